@@ -1,0 +1,34 @@
+"""What all simulators share."""
+
+from orgos_env.core.action import Action, Finish
+from orgos_env.core.catalog import Catalog
+from orgos_env.core.draw import Draw, EpisodeKey
+from orgos_env.core.env import SimulatorEnv, reference_actions
+from orgos_env.core.episode import Episode
+from orgos_env.core.grade import Grade
+from orgos_env.core.result import Refusal, Result
+from orgos_env.core.simulator import Bounds, Simulator
+from orgos_env.core.spaces import Observation
+from orgos_env.core.task import Calls, State, Steps, Task, Traps
+
+__all__ = [
+    "Action",
+    "Bounds",
+    "Calls",
+    "Catalog",
+    "Draw",
+    "Episode",
+    "EpisodeKey",
+    "Finish",
+    "Grade",
+    "Observation",
+    "Refusal",
+    "Result",
+    "Simulator",
+    "SimulatorEnv",
+    "State",
+    "Steps",
+    "Task",
+    "Traps",
+    "reference_actions",
+]

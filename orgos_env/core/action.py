@@ -1,0 +1,75 @@
+"""The typed action: the one definition of an operation."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, Literal, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict
+
+from orgos_env.core.result import Result
+
+TEXT_LIMIT = 2000
+
+
+class Action(BaseModel):
+    """An operation: its arguments, their descriptions, its kind and its effect.
+
+    The tool method, its schema and the reference page are derived from a subclass. Its name is the class's in
+    snake case, and its description is the docstring. Arguments are flat (`str`, `int`, `float`, `bool`,
+    `Literal`, `dict[str, str]`, or one of them or `None`), each with a `Field(description=...)`.
+    """
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        str_strip_whitespace=True,
+        str_max_length=TEXT_LIMIT,
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        defer_build=True,
+    )
+
+    operation: ClassVar[str]
+    app: ClassVar[str | None] = None
+    kind: ClassVar[Literal["read", "write", "final"]] = "write"
+    prose: ClassVar[tuple[str, ...]] = ()
+    """The arguments that hold free text, which is never graded."""
+    choices: ClassVar[Mapping[str, tuple[str, ...]]]
+    """The values of each enumerated argument."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        cls.operation = cls.__dict__.get("operation") or re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+        cls.choices = {
+            name: values
+            for name, field in cls.model_fields.items()
+            if (values := _literals(field.annotation))
+        }
+
+    def apply(self, state: Any, /) -> Result:
+        """Take effect on the simulator's state, or raise `Refusal` having changed nothing."""
+        raise NotImplementedError
+
+    def arguments(self) -> dict[str, Any]:
+        """The arguments as a model would send them: JSON data, without the defaults."""
+        return self.model_dump(exclude_defaults=True)
+
+    def references(self) -> Iterator[str]:
+        """The ids, addresses and names in the arguments: what an agent must have been shown to send them."""
+        for name, value in self.arguments().items():
+            if isinstance(value, str) and name not in self.choices and name not in self.prose:
+                yield value
+
+
+def _literals(annotation: Any) -> tuple[str, ...]:
+    if get_origin(annotation) is Literal:
+        return tuple(value for value in get_args(annotation) if isinstance(value, str))
+    if type(None) in get_args(annotation):
+        return _literals(get_args(annotation)[0])
+    return ()
+
+
+class Finish(Action):
+    """End the episode. It is not a tool and takes no step, so finishing scores the same as falling silent."""
+
+    kind = "final"

@@ -1,0 +1,81 @@
+"""An episode's identity, and the private random generator derived from it."""
+
+import hashlib
+import random
+import struct
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Draw:
+    """A random generator that is a pure function of its identity, on any platform.
+
+    The identity is hashed whole, so neighbouring seeds share nothing.
+
+    >>> Draw("dice", 7).integer(1, 6) == Draw("dice", 7).integer(1, 6)
+    True
+    """
+
+    __slots__ = ("_identity", "_random")
+
+    def __init__(self, *identity: str | int) -> None:
+        self._identity = identity
+        digest = hashlib.blake2b(ascii(identity).encode(), digest_size=16).digest()
+        self._random = random.Random(int.from_bytes(digest))
+
+    def stream(self, name: str | int) -> "Draw":
+        """An independent generator, whatever has been or will be drawn from this one."""
+        return Draw(*self._identity, name)
+
+    def uniform(self, low: float = 0.0, high: float = 1.0) -> float:
+        return low + (high - low) * self._random.random()
+
+    def chance(self, probability: float) -> bool:
+        return self._random.random() < probability
+
+    def integer(self, low: int, high: int) -> int:
+        """An integer from `low` to `high`, both included."""
+        if high < low:
+            raise ValueError(f"No integer lies between {low} and {high}.")
+        return low + int(self._random.random() * (high - low + 1))
+
+    def choice(self, pool: Sequence[T]) -> T:
+        return pool[int(self._random.random() * len(pool))]
+
+    def choices(self, pool: Sequence[T], count: int) -> list[T]:
+        """`count` items, with repeats. Several times faster than as many calls of `choice`."""
+        size = len(pool)
+        return [pool[word % size] for word in struct.unpack(f"<{count}I", self._random.randbytes(4 * count))]
+
+    def sample(self, pool: Sequence[T], count: int) -> list[T]:
+        """`count` items from different positions, in random order."""
+        size = len(pool)
+        if count > size:
+            raise ValueError(f"Cannot draw {count} of {size} items.")
+        if 2 * count > size:
+            return self.shuffled(pool)[:count]
+        positions: dict[int, None] = {}
+        while len(positions) < count:
+            words = struct.unpack(f"<{count}I", self._random.randbytes(4 * count))
+            positions |= {word % size: None for word in words}
+        return [pool[position] for position in list(positions)[:count]]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        uniform = self._random.random
+        return sorted(items, key=lambda _: uniform())
+
+
+class EpisodeKey(NamedTuple):
+    """All that an episode is a function of."""
+
+    env: str
+    task: str
+    difficulty: str
+    split: str
+    seed: int
+
+    def draw(self) -> Draw:
+        # The simulator's name stays out, so that a subclass that adds an app keeps its parent's worlds.
+        return Draw(self.task, self.difficulty, self.split, self.seed)

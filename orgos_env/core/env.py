@@ -1,0 +1,131 @@
+"""The Gymnasium adapter."""
+
+import json
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import gymnasium
+
+from orgos_env.core.action import Action, Finish
+from orgos_env.core.episode import Episode
+from orgos_env.core.grade import Grade
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT, Simulator
+from orgos_env.core.spaces import ActionSpace, Observation, ObservationSpace
+
+ObservationT = TypeVar("ObservationT", bound=Observation)
+
+
+class SimulatorEnv(gymnasium.Env[ObservationT, Any], Generic[ObservationT]):
+    """A simulator as a Gymnasium environment. A subclass sets `simulator` and `observation_type`.
+
+    `task`, `difficulty` and `split` are the defaults, which the options of `reset` override for one episode.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    simulator: ClassVar[Simulator]
+    observation_type: type[ObservationT]
+
+    def __init__(
+        self,
+        task: str | None = None,
+        difficulty: str = DEFAULT_DIFFICULTY,
+        split: str = DEFAULT_SPLIT,
+        render_mode: str | None = None,
+    ) -> None:
+        if render_mode not in (None, "ansi"):
+            raise ValueError(f"Unknown render_mode {render_mode!r}. Choose from: ansi.")
+        self.simulator.key(0, task, difficulty, split)
+        self.render_mode = render_mode
+        self._defaults: dict[str, Any] = {"task": task, "difficulty": difficulty, "split": split}
+        self._episode: Episode | None = None
+
+    # The spaces are made on first use, so that a fork need not copy their generators.
+    @cached_property
+    def action_space(self) -> ActionSpace:  # type: ignore[override]
+        return ActionSpace(self.simulator.catalog)
+
+    @cached_property
+    def observation_space(self) -> ObservationSpace:  # type: ignore[override]
+        return ObservationSpace(self.observation_type)
+
+    @property
+    def episode(self) -> Episode:
+        """The episode in progress. Driving it directly skips the cost of observations."""
+        if self._episode is None:
+            raise gymnasium.error.ResetNeeded("There is no episode yet. Call reset first.")
+        return self._episode
+
+    @episode.setter
+    def episode(self, episode: Episode) -> None:
+        self._episode = episode
+
+    @property
+    def grade(self) -> Grade:
+        """How the episode stands now."""
+        return self.episode.grade()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[ObservationT, dict[str, Any]]:
+        chosen = self._defaults | (options or {})
+        if unknown := chosen.keys() - self._defaults.keys():
+            raise ValueError(f"Unknown option {unknown.pop()!r}. Choose from: {', '.join(self._defaults)}.")
+        key = self.simulator.key(int(self.np_random.integers(2**63)) if seed is None else seed, **chosen)
+        super().reset(seed=None if seed is None else key.seed)
+        self.episode = Episode(self.simulator, key)
+        return self._observe(), self._info(self.grade)
+
+    def step(self, action: Any) -> tuple[ObservationT, float, bool, bool, dict[str, Any]]:
+        episode = self.episode
+        before = episode.state.grade().score
+        episode.step(action)
+        grade = episode.state.grade()
+        return self._observe(), grade.score - before, episode.terminated, episode.truncated, self._info(grade)
+
+    def render(self) -> str:
+        return self.episode.render()
+
+    def fork(self) -> Self:
+        """An independent copy, in mid-episode."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(
+            self.__dict__, _episode=self.episode.fork(), _np_random=None, _np_random_seed=None
+        )
+        twin.__dict__.pop("action_space", None)
+        twin.__dict__.pop("observation_space", None)
+        return twin
+
+    def _observe(self) -> ObservationT:
+        state, trace = self.episode.state, self.episode.trace
+        message = trace[-1].message if trace else ""
+        return self.observation_type(
+            briefing=state.briefing,
+            step_count=state.steps,
+            steps_remaining=state.step_limit - state.steps,
+            result=json.loads(message or "{}"),
+            message=message,
+            **state.view(),
+        )
+
+    def _info(self, grade: Grade) -> dict[str, Any]:
+        key = self.episode.key
+        return {
+            "score": grade.score,
+            "success": grade.success,
+            "breakdown": dict(grade.breakdown),
+            "task": key.task,
+            "difficulty": key.difficulty,
+            "split": key.split,
+            "seed": key.seed,
+        }
+
+
+def reference_actions(env: gymnasium.Env[Any, Any]) -> list[Action]:
+    """The actions that solve the environment's episode from its start, and end it. `env` is left as it is."""
+    inner = env.unwrapped
+    if not isinstance(inner, SimulatorEnv):
+        raise TypeError(f"{type(inner).__name__} is not one of this library's environments.")
+    episode = Episode(inner.simulator, inner.episode.key)
+    if not episode.play(episode.reference()).done:
+        episode.step(Finish())
+    return [step.action for step in episode.trace if step.action]

@@ -1,0 +1,125 @@
+"""One episode: parse, apply, count, end, trace, fork."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import NamedTuple, Self
+
+from orgos_env.core.action import Action, Finish
+from orgos_env.core.draw import Draw, EpisodeKey
+from orgos_env.core.grade import Grade
+from orgos_env.core.result import Refusal, Result, to_text
+from orgos_env.core.sampling import sample_action
+from orgos_env.core.simulator import Simulator
+from orgos_env.core.task import Steps
+
+
+class Step(NamedTuple):
+    """One call in an episode's trace."""
+
+    action: Action | None
+    """`None` if what was sent could not be read."""
+    message: str
+    """The result, as JSON text."""
+    error: str | None
+
+
+class Episode:
+    """An episode in progress. Gymnasium, the tool classes, demonstrations and the audit all drive this."""
+
+    __slots__ = ("_finished", "key", "simulator", "state", "trace")
+
+    def __init__(self, simulator: Simulator, key: EpisodeKey) -> None:
+        self.simulator = simulator
+        self.key = key
+        self.state = simulator.tasks[key.task].build(key)
+        self.trace: tuple[Step, ...] = ()
+        self._finished = False
+
+    @property
+    def terminated(self) -> bool:
+        return self._finished or self.state.over
+
+    @property
+    def truncated(self) -> bool:
+        return not self.terminated and self.state.steps >= self.state.step_limit
+
+    @property
+    def done(self) -> bool:
+        return self.terminated or self.truncated
+
+    def step(self, sent: object) -> Result:
+        """Send a typed action, a dict or JSON text. The agent's mistakes are returned, never raised."""
+        return self._advance(lambda: self.simulator.catalog.parse(sent))
+
+    def call(self, name: str, arguments: object) -> Result:
+        """Make a tool call, with its arguments as a dict or as JSON text."""
+        return self._advance(lambda: self.simulator.catalog.build(name, arguments))
+
+    def refuse(self, refusal: Refusal) -> Result:
+        """Spend a step on a mistake that was caught before it reached the simulator."""
+
+        def read() -> Action:
+            raise refusal
+
+        return self._advance(read)
+
+    def _advance(self, read: Callable[[], Action]) -> Result:
+        if self.done:
+            raise RuntimeError("The episode has ended. Reset before the next step.")
+        state, action = self.state, None
+        state.steps += 1
+        try:
+            action = read()
+            if isinstance(action, Finish):
+                state.steps -= 1
+                result: Result = {"finished": True}
+            else:
+                result = state.annotate(state.perform(action))
+            self._finished = action.kind == "final" and "error" not in result
+        except Refusal as refusal:
+            result = state.annotate(refusal.result)
+        self.trace += (Step(action, to_text(result), result.get("error")),)
+        return result
+
+    def play(self, steps: Steps) -> Self:
+        """Follow a solution until it or the episode ends."""
+        try:
+            action = next(steps)
+            while not self.done:
+                result = self.step(action)
+                if not self.done:
+                    action = steps.send(result)
+        except StopIteration:
+            pass
+        return self
+
+    def reference(self) -> Steps:
+        """The reference solution, from the start. It lives outside the state, since it cannot be forked."""
+        return self.simulator.tasks[self.key.task].solve(self.state.given)
+
+    def random_action(self, draw: Draw, operations: Collection[str] | None = None) -> Action:
+        """A valid call of any of the operations, on the ids seen so far and the enumerated values."""
+        catalog = self.simulator.catalog
+        action_type = catalog[draw.choice(list(catalog) if operations is None else sorted(operations))]
+        return sample_action(action_type, draw, self.state.options(action_type))
+
+    def grade(self) -> Grade:
+        errors: dict[str, int] = {}
+        for step in self.trace:
+            if step.error:
+                errors[step.error] = errors.get(step.error, 0) + 1
+        return replace(self.state.grade(), errors=errors)
+
+    def fork(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.simulator, twin.key, twin.trace = self.simulator, self.key, self.trace
+        twin._finished, twin.state = self._finished, self.state.fork()
+        return twin
+
+    def render(self) -> str:
+        """A text that stands alone: the briefing, then each call with its result."""
+        lines = [self.state.briefing]
+        for action, message, _ in self.trace:
+            call = f"{action.operation} {to_text(action.arguments())}" if action else "(unreadable action)"
+            lines += ["", f"> {call}", message]
+        return "\n".join(lines)

@@ -1,0 +1,125 @@
+"""What a simulator provides: a state, and tasks that build and solve one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeAlias, TypeVar
+
+from orgos_env.core.action import Action
+from orgos_env.core.draw import EpisodeKey
+from orgos_env.core.grade import Grade
+from orgos_env.core.result import Result
+
+T = TypeVar("T")
+
+Calls: TypeAlias = Generator[Action, Result, T]
+"""Part of a solution: it yields actions, is sent their results, and returns what it found."""
+
+Steps: TypeAlias = Calls[None]
+
+Script: TypeAlias = Callable[[], Steps]
+
+
+def _is_write(action: Action) -> bool:
+    return action.kind == "write"
+
+
+@dataclass(frozen=True)
+class Traps:
+    """What the audit needs to know in order to attack an episode. A probe with nothing to use is `n/a`.
+
+    Attributes:
+        near_misses: For a value that the reference sends in a write, look-alikes that must fail in its place.
+        damage: Ways to harm a bystander once the work is done, by name. Give each also with its undoing.
+        rule_breaks: Ways to break a rule at the start, by name, likewise.
+        blankets: Whole policies that give one answer to everything, by name.
+        labels: Text that only the grader knows, and that no briefing or result may hold.
+        transient_errors: The codes of errors that pass when the call is repeated.
+        needed: Whether a call of the reference is one that success depends on.
+        commute: Whether two neighbouring writes may change places. `None` where order always matters.
+    """
+
+    near_misses: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    damage: Mapping[str, Script] = field(default_factory=dict)
+    rule_breaks: Mapping[str, Script] = field(default_factory=dict)
+    blankets: Mapping[str, Script] = field(default_factory=dict)
+    labels: Collection[str] = ()
+    transient_errors: Collection[str] = ()
+    needed: Callable[[Action], bool] = _is_write
+    commute: Callable[[Action, Action], bool] | None = None
+
+
+class State(ABC):
+    """One episode's world. After it is built it draws no random numbers, so a fork behaves like its parent.
+
+    Attributes:
+        briefing: All that the agent is told at the start.
+        given: The briefing as immutable data. It is all that the reference solution gets besides results.
+        step_limit: The most calls that the episode allows.
+        steps: The calls so far, the one in progress and the refused ones included. The episode counts them.
+    """
+
+    briefing: str
+    given: Any
+    step_limit: int
+    steps: int = 0
+
+    @property
+    def over(self) -> bool:
+        """Whether the world has ended the episode. That the goals hold is never a reason."""
+        return False
+
+    def perform(self, action: Action) -> Result:
+        """Carry out an action, or raise `Refusal`."""
+        return action.apply(self)
+
+    def annotate(self, result: Result) -> Result:
+        """Add what else happened during the step. It is called for every result, errors included."""
+        return result
+
+    @abstractmethod
+    def grade(self) -> Grade:
+        """Grade the world as it stands, and change nothing."""
+
+    @abstractmethod
+    def fork(self) -> Self:
+        """A copy that shares nothing mutable with this one."""
+
+    @abstractmethod
+    def view(self) -> dict[str, Any]:
+        """The simulator's own fields of the observation, sharing nothing mutable with the state."""
+
+    @abstractmethod
+    def options(self, action_type: type[Action]) -> Mapping[str, Sequence[Any]]:
+        """For random play: by argument, plausible values that the schema does not list, such as ids seen."""
+
+    @abstractmethod
+    def traps(self) -> Traps:
+        """For the audit. The scripts start from the present state, and may know what the agent does not."""
+
+
+class Task(ABC):
+    """A kind of episode. It keeps no state of its own: one instance serves every thread."""
+
+    name: str
+
+    @property
+    def description(self) -> str:
+        """The first line of the docstring."""
+        return (self.__doc__ or "").strip().partition("\n")[0]
+
+    @abstractmethod
+    def build(self, key: EpisodeKey) -> State:
+        """Build the episode, drawing only from `key.draw()`."""
+
+    @abstractmethod
+    def solve(self, given: Any) -> Steps:
+        """Do the work as an agent would: from the briefing's data and the results alone."""
+
+    @abstractmethod
+    def operations(self, difficulty: str) -> Collection[str]:
+        """The operations that solving it may take."""
+
+    def blunder(self, action: Action) -> Action:
+        """What a careless demonstrator sends in place of one of the reference's actions."""
+        return action

@@ -1,0 +1,1 @@
+"""Everything between a simulator and a language model."""
