@@ -1,0 +1,41 @@
+"""The one place that knows the file formats, and how to read and write them."""
+
+from tool_envs.records import layout
+from tool_envs.records.formats import FORMAT, EpisodeRecord, MetricsRecord, Number, Record, StopReason
+from tool_envs.records.reading import (
+    CutLineWarning,
+    read_episodes,
+    read_json,
+    read_lines,
+    read_metrics,
+    read_text,
+    validate,
+)
+from tool_envs.records.summaries import Difference, Interval, RunSummary, Scores, Summary
+from tool_envs.records.writing import JsonlWriter, write_atomic, write_json, write_lines
+
+__all__ = [
+    "FORMAT",
+    "CutLineWarning",
+    "Difference",
+    "EpisodeRecord",
+    "Interval",
+    "JsonlWriter",
+    "MetricsRecord",
+    "Number",
+    "Record",
+    "RunSummary",
+    "Scores",
+    "StopReason",
+    "Summary",
+    "layout",
+    "read_episodes",
+    "read_json",
+    "read_lines",
+    "read_metrics",
+    "read_text",
+    "validate",
+    "write_atomic",
+    "write_json",
+    "write_lines",
+]

@@ -1,0 +1,126 @@
+"""What a line of each log holds. `docs/formats.md` describes the keys."""
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from orgos_env.core.draw import EpisodeKey
+from orgos_env.core.grade import Grade
+
+FORMAT = 1
+
+StopReason = Literal["finished", "step_limit", "token_limit", "policy_error"]
+
+Number = Annotated[
+    float | None,
+    BeforeValidator(lambda value: None if value in ("", "NA", "N/A", "None", "null") else value),
+    AfterValidator(lambda value: value if value is not None and math.isfinite(value) else None),
+]
+"""A measurement that may be missing. NaN and infinity count as missing, since JSON has neither."""
+
+
+class Record(BaseModel):
+    """Unknown keys are ignored, so that a later release can add some without raising `format`."""
+
+    model_config = ConfigDict(defer_build=True, frozen=True)
+
+
+class Versioned(Record):
+    """A whole line or file."""
+
+    format: int = FORMAT
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_newer(cls, data: Any) -> Any:
+        # Before the other keys, whose errors would hide the cause.
+        found = str(data.get("format")) if isinstance(data, dict) else ""
+        if found.isdecimal() and int(found) > FORMAT:
+            raise ValueError(
+                f"it is format {found}, and this release reads up to {FORMAT}. Upgrade orgos-env"
+            )
+        return data
+
+
+class EpisodeRecord(Versioned):
+    """A line of `episodes.jsonl` or `rollouts.jsonl`."""
+
+    env: str
+    revision: int
+    task: str
+    difficulty: str
+    split: str
+    seed: int
+    trial: int = 0
+    policy: str
+    score: Annotated[float, Field(allow_inf_nan=False)] | None
+    success: bool | None
+    """Like the score, `None` if the stop reason is `policy_error`."""
+    breakdown: dict[str, float] = {}
+    stop_reason: StopReason
+    reward: Number = None
+    """What the trainer was paid, which differs from the score if the reward is reshaped."""
+    goals: dict[str, bool] = {}
+    violations: tuple[str, ...] = ()
+    damage: tuple[str, ...] = ()
+    errors: dict[str, int] = {}
+    calls: int | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    iteration: int | None = None
+    """The training step that sampled a rollout."""
+    error: str | None = None
+    """What went wrong, for a `policy_error`."""
+    messages: list[dict[str, Any]] = []
+
+    @model_validator(mode="after")
+    def _scored_unless_failed(self) -> Self:
+        if (self.score is None) != (self.stop_reason == "policy_error"):
+            raise ValueError("score must be null if stop_reason is policy_error, and a number otherwise")
+        return self
+
+    @classmethod
+    def from_grade(cls, key: EpisodeKey, grade: Grade, **fields: Any) -> Self:
+        """The record of a graded episode. `fields` gives the other keys, and overrides these."""
+        graded = {
+            "env": key.env,
+            "task": key.task,
+            "difficulty": key.difficulty,
+            "split": key.split,
+            "seed": key.seed,
+            "score": grade.score,
+            "success": grade.success,
+            "breakdown": grade.breakdown,
+            "goals": grade.goals,
+            "violations": grade.violations,
+            "damage": grade.damage,
+            "errors": grade.errors,
+        }
+        return cls.model_validate(graded | fields)
+
+    @property
+    def key(self) -> EpisodeKey:
+        """Equal for the trials of one episode, and for that episode under two policies."""
+        return EpisodeKey(self.env, self.task, self.difficulty, self.split, self.seed)
+
+    @property
+    def unmet_goals(self) -> list[str]:
+        return [goal for goal, met in self.goals.items() if not met]
+
+
+class MetricsRecord(Versioned):
+    """A line of `metrics.jsonl`. All but the iteration is optional, so other trainers' logs read too."""
+
+    iteration: int
+    mean_reward: Number = None
+    min_reward: Number = None
+    max_reward: Number = None
+    success_rate: Number = None
+    task_rewards: dict[str, Number] = {}
+    n_valid: int | None = None
+    n_total: int | None = None
+    equal_groups_share: Number = None
+    cut_short_share: Number = None
+    loss: Number = None
+    kl: Number = None

@@ -1,0 +1,57 @@
+"""What the `summary.json` of an evaluation and of a run hold."""
+
+from tool_envs.records.formats import Record, Versioned
+
+Interval = tuple[float, float]
+"""The two ends of a 95% confidence interval."""
+
+
+class Scores(Record):
+    """The results of a set of episodes. The trials of one episode are averaged first."""
+
+    episodes: int
+    mean_score: float | None = None
+    mean_score_interval: Interval | None = None
+    success_rate: float | None = None
+    success_rate_interval: Interval | None = None
+
+
+class Summary(Scores, Versioned):
+    """An evaluation's `summary.json`."""
+
+    policy: str | None = None
+    revisions: dict[str, int] = {}
+    trials: int = 1
+    policy_errors: int = 0
+    pass_k: dict[int, float] = {}
+    mixed_groups_share: float | None = None
+    breakdown: dict[str, float] = {}
+    errors: dict[str, int] = {}
+    unmet_goals: dict[str, int] = {}
+    stop_reasons: dict[str, int] = {}
+    calls_per_episode: float | None = None
+    tokens_per_episode: float | None = None
+    by_task: dict[str, Scores] = {}
+    by_difficulty: dict[str, Scores] = {}
+
+
+class Difference(Record):
+    """The second of two evaluations less the first, paired on the episodes that they share."""
+
+    episodes: int
+    mean_score: float
+    mean_score_interval: Interval | None = None
+    success_rate: float
+    success_rate_interval: Interval | None = None
+
+
+class RunSummary(Versioned):
+    """A run's `summary.json`."""
+
+    stages: dict[str, Scores] = {}
+    gain: Difference | None = None
+    """The trained model less the stage before GRPO."""
+    iterations: int | None = None
+    seconds: dict[str, float] = {}
+    versions: dict[str, str] = {}
+    hardware: str | None = None
