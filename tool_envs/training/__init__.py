@@ -1,0 +1,1 @@
+"""The training pipeline: baseline, warm start, GRPO, and a held-out evaluation of each."""

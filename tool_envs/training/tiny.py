@@ -1,0 +1,130 @@
+"""`model: tiny`: a transformer that learns a task from scratch on a CPU, with its tokenizer and template.
+
+A model this small can only learn to copy a value if the value is the same tokens wherever it stands, and it
+is only quick if everything else takes few tokens. The tokenizer learns which is which from demonstrations.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
+from transformers import GenerationConfig, PreTrainedTokenizerFast, Qwen3Config, Qwen3ForCausalLM, set_seed
+from trl.chat_template_utils import qwen3_template
+
+Conversation = Sequence[dict[str, Any]]
+
+_VOCABULARY_LIMIT = 4096
+_FIXED_WORD_SHARE = 0.05
+_LETTER = "[A-Za-z_]"
+_PAD, _END = "<|endoftext|>", "<|im_end|>"
+_HEADERS = [f"<|im_start|>{role}\n" for role in ("system", "user", "assistant", "tool")]
+
+# It leaves out `tools`: the schemas are many times longer than an episode, and the model could not read them.
+_TEMPLATE = r"""
+{%- for message in messages %}
+    {{- '<|im_start|>' + message.role + '\n' }}
+    {%- if message.role == 'assistant' %}
+        {%- generation %}
+            {{- message.content or '' }}
+            {%- for call in message.tool_calls or [] %}
+                {%- set body = {'name': call.function.name, 'arguments': call.function.arguments} %}
+                {{- '<tool_call>' + body | tojson(separators=(',', ':')) + '</tool_call>' }}
+            {%- endfor %}
+            {{- '<|im_end|>' }}
+        {%- endgeneration %}
+    {%- else %}
+        {{- message.content + '<|im_end|>' }}
+    {%- endif %}
+{%- endfor %}
+{%- if add_generation_prompt %}
+    {{- '<|im_start|>assistant\n' }}
+{%- endif %}
+""".strip()
+
+
+def build(conversations: Sequence[Conversation], seed: int = 0) -> tuple[Any, Any]:
+    """An untrained model, and a tokenizer fitted to the conversations: the `messages` of demonstrations."""
+    tokenizer = _tokenizer(conversations)
+    turns = [
+        [message] for messages in conversations for message in messages if message["role"] == "assistant"
+    ]
+    longest_turn = max(map(len, tokenizer.apply_chat_template(turns, return_dict=False)))
+    special = {"pad_token_id": tokenizer.pad_token_id, "eos_token_id": tokenizer.eos_token_id}
+    set_seed(seed)
+    model = Qwen3ForCausalLM(
+        Qwen3Config(
+            vocab_size=len(tokenizer),
+            hidden_size=96,
+            intermediate_size=192,
+            num_hidden_layers=3,
+            num_attention_heads=4,
+            num_key_value_heads=4,
+            head_dim=24,
+            tie_word_embeddings=True,
+            **special,
+        )
+    )
+    # Larger embeddings and sharper attention than the defaults: with them, copying is learned much sooner.
+    torch.nn.init.normal_(model.get_input_embeddings().weight, std=0.05)
+    for layer in model.model.layers:
+        torch.nn.init.constant_(layer.self_attn.q_norm.weight, 1.5)
+        torch.nn.init.constant_(layer.self_attn.k_norm.weight, 1.5)
+    model.generation_config = GenerationConfig(do_sample=True, max_new_tokens=longest_turn + 8, **special)
+    return model, tokenizer
+
+
+def _tokenizer(conversations: Sequence[Conversation]) -> Any:
+    """A byte-level BPE in which fixed wording merges freely, and other words and numbers stand alone."""
+    texts = _wrap(Tokenizer(models.BPE())).apply_chat_template(list(conversations), tokenize=False)
+    turns = [re.split("|".join(map(re.escape, [_END, *_HEADERS])), text) for text in texts]
+    counts = Counter(word for text in texts for word in set(re.findall(f"{_LETTER}+", text)))
+    common = {word for word, count in counts.items() if count >= _FIXED_WORD_SHARE * len(texts)}
+    fixed = "|".join(sorted(common - set(_value_edges(conversations))))
+    fixed_word = f"(?:{fixed})(?!{_LETTER})"
+    pieces = rf" ?(?!{fixed_word}){_LETTER}+|\d{{1,2}}|(?:{fixed_word}|(?!{_LETTER})\D)+"
+
+    bpe = Tokenizer(models.BPE())
+    bpe.pre_tokenizer = pre_tokenizers.Sequence(
+        [
+            pre_tokenizers.Split(Regex(pieces), "isolated"),
+            pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
+        ]
+    )
+    bpe.decoder = decoders.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        vocab_size=_VOCABULARY_LIMIT,
+        min_frequency=2,
+        special_tokens=[_PAD, _END, *_HEADERS],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    bpe.train_from_iterator(turns, trainer)
+    return _wrap(bpe)
+
+
+def _wrap(bpe: Any) -> Any:
+    tokenizer = PreTrainedTokenizerFast(
+        tokenizer_object=bpe, pad_token=_PAD, eos_token=_END, chat_template=_TEMPLATE, padding_side="left"
+    )
+    tokenizer.response_template = qwen3_template
+    return tokenizer
+
+
+def _value_edges(conversations: Sequence[Conversation]) -> Iterator[str]:
+    """The first and last word of each value that a call sends: where a copy starts and stops."""
+    pending = [
+        call["function"]["arguments"]
+        for messages in conversations
+        for message in messages
+        for call in message.get("tool_calls") or ()
+    ]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, dict):
+            pending += value.values()
+        elif isinstance(value, str):
+            words = re.findall(f"{_LETTER}+", value)
+            yield from words[:1] + words[-1:]
