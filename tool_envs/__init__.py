@@ -1,1 +1,17 @@
 """Everything between a simulator and a language model."""
+
+from tool_envs.chat import action_prompt
+from tool_envs.datasets import make_dataset, make_demos, rollout_limits
+from tool_envs.tools import FACTORIES, call_tool, harm_averse_reward, success_reward, tool_schemas
+
+__all__ = [
+    "FACTORIES",
+    "action_prompt",
+    "call_tool",
+    "harm_averse_reward",
+    "make_dataset",
+    "make_demos",
+    "rollout_limits",
+    "success_reward",
+    "tool_schemas",
+]

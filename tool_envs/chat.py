@@ -1,0 +1,82 @@
+"""The one place that builds prompts and messages, all in the transformers chat format."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import gymnasium
+
+from orgos_env.core import Action, EpisodeKey, SimulatorEnv
+from orgos_env.core.result import to_text
+from tool_envs.tools import EnvSpec, Schema, ToolEnv, call_tool, tool_names
+from tool_envs.tools.lookup import system_prompt
+from tool_envs.tools.schemas import action_schema
+
+Message: TypeAlias = dict[str, Any]
+
+
+def prompt_messages(factory: EnvSpec | ToolEnv) -> list[Message]:
+    """A dataset's `prompt`. TRL appends the briefing to the last message, which is therefore empty."""
+    text = system_prompt(factory)
+    system = [{"role": "system", "content": text}] if text else []
+    return [*system, {"role": "user", "content": ""}]
+
+
+def open_episode(tools: ToolEnv, key: EpisodeKey) -> list[Message]:
+    """Reset the tools, and return the opening messages exactly as TRL builds them."""
+    messages = prompt_messages(tools)
+    briefing = tools.reset(seed=key.seed, task=key.task, difficulty=key.difficulty, split=key.split)
+    messages[-1]["content"] += briefing
+    return messages
+
+
+def call_message(action: Action) -> Message:
+    """The assistant message that makes one call."""
+    function = {"name": action.operation, "arguments": action.arguments()}
+    return {"role": "assistant", "content": "", "tool_calls": [{"type": "function", "function": function}]}
+
+
+def answer_calls(tools: ToolEnv, message: Mapping[str, Any]) -> list[Message]:
+    """Make each call in an assistant message, in order, and return one tool message for each."""
+    answers = []
+    for call in message.get("tool_calls") or ():
+        function = call.get("function", call) if isinstance(call, Mapping) else None
+        if not isinstance(function, Mapping):
+            function = {}
+        name = str(function.get("name") or "")
+        content = call_tool(tools, name, function.get("arguments"))
+        answers.append({"role": "tool", "name": name, "content": content})
+    return answers
+
+
+def action_prompt(env: gymnasium.Env[Any, Any] | ToolEnv) -> str:
+    """A prompt that stands alone and asks for the next action as JSON, which `env.step` takes as it comes.
+
+    Given tools, it lists only the operations that they offer.
+    """
+    inner = env.env if isinstance(env, ToolEnv) else env.unwrapped
+    if not isinstance(inner, SimulatorEnv):
+        raise TypeError(f"{type(inner).__name__} is not one of this library's environments.")
+    catalog = inner.simulator.catalog
+    names = tool_names(env) if isinstance(env, ToolEnv) else sorted(catalog)
+    lines = ["Operations (? marks an optional argument):"]
+    for name in filter(catalog.__contains__, names):
+        lines += _operation_lines(action_schema(catalog[name])["function"])
+    return "\n".join(
+        [
+            *lines,
+            "finish: End the episode, once the task is done.",
+            "",
+            inner.render(),
+            "",
+            'Reply with the next action as one JSON object: {"operation": NAME, "args": {...}}',
+        ]
+    )
+
+
+def _operation_lines(function: Schema) -> Iterable[str]:
+    yield f"{function['name']}: {function['description']}"
+    parameters = function["parameters"]
+    for name, argument in parameters["properties"].items():
+        mark = "" if name in parameters.get("required", ()) else "?"
+        kind = "|".join(map(to_text, argument.get("enum", ()))) or argument["type"]
+        yield f"  {name}{mark} ({kind}): {argument['description']}"

@@ -1,0 +1,98 @@
+"""The budgets of tokens and turns that a dataset's episodes need."""
+
+import copy
+import heapq
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypedDict
+
+from tool_envs.chat import Message
+from tool_envs.datasets.demos import demonstrate
+from tool_envs.errors import UsageError, user_options
+from tool_envs.models import CHAT_TEMPLATE_KWARGS, prepare_tokenizer
+from tool_envs.tools import ToolEnv
+from tool_envs.tools.lookup import loaded_class
+
+_COLUMNS = ("environment", "seed", "task", "difficulty", "split")
+_SLACK = 1.5  # An agent that errs, looks twice and comments needs more room than the reference.
+_SPARE_TOKENS = 256  # One stray list result, which the factor alone would not leave room for in a short task.
+_TOKENIZED = 32  # Only the longest episodes by the estimate go through the tokenizer.
+
+# A generous guess at a tokenizer: four letters, one digit or one sign to a token, and a template's frame.
+_PIECE = re.compile(r"[A-Za-z]{1,4}|\S")
+_FRAME_TOKENS = 20
+
+
+class RolloutLimits(TypedDict):
+    max_completion_length: int
+    max_tool_calling_iterations: int
+
+
+class _Played(NamedTuple):
+    prompt: list[Message]
+    completion: list[Message]
+    step_limit: int
+
+
+def rollout_limits(dataset: Iterable[Mapping[str, Any]], tokenizer: Any = None) -> RolloutLimits:
+    """The arguments of `GRPOConfig` that let every episode of a dataset finish.
+
+    It plays each row's reference solution. The token budget is the longest one, tool results included, with room
+    for an imperfect agent. Without a tokenizer it is a generous estimate. The turns are the highest step limit.
+    """
+    tokens, turns = _measure(dataset, tokenizer)
+    budget = math.ceil((tokens * _SLACK + _SPARE_TOKENS) / 64) * 64
+    return {"max_completion_length": budget, "max_tool_calling_iterations": turns}
+
+
+def reference_length(dataset: Iterable[Mapping[str, Any]], tokenizer: Any = None) -> int:
+    """The tokens that the longest reference episode takes after its prompt, with no room to spare."""
+    return _measure(dataset, tokenizer)[0]
+
+
+def _measure(dataset: Iterable[Mapping[str, Any]], tokenizer: Any) -> tuple[int, int]:
+    longest: list[tuple[int, int, _Played]] = []
+    turns = 0
+    for row, played in enumerate(_play(dataset)):
+        turns = max(turns, played.step_limit)
+        keep = heapq.heappush if len(longest) < _TOKENIZED else heapq.heappushpop
+        keep(longest, (_estimate(played.completion), row, played))
+    if not longest:
+        raise UsageError("The dataset is empty.")
+    if tokenizer is None:
+        return max(longest)[0], turns
+    # A template that cannot call tools would drop the calls from the count.
+    tokenizer = prepare_tokenizer(copy.deepcopy(tokenizer))
+    return max(_count(played, tokenizer) for _, _, played in longest), turns
+
+
+def _play(dataset: Iterable[Mapping[str, Any]]) -> Iterator[_Played]:
+    instances: dict[str, ToolEnv] = {}
+    for row in dataset:
+        if missing := [column for column in _COLUMNS if column not in row]:
+            raise UsageError(f"The dataset has no column {missing[0]!r}. Build it with make_dataset.")
+        name, *options = (row[column] for column in _COLUMNS)
+        if name not in instances:
+            instances[name] = loaded_class(name)()
+        tools = instances[name]
+        with user_options():
+            key = tools.env.simulator.key(*options)
+        messages = demonstrate(tools, key)
+        start = [message["role"] for message in messages].index("assistant")
+        yield _Played(messages[:start], messages[start:], tools.env.episode.state.step_limit)
+
+
+def _estimate(messages: list[Message]) -> int:
+    calls = [call["function"] for message in messages for call in message.get("tool_calls", ())]
+    text = " ".join([json.dumps(calls), *(message["content"] for message in messages)])
+    return len(_PIECE.findall(text)) + _FRAME_TOKENS * len(messages)
+
+
+def _count(played: _Played, tokenizer: Any) -> int:
+    def length(messages: list[Message], **options: bool) -> int:
+        text = tokenizer.apply_chat_template(messages, tokenize=False, **options, **CHAT_TEMPLATE_KWARGS)
+        return len(tokenizer.encode(text, add_special_tokens=False, verbose=False))
+
+    return length(played.prompt + played.completion) - length(played.prompt, add_generation_prompt=True)

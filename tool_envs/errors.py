@@ -1,0 +1,30 @@
+"""A user's mistakes, each worded as one clear line."""
+
+import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
+
+
+class UsageError(ValueError):
+    """A user's mistake. The message is one line that says how to put it right."""
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import a module that comes with an extra, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise UsageError(
+            f"This needs {error.name or module}, which is not installed. "
+            f'In a checkout of orgos-env, run: pip install ".[{extra}]"'
+        ) from error
+
+
+@contextmanager
+def user_options() -> Iterator[None]:
+    """Turn a simulator's refusal of a task, difficulty, split or seed into a `UsageError`."""
+    try:
+        yield
+    except ValueError as error:
+        raise UsageError(str(error)) from None

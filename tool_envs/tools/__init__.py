@@ -1,0 +1,35 @@
+"""The tool classes and their schemas."""
+
+from tool_envs.tools.base import Factory, ToolEnv, call_tool
+from tool_envs.tools.builtin import FACTORIES
+from tool_envs.tools.lookup import (
+    EnvSpec,
+    check_tools,
+    resolve,
+    simulator_of,
+    task_names,
+    tool_class,
+    tool_names,
+)
+from tool_envs.tools.method import tool
+from tool_envs.tools.rewards import harm_averse_reward, success_reward
+from tool_envs.tools.schemas import Schema, tool_schemas
+
+__all__ = [
+    "FACTORIES",
+    "EnvSpec",
+    "Factory",
+    "Schema",
+    "ToolEnv",
+    "call_tool",
+    "check_tools",
+    "harm_averse_reward",
+    "resolve",
+    "simulator_of",
+    "success_reward",
+    "task_names",
+    "tool",
+    "tool_class",
+    "tool_names",
+    "tool_schemas",
+]

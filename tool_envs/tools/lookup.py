@@ -1,0 +1,98 @@
+"""From the ways of naming a simulator to its tools, tasks and definition."""
+
+import pkgutil
+from typing import Any, TypeAlias
+
+from orgos_env.core import Simulator, SimulatorEnv
+from orgos_env.core.result import echo
+from tool_envs.errors import UsageError, user_options
+from tool_envs.tools.base import Factory, ToolEnv, tools_for
+from tool_envs.tools.builtin import FACTORIES
+
+EnvSpec: TypeAlias = str | Factory | type[SimulatorEnv[Any]]
+"""A built-in name, "package.module:Class", a factory, or an environment class."""
+
+
+def resolve(env: EnvSpec) -> Factory:
+    """The factory of tools for a simulator, however it is named."""
+    found = _find(env) if isinstance(env, str) else env
+    if isinstance(found, type) and issubclass(found, SimulatorEnv) and hasattr(found, "simulator"):
+        return next((cls for cls in FACTORIES.values() if cls.env_class is found), None) or tools_for(found)
+    if isinstance(found, type) and not (issubclass(found, ToolEnv) and hasattr(found, "env_class")):
+        raise UsageError(f"{found.__name__} is neither a simulator's tool class nor its environment class.")
+    if not callable(found):
+        raise UsageError(f"{env!r} is not a simulator's name, a class or a factory.")
+    factory: Factory = found
+    return factory
+
+
+def _find(name: str) -> Any:
+    if name in FACTORIES:
+        return FACTORIES[name]
+    if ":" not in name:
+        choices = ", ".join(FACTORIES)
+        raise UsageError(f"Unknown simulator {echo(name)}. Choose from: {choices}, or package.module:Class.")
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise UsageError(f"Cannot load {echo(name)}: {error}. Is it installed, or on PYTHONPATH?") from error
+
+
+def tool_class(env: EnvSpec | ToolEnv) -> type[ToolEnv]:
+    """The class of a simulator's tools. Its `configure` works however the simulator was named."""
+    if isinstance(env, ToolEnv):
+        return type(env)
+    factory = resolve(env)
+    if isinstance(factory, type):
+        return factory
+    try:
+        tools = factory()
+    except TypeError as error:
+        raise UsageError(f"{env!r} is not a factory of tools: {error}") from error
+    if not isinstance(tools, ToolEnv):
+        raise UsageError(f"{env!r} is not a factory of tools: it returned a {type(tools).__name__}.")
+    return type(tools)
+
+
+def simulator_of(env: EnvSpec | ToolEnv) -> Simulator:
+    return tool_class(env).env_class.simulator
+
+
+def tool_names(env: EnvSpec | ToolEnv) -> tuple[str, ...]:
+    """The tools on offer, in the order in which TRL shows them."""
+    return tool_class(env)._tool_names
+
+
+def task_names(env: EnvSpec | ToolEnv) -> tuple[str, ...]:
+    """The tasks to play when none is named: those given to `configure`, or else all."""
+    cls = tool_class(env)
+    return cls._settings.tasks or tuple(cls.env_class.simulator.tasks)
+
+
+def system_prompt(env: EnvSpec | ToolEnv) -> str:
+    return tool_class(env)._settings.system_prompt
+
+
+def check_tools(env: EnvSpec, task: str, difficulty: str) -> None:
+    """Raise a `UsageError` unless the task and difficulty exist and the tools on offer can solve them."""
+    cls = tool_class(env)
+    simulator = cls.env_class.simulator
+    with user_options():
+        key = simulator.key(0, task, difficulty)
+    if missing := sorted(set(simulator.tasks[key.task].operations(difficulty)) - set(cls._tool_names)):
+        raise UsageError(
+            f"The chosen tools cannot solve {key.task} at {difficulty}. Add: {', '.join(missing)}."
+        )
+
+
+def loaded_class(name: str) -> type[ToolEnv]:
+    """The unrestricted tool class for a dataset's `environment` value, among those that have been defined."""
+    if name in FACTORIES:
+        return FACTORIES[name]
+    classes = [ToolEnv]
+    for cls in classes:
+        classes += cls.__subclasses__()
+    for cls in reversed(classes):
+        if "env_class" in vars(cls) and cls.env_class.simulator.name == name:
+            return tool_class(cls.env_class)
+    raise UsageError(f"No simulator is named {echo(name)}. Import its tool class first.")

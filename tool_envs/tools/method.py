@@ -1,0 +1,72 @@
+"""An action becomes a typed, documented method that TRL accepts as a tool."""
+
+import inspect
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+
+from orgos_env.core import Action, Refusal
+
+if TYPE_CHECKING:
+    from tool_envs.tools.base import ToolEnv
+
+P = ParamSpec("P")
+
+
+def tool(action_type: Callable[P, Action]) -> Callable[Concatenate["ToolEnv", P], str]:
+    """Build the method for an action, with its signature and a Google-style docstring.
+
+    The method checks nothing itself: the simulator gets the raw arguments, so that a bad call costs a step.
+    """
+
+    def method(self: "ToolEnv", /, *args: P.args, **kwargs: P.kwargs) -> str:
+        if not args:
+            return self._call(name, kwargs)
+        if len(args) > len(names) or not kwargs.keys().isdisjoint(names[: len(args)]):
+            message = f"Too many arguments. Call {name}({', '.join(names)})."
+            return self._call(name, Refusal("invalid_arguments", message))
+        return self._call(name, dict(zip(names, args, strict=False)) | kwargs)
+
+    if not (isinstance(action_type, type) and issubclass(action_type, Action)):
+        raise TypeError(f"{action_type!r} is not a subclass of Action.")
+    name, fields = action_type.operation, action_type.model_fields
+    names = tuple(fields)
+    parameters = [
+        inspect.Parameter(
+            key,
+            inspect.Parameter.KEYWORD_ONLY,
+            annotation=field.annotation,
+            default=inspect.Parameter.empty if field.is_required() else _default(field),
+        )
+        for key, field in fields.items()
+    ]
+    description, arguments = describe(action_type)
+    lines = [f"    {key}: {text}" for key, text in arguments.items()]
+    method.__name__ = method.__qualname__ = name
+    method.__doc__ = "\n".join([description, "", "Args:", *lines]) if lines else description
+    method.__annotations__ = {key: field.annotation for key, field in fields.items()}
+    receiver = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
+    method.__dict__.update(__signature__=inspect.Signature([receiver, *parameters]), action_type=action_type)
+    return method
+
+
+def _default(field: Any) -> object:
+    return None if field.default_factory else field.default
+
+
+def action_of(member: object) -> type[Action] | None:
+    """The action that `tool` built a method from. A method written by hand has none."""
+    return getattr(member, "action_type", None)
+
+
+def describe(action_type: type[Action]) -> tuple[str, dict[str, str]]:
+    """What a model is told of an action and of each argument, each on one line."""
+    arguments = {key: field.description for key, field in action_type.model_fields.items()}
+    if not action_type.__doc__ or not all(arguments.values()):
+        raise TypeError(
+            f"{action_type.__name__} needs a docstring, and a description for each of its fields."
+        )
+    return _one_line(action_type.__doc__), {key: _one_line(text or "") for key, text in arguments.items()}
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
