@@ -2,6 +2,7 @@
 
 from tool_envs.chat import action_prompt
 from tool_envs.datasets import make_dataset, make_demos, rollout_limits
+from tool_envs.rollouts import log_episodes
 from tool_envs.tools import FACTORIES, call_tool, harm_averse_reward, success_reward, tool_schemas
 
 __all__ = [
@@ -9,6 +10,7 @@ __all__ = [
     "action_prompt",
     "call_tool",
     "harm_averse_reward",
+    "log_episodes",
     "make_dataset",
     "make_demos",
     "rollout_limits",

@@ -18,10 +18,11 @@ _END_OF_TURN = "<|im_end|>"
 _log = logging.getLogger(__name__)
 
 
-def load_model(name: str | Path, **options: Any) -> tuple[Any, Any]:
+def load_model(name: str | Path, *, trainable: bool = False, **options: Any) -> tuple[Any, Any]:
     """Load a model and its tokenizer from a hub name, a folder, or a LoRA adapter's folder.
 
     The device and precision follow the hardware. `options` go to `from_pretrained`, and override both.
+    An adapter's weights are frozen unless `trainable`.
     """
     transformers = require("transformers", "train")
     options = _placement() | options
@@ -31,7 +32,9 @@ def load_model(name: str | Path, **options: Any) -> tuple[Any, Any]:
         if base:
             if Path(name, "generation_config.json").is_file():
                 model.generation_config = transformers.GenerationConfig.from_pretrained(name)
-            model = require("peft", "train").PeftModel.from_pretrained(model, str(name))
+            model = require("peft", "train").PeftModel.from_pretrained(
+                model, str(name), is_trainable=trainable
+            )
     config = model.generation_config
     stops = config.eos_token_id if isinstance(config.eos_token_id, list) else [config.eos_token_id]
     if tokenizer.eos_token_id not in stops:
@@ -49,7 +52,7 @@ def load_tokenizer(name: str | Path) -> Any:
 
 
 def prepare_tokenizer(tokenizer: Any) -> Any:
-    """Make sure, in place, that the template can call tools, and that TRL can parse and train on the calls."""
+    """Make sure, in place, that the template can call tools, and that TRL can parse the calls."""
     templates = require("trl.chat_template_utils", "train")
     if templates.supports_tool_calling(tokenizer) and _can_parse(tokenizer, templates):
         # A template that TRL cannot patch for training still serves for evaluation.
@@ -75,7 +78,7 @@ def _can_parse(tokenizer: Any, templates: Any) -> bool:
 
 
 def _swap_template(tokenizer: Any, templates: Any) -> None:
-    # Turns end with a token that the model already has. A new one would need training, which LoRA does not do.
+    # Turns end with a token that the model already has. LoRA could not train a new one.
     if _END_OF_TURN in tokenizer.get_vocab():
         tokenizer.eos_token = _END_OF_TURN
     if (end := tokenizer.eos_token) is None:

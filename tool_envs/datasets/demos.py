@@ -22,7 +22,7 @@ GIVING_UP = "I could not do it."
 def demonstrate(tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> list[Message]:
     """Play an episode's reference solution, and leave `tools` at its end.
 
-    A careless demonstrator sends the task's blunder in place of each action, and gives up when one is refused.
+    A careless demonstrator sends the task's blunder for each action, and gives up when one is refused.
     """
     messages = open_episode(tools, key)
     episode = tools.env.episode
@@ -53,7 +53,7 @@ def iter_demos(
     seed: int = 0,
     careless: float = 0.0,
 ) -> Iterator[dict[str, Any]]:
-    """The rows of `make_demos` as plain dicts, without end if `size` is `None`. Rows share their `tools` list."""
+    """The rows of `make_demos` as plain dicts, without end if `size` is `None`. They share `tools` lists."""
     if not 0 <= careless <= 1:
         raise UsageError(f"careless is a probability from 0 to 1, not {careless!r}.")
     keys = episode_keys(env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
@@ -80,8 +80,8 @@ def make_demos(
 ) -> "Dataset":
     """The episodes of `make_dataset`, solved, as the columns `messages` and `tools`.
 
-    Train on them with `SFTConfig(max_length=None, assistant_only_loss=True)`. `careless` is the share of episodes
-    in which the demonstrator makes the task's typical blunder, and gives up if that is refused.
+    Train on them with `SFTConfig(max_length=None, assistant_only_loss=True)`. `careless` is the share of
+    episodes in which the demonstrator makes the task's typical blunder, and gives up if that is refused.
     """
     datasets = require("datasets", "train")
     demos = iter_demos(

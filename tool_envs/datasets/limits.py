@@ -39,8 +39,9 @@ class _Played(NamedTuple):
 def rollout_limits(dataset: Iterable[Mapping[str, Any]], tokenizer: Any = None) -> RolloutLimits:
     """The arguments of `GRPOConfig` that let every episode of a dataset finish.
 
-    It plays each row's reference solution. The token budget is the longest one, tool results included, with room
-    for an imperfect agent. Without a tokenizer it is a generous estimate. The turns are the highest step limit.
+    It plays each row's reference solution. The token budget is the longest one, tool results included, with
+    room for an imperfect agent. Without a tokenizer it is a generous estimate. The limit on turns is the
+    highest step limit.
     """
     tokens, turns = _measure(dataset, tokenizer)
     budget = math.ceil((tokens * _SLACK + _SPARE_TOKENS) / 64) * 64

@@ -21,10 +21,10 @@ def make_dataset(
     split: str = DEFAULT_SPLIT,
     seed: int = 0,
 ) -> "Dataset":
-    """One row per episode, with the columns `prompt`, `seed`, `task`, `difficulty`, `split` and `environment`.
+    """One row per episode: `prompt`, `seed`, `task`, `difficulty`, `split` and `environment`.
 
     Args:
-        env: A simulator's name, a factory, "package.module:Class", or a mix such as `{"orgos": 2, "workload": 1}`.
+        env: A name, a factory, "package.module:Class", or a mix such as `{"orgos": 2, "workload": 1}`.
         size: The number of rows. The first n do not depend on it.
         tasks: The tasks, which take turns. In a mix, a simulator that has none of them plays all of its own.
         difficulty: A name, or a mix such as `{"easy": 0.4, "medium": 0.6}`.

@@ -36,8 +36,8 @@ class _Settings(NamedTuple):
 class ToolEnv:
     """A simulator as tools: one method per operation, which returns compact JSON text.
 
-    A subclass sets `env_class`, and gets a method for each operation that it does not declare itself. TRL takes
-    every public method but `reset` and `get_reward` for a tool, so all else is private or a property.
+    A subclass sets `env_class`, and gets a method for each operation that it does not declare itself. TRL
+    takes every public method but `reset` and `get_reward` for a tool, so all else is private or a property.
     """
 
     env_class: ClassVar[type[SimulatorEnv[Any]]]
@@ -69,8 +69,8 @@ class ToolEnv:
 
         Args:
             tools: Offer only these tools.
-            tasks: Offer only the tools that these tasks need, besides any in `tools`. They also become the tasks
-                that datasets and `reset` choose from.
+            tasks: Offer only the tools that these tasks need, besides any in `tools`. They also become
+                the tasks that datasets and `reset` choose from.
             reward: What `get_reward` makes of the grade. The default is its score.
             system_prompt: The system message of datasets, demonstrations and evaluations. "" leaves it out.
         """
