@@ -1,0 +1,72 @@
+"""The Gymnasium environment."""
+
+from typing import Any
+
+from orgos_env.core import Bounds, Observation, Simulator, SimulatorEnv
+from orgos_env.workload.actions import CATALOG
+from orgos_env.workload.schedule import Schedule
+
+
+class WorkloadObservation(Observation):
+    """What the agent knows, with the results so far gathered into tables.
+
+    Attributes:
+        workers: Each worker's `id`, `expertise`, `fatigue`, `stress`, `status`, `task` and, if away, `back`.
+        tasks: Each known task's `id`, `type`, `priority`, `estimate`, `deadline`, `after`, the estimated
+            ticks `left`, and the tick at which it was `finished`.
+    """
+
+    tick: int = 0
+    ticks_remaining: int = 0
+    workers: list[dict[str, Any]] = []  # noqa: RUF012
+    tasks: list[dict[str, Any]] = []  # noqa: RUF012
+
+
+class WorkloadEnv(SimulatorEnv[WorkloadObservation]):
+    """Get a team's tasks done on time without burning anyone out.
+
+    ## Description
+
+    The agent directs three workers through tasks with priorities, deadlines and dependencies. Work drains
+    energy, near deadlines build stress, and both slow a worker. The agent sees them only as coarse levels.
+
+    ## Actions
+
+    `Work`, `Focus`, `Switch`, `TakeBreak` and `Delay`, each as a typed action, a dict or JSON text. The short
+    dicts `{"type": "work", "task_id": "t1"}` and `{"type": "break"}` work too. An order takes one tick, and
+    stands until it is replaced or its task is done.
+
+    ## Observations
+
+    A `WorkloadObservation`: the briefing, the last result, the time, the workers and the tasks known so far.
+
+    ## Rewards
+
+    The change in the score: the weighted share of tasks finished by their deadlines, reduced by overwork,
+    by each burnout and by any failure. It is 1 with every task on time and nobody overworked.
+
+    ## Episode end
+
+    Terminated when time is up, when no task is left to come, or on `Finish`. Truncated after 150 calls.
+
+    ## Arguments
+
+    `task` (only `schedule`), `difficulty` (`easy`, `medium`, `hard` or `expert`), `split` (`train`, `test` or
+    `transfer`) and `render_mode` (`ansi`). The first three are also options of `reset`.
+
+    >>> env = WorkloadEnv(difficulty="easy")
+    >>> observation, info = env.reset(seed=7)
+    >>> observation, *_ = env.step({"type": "work", "task_id": "t1"})
+    >>> observation.tick, observation.workers[0]["task"]
+    (1, 't1')
+    """
+
+    simulator = Simulator(
+        name="workload",
+        revision=1,
+        catalog=CATALOG,
+        tasks={Schedule.name: Schedule()},
+        # Any order given to any worker does some real work, so mindless play earns more here than elsewhere.
+        bounds=Bounds(replay_score=0.25, replay_success=0.02, random_score=0.10, blanket_score=0.15),
+    )
+    observation_type = WorkloadObservation

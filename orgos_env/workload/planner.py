@@ -1,0 +1,47 @@
+"""The reference policy: rest whoever needs it, and take the earliest deadline first."""
+
+from operator import attrgetter
+
+from orgos_env.workload.actions import Delay, Focus, Order, Switch, TakeBreak, Work
+from orgos_env.workload.board import Board, Job, Worker
+
+LONG_WAIT = 20
+_SPRINT = 2  # Focus on so little work gains a tick at most, so the deadlines never depend on it.
+
+
+def next_order(board: Board) -> Order:
+    """The order to give, judging by what is on the board alone."""
+    workers = board.workers.values()
+    for worker in workers:
+        if worker.task and worker.strained:
+            return TakeBreak(worker_id=worker.id)
+
+    if waiting := sorted(board.waiting(), key=attrgetter("deadline")):
+        job = waiting[0]
+        if free := [
+            worker for worker in workers if worker.status in ("idle", "rested") and not worker.strained
+        ]:
+            order = Focus if board.left.get(job.id, job.estimate) <= _SPRINT else Work
+            return order(task_id=job.id, worker_id=_best(free, waiting).id)
+        if job.priority == "critical" and (spare := _least_pressed(board, job)):
+            return Switch(task_id=job.id, worker_id=spare.id)
+
+    for worker in workers:
+        if worker.status == "idle" and (worker.fatigue, worker.stress) != ("low", "low"):
+            return TakeBreak(worker_id=worker.id)
+    return Delay(ticks=LONG_WAIT)
+
+
+def _best(free: list[Worker], waiting: list[Job]) -> Worker:
+    """For the first waiting task: its expert, or else someone whom the next ones do not need, and fresh."""
+    first, *wanted = (job.type for job in waiting[: len(free)])
+    return min(free, key=lambda one: (one.expertise != first, one.expertise in wanted, one.fatigue != "low"))
+
+
+def _least_pressed(board: Board, job: Job) -> Worker | None:
+    """The fresh worker whose task is due last, if that is well after this one."""
+    spare, latest = None, job.deadline + job.estimate
+    for worker in board.workers.values():
+        if worker.task and worker.fatigue == "low" and board.jobs[worker.task].deadline > latest:
+            spare, latest = worker, board.jobs[worker.task].deadline
+    return spare
