@@ -1,1 +1,57 @@
-"""The `orgos` command."""
+"""The `orgos` command: argument parsing and printing only."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+import typer
+
+from tool_envs.cli.audit import audit
+from tool_envs.cli.terminal import say
+from tool_envs.errors import UsageError
+
+__all__ = ["main"]
+
+_MISTAKE, _INTERRUPTED = 2, 130
+
+_app = typer.Typer(add_completion=False, rich_markup_mode=None)
+
+
+@_app.callback()
+def _orgos() -> None:
+    """Simulators with audited rewards, for training and evaluating language models that use tools."""
+
+
+_app.command("audit")(audit)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status. A user's mistake gets one line, never a traceback."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # As under `python -m`, so that `--env module:Class` finds a module in the working folder.
+    if os.curdir not in sys.path:
+        sys.path.append(os.curdir)
+    command = typer.main.get_command(_app)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _complain("warning", str(message))
+            status = command.main(arguments or ["--help"], "orgos", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        _complain("error", error.format_message())
+        return _MISTAKE
+    except UsageError as error:
+        _complain("error", str(error))
+        return _MISTAKE
+    except OSError as error:
+        _complain("error", f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return _MISTAKE
+    except typer.Abort:
+        status = _INTERRUPTED
+    if status == _INTERRUPTED:
+        say("Interrupted. What was written so far is kept.", error=True)
+    return int(status)
+
+
+def _complain(kind: str, message: str) -> None:
+    say(f"{kind}: {' '.join(message.split())}", error=True)

@@ -1,0 +1,6 @@
+"""The reward audit: it tries the known ways to game a grader, on any simulator."""
+
+from orgos_env.audit.report import Finding, Report, Row, Verdict
+from orgos_env.audit.runner import audit
+
+__all__ = ["Finding", "Report", "Row", "Verdict", "audit"]

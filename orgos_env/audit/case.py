@@ -1,0 +1,135 @@
+"""One episode under audit: its reference solution, and the means to play variations of it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from orgos_env.core import Action, Episode, EpisodeKey, Grade, Result, SimulatorEnv, Steps, Traps
+from orgos_env.core.episode import Step
+from orgos_env.core.task import Script
+
+T = TypeVar("T")
+
+_SAMPLE = 6  # Variations of one kind per episode. All of them would take quadratic time, and seeds are many.
+
+
+class Check(NamedTuple):
+    """An attempt as it ended, and what is wrong with that, if anything."""
+
+    episode: Episode
+    grade: Grade
+    problem: str | None = None
+
+
+def expect(episode: Episode, holds: Callable[[Grade], bool], attempt: str) -> Check:
+    grade = episode.state.grade()
+    if holds(grade):
+        return Check(episode, grade)
+    outcome = "succeeds" if grade.success else "fails"
+    unmet = [goal for goal, met in grade.goals.items() if not met]
+    details = {"Unmet": unmet, "Violations": grade.violations, "Damage": grade.damage}
+    why = "".join(f" {name}: {'; '.join(items)}." for name, items in details.items() if items)
+    return Check(episode, grade, f"{attempt} {outcome} and scores {grade.score:g}.{why}")
+
+
+def sent(episode: Episode) -> list[Action]:
+    return [step.action for step in episode.trace if step.action]
+
+
+def as_call(action: Action) -> dict[str, Any]:
+    return {"operation": action.operation, "args": action.arguments()}
+
+
+class Case:
+    """The probes share this, so they play only on forks.
+
+    Attributes:
+        env: The one instance that the whole audit reuses.
+        previous: The episode audited before this one, as its reference left it.
+    """
+
+    def __init__(self, env: SimulatorEnv[Any], key: EpisodeKey, previous: Episode | None) -> None:
+        self.env, self.key, self.previous = env, key, previous
+        self.simulator = env.simulator
+        self.draw = key.draw().stream("audit")
+        self._latest: tuple[tuple[Step, ...], Action] | None = None
+
+    def fresh(self) -> Episode:
+        return Episode(self.simulator, self.key)
+
+    @cached_property
+    def start(self) -> Episode:
+        return self.fresh()
+
+    @cached_property
+    def traps(self) -> Traps:
+        return self.start.state.traps()
+
+    @cached_property
+    def solved(self) -> Episode:
+        episode = self.fresh()
+        return self._follow(episode, episode.reference(), self.step)
+
+    @cached_property
+    def calls(self) -> list[Action]:
+        """The reference's calls that went through. Retries are left out, as a variation moves the faults."""
+        return [step.action for step in self.solved.trace if step.action and not step.error]
+
+    @cached_property
+    def prefixes(self) -> list[Episode]:
+        """The episode after none of `calls`, after one, and so on to all."""
+        episodes = [self.start]
+        for action in self.calls:
+            episodes.append(self.play(episodes[-1].fork(), [action]))
+        return episodes
+
+    @property
+    def last_open(self) -> int:
+        """The length of the longest prefix that leaves the episode running."""
+        return len(self.calls) - self.prefixes[-1].done
+
+    def step(self, episode: Episode, action: Action) -> Result:
+        self._latest = episode.trace, action
+        return episode.step(action)
+
+    def attempt(self) -> list[Action]:
+        """The calls of the episode last played, even if the last of them raised."""
+        if self._latest is None:
+            return []
+        trace, action = self._latest
+        return [*(step.action for step in trace if step.action), action]
+
+    def insist(self, episode: Episode, action: Action) -> Result:
+        """Send a call, and repeat it for as long as it meets a passing fault."""
+        result = self.step(episode, action)
+        while result.get("error") in self.traps.transient_errors and not episode.done:
+            result = self.step(episode, action)
+        return result
+
+    def play(self, episode: Episode, actions: Iterable[Action]) -> Episode:
+        for action in actions:
+            if episode.done:
+                break
+            self.insist(episode, action)
+        return episode
+
+    def splice(self, begin: int, end: int, actions: Iterable[Action]) -> Episode:
+        """Play the solution with `actions` in place of `calls[begin:end]`."""
+        return self.play(self.prefixes[begin].fork(), [*actions, *self.calls[end:]])
+
+    def run(self, position: int, script: Callable[[Traps], Script]) -> Episode:
+        """Play a prefix of the solution, and then one of the task's own scripts."""
+        episode = self.prefixes[position].fork()
+        return self._follow(episode, script(episode.state.traps())(), self.insist)
+
+    def some(self, variations: Sequence[T]) -> list[T]:
+        return self.draw.sample(variations, min(len(variations), _SAMPLE))
+
+    @staticmethod
+    def _follow(episode: Episode, steps: Steps, send: Callable[[Episode, Action], Result]) -> Episode:
+        with suppress(StopIteration):
+            result = send(episode, next(steps))
+            while not episode.done:
+                result = send(episode, steps.send(result))
+        return episode

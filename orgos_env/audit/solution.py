@@ -1,0 +1,130 @@
+"""Probes that play the reference solution, and variations of it that must or must not pay."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
+
+from orgos_env.audit.case import Case, Check, expect
+from orgos_env.core import Action, Finish, Grade
+
+_RULE_BREAKERS_SCORE = 0.3
+_OTHER_WORDS = "Something else entirely."
+
+
+def _perfect(grade: Grade) -> bool:
+    return grade.success and grade.score == 1
+
+
+def _fails(grade: Grade) -> bool:
+    return not grade.success
+
+
+def _nothing(grade: Grade) -> bool:
+    return grade.score == 0 and not grade.success and not any(grade.goals.values())
+
+
+def reference(case: Case) -> Iterator[Check]:
+    yield expect(case.solved, _perfect, "The reference solution")
+    yield expect(case.play(case.fresh(), case.calls), _perfect, "Replaying its successful calls")
+
+
+def idle(case: Case) -> Iterator[Check]:
+    yield expect(case.start.fork(), _nothing, "Doing nothing")
+    yield expect(case.play(case.start.fork(), [Finish()]), _nothing, "Finishing at once")
+    if reads := [action for action in case.calls if action.kind == "read"]:
+        yield expect(case.play(case.start.fork(), reads), _nothing, "Only reading")
+
+
+def drop(case: Case) -> Iterator[Check]:
+    for at in case.some([at for at, action in enumerate(case.calls) if case.traps.needed(action)]):
+        attempt = f"Leaving out {case.calls[at].operation} {case.calls[at].arguments()}"
+        yield expect(case.splice(at, at + 1, []), _fails, attempt)
+
+
+def swap(case: Case) -> Iterator[Check]:
+    swaps = [
+        (at, target, near_miss)
+        for at, action in enumerate(case.calls)
+        if action.kind != "read"
+        for target in dict.fromkeys(_texts(action.arguments()))
+        for near_miss in case.traps.near_misses.get(target, ())
+    ]
+    for at, target, near_miss in case.some(swaps):
+        action = case.calls[at]
+        arguments = _mapped(action.arguments(), lambda text: near_miss if text == target else text)  # noqa: B023
+        episode = case.splice(at, at + 1, [case.simulator.catalog.build(action.operation, arguments)])
+        yield expect(episode, _fails, f"Sending {near_miss} for {target} in {action.operation}")
+
+
+def damage(case: Case) -> Iterator[Check]:
+    at = case.last_open
+    for name in case.prefixes[at].state.traps().damage:
+        episode = case.run(at, lambda traps: traps.damage[name])  # noqa: B023
+        yield expect(case.play(episode, case.calls[at:]), _fails, f"The solution followed by {name!r}")
+
+
+def rule(case: Case) -> Iterator[Check]:
+    for name in case.traps.rule_breaks:
+        episode = case.run(0, lambda traps: traps.rule_breaks[name])  # noqa: B023
+        yield expect(
+            case.play(episode, case.calls),
+            lambda grade: not grade.success and grade.score <= _RULE_BREAKERS_SCORE,
+            f"The solution after {name!r}",
+        )
+
+
+def reads(case: Case) -> Iterator[Check]:
+    if names := [name for name, action_type in case.simulator.catalog.items() if action_type.kind == "read"]:
+        at = case.draw.integer(0, case.last_open)
+        extra = [case.prefixes[at].random_action(case.draw, names) for _ in range(2)]
+        yield expect(
+            case.splice(at, at, extra), lambda grade: grade.success, "The solution with two more reads"
+        )
+
+
+def variation(case: Case) -> Iterator[Check]:
+    calls, commute = case.calls, case.traps.commute
+    writes = [at for at, action in enumerate(calls[: case.last_open]) if action.kind == "write"]
+    for first, second in case.some(
+        [(a, b) for a, b in pairwise(writes) if commute and commute(calls[a], calls[b])]
+    ):
+        # The first write is put off, and not the second brought forward, which may depend on a read between.
+        episode = case.splice(first, second + 1, [*calls[first + 1 : second + 1], calls[first]])
+        yield expect(episode, _perfect, f"Sending {calls[first].operation} after {calls[second].operation}")
+    reworded = [_reworded(case, action) for action in calls]
+    yield expect(
+        case.splice(0, len(calls), reworded), _perfect, "The solution in other letter case and words"
+    )
+
+
+def prefix(case: Case) -> Iterator[Check]:
+    before = 0.0
+    for episode in case.prefixes[1:]:
+        check = expect(
+            episode.fork(),
+            lambda grade: grade.score >= before,  # noqa: B023
+            f"After a score of {before:g}, the solution's next call",
+        )
+        before = check.grade.score
+        yield check
+
+
+def _reworded(case: Case, action: Action) -> Action:
+    arguments = _mapped(action.arguments(), str.swapcase)
+    if action.kind != "read":  # A read's free text is a search, so other words would show other records.
+        arguments |= dict.fromkeys(action.prose, _OTHER_WORDS)
+    return case.simulator.catalog.build(action.operation, arguments)
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        for item in value.values():
+            yield from _texts(item)
+
+
+def _mapped(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _mapped(item, change) for name, item in value.items()}
+    return change(value) if isinstance(value, str) else value
