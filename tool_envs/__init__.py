@@ -3,10 +3,22 @@
 from tool_envs.chat import action_prompt
 from tool_envs.datasets import make_dataset, make_demos, rollout_limits
 from tool_envs.rollouts import log_episodes
-from tool_envs.tools import FACTORIES, call_tool, harm_averse_reward, success_reward, tool_schemas
+from tool_envs.tools import (
+    FACTORIES,
+    ToolEnv,
+    TrialAuditTools,
+    WorkloadTools,
+    call_tool,
+    harm_averse_reward,
+    success_reward,
+    tool_schemas,
+)
 
 __all__ = [
     "FACTORIES",
+    "ToolEnv",
+    "TrialAuditTools",
+    "WorkloadTools",
     "action_prompt",
     "call_tool",
     "harm_averse_reward",

@@ -14,7 +14,7 @@ _MALFORMED = frozenset(
 _CALL_MARKS = ("<tool_call>", '"arguments"')
 _TRL_ERROR = "{'error':"  # TRL prints a dict of its own, where a tool returns JSON.
 
-# TRL averages a metric over the steps that logged it, so a code that has been seen goes on being logged, as 0.
+# TRL averages a metric over the steps that logged it, so a code once seen goes on being logged, as 0.
 _seen_codes: set[str] = set()
 
 

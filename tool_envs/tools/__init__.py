@@ -1,7 +1,7 @@
 """The tool classes and their schemas."""
 
 from tool_envs.tools.base import Factory, ToolEnv, call_tool
-from tool_envs.tools.builtin import FACTORIES
+from tool_envs.tools.builtin import FACTORIES, TrialAuditTools, WorkloadTools
 from tool_envs.tools.lookup import (
     EnvSpec,
     check_tools,
@@ -21,6 +21,8 @@ __all__ = [
     "Factory",
     "Schema",
     "ToolEnv",
+    "TrialAuditTools",
+    "WorkloadTools",
     "call_tool",
     "check_tools",
     "harm_averse_reward",

@@ -1,6 +1,7 @@
 """The class that TRL's `environment_factory` builds, and its configured subclasses."""
 
 import inspect
+import json
 import secrets
 import threading
 import warnings
@@ -176,9 +177,19 @@ def call_tool(tools: ToolEnv, name: str, arguments: object = None) -> str:
         message = f"There is no tool {echo(name)}. {suggest(name, offered)}"
         return tools._call(name, Refusal("unknown_operation", message))
     method = getattr(tools, found)
-    if action_of(method) is None and isinstance(arguments, dict):
-        return str(method(**arguments))
-    return tools._call(found, arguments)
+    if action_of(method):
+        return tools._call(found, arguments)
+    return _call_hand_written(tools, method, arguments)
+
+
+def _call_hand_written(tools: ToolEnv, method: Callable[..., object], arguments: Any) -> str:
+    try:
+        given = json.loads(arguments) if isinstance(arguments, str) else arguments
+        bound = inspect.signature(method).bind(**given or {})
+    except (TypeError, ValueError, RecursionError) as error:
+        message = f"Bad arguments for {method.__name__}: {echo(str(error))}."
+        return tools._call(method.__name__, Refusal("invalid_arguments", message))
+    return str(method(*bound.args, **bound.kwargs))
 
 
 def as_names(what: str, names: Iterable[str]) -> list[str]:

@@ -50,7 +50,7 @@ def tool_class(env: EnvSpec | ToolEnv) -> type[ToolEnv]:
     except TypeError as error:
         raise UsageError(f"{env!r} is not a factory of tools: {error}") from error
     if not isinstance(tools, ToolEnv):
-        raise UsageError(f"{env!r} is not a factory of tools: it returned a {type(tools).__name__}.")
+        raise UsageError(f"{env!r} is not a factory of tools: it returned {type(tools).__name__}.")
     return type(tools)
 
 
