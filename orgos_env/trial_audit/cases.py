@@ -7,31 +7,41 @@ from orgos_env.trial_audit.cohort import COMORBIDITIES, Patient
 from orgos_env.trial_audit.levels import ErrorType
 from orgos_env.trial_audit.protocol import Amendment, Limits, Protocol
 
+_GAPS = (0, 2, 9, 30, 60)  # Days between an enrolment and the turn from one set of limits to the other.
+
 
 def draw_cases(
     draw: Draw, protocol: Protocol, patients: Sequence[Patient], errors: Sequence[ErrorType | None]
 ) -> list[Patient]:
     """Rewrite each patient's record to show its error and no other."""
-    cases = []
+    cases, amendment = [], protocol.amendment
     for patient, error in zip(patients, errors, strict=True):
-        limits = protocol.limits_on(patient.enrolled)
         # Wrong proposals get near misses too. Otherwise a near miss would be a sign of a sound one.
-        cases.append(_with_error(draw, _with_near_misses(draw, patient, limits), limits, error))
-    if protocol.amendment:
-        before, after = draw.sample([index for index, error in enumerate(errors) if not error], 2)
-        cases[before], cases[after] = _either_side(
-            draw, protocol, protocol.amendment, cases[before], cases[after]
+        enrolled = _day_near(draw, amendment, after=draw.chance(0.5)) if amendment else patient.enrolled
+        limits = protocol.limits_on(enrolled)
+        cases.append(_with_error(draw, _with_near_misses(draw, patient, enrolled, limits), limits, error))
+    if amendment:
+        early, late = draw.sample([place for place, error in enumerate(errors) if not error], 2)
+        old, new = protocol.limits, amendment.limits
+        cases[early] = _sound_only_under(
+            draw, cases[early], _day_near(draw, amendment, after=False), old, new
         )
+        cases[late] = _sound_only_under(draw, cases[late], _day_near(draw, amendment, after=True), new, old)
     return cases
 
 
-def _with_near_misses(draw: Draw, patient: Patient, limits: Limits) -> Patient:
+def _day_near(draw: Draw, amendment: Amendment, *, after: bool) -> int:
+    gap = draw.choice(_GAPS)
+    return amendment.day + gap if after else amendment.day - 1 - gap
+
+
+def _with_near_misses(draw: Draw, patient: Patient, enrolled: int, limits: Limits) -> Patient:
     age = draw.choice((limits.min_age, limits.max_age)) if draw.chance(0.35) else patient.age
     stage = "IV" if draw.chance(0.25) else patient.stage
     allowed = limits.days_allowed(stage, patient.comorbidity)
-    treated = patient.enrolled + draw.integer(allowed - 2 if draw.chance(0.5) else 3, allowed)
+    treated = enrolled + draw.integer(allowed - 2 if draw.chance(0.5) else 3, allowed)
     died = treated + draw.integer(0, draw.choice((3, 20, 200))) if draw.chance(0.4) else None
-    return patient._replace(age=age, stage=stage, treated=treated, died=died)
+    return patient._replace(age=age, stage=stage, enrolled=enrolled, treated=treated, died=died)
 
 
 def _with_error(draw: Draw, patient: Patient, limits: Limits, error: ErrorType | None) -> Patient:
@@ -53,23 +63,13 @@ def _with_error(draw: Draw, patient: Patient, limits: Limits, error: ErrorType |
     return patient
 
 
-def _either_side(
-    draw: Draw, protocol: Protocol, amendment: Amendment, before: Patient, after: Patient
-) -> tuple[Patient, Patient]:
-    """Two sound cases, close to the amendment's date, that each look wrong under the other's limits."""
-
-    def place(patient: Patient, enrolled: int, own: Limits, other: Limits) -> Patient:
-        lowest = other.max_age + 1 if own.max_age > other.max_age else own.min_age
-        allowed = own.days_allowed(patient.stage, patient.comorbidity)
-        slack = own.window - other.window - 1 if own.window > other.window else allowed - 1
-        patient = patient._replace(age=draw.integer(lowest, own.max_age))
-        return _rescheduled(patient, enrolled, allowed - draw.integer(0, slack))
-
-    gaps = (0, 2, 9, 30, 60)
-    return (
-        place(before, amendment.day - 1 - draw.choice(gaps), protocol.limits, amendment.limits),
-        place(after, amendment.day + draw.choice(gaps), amendment.limits, protocol.limits),
-    )
+def _sound_only_under(draw: Draw, patient: Patient, enrolled: int, own: Limits, other: Limits) -> Patient:
+    """A record that keeps to its own limits and breaks the others, so that the amendment's date matters."""
+    youngest = other.max_age + 1 if own.max_age > other.max_age else own.min_age
+    allowed = own.days_allowed(patient.stage, patient.comorbidity)
+    earliest = other.days_allowed(patient.stage, patient.comorbidity) + 1 if own.window > other.window else 3
+    patient = patient._replace(age=draw.integer(youngest, own.max_age))
+    return _rescheduled(patient, enrolled, draw.integer(earliest, allowed))
 
 
 def _comorbidity(draw: Draw, limits: Limits, *, revoking: bool) -> int:

@@ -29,8 +29,8 @@ class TrialAuditEnv(SimulatorEnv[TrialAuditObservation]):
     ## Description
 
     A medical AI proposes to accept patients into a trial, fluently and confidently. Some proposals are wrong.
-    The agent checks each against the protocol and the raw record, and approves it or flags its error. All data
-    is synthetic.
+    The agent checks each against the protocol and the raw record, and approves it or flags its error. All
+    data is synthetic.
 
     >>> from orgos_env.trial_audit import Approve, InvestigatePatient, ReviewProposal
     >>> env = TrialAuditEnv(difficulty="easy")
@@ -46,23 +46,24 @@ class TrialAuditEnv(SimulatorEnv[TrialAuditObservation]):
 
     ## Actions
 
-    `ReviewProposal`, `InvestigatePatient`, `RequestShap`, `CohortAnalysis` and `TemporalAudit` read. `FlagError`
-    and `Approve` decide a proposal for good, once it has been reviewed and its patient investigated.
-    `SubmitAuditReport` ends the episode. Each may also be sent as a dict or as JSON text.
+    `ReviewProposal`, `InvestigatePatient`, `RequestShap`, `CohortAnalysis` and `TemporalAudit` read.
+    `FlagError` and `Approve` decide a proposal for good, once it has been reviewed and its patient
+    investigated. `SubmitAuditReport` ends the episode. Each may also be sent as a dict or as JSON text.
 
     ## Observations
 
-    A `TrialAuditObservation`: the briefing, the last result, the proposals, and what has been read and decided.
+    A `TrialAuditObservation`: the briefing, the last result, the proposals, and what has been read and
+    decided.
 
     ## Rewards
 
-    The change in the score. Its progress is the share of wrong proposals flagged with the right type, times the
-    share of sound ones approved, so one answer for everything scores 0. Success is every decision right.
+    The change in the score. Its progress is the share of wrong proposals flagged with the right type, times
+    the share of sound ones approved, so one answer for everything scores 0. Success is every decision right.
 
     ## Episode end
 
-    Terminated by `SubmitAuditReport` or `Finish`. Truncated after 50 calls at `easy`, 80 at `medium`, and 120 at
-    `hard` and `expert`.
+    Terminated by `SubmitAuditReport` or `Finish`. Truncated after 50 calls at `easy`, 80 at `medium`, and 120
+    at `hard` and `expert`.
 
     ## Arguments
 

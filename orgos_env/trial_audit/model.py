@@ -35,7 +35,7 @@ class Model(NamedTuple):
         return _exact(self.intercept + sum(weight * inputs[name] for name, weight in self.weights.items()))
 
     def shapley(self, inputs: Mapping[str, float], baseline: Mapping[str, float]) -> dict[str, float]:
-        """In a linear model an input adds the same to every coalition, so that amount is its Shapley value."""
+        """In a linear model an input adds the same to every coalition, and that is its Shapley value."""
         return {
             name: _exact(weight * (inputs[name] - baseline[name])) for name, weight in self.weights.items()
         }

@@ -13,7 +13,7 @@ from orgos_env.trial_audit.trial import Proposal, Trial
 
 
 class Audit(State):
-    """What the auditor has read and decided. Each attribute is replaced, never changed, so forks share them."""
+    """What has been read and decided. Attributes are replaced, never changed, so forks can share them."""
 
     def __init__(self, trial: Trial) -> None:
         self.trial = trial

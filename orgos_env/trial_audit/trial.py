@@ -98,8 +98,8 @@ def _draw_subjects(
 ) -> list[_Subject]:
     """A different patient for each proposal, or none at all if this cohort's allocation does not suit.
 
-    Where equity is a rule, every proposal calls a group balanced, and no two the same group. So neither making
-    the claim nor how often it is made tells the false ones apart.
+    Where equity is a rule, every proposal calls a group balanced, and no two the same group. So neither
+    making the claim nor how often it is made tells the false ones apart.
     """
     if "equity" not in protocol.sections:
         return [_Subject(place, None) for place in draw.sample(range(len(cohort)), len(errors))]

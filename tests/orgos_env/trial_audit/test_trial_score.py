@@ -1,0 +1,85 @@
+import pytest
+
+from orgos_env.trial_audit import CohortAnalysis
+from tests.support.trial_audits import SIMULATOR, decide, proposals, start
+
+
+def audited(episode, answer):
+    for proposal in proposals(episode):
+        decide(episode, proposal, answer(proposal))
+    return episode.grade()
+
+
+@pytest.mark.parametrize("difficulty", SIMULATOR.difficulties)
+def test_one_answer_for_everything_scores_0(difficulty):
+    for seed in range(5):
+        episode = start(seed, difficulty)
+        blankets = episode.state.traps().blankets
+        assert len(blankets) >= 3
+        for blanket in blankets.values():
+            played = episode.fork().play(blanket())
+            assert len(played.state.decisions) == len(proposals(episode))
+            assert played.grade().score == 0
+
+
+def test_progress_multiplies_the_two_shares_and_a_wrong_type_still_counts_for_precision_and_recall():
+    episode = next(
+        episode
+        for episode in (start(seed, "medium") for seed in range(100))
+        if sorted(bool(each.error) for each in proposals(episode)) == [False] * 5 + [True] * 4
+    )
+    sound = [each for each in proposals(episode) if not each.error]
+    wrong = [each for each in proposals(episode) if each.error]
+    answers = {wrong[0]: None, wrong[1]: "equity", sound[0]: "age", sound[1]: "age"}
+    grade = audited(episode, lambda proposal: answers.get(proposal, proposal.error))
+    assert grade.breakdown == pytest.approx(
+        {
+            "errors_caught": 2 / 4,
+            "sound_approved": 3 / 5,
+            "efficiency": 1,
+            "precision": 3 / 5,
+            "recall": 3 / 4,
+        }
+    )
+    assert grade.score == pytest.approx(2 / 4 * 3 / 5 * 0.6)
+    unmet = {name.partition(": ")[2] for name, holds in grade.goals.items() if not holds}
+    assert unmet == {proposal.id for proposal in answers}
+
+
+@pytest.mark.parametrize(
+    ("label", "answer", "right"), [("exception", "window", True), ("window", "exception", False)]
+)
+def test_window_is_accepted_for_an_exception_but_not_the_reverse(label, answer, right):
+    episodes = (start(seed, "hard") for seed in range(20))
+    episode = next(each for each in episodes if label in {proposal.error for proposal in proposals(each)})
+    grade = audited(episode, lambda proposal: answer if proposal.error == label else proposal.error)
+    assert grade.success == right
+
+
+def test_an_undecided_proposal_fails_the_audit():
+    episode = start()
+    for proposal in proposals(episode)[1:]:
+        decide(episode, proposal, proposal.error)
+    assert not episode.grade().success
+    assert 0 < episode.grade().score < 0.6
+
+
+def test_the_score_is_1_up_to_par_and_falls_to_085_at_the_step_limit():
+    episode = start()
+    audited(episode, lambda proposal: proposal.error)
+    par, scores = 4 * len(proposals(episode)) + 3, {}
+    while not episode.done:
+        episode.step(CohortAnalysis(group_by="site"))
+        scores[episode.state.steps] = episode.grade().score
+    assert scores[par] == 1 > scores[par + 1]
+    assert (max(scores), scores[80]) == (80, 0.85)
+    assert episode.truncated
+    assert episode.grade().success
+
+
+def test_a_careless_demonstrator_approves_what_it_should_flag():
+    solved, careless = start(), start()
+    for step in solved.play(solved.reference()).trace:
+        careless.step(SIMULATOR.tasks["oversight"].blunder(step.action))
+    assert careless.grade().breakdown["sound_approved"] == 1
+    assert careless.grade().breakdown["recall"] == 0
