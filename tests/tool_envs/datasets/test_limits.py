@@ -1,0 +1,54 @@
+import pytest
+from transformers import AutoTokenizer
+
+from tests.support.lockers import LockerTools, Room
+from tool_envs import FACTORIES, make_dataset, rollout_limits
+from tool_envs.datasets import iter_demos, reference_length
+from tool_envs.errors import UsageError
+from tool_envs.models import load_tokenizer
+
+SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    return load_tokenizer(SMOL)
+
+
+@pytest.mark.parametrize("name", FACTORIES)
+def test_every_reference_episode_fits_with_room_to_spare(name, tokenizer):
+    def length(messages, **options):
+        return len(tokenizer.apply_chat_template(messages, return_dict=False, **options))
+
+    levels = ["easy", "medium", "hard", "expert"]
+    dataset = make_dataset(name, 52, difficulty=levels)
+    demos = [demo["messages"] for demo in iter_demos(name, 52, difficulty=levels)]
+    longest = max(length(messages) - length(messages[:2], add_generation_prompt=True) for messages in demos)
+    calls = max(sum("tool_calls" in message for message in messages) for messages in demos)
+    assert reference_length(dataset, tokenizer) == longest
+    for limits in (rollout_limits(dataset), rollout_limits(dataset, tokenizer)):
+        assert 1.4 * longest < limits["max_completion_length"] < 3 * longest
+        assert limits["max_tool_calling_iterations"] > calls
+
+
+def test_a_users_simulator_needs_no_registration():
+    dataset = make_dataset(LockerTools.configure(tasks=["collect"]), 3)
+    assert rollout_limits(dataset)["max_tool_calling_iterations"] == Room.step_limit
+
+
+def test_a_template_without_tools_neither_shortens_the_count_nor_is_changed(tokenizer):
+    plain, dataset = AutoTokenizer.from_pretrained(SMOL), make_dataset(LockerTools, 3)
+    assert reference_length(dataset, plain) == reference_length(dataset, tokenizer)
+    assert "tool_call" not in plain.chat_template
+
+
+def test_a_dataset_that_cannot_be_played_names_the_cause():
+    row = make_dataset(LockerTools, 1)[0]
+    for rows, cause in [
+        ([], "is empty"),
+        ([{"prompt": "Hello"}], "no column 'environment'"),
+        ([row | {"environment": "attic"}], "No simulator is named 'attic'"),
+        ([row | {"task": "steal"}], "Unknown task"),
+    ]:
+        with pytest.raises(UsageError, match=cause):
+            rollout_limits(rows)

@@ -1,0 +1,52 @@
+import json
+
+import pytest
+from pydantic import Field
+from transformers.utils import get_json_schema
+
+from orgos_env.core import Action
+from tests.support.lockers import LockerTools
+from tool_envs import FACTORIES, tool_schemas
+from tool_envs.tools import tool_names
+from tool_envs.tools.schemas import action_schema
+
+
+class WithHandWrittenTool(LockerTools):
+    def add(self, a: int, b: int) -> str:
+        """Add two numbers.
+
+        Args:
+            a: One.
+            b: The other.
+        """
+        return str(a + b)
+
+
+@pytest.mark.parametrize(
+    "factory", [*FACTORIES.values(), LockerTools, LockerTools.configure(tools=["leave"]), WithHandWrittenTool]
+)
+def test_schemas_are_those_of_transformers_down_to_the_order_of_keys(factory):
+    tools = factory()
+    theirs = [get_json_schema(getattr(tools, name)) for name in tool_names(factory)]
+    assert json.dumps(tool_schemas(factory), indent=0) == json.dumps(theirs, indent=0)
+
+
+def test_an_optional_argument_is_nullable_and_not_required():
+    parameters = tool_schemas(LockerTools)[0]["function"]["parameters"]
+    assert parameters["required"] == ["name"]
+    assert parameters["properties"]["size"] == {
+        "type": "string",
+        "enum": ["small", "large"],
+        "nullable": True,
+        "description": "Its size: small or large.",
+    }
+
+
+def test_a_nested_argument_is_refused():
+    class Nest(Action):
+        """Nest."""
+
+        inner: Action = Field(description="Another action.")
+
+    with pytest.raises(TypeError, match="cannot be of type"):
+        action_schema(Nest)
