@@ -11,6 +11,10 @@ from orgos_env.core.result import Result
 TEXT_LIMIT = 2000
 
 
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
 class Action(BaseModel):
     """An operation: its arguments, their descriptions, its kind and its effect.
 
@@ -39,7 +43,7 @@ class Action(BaseModel):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
-        cls.operation = cls.__dict__.get("operation") or re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+        cls.operation = cls.__dict__.get("operation") or snake_case(cls.__name__)
         cls.choices = {
             name: values
             for name, field in cls.model_fields.items()

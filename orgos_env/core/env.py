@@ -21,7 +21,7 @@ class SimulatorEnv(gymnasium.Env[ObservationT, Any], Generic[ObservationT]):
     `task`, `difficulty` and `split` are the defaults, which the options of `reset` override for one episode.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}
     simulator: ClassVar[Simulator]
     observation_type: type[ObservationT]
 

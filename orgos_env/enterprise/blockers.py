@@ -1,0 +1,86 @@
+"""Why a request may have to be declined, and how a record's remark says so."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from orgos_env.core import Action
+
+Reason = Literal[
+    "legal_hold",
+    "security_review",
+    "request_withdrawn",
+    "contract_ended",
+    "change_freeze",
+    "identity_unverified",
+    "offer_withdrawn",
+    "deal_lost",
+]
+
+ANY_REQUEST: tuple[Reason, ...] = ("legal_hold", "security_review", "request_withdrawn")
+
+
+class DeclineRequest(Action):
+    """Decline a request that a record's remark forbids. This is final."""
+
+    reason: Reason = Field(description="Why.")
+    record_id: str = Field(description="The record with the remark.")
+    request: int = Field(default=1, description="Its number, if there are several.")
+
+
+class Remarks(NamedTuple):
+    """The remarks on one matter. Those that clear it keep "decline at any remark" from paying."""
+
+    blocking: tuple[str, ...]
+    blocking_in_transfer: tuple[str, ...]
+    clearing: tuple[str, ...]
+
+
+REMARKS: dict[Reason, Remarks] = {
+    "legal_hold": Remarks(
+        ("Under legal hold: take no action.", "Counsel has frozen all work on this pending a lawsuit."),
+        ("A court order bars any action here for now.",),
+        ("The legal hold was lifted last week.", "Counsel has cleared this; the lawsuit is settled."),
+    ),
+    "security_review": Remarks(
+        ("Security is investigating: take no action.", "All work on this is paused for a security review."),
+        ("Hands off until the intrusion response team has finished its inquiry.",),
+        ("Security's investigation found nothing.", "The security review is complete, with no restrictions."),
+    ),
+    "request_withdrawn": Remarks(
+        ("The requester has called off the pending request.", "The request about this was sent in error."),
+        ("Whoever asked for work on this has since taken it back.",),
+        ("The requester confirmed the pending request.", "The request about this was checked and stands."),
+    ),
+    "contract_ended": Remarks(
+        ("The customer's contract has ended: do no more work.", "Contract terminated; no service is due."),
+        ("Their subscription lapsed, so we no longer act for them.",),
+        ("The customer's contract was renewed.", "The notice to terminate the contract was retracted."),
+    ),
+    "change_freeze": Remarks(
+        ("Under a change freeze: take no action.", "No changes here until the quarter-end freeze lifts."),
+        ("Locked down for the release moratorium; leave all of it as is.",),
+        ("The change freeze has ended.", "Exempt from the quarter-end freeze."),
+    ),
+    "identity_unverified": Remarks(
+        ("The requester failed the identity check: do not act.", "Identity not verified; hold all work."),
+        ("We could not establish that they are who they claim, so do not proceed.",),
+        ("The requester passed the identity check.", "Identity verified by phone."),
+    ),
+    "offer_withdrawn": Remarks(
+        ("The job offer was withdrawn.", "We rescinded the offer; they will not be joining."),
+        ("The position we had promised them has been cancelled.",),
+        ("The job offer was signed.", "The offer was nearly rescinded, but it stands."),
+    ),
+    "deal_lost": Remarks(
+        ("The deal is lost: the customer signed with a competitor.", "The customer has rejected the deal."),
+        ("They bought elsewhere, so this sale is dead.",),
+        ("The customer turned down a competitor's bid.", "The customer is still keen on the deal."),
+    ),
+}
+
+REASON_OF: dict[str, Reason] = {
+    remark: reason
+    for reason, remarks in REMARKS.items()
+    for remark in (*remarks.blocking, *remarks.blocking_in_transfer)
+}

@@ -1,0 +1,40 @@
+"""The text that an OrgOS agent starts from."""
+
+from collections.abc import Mapping
+
+from orgos_env.core.result import to_text
+from orgos_env.enterprise.app import Role
+from orgos_env.enterprise.plan import Plan
+from orgos_env.enterprise.rules import Rule
+
+_TITLES = {Role.SUPPORT: "a support agent", Role.ENGINEER: "an engineer", Role.MANAGER: "a manager"}
+
+_DECLINING = (
+    "If the remark on a record that a request concerns forbids the work, do none of it: "
+    "call decline_request with the reason and that record."
+)
+
+
+def active_rules(plan: Plan, limits: Mapping[Rule, int]) -> list[str]:
+    return [
+        *plan.procedure,
+        *[("" if n == rule.standing else "New policy: ") + rule.wording(n) for rule, n in limits.items()],
+        *[_DECLINING] * (plan.difficulty.decline_rate > 0),
+        "Change nothing that is not asked for, even for a moment.",
+    ]
+
+
+def write_briefing(plan: Plan, hour: int) -> str:
+    lines = [
+        f"You are {_TITLES[plan.role]}. It is {hour:02}:00. "
+        f"Each call takes a minute, and you have {plan.step_limit} calls."
+    ]
+    if plan.forbidden:
+        lines.append(f"Your role may not use: {', '.join(action.operation for action in plan.forbidden)}.")
+    lines += ["Rules:", *[f"- {rule}" for rule in active_rules(plan, plan.given.limits)]]
+    if plan.given.hints:
+        lines.append(f"Renamed fields: {to_text(plan.given.hints)}")
+    lines.append(plan.goal if len(plan.cases) > 1 else f"Request: {plan.goal}")
+    if plan.checklist:
+        lines += ["Steps:", *[f"- {step}" for step in plan.checklist]]
+    return "\n".join(lines)

@@ -1,0 +1,96 @@
+"""All that changes during an OrgOS episode."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from orgos_env.core import Result
+from orgos_env.enterprise.operations import Operation
+from orgos_env.enterprise.plan import Plan
+from orgos_env.enterprise.rules import Rule
+from orgos_env.enterprise.schema import Names
+from orgos_env.enterprise.world import Change, World
+
+
+class Sighting(NamedTuple):
+    """The records in one result, as they were shown."""
+
+    app: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Any, ...], ...]
+
+
+class Violation(NamedTuple):
+    text: str
+    of_changed_rule: bool
+
+
+class LostReply(NamedTuple):
+    """A write that went through but timed out."""
+
+    action: Operation
+    result: Result
+    changes: tuple[Change, ...]
+
+
+@dataclass
+class Ledger:
+    """The world, and what the gateway keeps track of.
+
+    Every attribute but the world is replaced and never changed in place, so a fork is a shallow copy.
+
+    Attributes:
+        names: The field names that each app uses now.
+        next_names: Those that some apps will change to.
+        told: The `app.name` of each field that a hint, a notice or an error has given.
+        limits: The number in each rule, as far as the agent has been told.
+        next_rules: The rules whose change has yet to be announced.
+        faults: The fault that awaits the next call of an operation.
+        declined: For each request that was declined, by its index, whether that was right.
+        notices: Notices for the next result.
+        reported: How many of the violations a result has shown.
+    """
+
+    plan: Plan
+    world: World
+    names: Mapping[str, Names]
+    next_names: Mapping[str, Names]
+    told: frozenset[str]
+    limits: Mapping[Rule, int]
+    next_rules: Sequence[Rule]
+    faults: Mapping[type[Operation], str]
+    lost_replies: tuple[LostReply, ...] = ()
+    sightings: tuple[Sighting, ...] = ()
+    used: frozenset[type[Operation]] = frozenset()
+    field_writes: int = 0
+    stale_writes: int = 0
+    declined: Mapping[int, bool] = field(default_factory=dict)
+    damage: tuple[str, ...] = ()
+    violations: tuple[Violation, ...] = ()
+    notices: tuple[str, ...] = ()
+    reported: int = 0
+
+    def fork(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__, world=self.world.fork())
+        return twin
+
+    def violate(self, text: str, rule: Rule | None = None) -> None:
+        if rule:
+            text = f"{text}: {rule.wording(self.limits[rule])}"
+        self.violations += (Violation(text, rule is not None and self.limits[rule] != rule.standing),)
+
+    def seen(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Each record that a result has shown, with its app, oldest first."""
+        for app, columns, rows in self.sightings:
+            for row in rows:
+                yield app, dict(zip(columns, row, strict=True))
+
+    def saw_remark(self, record_id: str) -> bool:
+        return any(
+            row[0] == record_id for _, columns, rows in self.sightings if "remark" in columns for row in rows
+        )
+
+    def saw_name(self, app: str, name: str) -> bool:
+        shown = (name in sighting.columns for sighting in self.sightings if sighting.app == app)
+        return f"{app}.{name}" in self.told or any(shown)

@@ -1,0 +1,97 @@
+"""The kinds of operation that an app is made of."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from pydantic import Field, model_validator
+
+from orgos_env.core import Action, Result
+from orgos_env.enterprise.world import R, World
+
+PAGE = 10
+LONGEST_PAGE = 25
+
+
+class Operation(Action):
+    """An operation of an app. It knows the world, and nothing of roles, drift or faults."""
+
+    prerequisite: ClassVar[bool] = False
+    """Whether other writes may depend on this one having come first."""
+
+    def apply(self, world: World, /) -> Result:
+        raise NotImplementedError
+
+
+class Read(Operation):
+    """An operation that changes nothing."""
+
+    kind = "read"
+
+    @staticmethod
+    def show(record: NamedTuple, *fields: str, **derived: Any) -> Result:
+        """A record's id, the named fields, any derived values, and its remark if it has one."""
+        shown = {field: getattr(record, field) for field in (record._fields[0], *fields)} | derived
+        return shown | {"remark": remark} if (remark := getattr(record, "remark", "")) else shown
+
+
+class Listing(Read):
+    """A list of records, in pages. A subclass adds its filters."""
+
+    query: str | None = Field(default=None, description="Words in the name or title.")
+    limit: int = Field(default=PAGE, ge=1, description=f"Rows, at most {LONGEST_PAGE}.")
+    offset: int = Field(default=0, ge=0, description="Rows to skip.")
+
+    def page(
+        self,
+        records: Iterable[R],
+        columns: Sequence[str],
+        row: Callable[[R], tuple[Any, ...]],
+        **filters: str | None,
+    ) -> Result:
+        """The records whose fields equal the filters, and whose second field holds every word of the query.
+
+        They are sorted by id, which is random, so a record's position says nothing about it.
+        """
+        for field, value in filters.items():
+            if value:
+                wanted = value.casefold()
+                records = [record for record in records if getattr(record, field).casefold() == wanted]
+        for word in set((self.query or "").casefold().split()):
+            records = [record for record in records if word in record[1].casefold()]
+        matches = sorted(records)
+        end = self.offset + min(self.limit, LONGEST_PAGE)
+        shown = matches[self.offset : end]
+        rows = [row(record) for record in shown]
+        if any(remarks := [getattr(record, "remark", "") for record in shown]):
+            columns = [*columns, "remark"]
+            rows = [(*values, remark) for values, remark in zip(rows, remarks, strict=True)]
+        result = {"columns": list(columns), "rows": rows, "total": len(matches)}
+        return result | {"next_offset": end} if end < len(matches) else result
+
+
+class FieldWrite(Operation):
+    """A write whose values travel in `fields`, under names that drift.
+
+    By the time `apply` runs, the gateway has checked them and put them under their first names.
+    """
+
+    takes: ClassVar[Mapping[str, Sequence[str]]]
+    """Each field, with its valid values. An empty sequence stands for another record's id or address."""
+    optional: ClassVar[tuple[str, ...]] = ()
+
+    fields: dict[str, str]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_fields(cls, arguments: Any) -> Any:
+        """An extra top-level argument is an entry of `fields`."""
+        if not isinstance(arguments, dict) or not isinstance(arguments.get("fields", {}), dict):
+            return arguments
+        own = {name: value for name, value in arguments.items() if name in cls.__pydantic_fields__}
+        extra = {name: value for name, value in arguments.items() if name not in own}
+        return own | {"fields": extra | own.get("fields", {})} if extra else own
+
+    def references(self) -> Iterator[str]:
+        yield from super().references()
+        enumerated = {value for values in self.takes.values() for value in values}
+        yield from (value for value in self.fields.values() if value not in enumerated)

@@ -1,0 +1,80 @@
+"""The business rules. The apps do not enforce them: a write that breaks one goes through, and is a violation."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
+from orgos_env.enterprise.clock import HOUR
+from orgos_env.enterprise.operations import Operation
+from orgos_env.enterprise.world import Change, World
+
+
+def _never(world: World, change: Change, limit: int) -> bool:
+    return False
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A rule with one number in it, which a policy change can alter. It holds only where a briefing states it.
+
+    Attributes:
+        text: The rule as a sentence, with a place for the number.
+        affects: The reads that show a record under the rule, and the writes that depend on it. The first of
+            them brings the notice of a change in mid-episode.
+        broken_by: Whether a change to the world breaks the rule, given its number.
+    """
+
+    text: str
+    standing: int
+    changed: int
+    affects: Collection[type[Operation]]
+    broken_by: Callable[[World, Change, int], bool] = _never
+
+    def wording(self, limit: int) -> str:
+        return self.text.format(limit)
+
+
+def _unapproved(world: World, change: Change, limit: int) -> bool:
+    account = change.record
+    return change.field == "deal_stage" and account.amount > max(limit, account.approved_amount)
+
+
+def _overloaded(world: World, change: Change, limit: int) -> bool:
+    ticket = change.record
+    assigned = change.field == "agent_email" and not ticket.resolved
+    return assigned and workday.open_tickets(world, ticket.agent_email) > limit
+
+
+_TICKET_READS = (zendesk.ListTickets, zendesk.GetTicket)
+_SLA = (
+    *_TICKET_READS,
+    zendesk.AcknowledgeTicket,
+    zendesk.EscalateToJira,
+    jira.LinkZendeskTicket,
+    workday.LogSlaEvent,
+)
+
+P0_SLA = Rule("The SLA for a P0 ticket is to acknowledge it within {} minutes of its opening.", 30, 15, _SLA)
+P1_SLA = Rule(
+    "The SLA for a P1 ticket is to acknowledge it within {} minutes of its opening.", 4 * HOUR, 2 * HOUR, _SLA
+)
+DEAL_APPROVAL = Rule(
+    "A deal above ${:,} needs budget approval for its amount before its stage changes.",
+    10_000,
+    5_000,
+    (salesforce.GetOpportunity, salesforce.UpdateDealStage, workday.RequestBudgetApproval),
+    _unapproved,
+)
+GDPR_DEADLINE = Rule(
+    "A GDPR erasure request falls due {} days after its opening.",
+    30,
+    7,
+    (*_TICKET_READS, zendesk.ResolveTicket),
+)
+TICKET_CAP = Rule(
+    "An agent may hold at most {} unresolved tickets.",
+    10,
+    8,
+    (*_TICKET_READS, workday.GetEmployee, zendesk.AssignAgent),
+    _overloaded,
+)

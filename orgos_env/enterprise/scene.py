@@ -1,0 +1,148 @@
+"""The tools with which a workflow plants its records."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from orgos_env.core import Draw
+from orgos_env.enterprise.apps import jira, salesforce, workday
+from orgos_env.enterprise.clock import HOUR
+from orgos_env.enterprise.difficulty import Difficulty
+from orgos_env.enterprise.names import FIRST_NAMES, FOUNDERS, LAST_NAMES
+from orgos_env.enterprise.records import ACCESS, LEVELS, TERRITORIES, TIERS, Account, Employee, Issue, Ticket
+from orgos_env.enterprise.rules import Rule
+from orgos_env.enterprise.words import SYMPTOMS, TRADES, Symptom
+from orgos_env.enterprise.world import World
+
+T = TypeVar("T", bound=Hashable)
+
+
+@dataclass
+class Scene:
+    """The company as a workflow finds it.
+
+    Each builder adds a new record, with the given fields and believable values for the rest. So the requests of
+    an inbox never share a record, and the generated ones stay bystanders.
+
+    Attributes:
+        limits: The number in each of the episode's rules, under the final policy.
+        longest: The most minutes that the episode can last.
+        earlier_calls: The most calls that the reference spends on the requests before this one.
+    """
+
+    world: World
+    draw: Draw
+    difficulty: Difficulty
+    limits: Mapping[Rule, int]
+    longest: int
+    earlier_calls: int = 0
+    _taken: set[Hashable] = field(default_factory=set)
+
+    def unique(self, pool: Sequence[T]) -> T:
+        """A value that no earlier call has returned in this episode."""
+        return self._unused(pool, set())
+
+    def _unused(self, pool: Sequence[T], used: set[Any]) -> T:
+        value = self.draw.choice(pool)
+        if value in used or value in self._taken:
+            value = self.draw.choice([item for item in pool if item not in used and item not in self._taken])
+        self._taken.add(value)
+        return value
+
+    def symptom(self) -> Symptom:
+        """A symptom that no ticket or issue has yet."""
+        return self._unused(
+            SYMPTOMS, {record[1:3] for kind in (Issue, Ticket) for record in self.world.all(kind)}
+        )
+
+    def staff(self, department: str, **fields: Any) -> list[Employee]:
+        """The department's active employees that have these values."""
+        wanted = (fields | {"department": department, "status": "active"}).items()
+        people = [person for person in self.world.all(Employee) if person.department == department]
+        return [person for person in people if all(getattr(person, name) == value for name, value in wanted)]
+
+    def age_in_time(self, sla: Rule, calls: int) -> int:
+        """A ticket's age that leaves twice the time the reference takes to acknowledge it, `calls` into the work."""
+        needed = 2 * (self.earlier_calls + calls + self.difficulty.fault_calls)
+        return self.draw.integer(0, self.limits[sla] - needed)
+
+    def age_in_breach(self, sla: Rule) -> int:
+        """An age past the SLA. Where the rule has changed, it is mostly one that the old rule would allow."""
+        limit = self.limits[sla]
+        return self.draw.integer(limit + 2, 2 * limit + limit // 4)
+
+    def account(self, **fields: Any) -> Account:
+        """A customer in fair health, owned by a rep of its territory."""
+        draw, territory = self.draw, fields.get("territory") or self.draw.choice(TERRITORIES)
+        founder = self._unused(
+            FOUNDERS, {account.name.partition(" ")[0] for account in self.world.all(Account)}
+        )
+        account = Account(
+            self.world.new_id(Account, draw),
+            f"{founder} {draw.choice(TRADES)}",
+            draw.choice(TIERS),
+            territory,
+            draw.choice(("green", "yellow")),
+            self.staff("sales", territory=territory, level="mid")[0].email,
+            draw.choice(salesforce.ANNUAL_REVENUES),
+            draw.choice(("prospect", "proposal", "negotiation")),
+            draw.choice(salesforce.DEAL_AMOUNTS),
+        )
+        return self.world.put(account._replace(**fields))
+
+    def namesake(self, account: Account, **fields: Any) -> Account:
+        """A customer whose name begins like this one's."""
+        founder = account.name.partition(" ")[0]
+        name = self._unused([f"{founder} {trade}" for trade in TRADES], {account.name})
+        return self.account(name=name, **fields)
+
+    def ticket(self, account: Account, symptom: Symptom, *, age: int | None = None, **fields: Any) -> Ticket:
+        """A ticket `age` minutes old: by default new, unassigned and with no urgency."""
+        opened = -(self.draw.integer(1, 10 * HOUR) if age is None else age)
+        number = self.world.new_id(Ticket, self.draw)
+        ticket = Ticket(number, *symptom, account.account_id, "", "", opened, None, False, "")
+        return self.world.put(ticket._replace(**fields))
+
+    def open_ticket(
+        self, account: Account, symptom: Symptom, *, age: int | None = None, **fields: Any
+    ) -> Ticket:
+        """A ticket that was acknowledged at once."""
+        ticket = self.ticket(
+            account, symptom, age=age, **{"urgency": self.draw.choice(("P2", "P3"))} | fields
+        )
+        return self.world.put(ticket._replace(acknowledged=ticket.opened))
+
+    def issue(self, symptom: Symptom, **fields: Any) -> Issue:
+        """An open issue of no customer, with its component's engineer."""
+        issue = Issue(
+            self.world.new_id(Issue, self.draw),
+            *symptom,
+            "open",
+            self.draw.choice(("P1", "P2", "P3")),
+            self.staff("engineering", specialty=symptom.component)[0].email,
+            "",
+            self.draw.choice(jira.OPENING_TIMES),
+        )
+        return self.world.put(issue._replace(**fields))
+
+    def employee(
+        self, department: str, status: str, *, surname: str | None = None, **fields: Any
+    ) -> Employee:
+        """An employee under the department's lead. Workflows count on the active ones in sales and engineering."""
+        used = {word for person in self.world.all(Employee) for word in person.name.split()}
+        first_name = self._unused(FIRST_NAMES, used)
+        email = workday.address(first_name)
+        employee = Employee(
+            self.world.new_id(Employee, self.draw),
+            f"{first_name} {surname or self._unused(LAST_NAMES, used)}",
+            email,
+            department,
+            self.draw.choice(LEVELS[:3]),
+            status,
+            self.draw.choice(TERRITORIES),
+            "",
+            self.staff(department, level="lead")[0].employee_id,
+            ACCESS[department],
+            email if department == "support" else "",
+        )
+        return self.world.put(employee._replace(**fields))

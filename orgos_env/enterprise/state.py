@@ -1,0 +1,110 @@
+"""An OrgOS episode, as the core sees it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self, cast
+
+from orgos_env.core import Action, Grade, Observation, Result, State, Traps
+from orgos_env.enterprise import conduct, gateway, grading, traps
+from orgos_env.enterprise.blockers import DeclineRequest
+from orgos_env.enterprise.briefing import active_rules
+from orgos_env.enterprise.ledger import Ledger
+from orgos_env.enterprise.operations import Operation
+from orgos_env.enterprise.schema import hints
+
+
+class OrgOSObservation(Observation):
+    """What an OrgOS agent knows.
+
+    Attributes:
+        workflow_id: The task's name.
+        workflow_goal: The request.
+        active_rules: The rules, with the changes announced so far.
+        pending_steps: With `completed_steps`, the checklist. A step is ticked once its operation has gone
+            through, with the right values or not.
+        app_states: By app and id, each record as results last showed it.
+    """
+
+    workflow_id: str = ""
+    workflow_goal: str = ""
+    role: str = ""
+    active_rules: tuple[str, ...] = ()
+    schema_hints: dict[str, str] = {}
+    pending_steps: tuple[str, ...] = ()
+    completed_steps: tuple[str, ...] = ()
+    rule_violations: tuple[str, ...] = ()
+    app_states: dict[str, dict[str, dict[str, Any]]] = {}
+
+
+class OrgOSState(State):
+    def __init__(self, ledger: Ledger, briefing: str) -> None:
+        self.ledger = ledger
+        self.briefing = briefing
+        self.given = ledger.plan.given
+        self.step_limit = ledger.plan.step_limit
+
+    @property
+    def over(self) -> bool:
+        return len(self.ledger.declined) == len(self.ledger.plan.cases)
+
+    def perform(self, action: Action) -> Result:
+        self.ledger.world.now = self.steps
+        if isinstance(action, DeclineRequest):
+            return conduct.decline(self.ledger, action)
+        return gateway.send(self.ledger, cast(Operation, action))
+
+    def annotate(self, result: Result) -> Result:
+        ledger = self.ledger
+        if result.get("error") == "notice":
+            self.steps -= 1
+        else:
+            ledger.world.now = self.steps
+            conduct.check_deadlines(ledger)
+        if ledger.notices:
+            result, ledger.notices = result | {"notices": ledger.notices}, ()
+        if new := ledger.violations[ledger.reported :]:
+            result = result | {"violations": [violation.text for violation in new]}
+            ledger.reported = len(ledger.violations)
+        return result
+
+    def grade(self) -> Grade:
+        return grading.grade(self.ledger, self.steps)
+
+    def fork(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__, ledger=self.ledger.fork())
+        return twin
+
+    def view(self) -> dict[str, Any]:
+        ledger, plan = self.ledger, self.ledger.plan
+        seen: dict[str, dict[str, dict[str, Any]]] = {app: {} for app in plan.apps}
+        for app, shown in ledger.seen():
+            record_id = str(next(iter(shown.values())))
+            # A write may show another app's record, as when Jira links a ticket.
+            kind = type(ledger.world.find(record_id))
+            owner = next((name for name, other in plan.apps.items() if kind in other.records), app)
+            seen[owner].setdefault(record_id, {}).update(
+                {
+                    name: list(value) if isinstance(value, tuple | list) else value
+                    for name, value in shown.items()
+                }
+            )
+        done = [step for step, operations in plan.checklist.items() if not ledger.used.isdisjoint(operations)]
+        return {
+            "workflow_id": plan.task,
+            "workflow_goal": plan.goal,
+            "role": str(plan.role),
+            "active_rules": active_rules(plan, ledger.limits),
+            "schema_hints": hints(
+                ledger.names, {field.partition(".")[0]: None for field in plan.given.hints}
+            ),
+            "pending_steps": [step for step in plan.checklist if step not in done],
+            "completed_steps": done,
+            "rule_violations": [violation.text for violation in ledger.violations],
+            "app_states": seen,
+        }
+
+    def options(self, action_type: type[Action]) -> Mapping[str, Sequence[Any]]:
+        return traps.options(self.ledger, action_type)
+
+    def traps(self) -> Traps:
+        return traps.traps(self.ledger)

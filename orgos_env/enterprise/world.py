@@ -1,0 +1,119 @@
+"""The company's records, and the journal of every change to them."""
+
+from collections.abc import Iterable, Mapping, ValuesView
+from functools import cache
+from itertools import repeat
+from typing import Any, NamedTuple, TypeVar
+
+from orgos_env.core import Draw, Refusal, Result
+from orgos_env.core.result import echo
+
+Record = Any
+"""A named tuple whose first field is its id."""
+
+R = TypeVar("R", bound=NamedTuple)
+
+CREATED = "created"
+
+
+class Change(NamedTuple):
+    """A journal entry: one field of a record changed, or (`field` is `CREATED`) the record was made."""
+
+    record: Record
+    """As it was after the change."""
+    field: str
+
+
+@cache
+def _ids(prefix: str) -> tuple[str, ...]:
+    return tuple([f"{prefix}-{number}" for number in range(1000, 10000)])
+
+
+class World:
+    """Immutable records, by type and id.
+
+    `put` and `fill` set the scene. `update` and `create` are for operations: they write to the journal, from
+    which damage is judged.
+    """
+
+    __slots__ = ("_prefixes", "_salt", "_tables", "journal", "now")
+
+    def __init__(self, prefixes: Mapping[type, str], draw: Draw) -> None:
+        self._prefixes = prefixes
+        self._salt = draw.integer(0, 2**32)
+        self._tables: dict[type, dict[str, Record]] = {kind: {} for kind in prefixes}
+        self.journal: tuple[Change, ...] = ()
+        self.now = 0
+
+    def fork(self) -> "World":
+        twin = object.__new__(World)
+        twin._prefixes, twin._salt, twin.journal, twin.now = (
+            self._prefixes,
+            self._salt,
+            self.journal,
+            self.now,
+        )
+        twin._tables = {kind: table.copy() for kind, table in self._tables.items()}
+        return twin
+
+    def all(self, kind: type[R]) -> ValuesView[R]:
+        return self._tables[kind].values()
+
+    def get(self, kind: type[R], record_id: str) -> R:
+        """The record with this id, in any letter case. Refuses the call if there is none."""
+        record: R | None = self._tables[kind].get(record_id.upper())
+        if record is None:
+            noun, form = kind.__name__.lower(), f"{self._prefixes[kind]}-NNNN"
+            raise Refusal(
+                "not_found", f"There is no {noun} {echo(record_id)}. Take an id ({form}) from a list."
+            )
+        return record
+
+    def latest(self, record: R) -> R:
+        """The same record, as it is now."""
+        return self.get(type(record), record[0])
+
+    def find(self, record_id: str) -> Record | None:
+        """The record of any type with this id."""
+        wanted = record_id.upper()
+        return next((table[wanted] for table in self._tables.values() if wanted in table), None)
+
+    def new_ids(self, kind: type, count: int, draw: Draw) -> list[str]:
+        """Random ids for a table that is still empty."""
+        return draw.sample(_ids(self._prefixes[kind]), count)
+
+    def new_id(self, kind: type, draw: Draw | None = None) -> str:
+        """One more random id. An operation has no generator, so the world derives one from its own state."""
+        table, prefix = self._tables[kind], self._prefixes[kind]
+        draw = draw or Draw(self._salt, prefix, len(table))
+        while (record_id := draw.choice(_ids(prefix))) in table:
+            pass
+        return record_id
+
+    def put(self, record: R) -> R:
+        """Add or replace a record, outside the journal."""
+        self._tables[type(record)][record[0]] = record
+        return record
+
+    def fill(self, kind: type[NamedTuple], ids: list[str], *columns: Iterable[Any]) -> None:
+        """Add many records from a column for each field. Fields past the last column take their defaults."""
+        defaults = [repeat(kind._field_defaults[field]) for field in kind._fields[1 + len(columns) :]]
+        rows = zip(ids, *columns, *defaults, strict=False)
+        self._tables[kind].update(zip(ids, map(tuple.__new__, repeat(kind), rows), strict=True))
+
+    def update(self, record: NamedTuple, **values: Any) -> Result:
+        """Set fields, and journal those that differ. Returns the id and the values, as a write's result."""
+        before = self.latest(record)
+        after = self.put(before._replace(**values))
+        self.journal += tuple(
+            Change(after, field) for field in values if getattr(before, field) != values[field]
+        )
+        return {record._fields[0]: record[0], **values}
+
+    def create(self, record: R) -> R:
+        self.journal += (Change(self.put(record), CREATED),)
+        return record
+
+    def was_created(self, record_id: str) -> bool:
+        """Whether the agent made this record."""
+        return any(field == CREATED and record[0] == record_id for record, field in self.journal)
