@@ -11,7 +11,7 @@ from tool_envs.records.reading import (
     read_text,
     validate,
 )
-from tool_envs.records.summaries import Difference, Interval, RunSummary, Scores, Summary
+from tool_envs.records.summaries import Difference, Interval, RunSummary, Scores, Settings, Summary
 from tool_envs.records.writing import JsonlWriter, write_atomic, write_json, write_lines
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "Record",
     "RunSummary",
     "Scores",
+    "Settings",
     "StopReason",
     "Summary",
     "layout",

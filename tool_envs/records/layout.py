@@ -3,6 +3,7 @@
 from pathlib import Path
 
 EPISODES = "episodes.jsonl"
+SETTINGS = "settings.json"
 SUMMARY = "summary.json"
 
 RECIPE = "recipe.yaml"

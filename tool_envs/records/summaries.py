@@ -1,4 +1,8 @@
-"""What the `summary.json` of an evaluation and of a run hold."""
+"""What the JSON files of an evaluation and of a run hold."""
+
+# ruff: noqa: RUF012 - pydantic copies mutable defaults
+
+from typing import Any
 
 from tool_envs.records.formats import Record, Versioned
 
@@ -14,14 +18,6 @@ class Scores(Record):
     mean_score_interval: Interval | None = None
     success_rate: float | None = None
     success_rate_interval: Interval | None = None
-
-
-class Summary(Scores, Versioned):
-    """An evaluation's `summary.json`."""
-
-    policy: str | None = None
-    revisions: dict[str, int] = {}
-    trials: int = 1
     policy_errors: int = 0
     pass_k: dict[int, float] = {}
     mixed_groups_share: float | None = None
@@ -31,8 +27,24 @@ class Summary(Scores, Versioned):
     stop_reasons: dict[str, int] = {}
     calls_per_episode: float | None = None
     tokens_per_episode: float | None = None
+
+
+class Summary(Scores, Versioned):
+    """An evaluation's `summary.json`."""
+
+    policy: str | None = None
+    revisions: dict[str, int] = {}
+    trials: int = 1
     by_task: dict[str, Scores] = {}
     by_difficulty: dict[str, Scores] = {}
+
+
+class Settings(Versioned):
+    """An evaluation's `settings.json`: what resuming it must find unchanged."""
+
+    policy: str
+    revisions: dict[str, int]
+    options: dict[str, Any]
 
 
 class Difference(Record):
@@ -55,3 +67,5 @@ class RunSummary(Versioned):
     seconds: dict[str, float] = {}
     versions: dict[str, str] = {}
     hardware: str | None = None
+    notes: list[str] = []
+    """What a reader must know to judge the gain. The report shows them beside it."""
