@@ -58,7 +58,8 @@ def audit(
 
 def _plan(envs: Sequence[str], tasks: Sequence[str]) -> dict[str, list[str]]:
     """The tasks to audit in each simulator that has any of those asked for."""
-    plan, known = {}, {}
+    plan = {}
+    known: dict[str, str] = {}
     for env in envs:
         simulator = simulator_of(env)
         names = {name: simulator.task_name(name) for name in (*simulator.tasks, *simulator.aliases)}

@@ -1,0 +1,125 @@
+"""From an agent's text to JSON data of bounded size."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain, islice
+from typing import Any
+
+from orgos_env.core.action import TEXT_LIMIT
+from orgos_env.core.result import Refusal, echo
+
+SIZE_LIMIT = 64 * 1024
+DEPTH_LIMIT = 16
+VALUE_LIMIT = 256
+_NUMBER_LIMIT = 10**18
+FORM = 'Send one JSON object: {"operation": NAME, "args": {...}}.'
+
+_OPENING = re.compile(r"""\{\s*+["']""")
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([{\[])|([}\]])', re.DOTALL)
+_DECODER = json.JSONDecoder(strict=False)  # Models put raw line breaks in strings.
+
+
+def find_object(text: str, wanted: Callable[[Mapping[str, Any]], bool]) -> object:
+    """The first wanted JSON object in a text, which may be prose."""
+    _check_length(text)
+    problem, end = "There is no action in the text.", 0
+    while opening := _OPENING.search(text, end):
+        # A broken object is skipped whole, or its arguments could be taken for a call.
+        end = _end_of_value(text, opening.start())
+        try:
+            found = _decode(text[opening.start() : end])
+        except json.JSONDecodeError as error:
+            problem = f"Broken JSON: {_describe(error)}"
+            continue
+        if wanted(found):
+            return found
+    raise Refusal("invalid_json", f"{problem} {FORM}")
+
+
+def as_object(value: object, what: str) -> dict[str, Any]:
+    """A dict without its nulls, from a dict, its JSON text, or nothing."""
+    if isinstance(value, str):
+        _check_length(value)
+        _end_of_value(value, 0)
+        try:
+            value = _decode(value.strip() or "{}")
+        except json.JSONDecodeError as error:
+            raise Refusal("invalid_json", f"{what} must be a JSON object. {_describe(error)}") from None
+    if value is None:
+        return {}
+    if not isinstance(value, Mapping):
+        raise Refusal("invalid_arguments", f"{what} must be a JSON object.")
+    check_size(value)
+    for key in value:
+        if not isinstance(key, str) or len(key) > TEXT_LIMIT:
+            raise Refusal("invalid_arguments", f"{what} must have only short texts as keys.")
+    return {key: item for key, item in value.items() if item is not None}
+
+
+def check_size(data: Mapping[Any, Any]) -> None:
+    """Refuse data past the limits, looking at no more of it than they allow."""
+    level: list[Iterable[object]] = [data.values()]
+    room = VALUE_LIMIT
+    for _ in range(DEPTH_LIMIT):
+        values = list(islice(chain.from_iterable(level), room + 1))
+        if (room := room - len(values)) < 0:
+            raise _too_large(f"holds more than {VALUE_LIMIT} values")
+        level = []
+        for value in values:
+            if isinstance(value, str):
+                continue
+            if isinstance(value, int):
+                check_number(value)
+            elif isinstance(value, Mapping | list | tuple):
+                level.append(value.values() if isinstance(value, Mapping) else value)
+        if not level:
+            return
+    raise _too_deep()
+
+
+def check_number(value: float) -> None:
+    if abs(value) >= _NUMBER_LIMIT:
+        raise _huge_number()
+
+
+def _check_length(text: str) -> None:
+    if len(text) > SIZE_LIMIT or len(text.encode(errors="surrogatepass")) > SIZE_LIMIT:
+        raise _too_large(f"is longer than {SIZE_LIMIT // 1024} KiB")
+
+
+def _end_of_value(text: str, start: int) -> int:
+    """Where the brackets that open at `start` close. Depth is checked here, as the decoder recurses."""
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(text, start):
+        depth += bool(token[1]) - bool(token[2])
+        if depth > DEPTH_LIMIT:
+            raise _too_deep()
+        if depth <= 0:
+            return token.end()
+    return len(text)
+
+
+def _decode(text: str) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError:
+        raise
+    except ValueError:
+        raise _huge_number() from None
+
+
+def _describe(error: json.JSONDecodeError) -> str:
+    return f"{error.msg.removesuffix(' at')} at character {error.pos} of {echo(error.doc)}."
+
+
+def _too_large(what: str) -> Refusal:
+    return Refusal("action_too_large", f"The action {what}. Send a smaller one.")
+
+
+def _too_deep() -> Refusal:
+    return _too_large(f"is nested more than {DEPTH_LIMIT} deep")
+
+
+def _huge_number() -> Refusal:
+    return Refusal("invalid_arguments", "A number is too large. Use at most 18 digits.")
