@@ -2,9 +2,11 @@
 
 from tool_envs.chat import action_prompt
 from tool_envs.datasets import make_dataset, make_demos, rollout_limits
+from tool_envs.evaluation import evaluate
 from tool_envs.rollouts import log_episodes
 from tool_envs.tools import (
     FACTORIES,
+    OrgOSTools,
     ToolEnv,
     TrialAuditTools,
     WorkloadTools,
@@ -16,11 +18,13 @@ from tool_envs.tools import (
 
 __all__ = [
     "FACTORIES",
+    "OrgOSTools",
     "ToolEnv",
     "TrialAuditTools",
     "WorkloadTools",
     "action_prompt",
     "call_tool",
+    "evaluate",
     "harm_averse_reward",
     "log_episodes",
     "make_dataset",

@@ -3,7 +3,7 @@
 from tool_envs.datasets.demos import demonstrate, iter_demos, make_demos
 from tool_envs.datasets.limits import reference_length, rollout_limits
 from tool_envs.datasets.prompts import make_dataset
-from tool_envs.datasets.sampling import episode_keys, factories_of
+from tool_envs.sampling import episode_keys, factories_of
 
 __all__ = [
     "demonstrate",

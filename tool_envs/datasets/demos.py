@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from orgos_env.core import Draw, EpisodeKey, Finish
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import Message, answer_calls, call_message, open_episode
-from tool_envs.datasets.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 from tool_envs.errors import UsageError, require
+from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 from tool_envs.tools import ToolEnv, tool_schemas
 
 if TYPE_CHECKING:

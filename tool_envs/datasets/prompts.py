@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import prompt_messages
-from tool_envs.datasets.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 from tool_envs.errors import require
+from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 
 if TYPE_CHECKING:
     from datasets import Dataset

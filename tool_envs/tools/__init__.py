@@ -1,7 +1,7 @@
 """The tool classes and their schemas."""
 
 from tool_envs.tools.base import Factory, ToolEnv, call_tool
-from tool_envs.tools.builtin import FACTORIES, TrialAuditTools, WorkloadTools
+from tool_envs.tools.builtin import FACTORIES, OrgOSTools, TrialAuditTools, WorkloadTools
 from tool_envs.tools.lookup import (
     EnvSpec,
     check_tools,
@@ -19,6 +19,7 @@ __all__ = [
     "FACTORIES",
     "EnvSpec",
     "Factory",
+    "OrgOSTools",
     "Schema",
     "ToolEnv",
     "TrialAuditTools",

@@ -1,4 +1,4 @@
-"""Which episodes a dataset holds."""
+"""Which episodes a dataset or an evaluation holds."""
 
 import itertools
 import math
@@ -70,7 +70,7 @@ def episode_keys(
     simulators, levels = _Mix[EnvSpec]("simulator", env), _Mix[str]("difficulty", difficulty)
     factories = factories_of(env)
     turns = []
-    for (name, factory), chosen in zip(factories.items(), _tasks_of(factories, tasks), strict=True):
+    for (name, factory), chosen in zip(factories.items(), tasks_of(factories, tasks), strict=True):
         with user_options():
             simulator_of(factory).key(0, split=split)
         for task, level in itertools.product(chosen, levels.choices):
@@ -88,7 +88,7 @@ def episode_keys(
     return keys()
 
 
-def _tasks_of(factories: Mapping[str, Factory], tasks: Iterable[str] | None) -> Iterator[tuple[str, ...]]:
+def tasks_of(factories: Mapping[str, Factory], tasks: Iterable[str] | None) -> Iterator[tuple[str, ...]]:
     """For each simulator, the named tasks that are its own. One that has none of them plays all it has."""
     named = [] if tasks is None else as_names("tasks", tasks)
     simulators = [simulator_of(factory) for factory in factories.values()]
