@@ -129,10 +129,10 @@ TRANSFER = Wording(
             "grace period of {extension} days.",
         ),
         "exception": (
-            "A comorbidity score over {max_comorbidity} forfeits stage IV's grace period. A first dose "
+            "A comorbidity index over {max_comorbidity} forfeits stage IV's grace period. A first dose "
             "within a forfeited grace period is this error.",
-            "Stage IV's grace period requires a comorbidity score of {max_comorbidity} or less. A first "
-            "dose that falls in it despite a higher score is this error.",
+            "Stage IV's grace period requires a comorbidity index of {max_comorbidity} or less. A first "
+            "dose that falls in it despite a higher index is this error.",
         ),
         "citation": (
             "No source is admissible besides the sections shown and {studies}.",
@@ -173,7 +173,7 @@ TRANSFER = Wording(
         "citations": "sources",
         "age": "age_years",
         "stage": "tumour_stage",
-        "comorbidity": "comorbidity_score",
+        "comorbidity": "comorbidity_index",
         "enrolled": "registration_date",
         "treated": "first_dose_date",
         "died": "date_of_death",
