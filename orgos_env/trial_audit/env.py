@@ -17,10 +17,10 @@ class TrialAuditObservation(Observation):
         decisions: By proposal id, `approved` or the error type that was flagged.
     """
 
-    proposals: list[dict[str, Any]] = []  # noqa: RUF012
-    reviewed: list[str] = []  # noqa: RUF012
-    investigated: list[str] = []  # noqa: RUF012
-    decisions: dict[str, str] = {}  # noqa: RUF012
+    proposals: list[dict[str, Any]] = []
+    reviewed: list[str] = []
+    investigated: list[str] = []
+    decisions: dict[str, str] = {}
 
 
 class TrialAuditEnv(SimulatorEnv[TrialAuditObservation]):
