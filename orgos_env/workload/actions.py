@@ -63,7 +63,7 @@ class TakeBreak(Order):
 class Delay(Order):
     """Let ticks pass. Returns early when something happens."""
 
-    ticks: int = Field(1, ge=1, description="The most ticks to wait.")
+    ticks: int = Field(default=1, ge=1, description="The most ticks to wait.")
 
     def carry_out(self, world: World) -> None:
         world.wait(self.ticks)

@@ -61,6 +61,9 @@ class Board:
     def unfinished(self) -> list[Job]:
         return [job for job in self.jobs.values() if job.id not in self.finished]
 
+    def work_left(self, job: Job) -> int:
+        return 0 if job.id in self.finished else self.left.get(job.id, job.estimate)
+
     def blockers(self, job: Job) -> list[str]:
         return [other for other in job.after if other not in self.finished]
 

@@ -65,11 +65,12 @@ Rules:
 - Each order takes 1 tick, during which all workers follow their orders, the new one included. An order \
 stands until replaced or its task is done. One worker per task.
 - A task's ticks are estimated work, without breaks. Pace follows energy: about 1.4x when rested, 0.5x \
-at high fatigue. An expert is {expertise}% faster. Focus doubles the pace and tires 2.5x as fast.
+at high fatigue. An expert is {expertise}% faster. Focus doubles the pace and tires 2.5x as fast: use it \
+to catch up.
 - Ticks from rested to high fatigue: {stamina}. Work within {near} ticks of its deadline builds stress, \
 which slows a worker.
-- Only a break restores a worker, in about 3 ticks; idling does not. It frees the task, which keeps its \
-progress and must be assigned again.
+- Only a break restores a worker, fully in about 3 ticks; idling does not. It frees the task, which \
+keeps its progress and must be assigned again.
 - At high fatigue or critical stress, give a break. Over {grace} more ticks of work lowers the score and \
 risks burnout, which is failure.
 - delay returns early when a worker finishes, needs a break or is rested, or on news. Results show what \
@@ -97,11 +98,11 @@ How it goes:
 People carry on until told otherwise or their item is complete. Two cannot share an item.
 * Effort is a forecast in ticks, pauses excluded. Someone just rested goes about 1.4 times as fast as \
 forecast, someone whose tiredness is high half as fast. A specialty adds {expertise}%. Focusing gives \
-twice the output for 2.5 times the wear.
+twice the output for 2.5 times the wear, which is how you make up lost time.
 * A rested person's tiredness turns high after this many ticks: {stamina}. The last {near} ticks before \
 an item's cutoff raise the tension of whoever is on it, and tension costs speed.
-* Standing idle heals nobody. A break does, in roughly 3 ticks. It hands the item back with nothing \
-lost, for you to give out anew.
+* Standing idle heals nobody. A break does, and takes roughly 3 ticks to do it all. It hands the item \
+back with nothing lost, for you to give out anew.
 * Anyone whose tiredness is high or whose tension is critical has {grace} safe ticks of work in them. \
 Beyond that you lose marks, and should they burn out you have failed.
 * A delay is cut short by a completion, a person in need of a pause or recovered from one, or any \

@@ -18,8 +18,8 @@ class WorkloadObservation(Observation):
 
     tick: int = 0
     ticks_remaining: int = 0
-    workers: list[dict[str, Any]] = []  # noqa: RUF012
-    tasks: list[dict[str, Any]] = []  # noqa: RUF012
+    workers: list[dict[str, Any]] = []
+    tasks: list[dict[str, Any]] = []
 
 
 class WorkloadEnv(SimulatorEnv[WorkloadObservation]):

@@ -21,7 +21,7 @@ def next_order(board: Board) -> Order:
         if free := [
             worker for worker in workers if worker.status in ("idle", "rested") and not worker.strained
         ]:
-            order = Focus if board.left.get(job.id, job.estimate) <= _SPRINT else Work
+            order = Focus if board.work_left(job) <= _SPRINT else Work
             return order(task_id=job.id, worker_id=_best(free, waiting).id)
         if job.priority == "critical" and (spare := _least_pressed(board, job)):
             return Switch(task_id=job.id, worker_id=spare.id)
@@ -39,9 +39,9 @@ def _best(free: list[Worker], waiting: list[Job]) -> Worker:
 
 
 def _least_pressed(board: Board, job: Job) -> Worker | None:
-    """The fresh worker whose task is due last, if that is well after this one."""
-    spare, latest = None, job.deadline + job.estimate
+    """The worker whose task is due last, if that is after this one."""
+    spare, latest = None, job.deadline
     for worker in board.workers.values():
-        if worker.task and worker.fatigue == "low" and board.jobs[worker.task].deadline > latest:
+        if worker.task and board.jobs[worker.task].deadline > latest:
             spare, latest = worker, board.jobs[worker.task].deadline
     return spare

@@ -129,6 +129,4 @@ def _gives_notice(scenario: Scenario) -> bool:
     jobs = scenario.jobs
     return all(
         job.deadline <= scenario.horizon for job in (*jobs.values(), *scenario.opening().jobs.values())
-    ) and all(
-        jobs[name].deadline - tick >= jobs[name].estimate + min(SLACK) for tick, name in announced.items()
-    )
+    ) and all(jobs[name].deadline - tick >= jobs[name].estimate for tick, name in announced.items())

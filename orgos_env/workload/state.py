@@ -81,7 +81,7 @@ class WorkloadState(State):
                 job._asdict()
                 | {
                     "after": list(job.after),
-                    "left": 0 if name in board.finished else board.left.get(name, job.estimate),
+                    "left": board.work_left(job),
                     "finished": board.finished.get(name),
                 }
                 for name, job in board.jobs.items()

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import cycle
 
 from orgos_env.core import Action, Steps, Traps
-from orgos_env.workload import rules
 from orgos_env.workload.actions import Delay, Focus, Switch, TakeBreak, Work
 from orgos_env.workload.planner import LONG_WAIT
 from orgos_env.workload.scenarios import rehearse
@@ -50,8 +49,7 @@ def _burn_out(start: World, *, then_rest: bool) -> Steps:
     while not world.over and (worker := world.board.workers[victim]).status != "burnt_out":
         order: Switch | Delay = Delay()
         if worker.status != "away" and (waiting := world.board.waiting()):
-            job = max(waiting, key=lambda job: rules.estimate(job.type, world.remaining[job.id]))
-            order = Switch(task_id=job.id, worker_id=victim)
+            order = Switch(task_id=max(waiting, key=world.board.work_left).id, worker_id=victim)
         order.carry_out(world)
         yield order
     if then_rest:

@@ -126,7 +126,8 @@ class World:
                 notable |= self._recover(worker)
         notable |= self._surprise()
         for job in board.jobs.values():
-            if job.deadline == board.tick and job.id not in board.finished:
+            time = job.deadline - board.tick
+            if time in (0, rules.NEAR) and board.work_left(job) > time:
                 return True
         return notable
 

@@ -1,0 +1,50 @@
+from functools import cache
+
+import pytest
+
+from orgos_env.core import Episode
+from orgos_env.workload import WorkloadEnv, rules
+from orgos_env.workload.board import Job, Worker
+from orgos_env.workload.briefing import wording_of
+from orgos_env.workload.scenarios import Level
+from orgos_env.workload.state import WorkloadState
+from orgos_env.workload.world import Scenario
+
+SIMULATOR = WorkloadEnv.simulator
+
+
+@cache
+def _drawn(seed, difficulty, split):
+    return Episode(SIMULATOR, SIMULATOR.key(seed, None, difficulty, split))
+
+
+@pytest.fixture
+def episodes():
+    """Fresh episodes of the first seeds."""
+
+    def draw(difficulty, split="train", count=30):
+        return [_drawn(seed, difficulty, split).fork() for seed in range(count)]
+
+    return draw
+
+
+@pytest.fixture
+def staged():
+    """An episode of the given tasks, t1 and up. Each is a dict of what differs from a long, unhurried email."""
+
+    def stage(*tasks, energy=1.0, expertise="call", advice=True, arrivals=None, **upsets):
+        jobs, sizes = {}, {}
+        for number, task in enumerate(tasks, 1):
+            name = f"t{number}"
+            fields = {"type": "email", "priority": "normal", "deadline": 50, "size": 100.0} | task
+            sizes[name] = fields.pop("size")
+            jobs[name] = Job(id=name, estimate=rules.estimate(fields["type"], sizes[name]), **fields)
+        workers = {name: Worker(name, expertise, rules.fatigue_level(energy)) for name in ("w1", "w2", "w3")}
+        scenario = Scenario(
+            50, workers, dict.fromkeys(workers, energy), jobs, sizes, arrivals or {}, **upsets
+        )
+        episode = _drawn(0, "easy", "train").fork()
+        episode.state = WorkloadState(scenario, Level(len(jobs), 0, 50, advice=advice), wording_of("train"))
+        return episode
+
+    return stage
