@@ -8,7 +8,13 @@ from collections.abc import Sequence
 import typer
 
 from tool_envs.cli.audit import audit
+from tool_envs.cli.compare import compare
+from tool_envs.cli.eval import evaluate_policy
+from tool_envs.cli.list import list_simulators
+from tool_envs.cli.play import play
+from tool_envs.cli.report import report
 from tool_envs.cli.terminal import say
+from tool_envs.cli.train import train
 from tool_envs.errors import UsageError
 
 __all__ = ["main"]
@@ -23,7 +29,13 @@ def _orgos() -> None:
     """Simulators with audited rewards, for training and evaluating language models that use tools."""
 
 
+_app.command("list")(list_simulators)
+_app.command("play")(play)
+_app.command("eval")(evaluate_policy)
+_app.command("compare")(compare)
 _app.command("audit")(audit)
+_app.command("train")(train)
+_app.command("report")(report)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

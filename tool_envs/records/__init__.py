@@ -4,6 +4,7 @@ from tool_envs.records import layout
 from tool_envs.records.formats import FORMAT, EpisodeRecord, MetricsRecord, Number, Record, StopReason
 from tool_envs.records.reading import (
     CutLineWarning,
+    first_line,
     read_episodes,
     read_json,
     read_lines,
@@ -29,6 +30,7 @@ __all__ = [
     "Settings",
     "StopReason",
     "Summary",
+    "first_line",
     "layout",
     "read_episodes",
     "read_json",

@@ -31,6 +31,12 @@ def read_text(path: Path | str) -> str:
         return file.read()
 
 
+def first_line(path: Path | str) -> str:
+    """The first line that is not blank, for telling a file's format."""
+    with _open(path) as file:
+        return next(filter(None, map(str.strip, file)), "")
+
+
 def _parse(text: str, path: Path | str, line: int | None = None) -> Any:
     try:
         return json.loads(text)

@@ -1,7 +1,5 @@
 """What the JSON files of an evaluation and of a run hold."""
 
-# ruff: noqa: RUF012 - pydantic copies mutable defaults
-
 from typing import Any
 
 from tool_envs.records.formats import Record, Versioned

@@ -1,0 +1,71 @@
+"""What a report is drawn from, whichever format it was read in."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tool_envs.records import EpisodeRecord, Interval, MetricsRecord, RunSummary, Summary
+from tool_envs.reporting.transcripts import Transcript
+
+
+class Sample(NamedTuple):
+    """One scored episode."""
+
+    task: str
+    score: float
+    reward: float | None
+
+
+class Checkpoint(NamedTuple):
+    """A held-out evaluation made during training."""
+
+    name: str
+    step: int | None
+    score: float | None
+    interval: Interval | None
+    reward: float | None
+
+
+@dataclass
+class Stage:
+    """One evaluation: a stage of a run, or one that stands alone."""
+
+    name: str
+    summary: Summary
+    samples: list[Sample] = field(default_factory=list)
+    records: list[EpisodeRecord] = field(default_factory=list)
+    """Without their messages, which would fill the memory."""
+    finished: bool = True
+
+
+@dataclass
+class Source:
+    """A run, an evaluation or a log. Whatever it does not have stays empty."""
+
+    name: str
+    is_run: bool = False
+    steps: list[MetricsRecord] = field(default_factory=list)
+    checkpoints: list[Checkpoint] = field(default_factory=list)
+    stages: list[Stage] = field(default_factory=list)
+    rollouts: list[Sample] = field(default_factory=list)
+    transcripts: list[Transcript] = field(default_factory=list)
+    recipe: str | None = None
+    summary: RunSummary | None = None
+
+    @property
+    def empty(self) -> bool:
+        return not (self.is_run or self.steps or self.checkpoints or self.stages)
+
+    @property
+    def rewards(self) -> list[float | None]:
+        return [step.mean_reward for step in self.steps]
+
+    def title(self, stage: Stage) -> str:
+        """A stage's name among those of other sources."""
+        return self.name if stage.name == self.name else f"{self.name}: {stage.name}"
+
+
+def by_step(rows: Iterable[MetricsRecord]) -> list[MetricsRecord]:
+    """In order, and once each: a trainer that resumed logs some steps again, and the later line stands."""
+    latest = {row.iteration: row for row in rows}
+    return [latest[iteration] for iteration in sorted(latest)]
