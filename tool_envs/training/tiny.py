@@ -114,7 +114,10 @@ def _wrap(bpe: Any) -> Any:
 
 
 def _value_edges(conversations: Sequence[Conversation]) -> Iterator[str]:
-    """The first and last word of each value that a call sends: where a copy starts and stops."""
+    """The first and last word of each text that a call sends: where a copy starts and stops.
+
+    Ids are left out, since only their digits need copying.
+    """
     pending = [
         call["function"]["arguments"]
         for messages in conversations
@@ -125,6 +128,6 @@ def _value_edges(conversations: Sequence[Conversation]) -> Iterator[str]:
         value = pending.pop()
         if isinstance(value, dict):
             pending += value.values()
-        elif isinstance(value, str):
+        elif isinstance(value, str) and not re.search(r"\d", value):
             words = re.findall(f"{_LETTER}+", value)
             yield from words[:1] + words[-1:]

@@ -1,0 +1,135 @@
+"""`orgos train`."""
+
+import os
+import time
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tool_envs.cli import options
+from tool_envs.cli.scores import estimate
+from tool_envs.cli.terminal import progress, say, table
+from tool_envs.errors import UsageError, require
+
+if TYPE_CHECKING:
+    from tool_envs.records import RunSummary
+
+_SECONDS_BETWEEN_STEPS = 5
+
+
+def train(
+    out: Annotated[Path, typer.Option(help="The run folder. It must be new or empty, unless you resume.")],
+    recipe: Annotated[
+        Path | None, typer.Argument(help="A YAML recipe. Without one, a tiny model learns on a CPU.")
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint.")] = False,
+    env: Annotated[str | None, options.ENV] = None,
+    tasks: options.Tasks = None,
+    difficulty: Annotated[str | None, options.DIFFICULTY] = None,
+    seed: Annotated[int | None, options.SEED] = None,
+    model: Annotated[str | None, typer.Option(help="A hub name, a folder, or tiny.")] = None,
+    max_steps: Annotated[int | None, typer.Option(min=1, help="GRPO steps.")] = None,
+    num_generations: Annotated[int | None, typer.Option(min=2, help="Rollouts in a group.")] = None,
+    dataset_size: Annotated[int | None, typer.Option(min=1, help="Distinct episodes for GRPO.")] = None,
+    max_completion_length: Annotated[
+        int | None, typer.Option(min=1, help="Tokens in a rollout, tool results included.")
+    ] = None,
+    lr: Annotated[float | None, typer.Option(min=0, help="GRPO's learning rate.")] = None,
+    use_vllm: Annotated[bool, typer.Option("--use-vllm", help="Generate GRPO's rollouts with vLLM.")] = False,
+    unsloth: Annotated[bool, typer.Option("--unsloth", help="Load the model with Unsloth.")] = False,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="KEY=VALUE", help="Override any key, as in grpo.beta=0.02. Repeatable."
+        ),
+    ] = None,
+) -> None:
+    """Train a model: baseline, warm start, GRPO, held-out evaluations and a report."""
+    require("yaml", "train")
+    from tool_envs import training
+    from tool_envs.records import layout
+    from tool_envs.training.folder import is_first_process
+    from tool_envs.training.recipe import DEFAULT_RECIPE, TINY, parse_yaml
+
+    flags = {
+        "env": env,
+        "tasks": tasks or None,
+        "curriculum": difficulty and [{"difficulty": difficulty}],
+        "seed": seed,
+        "model": model,
+        "dataset_size": dataset_size,
+        "backend": "unsloth" if unsloth else None,
+        "grpo.max_steps": max_steps,
+        "grpo.num_generations": num_generations,
+        "grpo.max_completion_length": max_completion_length,
+        "grpo.learning_rate": lr,
+        "grpo.use_vllm": use_vllm or None,
+    }
+    overrides: dict[str, Any] = {key: value for key, value in flags.items() if value is not None}
+    for setting in settings or ():
+        key, equals, value = setting.partition("=")
+        if not (key.strip() and equals):
+            raise UsageError(f"--set takes KEY=VALUE, as in grpo.beta=0.02, not {setting!r}.")
+        overrides[key.strip()] = parse_yaml(value, f"--set {key}")
+
+    saved = out / layout.RECIPE
+    path = recipe or (saved if resume and saved.is_file() else DEFAULT_RECIPE)
+    if path == DEFAULT_RECIPE and "env" in overrides and overrides["env"] != "orgos":
+        overrides.setdefault("tasks", None)
+    chosen = training.load_recipe(path, overrides)
+    if path == DEFAULT_RECIPE and chosen.model != TINY:
+        warnings.warn(
+            "The default recipe's rates and careless demonstrations are meant for the tiny model. "
+            "For a pretrained one, start from a recipe in train/recipes.",
+            stacklevel=1,
+        )
+    os.environ.setdefault("TRL_EXPERIMENTAL_SILENCE", "1")
+    summary = training.train(chosen, out, resume=resume, progress=progress, echo=_echo())
+    if is_first_process():
+        _show(summary, out)
+
+
+def _echo() -> Callable[[str], None]:
+    """Show the evaluations, and a training step now and then. `train.log` has all the lines."""
+    last = 0.0
+
+    def echo(line: str) -> None:
+        nonlocal last
+        if line.startswith(("[TRAIN_STEP]", "[WARM_START]")):
+            if time.monotonic() - last >= _SECONDS_BETWEEN_STEPS:
+                last = time.monotonic()
+                say(line, error=True)
+        elif line.startswith(("[TRAIN_CONFIG]", "[RESUME]", "[EVAL]")):
+            say(line, error=True)
+
+    return echo
+
+
+def _show(summary: "RunSummary", out: Path) -> None:
+    from tool_envs.records import layout, read_metrics
+    from tool_envs.reporting import text_curve
+
+    say("\nMean reward by GRPO step")
+    say(text_curve([step.mean_reward for step in read_metrics(out / layout.METRICS)]))
+    say()
+    table(
+        ["stage", "test episodes", "score [95%]", "success [95%]"],
+        [
+            [
+                stage,
+                str(scores.episodes),
+                estimate(scores.mean_score, scores.mean_score_interval),
+                estimate(scores.success_rate, scores.success_rate_interval),
+            ]
+            for stage, scores in summary.stages.items()
+        ],
+    )
+    if gain := summary.gain:
+        change = estimate(gain.mean_score, gain.mean_score_interval, "+")
+        say(f"\nGRPO's change in mean score, paired by episode: {change}")
+    for note in summary.notes:
+        say(note)
+    say(f"Model: {out / layout.MODEL}\nReport: {out / layout.REPORT}")

@@ -1,0 +1,86 @@
+"""How many tokens and turns a rollout gets, and the check that the tasks can be solved within them."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from peft import PeftConfig
+from transformers import AutoConfig, GenerationConfig
+
+from tool_envs.chat import open_episode
+from tool_envs.datasets import reference_length, rollout_limits
+from tool_envs.errors import UsageError
+from tool_envs.models import CHAT_TEMPLATE_KWARGS, load_tokenizer
+from tool_envs.tools import tool_schemas
+from tool_envs.training.episodes import Episodes
+from tool_envs.training.recipe import Recipe
+
+_SAMPLE = 256
+_TURN_TOKENS = 512
+_PROMPT_SLACK = 1.25  # The longest prompt is measured on a sample.
+
+
+class Budget(NamedTuple):
+    """In tokens: one reply, all that follows the prompt, and that with the prompt. Then the rounds of calls."""
+
+    turn: int
+    completion: int
+    context: int
+    turns: int
+
+
+def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: Any) -> Budget:
+    """Size the budget from reference episodes, without loading the model's weights. `config` is GRPO's."""
+    tokenizer = load_tokenizer(source)
+    model_turn, window = _model_limits(source)
+    rows = episodes.prompts(_SAMPLE).to_list()
+    limits = rollout_limits(rows, tokenizer)
+    chosen = "max_completion_length" in recipe.grpo
+    completion = config.max_completion_length if chosen else limits["max_completion_length"]
+    turns = config.max_tool_calling_iterations or limits["max_tool_calling_iterations"]
+    prompt, needed = _longest_prompt(episodes, rows, tokenizer), reference_length(rows, tokenizer)
+    if completion < needed:
+        raise UsageError(
+            f"grpo.max_completion_length is {completion}, but a reference episode takes {needed} tokens with "
+            f"its tool results. Leave it out to get {limits['max_completion_length']}, or use shorter tasks."
+        )
+    if window and prompt + needed > window:
+        raise UsageError(
+            f"{recipe.model} reads {window} tokens at most, but a prompt takes {prompt} and a reference "
+            f"episode {needed} more. Use fewer tools, shorter tasks or another model."
+        )
+    context = int(prompt * _PROMPT_SLACK) + completion
+    turn = recipe.max_turn_tokens or model_turn or _TURN_TOKENS
+    return Budget(min(turn, completion), completion, min(context, window or context), turns)
+
+
+def _model_limits(source: str | Path) -> tuple[int | None, int | None]:
+    """The model's own cap on a reply, and the length of its context, where its files give them."""
+    turn = window = None
+    with suppress(OSError):
+        turn = GenerationConfig.from_pretrained(source).max_new_tokens
+    # Loading the model, which comes next, reports a missing or unknown config.
+    with suppress(OSError, ValueError):
+        if Path(source, "adapter_config.json").is_file():
+            source = PeftConfig.from_pretrained(source).base_model_name_or_path
+        window = getattr(
+            AutoConfig.from_pretrained(source).get_text_config(), "max_position_embeddings", None
+        )
+    return turn, window
+
+
+def _longest_prompt(episodes: Episodes, rows: list[dict[str, Any]], tokenizer: Any) -> int:
+    lengths = []
+    for name, factory in episodes.factories.items():
+        tools = factory()
+        keys = (
+            tools.env.simulator.key(row["seed"], row["task"], row["difficulty"], row["split"])
+            for row in rows
+            if row["environment"] == name
+        )
+        prompts = [open_episode(tools, key) for key in keys]
+        if prompts:
+            longest = max(prompts, key=lambda messages: len(messages[-1]["content"]))
+            options = {"tools": tool_schemas(tools), "add_generation_prompt": True, **CHAT_TEMPLATE_KWARGS}
+            lengths.append(len(tokenizer.apply_chat_template(longest, return_dict=False, **options)))
+    return max(lengths)

@@ -1,0 +1,77 @@
+"""The episodes that a recipe asks for: its tools, its demonstrations and its ordered curriculum."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from datasets import concatenate_datasets
+
+from orgos_env.core import Draw
+from orgos_env.core.result import echo, suggest
+from tool_envs.datasets import episode_keys, factories_of, make_dataset, make_demos
+from tool_envs.errors import UsageError
+from tool_envs.models import CHAT_TEMPLATE_KWARGS
+from tool_envs.tools import EnvSpec, Factory, simulator_of, tool_class, tool_names
+from tool_envs.training.recipe import Recipe
+
+
+class Episodes:
+    """Building it checks the recipe's simulators, tasks and difficulties, and that its tools suffice."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        # Before the tools are narrowed, so that a misspelt task is reported as that.
+        episode_keys(recipe.env, 0, tasks=recipe.tasks, difficulty=recipe.curriculum[0].difficulty)
+        if isinstance(recipe.tools, list):
+            offered = sorted({name for env in recipe.env for name in tool_names(env)})
+            for name in sorted(set(recipe.tools).difference(offered)):
+                raise UsageError(f"There is no tool {echo(name)}. {suggest(name, offered)}")
+        self.mix = {self._configure(env): weight for env, weight in recipe.env.items()}
+        self.factories = factories_of(self.mix)
+        self.test_difficulty = recipe.eval.difficulty or recipe.curriculum[-1].difficulty
+        for difficulty in (self.test_difficulty, *(stage.difficulty for stage in recipe.curriculum)):
+            episode_keys(self.mix, 0, tasks=recipe.tasks, difficulty=difficulty)
+
+    def _configure(self, env: EnvSpec) -> Factory:
+        tools, simulator = self._recipe.tools, simulator_of(env)
+        if isinstance(tools, list):
+            if not (own := [name for name in tools if name in tool_names(env)]):
+                raise UsageError(f"tools names none of the tools of {simulator.name}.")
+            return tool_class(env).configure(tools=own)
+        tasks = [task for task in self._recipe.tasks or () if task in {*simulator.tasks, *simulator.aliases}]
+        return tool_class(env).configure(tasks=tasks if tasks and tools == "tasks" else None)
+
+    def demos(self, purpose: str, size: int) -> Any:
+        """Demonstrations from the `train` split. Those for different purposes share no episode."""
+        warm_start = self._recipe.warm_start
+        careless = warm_start.careless if warm_start else 0
+        demos = concatenate_datasets(
+            [
+                make_demos(self.mix, count, careless=careless, **options)
+                for count, options in self._stages(purpose, size)
+                if count
+            ]
+        )
+        return demos.add_column("chat_template_kwargs", [CHAT_TEMPLATE_KWARGS] * len(demos))
+
+    def prompts(self, size: int) -> Any:
+        """GRPO's prompts, in the order of use.
+
+        Each stage gets its share of `size`. Where `dataset_size` is smaller, a stage repeats its own episodes,
+        so the curriculum spans the run whatever the two sizes.
+        """
+        stages = []
+        for count, options in self._stages("grpo", size):
+            distinct = max(1, min(count, round(count * (self._recipe.dataset_size or size) / size)))
+            stage = make_dataset(self.mix, distinct, **options)
+            stages.append(stage.select([row % distinct for row in range(count)]))
+        return concatenate_datasets([stage for stage in stages if len(stage)])
+
+    def _stages(self, purpose: str, size: int) -> Iterator[tuple[int, dict[str, Any]]]:
+        recipe = self._recipe
+        shares = [0, *itertools.accumulate(stage.share for stage in recipe.curriculum)]
+        bounds = [round(size * share / shares[-1]) for share in shares]
+        for position, stage in enumerate(recipe.curriculum):
+            seed = Draw(purpose, recipe.seed, position).integer(0, 2**31 - 1)
+            options = {"tasks": recipe.tasks, "difficulty": stage.difficulty, "seed": seed}
+            yield bounds[position + 1] - bounds[position], options

@@ -1,0 +1,146 @@
+"""The run folder: who may write to it, its log, and what in it a resumed run can rely on."""
+
+import errno
+import json
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeAlias
+
+from tool_envs.errors import UsageError
+from tool_envs.records import EpisodeRecord, MetricsRecord, layout, read_lines, write_atomic, write_lines
+from tool_envs.training.recipe import Recipe, load_recipe
+
+Tick: TypeAlias = Callable[[int, int], None]
+Progress: TypeAlias = Callable[[str], AbstractContextManager[Tick]]
+
+_LOCK = ".lock"
+
+
+def is_first_process() -> bool:
+    """Read from the launcher's variable, so that it is known before PyTorch is imported."""
+    return os.environ.get("RANK", "0") == "0"
+
+
+def check_free(path: Path, recipe: Recipe, resume: bool) -> None:
+    """Refuse a folder in which this run would overwrite something, or continue another recipe."""
+    if (path / layout.RECIPE).is_file():
+        if not resume:
+            raise UsageError(f"{path} already holds a run. Continue it with --resume, or use another --out.")
+        if changes := recipe.changes_from(load_recipe(path / layout.RECIPE)):
+            raise UsageError(f"Cannot resume {path} with a changed recipe: {'; '.join(changes)}.")
+    elif path.exists() and any(not entry.name.startswith(".") for entry in path.iterdir()):
+        raise UsageError(f"{path} is not empty, and holds no run. Use another --out.")
+
+
+class RunFolder:
+    """Every process has one, and only the first process's writes or shows anything."""
+
+    def __init__(self, path: Path, progress: Progress, echo: Callable[[str], None]) -> None:
+        self.path = path
+        self.checkpoints = path / layout.CHECKPOINTS
+        self.warm_start_checkpoints = self.checkpoints / layout.WARM_START
+        self.tiny_model = self.checkpoints / "tiny"
+        self.warm_model = self.warm_start_checkpoints / layout.MODEL
+        self.model = path / layout.MODEL
+        self.writes = is_first_process()
+        self._progress, self._echo = progress, echo
+
+    def progress(self, label: str) -> AbstractContextManager[Tick]:
+        return self._progress(label) if self.writes else nullcontext(lambda done, total: None)
+
+    def log(self, tag: str, **fields: object) -> None:
+        """Add a line such as `[TRAIN_STEP] step=3 reward=0.25` to `train.log`."""
+        if not self.writes:
+            return
+        line = " ".join([f"[{tag}]", *(f"{key}={_field(value)}" for key, value in fields.items())])
+        with (self.path / layout.TRAIN_LOG).open("a", encoding="utf-8") as file:
+            file.write(f"{line} time={datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}\n")
+        self._echo(line)
+
+    @contextmanager
+    def claim(self, recipe: Recipe, resume: bool) -> Iterator[None]:
+        """Hold the folder against other runs. The lock goes with the process, however that ends."""
+        from filelock import FileLock, Timeout
+
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self.path / _LOCK).acquire(timeout=0)
+        except Timeout:
+            raise UsageError(f"Another run is writing to {self.path}.") from None
+        with held:
+            check_free(self.path, recipe, resume)
+            if not (self.path / layout.RECIPE).exists():
+                write_atomic(self.path / layout.RECIPE, recipe.to_yaml())
+            try:
+                yield
+            finally:
+                self._release_if_unused()
+
+    def _release_if_unused(self) -> None:
+        """A run that stops in its checks leaves nothing behind, so the mended command can use the folder."""
+        if not (self.path / layout.TRAIN_LOG).exists() and not (self.path / layout.EVAL).exists():
+            for built in (self.tiny_model, draft_of(self.tiny_model)):
+                shutil.rmtree(built, ignore_errors=True)
+            with suppress(OSError):
+                self.checkpoints.rmdir()
+            if not self.checkpoints.exists():
+                (self.path / layout.RECIPE).unlink()
+
+    def rewind(self, iteration: int) -> None:
+        """Forget what GRPO logged after its last checkpoint, since those steps are about to be run again."""
+        for name, kind in ((layout.METRICS, MetricsRecord), (layout.ROLLOUTS, EpisodeRecord)):
+            if (path := self.path / name).exists():
+                lines: Iterator[MetricsRecord | EpisodeRecord] = read_lines(path, kind)
+                write_lines(path, (line for line in lines if (line.iteration or 0) <= iteration))
+        for step, folder in layout.step_folders(self.path).items():
+            if step > iteration:
+                shutil.rmtree(folder)
+
+    @contextmanager
+    def naming_failed_writes(self) -> Iterator[None]:
+        """Give an `OSError` with a path for a failed write. The libraries that save weights raise others."""
+        try:
+            yield
+        except OSError as error:
+            if error.filename or error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            raise OSError(error.errno, error.strerror, str(self.path)) from error
+        except Exception as error:
+            if found := re.search(r"\(os error (\d+)\)", str(error)):
+                raise OSError(int(found[1]), os.strerror(int(found[1])), str(self.path)) from error
+            if "inline_container.cc" in str(error):
+                reason = "Cannot write a checkpoint. Is the disk full?"
+                raise OSError(errno.EIO, reason, str(self.path)) from error
+            raise
+
+
+def draft_of(model: Path) -> Path:
+    """Where a model is saved until it is whole. Its being renamed is what marks a phase as done."""
+    return model.with_name(f".{model.name}.draft")
+
+
+def last_checkpoint(parent: Path) -> tuple[int, str | None]:
+    """The step and folder of the last whole checkpoint. Those that a kill left unfinished are removed."""
+    last: tuple[int, str | None] = 0, None
+    for folder in parent.glob("checkpoint-[0-9]*"):
+        try:
+            # The trainer writes this file last.
+            step = json.loads((folder / "trainer_state.json").read_bytes())["global_step"]
+        except (FileNotFoundError, ValueError):
+            shutil.rmtree(folder)
+        else:
+            last = max(last, (step, str(folder)), key=lambda found: found[0])
+    return last
+
+
+def _field(value: object) -> str:
+    if value is None:
+        return "NA"
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return str(value) if re.fullmatch(r"[!-~]+", str(value)) else json.dumps(str(value))

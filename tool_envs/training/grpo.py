@@ -1,0 +1,61 @@
+"""GRPO: TRL's `GRPOTrainer`, playing the simulators through `environment_factory`."""
+
+from pathlib import Path
+from typing import Any
+
+from transformers import TrainerCallback
+from trl import GRPOTrainer
+
+from tool_envs.errors import UsageError
+from tool_envs.records import layout
+from tool_envs.rollouts import log_episodes
+from tool_envs.training.configs import grpo_config, prompts_needed
+from tool_envs.training.folder import last_checkpoint
+from tool_envs.training.monitor import Monitor
+from tool_envs.training.processes import on_first
+from tool_envs.training.run import Run
+
+
+def grpo(run: Run, source: str | Path) -> None:
+    """Train on the reward, into `run.folder.model`."""
+    iteration, checkpoint = on_first(lambda: last_checkpoint(run.folder.checkpoints))
+    on_first(lambda: run.folder.rewind(iteration))
+    run.fit(build_trainer(run, source), "GRPO", checkpoint, run.folder.model)
+
+
+def build_trainer(run: Run, source: str | Path) -> Any:
+    config = grpo_config(run.recipe, run.folder.checkpoints, run.budget)
+    model, tokenizer = run.load(source, trainable=True)
+    stops = model.generation_config.eos_token_id
+    stops = {tokenizer.eos_token_id, *(stops if isinstance(stops, list) else [stops])}
+    monitor = Monitor(run.folder, config.num_generations, stops)
+    trainer = GRPOTrainer(
+        model,
+        reward_funcs=[log_episodes, monitor.record_rollouts],
+        args=config,
+        train_dataset=run.episodes.prompts(prompts_needed(config)),
+        processing_class=tokenizer,
+        environment_factory=run.episodes.factories,
+    )
+    trainer.add_callback(_Watcher(run, monitor, trainer))
+    return trainer
+
+
+class _Watcher(TrainerCallback):  # type: ignore[misc]
+    def __init__(self, run: Run, monitor: Monitor, trainer: Any) -> None:
+        self._run, self._monitor, self._trainer = run, monitor, trainer
+
+    def on_pre_optimizer_step(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        # Unsloth rewrites the trainer's source, and some of its releases have lost the mask on the way.
+        if any("tool_mask" not in batch for batch in getattr(self._trainer, "_buffered_inputs", None) or ()):
+            raise UsageError("Tool results are not masked out of GRPO's loss. Upgrade trl, or unsloth.")
+
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
+        # The trainer logs before it saves, so a checkpoint's step always has its line and its evaluation.
+        if "loss" not in logs:
+            return
+        run, step = self._run, state.global_step
+        self._monitor.end_step(step, logs["loss"], logs.get("kl"))
+        if run.recipe.eval.every and step % run.recipe.eval.every == 0 and step < state.max_steps:
+            out = layout.step_folder(run.folder.path, step)
+            run.evaluate(self._trainer.model, self._trainer.processing_class, out)

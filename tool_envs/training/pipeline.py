@@ -1,0 +1,185 @@
+"""A run from end to end: checks, baseline, warm start, GRPO, summary and report."""
+
+import platform
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import metadata
+from pathlib import Path
+
+import datasets
+import torch
+import transformers
+
+from tool_envs.records import RunSummary, Scores, Summary, layout, read_episodes, read_json, write_json
+from tool_envs.reporting import write_report
+from tool_envs.statistics import compare
+from tool_envs.training import processes, tiny
+from tool_envs.training.budget import plan_budget
+from tool_envs.training.configs import grpo_config, lora_config, sft_config
+from tool_envs.training.episodes import Episodes
+from tool_envs.training.folder import RunFolder, draft_of
+from tool_envs.training.grpo import grpo
+from tool_envs.training.processes import on_first
+from tool_envs.training.recipe import TINY, Recipe
+from tool_envs.training.run import Run
+from tool_envs.training.warm_start import warm_start
+
+_TOKENIZER_EPISODES = 256, 4000
+_LIBRARIES = (
+    "orgos-env",
+    "torch",
+    "transformers",
+    "trl",
+    "peft",
+    "datasets",
+    "accelerate",
+    "unsloth",
+    "vllm",
+)
+
+
+def run(recipe: Recipe, folder: RunFolder, resume: bool) -> RunSummary:
+    """Each phase ends by putting one file or folder in place, and is skipped if that is there."""
+    processes.check_launch()
+    episodes = check(recipe, folder)
+    with ExitStack() as claim, folder.naming_failed_writes(), _without_library_bars():
+        on_first(lambda: claim.enter_context(folder.claim(recipe, resume)))
+        if not on_first((folder.path / layout.SUMMARY).exists):
+            _train(recipe, folder, episodes)
+        on_first(lambda: write_report([folder.path], folder.path))
+        return on_first(lambda: read_json(folder.path / layout.SUMMARY, RunSummary))
+
+
+@contextmanager
+def _without_library_bars() -> Iterator[None]:
+    """They would break up the run's own at every checkpoint. A download keeps its bar."""
+    logging = transformers.utils.logging
+    with ExitStack() as restore:
+        hook = logging.set_tqdm_hook(lambda make, args, kwargs: make(*args, **kwargs | {"disable": True}))
+        restore.callback(logging.set_tqdm_hook, hook)
+        if datasets.is_progress_bar_enabled():
+            datasets.disable_progress_bars()
+            restore.callback(datasets.enable_progress_bars)
+        yield
+
+
+def check(recipe: Recipe, folder: RunFolder) -> Episodes:
+    """Everything that can be checked without the model."""
+    if recipe.lora is not None and recipe.backend != "unsloth":
+        lora_config(recipe)
+    if recipe.warm_start:
+        sft_config(recipe, recipe.warm_start, folder.warm_start_checkpoints)
+    grpo_config(recipe, folder.checkpoints)
+    return Episodes(recipe)
+
+
+def prepare(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> tuple[Run, str | Path]:
+    """The run and its first model, once the template can call tools and the tasks fit the budget."""
+    source: str | Path = recipe.model
+    if recipe.model == TINY:
+        # In full, because a LoRA adapter records where its base model is.
+        source = folder.tiny_model.resolve()
+        on_first(lambda: _build_tiny(recipe, episodes, folder.tiny_model))
+    budget = plan_budget(recipe, episodes, source, grpo_config(recipe, folder.checkpoints))
+    return Run(recipe, folder, episodes, budget), source
+
+
+def _build_tiny(recipe: Recipe, episodes: Episodes, folder: Path) -> None:
+    if folder.exists():
+        return
+    fewest, most = _TOKENIZER_EPISODES
+    size = min(max(recipe.warm_start.episodes if recipe.warm_start else 0, fewest), most)
+    for part in tiny.build(list(episodes.demos("warm_start", size)["messages"]), recipe.seed):
+        part.save_pretrained(draft_of(folder))
+    draft_of(folder).rename(folder)
+
+
+def _train(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> None:
+    seconds: dict[str, float] = {}
+
+    @contextmanager
+    def timed(phase: str) -> Iterator[None]:
+        start = time.monotonic()
+        yield
+        seconds[phase] = round(seconds.get(phase, 0) + time.monotonic() - start, 1)
+
+    def evaluate(stage: str, source: str | Path) -> None:
+        out = layout.stage_folder(folder.path, stage)
+        if not on_first((out / layout.SUMMARY).exists):
+            with timed("evaluation"), folder.progress(f"Evaluating: {stage}") as tick:
+                run.evaluate(*run.load(source, trainable=False), out, tick)
+
+    with timed("checks"), folder.progress("Preparing"):
+        run, source = prepare(recipe, folder, episodes)
+    folder.log(
+        "TRAIN_CONFIG",
+        model=recipe.model,
+        env=",".join(episodes.factories),
+        seed=recipe.seed,
+        hardware=_hardware(),
+        max_completion_length=run.budget.completion,
+        max_turn_tokens=run.budget.turn,
+    )
+    evaluate(layout.BASELINE, source)
+    if recipe.warm_start:
+        if not on_first(folder.warm_model.exists):
+            with timed("warm_start"):
+                warm_start(run, recipe.warm_start, source)
+        source = folder.warm_model
+        evaluate(layout.WARM_START, source)
+    if not on_first(folder.model.exists):
+        with timed("grpo"):
+            grpo(run, source)
+    evaluate(layout.TRAINED, folder.model)
+    iterations = grpo_config(recipe, folder.checkpoints).max_steps
+    on_first(lambda: _summarize(recipe, folder, iterations, seconds))
+
+
+def _summarize(recipe: Recipe, folder: RunFolder, iterations: int, seconds: dict[str, float]) -> None:
+    stages = {
+        stage: path for stage in layout.STAGES if (path := layout.stage_folder(folder.path, stage)).exists()
+    }
+    *_, before, after = (path / layout.EPISODES for path in stages.values())
+    gain = compare(read_episodes(before), read_episodes(after))
+    scores = {
+        stage: Scores.model_validate(read_json(path / layout.SUMMARY, Summary).model_dump())
+        for stage, path in stages.items()
+    }
+    low, high = gain.mean_score_interval or (None, None)
+    means = {stage: score.mean_score for stage, score in scores.items()}
+    folder.log("TRAIN_SUMMARY", **means, gain=gain.mean_score, gain_low=low, gain_high=high)
+    summary = RunSummary(
+        stages=scores,
+        gain=gain,
+        iterations=iterations,
+        seconds=seconds,
+        versions=_versions(),
+        hardware=_hardware(),
+        notes=_notes(recipe),
+    )
+    write_json(folder.path / layout.SUMMARY, summary)
+
+
+def _notes(recipe: Recipe) -> list[str]:
+    if not (recipe.warm_start and recipe.warm_start.careless):
+        return []
+    return [
+        f"The demonstrator was careless on purpose in {recipe.warm_start.careless:.0%} of episodes. "
+        "A gain shows that the reward teaches the right behaviour, and not that GRPO beats imitation."
+    ]
+
+
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for name in _LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):
+            versions[name] = metadata.version(name)
+    return versions
+
+
+def _hardware() -> str:
+    count = processes.state().num_processes
+    if torch.cuda.is_available():
+        return f"{count} x {torch.cuda.get_device_name()}"
+    return f"{count * torch.get_num_threads()} x {platform.machine()} CPU thread"

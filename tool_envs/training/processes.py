@@ -1,0 +1,49 @@
+"""Working as one of several processes. With a single one, each of these does the plain thing."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import torch
+from accelerate import PartialState
+from accelerate.utils import broadcast_object_list
+
+from tool_envs.errors import UsageError
+
+T = TypeVar("T")
+
+
+def state() -> Any:
+    """Accelerate's view of the processes. Each trainer's config resets it, so it is never kept."""
+    return PartialState(cpu=not torch.cuda.is_available())
+
+
+def on_first(work: Callable[[], T]) -> T:
+    """Do work in the first process while the others wait. All get its result, or the user's mistake."""
+    outcome: list[Any] = [None, None]
+    state().wait_for_everyone()
+    if state().is_main_process:
+        try:
+            outcome[0] = work()
+        except (UsageError, OSError) as error:
+            outcome[1] = error
+    result: T
+    result, error_or_none = broadcast_object_list(outcome)
+    if error_or_none is not None:
+        raise error_or_none
+    return result
+
+
+def check_launch() -> None:
+    """Refuse the ways of spreading a run over GPUs that would fail only after the baseline."""
+    sharded = os.environ.get("ACCELERATE_USE_FSDP", "").lower() == "true"
+    if sharded or os.environ.get("ACCELERATE_DEEPSPEED_ZERO_STAGE") == "3":
+        raise UsageError(
+            "Each process evaluates with a whole copy of the model, so FSDP and ZeRO stage 3 cannot be used. "
+            "Use DeepSpeed's stage 2, or LoRA."
+        )
+    if state().num_processes == 1 and torch.cuda.device_count() > 1:
+        raise UsageError(
+            f"One process sees {torch.cuda.device_count()} GPUs. Choose one with CUDA_VISIBLE_DEVICES=0, "
+            "or use them all with accelerate launch."
+        )

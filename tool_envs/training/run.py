@@ -1,0 +1,88 @@
+"""What the phases of a run share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from accelerate.utils import gather_object
+from transformers import PrinterCallback, ProgressCallback, TrainerCallback
+
+from tool_envs.evaluation import HFPolicy, evaluate
+from tool_envs.records import Summary
+from tool_envs.training import processes, weights
+from tool_envs.training.budget import Budget
+from tool_envs.training.episodes import Episodes
+from tool_envs.training.folder import RunFolder, Tick
+from tool_envs.training.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Run:
+    """A recipe that has passed its checks, and the folder that it runs into."""
+
+    recipe: Recipe
+    folder: RunFolder
+    episodes: Episodes
+    budget: Budget
+
+    def load(self, source: str | Path, *, trainable: bool) -> tuple[Any, Any]:
+        return weights.load(self.recipe, source, self.budget.context, trainable=trainable)
+
+    def evaluate(self, model: Any, tokenizer: Any, out: Path, progress: Tick | None = None) -> Summary:
+        """Play the `test` episodes, which are the same at every stage. The processes share them out."""
+        settings, state = self.recipe.eval, processes.state()
+        policy = HFPolicy(
+            model,
+            tokenizer,
+            name=out.name,
+            temperature=settings.temperature,
+            max_new_tokens=self.budget.turn,
+            max_completion_length=self.budget.completion,
+            batch_size=settings.batch_size,
+        )
+        summary = evaluate(
+            policy,
+            list(self.episodes.mix),
+            episodes=settings.episodes,
+            trials=settings.trials,
+            tasks=self.recipe.tasks,
+            difficulty=self.episodes.test_difficulty,
+            split="test",
+            seed=self.recipe.seed,
+            out=out,
+            resume=True,
+            shard=(state.process_index, state.num_processes),
+            gather=gather_object,
+            progress=progress,
+        )
+        self.folder.log(
+            "EVAL",
+            stage=out.name,
+            episodes=summary.episodes,
+            score=summary.mean_score,
+            success=summary.success_rate,
+        )
+        return summary
+
+    def fit(self, trainer: Any, label: str, checkpoint: str | None, model_folder: Path) -> None:
+        """Train, from a checkpoint if there is one, and save the model."""
+        trainer.remove_callback(PrinterCallback)
+        trainer.remove_callback(ProgressCallback)
+        if checkpoint:
+            self.folder.log("RESUME", checkpoint=checkpoint)
+        with self.folder.progress(label) as tick:
+            trainer.add_callback(_Reporter(self.folder, tick))
+            trainer.train(resume_from_checkpoint=checkpoint)
+        weights.save(trainer, model_folder, self.budget.turn)
+
+
+class _Reporter(TrainerCallback):  # type: ignore[misc]
+    def __init__(self, folder: RunFolder, tick: Tick) -> None:
+        self._folder, self._tick = folder, tick
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._tick(state.global_step, state.max_steps)
+
+    def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        path = Path(args.output_dir, f"checkpoint-{state.global_step}")
+        self._folder.log("CHECKPOINT", step=state.global_step, path=path)

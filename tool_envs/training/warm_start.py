@@ -1,0 +1,66 @@
+"""The warm start: TRL's `SFTTrainer` on demonstrations."""
+
+from pathlib import Path
+from typing import Any
+
+from transformers import TrainerCallback
+from trl import SFTTrainer
+
+from tool_envs.errors import UsageError
+from tool_envs.training.configs import sft_config
+from tool_envs.training.folder import RunFolder, last_checkpoint
+from tool_envs.training.processes import on_first
+from tool_envs.training.recipe import WarmStart
+from tool_envs.training.run import Run
+
+_VALIDATION_EPISODES = 128
+_NO_LOSS = -100
+
+
+def warm_start(run: Run, settings: WarmStart, source: str | Path) -> None:
+    """Train on demonstrations, into `run.folder.warm_model`."""
+    _, checkpoint = on_first(lambda: last_checkpoint(run.folder.warm_start_checkpoints))
+    run.fit(build_trainer(run, settings, source), "Warm start", checkpoint, run.folder.warm_model)
+
+
+def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
+    config = sft_config(run.recipe, settings, run.folder.warm_start_checkpoints)
+    model, tokenizer = run.load(source, trainable=True)
+    demos = run.episodes.demos("warm_start", settings.episodes)
+    validates = config.eval_strategy != "no"
+    trainer = SFTTrainer(
+        model,
+        config,
+        train_dataset=demos,
+        eval_dataset=run.episodes.demos("validation", _VALIDATION_EPISODES) if validates else None,
+        processing_class=tokenizer,
+        callbacks=[_Watcher(run.folder, settings.stop_at_loss)],
+    )
+    _check_mask(trainer, tokenizer, demos)
+    return trainer
+
+
+def _check_mask(trainer: Any, tokenizer: Any, demos: Any) -> None:
+    """A template or a patched trainer that put tool results in the loss would teach the model to invent them."""
+    labels = trainer.data_collator([trainer.train_dataset[0]])["labels"][0].tolist()
+    learned = tokenizer.decode([label for label in labels if label != _NO_LOSS])
+    if any(message["content"] in learned for message in demos[0]["messages"] if message["role"] == "tool"):
+        raise UsageError(
+            "Tool results are not masked out of the warm start's loss. "
+            "The chat template must put {% generation %} around the assistant's turns only."
+        )
+
+
+class _Watcher(TrainerCallback):  # type: ignore[misc]
+    """Logs the losses, and stops once the validation loss is low enough."""
+
+    def __init__(self, folder: RunFolder, stop_at_loss: float | None) -> None:
+        self._folder, self._stop_at_loss = folder, stop_at_loss
+
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
+        if "loss" in logs:
+            self._folder.log("WARM_START", step=state.global_step, loss=logs["loss"])
+        if "eval_loss" in logs:
+            self._folder.log("WARM_START", step=state.global_step, validation_loss=logs["eval_loss"])
+            if self._stop_at_loss is not None and logs["eval_loss"] <= self._stop_at_loss:
+                control.should_training_stop = True

@@ -1,0 +1,72 @@
+"""Loading and saving a run's models. Each phase loads its own from disk, so a resumed run is like any other."""
+
+import gc
+import shutil
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import PeftModel, get_peft_model
+from transformers import BitsAndBytesConfig, set_seed
+
+from tool_envs.errors import UsageError
+from tool_envs.models import load_model, prepare_tokenizer
+from tool_envs.training.configs import lora_config
+from tool_envs.training.folder import draft_of
+from tool_envs.training.processes import on_first
+from tool_envs.training.recipe import Recipe
+
+
+def load(recipe: Recipe, source: str | Path, context: int, *, trainable: bool) -> tuple[Any, Any]:
+    """A model and its tokenizer. To train with LoRA, it gets a new adapter unless it has one."""
+    # The last phase's trainer and its model hold each other, so only a collection frees their memory.
+    gc.collect()
+    torch.cuda.empty_cache()
+    set_seed(recipe.seed)
+    if recipe.backend == "unsloth":
+        return _load_with_unsloth(recipe, str(source), context, trainable)
+    options: dict[str, Any] = {}
+    if recipe.load_in_4bit:
+        bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
+        options["quantization_config"] = BitsAndBytesConfig(
+            load_in_4bit=True,
+            bnb_4bit_quant_type="nf4",
+            bnb_4bit_compute_dtype=torch.bfloat16 if bf16 else torch.float16,
+        )
+    if trainable and recipe.lora is None:
+        # Most of GRPO's updates are too small to change a 16-bit weight.
+        options["dtype"] = torch.float32
+    model, tokenizer = load_model(source, trainable=trainable, **options)
+    if trainable and recipe.lora is not None and not isinstance(model, PeftModel):
+        try:
+            model = get_peft_model(model, lora_config(recipe))
+        except ValueError as error:
+            raise UsageError(f"In lora: {error}") from error
+    return model, tokenizer
+
+
+def _load_with_unsloth(recipe: Recipe, source: str, context: int, trainable: bool) -> tuple[Any, Any]:
+    from unsloth import FastLanguageModel
+
+    model, tokenizer = FastLanguageModel.from_pretrained(
+        source, max_seq_length=context, load_in_4bit=recipe.load_in_4bit
+    )
+    if trainable and not isinstance(model, PeftModel):
+        model = FastLanguageModel.get_peft_model(model, random_state=recipe.seed, **recipe.lora or {})
+    return model, prepare_tokenizer(tokenizer)
+
+
+def save(trainer: Any, folder: Path, turn_tokens: int) -> None:
+    """Save a trainer's model, or its adapter, with the tokenizer. The folder appears whole or not at all."""
+    draft = draft_of(folder)
+    on_first(lambda: shutil.rmtree(draft, ignore_errors=True))
+    trainer.model.config.use_cache = True
+    trainer.save_model(str(draft))
+
+    def publish() -> None:
+        # `orgos eval` reads the cap from here, so that it plays as the run's own evaluations did.
+        trainer.model.generation_config.max_new_tokens = turn_tokens
+        trainer.model.generation_config.save_pretrained(draft)
+        draft.rename(folder)
+
+    on_first(publish)
