@@ -60,7 +60,7 @@ def action_prompt(env: gymnasium.Env[Any, Any] | ToolEnv) -> str:
     names = tool_names(env) if isinstance(env, ToolEnv) else sorted(catalog)
     lines = ["Operations (? marks an optional argument):"]
     for name in filter(catalog.__contains__, names):
-        lines += _operation_lines(action_schema(catalog[name])["function"])
+        lines += operation_lines(action_schema(catalog[name])["function"])
     return "\n".join(
         [
             *lines,
@@ -73,7 +73,7 @@ def action_prompt(env: gymnasium.Env[Any, Any] | ToolEnv) -> str:
     )
 
 
-def _operation_lines(function: Schema) -> Iterable[str]:
+def operation_lines(function: Schema) -> Iterable[str]:
     yield f"{function['name']}: {function['description']}"
     parameters = function["parameters"]
     for name, argument in parameters["properties"].items():

@@ -1,0 +1,20 @@
+"""The options that mean the same in every command."""
+
+from typing import Annotated
+
+import typer
+
+ENV = typer.Option("--env", help="A simulator's name, or package.module:Class.")
+TASK = typer.Option("--task", help="A task's name. Repeat it for several.")
+DIFFICULTY = typer.Option("--difficulty", help="easy, medium, hard or expert.")
+SPLIT = typer.Option("--split", help="train, test or transfer.")
+SEED = typer.Option("--seed", min=0, help="Chooses the episodes.")
+EPISODES = typer.Option("--episodes", min=1, help="Episodes per task.")
+
+Env = Annotated[str, ENV]
+Tasks = Annotated[list[str] | None, TASK]
+Difficulty = Annotated[str, DIFFICULTY]
+Split = Annotated[str, SPLIT]
+Seed = Annotated[int, SEED]
+Episodes = Annotated[int, EPISODES]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

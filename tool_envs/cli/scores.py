@@ -1,0 +1,57 @@
+"""How scores and their intervals are printed."""
+
+from collections.abc import Callable, Mapping
+
+from tool_envs.cli.terminal import say, table
+from tool_envs.records import Interval, Scores, Summary
+
+_COMMONEST = 5
+
+
+def estimate(value: float | None, interval: Interval | None, sign: str = "") -> str:
+    """A mean with its interval. `sign` is "+" for a difference."""
+    if value is None or interval is None:
+        return "-"
+    return f"{value:{sign}.3f} [{interval[0]:{sign}.3f}, {interval[1]:{sign}.3f}]"
+
+
+def print_summary(summary: Summary) -> None:
+    slices: dict[str, Scores] = {}
+    for part in (summary.by_task, summary.by_difficulty):
+        if len(part) > 1:
+            slices |= part
+    slices["all" if len(summary.by_task) > 1 else next(iter(summary.by_task))] = summary
+    trials = summary.trials
+    columns: dict[str, Callable[[Scores], str]] = {
+        "episodes": lambda scores: str(scores.episodes),
+        "score [95%]": lambda scores: estimate(scores.mean_score, scores.mean_score_interval),
+        "success [95%]": lambda scores: estimate(scores.success_rate, scores.success_rate_interval),
+        "calls": lambda scores: _number(scores.calls_per_episode, ".1f"),
+    }
+    if summary.tokens_per_episode is not None:
+        columns["tokens"] = lambda scores: _number(scores.tokens_per_episode, ".0f")
+    if trials > 1:
+        columns[f"pass^{trials}"] = lambda scores: _number(scores.pass_k.get(trials), ".3f")
+        columns["mixed"] = lambda scores: _number(scores.mixed_groups_share, ".0%")
+    table(
+        [summary.policy or "", *columns],
+        ([name, *(column(scores) for column in columns.values())] for name, scores in slices.items()),
+    )
+    say()
+    if trials > 1:
+        _line("pass^k", {f"k={k}": share for k, share in summary.pass_k.items()}, ".3f")
+        share = _number(summary.mixed_groups_share, ".0%")
+        say(f"Mixed groups: the trials differ in score in {share} of episodes. GRPO learns only from those.")
+    _line("Breakdown", summary.breakdown, ".3f")
+    _line("Commonest errors", dict(list(summary.errors.items())[:_COMMONEST]), "d")
+    _line("Commonest unmet goals", dict(list(summary.unmet_goals.items())[:_COMMONEST]), "d")
+    _line("Stop reasons", summary.stop_reasons, "d")
+
+
+def _number(value: float | None, form: str) -> str:
+    return "-" if value is None else format(value, form)
+
+
+def _line(title: str, values: Mapping[str, float], form: str) -> None:
+    if values:
+        say(f"{title}: {', '.join(f'{name} {value:{form}}' for name, value in values.items())}")

@@ -1,0 +1,61 @@
+"""Printing. Whatever a model or a file holds stays text: no markup is read, and no escape gets through."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.cells import cell_len
+
+_SECONDS_BETWEEN_LINES = 10
+
+
+def plain(text: str) -> str:
+    r"""The text with control characters and lone surrogates spelled out, apart from line breaks and tabs.
+
+    >>> plain("\x1b[2J\ud800")
+    '\\x1b[2J\\ud800'
+    """
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+def say(text: str = "", *, error: bool = False) -> None:
+    """Print a line at once, to standard output or to standard error."""
+    stream = sys.stderr if error else sys.stdout
+    encoding = stream.encoding or "utf-8"
+    print(plain(text).encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print aligned columns. A row is one line however narrow the terminal, so no figure is ever cut."""
+    cells = [[plain(" ".join(cell.split())) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    for row in cells:
+        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        say("  ".join(padded).rstrip())
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Give a function to call with (done, total). It draws a bar, or in a log a line now and then."""
+    if not sys.stderr.isatty():
+        last = time.monotonic()
+
+        def log(done: int, total: int) -> None:
+            nonlocal last
+            if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+                last = time.monotonic()
+                say(f"{label}: {done}/{total}", error=True)
+
+        yield log
+        return
+
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(plain(label)), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,27 @@
+"""From a policy's name, as the command line takes it, to the policy."""
+
+from pathlib import Path
+from typing import Any
+
+from orgos_env.core.result import echo
+from tool_envs.errors import UsageError
+from tool_envs.evaluation.hf import HFPolicy
+from tool_envs.evaluation.openai import OpenAIPolicy
+from tool_envs.evaluation.policy import SCRIPTS, Policy, ScriptedPolicy
+from tool_envs.models import load_model
+
+NAMES = f"{', '.join(SCRIPTS)}, hf:NAME_OR_FOLDER or openai:MODEL"
+
+
+def named_policy(name: str, **options: Any) -> Policy:
+    """`options` go to `HFPolicy` or `OpenAIPolicy`."""
+    kind, _, model = name.partition(":")
+    if name in SCRIPTS:
+        return ScriptedPolicy(name, SCRIPTS[name])
+    if kind == "hf" and model:
+        # The shell expands no `~` after a colon.
+        source = Path(model).expanduser() if model.startswith("~/") else model
+        return HFPolicy(*load_model(source), name=name.rstrip("/"), **options)
+    if kind == "openai" and model:
+        return OpenAIPolicy(model, **options)
+    raise UsageError(f"Unknown policy {echo(name)}. Choose from: {NAMES}.")

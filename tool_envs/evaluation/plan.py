@@ -1,0 +1,72 @@
+"""Which episodes an evaluation plays, and in what order."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from orgos_env.core import EpisodeKey
+from tool_envs.errors import UsageError
+from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
+from tool_envs.sampling import tasks_of as tasks_of
+from tool_envs.tools import simulator_of, tool_names
+from tool_envs.tools.lookup import system_prompt
+
+Trial = tuple[EpisodeKey, int]
+
+
+class Plan:
+    """The trials of an evaluation, made as they are asked for. The arguments are checked at once.
+
+    Tasks take turns, so that an unfinished evaluation covers them evenly.
+    """
+
+    def __init__(
+        self,
+        env: EnvMix,
+        *,
+        episodes: int,
+        trials: int,
+        tasks: Iterable[str] | None,
+        difficulty: DifficultyMix,
+        split: str,
+        seed: int,
+    ) -> None:
+        self.factories = factories_of(env)
+        self.revisions = {name: simulator_of(each).revision for name, each in self.factories.items()}
+        self._tasks = dict(zip(self.factories, tasks_of(self.factories, tasks), strict=True))
+        self._levels: list[DifficultyMix] = (
+            [difficulty] if isinstance(difficulty, str | Mapping) else list(dict.fromkeys(difficulty))
+        )
+        if not self._levels:
+            raise UsageError("difficulty is empty. Name at least one.")
+        self._episodes, self._trials, self._split, self._seed = episodes, trials, split, seed
+        self._size = len(self._streams()) * episodes * trials
+
+    def _streams(self) -> list[Iterator[EpisodeKey]]:
+        return [
+            episode_keys(
+                factory, self._episodes, tasks=[task], difficulty=level, split=self._split, seed=self._seed
+            )
+            for name, factory in self.factories.items()
+            for task in self._tasks[name]
+            for level in self._levels
+        ]
+
+    def __iter__(self) -> Iterator[Trial]:
+        for keys in zip(*self._streams(), strict=True):
+            yield from ((key, trial) for key in keys for trial in range(self._trials))
+
+    def __len__(self) -> int:
+        return self._size
+
+    def options(self) -> dict[str, Any]:
+        """All that decides the episodes and their prompts, as JSON data."""
+        return {
+            "tasks": {name: sorted(tasks) for name, tasks in self._tasks.items()},
+            "difficulty": sorted((dict(x) if isinstance(x, Mapping) else x for x in self._levels), key=str),
+            "split": self._split,
+            "seed": int(self._seed),
+            "episodes": int(self._episodes),
+            "trials": int(self._trials),
+            "tools": {name: list(tool_names(each)) for name, each in self.factories.items()},
+            "system_prompt": {name: system_prompt(each) for name, each in self.factories.items()},
+        }

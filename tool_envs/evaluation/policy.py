@@ -1,0 +1,64 @@
+"""What the evaluation asks of a policy, and the policies that need no model."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from orgos_env.core import Finish, Steps
+from tool_envs.chat import call_message
+from tool_envs.evaluation.replies import Reply, assistant_message
+from tool_envs.evaluation.rollout import Rollout
+
+
+class Policy(ABC):
+    """A player of rollouts. It chooses how many to have in progress, and in what order they end."""
+
+    name: str
+
+    def options(self) -> dict[str, Any]:
+        """The settings that change its replies, as JSON data. A resumed evaluation must have the same."""
+        return {}
+
+    @abstractmethod
+    def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
+        """Yield each rollout as it ends."""
+
+
+class ScriptedPolicy(Policy):
+    """A policy that is a generator of actions, like a reference solution."""
+
+    def __init__(self, name: str, script: Callable[[Rollout], Steps]) -> None:
+        self.name, self._script = name, script
+
+    def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
+        for rollout in rollouts:
+            steps = self._script(rollout)
+            with suppress(StopIteration):
+                action = next(steps)
+                while not isinstance(action, Finish):
+                    rollout.receive(Reply(call_message(action)))
+                    if rollout.stop_reason:
+                        break
+                    action = steps.send(json.loads(rollout.messages[-1]["content"]))
+            if not rollout.stop_reason:
+                rollout.receive(Reply(assistant_message("")))
+            yield rollout
+
+
+def _reference(rollout: Rollout) -> Steps:
+    return rollout.episode.reference()
+
+
+def _idle(rollout: Rollout) -> Steps:
+    yield Finish()
+
+
+def _random(rollout: Rollout) -> Steps:
+    draw, operations = rollout.key.draw().stream("random policy").stream(rollout.trial), rollout.operations
+    while True:
+        yield rollout.episode.random_action(draw, operations)
+
+
+SCRIPTS = {"reference": _reference, "idle": _idle, "random": _random}

@@ -1,0 +1,155 @@
+"""`evaluate`: play a plan's trials, store each as it ends, and summarize."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
+from numbers import Integral
+from pathlib import Path
+from typing import Any, get_args
+
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY
+from tool_envs.errors import UsageError
+from tool_envs.evaluation.folder import claim
+from tool_envs.evaluation.named import named_policy
+from tool_envs.evaluation.plan import Plan, Trial
+from tool_envs.evaluation.policy import Policy
+from tool_envs.evaluation.rollout import Protocol, Rollout
+from tool_envs.evaluation.threaded import Agent, FunctionPolicy
+from tool_envs.records import EpisodeRecord, JsonlWriter, Settings, Summary, layout, read_episodes, write_json
+from tool_envs.sampling import DifficultyMix, EnvMix
+from tool_envs.statistics import summarize
+from tool_envs.tools import tool_schemas
+
+Gather = Callable[[list[Any]], list[Any]]
+
+_ROUND = 256  # The trials that each of several processes plays between two gatherings.
+
+
+def evaluate(
+    policy: str | Agent | Policy,
+    env: EnvMix = "orgos",
+    *,
+    episodes: int,
+    trials: int = 1,
+    concurrency: int = 1,
+    out: str | Path | None = None,
+    tasks: Iterable[str] | None = None,
+    difficulty: DifficultyMix = DEFAULT_DIFFICULTY,
+    split: str = "test",
+    seed: int = 0,
+    protocol: Protocol = "tools",
+    resume: bool = False,
+    shard: tuple[int, int] = (0, 1),
+    gather: Gather | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Summary:
+    """Score a policy, and return the summary.
+
+    Args:
+        policy: A function from the messages and the tools' schemas to the next assistant message, a name
+            as `orgos eval --policy` takes it, an `HFPolicy` or an `OpenAIPolicy`.
+        env: A name, a factory, "package.module:Class", or several of them.
+        episodes: Episodes per task.
+        trials: Samples of each episode.
+        concurrency: How many threads ask the policy at once. An `HFPolicy` batches instead.
+        out: The folder for `episodes.jsonl` and `summary.json`. Without it nothing is stored.
+        tasks: By default, all of them.
+        difficulty: A name; a list, for `episodes` of each; or a mix such as `{"easy": 0.4, "hard": 0.6}`.
+        split: `train`, `test` or `transfer`.
+        seed: Evaluations with different seeds share no episode.
+        protocol: `tools`, or `json` to send only `action_prompt` at each step.
+        resume: Complete the evaluation in `out`, which must have the same policy, options and revision.
+        shard: This process's rank, and the number of processes that split the trials.
+        gather: With several processes, what joins their lists, such as `accelerate.utils.gather_object`.
+            Each process then gets the whole summary, and only the first one writes.
+        progress: Called with the number of trials that have ended, and their total.
+    """
+    rank, world = shard
+    for name, count in {"episodes": episodes, "trials": trials, "concurrency": concurrency}.items():
+        if not isinstance(count, Integral) or count < 1:
+            raise UsageError(f"{name} must be a whole number from 1, not {count!r}.")
+    if protocol not in get_args(Protocol):
+        raise UsageError(f"Unknown protocol {protocol!r}. Choose from: {', '.join(get_args(Protocol))}.")
+    if resume and out is None:
+        raise UsageError("--resume needs --out, the folder of the evaluation to complete.")
+    if not 0 <= rank < world or (world > 1 and gather is None):
+        raise UsageError(
+            "shard is (rank, processes) with the rank from 0, and several processes need gather."
+        )
+    plan = Plan(
+        env, episodes=episodes, trials=trials, tasks=tasks, difficulty=difficulty, split=split, seed=seed
+    )
+    player, gather = _as_policy(policy), gather or list
+    schemas = {name: tool_schemas(factory) for name, factory in plan.factories.items()}
+
+    def play(chosen: Iterable[Trial]) -> Iterator[EpisodeRecord]:
+        rollouts = (
+            Rollout(plan.factories[key.env](), schemas[key.env], key, trial, protocol)
+            for key, trial in chosen
+        )
+        return (rollout.record(player.name) for rollout in player.play(rollouts, concurrency))
+
+    with ExitStack() as stack:
+        folder = Path(out) if out is not None and rank == 0 else None
+        scored: set[Trial] = set()
+        earlier: Iterable[EpisodeRecord] = ()
+        writer = None
+        if folder:
+            options = plan.options() | {"protocol": protocol} | player.options()
+            settings = Settings(policy=player.name, revisions=plan.revisions, options=options)
+            scored = stack.enter_context(claim(folder, settings, plan, resume=resume))
+            writer = stack.enter_context(JsonlWriter(folder / layout.EPISODES))
+            earlier = read_episodes(folder / layout.EPISODES) if scored else ()
+        scored = gather([scored])[0]
+        left = (trial for trial in plan if trial not in scored)
+        records = play(left) if world == 1 else _in_rounds(play, left, shard, gather)
+        records = _announced(records, writer, progress, len(scored), len(plan))
+        summary: Summary = gather([summarize(chain(earlier, records), trials)])[0]
+        if folder:
+            write_json(folder / layout.SUMMARY, summary)
+    return summary
+
+
+def _as_policy(policy: str | Agent | Policy) -> Policy:
+    if isinstance(policy, Policy):
+        return policy
+    if isinstance(policy, str):
+        return named_policy(policy)
+    if not callable(policy):
+        raise UsageError(f"A policy is a name or a function, not {type(policy).__name__}.")
+    return FunctionPolicy(policy)
+
+
+def _in_rounds(
+    play: Callable[[Iterable[Trial]], Iterator[EpisodeRecord]],
+    trials: Iterator[Trial],
+    shard: tuple[int, int],
+    gather: Gather,
+) -> Iterator[EpisodeRecord]:
+    """The records of all processes. Rounds keep memory flat, and bound what a kill can lose."""
+    rank, world = shard
+    while chosen := list(islice(trials, _ROUND * world)):
+        yield from gather(list(play(chosen[rank::world])))
+
+
+def _announced(
+    records: Iterator[EpisodeRecord],
+    writer: JsonlWriter | None,
+    progress: Callable[[int, int], None] | None,
+    done: int,
+    total: int,
+) -> Iterator[EpisodeRecord]:
+    """Pass the records on, once each is stored and counted."""
+    warned = False
+    if progress:
+        progress(done, total)
+    for count, record in enumerate(records, done + 1):
+        if writer:
+            writer.write(record)
+        if record.error and not warned:
+            warned = True
+            warnings.warn(f"The policy failed, so an episode has no score. {record.error}", stacklevel=2)
+        if progress:
+            progress(count, total)
+        yield record
