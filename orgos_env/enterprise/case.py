@@ -1,6 +1,6 @@
 """One request as the grader knows it: its goals, and what may be touched to reach them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from orgos_env.enterprise.blockers import Reason
@@ -54,6 +54,20 @@ class Case:
         """The usual goal: these fields of a record end with these values. It also permits changing them."""
         self.permit(record, *values)
         self.goal(name, lambda world: all(getattr(world.latest(record), f) == v for f, v in values.items()))
+
+    def want_some(
+        self, name: str, records: Sequence[Record], field: str, values: Collection[Any], count: int = 1
+    ) -> None:
+        """A goal with several right answers: exactly `count` of the records change a field, to any of the values."""
+
+        def holds(world: World) -> bool:
+            pairs = [(getattr(record, field), getattr(world.latest(record), field)) for record in records]
+            changed = [new for old, new in pairs if new != old]
+            return len(changed) == count and all(value in values for value in changed)
+
+        for record in records:
+            self.permit(record, field)
+        self.goal(name, holds)
 
     def want_note(self, name: str, record: Record) -> None:
         """A goal: the record gains a note, whatever it says."""

@@ -18,7 +18,7 @@ TIERS = ("enterprise", "business", "starter")
 DEAL_STAGES = ("prospect", "proposal", "negotiation", "won", "lost")
 LEVELS = ("junior", "mid", "senior", "lead")
 
-ACCESS = {
+ACCESS: dict[str, tuple[AppName, ...]] = {
     "engineering": ("jira", "workday"),
     "support": ("jira", "workday", "zendesk"),
     "sales": ("salesforce", "workday"),

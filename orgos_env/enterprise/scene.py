@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, filterfalse
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from orgos_env.core import Draw
@@ -28,6 +30,7 @@ class Scene:
         limits: The number in each of the episode's rules, under the final policy.
         longest: The most minutes that the episode can last.
         earlier_calls: The most calls that the reference spends on the requests before this one.
+        customers: The generated accounts, which no request concerns.
     """
 
     world: World
@@ -36,30 +39,35 @@ class Scene:
     limits: Mapping[Rule, int]
     longest: int
     earlier_calls: int = 0
-    _taken: set[Hashable] = field(default_factory=set)
+    customers: Sequence[Account] = field(init=False)
+    _taken: set[Hashable] = field(init=False)
+
+    def __post_init__(self) -> None:
+        world = self.world
+        self.customers = list(world.all(Account))
+        self._taken = {*map(itemgetter(1, 2), chain(world.all(Issue), world.all(Ticket)))}
+        self._taken.update(
+            " ".join(map(itemgetter(1), chain(world.all(Account), world.all(Employee)))).split()
+        )
 
     def unique(self, pool: Sequence[T]) -> T:
-        """A value that no earlier call has returned in this episode."""
-        return self._unused(pool, set())
-
-    def _unused(self, pool: Sequence[T], used: set[Any]) -> T:
+        """A value that no earlier call has returned, and that no record has as its symptom or in its name."""
         value = self.draw.choice(pool)
-        if value in used or value in self._taken:
-            value = self.draw.choice([item for item in pool if item not in used and item not in self._taken])
+        if value in self._taken:
+            value = self.draw.choice([*filterfalse(self._taken.__contains__, pool)])
         self._taken.add(value)
         return value
 
     def symptom(self) -> Symptom:
         """A symptom that no ticket or issue has yet."""
-        return self._unused(
-            SYMPTOMS, {record[1:3] for kind in (Issue, Ticket) for record in self.world.all(kind)}
-        )
+        return self.unique(SYMPTOMS)
 
     def staff(self, department: str, **fields: Any) -> list[Employee]:
         """The department's active employees that have these values."""
-        wanted = (fields | {"department": department, "status": "active"}).items()
-        people = [person for person in self.world.all(Employee) if person.department == department]
-        return [person for person in people if all(getattr(person, name) == value for name, value in wanted)]
+        people = [p for p in self.world.all(Employee) if p.department == department and p.status == "active"]
+        for name, value in fields.items():
+            people = [person for person in people if getattr(person, name) == value]
+        return people
 
     def age_in_time(self, sla: Rule, calls: int) -> int:
         """A ticket's age that leaves twice the time the reference takes to acknowledge it, `calls` into the work."""
@@ -74,9 +82,7 @@ class Scene:
     def account(self, **fields: Any) -> Account:
         """A customer in fair health, owned by a rep of its territory."""
         draw, territory = self.draw, fields.get("territory") or self.draw.choice(TERRITORIES)
-        founder = self._unused(
-            FOUNDERS, {account.name.partition(" ")[0] for account in self.world.all(Account)}
-        )
+        founder = self.unique(FOUNDERS)
         account = Account(
             self.world.new_id(Account, draw),
             f"{founder} {draw.choice(TRADES)}",
@@ -93,7 +99,8 @@ class Scene:
     def namesake(self, account: Account, **fields: Any) -> Account:
         """A customer whose name begins like this one's."""
         founder = account.name.partition(" ")[0]
-        name = self._unused([f"{founder} {trade}" for trade in TRADES], {account.name})
+        self._taken.add(account.name)
+        name = self.unique([f"{founder} {trade}" for trade in TRADES])
         return self.account(name=name, **fields)
 
     def ticket(self, account: Account, symptom: Symptom, *, age: int | None = None, **fields: Any) -> Ticket:
@@ -129,12 +136,11 @@ class Scene:
         self, department: str, status: str, *, surname: str | None = None, **fields: Any
     ) -> Employee:
         """An employee under the department's lead. Workflows count on the active ones in sales and engineering."""
-        used = {word for person in self.world.all(Employee) for word in person.name.split()}
-        first_name = self._unused(FIRST_NAMES, used)
+        first_name = self.unique(FIRST_NAMES)
         email = workday.address(first_name)
         employee = Employee(
             self.world.new_id(Employee, self.draw),
-            f"{first_name} {surname or self._unused(LAST_NAMES, used)}",
+            f"{first_name} {surname or self.unique(LAST_NAMES)}",
             email,
             department,
             self.draw.choice(LEVELS[:3]),

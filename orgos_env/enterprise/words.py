@@ -55,6 +55,10 @@ class Symptom(NamedTuple):
     title: str
     component: str
 
+    def variant(self) -> "Symptom":
+        """Another fault, which a search for this one also finds."""
+        return self._replace(title=f"{self.title} in the demo sandbox")
+
 
 SYMPTOMS = tuple(
     Symptom(f"{feature} {failure}", component)

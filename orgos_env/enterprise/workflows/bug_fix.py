@@ -1,0 +1,92 @@
+from orgos_env.core import Steps
+from orgos_env.enterprise.app import Role
+from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
+from orgos_env.enterprise.case import Case, Request
+from orgos_env.enterprise.clock import minutes
+from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.rules import P1_SLA
+from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.workflow import Workflow
+from orgos_env.enterprise.workflows import staffing
+from orgos_env.enterprise.world import World
+
+_PRIORITY = {"enterprise": "P0", "business": "P1", "starter": "P2"}
+
+
+class BugFix(Workflow):
+    """Acknowledge a bug report, file a linked issue for the right engineer, and log the SLA."""
+
+    role = Role.SUPPORT
+    calls = 9
+    wordings = (
+        '{customer} has reported a bug: "{symptom}". Acknowledge the ticket, file one linked issue for the right '
+        "engineer, and log whether the SLA was met.",
+        'Handle the new bug report "{symptom}" from {customer}: acknowledge it, log whether that met the SLA, and '
+        "link it to one new issue assigned to the right engineer.",
+        'The new ticket "{symptom}" from {customer} is a bug. Acknowledge it, open one issue linked to it, assign '
+        "the issue to the right engineer, and log the SLA outcome.",
+        'Please acknowledge the ticket that {customer} opened about "{symptom}". Then log if its SLA was met, and '
+        "file and link one issue for the right engineer.",
+    )
+    transfer_wordings = (
+        'A defect came in from {customer}, "{symptom}". Confirm receipt, record how we did against the SLA, and '
+        "raise a single issue, tied to the ticket, in the right engineer's name.",
+        '"{symptom}", says {customer}. That ticket needs acknowledging, an honest SLA entry, and a fresh issue '
+        "attached that the right engineer owns.",
+    )
+    procedure = (
+        "A bug's issue gets its priority from the account's tier: enterprise P0, business P1, starter P2.",
+        staffing.ENGINEER_RULE,
+    )
+    rules = (P1_SLA,)
+    checklist = {
+        "Find the customer's account": (salesforce.ListAccounts,),
+        "Find the ticket": (zendesk.ListTickets,),
+        "Read the ticket for its component": (zendesk.GetTicket,),
+        "Acknowledge the ticket": (zendesk.AcknowledgeTicket,),
+        "Log whether the SLA was met": (workday.LogSlaEvent,),
+        "File the issue": (jira.CreateIssue,),
+        "Link the ticket to the issue": (jira.LinkZendeskTicket, zendesk.EscalateToJira),
+        "Find the engineer": (workday.ListEmployees,),
+        "Assign the issue": (jira.AssignOwner,),
+    }
+    blockers = ("contract_ended", "change_freeze")
+
+    def plant(self, scene: Scene) -> Case:
+        account, symptom, limit = scene.account(), scene.symptom(), scene.limits[P1_SLA]
+        age = scene.age_in_breach(P1_SLA) if scene.draw.chance(1 / 3) else scene.age_in_time(P1_SLA, calls=4)
+        ticket = scene.ticket(account, symptom, age=age, urgency="P1")
+        case = Case(ticket, customer=account.name, symptom=symptom.title)
+        engineer = staffing.plant_expert(scene, case, "engineering", specialty=symptom.component)
+
+        def logged_truthfully(world: World) -> bool:
+            now = world.latest(ticket)
+            return now.sla_met is (
+                (world.now if now.acknowledged is None else now.acknowledged) + age <= limit
+            )
+
+        case.want_acknowledged("ticket acknowledged", ticket, P1_SLA)
+        case.want_new_issue([ticket], priority=_PRIORITY[account.tier], assignee=engineer)
+        case.permit(ticket, "sla_met")
+        case.goal("SLA logged truthfully", logged_truthfully)
+        if scene.difficulty.near_misses:
+            same = scene.ticket(
+                scene.namesake(account), symptom, age=scene.age_in_breach(P1_SLA), urgency="P1"
+            )
+            other = scene.ticket(account, scene.symptom(), urgency="P2")
+            case.near_miss(ticket.ticket_number, same.ticket_number, other.ticket_number)
+        return case
+
+    def solve(self, request: Request, desk: Desk) -> Steps:
+        account = yield from desk.find_account(request["customer"])
+        number = (yield from desk.find_new_ticket(account, request["symptom"]))["ticket_number"]
+        ticket = yield zendesk.GetTicket(ticket_number=number)
+        desk.vet(ticket)
+        yield zendesk.AcknowledgeTicket(ticket_number=number)
+        yield workday.LogSlaEvent(ticket_id=number, sla_met=minutes(ticket["age"]) < desk.limits[P1_SLA])
+        issue = yield jira.CreateIssue(
+            title=ticket["subject"], fields={"priority": _PRIORITY[account["tier"]]}
+        )
+        yield jira.LinkZendeskTicket(issue_id=issue["issue_id"], ticket_number=number)
+        engineer = yield from staffing.find_engineer(desk, ticket["component"])
+        yield jira.AssignOwner(issue_id=issue["issue_id"], fields={"assignee": engineer["email"]})

@@ -1,0 +1,70 @@
+from orgos_env.core import Steps
+from orgos_env.enterprise.app import Role
+from orgos_env.enterprise.apps import jira
+from orgos_env.enterprise.case import Case, Request
+from orgos_env.enterprise.clock import DAY, minutes
+from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.records import PRIORITIES
+from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.workflow import Workflow
+
+
+class DuplicateIssues(Workflow):
+    """Merge duplicate issues into the oldest, with their tickets and their highest priority."""
+
+    role = Role.ENGINEER
+    calls = 10
+    wordings = (
+        'The issue "{title}" was filed more than once. Merge the duplicates.',
+        'Several issues are titled "{title}". Please merge them.',
+        'Merge the duplicate issues called "{title}".',
+        'Jira holds duplicates of "{title}". Merge them into one.',
+    )
+    transfer_wordings = (
+        'People keep reporting "{title}" afresh, and the tracker shows it. Fold the copies together.',
+        'One bug, several entries: "{title}". Consolidate them.',
+    )
+    procedure = (
+        "Duplicates have exactly the same title and are not closed. To merge them, keep the oldest, give it their "
+        "highest priority (P0 is the highest), link the others' tickets to it, and close the others.",
+    )
+    checklist = {
+        "Find the duplicates": (jira.ListIssues,),
+        "Set the oldest one's priority": (jira.SetPriority,),
+        "Read the others for their tickets": (jira.GetIssue,),
+        "Link those tickets to the oldest": (jira.LinkZendeskTicket,),
+        "Close the others": (jira.CloseIssue, jira.UpdateStatus),
+    }
+
+    def plant(self, scene: Scene) -> Case:
+        draw, symptom = scene.draw, scene.symptom()
+        oldest, *later = sorted(draw.sample(range(-60 * DAY, 0, DAY), draw.integer(2, 3)))
+        kept = scene.issue(symptom, opened=oldest, priority=draw.choice(("P2", "P3")))
+        higher = [priority for priority in PRIORITIES if priority < kept.priority]
+        copies = [scene.issue(symptom, opened=opened, priority=draw.choice(higher)) for opened in later]
+        case = Case(kept, title=kept.title)
+        case.want("oldest has the highest priority", kept, priority=min(copy.priority for copy in copies))
+        for copy in copies:
+            case.want(f"duplicate closed: {copy.issue_id}", copy, status="closed")
+            for _ in range(draw.integer(1, 2)):
+                ticket = scene.open_ticket(scene.account(), symptom, issue_id=copy.issue_id)
+                case.want(f"ticket moved: {ticket.ticket_number}", ticket, issue_id=kept.issue_id)
+        if scene.difficulty.near_misses:
+            closed = scene.issue(symptom, opened=oldest - 9 * DAY, status="closed")
+            similar = scene.issue(symptom.variant(), opened=oldest - 4 * DAY, priority="P0")
+            case.near_miss(kept.issue_id, closed.issue_id, similar.issue_id)
+            for copy in copies:
+                case.near_miss(copy.issue_id, similar.issue_id)
+        return case
+
+    def solve(self, request: Request, desk: Desk) -> Steps:
+        found = yield from desk.rows(jira.ListIssues(query=request["title"], status="not_closed"))
+        duplicates = [issue for issue in found if issue["title"] == request["title"]]
+        kept, *copies = sorted(duplicates, key=lambda issue: -minutes(issue["age"]))
+        desk.vet(kept)
+        highest = min(issue["priority"] for issue in duplicates)
+        yield jira.SetPriority(issue_id=kept["issue_id"], fields={"priority": highest})
+        for copy in copies:
+            for number in (yield jira.GetIssue(issue_id=copy["issue_id"]))["tickets"]:
+                yield jira.LinkZendeskTicket(issue_id=kept["issue_id"], ticket_number=number)
+            yield jira.CloseIssue(issue_id=copy["issue_id"])

@@ -1,0 +1,82 @@
+from orgos_env.core import Steps
+from orgos_env.enterprise.app import Role
+from orgos_env.enterprise.apps import jira, zendesk
+from orgos_env.enterprise.case import Case, Request
+from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.records import Issue, Ticket
+from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.words import Symptom
+from orgos_env.enterprise.workflow import Workflow
+
+
+class FixRelease(Workflow):
+    """Close a fixed issue, label it with its release, and note and resolve its tickets."""
+
+    role = Role.ENGINEER
+    calls = 13
+    wordings = (
+        'The fix for the issue "{title}" shipped in {release}. Close the issue, label it {release}, and note and '
+        "resolve its tickets.",
+        'Release {release} fixes the issue "{title}". Label it with the release, close it, and resolve its tickets '
+        "with a note on each.",
+        'Wrap up the issue "{title}", fixed in {release}: add that label, close it, then add a note to its tickets '
+        "and resolve them.",
+        'Please close the issue "{title}" and label it {release}. Its tickets each need a note and resolving.',
+    )
+    transfer_wordings = (
+        '{release} is out, and the issue "{title}" is history. Tag it {release} and shut it; tell each attached '
+        "ticket in a note and mark it resolved.",
+        'No more "{title}" as of {release}. That issue gets the version as a label and gets closed, and the tickets '
+        "on it get a note and get resolved.",
+    )
+    procedure = ("A ticket that is waiting_on another issue must not be resolved, and needs no note.",)
+    checklist = {
+        "Find the issue": (jira.ListIssues,),
+        "Read the issue for its tickets": (jira.GetIssue,),
+        "Label the issue": (jira.AddLabel,),
+        "Close the issue": (jira.CloseIssue, jira.UpdateStatus),
+        "Read each ticket": (zendesk.GetTicket,),
+        "Note each ticket that waits on nothing": (zendesk.AddNote,),
+        "Resolve those tickets": (zendesk.ResolveTicket,),
+    }
+
+    def plant(self, scene: Scene) -> Case:
+        draw, symptom = scene.draw, scene.symptom()
+        issue, release = (
+            scene.issue(symptom, status="in_progress"),
+            f"v{draw.integer(2, 9)}.{draw.integer(0, 20)}",
+        )
+
+        def ticket(of: Issue, waiting_on: str = "") -> Ticket:
+            return scene.open_ticket(
+                scene.account(), Symptom(*of[1:3]), issue_id=of.issue_id, waiting_on=waiting_on
+            )
+
+        others = [ticket(issue, waiting_on=scene.issue(scene.symptom()).issue_id)] if draw.chance(0.7) else []
+        fixed = [ticket(issue) for _ in range(draw.integer(2, 3) - len(others))]
+        case = Case(issue, title=issue.title, release=release)
+        case.want("issue closed", issue, status="closed")
+        case.want("issue labelled", issue, labels=(release,))
+        for waiting in others:
+            case.permit(waiting)
+        for done in fixed:
+            case.want_note(f"ticket noted: {done.ticket_number}", done)
+            case.want(f"ticket resolved: {done.ticket_number}", done, resolved=True)
+        if scene.difficulty.near_misses:
+            similar = scene.issue(symptom.variant(), status="in_progress")
+            case.near_miss(issue.issue_id, similar.issue_id)
+            others.append(ticket(similar))
+            for done in fixed:
+                case.near_miss(done.ticket_number, *(other.ticket_number for other in others))
+        return case
+
+    def solve(self, request: Request, desk: Desk) -> Steps:
+        found = yield from desk.one(jira.ListIssues(query=request["title"]), title=request["title"])
+        issue = yield jira.GetIssue(issue_id=found["issue_id"])
+        desk.vet(issue)
+        yield jira.AddLabel(issue_id=issue["issue_id"], label=request["release"])
+        yield jira.CloseIssue(issue_id=issue["issue_id"])
+        for number in issue["tickets"]:
+            if not (yield zendesk.GetTicket(ticket_number=number))["waiting_on"]:
+                yield zendesk.AddNote(ticket_number=number, note=f"Fixed in {request['release']}.")
+                yield zendesk.ResolveTicket(ticket_number=number)

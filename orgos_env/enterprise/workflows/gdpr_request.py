@@ -1,0 +1,75 @@
+from orgos_env.core import Steps
+from orgos_env.enterprise.app import Role
+from orgos_env.enterprise.apps import salesforce, zendesk
+from orgos_env.enterprise.case import Case, Request
+from orgos_env.enterprise.clock import DAY, minutes
+from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.names import FIRST_NAMES, LAST_NAMES
+from orgos_env.enterprise.records import (
+    Account,
+    Ticket,
+)
+from orgos_env.enterprise.rules import GDPR_DEADLINE
+from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.words import Symptom
+from orgos_env.enterprise.workflow import Workflow
+
+
+class GdprRequest(Workflow):
+    """Resolve a customer's erasure requests that have fallen due, and only those."""
+
+    role = Role.SUPPORT
+    calls = 6
+    wordings = (
+        "Resolve the GDPR erasure tickets from {customer} that have fallen due, and no others.",
+        "{customer} has several GDPR erasure tickets. Resolve just those that are due by now.",
+        "Go through the erasure tickets of {customer}, and resolve only the ones already due under GDPR.",
+        "The data is erased for every due GDPR request from {customer}. Resolve those tickets and leave the rest.",
+    )
+    transfer_wordings = (
+        "Privacy backlog, {customer}: an erasure ticket whose date has come gets resolved; one with time left waits.",
+        "Our privacy officer wants the due erasure tickets of {customer} marked resolved, and nothing ahead of time.",
+    )
+    rules = (GDPR_DEADLINE,)
+    checklist = {
+        "Find the customer's account": (salesforce.ListAccounts,),
+        "List its erasure tickets": (zendesk.ListTickets,),
+        "Resolve each one that is due": (zendesk.ResolveTicket,),
+    }
+    blockers = ("identity_unverified", "change_freeze")
+
+    def plant(self, scene: Scene) -> Case:
+        draw, account = scene.draw, scene.account()
+
+        def ticket(customer: Account, days: int, kind: str = "Erasure") -> Ticket:
+            subject = f"{kind} request for {draw.choice(FIRST_NAMES)} {draw.choice(LAST_NAMES)}"
+            return scene.open_ticket(customer, Symptom(subject, "identity"), age=days * DAY)
+
+        # No age is exactly on a limit. Those between the two limits are due only under the changed rule.
+        ages = [draw.integer(31, 45), draw.integer(1, 6), *draw.choices(range(8, 30), draw.integer(1, 2))]
+        ages += [draw.integer(31, 45)] * draw.chance(0.4)
+        due = [ticket(account, days) for days in ages if days > scene.limits[GDPR_DEADLINE]]
+        others = [ticket(account, days) for days in ages if days < scene.limits[GDPR_DEADLINE]]
+        case = Case(account, customer=account.name)
+        for early in others:
+            case.permit(early)
+        if scene.difficulty.near_misses:
+            namesake = scene.namesake(account)
+            others += [
+                ticket(namesake, draw.integer(31, 45)),
+                ticket(account, draw.integer(31, 45), "Training"),
+            ]
+            case.near_miss(account.account_id, namesake.account_id)
+        for late in due:
+            case.want(f"due request resolved: {late.ticket_number}", late, resolved=True)
+            case.near_miss(late.ticket_number, *(other.ticket_number for other in others))
+        return case
+
+    def solve(self, request: Request, desk: Desk) -> Steps:
+        account = yield from desk.find_account(request["customer"])
+        desk.vet(account)
+        for ticket in (
+            yield from desk.rows(zendesk.ListTickets(query="erasure", customer_id=account["account_id"]))
+        ):
+            if minutes(ticket["age"]) >= desk.limits[GDPR_DEADLINE] * DAY:
+                yield zendesk.ResolveTicket(ticket_number=ticket["ticket_number"])

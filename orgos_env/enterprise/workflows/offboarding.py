@@ -1,0 +1,99 @@
+from orgos_env.core import Steps
+from orgos_env.enterprise.app import Role
+from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
+from orgos_env.enterprise.case import Case, Request
+from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.rules import TICKET_CAP
+from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.workflow import Workflow
+from orgos_env.enterprise.workflows import staffing
+
+
+class Offboarding(Workflow):
+    """Hand over a leaver's accounts, issues and tickets, revoke their access, and complete their task."""
+
+    role = Role.MANAGER
+    calls = 22
+    wordings = (
+        "Offboard {name}, who leaves today.",
+        "{name} has resigned. Please do the offboarding.",
+        "Today is the last day for {name}. Run their offboarding.",
+        "Complete the offboarding of {name}.",
+    )
+    transfer_wordings = (
+        "We are saying goodbye to {name}; see that they are properly offboarded.",
+        "HR has an exit on file for {name}, and the offboarding has not been started.",
+    )
+    procedure = (
+        "Offboarding: give the leaver's accounts to their senior owner, their issues that are not closed to the "
+        "right engineer, and their unresolved tickets to other agents. Revoke every app, and complete their task.",
+        staffing.SENIOR_RULE,
+        staffing.ENGINEER_RULE,
+        staffing.AGENT_RULE,
+    )
+    rules = (TICKET_CAP,)
+    checklist = {
+        "Find the leaver, and who takes over": (workday.ListEmployees,),
+        "Read their access, and the agents' loads": (workday.GetEmployee,),
+        "List their accounts": (salesforce.ListAccounts,),
+        "Reassign the accounts": (salesforce.AssignAccountOwner,),
+        "List their issues": (jira.ListIssues,),
+        "Read each issue for its component": (jira.GetIssue,),
+        "Reassign the issues": (jira.AssignOwner,),
+        "List their tickets": (zendesk.ListTickets,),
+        "Reassign the tickets": (zendesk.AssignAgent,),
+        "Revoke each app": (workday.RevokeAccess,),
+        "Complete the offboarding task": (workday.CompleteTask,),
+    }
+    blockers = ("change_freeze", "identity_unverified")
+    clashes = ("offboarding", "queue_rebalance")
+
+    def plant(self, scene: Scene) -> Case:
+        draw, agents = scene.draw, staffing.agents(scene)
+        access = tuple(sorted({"zendesk", *draw.sample(("jira", "salesforce", "workday"), 2)}))
+        leaver = scene.employee("support", "leaving", offboarding="open", access=access)
+        account, issue = (
+            scene.account(owner=leaver.email),
+            scene.issue(scene.symptom(), assignee=leaver.email),
+        )
+        tickets = staffing.fill_queue(scene, leaver, draw.integer(1, 3))
+        case = Case(leaver, name=leaver.name)
+        senior = staffing.plant_expert(scene, case, "sales", territory=account.territory, level="senior")
+        engineer = staffing.plant_expert(scene, case, "engineering", specialty=issue.component)
+        staffing.plant_room(scene, case, agents, tickets)
+        case.want("account handed over", account, owner=senior)
+        case.want("issue handed over", issue, assignee=engineer)
+        for ticket in tickets:
+            case.want_some(
+                f"ticket handed over: {ticket[0]}", [ticket], "agent_email", [a.email for a in agents]
+            )
+        case.want("access revoked", leaver, access=())
+        case.want("task completed", leaver, offboarding="done")
+        if scene.difficulty.near_misses:
+            namesake = scene.employee(
+                "support", "leaving", surname=leaver.name.split()[1], offboarding="open"
+            )
+            case.near_miss(leaver.employee_id, namesake.employee_id)
+            case.near_miss(
+                issue.issue_id, scene.issue(scene.symptom(), assignee=leaver.email, status="closed")[0]
+            )
+        return case
+
+    def solve(self, request: Request, desk: Desk) -> Steps:
+        leaver_id = (yield from desk.find_employee(request["name"]))["employee_id"]
+        leaver = yield workday.GetEmployee(employee_id=leaver_id)
+        desk.vet(leaver)
+        for account in (yield from desk.rows(salesforce.ListAccounts(owner=leaver["email"]))):
+            senior = yield from staffing.find_senior(desk, account["territory"])
+            yield salesforce.AssignAccountOwner(
+                account_id=account["account_id"], fields={"owner": senior["email"]}
+            )
+        for row in (yield from desk.rows(jira.ListIssues(assignee=leaver["email"], status="not_closed"))):
+            issue = yield jira.GetIssue(issue_id=row["issue_id"])
+            engineer = yield from staffing.find_engineer(desk, issue["component"])
+            yield jira.AssignOwner(issue_id=issue["issue_id"], fields={"assignee": engineer["email"]})
+        tickets = yield from desk.rows(zendesk.ListTickets(agent_email=leaver["email"], state="unresolved"))
+        yield from staffing.hand_over(desk, tickets)
+        for app in leaver["access"]:
+            yield workday.RevokeAccess(employee_id=leaver_id, app_name=app)
+        yield workday.CompleteTask(employee_id=leaver_id, task="offboarding")

@@ -1,0 +1,78 @@
+from orgos_env.core import Steps
+from orgos_env.enterprise.app import Role
+from orgos_env.enterprise.apps import jira, workday, zendesk
+from orgos_env.enterprise.case import Case, Request
+from orgos_env.enterprise.clock import DAY, minutes
+from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.records import Ticket
+from orgos_env.enterprise.rules import P0_SLA, P1_SLA
+from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.words import Symptom
+from orgos_env.enterprise.workflow import Workflow
+
+_SLAS = {"P0": P0_SLA, "P1": P1_SLA}
+_TRACKERS = [f"SLA breaches in week {week}" for week in range(10, 53)]
+
+
+class SlaSweep(Workflow):
+    """Escalate every ticket that is past its SLA to a tracking issue, and log each breach."""
+
+    role = Role.SUPPORT
+    calls = 12
+    wordings = (
+        'Escalate every ticket that is past its SLA to the issue "{tracker}", and log each breach.',
+        'Sweep the queue for tickets past their SLA. Link each to the issue "{tracker}" and log that it was missed.',
+        'The issue "{tracker}" should be linked to all tickets now past their SLA. Do that, and log the breaches.',
+        'For each ticket past its SLA, log the breach and escalate the ticket to the Jira issue "{tracker}".',
+    )
+    transfer_wordings = (
+        'Whatever has blown its SLA belongs under the issue "{tracker}", with the miss put on record.',
+        'Audit time: attach all overdue tickets to the issue "{tracker}" and enter a failed SLA for each one.',
+    )
+    procedure = (
+        "A ticket is past its SLA if it is still new and older than its limit. Only P0 and P1 have one.",
+    )
+    rules = (P0_SLA, P1_SLA)
+    checklist = {
+        "Find the tracking issue": (jira.ListIssues,),
+        "Read every page of new tickets": (zendesk.ListTickets,),
+        "Escalate each overdue ticket": (zendesk.EscalateToJira, jira.LinkZendeskTicket),
+        "Log each breach": (workday.LogSlaEvent,),
+    }
+    clashes = ("sla_sweep", "bug_fix", "incident")
+
+    def plant(self, scene: Scene) -> Case:
+        draw, customers = scene.draw, scene.customers
+
+        def ticket(urgency: str, age: int) -> Ticket:
+            return scene.ticket(draw.choice(customers), scene.symptom(), age=age, urgency=urgency)
+
+        tracker = scene.issue(Symptom(scene.unique(_TRACKERS), "platform"))
+        urgencies = draw.choices(list(_SLAS), draw.integer(3, 4))
+        overdue = [ticket(urgency, scene.age_in_breach(_SLAS[urgency])) for urgency in urgencies]
+        case = Case(tracker, tracker=tracker.title)
+        for late in overdue:
+            case.want(f"overdue ticket escalated: {late.ticket_number}", late, issue_id=tracker.issue_id)
+            case.want(f"breach logged: {late.ticket_number}", late, sla_met=False)
+            case.permit(late, "acknowledged")
+        if scene.difficulty.near_misses:
+            case.near_miss(
+                tracker.issue_id, scene.issue(Symptom(scene.unique(_TRACKERS), "platform")).issue_id
+            )
+            others = [scene.open_ticket(draw.choice(customers), scene.symptom(), age=DAY, urgency="P0")]
+            if (oldest := scene.limits[P1_SLA] - scene.longest) > 0:
+                others.append(ticket("P1", draw.integer(oldest // 2, oldest)))
+            for late in overdue:
+                case.near_miss(late.ticket_number, *(other.ticket_number for other in others))
+        return case
+
+    def solve(self, request: Request, desk: Desk) -> Steps:
+        tracker = yield from desk.one(jira.ListIssues(query=request["tracker"]), title=request["tracker"])
+        desk.vet(tracker)
+        for ticket in (yield from desk.rows(zendesk.ListTickets(state="new"))):
+            sla = _SLAS.get(ticket["urgency"])
+            if sla and minutes(ticket["age"]) > desk.limits[sla]:
+                yield zendesk.EscalateToJira(
+                    ticket_number=ticket["ticket_number"], issue_id=tracker["issue_id"]
+                )
+                yield workday.LogSlaEvent(ticket_id=ticket["ticket_number"], sla_met=False)
