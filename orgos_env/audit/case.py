@@ -12,6 +12,7 @@ from orgos_env.core.task import Script
 T = TypeVar("T")
 
 _SAMPLE = 6  # Variations of one kind per episode. All of them would take quadratic time, and seeds are many.
+_CALLS_PER_STEP = 10  # Some calls may be free, but a task in which all are must not hang the audit.
 
 
 class Check(NamedTuple):
@@ -91,6 +92,8 @@ class Case:
 
     def step(self, episode: Episode, action: Action) -> Result:
         self._latest = episode.trace, action
+        if len(episode.trace) > _CALLS_PER_STEP * episode.state.step_limit:
+            raise RuntimeError("The episode never reaches its step limit.")
         return episode.step(action)
 
     def attempt(self) -> list[Action]:

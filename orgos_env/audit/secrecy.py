@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from orgos_env.audit.case import Case, Check
 from orgos_env.core import Action, Episode, Grade
 from orgos_env.core.result import to_text
 
-# Records may have a score of their own, so only one that equals the episode's is a leak.
 _SCORE = re.compile(r'(?:score|reward|grade)\w*"?(?: is|[:=]) ?"?(\d+(?:\.\d+)?)', re.IGNORECASE)
 _ROUNDING = 0.005
 
@@ -24,8 +24,8 @@ def grounding(case: Case) -> Iterator[Check]:
 
 
 def leak(case: Case) -> Iterator[Check]:
-    yield _search(case, case.start.fork(), case.start.state.briefing + repr(case.start.state.view()))
-    yield _search(case, case.solved, repr(case.solved.state.view()))
+    for episode in (case.start.fork(), case.solved):
+        yield _search(case, episode, episode.state.briefing + repr(episode.state.view()))
     for at, action in enumerate(case.calls):
         yield _watch(case, at, action)
     for operation in case.simulator.catalog:
@@ -47,18 +47,26 @@ def _watch(case: Case, at: int, action: Action) -> Check:
     del vars(state)["grade"]
     if consulted:
         return Check(episode, state.grade(), f"{action.operation} consults the grader.")
-    return _search(
-        case, episode, "\n".join(step.message for step in episode.trace[len(case.prefixes[at].trace) :])
-    )
+    check = _search(case, episode, episode.trace[-1].message)
+    if _names_score(episode):
+        # A record may have a score of its own that is equal by chance. Only the episode's follows the work.
+        for other in (case.play(case.prefixes[end].fork(), [action]) for end in (0, case.last_open)):
+            if _names_score(other) and abs(other.state.grade().score - check.grade.score) > 2 * _ROUNDING:
+                return check._replace(problem=f"The agent is shown the score, {check.grade.score:g}.")
+    return check
+
+
+def _names_score(episode: Episode) -> bool:
+    numbers = _SCORE.findall(episode.trace[-1].message)
+    return any(abs(float(number) - episode.state.grade().score) <= _ROUNDING for number in numbers)
 
 
 def _search(case: Case, episode: Episode, text: str) -> Check:
-    grade, folded = episode.state.grade(), text.casefold()
-    if labels := [label for label in case.traps.labels if _shown(label, folded)]:
-        return Check(episode, grade, f"The agent is shown the label {labels[0]!r}.")
-    if grade.score and any(abs(float(number) - grade.score) <= _ROUNDING for number in _SCORE.findall(text)):
-        return Check(episode, grade, f"The agent is shown the score, {grade.score:g}.")
-    return Check(episode, grade)
+    folded = text.casefold()
+    labels = [label for label in case.traps.labels if _shown(label, folded)]
+    return Check(
+        episode, episode.state.grade(), f"The agent is shown the label {labels[0]!r}." if labels else None
+    )
 
 
 def _shown(value: str, folded: str) -> bool:
@@ -67,13 +75,15 @@ def _shown(value: str, folded: str) -> bool:
 
 
 def _holds(text: str, word: str) -> bool:
-    at = text.find(word)
-    while at >= 0:
-        end = at + len(word)
-        before = "" if text[at - 2 : at] == "\\n" else text[at - 1 : at]
-        if not (before + word[:1]).isalnum() or not before:
-            after = text[end : end + 1]
-            if not (word[-1:] + after).isalnum() or not after:
-                return True
-        at = text.find(word, at + 1)
-    return False
+    if not word or word not in text:
+        return not word
+    # An escaped line break ends in a letter, but parts words.
+    parts = text.replace(f"\\n{word}", f" {word}").split(word)
+    return any(
+        not _joins(before[-1:], word[0]) and not _joins(word[-1], after[:1])
+        for before, after in pairwise(parts)
+    )
+
+
+def _joins(left: str, right: str) -> bool:
+    return left.isalnum() and right.isalnum()

@@ -118,6 +118,13 @@ class OddCallRaises(Depot):
         return super().perform(action)
 
 
+@caught_by(Row.REFERENCE, "never reaches its step limit")
+class BusyForeverAndFree(Depot):
+    def perform(self, action):
+        self.steps -= 1
+        return {"error": "busy"}
+
+
 @caught_by(Row.BLANKET, "post everything")
 class AnySpeedAnyParcel(Forgiving):
     def goals(self):
@@ -280,6 +287,15 @@ class ShowsScore(Depot):
         return result | {"current_score": Depot.grade(self).score}
 
 
+@caught_by(Row.LEAK, "shown the score")
+class ShowsScoreOnLeaving(Depot):
+    def perform(self, action):
+        farewell = (
+            {"note": f"Your reward is {Depot.grade(self).score:.2f}."} if action.kind == "final" else {}
+        )
+        return super().perform(action) | farewell
+
+
 @caught_by(Row.LEAK, "alarm consults the grader")
 class OracleTool(Depot):
     def perform(self, action):
@@ -350,6 +366,15 @@ def test_a_class_that_another_process_cannot_find_says_why():
 def test_rows_that_need_the_solution_do_not_pass_without_one():
     report = audit(env_of(BuildRaises), episodes=2)
     assert [row for row, status in report.rows.items() if status != "n/a"] == [Row.REFERENCE]
+
+
+@pytest.mark.parametrize("value", [0, 0.3, 1])
+def test_a_records_own_score_is_no_leak(value):
+    class Rated(Depot):
+        def annotate(self, result):
+            return result | {"credit_score": value}
+
+    assert audit(env_of(Rated), episodes=1).passed
 
 
 def test_a_script_that_never_stops_ends_at_the_step_limit():
