@@ -1,6 +1,7 @@
 """The kinds of operation that an app is made of."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from inspect import get_annotations
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field, model_validator
@@ -17,6 +18,15 @@ class Operation(Action):
 
     prerequisite: ClassVar[bool] = False
     """Whether other writes may depend on this one having come first."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        super().__pydantic_init_subclass__(**kwargs)
+        # pydantic puts inherited arguments first, but `fields` and the paging arguments belong last.
+        inherited = cls.__pydantic_fields__
+        cls.__pydantic_fields__ = {
+            n: inherited[n] for n in get_annotations(cls) if n in inherited
+        } | inherited
 
     def apply(self, world: World, /) -> Result:
         raise NotImplementedError
