@@ -23,7 +23,7 @@ def scripted_model(conversations, schemas=None):
     extra = [[{"role": "user", "content": json.dumps(schemas)}]] * 2 if schemas else []
     model, tokenizer = tiny.build(conversations + extra)
     if schemas:
-        tokenizer.chat_template = None
+        tokenizer.chat_template = model.generation_config.max_new_tokens = None
         prepare_tokenizer(tokenizer)
     scripts = tokenizer.apply_chat_template(
         conversations, tools=schemas, tokenize=False, **CHAT_TEMPLATE_KWARGS
@@ -63,7 +63,6 @@ def run_grpo(model, tokenizer, dataset, factory, out, *, reward_funcs=(), group=
         "output_dir": str(out),
         "use_cpu": True,
         "bf16": False,
-        "gradient_checkpointing": False,
         "max_steps": 1,
         "logging_steps": 1,
         "num_generations": group,

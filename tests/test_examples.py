@@ -1,0 +1,77 @@
+"""Each short example runs, and does what it says."""
+
+import json
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from orgos_env import reference_actions
+from tool_envs.datasets import iter_demos
+from tool_envs.training import tiny
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture(autouse=True)
+def in_a_temporary_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(name, run_name=None):
+    return runpy.run_path(str(EXAMPLES / f"{name}.py"), run_name=run_name)
+
+
+def tiny_model(*texts):
+    """An untrained model. Its tokenizer also learns the texts, which keeps prompts short."""
+    demos = [demo["messages"] for demo in iter_demos("orgos", 8, tasks=["ticket_triage", "bug_fix"])]
+    for part in tiny.build(demos + [[{"role": "user", "content": text}] for text in texts]):
+        part.save_pretrained("model")
+    return "model"
+
+
+def test_every_example_has_a_test():
+    assert all(f"test_{path.stem}" in globals() for path in EXAMPLES.glob("*.py"))
+
+
+def test_step_in_a_test():
+    tests = [test for name, test in run("step_in_a_test").items() if name.startswith("test_")]
+    assert tests
+    for test in tests:
+        test()
+
+
+def test_reshaped_reward(capsys):
+    run("reshaped_reward", "__main__")
+    score, careful, harm_averse, success = map(float, re.findall(r": (\S+)", capsys.readouterr().out))
+    assert 0 < score < 1
+    assert (careful, harm_averse, success) == pytest.approx((score - 0.05, score, 0), abs=1e-3)
+
+
+def test_score_your_agent(capsys):
+    example = run("score_your_agent", "__main__")
+    assert example["summary"].episodes == 50
+    assert 0 < example["summary"].mean_score < 1
+    assert "mean score" in capsys.readouterr().out
+
+
+@pytest.mark.filterwarnings("ignore:You are using 'environment_factory'")
+def test_grpo_by_hand():
+    trainer = run("grpo_by_hand")["main"](tiny_model(), steps=1)
+    assert trainer.state.global_step == 1
+    assert "episodes/success_rate" in trainer.state.log_history[-1]
+
+
+def test_single_turn_grpo():
+    example = run("single_turn_grpo")
+    env = example["ENVS"][0]
+    action = reference_actions(env)[len(env.episode.trace)]
+    right = json.dumps({"operation": action.operation, "args": action.arguments()})
+    replies = [[{"content": text}] for text in (f"```json\n{right}\n```", "No idea.", right)]
+    first, wrong, again = example["gain"](replies, [0, 0, 0])
+    assert first == again > wrong == 0
+
+    trainer = example["main"](tiny_model(*example["PROMPTS"][:2]), steps=1)
+    assert trainer.state.global_step == 1
+    assert "rewards/gain/mean" in trainer.state.log_history[-1]
