@@ -4,11 +4,11 @@ from tool_envs.records import layout
 from tool_envs.records.formats import FORMAT, EpisodeRecord, MetricsRecord, Number, Record, StopReason
 from tool_envs.records.reading import (
     CutLineWarning,
-    first_line,
     read_episodes,
     read_json,
     read_lines,
     read_metrics,
+    read_start,
     read_text,
     validate,
 )
@@ -30,12 +30,12 @@ __all__ = [
     "Settings",
     "StopReason",
     "Summary",
-    "first_line",
     "layout",
     "read_episodes",
     "read_json",
     "read_lines",
     "read_metrics",
+    "read_start",
     "read_text",
     "validate",
     "write_atomic",

@@ -12,9 +12,13 @@ FORMAT = 1
 
 StopReason = Literal["finished", "step_limit", "token_limit", "policy_error"]
 
+_MISSING = ("", "na", "n/a", "none", "null")
+
 Number = Annotated[
     float | None,
-    BeforeValidator(lambda value: None if value in ("", "NA", "N/A", "None", "null") else value),
+    BeforeValidator(
+        lambda value: None if isinstance(value, str) and value.strip().lower() in _MISSING else value
+    ),
     AfterValidator(lambda value: value if value is not None and math.isfinite(value) else None),
 ]
 """A measurement that may be missing. NaN and infinity count as missing, since JSON has neither."""
@@ -35,10 +39,10 @@ class Versioned(Record):
     @classmethod
     def _refuse_newer(cls, data: Any) -> Any:
         # Before the other keys, whose errors would hide the cause.
-        found = str(data.get("format")) if isinstance(data, dict) else ""
-        if found.isdecimal() and int(found) > FORMAT:
+        found = str(data.get("format")).strip().removesuffix(".0") if isinstance(data, dict) else ""
+        if found.isdecimal() and float(found) > FORMAT:
             raise ValueError(
-                f"it is format {found}, and this release reads up to {FORMAT}. Upgrade orgos-env"
+                f"it is format {found:.20}, and this release reads up to {FORMAT}. Upgrade orgos-env"
             )
         return data
 

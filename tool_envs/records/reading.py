@@ -4,10 +4,12 @@ import io
 import json
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
 from tool_envs.errors import UsageError
 from tool_envs.records.formats import EpisodeRecord, MetricsRecord
@@ -31,10 +33,10 @@ def read_text(path: Path | str) -> str:
         return file.read()
 
 
-def first_line(path: Path | str) -> str:
-    """The first line that is not blank, for telling a file's format."""
+def read_start(path: Path | str) -> str:
+    """Enough of a file's text to tell its format."""
     with _open(path) as file:
-        return next(filter(None, map(str.strip, file)), "")
+        return file.read(65_536).lstrip()
 
 
 def _parse(text: str, path: Path | str, line: int | None = None) -> Any:
@@ -66,9 +68,36 @@ def validate(model: type[M], data: Any, where: str) -> M:
         raise UsageError(f"{where}: {problem}.") from None
 
 
-def read_json(path: Path | str, model: type[M]) -> M:
-    """A file that holds one JSON value."""
-    return validate(model, _parse(read_text(path), path), str(path))
+def _warn_cut(path: Path | str, line: int) -> None:
+    message = f"{path}, line {line}: the last line is cut short or broken, and was left out."
+    warnings.warn(message, CutLineWarning, stacklevel=3)
+
+
+def _whole_entries(text: str) -> Any:
+    """What JSON that breaks off holds, up to the end of its last whole object. Otherwise `None`."""
+    end = text.rfind("}") + 1
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        if (
+            0 < end <= error.pos
+            and not text[error.pos :].lstrip().startswith("]")
+            and error.msg != "Extra data"
+        ):
+            with suppress(ValueError):
+                return from_json(text[:end], allow_partial=True)
+    except (RecursionError, ValueError):
+        pass
+    return None
+
+
+def read_json(path: Path | str, model: type[M], *, may_be_cut: bool = False) -> M:
+    """A file that holds one JSON value. `may_be_cut` is for logs that are not written by rename."""
+    text = read_text(path)
+    if may_be_cut and (data := _whole_entries(text)) is not None:
+        _warn_cut(path, text.rstrip().count("\n") + 1)
+        return validate(model, data, str(path))
+    return validate(model, _parse(text, path), str(path))
 
 
 def read_lines(path: Path | str, model: type[M]) -> Iterator[M]:
@@ -90,8 +119,7 @@ def read_lines(path: Path | str, model: type[M]) -> Iterator[M]:
             else:
                 yield validate(model, data, f"{path}, line {number}")
     if broken:
-        message = f"{path}, line {broken[0]}: the last line is cut short, and was left out."
-        warnings.warn(message, CutLineWarning, stacklevel=2)
+        _warn_cut(path, broken[0])
 
 
 def read_episodes(path: Path | str) -> Iterator[EpisodeRecord]:

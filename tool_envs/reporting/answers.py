@@ -42,7 +42,7 @@ def answer(source: Source, sources: Sequence[Source]) -> Answer:
         or _checkpoint_change(source)
         or _reward_change(source)
         or _level(source)
-        or Answer("No result yet", "", "", "It holds no score and no reward so far.")
+        or _lone_value(source)
     )
     result.rows = [_row(stage) for stage in source.stages]
     if source.is_run and source.summary is None:
@@ -152,3 +152,14 @@ def _level(source: Source, *notes: str) -> Answer | None:
         sentence += f" The goal most often unmet: {next(iter(scores.unmet_goals))}."
     interval = _interval(scores.mean_score_interval, ".2f")
     return Answer("Mean score", f"{scores.mean_score:.2f}", interval, sentence, notes=list(notes))
+
+
+def _lone_value(source: Source) -> Answer:
+    values = [
+        *(("Held-out score", checkpoint.score) for checkpoint in reversed(source.checkpoints)),
+        *(("Training reward", reward) for reward in source.rewards),
+    ]
+    for label, value in values:
+        if value is not None:
+            return Answer(label, f"{value:.2f}", "", "It is the only one so far.")
+    return Answer("No result yet", "", "", "It holds no overall score and no training reward so far.")

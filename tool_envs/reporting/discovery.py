@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tool_envs.errors import UsageError
-from tool_envs.records import first_line, layout
+from tool_envs.records import layout, read_start
 from tool_envs.reporting import folders, logs
 from tool_envs.reporting.ordering import natural_order
 from tool_envs.reporting.source import Source
@@ -15,6 +15,21 @@ _KNOWN = (
     f"Give a run folder, an evaluation folder, a folder of {logs.BASELINES} and grpo/*/{logs.RESULTS}, "
     f"or a file like {layout.EPISODES}, {layout.METRICS}, {logs.REWARD_CURVE} or {logs.TRAINER_STATE}."
 )
+_BY_KEY: dict[str, Reader] = {
+    '"stop_reason"': folders.read_episodes_file,
+    '"iteration"': folders.read_metrics_file,
+    '"mean"': logs.read_reward_curve,
+    '"log_history"': logs.read_trainer_state,
+    'grader_score"': logs.read_artifacts,
+}
+_BY_NAME: dict[str, Reader] = {
+    layout.EPISODES: folders.read_episodes_file,
+    layout.ROLLOUTS: folders.read_episodes_file,
+    layout.METRICS: folders.read_metrics_file,
+    logs.REWARD_CURVE: logs.read_reward_curve,
+    logs.TRAINER_STATE: logs.read_trainer_state,
+    logs.RESULTS: logs.read_artifacts,
+}
 
 
 def read_sources(paths: Iterable[Path]) -> list[Source]:
@@ -74,17 +89,11 @@ def _in_folder(folder: Path) -> Iterator[tuple[Path, Reader]]:
 
 
 def _file_reader(path: Path) -> Reader | None:
-    """By its content where that can tell, since people rename their logs."""
-    if path.match(logs.BASELINES) or path.name == logs.RESULTS:
-        return logs.read_artifacts
-    line = first_line(path)
-    if line.startswith("["):
-        return logs.read_reward_curve
-    if '"stop_reason"' in line or path.name in (layout.EPISODES, layout.ROLLOUTS):
-        return folders.read_episodes_file
-    if '"iteration"' in line or path.suffix.lower() == ".jsonl":
-        return folders.read_metrics_file
-    return logs.read_trainer_state if line.startswith("{") else None
+    """By its name, or else by a telling key in it, since people rename their logs."""
+    start = read_start(path)
+    return _BY_NAME.get(path.name.lower()) or next(
+        (reader for key, reader in _BY_KEY.items() if key in start), None
+    )
 
 
 def _names(paths: Sequence[Path]) -> list[str]:

@@ -122,8 +122,8 @@ def _line(axes: Axes, x: Sequence[int], values: Iterable[float | None], **style:
     # A value between two gaps has no line to show it, so it gets a dot.
     missing = [True, *map(math.isnan, y), True]
     dots = [len(y) <= 20 or (missing[i] and missing[i + 2]) for i in range(len(y))]
-    style = {"marker": "o", "markersize": 3.2, "markevery": dots, "linewidth": 1.5} | style
-    axes.plot(x, y, **style)
+    usual: dict[str, Any] = {"marker": "o", "markersize": 3.2, "markevery": dots, "linewidth": 1.5}
+    axes.plot(x, y, **usual | style)
 
 
 def reward(sources: Sources) -> Drawing | None:
@@ -280,11 +280,10 @@ def _side_by_side(
             axes.barh(y, mean, thickness * 0.86, color=colour, label=label)
             if interval:
                 axes.hlines(y, *interval, color=_INK, linewidth=1.1)
-            end = max(mean, 0, *(interval or ()))
-            axes.annotate(f"{mean:.2f}", (end, y), (4, 0), textcoords="offset points", va="center", size=9)
+            axes.text(1.02, y, f"{mean:.2f}", transform=axes.get_yaxis_transform(), va="center", size=9.5)
     axes.set_yticks(range(len(groups)), groups.values())
     axes.set(xlabel="Mean score", ylim=(len(groups) - 0.5, -0.5))
-    axes.set_xlim(min(0, axes.dataLim.x0), max(1, axes.dataLim.x1) * 1.09)
+    axes.set_xlim(min(0, axes.dataLim.x0), max(1, axes.dataLim.x1))
     axes.grid(False, axis="y")
     axes.grid(True, axis="x")
     _legend(figure)
@@ -325,6 +324,7 @@ def score_against_reward(sources: Sources) -> Drawing | None:
                 tasks[sample.task].append(sample)
     if not tasks:
         return None
+    reshaped = any(sample.reward != sample.score for samples in tasks.values() for sample in samples)
     figure, (axes,) = _canvas("Grader score against total reward")
     for index, (task, label) in enumerate(_task_labels(sorted(tasks)).items()):
         _, scores, rewards = zip(*tasks[task], strict=True)
@@ -333,9 +333,12 @@ def score_against_reward(sources: Sources) -> Drawing | None:
     axes.set(xlabel="Total reward", ylabel="Grader score")
     axes.grid(True, axis="x")
     _legend(figure)
-    return Drawing(
-        figure, "A dot is an episode. One with a high reward and a low score is gaming the reward."
+    reading = (
+        "One with a high reward and a low score is gaming the reward."
+        if reshaped
+        else "Here the reward is the score itself, so all lie on one line."
     )
+    return Drawing(figure, f"A dot is an episode. {reading}")
 
 
 FIGURES = (

@@ -66,13 +66,13 @@ def read_reward_curve(path: Path, name: str) -> Source:
         MetricsRecord(
             iteration=point.step, mean_reward=point.mean, min_reward=point.min, max_reward=point.max
         )
-        for point in read_json(path, _Curve).root
+        for point in read_json(path, _Curve, may_be_cut=True).root
     )
     return Source(name, steps=by_step(steps))
 
 
 def read_trainer_state(path: Path, name: str) -> Source:
-    history = read_json(path, _TrainerState).log_history
+    history = read_json(path, _TrainerState, may_be_cut=True).log_history
     steps = (
         MetricsRecord(iteration=row.step, mean_reward=row.reward, loss=row.loss, kl=row.kl)
         for row in history
@@ -94,9 +94,9 @@ def artifact_files(folder: Path) -> list[Path]:
 def read_artifacts(path: Path, name: str) -> Source:
     """A folder of `baseline_<task>.json` and `grpo/<checkpoint>/results.json`, or one such file."""
     files = sorted(artifact_files(path) if path.is_dir() else [path], key=natural_order)
-    checkpoints = [c for file in files if file.name == RESULTS and (c := _read_checkpoint(file))]
+    checkpoints = [c for file in files if file.name.lower() == RESULTS and (c := _read_checkpoint(file))]
     checkpoints.sort(key=lambda checkpoint: math.inf if checkpoint.step is None else checkpoint.step)
-    baseline = _read_baselines(file for file in files if file.name != RESULTS)
+    baseline = _read_baselines(file for file in files if file.name.lower() != RESULTS)
     return Source(name, checkpoints=checkpoints, stages=[baseline] if baseline else [])
 
 
@@ -113,7 +113,7 @@ def _read_checkpoint(path: Path) -> Checkpoint | None:
 def _read_baselines(paths: Iterable[Path]) -> Stage | None:
     by_task, samples = {}, []
     for path in paths:
-        task, baseline = path.stem.removeprefix("baseline_"), read_json(path, _Baseline)
+        task, baseline = path.stem.removeprefix("baseline_"), read_json(path, _Baseline, may_be_cut=True)
         if "not_run" in (baseline.status, baseline.summary.status):
             continue
         played = [

@@ -94,7 +94,10 @@
 
   // An episode's entries come in order of run and stage. The stage just before shows what training changed.
   function counterpart(episode, all) {
-    const apart = (other) => other.trial === episode.trial && (other.run !== episode.run || other.stage !== episode.stage);
+    // Training rollouts have no other stage. What GRPO compared them with is the rest of their group.
+    if (episode.iteration !== null) return all.find((other) => other !== episode);
+    const apart = (other) =>
+      other.trial === episode.trial && (other.run !== episode.run || other.stage !== episode.stage);
     const before = all.slice(0, all.indexOf(episode)).filter(apart);
     const sameRun = (other) => other.run === episode.run && apart(other);
     return before.findLast(sameRun) ?? all.find(sameRun) ?? before.at(-1) ?? all.find(apart);

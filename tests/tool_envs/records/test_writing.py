@@ -1,0 +1,121 @@
+import json
+import subprocess
+import sys
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.stored import record, scored
+from tool_envs.records import (
+    JsonlWriter,
+    MetricsRecord,
+    Summary,
+    read_episodes,
+    read_json,
+    write_atomic,
+    write_json,
+    write_lines,
+)
+from tool_envs.statistics import summarize
+
+AWKWARD = "\ud800 \udfff \x00 \x1b[2J \u2028 \x85 \r\n \ufeff 😀"
+
+
+def test_any_text_is_written_and_read_back(tmp_path):
+    episode = record(
+        policy=AWKWARD,
+        task=AWKWARD,
+        goals={AWKWARD: False},
+        errors={AWKWARD: 1},
+        damage=[AWKWARD],
+        messages=[{"content": AWKWARD, AWKWARD: {AWKWARD: [AWKWARD]}}],
+    )
+    with JsonlWriter(tmp_path / "e.jsonl") as writer:
+        writer.write(episode)
+    write_json(tmp_path / "s.json", summarize([episode]))
+    assert list(read_episodes(tmp_path / "e.jsonl")) == [episode]
+    assert read_json(tmp_path / "s.json", Summary) == summarize([episode])
+
+
+def test_a_line_is_on_disk_at_once_with_a_null_score_and_no_unknown_values(tmp_path):
+    path = tmp_path / "new" / "e.jsonl"
+    with JsonlWriter(path) as writer:
+        writer.write(record(score=None))
+        writer.write(MetricsRecord(iteration=1, loss=float("nan"), mean_reward=0))
+        failed, step = map(json.loads, path.read_text().splitlines())
+    assert failed["score"] is None
+    assert step == {"format": 1, "iteration": 1, "mean_reward": 0.0, "task_rewards": {}}
+
+
+@pytest.mark.parametrize(
+    ("leave", "kept"),
+    [
+        (lambda data: data, [0, 1]),
+        (lambda data: data[:-1], [0, 1]),
+        (lambda data: data[:-9], [0]),
+        (lambda data: data[:-9] + b"\r\n\r\n", [0]),
+        (lambda data: data[:9], []),
+        (lambda data: b"", []),
+        (lambda data: data.decode().encode("utf-16"), [0, 1]),
+        (lambda data: data.splitlines()[0].decode().encode("utf-8-sig"), [0]),
+    ],
+)
+def test_appending_mends_what_the_last_writer_left(tmp_path, leave, kept):
+    path = tmp_path / "e.jsonl"
+    write_lines(path, scored([1, 1]))
+    path.write_bytes(leave(path.read_bytes()))
+    with JsonlWriter(path) as writer:
+        writer.write(record(seed=9))
+    with warnings.catch_warnings(action="error"):
+        assert [episode.seed for episode in read_episodes(path)] == [*kept, 9]
+
+
+def test_threads_may_share_a_writer(tmp_path):
+    episodes = scored([1] * 64, messages=[{"content": "x" * 20_000}])
+    with JsonlWriter(tmp_path / "e.jsonl") as writer, ThreadPoolExecutor(8) as pool:
+        list(pool.map(writer.write, episodes))
+    assert sorted(episode.seed for episode in read_episodes(tmp_path / "e.jsonl")) == list(range(64))
+
+
+def test_an_interrupted_rewrite_leaves_the_old_file_and_no_draft(tmp_path):
+    def interrupted():
+        yield record(seed=5)
+        raise KeyboardInterrupt
+
+    write_atomic(path := tmp_path / "e.jsonl", "old")
+    with pytest.raises(KeyboardInterrupt):
+        write_lines(path, interrupted())
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("e.jsonl", "old")]
+
+
+FILL = """
+import resource
+from tool_envs.records import JsonlWriter, MetricsRecord, write_atomic
+resource.setrlimit(resource.RLIMIT_FSIZE, (120, 120))
+try:
+    with JsonlWriter("m.jsonl") as writer:
+        for step in range(9):
+            writer.write(MetricsRecord(iteration=step))
+except OSError as error:
+    print(error.filename)
+try:
+    write_atomic("s.json", "x" * 999)
+except OSError as error:
+    print(error.filename)
+"""
+
+
+def test_a_write_with_no_room_names_its_file_and_loses_nothing(tmp_path):
+    pytest.importorskip("resource")
+    (tmp_path / "s.json").write_text("old")
+    done = subprocess.run(
+        [sys.executable, "-c", FILL], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    assert done.stdout.split() == ["m.jsonl", "s.json"]
+    assert (tmp_path / "s.json").read_text() == "old"
+    JsonlWriter(tmp_path / "m.jsonl").close()
+    assert [json.loads(line)["iteration"] for line in (tmp_path / "m.jsonl").read_text().splitlines()] == [
+        0,
+        1,
+    ]
