@@ -35,22 +35,27 @@ class _Mean:
     def interval(self, low: float = 0.0, high: float = 1.0) -> Interval | None:
         if not self.count:
             return None
-        scatter = max(0.0, self.squares - self.total**2 / self.count)
         weight = self.count + _Z**2
-        centre = (self.total + _Z**2 * (low + high) / 2) / weight
-        margin = _Z * math.sqrt(scatter + (_Z * (high - low) / 2) ** 2) / weight
-        return max(low, round(centre - margin, 12)), min(high, round(centre + margin, 12))
+
+        def end(side: int) -> float:
+            # The correction for continuity: half an observation moves from one extreme to the other.
+            total = self.total + side * (high - low) / 2
+            scatter = max(0.0, self.squares + side * (high**2 - low**2) / 2 - total**2 / self.count)
+            margin = _Z * math.sqrt(scatter + (_Z * (high - low) / 2) ** 2)
+            return round((total + _Z**2 * (low + high) / 2 + side * margin) / weight, 12)
+
+        return max(low, end(-1)), min(high, end(+1))
 
 
 def mean_interval(values: Iterable[float], low: float = 0.0, high: float = 1.0) -> Interval | None:
     """The 95% interval of the mean of values that lie from `low` to `high`, or `None` if there are none.
 
-    It is Wilson's interval with the values' own scatter in place of the binomial one. So it is exactly
-    Wilson's for a rate, it nears the normal interval as the sample grows, and, unlike Student's or the
-    bootstrap's, it does not shrink to a point when a few values happen to agree.
+    It is Wilson's interval, corrected for continuity, with the values' own scatter in place of the binomial
+    one. So it nears the normal interval as the sample grows, but, unlike Student's or the bootstrap's, it
+    does not shrink to a point when a few values happen to agree.
 
     >>> [round(end, 2) for end in mean_interval([1.0] * 5)]
-    [0.57, 1.0]
+    [0.46, 1.0]
     """
     mean = _Mean()
     for value in values:

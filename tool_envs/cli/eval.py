@@ -31,7 +31,7 @@ def evaluate_policy(
     trials: Annotated[int, typer.Option(min=1, help="Samples of each episode.")] = 1,
     resume: Annotated[bool, typer.Option("--resume", help="Complete the evaluation in --out.")] = False,
     protocol: Annotated[Protocol, typer.Option(help="json suits a model without tool calling.")] = "tools",
-    temperature: Annotated[float, typer.Option(min=0, max=100, help="hf: and openai:.")] = 1.0,
+    temperature: Annotated[float, typer.Option(min=0, help="0 takes the likeliest token.")] = 1.0,
     max_new_tokens: Annotated[int | None, typer.Option(min=1, help="The most tokens in one reply.")] = None,
     concurrency: Annotated[
         int | None, typer.Option(min=1, help="Episodes at once. By default 64 for hf: and 4 for openai:.")
@@ -55,7 +55,7 @@ def evaluate_policy(
         "seed": seed,
     }
     # Loading a model can take minutes, so these mistakes are found first.
-    Plan(env, **selection)
+    plan = Plan(env, **selection)
     if out and not resume:
         refuse_used(out)
 
@@ -85,6 +85,7 @@ def evaluate_policy(
         )
     print_summary(summary)
     if summary.policy_errors:
-        say(f"The policy failed in {summary.policy_errors} trials, which the figures leave out.{again}")
+        share = f"{summary.policy_errors} of {len(plan)}"
+        say(f"The policy failed in {share} trials, which the figures leave out.{again}")
     if out:
         say(f"Saved in {out}")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from tool_envs.errors import UsageError, require
-from tool_envs.evaluation.policy import Policy
+from tool_envs.evaluation.policy import Policy, check_temperature
 from tool_envs.evaluation.replies import Reply, assistant_message, encodable
 from tool_envs.evaluation.rollout import Rollout
 from tool_envs.models import CHAT_TEMPLATE_KWARGS
@@ -54,13 +54,11 @@ class HFPolicy(Policy):
         max_completion_length: int | None = None,
         batch_size: int = 64,
     ) -> None:
-        if not 0 <= temperature < math.inf:
-            raise UsageError(f"The temperature must be a number from 0, not {temperature}.")
         if batch_size < 1:
             raise UsageError(f"batch_size must be at least 1, not {batch_size}.")
         self.name = name or f"hf:{model.name_or_path}"
         self._model, self._tokenizer, self._batch_size = model, tokenizer, batch_size
-        self._temperature, self._completion_tokens = temperature, max_completion_length
+        self._temperature, self._completion_tokens = check_temperature(temperature), max_completion_length
         self._turn_tokens: int = max_new_tokens or model.generation_config.max_new_tokens or _TURN_TOKENS
         self._context: int = getattr(model.config.get_text_config(), "max_position_embeddings", sys.maxsize)
         declared = model.generation_config.eos_token_id
@@ -75,8 +73,7 @@ class HFPolicy(Policy):
         }
 
     def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
-        ends: dict[Rollout, int] = {}
-        """For each rollout in progress, the length in tokens that it may reach."""
+        ends: dict[Rollout, int] = {}  # For each rollout in progress, the most tokens that it may grow to.
         with _evaluating(self._model):
             while active := [*ends, *islice(rollouts, self._batch_size - len(ends))]:
                 turns = [self._turn(rollout, ends) for rollout in active]

@@ -8,6 +8,7 @@ from typing import Any
 
 from tool_envs.chat import Message
 from tool_envs.errors import UsageError, require
+from tool_envs.evaluation.policy import check_temperature
 from tool_envs.evaluation.replies import Reply, assistant_message, encodable
 from tool_envs.evaluation.threaded import Ask, PolicyError, ThreadedPolicy, one_line
 from tool_envs.tools import Schema
@@ -64,7 +65,7 @@ class OpenAIPolicy(ThreadedPolicy):
             raise UsageError(f"Cannot set up the client: {self._redact(str(error))}") from None
         url = self._client.base_url
         self._server = self._redact(f"{url.scheme}://{url.netloc.decode()}{url.path}")
-        self._request: dict[str, Any] = {"model": model, "temperature": temperature}
+        self._request: dict[str, Any] = {"model": model, "temperature": check_temperature(temperature)}
         if max_new_tokens is not None:
             # OpenAI's newer models refuse the old name, and many other servers know only that.
             limit = "max_completion_tokens" if url.host == "api.openai.com" else "max_tokens"

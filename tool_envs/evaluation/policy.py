@@ -1,6 +1,7 @@
 """What the evaluation asks of a policy, and the policies that need no model."""
 
 import json
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -8,6 +9,7 @@ from typing import Any
 
 from orgos_env.core import Finish, Steps
 from tool_envs.chat import call_message
+from tool_envs.errors import UsageError
 from tool_envs.evaluation.replies import Reply, assistant_message
 from tool_envs.evaluation.rollout import Rollout
 
@@ -24,6 +26,12 @@ class Policy(ABC):
     @abstractmethod
     def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
         """Yield each rollout as it ends."""
+
+
+def check_temperature(temperature: float) -> float:
+    if not 0 <= temperature < math.inf:
+        raise UsageError(f"The temperature must be a number from 0, not {temperature}.")
+    return temperature
 
 
 class ScriptedPolicy(Policy):

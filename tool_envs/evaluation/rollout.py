@@ -86,13 +86,9 @@ class Rollout:
         self.stop_reason, self.error = "policy_error", error
 
     def record(self, policy: str) -> EpisodeRecord:
-        unscored: dict[str, object] = {
-            "score": None,
-            "success": None,
-            "breakdown": {},
-            "goals": {},
-            "error": self.error,
-        }
+        outcome: dict[str, object] = {"reward": self._tools.reward}
+        if self.stop_reason == "policy_error":
+            outcome = {"score": None, "success": None, "breakdown": {}, "goals": {}, "error": self.error}
         return EpisodeRecord.from_grade(
             self.key,
             self._tools.grade,
@@ -104,5 +100,5 @@ class Rollout:
             calls=sum(message["role"] == "tool" for message in self.messages),
             prompt_tokens=self._prompt_tokens,
             completion_tokens=self._completion_tokens,
-            **(unscored if self.stop_reason == "policy_error" else {}),
+            **outcome,
         )
