@@ -1,5 +1,6 @@
 """One episode under audit: its reference solution, and the means to play variations of it."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -38,6 +39,12 @@ def sent(episode: Episode) -> list[Action]:
     return [step.action for step in episode.trace if step.action]
 
 
+def fingerprint(episode: Episode) -> str:
+    """A digest of all that the agent and the trainer have seen of an episode."""
+    seen = (episode.render(), episode.state.view(), episode.grade(), episode.terminated, episode.truncated)
+    return hashlib.blake2b(ascii(seen).encode(), digest_size=16).hexdigest()
+
+
 def as_call(action: Action) -> dict[str, Any]:
     return {"operation": action.operation, "args": action.arguments()}
 
@@ -71,6 +78,10 @@ class Case:
     def solved(self) -> Episode:
         episode = self.fresh()
         return self._follow(episode, episode.reference(), self.step)
+
+    @cached_property
+    def expected(self) -> str:
+        return fingerprint(self.solved)
 
     @cached_property
     def calls(self) -> list[Action]:

@@ -79,7 +79,7 @@ class Cell:
             solved = case.solved
         if raised or not all([self._probe(row, probe, case) for row, probe in _FOUNDATIONS.items()]):  # noqa: C419
             return
-        self._previous, self.fingerprints[key] = solved, purity.fingerprint(solved)
+        self._previous, self.fingerprints[key] = solved, case.expected
         for row, probe in _PROBES.items():
             self._probe(row, probe, case)
         for row, plays in _MINDLESS.items():

@@ -1,20 +1,13 @@
 """Probes that an episode depends on its key and its calls, and on nothing else."""
 
-import hashlib
 import pickle
 import random
 import sys
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from orgos_env.audit.case import Case, Check, sent
+from orgos_env.audit.case import Case, Check, fingerprint, sent
 from orgos_env.core import Action, Episode
-
-
-def fingerprint(episode: Episode) -> str:
-    """A digest of all that the agent and the trainer have seen of an episode."""
-    seen = (episode.render(), episode.state.view(), episode.grade(), episode.terminated, episode.truncated)
-    return hashlib.blake2b(ascii(seen).encode(), digest_size=16).hexdigest()
 
 
 def regrade(case: Case) -> Iterator[Check]:
@@ -24,7 +17,7 @@ def regrade(case: Case) -> Iterator[Check]:
             yield Check(episode, grade, "Asking for the score twice gives two answers.")
         if not episode.done:
             case.step(episode, action)
-    yield _compare(episode, fingerprint(case.solved), "Asking for the score in mid-episode changes it.")
+    yield _compare(episode, case.expected, "Asking for the score in mid-episode changes it.")
 
 
 def repeat(case: Case) -> Iterator[Check]:
@@ -36,7 +29,7 @@ def repeat(case: Case) -> Iterator[Check]:
     reused.play(reused.reference())
     if _global_random_state() != before:
         yield Check(reused, reused.state.grade(), "The episode changes the global random state.")
-    expected, actions = fingerprint(case.solved), sent(case.solved)
+    expected, actions = case.expected, sent(case.solved)
     yield _compare(reused, expected, "A reused instance gives another episode than a fresh one.")
 
     other = case.previous or case.solved

@@ -25,7 +25,8 @@ def _nothing(grade: Grade) -> bool:
 
 def reference(case: Case) -> Iterator[Check]:
     yield expect(case.solved, _perfect, "The reference solution")
-    yield expect(case.play(case.fresh(), case.calls), _perfect, "Replaying its successful calls")
+    if len(case.calls) < len(case.solved.trace):
+        yield expect(case.play(case.fresh(), case.calls), _perfect, "Replaying its successful calls")
 
 
 def idle(case: Case) -> Iterator[Check]:

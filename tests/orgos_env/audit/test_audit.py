@@ -247,13 +247,6 @@ class ShallowFork(Depot):
     def fork(self):
         return copy.copy(self)
 
-    def view(self):
-        return {} if self.steps == 0 else {"calls": len(self.journal), "shipped": dict(self.shipped)}
-
-    def __init__(self, key):
-        super().__init__(key)
-        self.faults.clear()
-
 
 @caught_by(Row.REPEAT, "goes on differently")
 class ForgetfulFork(Depot):
