@@ -30,7 +30,7 @@ def find_object(text: str, wanted: Callable[[Mapping[str, Any]], bool]) -> objec
         try:
             found = _decode(text[opening.start() : end])
         except json.JSONDecodeError as error:
-            problem = f"Broken JSON: {_describe(error)}"
+            problem = _describe(error)
             continue
         if wanted(found):
             return found
@@ -110,7 +110,8 @@ def _decode(text: str) -> Any:
 
 
 def _describe(error: json.JSONDecodeError) -> str:
-    return f"{error.msg.removesuffix(' at')} at character {error.pos} of {echo(error.doc)}."
+    # The decoder's own words and positions differ between Python versions, and an episode must not.
+    return f"Broken JSON: {echo(error.doc)}. Use double quotes, close each bracket, and check the commas."
 
 
 def _too_large(what: str) -> Refusal:
