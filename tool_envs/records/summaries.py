@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tool_envs.records.formats import Record, Versioned
+from tool_envs.records.formats import Number, Record, Versioned
 
 Interval = tuple[float, float]
 """The two ends of a 95% confidence interval."""
@@ -12,9 +12,9 @@ class Scores(Record):
     """The results of a set of episodes. The trials of one episode are averaged first."""
 
     episodes: int
-    mean_score: float | None = None
+    mean_score: Number = None
     mean_score_interval: Interval | None = None
-    success_rate: float | None = None
+    success_rate: Number = None
     success_rate_interval: Interval | None = None
     policy_errors: int = 0
     pass_k: dict[int, float] = {}

@@ -208,7 +208,7 @@ def loss_and_kl(sources: Sources) -> Drawing | None:
     _step_axis(panels[-1])
     if len(sources) > 1:
         _legend(figure)
-    return Drawing(figure, "GRPO's loss hovers near 0 even while it learns. Judge progress by the reward.")
+    return Drawing(figure, "In GRPO the loss hovers near 0 even while the model learns.")
 
 
 def checkpoints(sources: Sources) -> Drawing | None:
@@ -280,7 +280,9 @@ def _side_by_side(
             axes.barh(y, mean, thickness * 0.86, color=colour, label=label)
             if interval:
                 axes.hlines(y, *interval, color=_INK, linewidth=1.1)
-            axes.text(1.02, y, f"{mean:.2f}", transform=axes.get_yaxis_transform(), va="center", size=9.5)
+            # A bar of length 0 cannot be seen.
+            axes.plot(mean, y, "o", color=colour, markeredgecolor=_INK, markersize=5, clip_on=False, zorder=3)
+            axes.text(1.03, y, f"{mean:.2f}", transform=axes.get_yaxis_transform(), va="center", size=9.5)
     axes.set_yticks(range(len(groups)), groups.values())
     axes.set(xlabel="Mean score", ylim=(len(groups) - 0.5, -0.5))
     axes.set_xlim(min(0, axes.dataLim.x0), max(1, axes.dataLim.x1))
@@ -367,4 +369,5 @@ def _png(drawing: Drawing | None) -> Plot | None:
         return None
     buffer = io.BytesIO()
     drawing.figure.savefig(buffer, format="png")
-    return Plot(drawing.figure.get_suptitle(), drawing.caption, buffer.getvalue())
+    rows = round(drawing.figure.get_figheight() / (_HEIGHT + 0.5))
+    return Plot(drawing.figure.get_suptitle(), drawing.caption, buffer.getvalue(), rows)

@@ -20,6 +20,8 @@ class Plot(NamedTuple):
     title: str
     caption: str
     png: bytes
+    rows: int
+    """Its height, in figures of the usual size."""
 
 
 class _Markup(str):
@@ -89,12 +91,13 @@ def _answer(answer: Answer, name: str) -> _Markup:
 def _table(rows: Iterable[Sequence[Cell]]) -> _Markup:
     head = _tag("tr", *(_tag("th", column) for column in COLUMNS))
     body = (_tag("tr", *(_tag("td", c.value, " ", _tag("small", c.aside)) for c in row)) for row in rows)
-    return _tag("table", _tag("thead", head), _tag("tbody", *body))
+    caption = _tag("caption", "The ranges are 95% intervals.")
+    return _tag("table", caption, _tag("thead", head), _tag("tbody", *body))
 
 
 def _figure(plot: Plot) -> _Markup:
     image = _tag("img", src=f"data:image/png;base64,{base64.b64encode(plot.png).decode()}", alt=plot.title)
-    return _tag("figure", image, _tag("figcaption", plot.caption))
+    return _tag("figure", image, _tag("figcaption", plot.caption), style=f"grid-row: span {plot.rows}")
 
 
 def _facts(source: Source) -> Mapping[str, str]:

@@ -17,6 +17,8 @@ _LONGEST_TEXT = 20_000
 # TRL answers a call of an unknown tool with a Python dict, not with JSON.
 _TRAINERS_ERROR = re.compile(r"\{'error': ")
 
+_readable = json.JSONEncoder(ensure_ascii=False).encode
+
 Turn = dict[str, Any]
 
 
@@ -74,7 +76,7 @@ def transcribe(record: EpisodeRecord, run: str, stage: str) -> Transcript:
 def _text(value: object) -> str:
     if value is None:
         return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = value if isinstance(value, str) else _readable(value)
     over = len(text) - _LONGEST_TEXT
     return f"{text[:_LONGEST_TEXT]}\n[{over:,} more characters are in the file]" if over > 0 else text
 

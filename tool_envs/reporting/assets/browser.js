@@ -40,6 +40,9 @@
     return make("label", make("span", label), select);
   }
 
+  // Compact JSON has no spaces, so its lines would break in the middle of words.
+  const breakable = (text) => text.split(/(?<=,)(?=\S)/).flatMap((part) => [part, make("wbr")]);
+
   const joined = (...parts) => parts.filter(Boolean).join(" · ");
 
   const origin = (episode) =>
@@ -64,12 +67,13 @@
       "div.turn.call" + (error ? ".error" : "") + (violation ? ".violation" : ""),
       flag && make("h4", flag),
       make("pre", make("b", name), " " + text),
-      make("pre.result", result ?? "(no result)"),
+      make("pre.result", ...breakable(result ?? "(no result)")),
     );
   }
 
   function opening(episode) {
-    const part = (message) => (message.role === "system" ? turn(message) : make("pre.prose", message.text));
+    const part = (message) =>
+      message.role === "system" ? turn(message) : make("pre.prose", ...breakable(message.text));
     return [make("h4", "Briefing"), ...episode.opening.map(part)];
   }
 
