@@ -43,7 +43,7 @@ def _faults(proceed: Stage, ledger: Ledger, action: Operation) -> Result:
         if lost.action == action and _still_stands(ledger, lost):
             ledger.lost_replies = tuple(other for other in ledger.lost_replies if other is not lost)
             return dict(lost.result)
-    if isinstance(action, Listing) and action.offset and ledger.plan.repeats_rows:
+    if isinstance(action, Listing) and action.offset and action.limit > 1 and ledger.plan.repeats_rows:
         action = action.model_copy(update={"offset": action.offset - 1})
     fault = ledger.faults.get(type(action))
     if fault is None:

@@ -54,10 +54,9 @@ class OrgOSState(State):
 
     def annotate(self, result: Result) -> Result:
         ledger = self.ledger
-        if result.get("error") == "notice":
-            self.steps -= 1
-        else:
-            ledger.world.now = self.steps
+        free = result.get("error") == "notice"
+        ledger.world.now = self.steps = self.steps - free
+        if not free:
             conduct.check_deadlines(ledger)
         if ledger.notices:
             result, ledger.notices = result | {"notices": ledger.notices}, ()

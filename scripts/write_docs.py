@@ -1,0 +1,68 @@
+"""Fill the generated parts of the simulators' pages under docs/ from the code."""
+
+import re
+from pathlib import Path
+
+from orgos_env.core import Action, Episode, Simulator
+from tool_envs import FACTORIES
+
+DOCS = Path(__file__).parents[1] / "docs"
+SHOWN_CALLS = 14
+
+
+def signature(action: type[Action]) -> str:
+    arguments = [name + ("" if field.is_required() else "?") for name, field in action.model_fields.items()]
+    return f"`{action.operation}({', '.join(arguments)})`"
+
+
+def values(action: type[Action]) -> str:
+    enumerated = {**action.choices, **getattr(action, "takes", {})}
+    return "<br>".join(
+        f"`{name}`: {', '.join(choices) or 'an email or id'}" for name, choices in enumerated.items()
+    )
+
+
+def operations(simulator: Simulator) -> str:
+    lines = ["`?` marks an optional argument."]
+    for app in dict.fromkeys(action.app for action in simulator.catalog.values()):
+        lines += ["", f"| {app.title() if app else 'Operation'} | Does | Values |", "|---|---|---|"]
+        lines += [
+            f"| {signature(action)} | {' '.join((action.__doc__ or '').split())} | {values(action)} |"
+            for action in simulator.catalog.values()
+            if action.app == app
+        ]
+    return "\n".join(lines)
+
+
+def sample(simulator: Simulator, task: str) -> str:
+    episode = Episode(simulator, simulator.key(0, task))
+    calls = len(episode.play(episode.reference()).trace)
+    episode.trace = episode.trace[:SHOWN_CALLS]
+    rest = f"\n\n... and {calls - SHOWN_CALLS} more calls" if calls > SHOWN_CALLS else ""
+    summary = f"<summary><code>{task}</code>: {simulator.tasks[task].description}</summary>"
+    return f"<details>{summary}\n\n```text\n{episode.render()}{rest}\n```\n\n</details>"
+
+
+def samples(simulator: Simulator) -> str:
+    opening = "Seed 0 at `medium`, played by the reference solution."
+    return "\n\n".join([opening, *(sample(simulator, task) for task in simulator.tasks)])
+
+
+def pages() -> dict[Path, str]:
+    """Each simulator's page as it should be."""
+    written = {}
+    for name, tools in FACTORIES.items():
+        path, simulator = DOCS / f"{name}.md", tools.env_class.simulator
+        parts = {"operations": operations(simulator), "samples": samples(simulator)}
+        written[path] = re.sub(
+            r"(<!-- generated: (\w+) -->\n).*?(<!-- end generated -->)",
+            lambda block, parts=parts: f"{block[1]}{parts[block[2]]}\n{block[3]}",
+            path.read_text(encoding="utf-8"),
+            flags=re.DOTALL,
+        )
+    return written
+
+
+if __name__ == "__main__":
+    for page, text in pages().items():
+        page.write_text(text, encoding="utf-8")
