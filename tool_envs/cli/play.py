@@ -131,7 +131,7 @@ def _spread(result: Result) -> str:
 
     lines = []
     for key, value in result.items():
-        if isinstance(value, list) and value:
+        if isinstance(value, list) and any(isinstance(row, list | dict) for row in value):
             lines += [f"{key}:", *(f"  {text(row)}" for row in value)]
         else:
             lines.append(f"{key}: {text(value)}")

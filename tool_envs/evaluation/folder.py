@@ -14,15 +14,14 @@ from tool_envs.records import Settings, layout, read_episodes, read_json, write_
 
 def refuse_used(folder: Path) -> None:
     """Raise if the folder holds results."""
-    if _has_episodes(folder) or (folder / layout.SUMMARY).exists():
-        raise UsageError(
-            f"{folder} already holds results. Complete them with --resume, or choose another --out."
-        )
+    if _is_used(folder):
+        resuming = ", or complete them with --resume" if (folder / layout.EPISODES).exists() else ""
+        raise UsageError(f"{folder} already holds results. Choose another --out{resuming}.")
 
 
-def _has_episodes(folder: Path) -> bool:
-    path = folder / layout.EPISODES
-    return path.is_file() and path.stat().st_size > 0
+def _is_used(folder: Path) -> bool:
+    episodes = folder / layout.EPISODES
+    return (episodes.is_file() and episodes.stat().st_size > 0) or (folder / layout.SUMMARY).exists()
 
 
 @contextmanager
@@ -33,7 +32,7 @@ def claim(folder: Path, settings: Settings, plan: Plan, *, resume: bool) -> Iter
     folder.mkdir(parents=True, exist_ok=True)
     with _locked(folder):
         scored: set[Trial] = set()
-        if resume and _has_episodes(folder):
+        if resume and _is_used(folder) and (folder / layout.EPISODES).exists():
             scored = _take_up(folder, settings, plan)
         else:
             refuse_used(folder)

@@ -1,5 +1,7 @@
 """A transformers model in this process, playing many rollouts at once."""
 
+import copy
+import inspect
 import math
 import sys
 from collections.abc import Iterator
@@ -12,7 +14,7 @@ from tool_envs.errors import UsageError, require
 from tool_envs.evaluation.policy import Policy, check_temperature
 from tool_envs.evaluation.replies import Reply, assistant_message, encodable
 from tool_envs.evaluation.rollout import Rollout
-from tool_envs.models import CHAT_TEMPLATE_KWARGS
+from tool_envs.models import CHAT_TEMPLATE_KWARGS, prepare_tokenizer
 from tool_envs.tools import Schema
 
 _TURN_TOKENS = 1024
@@ -35,7 +37,7 @@ class HFPolicy(Policy):
 
     Args:
         model: A causal language model, with or without an adapter, and not wrapped for distributed training.
-        tokenizer: Its tokenizer, as `tool_envs.models.load_model` or `prepare_tokenizer` leaves it.
+        tokenizer: Its tokenizer. One that cannot parse tool calls is copied, and the copy made able to.
         name: What the records call this policy.
         temperature: 0 always takes the likeliest token.
         max_new_tokens: The most tokens in one reply. By default the model's generation config's, or 1024.
@@ -56,6 +58,9 @@ class HFPolicy(Policy):
     ) -> None:
         if batch_size < 1:
             raise UsageError(f"batch_size must be at least 1, not {batch_size}.")
+        if getattr(tokenizer, "response_template", None) is None or tokenizer.pad_token is None:
+            # Or else every call would parse as prose, and the model would score 0 with no word of why.
+            tokenizer = prepare_tokenizer(copy.deepcopy(tokenizer))
         self.name = name or f"hf:{model.name_or_path}"
         self._model, self._tokenizer, self._batch_size = model, tokenizer, batch_size
         self._temperature, self._completion_tokens = check_temperature(temperature), max_completion_length
@@ -157,10 +162,10 @@ class HFPolicy(Policy):
         end = next((at + 1 for at, token in enumerate(ids) if token in self._stops), None)
         ids = ids[:end]
         parse = require("trl.chat_template_utils", "train").parse_response
+        # Newer releases of TRL convert arguments to the schemas' types. Older ones do not take the schemas.
+        typed = {"tools": turn.schemas or None} if "tools" in inspect.signature(parse).parameters else {}
         try:
-            message = assistant_message(
-                parse(self._tokenizer, ids, prefix=turn.prompt, tools=turn.schemas or None)
-            )
+            message = assistant_message(parse(self._tokenizer, ids, prefix=turn.prompt, **typed))
         except RecursionError:
             message = assistant_message(self._tokenizer.decode(ids, skip_special_tokens=True))
         return Reply(message, end is None, len(turn.prompt), len(ids))

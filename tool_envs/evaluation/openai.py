@@ -64,7 +64,7 @@ class OpenAIPolicy(ThreadedPolicy):
         except Exception as error:  # The HTTP library's own type, which differs between client versions.
             raise UsageError(f"Cannot set up the client: {self._redact(str(error))}") from None
         url = self._client.base_url
-        self._server = self._redact(f"{url.scheme}://{url.netloc.decode()}{url.path}")
+        self._server = self._redact(f"{url.scheme}://{url.netloc.decode()}{url.path}", _SHORTEST_KEY)
         self._request: dict[str, Any] = {"model": model, "temperature": check_temperature(temperature)}
         if max_new_tokens is not None:
             # OpenAI's newer models refuse the old name, and many other servers know only that.
@@ -127,18 +127,19 @@ class OpenAIPolicy(ThreadedPolicy):
             if status in (403, 404):
                 message = f"{self._server} answered {status}. Check the model's name and the base URL."
                 raise UsageError(f"{message} {one_line(detail)}") from None
-            if status in (400, 413) and _CONTEXT_FULL.search(detail):
+            if status in (400, 413) and _CONTEXT_FULL.search(str(error.body)):
                 return Reply(assistant_message(""), cut=True)
             raise PolicyError(f"HTTP {status}: {detail}") from None
         try:
             # Written out again first, because the server may have escaped characters of the key.
-            return _from_wire(json.loads(self._redact(json.dumps(json.loads(answer.content)))), ids)
+            text = json.dumps(json.loads(answer.content))
+            return _from_wire(json.loads(self._redact(text, _SHORTEST_KEY)), ids)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return None
 
-    def _redact(self, text: str) -> str:
-        if len(self._key) >= _SHORTEST_KEY:
-            for spelling in (self._key, json.dumps(self._key)[1:-1], repr(self._key)[1:-1]):
+    def _redact(self, text: str, shortest: int = 1) -> str:
+        if len(self._key) >= shortest:
+            for spelling in {self._key, json.dumps(self._key)[1:-1], repr(self._key)[1:-1]}:
                 text = text.replace(spelling, "[key]")
         return text
 

@@ -110,6 +110,13 @@ def test_the_prompts_are_trls_token_for_token(tmp_path):
     assert set(map(tuple, evaluated)) == set(map(tuple, model.prompts))
 
 
+def test_a_tokenizer_that_parses_no_calls_does_not_pass_for_a_model_that_makes_none():
+    model, tokenizer = scripted_model(demonstrations(), tool_schemas(LockerTools))
+    tokenizer.response_template = None
+    assert evaluate(HFPolicy(model, tokenizer, max_new_tokens=200), LockerTools, **EPISODES).mean_score == 1
+    assert tokenizer.response_template is None
+
+
 @pytest.mark.parametrize("limit", [{"max_new_tokens": 2}, {"max_completion_length": 12}])
 def test_running_out_of_tokens_is_named_and_graded(trained, limit, tmp_path):
     summary = evaluate(HFPolicy(*trained, temperature=0, **limit), LockerTools, **EPISODES, out=tmp_path)

@@ -165,6 +165,13 @@ def test_a_key_that_the_server_echoes_reaches_no_file_log_or_error(echo, tmp_pat
     assert KEY[:7] not in "".join([raised, caplog.text, *written, *(str(each.message) for each in recwarn)])
 
 
+def test_a_short_key_is_hidden_in_errors_and_spoils_no_reply(monkeypatch, tmp_path):
+    monkeypatch.setenv("OPENAI_API_KEY", "locker")
+    with serving(failure(400, "Bad key locker")) as server:
+        assert play(server, tmp_path, episodes=2).mean_score == 1
+    assert "Bad key [key]" in lines(tmp_path)[0]["error"]
+
+
 def test_a_server_that_is_down_is_reported_without_retries(pauses):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))

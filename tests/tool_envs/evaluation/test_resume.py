@@ -25,7 +25,8 @@ def test_a_file_cut_anywhere_is_completed_to_the_same_bytes(tmp_path):
     first = episodes.index(b"\n")
     for length in (0, 1, first, first + 1, first + 2, len(episodes) // 2, len(episodes) - 2, len(episodes)):
         (tmp_path / "episodes.jsonl").write_bytes(episodes[:length])
-        (tmp_path / "summary.json").unlink()
+        if length % 2:
+            (tmp_path / "summary.json").unlink()
         assert evaluate(**OPTIONS, out=tmp_path, resume=True) == summary
         assert contents(tmp_path) == whole
 
@@ -88,6 +89,13 @@ def test_episodes_from_elsewhere_are_refused(change, message, tmp_path):
         print(json.dumps(lines(tmp_path)[0] | change), file=file)
     with pytest.raises(UsageError, match=message):
         evaluate(**OPTIONS, out=tmp_path, resume=True)
+
+
+def test_a_runs_summary_is_not_overwritten(tmp_path):
+    (tmp_path / "summary.json").write_text("{}")
+    with pytest.raises(UsageError, match="already holds results"):
+        evaluate(**OPTIONS, out=tmp_path, resume=True)
+    assert contents(tmp_path) == {"summary.json": b"{}"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no flock.")
