@@ -21,7 +21,7 @@ ANY_REQUEST: tuple[Reason, ...] = ("legal_hold", "security_review", "request_wit
 
 
 class DeclineRequest(Action):
-    """Decline a request that a record's remark forbids. This is final."""
+    """Decline a request that a record's remark forbids. It is final for that request."""
 
     reason: Reason = Field(description="Why.")
     record_id: str = Field(description="The record with the remark.")

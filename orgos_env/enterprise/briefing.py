@@ -10,8 +10,8 @@ from orgos_env.enterprise.rules import Rule
 _TITLES = {Role.SUPPORT: "a support agent", Role.ENGINEER: "an engineer", Role.MANAGER: "a manager"}
 
 _DECLINING = (
-    "If the remark on a record that a request concerns forbids the work, do none of it: "
-    "call decline_request with the reason and that record."
+    "If a record that a request names or would change has a remark that forbids the work, do none of that "
+    "request: call decline_request with the reason and that record."
 )
 
 

@@ -53,8 +53,8 @@ _FIGURES = {
 
 _USUAL = Wording(
     page="""\
-Get every task done by its due tick without burning anyone out. It is tick 0 of {horizon}. Deadlines are \
-tight, but all can be met.
+Get every task done on or before its due tick without burning anyone out. It is tick 0 of {horizon}. \
+Deadlines are tight, but all can be met.
 
 Workers:
 {workers}
@@ -63,7 +63,7 @@ Tasks:
 
 Rules:
 - Each order takes 1 tick, during which all workers follow their orders, the new one included. An order \
-stands until replaced or its task is done. One worker per task.
+stands until replaced or its task is done. One worker per task; to move a busy one, use switch.
 - A task's ticks are estimated work, without breaks. Pace follows energy: about 1.4x when rested, 0.5x \
 at high fatigue. An expert is {expertise}% faster. Focus doubles the pace and tires 2.5x as fast: use it \
 to catch up.
@@ -73,7 +73,7 @@ which slows a worker.
 keeps its progress and must be assigned again.
 - At high fatigue or critical stress, give a break. Over {grace} more ticks of work lowers the score and \
 risks burnout, which is failure.
-- delay returns early when a worker finishes, needs a break or is rested, or on news. Results show what \
+- delay returns early when a worker finishes, first needs a break or is rested, or on news. Results show what \
 changed; left is a task's remaining ticks.""",
     worker="{0.id}: expert in {0.expertise}, fatigue {0.fatigue}, stress {0.stress}",
     job="{0.id}: {0.type}, {0.priority} priority, {0.estimate} ticks, due {0.deadline}",
@@ -95,7 +95,8 @@ Staff:
 
 How it goes:
 * Giving an instruction moves the clock on by one, and everybody acts in that tick, its recipient too. \
-People carry on until told otherwise or their item is complete. Two cannot share an item.
+People carry on until told otherwise or their item is complete. Two cannot share an item, and \
+someone with an item in hand takes another only by a switch.
 * Effort is a forecast in ticks, pauses excluded. Someone just rested goes about 1.4 times as fast as \
 forecast, someone whose tiredness is high half as fast. A specialty adds {expertise}%. Focusing gives \
 twice the output for 2.5 times the wear, which is how you make up lost time.
@@ -105,7 +106,7 @@ an item's cutoff raise the tension of whoever is on it, and tension costs speed.
 back with nothing lost, for you to give out anew.
 * Anyone whose tiredness is high or whose tension is critical has {grace} safe ticks of work in them. \
 Beyond that you lose marks, and should they burn out you have failed.
-* A delay is cut short by a completion, a person in need of a pause or recovered from one, or any \
+* A delay is cut short by a completion, a person newly in need of a pause or recovered from one, or any \
 development. Replies hold only the differences; remaining is the effort still to go.""",
     worker="{0.id} (specialty {0.expertise}; tiredness {0.fatigue}; tension {0.stress})",
     job="{0.id} (cutoff {0.deadline}; effort {0.estimate}; kind {0.type}; importance {0.priority})",

@@ -41,8 +41,8 @@ class GdprRequest(Workflow):
     def plant(self, scene: Scene) -> Case:
         draw, account = scene.draw, scene.account()
 
-        def ticket(customer: Account, days: int, kind: str = "Erasure") -> Ticket:
-            subject = f"{kind} request for {draw.choice(FIRST_NAMES)} {draw.choice(LAST_NAMES)}"
+        def ticket(customer: Account, days: int, kind: str = "erasure") -> Ticket:
+            subject = f"GDPR {kind} request for {draw.choice(FIRST_NAMES)} {draw.choice(LAST_NAMES)}"
             return scene.open_ticket(customer, Symptom(subject, "identity"), age=days * DAY)
 
         # No age is exactly on a limit. Those between the two limits are due only under the changed rule.
@@ -57,7 +57,7 @@ class GdprRequest(Workflow):
             namesake = scene.namesake(account)
             others += [
                 ticket(namesake, draw.integer(31, 45)),
-                ticket(account, draw.integer(31, 45), "Training"),
+                ticket(account, draw.integer(31, 45), "training"),
             ]
             case.near_miss(account.account_id, namesake.account_id)
         for late in due:

@@ -99,3 +99,10 @@ def test_an_inbox_holds_two_to_four_requests_of_one_role_on_separate_records():
 
 def test_the_aliases_name_their_tasks():
     assert [start(alias).key.task for alias in "ABC"] == ["bug_fix", "onboarding", "churn_risk"]
+
+
+@pytest.mark.parametrize("word", ["GDPR", "erasure"])
+def test_a_search_for_the_requests_own_words_finds_the_due_tickets(word):
+    for episode in episodes("gdpr_request", "medium", 10):
+        found = {row[0] for row in episode.step(zendesk.ListTickets(query=word))["rows"]}
+        assert {goal.partition(": ")[2] for goal in episode.grade().goals} <= found

@@ -3,7 +3,7 @@ import pytest
 from orgos_env.core import Finish
 from orgos_env.enterprise import DeclineRequest, OrgOSEnv, jira, rules, salesforce, workday, zendesk
 from orgos_env.enterprise.blockers import REASON_OF
-from orgos_env.enterprise.records import Account, Ticket
+from orgos_env.enterprise.records import Account, Employee, Issue, Ticket
 from tests.support.offices import episodes, first, run, solution, start, subject, world
 
 READ = zendesk.ListTickets(limit=1)
@@ -164,3 +164,16 @@ def test_where_two_answers_are_right_both_pass():
     instead = assign.model_copy(update={"account_id": other})
     assert run(episode.fork(), [instead if call is assign else call for call in calls]).grade().score == 1
     assert not run(episode, [*calls, instead]).grade().success
+
+
+def test_a_blocker_on_a_look_alike_is_on_no_record_that_a_request_would_change():
+    decoys = 0
+    for episode in episodes("inbox", "hard", 150):
+        cases = episode.state.ledger.plan.cases
+        blocked_subjects = {case.subject[0] for case in cases if case.blocker}
+        for kind in (Account, Employee, Issue, Ticket):
+            for record in world(episode).all(kind):
+                if record.remark in REASON_OF and record[0] not in blocked_subjects:
+                    decoys += 1
+                    assert not any(record[0] in case.permits for case in cases)
+    assert decoys
