@@ -1,6 +1,6 @@
 """OrgOS: enterprise workflows, and the parts from which to build your own."""
 
-from orgos_env.enterprise import records, rules
+from orgos_env.enterprise import clock, records, rules
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.blockers import DeclineRequest
@@ -13,15 +13,19 @@ from orgos_env.enterprise.rules import Rule
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.state import OrgOSObservation
 from orgos_env.enterprise.workflow import Workflow
-from orgos_env.enterprise.world import World
+from orgos_env.enterprise.workflows import staffing
+from orgos_env.enterprise.workflows.inbox import Inbox
+from orgos_env.enterprise.world import Change, World
 
 __all__ = [
     "App",
     "Case",
+    "Change",
     "DeclineRequest",
     "Desk",
     "Difficulty",
     "FieldWrite",
+    "Inbox",
     "Listing",
     "Operation",
     "OrgOSEnv",
@@ -33,10 +37,12 @@ __all__ = [
     "Scene",
     "Workflow",
     "World",
+    "clock",
     "jira",
     "records",
     "rules",
     "salesforce",
+    "staffing",
     "workday",
     "zendesk",
 ]

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, ValuesView
 from functools import cache
 from itertools import repeat
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from orgos_env.core import Draw, Refusal, Result
 from orgos_env.core.result import echo
 
 Record = Any
-"""A named tuple whose first field is its id."""
+"""A named tuple whose first field is its id, and whose second is its name or title."""
 
 R = TypeVar("R", bound=NamedTuple)
 
@@ -29,6 +29,11 @@ def _ids(prefix: str) -> tuple[str, ...]:
     return tuple([f"{prefix}-{number}" for number in range(1000, 10000)])
 
 
+class _ByKind(dict[type, Any]):
+    def __missing__(self, kind: type) -> NoReturn:
+        raise LookupError(f"None of the environment's apps lists {kind.__name__} among its records.")
+
+
 class World:
     """Immutable records, by type and id.
 
@@ -39,9 +44,9 @@ class World:
     __slots__ = ("_prefixes", "_salt", "_tables", "journal", "now")
 
     def __init__(self, prefixes: Mapping[type, str], draw: Draw) -> None:
-        self._prefixes = prefixes
+        self._prefixes: Mapping[type, str] = _ByKind(prefixes)
         self._salt = draw.integer(0, 2**32)
-        self._tables: dict[type, dict[str, Record]] = {kind: {} for kind in prefixes}
+        self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in prefixes})
         self.journal: tuple[Change, ...] = ()
         self.now = 0
 
@@ -53,7 +58,7 @@ class World:
             self.journal,
             self.now,
         )
-        twin._tables = {kind: table.copy() for kind, table in self._tables.items()}
+        twin._tables = _ByKind({kind: table.copy() for kind, table in self._tables.items()})
         return twin
 
     def all(self, kind: type[R]) -> ValuesView[R]:
@@ -92,11 +97,20 @@ class World:
 
     def put(self, record: R) -> R:
         """Add or replace a record, outside the journal."""
+        if self.now:
+            raise RuntimeError(
+                "An operation must write with update or create: put hides damage from the grader."
+            )
+        return self._store(record)
+
+    def _store(self, record: R) -> R:
         self._tables[type(record)][record[0]] = record
         return record
 
     def fill(self, kind: type[NamedTuple], ids: list[str], *columns: Iterable[Any]) -> None:
         """Add many records from a column for each field. Fields past the last column take their defaults."""
+        if not len(kind._fields) - len(kind._field_defaults) <= 1 + len(columns) <= len(kind._fields):
+            raise TypeError(f"{kind.__name__} takes a column for each of: {', '.join(kind._fields[1:])}.")
         defaults = [repeat(kind._field_defaults[field]) for field in kind._fields[1 + len(columns) :]]
         rows = zip(ids, *columns, *defaults, strict=False)
         self._tables[kind].update(zip(ids, map(tuple.__new__, repeat(kind), rows), strict=True))
@@ -104,14 +118,14 @@ class World:
     def update(self, record: NamedTuple, **values: Any) -> Result:
         """Set fields, and journal those that differ. Returns the id and the values, as a write's result."""
         before = self.latest(record)
-        after = self.put(before._replace(**values))
+        after = self._store(before._replace(**values))
         self.journal += tuple(
             Change(after, field) for field in values if getattr(before, field) != values[field]
         )
         return {record._fields[0]: record[0], **values}
 
     def create(self, record: R) -> R:
-        self.journal += (Change(self.put(record), CREATED),)
+        self.journal += (Change(self._store(record), CREATED),)
         return record
 
     def was_created(self, record_id: str) -> bool:
