@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from orgos_env.enterprise import OrgOSEnv, rules, salesforce, zendesk
@@ -83,7 +81,8 @@ def test_transfer_ends_on_names_that_train_never_shows():
             shown = episode.play(episode.reference()).render()
             assert not any(f'"{name}"' in shown for name in fourth)
         for episode in episodes("bug_fix", difficulty, 10, split="transfer"):
-            assert json.loads(episode.play(episode.reference()).trace[-1].message).keys() & fourth
+            for write in solution(episode):
+                assert set(getattr(write, "fields", ())) <= fourth
 
 
 def deal_that_the_change_decides():
