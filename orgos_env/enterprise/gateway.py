@@ -87,10 +87,12 @@ def _policy_changes(proceed: Stage, ledger: Ledger, action: Operation) -> Result
 
 
 def _schema_changes(proceed: Stage, ledger: Ledger, action: Operation) -> Result:
-    """Rename an app's fields once it has been used under the old names, or in place of the first field write."""
+    """Rename an app's fields at a read that is not its first call, or in place of the first field write."""
     app = str(action.app)
     writes_fields = isinstance(action, FieldWrite)
-    if app in ledger.next_names and (writes_fields or any(seen.app == app for seen in ledger.sightings)):
+    if app in ledger.next_names and (
+        writes_fields or (action.kind == "read" and any(seen.app == app for seen in ledger.sightings))
+    ):
         old, new = ledger.names[app], ledger.next_names[app]
         ledger.names = {**ledger.names, app: new}
         ledger.next_names = {other: names for other, names in ledger.next_names.items() if other != app}

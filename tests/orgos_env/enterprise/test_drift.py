@@ -74,6 +74,14 @@ def test_a_field_write_sent_before_the_notice_is_refused_with_it_at_no_cost():
     assert (episode.state.steps, world(episode).journal, episode.grade().quality) == (0, (), 1)
 
 
+def test_writes_sent_in_one_turn_are_not_caught_out_by_a_renaming():
+    episode = first("ticket_triage", "renames", lambda ledger: "zendesk" in ledger.next_names)
+    name = episode.step(zendesk.ListTickets())["columns"][4]
+    episode.step(zendesk.AcknowledgeTicket(ticket_number=subject(episode)[0]))
+    assert set_urgency(episode, name)["error"] == "notice"
+    assert episode.grade().quality == 1
+
+
 def test_transfer_ends_on_names_that_train_never_shows():
     fourth = {names[-1] for app in OrgOSEnv.apps for names in app.renames.values()}
     for difficulty in ("easy", "medium", "hard", "expert"):
