@@ -17,6 +17,9 @@ _CONNECT_SECONDS = 5.0
 _FAILURES_IN_A_ROW = 10
 _SHORTEST_KEY = 8  # A shorter one is a placeholder such as "EMPTY", and may be a word of a reply.
 _CONTEXT_FULL = re.compile(r"context[ _](length|size|window)|maximum model length|prompt is too long", re.I)
+# `transformers serve` answers 400 when it cannot parse what the model wrote. Leaving those episodes without a
+# score would flatter the model, so they end as in TRL, where such a reply is prose.
+_MALFORMED_REPLY = re.compile(r"json parser could not parse|json: could not parse after|python-call-list: ")
 
 
 class OpenAIPolicy(ThreadedPolicy):
@@ -127,6 +130,8 @@ class OpenAIPolicy(ThreadedPolicy):
             if status in (403, 404):
                 message = f"{self._server} answered {status}. Check the model's name and the base URL."
                 raise UsageError(f"{message} {one_line(detail)}") from None
+            if status == 400 and _MALFORMED_REPLY.search(str(error.body)):
+                return Reply(assistant_message(f"(The server could not parse the reply: {detail})"))
             if status in (400, 413) and _CONTEXT_FULL.search(str(error.body)):
                 return Reply(assistant_message(""), cut=True)
             raise PolicyError(f"HTTP {status}: {detail}") from None

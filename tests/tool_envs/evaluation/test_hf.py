@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import peft
@@ -176,18 +177,26 @@ def test_transformers_serve_gives_the_same_episodes(trained, tmp_path, monkeypat
     program = Path(sys.executable).with_name("transformers")
     command = [program, "serve", folder, "--host", "127.0.0.1", "--port", str(port), "--device", "cpu"]
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path)}
+    served = partial(OpenAIPolicy, str(folder), base_url=f"http://127.0.0.1:{port}/v1")
     with subprocess.Popen(command, env=offline) as server:
         try:
             while True:
                 assert server.poll() is None, "The server did not start."
                 try:
-                    policy = OpenAIPolicy(str(folder), base_url=f"http://127.0.0.1:{port}/v1", temperature=0)
+                    policy = served(temperature=0)
                     break
                 except UsageError:
                     time.sleep(0.5)
             summary = evaluate(policy, LockerTools, **EPISODES, out=tmp_path / "served")
+            broken = evaluate(
+                served(temperature=0, max_new_tokens=1), LockerTools, **EPISODES, out=tmp_path / "broken"
+            )
         finally:
             server.kill()
     evaluate(HFPolicy(*trained, temperature=0), LockerTools, **EPISODES, out=tmp_path / "local")
     assert summary.mean_score == 1
     assert transcripts(tmp_path / "served") == transcripts(tmp_path / "local")
+    assert (broken.episodes, broken.mean_score) == (4, 0), (
+        "Half a call is the model's fault, not the server's."
+    )
+    assert "could not parse" in lines(tmp_path / "broken")[0]["messages"][-1]["content"]

@@ -95,6 +95,7 @@ def test_retry_after_is_honoured(tmp_path, pauses):
     [
         (completion(""), "finished"),
         (completion(None), "finished"),
+        (Answer({"detail": "json parser could not parse region as JSON."}, 400), "finished"),
         (completion("Let me", finish_reason="length"), "token_limit"),
         (failure(400, "This model's maximum context length is 8 tokens."), "token_limit"),
     ],
