@@ -146,7 +146,7 @@ def _checked_fields(ledger: Ledger, action: FieldWrite) -> dict[str, str]:
 
 def _app(ledger: Ledger, action: Operation) -> Result:
     world, written = ledger.world, len(ledger.world.journal)
-    result = action.apply(world)
+    result = action.checked_apply(world)
     if changes := world.journal[written:]:
         judge(ledger, changes)
     return result

@@ -49,7 +49,7 @@ class OrgOSTask(Task):
         )
         cases = []
         for workflow in workflows:
-            cases.append(workflow.plant(scene))
+            cases.append(workflow.checked_plant(scene))
             scene.earlier_calls += workflow.calls
         if difficulty.decline_rate:
             for workflow, case in zip(workflows, cases, strict=True):
@@ -92,7 +92,7 @@ class OrgOSTask(Task):
     def solve(self, given: Given) -> Steps:
         desk = Desk(self._apps.values(), given.hints, given.limits)
         for number, (workflow, request) in enumerate(given.requests, 1):
-            yield from desk.run(workflow.solve(request, desk), number)
+            yield from desk.run(workflow.checked_solve(request, desk), number)
 
     def operations(self, difficulty: str) -> Collection[str]:
         names = {action.operation for workflow in self._job.members for action in workflow.operations}
