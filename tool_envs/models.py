@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tool_envs.errors import UsageError, require
+from tool_envs.records import layout
 
 CHAT_TEMPLATE_KWARGS: dict[str, Any] = {"enable_thinking": False}
 """What the warm start, GRPO and evaluation all pass to the template, so that their prompts are equal."""
@@ -116,4 +117,8 @@ def _loading(name: str | Path) -> Iterator[None]:
         yield
     except (OSError, ValueError, require("safetensors", "train").SafetensorError) as error:
         reason = str(error).strip().partition("\n")[0]
+        if Path(name, layout.MODEL).is_dir():
+            reason = f"it is a run's folder. Did you mean {Path(name, layout.MODEL)}?"
+        elif reason.startswith("Repo id must"):
+            reason = "there is no such folder, and it is not a name on the hub."
         raise UsageError(f"Cannot load the model {name}: {reason}") from error

@@ -166,6 +166,13 @@ def test_a_folder_and_a_lora_adapter_load_by_name(trained, tmp_path):
         evaluate(f"hf:{tmp_path}", LockerTools, **EPISODES)
 
 
+@pytest.mark.parametrize(("name", "message"), [("typo", "no such folder"), ("run", r"Did you mean \S+model")])
+def test_a_wrong_folder_is_named(name, message, tmp_path):
+    (tmp_path / "run" / "model").mkdir(parents=True)
+    with pytest.raises(UsageError, match=message):
+        evaluate(f"hf:{tmp_path / name}", LockerTools, **EPISODES)
+
+
 def test_transformers_serve_gives_the_same_episodes(trained, tmp_path, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     folder = tmp_path / "model"
