@@ -2,11 +2,18 @@
 
 import hashlib
 import random
-import struct
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
+
+
+@cache
+def _remainders(size: int) -> tuple[bytes, bytes]:
+    """Each byte's remainder, and the bytes to drop so that all remainders are equally likely."""
+    return bytes(byte % size for byte in range(256)), bytes(range(256 - 256 % size, 256))
 
 
 class Draw:
@@ -46,8 +53,7 @@ class Draw:
 
     def choices(self, pool: Sequence[T], count: int) -> list[T]:
         """`count` items, with repeats. Several times faster than as many calls of `choice`."""
-        size = len(pool)
-        return [pool[word % size] for word in struct.unpack(f"<{count}I", self._random.randbytes(4 * count))]
+        return [pool[position] for position in self._positions(len(pool), count)]
 
     def sample(self, pool: Sequence[T], count: int) -> list[T]:
         """`count` items from different positions, in random order."""
@@ -58,9 +64,17 @@ class Draw:
             return self.shuffled(pool)[:count]
         positions: dict[int, None] = {}
         while len(positions) < count:
-            words = struct.unpack(f"<{count}I", self._random.randbytes(4 * count))
-            positions |= {word % size: None for word in words}
-        return [pool[position] for position in list(positions)[:count]]
+            positions |= dict.fromkeys(self._positions(size, count + 2 * count * count // size))
+        return [pool[position] for position in islice(positions, count)]
+
+    def _positions(self, size: int, count: int) -> Sequence[int]:
+        if not 0 < size <= 256:
+            return [int(self._random.random() * size) for _ in range(count)]
+        # Building a world is mostly this, and bytes do it without a step of Python for each number.
+        positions = b""
+        while len(positions) < count:
+            positions += self._random.randbytes(2 * count).translate(*_remainders(size))
+        return positions[:count]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         uniform = self._random.random

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from inspect import get_annotations
+from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field, model_validator
@@ -92,10 +93,10 @@ class Listing(Read):
                 records = [record for record in records if getattr(record, field).casefold() == wanted]
         for word in set((self.query or "").casefold().split()):
             records = [record for record in records if word in record[1].casefold()]
-        matches = sorted(records)
+        matches = sorted(records, key=itemgetter(0))
         end = self.offset + min(self.limit, LONGEST_PAGE)
         shown = matches[self.offset : end]
-        rows = [row(record) for record in shown]
+        rows = list(map(row, shown))
         if any(remarks := [getattr(record, "remark", "") for record in shown]):
             columns = [*columns, "remark"]
             rows = [(*values, remark) for values, remark in zip(rows, remarks, strict=True)]

@@ -18,6 +18,9 @@ from orgos_env.enterprise.world import World
 
 T = TypeVar("T", bound=Hashable)
 
+_SYMPTOMS = {symptom.title: symptom for symptom in SYMPTOMS}
+_TITLES = tuple(_SYMPTOMS)
+
 
 @dataclass
 class Scene:
@@ -45,13 +48,13 @@ class Scene:
     def __post_init__(self) -> None:
         world = self.world
         self.customers = list(world.all(Account))
-        self._taken = {*map(itemgetter(1, 2), chain(world.all(Issue), world.all(Ticket)))}
+        self._taken = {*map(itemgetter(1), chain(world.all(Issue), world.all(Ticket)))}
         self._taken.update(
             " ".join(map(itemgetter(1), chain(world.all(Account), world.all(Employee)))).split()
         )
 
     def unique(self, pool: Sequence[T]) -> T:
-        """A value that no earlier call has returned, and that no record has as its symptom or in its name."""
+        """A value that no earlier call has returned, and that no record has as its title or in its name."""
         value = self.draw.choice(pool)
         if value in self._taken:
             value = self.draw.choice([*filterfalse(self._taken.__contains__, pool)])
@@ -60,7 +63,7 @@ class Scene:
 
     def symptom(self) -> Symptom:
         """A symptom that no ticket or issue has yet."""
-        return self.unique(SYMPTOMS)
+        return _SYMPTOMS[self.unique(_TITLES)]
 
     def staff(self, department: str, **fields: Any) -> list[Employee]:
         """The department's active employees that have these values."""

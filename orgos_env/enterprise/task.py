@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from orgos_env.core import Action, Draw, EpisodeKey, Steps, Task
 from orgos_env.enterprise import schema
-from orgos_env.enterprise.app import App
+from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.blockers import ANY_REQUEST, REMARKS, DeclineRequest
 from orgos_env.enterprise.briefing import write_briefing
 from orgos_env.enterprise.case import Case
@@ -32,6 +32,10 @@ class OrgOSTask(Task):
         self._apps = {app.name: app for app in apps}
         self._prefixes = {kind: prefix for app in apps for kind, prefix in app.records.items()}
         self._difficulties = difficulties
+        self._forbidden = {
+            role: dict.fromkeys(operation for app in apps for operation in app.forbidden(role))
+            for role in Role
+        }
 
     def build(self, key: EpisodeKey) -> OrgOSState:
         draw, difficulty, apps = key.draw(), self._difficulties[key.difficulty], list(self._apps.values())
@@ -58,7 +62,7 @@ class OrgOSTask(Task):
         goal, faults = _word(workflows, cases, key.split, draw), _draw_faults(operations, difficulty, draw)
         hour, repeats_rows = draw.integer(8, 16), difficulty.api_faults and draw.chance(0.5)
         names, next_names = schema.draw_names(apps, difficulty.schema_drift, key.split, draw)
-        used_apps = [app.name for app in apps if any(operation.app == app.name for operation in operations)]
+        used_apps = filter({operation.app for operation in operations}.__contains__, self._apps)
         # Where names never drift the agent has no cause to expect the transfer split's, so it is told them.
         hinted = difficulty.schema_hints or difficulty.schema_drift == "none"
         hints = schema.hints(names, used_apps) if hinted else {}
@@ -67,7 +71,7 @@ class OrgOSTask(Task):
             task=self.name,
             apps=self._apps,
             role=role,
-            forbidden=dict.fromkeys(operation for app in apps for operation in app.forbidden(role)),
+            forbidden=self._forbidden[role],
             difficulty=difficulty,
             given=Given(
                 [(flow, case.request) for flow, case in zip(workflows, cases, strict=True)], hints, limits
