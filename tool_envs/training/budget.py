@@ -1,4 +1,4 @@
-"""How many tokens and turns a rollout gets, and the check that the tasks can be solved within them."""
+"""How many tokens and turns a rollout gets, and the checks that the tasks can be solved within them."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -7,15 +7,14 @@ from typing import Any, NamedTuple
 from peft import PeftConfig
 from transformers import AutoConfig, GenerationConfig
 
-from tool_envs.chat import open_episode
+from tool_envs.chat import Message
 from tool_envs.datasets import reference_length, rollout_limits
 from tool_envs.errors import UsageError
 from tool_envs.models import CHAT_TEMPLATE_KWARGS, load_tokenizer
-from tool_envs.tools import tool_schemas
 from tool_envs.training.episodes import Episodes
 from tool_envs.training.recipe import Recipe
 
-_SAMPLE = 256
+_SAMPLE = 128
 _TURN_TOKENS = 512
 _PROMPT_SLACK = 1.25  # The longest prompt is measured on a sample.
 
@@ -34,15 +33,25 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
     tokenizer = load_tokenizer(source)
     model_turn, window = _model_limits(source)
     rows = episodes.prompts(_SAMPLE).to_list()
-    limits = rollout_limits(rows, tokenizer)
+    limits, needed = rollout_limits(rows, tokenizer), reference_length(rows, tokenizer)
+    prompt, reply, calls = _extremes(list(episodes.demos("grpo", _SAMPLE)), tokenizer)
+
     chosen = "max_completion_length" in recipe.grpo
     completion = config.max_completion_length if chosen else limits["max_completion_length"]
     turns = config.max_tool_calling_iterations or limits["max_tool_calling_iterations"]
-    prompt, needed = _longest_prompt(episodes, rows, tokenizer), reference_length(rows, tokenizer)
+    turn = recipe.max_turn_tokens or (max(model_turn, reply) if model_turn else _TURN_TOKENS)
     if completion < needed:
         raise UsageError(
             f"grpo.max_completion_length is {completion}, but a reference episode takes {needed} tokens with "
             f"its tool results. Leave it out to get {limits['max_completion_length']}, or use shorter tasks."
+        )
+    if turn < reply:
+        raise UsageError(
+            f"A reply is capped at {turn} tokens, but a reference call takes {reply}. Raise max_turn_tokens."
+        )
+    if turns < calls:
+        raise UsageError(
+            f"grpo.max_tool_calling_iterations is {turns}, but a reference episode makes {calls} calls."
         )
     if window and prompt + needed > window:
         raise UsageError(
@@ -50,7 +59,6 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
             f"episode {needed} more. Use fewer tools, shorter tasks or another model."
         )
     context = int(prompt * _PROMPT_SLACK) + completion
-    turn = recipe.max_turn_tokens or model_turn or _TURN_TOKENS
     return Budget(min(turn, completion), completion, min(context, window or context), turns)
 
 
@@ -63,24 +71,27 @@ def _model_limits(source: str | Path) -> tuple[int | None, int | None]:
     with suppress(OSError, ValueError):
         if Path(source, "adapter_config.json").is_file():
             source = PeftConfig.from_pretrained(source).base_model_name_or_path
-        window = getattr(
-            AutoConfig.from_pretrained(source).get_text_config(), "max_position_embeddings", None
-        )
+        config = AutoConfig.from_pretrained(source).get_text_config()
+        window = getattr(config, "max_position_embeddings", None)
     return turn, window
 
 
-def _longest_prompt(episodes: Episodes, rows: list[dict[str, Any]], tokenizer: Any) -> int:
-    lengths = []
-    for name, factory in episodes.factories.items():
-        tools = factory()
-        keys = (
-            tools.env.simulator.key(row["seed"], row["task"], row["difficulty"], row["split"])
-            for row in rows
-            if row["environment"] == name
+def _extremes(demos: list[dict[str, Any]], tokenizer: Any) -> tuple[int, int, int]:
+    """The tokens in the longest prompt and in the longest call, and the most calls in an episode."""
+
+    def length(messages: list[Message], **options: Any) -> int:
+        return len(
+            tokenizer.apply_chat_template(messages, return_dict=False, **options, **CHAT_TEMPLATE_KWARGS)
         )
-        prompts = [open_episode(tools, key) for key in keys]
-        if prompts:
-            longest = max(prompts, key=lambda messages: len(messages[-1]["content"]))
-            options = {"tools": tool_schemas(tools), "add_generation_prompt": True, **CHAT_TEMPLATE_KWARGS}
-            lengths.append(len(tokenizer.apply_chat_template(longest, return_dict=False, **options)))
-    return max(lengths)
+
+    prompts, replies, counts = [], [], []
+    question = [{"role": "user", "content": "?"}]
+    before = length(question, add_generation_prompt=True)
+    for demo in demos:
+        messages = demo["messages"]
+        calls = [message for message in messages if message.get("tool_calls")]
+        opening = messages[: [message["role"] for message in messages].index("assistant")]
+        prompts.append(length(opening, tools=demo["tools"], add_generation_prompt=True))
+        replies.append(length(question + sorted(calls, key=lambda call: len(str(call)))[-1:]) - before)
+        counts.append(len(calls))
+    return max(prompts), max(replies), max(counts)

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from peft import LoraConfig
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
+from transformers.integrations import get_reporting_integration_callbacks
 from trl import GRPOConfig, SFTConfig
 
 from tool_envs.errors import UsageError
@@ -78,6 +79,15 @@ def grpo_config(recipe: Recipe, folder: Path, budget: Budget | None = None) -> A
         cap = "max_tokens" if config.use_vllm else "max_new_tokens"
         config.generation_kwargs = {cap: budget.turn} | (config.generation_kwargs or {})
     return config
+
+
+def check_trackers(config: Any) -> None:
+    """The trainer would find an unknown or uninstalled tracker only after the warm start."""
+    try:
+        for tracker in get_reporting_integration_callbacks(config.report_to):
+            tracker()
+    except (ValueError, RuntimeError) as error:
+        raise UsageError(f"In grpo.report_to: {error}") from None
 
 
 def prompts_needed(config: Any) -> int:

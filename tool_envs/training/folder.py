@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeAlias
@@ -74,22 +74,19 @@ class RunFolder:
             raise UsageError(f"Another run is writing to {self.path}.") from None
         with held:
             check_free(self.path, recipe, resume)
-            if not (self.path / layout.RECIPE).exists():
+            if new := not (self.path / layout.RECIPE).exists():
                 write_atomic(self.path / layout.RECIPE, recipe.to_yaml())
             try:
                 yield
             finally:
-                self._release_if_unused()
+                if new and not (self.path / layout.EVAL).exists():
+                    self._release()
 
-    def _release_if_unused(self) -> None:
-        """A run that stops in its checks leaves nothing behind, so the mended command can use the folder."""
-        if not (self.path / layout.TRAIN_LOG).exists() and not (self.path / layout.EVAL).exists():
-            for built in (self.tiny_model, draft_of(self.tiny_model)):
-                shutil.rmtree(built, ignore_errors=True)
-            with suppress(OSError):
-                self.checkpoints.rmdir()
-            if not self.checkpoints.exists():
-                (self.path / layout.RECIPE).unlink()
+    def _release(self) -> None:
+        """A run that stops before its baseline leaves nothing behind, so the mended command can use the folder."""
+        shutil.rmtree(self.checkpoints, ignore_errors=True)
+        for name in (layout.TRAIN_LOG, layout.RECIPE):
+            (self.path / name).unlink(missing_ok=True)
 
     def rewind(self, iteration: int) -> None:
         """Forget what GRPO logged after its last checkpoint, since those steps are about to be run again."""

@@ -32,9 +32,9 @@ def train(
     if folder.writes:
         check_free(folder.path, recipe, resume)
     _require_libraries(recipe)
-    from tool_envs.training.pipeline import run
+    from tool_envs.training.pipeline import run_recipe
 
-    return run(recipe, folder, resume)
+    return run_recipe(recipe, folder, resume)
 
 
 def _require_libraries(recipe: Recipe) -> None:

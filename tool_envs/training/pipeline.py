@@ -16,7 +16,7 @@ from tool_envs.reporting import write_report
 from tool_envs.statistics import compare
 from tool_envs.training import processes, tiny
 from tool_envs.training.budget import plan_budget
-from tool_envs.training.configs import grpo_config, lora_config, sft_config
+from tool_envs.training.configs import check_trackers, grpo_config, lora_config, sft_config
 from tool_envs.training.episodes import Episodes
 from tool_envs.training.folder import RunFolder, draft_of
 from tool_envs.training.grpo import grpo
@@ -25,7 +25,7 @@ from tool_envs.training.recipe import TINY, Recipe
 from tool_envs.training.run import Run
 from tool_envs.training.warm_start import warm_start
 
-_TOKENIZER_EPISODES = 256, 4000
+_TOKENIZER_EPISODES = 256, 2000
 _LIBRARIES = (
     "orgos-env",
     "torch",
@@ -39,7 +39,7 @@ _LIBRARIES = (
 )
 
 
-def run(recipe: Recipe, folder: RunFolder, resume: bool) -> RunSummary:
+def run_recipe(recipe: Recipe, folder: RunFolder, resume: bool) -> RunSummary:
     """Each phase ends by putting one file or folder in place, and is skipped if that is there."""
     processes.check_launch()
     episodes = check(recipe, folder)
@@ -70,7 +70,7 @@ def check(recipe: Recipe, folder: RunFolder) -> Episodes:
         lora_config(recipe)
     if recipe.warm_start:
         sft_config(recipe, recipe.warm_start, folder.warm_start_checkpoints)
-    grpo_config(recipe, folder.checkpoints)
+    check_trackers(grpo_config(recipe, folder.checkpoints))
     return Episodes(recipe)
 
 
@@ -108,7 +108,9 @@ def _train(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> None:
         out = layout.stage_folder(folder.path, stage)
         if not on_first((out / layout.SUMMARY).exists):
             with timed("evaluation"), folder.progress(f"Evaluating: {stage}") as tick:
-                run.evaluate(*run.load(source, trainable=False), out, tick)
+                # A new adapter changes no output, and adding it now shows a mistake in `lora` at once.
+                adapt = stage == layout.BASELINE and recipe.lora is not None
+                run.evaluate(*run.load(source, trainable=adapt), out, tick)
 
     with timed("checks"), folder.progress("Preparing"):
         run, source = prepare(recipe, folder, episodes)

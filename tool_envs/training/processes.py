@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any, TypeVar
 
 import torch
@@ -12,10 +13,13 @@ from tool_envs.errors import UsageError
 
 T = TypeVar("T")
 
+# One process's share of an evaluation can outlast another's by more than NCCL's default of ten minutes.
+_PATIENCE = timedelta(hours=2)
+
 
 def state() -> Any:
     """Accelerate's view of the processes. Each trainer's config resets it, so it is never kept."""
-    return PartialState(cpu=not torch.cuda.is_available())
+    return PartialState(cpu=not torch.cuda.is_available(), timeout=_PATIENCE)
 
 
 def on_first(work: Callable[[], T]) -> T:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import PydanticCustomError
 
 from orgos_env.core.result import echo, suggest
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
@@ -17,7 +18,14 @@ from tool_envs.records import FORMAT, read_text
 DEFAULT_RECIPE = Path(__file__).with_name("default.yaml")
 TINY = "tiny"
 
-_Count = Annotated[int, Field(gt=0)]
+
+def _no_switch(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise PydanticCustomError("switch", "It should be a number")
+    return value
+
+
+_Count = Annotated[int, BeforeValidator(_no_switch), Field(gt=0)]
 _Weight = Annotated[float, Field(gt=0)]
 _Mix = Annotated[
     dict[str, _Weight],
@@ -155,8 +163,8 @@ for _class in (_Loader, _Dumper):
 def parse_yaml(text: str, where: str) -> Any:
     """YAML as data, or else one line that says `where` it is broken."""
     try:
-        # Text copied from a web page is indented with no-break spaces.
-        return yaml.load(text.replace("\xa0", " "), _Loader)
+        # Text copied from a web page has no-break spaces, and PyYAML refuses a tab at the end of a line.
+        return yaml.load("\n".join(map(str.rstrip, text.replace("\xa0", " ").split("\n"))), _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         opened = f", {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
@@ -165,11 +173,16 @@ def parse_yaml(text: str, where: str) -> Any:
         raise UsageError(f"{where}: not valid YAML.") from None
 
 
-def load_recipe(path: Path | str = DEFAULT_RECIPE, overrides: Mapping[str, Any] | None = None) -> Recipe:
-    """Read a recipe. `overrides` replaces values by their dotted keys, such as `grpo.max_steps`."""
+def load_recipe(path: Path | str | None = None, overrides: Mapping[str, Any] | None = None) -> Recipe:
+    """Read a recipe, or the default one. `overrides` replaces values by dotted keys, such as `grpo.max_steps`."""
+    path = path or DEFAULT_RECIPE
     data = parse_yaml(read_text(path), str(path))
     if not isinstance(data, dict):
         raise UsageError(f"{path}: a recipe is a mapping of keys to values, such as `model: tiny`.")
+    if str(found := data.get("format")).isdecimal() and int(str(found)) > FORMAT:
+        raise UsageError(
+            f"{path} is format {found}, and this release reads up to {FORMAT}. Upgrade orgos-env."
+        )
     for key, value in (overrides or {}).items():
         data = _override(data, key.split("."), value, key)
     try:

@@ -1,5 +1,6 @@
 """What the phases of a run share."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -72,13 +73,22 @@ class Run:
             self.folder.log("RESUME", checkpoint=checkpoint)
         with self.folder.progress(label) as tick:
             trainer.add_callback(_Reporter(self.folder, tick))
-            trainer.train(resume_from_checkpoint=checkpoint)
+            with suppress(_AlreadyDone):
+                trainer.train(resume_from_checkpoint=checkpoint)
         weights.save(trainer, model_folder, self.budget.turn)
+
+
+class _AlreadyDone(Exception):
+    """Resumed from its last step, the trainer would take one more."""
 
 
 class _Reporter(TrainerCallback):  # type: ignore[misc]
     def __init__(self, folder: RunFolder, tick: Tick) -> None:
         self._folder, self._tick = folder, tick
+
+    def on_step_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        if state.global_step >= state.max_steps:
+            raise _AlreadyDone
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self._tick(state.global_step, state.max_steps)

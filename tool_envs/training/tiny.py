@@ -16,11 +16,12 @@ from trl.chat_template_utils import qwen3_template
 
 Conversation = Sequence[dict[str, Any]]
 
-_VOCABULARY_LIMIT = 4096
+_MERGE_LIMIT = 4096
 _FIXED_WORD_SHARE = 0.05
-_LETTER = "[A-Za-z_]"
+_LETTER, _SIGN = "[A-Za-z_]", "[^A-Za-z_0-9]"
 _PAD, _END = "<|endoftext|>", "<|im_end|>"
-_HEADERS = [f"<|im_start|>{role}\n" for role in ("system", "user", "assistant", "tool")]
+_SPECIAL = [_PAD, _END, *(f"<|im_start|>{role}\n" for role in ("system", "user", "assistant", "tool"))]
+_BYTES = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
 
 # It leaves out `tools`: the schemas are many times longer than an episode, and the model could not read them.
 _TEMPLATE = r"""
@@ -77,37 +78,42 @@ def build(conversations: Sequence[Conversation], seed: int = 0) -> tuple[Any, An
 
 
 def _tokenizer(conversations: Sequence[Conversation]) -> Any:
-    """A byte-level BPE in which fixed wording merges freely, and other words and numbers stand alone."""
+    """Byte-level tokens in which fixed wording merges freely, and other words and numbers stand alone."""
     texts = _wrap(Tokenizer(models.BPE())).apply_chat_template(list(conversations), tokenize=False)
-    turns = [re.split("|".join(map(re.escape, [_END, *_HEADERS])), text) for text in texts]
     counts = Counter(word for text in texts for word in set(re.findall(f"{_LETTER}+", text)))
     common = {word for word, count in counts.items() if count >= _FIXED_WORD_SHARE * len(texts)}
-    fixed = "|".join(sorted(common - set(_value_edges(conversations))))
-    fixed_word = f"(?:{fixed})(?!{_LETTER})"
-    pieces = rf" ?(?!{fixed_word}){_LETTER}+|\d{{1,2}}|(?:{fixed_word}|(?!{_LETTER})\D)+"
+    fixed = f"(?:{'|'.join(sorted(common - set(_value_edges(conversations))))})(?!{_LETTER})"
+    piece = f" ?(?!{fixed}){_LETTER}+|[0-9]{{1,2}}|(?:{fixed}|{_SIGN})+"
+    turns = (turn for text in texts for turn in re.split("|".join(map(re.escape, _SPECIAL)), text))
+    pieces = Counter(found for turn in turns for found in re.findall(piece, turn))
 
+    # A unigram model whose tokens all score the same spells a text in the fewest of them.
+    tokenizer = Tokenizer(models.Unigram([(token, -1.0) for token in _vocabulary(pieces)]))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.Split(Regex(piece), "isolated"), _BYTES]
+    )
+    tokenizer.decoder = decoders.ByteLevel()
+    tokenizer.add_special_tokens(_SPECIAL)
+    return _wrap(tokenizer)
+
+
+def _vocabulary(pieces: Counter[str]) -> list[str]:
+    """Every byte, and the tokens that a BPE of the pieces ends up using.
+
+    The merges on the way to those are left out. They are half of a BPE, and on a CPU most of a training step's
+    time goes with the size of the vocabulary.
+    """
     bpe = Tokenizer(models.BPE())
-    bpe.pre_tokenizer = pre_tokenizers.Sequence(
-        [
-            pre_tokenizers.Split(Regex(pieces), "isolated"),
-            pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
-        ]
-    )
-    bpe.decoder = decoders.ByteLevel()
-    trainer = trainers.BpeTrainer(
-        vocab_size=_VOCABULARY_LIMIT,
-        min_frequency=2,
-        special_tokens=[_PAD, _END, *_HEADERS],
-        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
-        show_progress=False,
-    )
-    bpe.train_from_iterator(turns, trainer)
-    return _wrap(bpe)
+    bpe.pre_tokenizer = _BYTES
+    trainer = trainers.BpeTrainer(vocab_size=_MERGE_LIMIT, min_frequency=2, show_progress=False)
+    bpe.train_from_iterator(pieces.elements(), trainer)
+    used = {token for piece in pieces for token in bpe.encode(piece).tokens}
+    return sorted(used.union(_BYTES.alphabet()))
 
 
-def _wrap(bpe: Any) -> Any:
+def _wrap(backend: Any) -> Any:
     tokenizer = PreTrainedTokenizerFast(
-        tokenizer_object=bpe, pad_token=_PAD, eos_token=_END, chat_template=_TEMPLATE, padding_side="left"
+        tokenizer_object=backend, pad_token=_PAD, eos_token=_END, chat_template=_TEMPLATE, padding_side="left"
     )
     tokenizer.response_template = qwen3_template
     return tokenizer

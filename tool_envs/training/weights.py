@@ -19,9 +19,10 @@ from tool_envs.training.recipe import Recipe
 
 def load(recipe: Recipe, source: str | Path, context: int, *, trainable: bool) -> tuple[Any, Any]:
     """A model and its tokenizer. To train with LoRA, it gets a new adapter unless it has one."""
-    # The last phase's trainer and its model hold each other, so only a collection frees their memory.
-    gc.collect()
-    torch.cuda.empty_cache()
+    if torch.cuda.is_available():
+        # The last phase's trainer and its callbacks hold each other, so only a collection frees its model.
+        gc.collect()
+        torch.cuda.empty_cache()
     set_seed(recipe.seed)
     if recipe.backend == "unsloth":
         return _load_with_unsloth(recipe, str(source), context, trainable)

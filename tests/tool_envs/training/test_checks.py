@@ -1,0 +1,132 @@
+"""What is refused before any long work starts."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+import torch
+from filelock import FileLock
+
+from tests.support.training import BRIEF, child_environment, contents, recipe, write_recipe
+from tool_envs.cli import main
+from tool_envs.datasets import iter_demos
+from tool_envs.errors import UsageError
+from tool_envs.training import tiny, train
+from tool_envs.training.budget import Budget
+from tool_envs.training.configs import grpo_config
+
+without_gpu = pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
+
+
+@pytest.fixture
+def refusal(tmp_path, capsys):
+    def refusal(*flags, out="run"):
+        assert main(["train", str(write_recipe(tmp_path)), "--out", str(tmp_path / out), *flags]) == 2
+        (line,) = (line for line in capsys.readouterr().err.splitlines() if "[TRAIN_CONFIG]" not in line)
+        return line
+
+    return refusal
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--set grpo.learnig_rate=1", "In grpo: unknown key 'learnig_rate'. Did you mean learning_rate?"),
+        (
+            "--set warm_start.sft.max_step=1",
+            "In warm_start.sft: unknown key 'max_step'. Did you mean max_steps?",
+        ),
+        ("--set lora.lora_alfa=1", "In lora: unknown key 'lora_alfa'. Did you mean lora_alpha?"),
+        ("--set grpo.beta=high", "beta is 'high'"),
+        ("--set grpo.max_steps=0", "max_steps must be at least 1"),
+        ("--set grpo.shuffle_dataset=true", "shuffle_dataset cannot be set"),
+        ("--set warm_start.sft.assistant_only_loss=false", "would learn to write tool results"),
+        ("--set lora.target_modules=[nothing]", "In lora: Target modules"),
+        ("--set grpo.report_to=nowhere", "nowhere is not supported"),
+        ("--set grpo.beta", "--set takes KEY=VALUE"),
+        ("--set grpo.beta=[", "--set grpo.beta, line 1: not valid YAML"),
+        (
+            "--num-generations 3",
+            "divisible by num_generations (3). That batch is per_device_train_batch_size",
+        ),
+        ("--max-completion-length 5", "grpo.max_completion_length is 5, but a reference episode takes"),
+        ("--set max_turn_tokens=2", "A reply is capped at 2 tokens, but a reference call takes"),
+        ("--set grpo.max_tool_calling_iterations=1", "but a reference episode makes 2 calls"),
+        ("--set tools=[find_parcel]", "cannot solve collect at medium. Add: open_locker."),
+        ("--set tools=[find_parcle]", "Did you mean find_parcel?"),
+        ("--task colect", "Unknown task 'colect'"),
+        ("--env nowhere", "Unknown simulator 'nowhere'"),
+        ("--difficulty brutal", "Unknown difficulty 'brutal'"),
+        ("--set eval.difficulty=brutal", "Unknown difficulty 'brutal'"),
+        ("--model ./no/such/folder", "Cannot load the model"),
+        pytest.param("--use-vllm", "grpo.use_vllm needs a CUDA GPU", marks=without_gpu),
+        pytest.param("--unsloth --model a/b --set lora.r=4", "unsloth needs a CUDA GPU", marks=without_gpu),
+        pytest.param(
+            "--set load_in_4bit=true --set lora.r=4", "load_in_4bit needs a CUDA GPU", marks=without_gpu
+        ),
+    ],
+)
+def test_a_mistake_gets_one_line_and_leaves_the_folder_free(refusal, tmp_path, flags, message):
+    assert message in refusal(*flags.split())
+    assert list(tmp_path.glob("run/[!.]*")) == []
+
+
+def test_a_missing_extra_names_its_install_command(refusal, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setitem(sys.modules, "vllm", None)
+    assert 'pip install ".[vllm]"' in refusal("--use-vllm")
+
+
+@pytest.mark.parametrize("missing", ["yaml", "torch"])
+def test_without_the_train_extra_the_command_says_how_to_install_it(tmp_path, missing):
+    code = f"import sys; sys.modules['{missing}'] = None; from tool_envs.cli import main; sys.exit(main())"
+    command = [sys.executable, "-c", code, "train", "--out", tmp_path / "run"]
+    done = subprocess.run(command, capture_output=True, text=True, env=child_environment())
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert 'pip install ".[train]"' in done.stderr
+
+
+def test_sharded_weights_are_refused(refusal, monkeypatch):
+    monkeypatch.setenv("ACCELERATE_DEEPSPEED_ZERO_STAGE", "3")
+    assert "Use DeepSpeed's stage 2" in refusal()
+
+
+def test_a_model_whose_context_is_too_short_is_refused(refusal, tmp_path):
+    for part in tiny.build([demo["messages"] for demo in iter_demos(BRIEF["env"], 8)]):
+        part.save_pretrained(tmp_path / "model")
+    config = tmp_path / "model" / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"max_position_embeddings": 20}))
+    with pytest.raises(UsageError, match="reads 20 tokens at most"):
+        train(recipe(model=str(tmp_path / "model")), tmp_path / "run")
+
+
+@pytest.mark.parametrize("flags", [[], ["--resume"]])
+def test_a_folder_with_other_files_is_left_alone(refusal, tmp_path, flags):
+    (tmp_path / "run").mkdir()
+    (tmp_path / "run" / "thesis.txt").write_text("mine")
+    assert "is not empty" in refusal(*flags)
+    assert contents(tmp_path / "run") == {tmp_path / "run" / "thesis.txt": b"mine"}
+
+
+@pytest.mark.parametrize("out", ["given.yaml", "given.yaml/run"])
+def test_a_folder_that_cannot_be_made_is_named(refusal, tmp_path, out):
+    assert f"{tmp_path / out}: Not a directory" in refusal(out=out)
+
+
+def test_two_runs_cannot_share_a_folder(refusal, tmp_path):
+    with FileLock(tmp_path / "run" / ".lock"):
+        assert "Another run is writing" in refusal("--resume")
+
+
+def test_quoted_values_reach_trl_as_what_they_spell(tmp_path):
+    grpo = {"max_steps": "3", "learning_rate": "5e-6", "bf16": "no", "save_steps": "2", "run_name": "7"}
+    config = grpo_config(recipe(grpo=grpo), tmp_path)
+    assert [getattr(config, key) for key in grpo] == [3, 5e-6, False, 2, "7"]
+
+
+@pytest.mark.parametrize(("use_vllm", "key"), [(False, "max_new_tokens"), (True, "max_tokens")])
+def test_a_turn_is_capped_in_each_generators_own_words(tmp_path, use_vllm, key):
+    config = grpo_config(recipe(grpo={"use_vllm": use_vllm}), tmp_path, Budget(7, 100, 300, 5))
+    assert config.generation_kwargs == {key: 7}
+    assert (config.max_completion_length, config.max_tool_calling_iterations) == (100, 5)

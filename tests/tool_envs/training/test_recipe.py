@@ -1,0 +1,141 @@
+import codecs
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tool_envs.errors import UsageError
+from tool_envs.training import Recipe, load_recipe
+
+CLEAN = """\
+format: 1
+env: orgos
+tasks: [bug_fix, onboarding]
+model: some/model
+lora: {r: 16}
+curriculum:
+  - {share: 0.3, difficulty: easy}
+  - {share: 0.7, difficulty: {medium: 0.6, hard: 0.4}}
+warm_start: {episodes: 200}
+grpo:
+  learning_rate: 5.0e-6
+eval: {episodes: 50}
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, overrides=None):
+        path = tmp_path / "recipe.yaml"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_recipe(path, overrides)
+
+    return read
+
+
+SAVED = {
+    "byte-order mark": codecs.BOM_UTF8 + CLEAN.encode(),
+    "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "blank lines": "\n" + CLEAN.replace("\n", "\n  \n"),
+    "no last line end": CLEAN.rstrip(),
+    "trailing tabs": CLEAN.replace("\n", "\t\n"),
+    "no-break spaces": CLEAN.replace(" ", "\xa0"),
+    "comment in cp1252": ("# café\n" + CLEAN).encode("cp1252"),
+    "quoted numbers": CLEAN.replace("200", '"200"')
+    .replace("0.3", "'0.3'")
+    .replace("format: 1", 'format: "1"'),
+    "bare exponent": CLEAN.replace("5.0e-6", "5e-6"),
+    "document markers": f"---\n{CLEAN}...\n",
+}
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
+def test_a_recipe_reads_the_same_however_it_was_saved(read, content):
+    recipe = read(content)
+    assert recipe == read(CLEAN)
+    assert recipe.grpo["learning_rate"] == 5e-6
+
+
+def test_no_stays_a_word_for_trl_and_is_false_for_a_switch(read):
+    recipe = read("model: m\nload_in_4bit: no\ngrpo: {save_strategy: no, bf16: false}")
+    assert recipe.load_in_4bit is False
+    assert recipe.grpo == {"save_strategy": "no", "bf16": False}
+
+
+def test_a_bare_warm_start_key_is_not_taken_for_one_that_was_asked_for(read):
+    assert read("model: m\nwarm_start: null").warm_start is None
+    assert read("model: m\nwarm_start: {}").warm_start.episodes == 200
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN + "modle: x", "unknown key 'modle'. Did you mean model?"),
+        (
+            CLEAN.replace("{episodes: 50}", "{episode: 50}"),
+            "in eval, unknown key 'episode'. Did you mean episodes?",
+        ),
+        (CLEAN.replace("share: 0.7", "shares: 0.7"), "in curriculum.1, unknown key 'shares'"),
+        (CLEAN + "model: other", "line 13: not valid YAML (model is given twice)"),
+        (CLEAN.replace("  learning", "\tlearning"), "line 11: not valid YAML"),
+        (CLEAN[:-3], "line 12: not valid YAML"),
+        (CLEAN.replace("onboarding]", "onboarding"), "from line 3"),
+        (CLEAN.replace("model: some/model\n", ""), "the key model is missing"),
+        (CLEAN.replace("200", "many"), "warm_start.episodes is 'many'"),
+        (CLEAN.replace("200", "true"), "warm_start.episodes is True"),
+        (CLEAN.replace("0.3", "-1"), "curriculum.0.share is -1"),
+        (CLEAN.replace("format: 1", "format: 2") + "new_key: 1", "Upgrade orgos-env"),
+        (CLEAN.replace("{episodes: 50}", "50"), "eval is 50. It should be a mapping"),
+        ("model: m\nload_in_4bit: true", "4-bit weights cannot be trained"),
+        ("model: m\nbackend: unsloth", "the unsloth backend needs"),
+        ("model: !!python/object/apply:os.getcwd []", "not valid YAML"),
+        ("", "a recipe is a mapping"),
+        ("[" * 5000, "not valid YAML"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_mistake_gets_one_line_that_names_the_file_and_the_cause(read, content, message):
+    with pytest.raises(UsageError) as caught:
+        read(content)
+    assert message in str(caught.value)
+    assert "recipe.yaml" in str(caught.value)
+    assert "\n" not in str(caught.value)
+
+
+def test_overrides_reach_into_sections_and_leave_their_neighbours(read):
+    recipe = read(CLEAN, {"grpo.beta": 0.1, "warm_start.sft.max_steps": 3, "lora": None})
+    assert recipe.grpo == {"learning_rate": 5e-6, "beta": 0.1}
+    assert (recipe.warm_start.episodes, recipe.warm_start.sft) == (200, {"max_steps": 3})
+    assert recipe.lora is None
+    with pytest.raises(UsageError, match=r"Cannot set model\.size"):
+        read(CLEAN, {"model.size": 1})
+
+
+def test_a_saved_recipe_reads_back_unchanged(read):
+    recipe = read(CLEAN, {"grpo.run_name": "1e3", "grpo.save_strategy": "no", "grpo.beta": 1e-7})
+    assert read(recipe.to_yaml()) == recipe
+
+
+def test_changes_are_named_by_their_dotted_keys(read):
+    changed = read(CLEAN, {"grpo.learning_rate": 0.1, "grpo.beta": 0.5})
+    assert changed.changes_from(read(CLEAN)) == [
+        "grpo.learning_rate was 5e-06 and is now 0.1",
+        "grpo.beta was unset and is now 0.5",
+    ]
+
+
+def test_any_edit_gives_a_recipe_or_a_usage_error(read):
+    @settings(derandomize=True, max_examples=200, deadline=None, database=None)
+    @given(
+        st.integers(0, len(CLEAN)), st.integers(0, 12), st.text("{}[]:,-&*!|>?<'\"#%\n\t 1e.\0é", max_size=6)
+    )
+    def check(start, length, insert):
+        try:
+            outcome = read(CLEAN[:start] + insert + CLEAN[start + length :])
+        except UsageError as error:
+            outcome = str(error)
+        assert isinstance(outcome, Recipe) or "recipe.yaml" in outcome
+
+    check()
