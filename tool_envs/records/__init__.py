@@ -1,7 +1,7 @@
 """The one place that knows the file formats, and how to read and write them."""
 
 from tool_envs.records import layout
-from tool_envs.records.formats import FORMAT, EpisodeRecord, MetricsRecord, Number, Record, StopReason
+from tool_envs.records.formats import FORMAT, Count, EpisodeRecord, MetricsRecord, Number, Record, StopReason
 from tool_envs.records.reading import (
     CutLineWarning,
     read_episodes,
@@ -17,6 +17,7 @@ from tool_envs.records.writing import JsonlWriter, write_atomic, write_json, wri
 
 __all__ = [
     "FORMAT",
+    "Count",
     "CutLineWarning",
     "Difference",
     "EpisodeRecord",

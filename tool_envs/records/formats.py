@@ -1,6 +1,7 @@
 """What a line of each log holds. `docs/formats.md` describes the keys."""
 
 import math
+from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -12,15 +13,32 @@ FORMAT = 1
 
 StopReason = Literal["finished", "step_limit", "token_limit", "policy_error"]
 
+# Far beyond any real figure, and small enough that sums, squares and a figure's axes cannot overflow.
+_LARGEST = 1e100
 _MISSING = ("", "na", "n/a", "none", "null")
 
-Number = Annotated[
-    float | None,
-    BeforeValidator(
-        lambda value: None if isinstance(value, str) and value.strip().lower() in _MISSING else value
-    ),
-    AfterValidator(lambda value: value if value is not None and math.isfinite(value) else None),
-]
+
+def _moderate(value: float) -> float:
+    if abs(value) > _LARGEST:
+        raise ValueError(f"Input should be within ±{_LARGEST}")
+    return value
+
+
+Count = Annotated[int, Field(ge=0, le=2**53)]
+Real = Annotated[float, Field(allow_inf_nan=False), AfterValidator(_moderate)]
+Score = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
+
+
+def _gap(value: object) -> object:
+    if isinstance(value, str) and value.strip().lower() in _MISSING:
+        return None
+    with suppress(ValueError):
+        if isinstance(value, str | float) and not math.isfinite(float(value)):
+            return None
+    return value
+
+
+Number = Annotated[Real | None, BeforeValidator(_gap)]
 """A measurement that may be missing. NaN and infinity count as missing, since JSON has neither."""
 
 
@@ -56,23 +74,23 @@ class EpisodeRecord(Versioned):
     difficulty: str
     split: str
     seed: int
-    trial: int = 0
+    trial: Count = 0
     policy: str
-    score: Annotated[float, Field(allow_inf_nan=False)] | None
+    score: Score | None
     success: bool | None
     """Like the score, `None` if the stop reason is `policy_error`."""
-    breakdown: dict[str, float] = {}
+    breakdown: dict[str, Real] = {}
     stop_reason: StopReason
     reward: Number = None
     """What the trainer was paid, which differs from the score if the reward is reshaped."""
     goals: dict[str, bool] = {}
     violations: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()
-    errors: dict[str, int] = {}
-    calls: int | None = None
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-    iteration: int | None = None
+    errors: dict[str, Count] = {}
+    calls: Count | None = None
+    prompt_tokens: Count | None = None
+    completion_tokens: Count | None = None
+    iteration: Count | None = None
     """The training step that sampled a rollout."""
     error: str | None = None
     """What went wrong, for a `policy_error`."""
@@ -116,14 +134,14 @@ class EpisodeRecord(Versioned):
 class MetricsRecord(Versioned):
     """A line of `metrics.jsonl`. All but the iteration is optional, so other trainers' logs read too."""
 
-    iteration: int
+    iteration: Count
     mean_reward: Number = None
     min_reward: Number = None
     max_reward: Number = None
     success_rate: Number = None
     task_rewards: dict[str, Number] = {}
-    n_valid: int | None = None
-    n_total: int | None = None
+    n_valid: Count | None = None
+    n_total: Count | None = None
     equal_groups_share: Number = None
     cut_short_share: Number = None
     loss: Number = None

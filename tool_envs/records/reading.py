@@ -57,14 +57,15 @@ def validate(model: type[M], data: Any, where: str) -> M:
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
+        message = first["msg"].removeprefix("Value error, ")
         if first["type"] == "missing":
             problem = f"the key {key} is missing"
         elif first["type"] == "model_type":
             problem = f"{key or 'it'} should be a JSON object"
         elif key:
-            problem = f"{key} is {first['input']!a:.80}. {first['msg']}"
+            problem = f"{key} is {first['input']!a:.80}. {message}"
         else:
-            problem = first["msg"].removeprefix("Value error, ")
+            problem = message
         raise UsageError(f"{where}: {problem}.") from None
 
 

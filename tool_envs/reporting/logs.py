@@ -8,7 +8,7 @@ from statistics import fmean
 
 from pydantic import ConfigDict, RootModel
 
-from tool_envs.records import MetricsRecord, Number, Record, Scores, Summary, read_json
+from tool_envs.records import Count, MetricsRecord, Number, Record, Scores, Summary, read_json
 from tool_envs.reporting.ordering import natural_order
 from tool_envs.reporting.source import Checkpoint, Sample, Source, Stage, by_step
 from tool_envs.statistics import mean_interval
@@ -22,7 +22,7 @@ _ROUNDING = 0.005
 
 
 class _Point(Record):
-    step: int
+    step: Count
     mean: Number
     min: Number = None
     max: Number = None
@@ -33,7 +33,7 @@ class _Curve(RootModel[list[_Point]]):
 
 
 class _Logged(Record):
-    step: int
+    step: Count
     reward: Number = None
     loss: Number = None
     kl: Number = None
@@ -106,7 +106,7 @@ def _read_checkpoint(path: Path) -> Checkpoint | None:
     if results.status == "not_run" or (score is None and reward is None):
         return None
     name = path.resolve().parent.name
-    numbers = re.findall(r"\d+", name)
+    numbers = re.findall(r"\d{1,15}", name)
     return Checkpoint(name, int(numbers[-1]) if numbers else None, score, None, reward)
 
 

@@ -98,6 +98,26 @@ def test_a_score_is_missing_exactly_when_the_policy_failed(tmp_path, change):
         list(read_episodes(path))
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"score": 1.5},
+        {"score": -1},
+        {"reward": 1e308},
+        {"calls": 10**400},
+        {"prompt_tokens": -1},
+        {"iteration": 10**30},
+        {"errors": {"not_found": 10**400}},
+        {"breakdown": {"efficiency": float("inf")}},
+    ],
+    ids=range(8),
+)
+def test_a_number_that_no_run_could_have_written_is_refused(tmp_path, change):
+    path = write_rows(tmp_path / "e.jsonl", [record().model_dump() | change])
+    with pytest.raises(UsageError, match=f"line 1: {next(iter(change))}"):
+        list(read_episodes(path))
+
+
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(at=st.integers(0, 300), drop=st.integers(0, 12), junk=st.binary(max_size=6))
 def test_a_damaged_file_reads_or_is_refused_in_one_line(tmp_path_factory, at, drop, junk):

@@ -237,6 +237,14 @@ def test_any_name_can_be_drawn(tmp_path, recwarn):
     assert not recwarn.list
 
 
+def test_the_most_extreme_numbers_that_are_read_can_be_drawn(tmp_path):
+    rows = [
+        {"iteration": step, "mean_reward": value, "task_rewards": {"a": value}}
+        for step, value in [(0, -1e100), (2**53, 1e100)]
+    ]
+    assert figures.render(read_sources([write_rows(tmp_path / "m.jsonl", rows)]))["reward.png"]
+
+
 def test_trls_evaluations_and_closing_totals_are_not_training_steps(tmp_path):
     history = [
         {"step": 1, "reward": 0.0, "reward_std": 0.2, "loss": 0.0},
