@@ -91,7 +91,7 @@ def test_the_page_opens_with_the_gain_then_the_figures_and_the_setup(run, visit)
     ]
     assert page.inner_text(".answer .figure").startswith("+1.00 95% interval +0.")
     widths = page.locator("figure img").evaluate_all("all => all.map(image => image.naturalWidth)")
-    assert len(widths) == len(list((run / layout.PLOTS).iterdir())) == 4
+    assert len(widths) == len(list((run / layout.PLOTS).iterdir())) == 5
     assert all(widths)
     assert "revision" in page.inner_text("#setup")
     assert page.locator("#sample").count() == 0
