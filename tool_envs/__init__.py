@@ -3,6 +3,7 @@
 from tool_envs.chat import action_prompt
 from tool_envs.datasets import make_dataset, make_demos, rollout_limits
 from tool_envs.evaluation import evaluate
+from tool_envs.records import read_episodes
 from tool_envs.rollouts import log_episodes
 from tool_envs.tools import (
     FACTORIES,
@@ -29,6 +30,7 @@ __all__ = [
     "log_episodes",
     "make_dataset",
     "make_demos",
+    "read_episodes",
     "rollout_limits",
     "success_reward",
     "tool_schemas",

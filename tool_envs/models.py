@@ -12,6 +12,8 @@ from typing import Any
 from tool_envs.errors import UsageError, require
 from tool_envs.records import layout
 
+__all__ = ["load_model"]
+
 CHAT_TEMPLATE_KWARGS: dict[str, Any] = {"enable_thinking": False}
 """What the warm start, GRPO and evaluation all pass to the template, so that their prompts are equal."""
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Literal, get_origin, get_type_hints
 
 from orgos_env.core import Draw
-from orgos_env.enterprise.operations import Operation
+from orgos_env.enterprise.operations import FieldWrite, Operation
 from orgos_env.enterprise.world import World
 
 
@@ -58,7 +58,7 @@ class App:
             raise TypeError(f"{operation!r} is not a subclass of Operation, Read, Listing or FieldWrite.")
         if vars(operation).get("app", self.name) != self.name:
             raise ValueError(f"{operation.__name__} already belongs to {operation.app}.")
-        operation.check()
+        _check_operation(operation)
         operation.app = self.name
 
     def forbidden(self, role: Role) -> list[type[Operation]]:
@@ -75,3 +75,18 @@ def _check_record(kind: type, prefix: str) -> None:
         )
     if prefix != prefix.upper():
         raise ValueError(f"The prefix {prefix!r} must be in upper case.")
+
+
+def _check_operation(operation: type[Operation]) -> None:
+    title = operation.__name__
+    if not operation.__doc__:
+        raise TypeError(f"{title} needs a docstring: it is the tool's description.")
+    for name, argument in operation.model_fields.items():
+        if not argument.description:
+            raise TypeError(f"{title} must declare {name!r} with a Field(description=...).")
+    if operation.apply is Operation.apply:
+        raise TypeError(f"{title} needs an apply method.")
+    if issubclass(operation, FieldWrite):
+        takes = getattr(operation, "takes", None)
+        if takes is None or any(isinstance(values, str) for values in takes.values()):
+            raise TypeError(f"{title} needs `takes`: each field, with a tuple of its valid values.")

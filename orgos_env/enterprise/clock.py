@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+__all__ = ["DAY", "HOUR", "age", "minutes"]
+
 HOUR = 60
 DAY = 24 * HOUR
 

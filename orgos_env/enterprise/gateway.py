@@ -146,7 +146,14 @@ def _checked_fields(ledger: Ledger, action: FieldWrite) -> dict[str, str]:
 
 def _app(ledger: Ledger, action: Operation) -> Result:
     world, written = ledger.world, len(ledger.world.journal)
-    result = action.checked_apply(world)
+    result = action.apply(world)
+    if not isinstance(result, dict) or not (
+        "columns" in result or world.find(str(next(iter(result.values()), "")))
+    ):
+        raise TypeError(
+            f"{type(action).__name__}.apply returned {result!r}, which does not start with a record's id. "
+            "Return what world.update, Read.show or Listing.page gives, or raise a Refusal."
+        )
     if changes := world.journal[written:]:
         judge(ledger, changes)
     return result

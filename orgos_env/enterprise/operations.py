@@ -29,32 +29,9 @@ class Operation(Action):
             n: inherited[n] for n in get_annotations(cls) if n in inherited
         } | inherited
 
-    @classmethod
-    def check(cls) -> None:
-        """Raise if the definition is incomplete."""
-        if not cls.__doc__:
-            raise TypeError(f"{cls.__name__} needs a docstring: it is the tool's description.")
-        for name, field in cls.model_fields.items():
-            if not field.description:
-                raise TypeError(f"{cls.__name__} must declare {name!r} with a Field(description=...).")
-        if cls.apply is Operation.apply:
-            raise TypeError(f"{cls.__name__} needs an apply method.")
-
     def apply(self, world: World, /) -> Result:
         """Read or change the world. Return a page of a list, or else one record with its id first."""
         raise NotImplementedError
-
-    def checked_apply(self, world: World, /) -> Result:
-        """`apply`, with a result that can be filed under the record that it shows."""
-        result = self.apply(world)
-        if isinstance(result, dict) and (
-            "columns" in result or world.find(str(next(iter(result.values()), "")))
-        ):
-            return result
-        raise TypeError(
-            f"{type(self).__name__}.apply returned {result!r}, which does not start with a record's id. "
-            "Return what world.update, Read.show or Listing.page gives, or raise a Refusal."
-        )
 
 
 class Read(Operation):
@@ -115,12 +92,6 @@ class FieldWrite(Operation):
     optional: ClassVar[tuple[str, ...]] = ()
 
     fields: dict[str, str]
-
-    @classmethod
-    def check(cls) -> None:
-        super().check()
-        if not hasattr(cls, "takes") or any(isinstance(values, str) for values in cls.takes.values()):
-            raise TypeError(f"{cls.__name__} needs `takes`: each field, with a tuple of its valid values.")
 
     @model_validator(mode="before")
     @classmethod

@@ -5,6 +5,8 @@ A record is a named tuple whose first field is its id. Times are minutes since t
 
 from typing import Literal, NamedTuple, get_args
 
+__all__ = ["Account", "Employee", "Issue", "Ticket"]
+
 Territory = Literal["north", "south", "east", "west"]
 Health = Literal["green", "yellow", "red"]
 Department = Literal["engineering", "support", "sales"]

@@ -8,6 +8,8 @@ from orgos_env.enterprise.clock import HOUR
 from orgos_env.enterprise.operations import Operation
 from orgos_env.enterprise.world import Change, World
 
+__all__ = ["DEAL_APPROVAL", "GDPR_DEADLINE", "P0_SLA", "P1_SLA", "TICKET_CAP"]
+
 
 def _never(world: World, change: Change, limit: int) -> bool:
     return False

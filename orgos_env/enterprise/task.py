@@ -8,6 +8,7 @@ from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.blockers import ANY_REQUEST, REMARKS, DeclineRequest
 from orgos_env.enterprise.briefing import write_briefing
 from orgos_env.enterprise.case import Case
+from orgos_env.enterprise.checks import checked_plant, checked_solve
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.difficulty import Difficulty, Drift
 from orgos_env.enterprise.ledger import Ledger
@@ -53,7 +54,7 @@ class OrgOSTask(Task):
         )
         cases = []
         for workflow in workflows:
-            cases.append(workflow.checked_plant(scene))
+            cases.append(checked_plant(workflow, scene))
             scene.earlier_calls += workflow.calls
         if difficulty.decline_rate:
             for workflow, case in zip(workflows, cases, strict=True):
@@ -96,7 +97,7 @@ class OrgOSTask(Task):
     def solve(self, given: Given) -> Steps:
         desk = Desk(self._apps.values(), given.hints, given.limits)
         for number, (workflow, request) in enumerate(given.requests, 1):
-            yield from desk.run(workflow.checked_solve(request, desk), number)
+            yield from desk.run(checked_solve(workflow, request, desk), number)
 
     def operations(self, difficulty: str) -> Collection[str]:
         names = {action.operation for workflow in self._job.members for action in workflow.operations}

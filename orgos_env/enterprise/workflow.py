@@ -1,17 +1,13 @@
 """A workflow: one kind of request, how to plant it, and how to carry it out."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from functools import cached_property
-from string import Formatter
 from typing import ClassVar
 
 from orgos_env.core import Draw, Steps
 from orgos_env.core.action import snake_case
 from orgos_env.enterprise.app import Role
-from orgos_env.enterprise.blockers import REMARKS, Reason
+from orgos_env.enterprise.blockers import Reason
 from orgos_env.enterprise.case import Case, Request
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.operations import Operation
@@ -78,58 +74,3 @@ class Workflow(Job):
     @abstractmethod
     def solve(self, request: Request, desk: Desk) -> Steps:
         """Do the work as an agent would, from results alone. Pass the subject to `desk.vet` before any write."""
-
-    def check(self) -> None:
-        """Raise if the definition is incomplete."""
-        if not self.__doc__:
-            raise TypeError(f"{self.name} needs a docstring: its first line describes the task.")
-        for name in ("role", "calls", "wordings", "transfer_wordings", "checklist"):
-            if not getattr(self, name, None):
-                raise TypeError(f"{self.name} needs `{name}`.")
-        if not isinstance(self.role, Role):
-            raise TypeError(f"{self.name}: `role` must be a Role, not {self.role!r}.")
-        names = ("wordings", "transfer_wordings", "procedure", "rules", "blockers", "clashes")
-        for name, value in ({name: getattr(self, name) for name in names} | dict(self.checklist)).items():
-            if isinstance(value, str) or not isinstance(value, Sequence):
-                raise TypeError(f"{self.name}: {name!r} must be a tuple. Is a comma missing?")
-        if unknown := [reason for reason in self.blockers if reason not in REMARKS]:
-            raise ValueError(
-                f"{self.name}: unknown blocker {unknown[0]!r}. Choose from: {', '.join(REMARKS)}."
-            )
-
-    def checked_plant(self, scene: Scene) -> Case:
-        """`plant`, with a case that can be worded, graded and, where the difficulty asks, blocked."""
-        case = self.plant(scene)
-        if not isinstance(case, Case) or not case.goals:
-            raise ValueError(f"{self.name}: plant must return a Case with at least one goal.")
-        if missing := self._placeholders.difference(case.request):
-            raise ValueError(
-                f"{self.name}: a wording has {{{min(missing)}}}, but the Case got no such value."
-            )
-        if scene.difficulty.decline_rate and "remark" not in case.subject._fields:
-            raise TypeError(
-                f'{self.name}: its subject, {type(case.subject).__name__}, needs the field `remark: str = ""` '
-                "to hold the reason for declining a request."
-            )
-        return case
-
-    def checked_solve(self, request: Request, desk: Desk) -> Steps:
-        """`solve`, held to the checklist and to `calls`, from which the tools on offer and par follow."""
-        steps, operations = self.solve(request, desk), self.operations
-        with suppress(StopIteration):
-            action = next(steps)
-            for _ in range(self.calls):
-                if type(action) not in operations:
-                    raise ValueError(
-                        f"{self.name}: solve yields {action!r}, which is no operation of its checklist. "
-                        "List it there, or use `yield from` if it is one of the desk's methods."
-                    )
-                action = steps.send((yield action))
-            raise ValueError(f"{self.name}: solve makes more than {self.calls} calls. Raise `calls`.")
-
-    @cached_property
-    def _placeholders(self) -> frozenset[str]:
-        parts = (
-            part for text in (*self.wordings, *self.transfer_wordings) for part in Formatter().parse(text)
-        )
-        return frozenset(re.split(r"[.[]", name)[0] for _, name, _, _ in parts if name is not None)

@@ -14,6 +14,18 @@ from orgos_env.enterprise.records import ISSUE_STATUSES, PRIORITIES, Account, Em
 from orgos_env.enterprise.words import SYMPTOMS
 from orgos_env.enterprise.world import World
 
+__all__ = [
+    "AddLabel",
+    "AssignOwner",
+    "CloseIssue",
+    "CreateIssue",
+    "GetIssue",
+    "LinkZendeskTicket",
+    "ListIssues",
+    "SetPriority",
+    "UpdateStatus",
+]
+
 OPENING_TIMES = range(-90 * DAY, -DAY, DAY)
 
 _COLUMNS = ("issue_id", "title", "status", "priority", "assignee", "customer_id", "age")

@@ -13,6 +13,16 @@ from orgos_env.enterprise.records import DEAL_STAGES, TIERS, Account, Employee, 
 from orgos_env.enterprise.words import TRADES
 from orgos_env.enterprise.world import World
 
+__all__ = [
+    "AssignAccountOwner",
+    "FlagChurnRisk",
+    "GetAccount",
+    "GetOpportunity",
+    "ListAccounts",
+    "LogInteraction",
+    "UpdateDealStage",
+]
+
 ANNUAL_REVENUES = range(5_000, 250_000, 1_000)
 DEAL_AMOUNTS = range(1_000, 20_000, 100)
 

@@ -25,6 +25,18 @@ from orgos_env.enterprise.records import (
 from orgos_env.enterprise.words import COMPONENTS
 from orgos_env.enterprise.world import World
 
+__all__ = [
+    "CompleteTask",
+    "CreateOnboardingTask",
+    "GetEmployee",
+    "ListEmployees",
+    "LogSlaEvent",
+    "ProvisionAccess",
+    "RequestBudgetApproval",
+    "RevokeAccess",
+    "employee_at",
+]
+
 _COLUMNS = ("employee_id", "name", "email", "department", "level", "status", "territory", "specialty")
 _row = attrgetter(*_COLUMNS)
 

@@ -16,6 +16,18 @@ from orgos_env.enterprise.records import PRIORITIES, Account, Employee, Issue, T
 from orgos_env.enterprise.words import SYMPTOMS
 from orgos_env.enterprise.world import World
 
+__all__ = [
+    "AcknowledgeTicket",
+    "AddNote",
+    "AssignAgent",
+    "CreateAgentProfile",
+    "EscalateToJira",
+    "GetTicket",
+    "ListTickets",
+    "ResolveTicket",
+    "SetUrgency",
+]
+
 _COLUMNS = ("ticket_number", "subject", "customer_id", "state", "urgency", "agent_email", "age")
 
 

@@ -11,6 +11,8 @@ from orgos_env.enterprise.records import Employee, Ticket
 from orgos_env.enterprise.rules import TICKET_CAP
 from orgos_env.enterprise.scene import Scene
 
+__all__ = ["ENGINEER_RULE", "SENIOR_RULE", "find_engineer", "find_senior", "plant_expert"]
+
 SENIOR_RULE = "An account's senior owner is the active senior employee in sales of its territory."
 ENGINEER_RULE = "The right engineer is the active one whose specialty is the component."
 AGENT_RULE = "Tickets go only to active employees in support, and never to its lead."
