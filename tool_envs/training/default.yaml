@@ -12,22 +12,20 @@ warm_start:
   # On purpose, the demonstrator often ignores the schema hint, is refused and gives up. That leaves GRPO
   # something to learn from the reward alone.
   careless: 0.7
-  stop_at_loss: 0.02
+  stop_at_loss: 0.015
   sft:
-    per_device_train_batch_size: 16
-    learning_rate: 3.0e-3
-    adam_beta2: 0.95
-    weight_decay: 0.1
+    per_device_train_batch_size: 8
+    learning_rate: 1.2e-3
+    adam_beta2: 0.98
     warmup_steps: 20
-    logging_steps: 25
-    eval_steps: 50
-    save_steps: 100
+    logging_steps: 50
+    eval_steps: 100
+    save_steps: 200
 grpo:
   max_steps: 60
   per_device_train_batch_size: 32
   num_generations: 8
-  learning_rate: 3.0e-4
-  lr_scheduler_type: constant
+  learning_rate: 2.0e-4
   max_tool_calling_iterations: 5
   save_steps: 20
 eval:

@@ -129,9 +129,17 @@ def _changes(old: Any, new: Any, key: str = "") -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for name in old | new:
             yield from _changes(old.get(name), new.get(name), f"{key}.{name}" if key else name)
-    elif old != new:
+    elif _number(old) != _number(new):
         was, now = ("unset" if value is None else value for value in (old, new))
         yield f"{key} was {was} and is now {now}"
+
+
+def _number(value: Any) -> Any:
+    """A quoted number is the same setting as the bare one."""
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return value
 
 
 class _Loader(yaml.SafeLoader):

@@ -18,7 +18,9 @@ Conversation = Sequence[dict[str, Any]]
 
 _MERGE_LIMIT = 4096
 _FIXED_WORD_SHARE = 0.05
-_LETTER, _SIGN = "[A-Za-z_]", "[^A-Za-z_0-9]"
+_LETTER, _SIGN = "[A-Za-z_]", r"[^A-Za-z_0-9\n]"
+# What opens an object inside a call. With a token of its own to follow, the choice of a key is learned more reliably.
+_NESTED = r'(?<!arguments)":\{"'
 _PAD, _END = "<|endoftext|>", "<|im_end|>"
 _SPECIAL = [_PAD, _END, *(f"<|im_start|>{role}\n" for role in ("system", "user", "assistant", "tool"))]
 _BYTES = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
@@ -83,7 +85,8 @@ def _tokenizer(conversations: Sequence[Conversation]) -> Any:
     counts = Counter(word for text in texts for word in set(re.findall(f"{_LETTER}+", text)))
     common = {word for word, count in counts.items() if count >= _FIXED_WORD_SHARE * len(texts)}
     fixed = f"(?:{'|'.join(sorted(common - set(_value_edges(conversations))))})(?!{_LETTER})"
-    piece = f" ?(?!{fixed}){_LETTER}+|[0-9]{{1,2}}|(?:{fixed}|{_SIGN})+"
+    # Wording merges only within a line, or each combination of lines would be a rare token of its own.
+    piece = rf"{_NESTED}| ?(?!{fixed}){_LETTER}+|[0-9]{{1,2}}|(?:{fixed}|(?!{_NESTED}){_SIGN})+\n?|\n"
     turns = (turn for text in texts for turn in re.split("|".join(map(re.escape, _SPECIAL)), text))
     pieces = Counter(found for turn in turns for found in re.findall(piece, turn))
 

@@ -124,6 +124,7 @@ def test_changes_are_named_by_their_dotted_keys(read):
         "grpo.learning_rate was 5e-06 and is now 0.1",
         "grpo.beta was unset and is now 0.5",
     ]
+    assert read(CLEAN, {"grpo.learning_rate": "5e-6"}).changes_from(read(CLEAN)) == []
 
 
 def test_any_edit_gives_a_recipe_or_a_usage_error(read):
