@@ -77,8 +77,6 @@ def train(
 
     saved = out / layout.RECIPE
     path = recipe or (saved if resume and saved.is_file() else DEFAULT_RECIPE)
-    if path == DEFAULT_RECIPE and "env" in overrides and overrides["env"] != "orgos":
-        overrides.setdefault("tasks", None)
     chosen = training.load_recipe(path, overrides)
     if path == DEFAULT_RECIPE and chosen.model != TINY:
         warnings.warn(

@@ -50,6 +50,7 @@ def sft_config(recipe: Recipe, warm_start: WarmStart, folder: Path) -> Any:
         "max_length": None,
         "assistant_only_loss": True,
         "num_train_epochs": 1,
+        "learning_rate": 2e-5,
     }
     if warm_start.stop_at_loss is not None:
         options |= {"eval_strategy": "steps", "eval_steps": _VALIDATE_EVERY}
@@ -62,6 +63,8 @@ def grpo_config(recipe: Recipe, folder: Path, budget: Budget | None = None) -> A
     """Without the budget, which takes a tokenizer to work out, the config serves only to check the recipe."""
     options = _shared(recipe, folder) | {
         "max_steps": _GRPO_STEPS,
+        "learning_rate": 1e-6,
+        "mask_truncated_completions": False,
         "logging_steps": 1,
         "shuffle_dataset": False,
         "chat_template_kwargs": dict(CHAT_TEMPLATE_KWARGS),
@@ -82,12 +85,12 @@ def grpo_config(recipe: Recipe, folder: Path, budget: Budget | None = None) -> A
 
 
 def check_trackers(config: Any) -> None:
-    """The trainer would find an unknown or uninstalled tracker only after the warm start."""
+    """A trainer would find an unknown or uninstalled tracker only when its turn came."""
     try:
         for tracker in get_reporting_integration_callbacks(config.report_to):
             tracker()
     except (ValueError, RuntimeError) as error:
-        raise UsageError(f"In grpo.report_to: {error}") from None
+        raise UsageError(f"In report_to: {error}") from None
 
 
 def prompts_needed(config: Any) -> int:
@@ -110,6 +113,11 @@ def _shared(recipe: Recipe, folder: Path) -> dict[str, Any]:
         "report_to": "none",
         "save_steps": 50,
         "save_total_limit": 2,
+        # These are TRL's defaults. Unsloth replaces them, and a recipe must mean the same under both.
+        "per_device_train_batch_size": 8,
+        "gradient_accumulation_steps": 1,
+        "warmup_steps": 0,
+        "weight_decay": 0.0,
     }
     # Recomputing activations saves a GPU's memory, and only costs a CPU time. The option has had two names.
     renamed = hasattr(SFTConfig, "activation_checkpointing")

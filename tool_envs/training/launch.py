@@ -42,7 +42,7 @@ def _require_libraries(recipe: Recipe) -> None:
     on_gpu = {
         "backend: unsloth": (recipe.backend == "unsloth", "unsloth", "unsloth"),
         "load_in_4bit": (recipe.load_in_4bit, "bitsandbytes", "4bit"),
-        "grpo.use_vllm": (recipe.grpo.get("use_vllm"), "vllm", "vllm"),
+        "grpo.use_vllm": (recipe.uses_vllm, "vllm", "vllm"),
     }
     for key, (wanted, module, extra) in on_gpu.items():
         if not wanted:

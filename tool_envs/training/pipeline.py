@@ -69,7 +69,7 @@ def check(recipe: Recipe, folder: RunFolder) -> Episodes:
     if recipe.lora is not None and recipe.backend != "unsloth":
         lora_config(recipe)
     if recipe.warm_start:
-        sft_config(recipe, recipe.warm_start, folder.warm_start_checkpoints)
+        check_trackers(sft_config(recipe, recipe.warm_start, folder.warm_start_checkpoints))
     check_trackers(grpo_config(recipe, folder.checkpoints))
     return Episodes(recipe)
 

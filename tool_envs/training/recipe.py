@@ -116,6 +116,10 @@ class Recipe(_Section):
             raise ValueError("the unsloth backend needs a pretrained model, and lora: {r: 16} or the like")
         return self
 
+    @property
+    def uses_vllm(self) -> bool:
+        return str(self.grpo.get("use_vllm")).lower() in ("true", "yes", "on", "1")
+
     def to_yaml(self) -> str:
         """The recipe with every default spelled out."""
         return yaml.dump(self.model_dump(), Dumper=_Dumper, sort_keys=False)
@@ -177,7 +181,7 @@ def parse_yaml(text: str, where: str) -> Any:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         opened = f", {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
         raise UsageError(f"{where}{line}: not valid YAML ({error.problem}{opened}).") from None
-    except (yaml.YAMLError, RecursionError, ValueError):
+    except Exception:  # PyYAML's constructors let all kinds of errors through.
         raise UsageError(f"{where}: not valid YAML.") from None
 
 
@@ -191,12 +195,23 @@ def load_recipe(path: Path | str | None = None, overrides: Mapping[str, Any] | N
         raise UsageError(
             f"{path} is format {found}, and this release reads up to {FORMAT}. Upgrade orgos-env."
         )
+    if path == DEFAULT_RECIPE:
+        overrides = _unfit_defaults(data, overrides or {}) | dict(overrides or {})
     for key, value in (overrides or {}).items():
         data = _override(data, key.split("."), value, key)
     try:
         return Recipe.model_validate(data)
     except ValidationError as error:
         raise UsageError(f"{path}{' with its overrides' if overrides else ''}: {_explain(error)}.") from None
+
+
+def _unfit_defaults(default: dict[str, Any], overrides: Mapping[str, Any]) -> dict[str, None]:
+    """The default recipe's task and its limit on calls do not carry over to other episodes."""
+    changed = {
+        key for key in ("env", "tasks", "curriculum") if overrides.get(key, default[key]) != default[key]
+    }
+    unfit = ["grpo.max_tool_calling_iterations"] if changed else []
+    return dict.fromkeys([*unfit, "tasks"] if "env" in changed else unfit)
 
 
 def _override(data: Any, path: list[str], value: Any, key: str) -> Any:

@@ -52,6 +52,8 @@ def _load_with_unsloth(recipe: Recipe, source: str, context: int, trainable: boo
     model, tokenizer = FastLanguageModel.from_pretrained(
         source, max_seq_length=context, load_in_4bit=recipe.load_in_4bit
     )
+    # Unsloth sets it, and transformers then warns at every turn that max_new_tokens overrides it.
+    model.generation_config.max_length = None
     if trainable and not isinstance(model, PeftModel):
         model = FastLanguageModel.get_peft_model(model, random_state=recipe.seed, **recipe.lora or {})
     return model, prepare_tokenizer(tokenizer)

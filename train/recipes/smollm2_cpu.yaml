@@ -9,7 +9,7 @@ max_turn_tokens: 64
 curriculum:
   - difficulty: easy
 warm_start:
-  episodes: 40
+  episodes: 32
   sft: {learning_rate: 1.0e-3, per_device_train_batch_size: 1, logging_steps: 5}
 grpo:
   max_steps: 3
@@ -18,4 +18,4 @@ grpo:
   per_device_train_batch_size: 1
   gradient_accumulation_steps: 4
   max_tool_calling_iterations: 6
-eval: {episodes: 8, batch_size: 8}
+eval: {episodes: 6}

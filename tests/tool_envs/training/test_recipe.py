@@ -64,7 +64,7 @@ def test_no_stays_a_word_for_trl_and_is_false_for_a_switch(read):
     assert recipe.grpo == {"save_strategy": "no", "bf16": False}
 
 
-def test_a_bare_warm_start_key_is_not_taken_for_one_that_was_asked_for(read):
+def test_null_skips_the_warm_start_and_an_empty_one_takes_the_defaults(read):
     assert read("model: m\nwarm_start: null").warm_start is None
     assert read("model: m\nwarm_start: {}").warm_start.episodes == 200
 
@@ -91,6 +91,10 @@ def test_a_bare_warm_start_key_is_not_taken_for_one_that_was_asked_for(read):
         ("model: m\nload_in_4bit: true", "4-bit weights cannot be trained"),
         ("model: m\nbackend: unsloth", "the unsloth backend needs"),
         ("model: !!python/object/apply:os.getcwd []", "not valid YAML"),
+        ('model: "\\U99999999"', "not valid YAML"),
+        ("model: !!timestamp x", "not valid YAML"),
+        ('model: !!int ""', "not valid YAML"),
+        ("model: !!bool ding", "not valid YAML"),
         ("", "a recipe is a mapping"),
         ("[" * 5000, "not valid YAML"),
     ],
@@ -111,6 +115,17 @@ def test_overrides_reach_into_sections_and_leave_their_neighbours(read):
     assert recipe.lora is None
     with pytest.raises(UsageError, match=r"Cannot set model\.size"):
         read(CLEAN, {"model.size": 1})
+
+
+def test_the_default_recipes_task_and_limit_on_calls_give_way_to_other_episodes():
+    def fitted(overrides):
+        recipe = load_recipe(overrides=overrides)
+        return recipe.tasks, recipe.grpo["max_tool_calling_iterations"]
+
+    assert fitted({"env": "orgos", "seed": 1}) == (["ticket_triage"], 5)
+    assert fitted({"env": "workload"}) == (None, None)
+    assert fitted({"tasks": ["bug_fix"]}) == (["bug_fix"], None)
+    assert fitted({"tasks": ["bug_fix"], "grpo.max_tool_calling_iterations": 30}) == (["bug_fix"], 30)
 
 
 def test_a_saved_recipe_reads_back_unchanged(read):
