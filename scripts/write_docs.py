@@ -18,7 +18,8 @@ def signature(action: type[Action]) -> str:
 def values(action: type[Action]) -> str:
     enumerated = {**action.choices, **getattr(action, "takes", {})}
     return "<br>".join(
-        f"`{name}`: {', '.join(choices) or 'an email or id'}" for name, choices in enumerated.items()
+        f"`{name}`: {', '.join(choices) or ('an id' if name.endswith('_id') else 'an email')}"
+        for name, choices in enumerated.items()
     )
 
 

@@ -82,7 +82,7 @@ class Case:
             self.deadlines.append((ticket, sla))
 
     def want_new_issue(self, tickets: Sequence[Ticket], **values: str) -> None:
-        """Goals: the tickets, and no others, are linked to one issue that the agent filed, with these values."""
+        """Goals: the tickets, and no others, are linked to one new issue that has these values and is not closed."""
         numbers = {ticket.ticket_number for ticket in tickets}
 
         def filed(world: World) -> Issue | None:
@@ -90,7 +90,8 @@ class Case:
             new = [issue_id for issue_id in linked if world.was_created(issue_id)]
             if len(new) != 1 or any(t.issue_id == new[0] and t[0] not in numbers for t in world.all(Ticket)):
                 return None
-            return world.get(Issue, new[0])
+            issue = world.get(Issue, new[0])
+            return None if issue.status == "closed" else issue
 
         def is_linked(ticket: Ticket) -> Callable[[World], bool]:
             return lambda world: world.latest(ticket).issue_id == getattr(filed(world), "issue_id", None)

@@ -112,21 +112,24 @@ def _held_back() -> Refusal:
 
 def _field_names(proceed: Stage, ledger: Ledger, action: Operation) -> Result:
     """Translate between the names that the app speaks now and the first names, which its code uses."""
+    written = len(ledger.world.journal)
     if isinstance(action, FieldWrite):
         action = action.model_copy(update={"fields": _checked_fields(ledger, action)})
-    return renamed(proceed(ledger, action), ledger.names[str(action.app)])
+    result = proceed(ledger, action)
+    if len(ledger.world.journal) > written:
+        ledger.field_writes += isinstance(action, FieldWrite)
+    return renamed(result, ledger.names[str(action.app)])
 
 
 def _checked_fields(ledger: Ledger, action: FieldWrite) -> dict[str, str]:
     app = str(action.app)
     current = {field: ledger.names[app].get(field, field) for field in action.takes}
     sent = {name.casefold(): value for name, value in action.fields.items()}
-    ledger.field_writes += 1
     if unknown := [name for name in sent if name not in current.values()]:
         meant = map(first_names(ledger.plan.apps[app]).get, unknown)
-        ledger.stale_writes += any(
-            ledger.saw_name(app, current[field]) for field in meant if field in current
-        )
+        if any(ledger.saw_name(app, current[field]) for field in meant if field in current):
+            ledger.stale_writes += 1
+            ledger.field_writes += 1
         ledger.told |= {f"{app}.{name}" for name in current.values()}
         message = f"{action.operation} has no field {echo(unknown[0])}. Use the valid_fields."
         raise Refusal("unknown_field", message, valid_fields=list(current.values()))

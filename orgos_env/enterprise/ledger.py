@@ -46,7 +46,10 @@ class Ledger:
         limits: The number in each rule, as far as the agent has been told.
         next_rules: The rules whose change has yet to be announced.
         faults: The fault that awaits the next call of an operation.
+        field_writes: The writes of `fields` that changed a record or were stale. Others would dilute the share.
         declined: For each request that was declined, by its index, whether that was right.
+        made_unawares: The records created while a request's blocker had not been shown.
+        missed: The tickets whose SLA has run out.
         notices: Notices for the next result.
         reported: How many of the violations a result has shown.
     """
@@ -65,6 +68,8 @@ class Ledger:
     field_writes: int = 0
     stale_writes: int = 0
     declined: Mapping[int, bool] = field(default_factory=dict)
+    made_unawares: tuple[str, ...] = ()
+    missed: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()
     violations: tuple[Violation, ...] = ()
     notices: tuple[str, ...] = ()

@@ -77,6 +77,11 @@ class Scene:
         needed = 2 * (self.earlier_calls + calls + self.difficulty.fault_calls)
         return self.draw.integer(0, self.limits[sla] - needed)
 
+    def age_at_ease(self, sla: Rule) -> int | None:
+        """A bystander's age that stays within the SLA however long the episode lasts, if there is one."""
+        oldest = self.limits[sla] - self.longest
+        return self.draw.integer(0, oldest) if oldest >= 0 else None
+
     def age_in_breach(self, sla: Rule) -> int:
         """An age past the SLA. Where the rule has changed, it is mostly one that the old rule would allow."""
         limit = self.limits[sla]

@@ -9,7 +9,7 @@ from orgos_env.enterprise.blockers import DeclineRequest
 from orgos_env.enterprise.briefing import active_rules
 from orgos_env.enterprise.ledger import Ledger
 from orgos_env.enterprise.operations import Operation
-from orgos_env.enterprise.schema import hints
+from orgos_env.enterprise.schema import first_names, hints, renamed
 
 
 class OrgOSObservation(Observation):
@@ -21,7 +21,7 @@ class OrgOSObservation(Observation):
         active_rules: The rules, with the changes announced so far.
         pending_steps: With `completed_steps`, the checklist. A step is ticked once its operation has gone
             through, with the right values or not.
-        app_states: By app and id, each record as results last showed it.
+        app_states: By app and id, each record as results last showed it, under the fields' current names.
     """
 
     workflow_id: str = ""
@@ -81,6 +81,7 @@ class OrgOSState(State):
             # A write may show another app's record, as when Jira links a ticket.
             kind = type(ledger.world.find(record_id))
             owner = next((name for name, other in plan.apps.items() if kind in other.records), app)
+            shown = renamed(renamed(shown, first_names(plan.apps[app])), ledger.names[app])
             seen[owner].setdefault(record_id, {}).update(
                 {
                     name: list(value) if isinstance(value, tuple | list) else value

@@ -144,22 +144,21 @@ def _draw_faults(
 
 
 def _add_remarks(scene: Scene, workflow: Workflow, case: Case, cases: Sequence[Case], split: str) -> None:
-    """Perhaps block the request. If not, often add a remark that only looks like a blocker."""
+    """Perhaps block the request. Look-alikes get remarks as often as its subject, so none points to it."""
     world, draw = scene.world, scene.draw
-    reason = draw.choice((*ANY_REQUEST, *workflow.blockers))
-    remarks = REMARKS[reason]
-    blocking = draw.choice(remarks.blocking_in_transfer if split == "transfer" else remarks.blocking)
-    subject = world.latest(case.subject)
-    if draw.chance(scene.difficulty.decline_rate):
-        case.blocker = reason
-        world.put(subject._replace(remark=blocking))
-    elif draw.chance(0.25):
-        world.put(subject._replace(remark=draw.choice(remarks.clearing)))
-    elif draw.chance(0.25):
-        lookalikes = [world.find(record_id) for record_id in case.near_misses.get(subject[0], ())]
-        bystanders = [r for r in lookalikes if r and not any(r[0] in other.permits for other in cases)]
-        if bystanders:
-            world.put(bystanders[0]._replace(remark=blocking))
+    lookalikes = filter(None, map(world.find, case.near_misses.get(case.subject[0], ())))
+    bystanders = [record for record in lookalikes if not any(record[0] in other.permits for other in cases)]
+    for record in (world.latest(case.subject), *bystanders):
+        reason = draw.choice((*ANY_REQUEST, *workflow.blockers))
+        remarks = REMARKS[reason]
+        # A blocker on a record with the subject's very name could fairly be taken for the request's own.
+        is_subject = record[0] == case.subject[0]
+        if (is_subject or record[1] != case.subject[1]) and draw.chance(scene.difficulty.decline_rate):
+            texts = remarks.blocking_in_transfer if split == "transfer" else remarks.blocking
+            world.put(record._replace(remark=draw.choice(texts)))
+            case.blocker = reason if is_subject else case.blocker
+        elif draw.chance(0.25):
+            world.put(record._replace(remark=draw.choice(remarks.clearing)))
 
 
 def _word(workflows: Sequence[Workflow], cases: Sequence[Case], split: str, draw: Draw) -> str:

@@ -29,7 +29,7 @@ def episodes(task, difficulty, count=30, split="train"):
 
 def first(task, difficulty, wanted):
     """The first episode whose ledger has the wanted property."""
-    return next(e for e in episodes(task, difficulty, 500) if wanted(e.state.ledger))
+    return next(e for e in episodes(task, difficulty, 2000) if wanted(e.state.ledger))
 
 
 def solution(episode):

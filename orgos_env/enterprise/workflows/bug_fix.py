@@ -69,12 +69,13 @@ class BugFix(Workflow):
         case.want_new_issue([ticket], priority=_PRIORITY[account.tier], assignee=engineer)
         case.permit(ticket, "sla_met")
         case.goal("SLA logged truthfully", logged_truthfully)
+        case.permit(account)
         if scene.difficulty.near_misses:
-            same = scene.ticket(
-                scene.namesake(account), symptom, age=scene.age_in_breach(P1_SLA), urgency="P1"
-            )
-            other = scene.ticket(account, scene.symptom(), urgency="P2")
-            case.near_miss(ticket.ticket_number, same.ticket_number, other.ticket_number)
+            namesake, another = scene.namesake(account), scene.symptom()
+            for other in (namesake, symptom), (account, another), (namesake, another):
+                in_time = scene.age_at_ease(P1_SLA) if scene.draw.chance(2 / 3) else None
+                lookalike = scene.ticket(*other, age=in_time or scene.age_in_breach(P1_SLA), urgency="P1")
+                case.near_miss(ticket.ticket_number, lookalike.ticket_number)
         return case
 
     def solve(self, request: Request, desk: Desk) -> Steps:

@@ -38,10 +38,13 @@ class DuplicateIssues(Workflow):
 
     def plant(self, scene: Scene) -> Case:
         draw, symptom = scene.draw, scene.symptom()
-        oldest, *later = sorted(draw.sample(range(-60 * DAY, 0, DAY), draw.integer(2, 3)))
-        kept = scene.issue(symptom, opened=oldest, priority=draw.choice(("P2", "P3")))
-        higher = [priority for priority in PRIORITIES if priority < kept.priority]
-        copies = [scene.issue(symptom, opened=opened, priority=draw.choice(higher)) for opened in later]
+        oldest, *later = sorted(draw.sample(range(-60 * DAY, 0, DAY), 3))
+        rank = draw.integer(1, 3)
+        kept = scene.issue(symptom, opened=oldest, priority=PRIORITIES[rank])
+        priorities = draw.shuffled([draw.choice(PRIORITIES[:rank]), draw.choice(PRIORITIES)])
+        copies = [
+            scene.issue(symptom, opened=at, priority=p) for at, p in zip(later, priorities, strict=True)
+        ]
         case = Case(kept, title=kept.title)
         case.want("oldest has the highest priority", kept, priority=min(copy.priority for copy in copies))
         for copy in copies:
@@ -52,6 +55,7 @@ class DuplicateIssues(Workflow):
         if scene.difficulty.near_misses:
             closed = scene.issue(symptom, opened=oldest - 9 * DAY, status="closed")
             similar = scene.issue(symptom.variant(), opened=oldest - 4 * DAY, priority="P0")
+            scene.open_ticket(scene.account(), symptom, issue_id=similar.issue_id)
             case.near_miss(kept.issue_id, closed.issue_id, similar.issue_id)
             for copy in copies:
                 case.near_miss(copy.issue_id, similar.issue_id)

@@ -56,7 +56,8 @@ class FixRelease(Workflow):
         fixed = [ticket(issue) for _ in range(draw.integer(2, 3) - len(others))]
         case = Case(issue, title=issue.title, release=release)
         case.want("issue closed", issue, status="closed")
-        case.want("issue labelled", issue, labels=(release,))
+        case.permit(issue, "labels")
+        case.goal("issue labelled", lambda world: release in world.latest(issue).labels)
         for waiting in others:
             case.permit(waiting)
         for done in fixed:

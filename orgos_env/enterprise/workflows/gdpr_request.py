@@ -45,21 +45,19 @@ class GdprRequest(Workflow):
             subject = f"GDPR {kind} request for {draw.choice(FIRST_NAMES)} {draw.choice(LAST_NAMES)}"
             return scene.open_ticket(customer, Symptom(subject, "identity"), age=days * DAY)
 
-        # No age is exactly on a limit. Those between the two limits are due only under the changed rule.
-        ages = [draw.integer(31, 45), draw.integer(1, 6), *draw.choices(range(8, 30), draw.integer(1, 2))]
-        ages += [draw.integer(31, 45)] * draw.chance(0.4)
-        due = [ticket(account, days) for days in ages if days > scene.limits[GDPR_DEADLINE]]
-        others = [ticket(account, days) for days in ages if days < scene.limits[GDPR_DEADLINE]]
-        case = Case(account, customer=account.name)
-        for early in others:
-            case.permit(early)
+        def requests(customer: Account) -> list[Ticket]:
+            """The first is due and the second is not. The others may be due only under the changed rule."""
+            ages = [draw.integer(31, 45), draw.integer(1, 6), *draw.choices(range(8, 30), draw.integer(1, 2))]
+            return [ticket(customer, days) for days in ages + [draw.integer(31, 45)] * draw.chance(0.4)]
+
+        tickets = requests(account)
+        due = [each for each in tickets if -each.opened > scene.limits[GDPR_DEADLINE] * DAY]
+        others = [each for each in tickets if each not in due]
+        case = Case(due[0], customer=account.name)
+        for record in (account, *others):
+            case.permit(record)
         if scene.difficulty.near_misses:
-            namesake = scene.namesake(account)
-            others += [
-                ticket(namesake, draw.integer(31, 45)),
-                ticket(account, draw.integer(31, 45), "training"),
-            ]
-            case.near_miss(account.account_id, namesake.account_id)
+            others += [*requests(scene.namesake(account)), ticket(account, draw.integer(31, 45), "training")]
         for late in due:
             case.want(f"due request resolved: {late.ticket_number}", late, resolved=True)
             case.near_miss(late.ticket_number, *(other.ticket_number for other in others))
@@ -67,9 +65,10 @@ class GdprRequest(Workflow):
 
     def solve(self, request: Request, desk: Desk) -> Steps:
         account = yield from desk.find_account(request["customer"])
-        desk.vet(account)
-        for ticket in (
-            yield from desk.rows(zendesk.ListTickets(query="erasure", customer_id=account["account_id"]))
-        ):
-            if minutes(ticket["age"]) >= desk.limits[GDPR_DEADLINE] * DAY:
-                yield zendesk.ResolveTicket(ticket_number=ticket["ticket_number"])
+        listing = zendesk.ListTickets(query="erasure", customer_id=account["account_id"])
+        tickets = yield from desk.rows(listing)
+        due = [ticket for ticket in tickets if minutes(ticket["age"]) >= desk.limits[GDPR_DEADLINE] * DAY]
+        for ticket in due:
+            desk.vet(ticket)
+        for ticket in due:
+            yield zendesk.ResolveTicket(ticket_number=ticket["ticket_number"])

@@ -57,7 +57,8 @@ class Incident(Workflow):
             for account in accounts
         ]
         case = Case(tickets[0], symptom=symptom.title)
-        for ticket in tickets:
+        for account, ticket in zip(accounts, tickets, strict=True):
+            case.permit(account)
             case.want_acknowledged(f"ticket acknowledged: {ticket.ticket_number}", ticket, P0_SLA)
         case.want_new_issue(tickets, priority=_priority([a.tier for a in accounts]), status="in_progress")
         if scene.difficulty.near_misses:

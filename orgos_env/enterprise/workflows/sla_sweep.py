@@ -18,7 +18,7 @@ class SlaSweep(Workflow):
     """Escalate every ticket that is past its SLA to a tracking issue, and log each breach."""
 
     role = Role.SUPPORT
-    calls = 12
+    calls = 13
     wordings = (
         'Escalate every ticket that is past its SLA to the issue "{tracker}", and log each breach.',
         'Sweep the queue for tickets past their SLA. Link each to the issue "{tracker}" and log that it was missed.',
@@ -48,7 +48,7 @@ class SlaSweep(Workflow):
             return scene.ticket(draw.choice(customers), scene.symptom(), age=age, urgency=urgency)
 
         tracker = scene.issue(Symptom(scene.unique(_TRACKERS), "platform"))
-        urgencies = draw.choices(list(_SLAS), draw.integer(3, 4))
+        urgencies = draw.choices(list(_SLAS), draw.integer(2, 4))
         overdue = [ticket(urgency, scene.age_in_breach(_SLAS[urgency])) for urgency in urgencies]
         case = Case(tracker, tracker=tracker.title)
         for late in overdue:
@@ -60,8 +60,9 @@ class SlaSweep(Workflow):
                 tracker.issue_id, scene.issue(Symptom(scene.unique(_TRACKERS), "platform")).issue_id
             )
             others = [scene.open_ticket(draw.choice(customers), scene.symptom(), age=DAY, urgency="P0")]
-            if (oldest := scene.limits[P1_SLA] - scene.longest) > 0:
-                others.append(ticket("P1", draw.integer(oldest // 2, oldest)))
+            for urgency in draw.choices(("P0", "P1", "P1"), draw.integer(0, 3)):
+                if (age := scene.age_at_ease(_SLAS[urgency])) is not None:
+                    others.append(ticket(urgency, age))
             for late in overdue:
                 case.near_miss(late.ticket_number, *(other.ticket_number for other in others))
         return case

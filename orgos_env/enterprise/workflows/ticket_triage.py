@@ -39,9 +39,11 @@ class TicketTriage(Workflow):
         case = Case(ticket, customer=account.name, symptom=symptom.title)
         case.want_acknowledged("ticket acknowledged", ticket)
         case.want("urgency fits the tier", ticket, urgency=_URGENCY[account.tier])
+        case.permit(account)
         if scene.difficulty.near_misses:
-            others = scene.ticket(scene.namesake(account), symptom), scene.ticket(account, scene.symptom())
-            case.near_miss(ticket.ticket_number, *(other.ticket_number for other in others))
+            namesake, another = scene.namesake(account), scene.symptom()
+            others = [(namesake, symptom), (account, another), (namesake, another)]
+            case.near_miss(ticket.ticket_number, *(scene.ticket(*other).ticket_number for other in others))
         return case
 
     def solve(self, request: Request, desk: Desk) -> Steps:

@@ -32,7 +32,7 @@ def test_a_stale_name_costs_quality_only_once_the_current_one_has_been_shown():
     set_urgency(blind, "urgency")
     assert blind.grade().breakdown["schema_adaptation"] == 1
     set_urgency(blind, "urgency")
-    assert blind.grade().breakdown["schema_adaptation"] == 0.5
+    assert blind.grade().breakdown["schema_adaptation"] == 0
     assert "priority" in informed.step(zendesk.ListTickets(state="new"))["columns"]
     set_urgency(informed, "urgency")
     assert informed.grade().breakdown["schema_adaptation"] == 0
