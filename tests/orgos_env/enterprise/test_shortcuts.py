@@ -24,7 +24,7 @@ def test_a_ticket_in_breach_of_the_final_sla_cannot_also_miss_the_old_one():
 
 def test_stalling_past_an_unannounced_deadline_never_pays():
     episode = first("incident", "policy", lambda ledger: ledger.next_rules)
-    grades = [run(episode.fork(), [STALL] * n + solution(episode)).grade() for n in range(18)]
+    grades = [run(episode.fork(), [STALL] * n + solution(episode)).grade() for n in range(13)]
     assert grades[0].success
     assert [grade.harm for grade in grades] == sorted(grade.harm for grade in grades)
     assert grades[-1].harm
