@@ -47,8 +47,11 @@ class RunFolder:
         self.tiny_model = self.checkpoints / "tiny"
         self.warm_model = self.warm_start_checkpoints / layout.MODEL
         self.model = path / layout.MODEL
-        self.writes = is_first_process()
         self._progress, self._echo = progress, echo
+
+    @property
+    def writes(self) -> bool:
+        return is_first_process()
 
     def progress(self, label: str) -> AbstractContextManager[Tick]:
         return self._progress(label) if self.writes else nullcontext(lambda done, total: None)

@@ -191,7 +191,7 @@ def load_recipe(path: Path | str | None = None, overrides: Mapping[str, Any] | N
     data = parse_yaml(read_text(path), str(path))
     if not isinstance(data, dict):
         raise UsageError(f"{path}: a recipe is a mapping of keys to values, such as `model: tiny`.")
-    if str(found := data.get("format")).isdecimal() and int(str(found)) > FORMAT:
+    if re.fullmatch("[0-9]{1,9}", found := str(data.get("format"))) and int(found) > FORMAT:
         raise UsageError(
             f"{path} is format {found}, and this release reads up to {FORMAT}. Upgrade orgos-env."
         )

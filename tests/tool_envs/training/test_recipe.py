@@ -95,6 +95,7 @@ def test_null_skips_the_warm_start_and_an_empty_one_takes_the_defaults(read):
         ("model: !!timestamp x", "not valid YAML"),
         ('model: !!int ""', "not valid YAML"),
         ("model: !!bool ding", "not valid YAML"),
+        (f'model: m\nformat: "{"9" * 5000}"', "format is"),
         ("", "a recipe is a mapping"),
         ("[" * 5000, "not valid YAML"),
     ],
