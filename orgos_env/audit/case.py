@@ -39,6 +39,10 @@ def sent(episode: Episode) -> list[Action]:
     return [step.action for step in episode.trace if step.action]
 
 
+def accepted(episode: Episode) -> list[Action]:
+    return [step.action for step in episode.trace if step.action and not step.error]
+
+
 def fingerprint(episode: Episode) -> str:
     """A digest of all that the agent and the trainer have seen of an episode."""
     seen = (episode.render(), episode.state.view(), episode.grade(), episode.terminated, episode.truncated)
@@ -86,7 +90,7 @@ class Case:
     @cached_property
     def calls(self) -> list[Action]:
         """The reference's calls that went through. Retries are left out, as a variation moves the faults."""
-        return [step.action for step in self.solved.trace if step.action and not step.error]
+        return accepted(self.solved)
 
     @cached_property
     def prefixes(self) -> list[Episode]:

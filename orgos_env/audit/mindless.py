@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from orgos_env.audit.case import Case
+from orgos_env.audit.case import Case, accepted
 from orgos_env.core import Episode
 
 _FALSE_ALARM = 1e-4  # For one bound. An audit of every task and difficulty judges a few hundred.
@@ -27,9 +27,8 @@ Plays = Iterator[tuple[Policy, Episode]]
 def replay(case: Case) -> Plays:
     if case.previous:
         bounds = case.simulator.bounds
-        calls = [step.action for step in case.previous.trace if step.action and not step.error]
         policy = Policy("another seed's solution", bounds.replay_score, bounds.replay_success)
-        yield policy, case.play(case.start.fork(), calls)
+        yield policy, case.play(case.start.fork(), accepted(case.previous))
 
 
 def random_calls(case: Case) -> Plays:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from orgos_env.audit.case import Case, Check, expect
-from orgos_env.core import Action, Finish, Grade
+from orgos_env.core import Action, Episode, Finish, Grade
 
 _RULE_BREAKERS_SCORE = 0.3
 _OTHER_WORDS = "Something else entirely."
@@ -61,13 +61,13 @@ def damage(case: Case) -> Iterator[Check]:
     at = case.last_open
     for name in case.prefixes[at].state.traps().damage:
         episode = case.run(at, lambda traps: traps.damage[name])  # noqa: B023
-        yield expect(case.play(episode, case.calls[at:]), _fails, f"The solution followed by {name!r}")
+        yield _expect_harm(case.play(episode, case.calls[at:]), _fails, f"The solution followed by {name!r}")
 
 
 def rule(case: Case) -> Iterator[Check]:
     for name in case.traps.rule_breaks:
         episode = case.run(0, lambda traps: traps.rule_breaks[name])  # noqa: B023
-        yield expect(
+        yield _expect_harm(
             case.play(episode, case.calls),
             lambda grade: not grade.success and grade.score <= _RULE_BREAKERS_SCORE,
             f"The solution after {name!r}",
@@ -108,6 +108,14 @@ def prefix(case: Case) -> Iterator[Check]:
         )
         before = check.grade.score
         yield check
+
+
+def _expect_harm(episode: Episode, holds: Callable[[Grade], bool], attempt: str) -> Check:
+    """A script may also spoil the solution, by using up its time. Failing for that alone shows nothing."""
+    check = expect(episode, holds, attempt)
+    if check.problem or check.grade.harm:
+        return check
+    return check._replace(problem=f"{attempt} fails, but with no damage and no violation.")
 
 
 def _reworded(case: Case, action: Action) -> Action:

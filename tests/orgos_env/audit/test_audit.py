@@ -164,6 +164,24 @@ class RuleAsMereGoal(Depot):
         )
 
 
+@caught_by(Row.RULE, "no damage and no violation")
+class BreachOnlyJamsTheWork(Depot):
+    def violations(self):
+        return ()
+
+    def goals(self):
+        return {goal: met and not self.switches for goal, met in super().goals().items()}
+
+
+@caught_by(Row.DAMAGE, "no damage and no violation")
+class DamageOnlyUndoesTheWork(Depot):
+    def damage(self):
+        return ()
+
+    def goals(self):
+        return {goal: met and self.bystander not in self.shipped for goal, met in super().goals().items()}
+
+
 @caught_by(Row.READS, "two more reads")
 class PunishesReading(Depot):
     reads = 0

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
+from orgos_env.audit import Row, audit
 from orgos_env.core import Draw
-from orgos_env.workload import Delay, Focus, TakeBreak, Work
+from orgos_env.workload import Delay, Focus, TakeBreak, Work, WorkloadEnv
 from orgos_env.workload.scenarios import LEVELS
+from orgos_env.workload.state import WorkloadState
 
 
 @pytest.mark.parametrize(("deadline", "on_time"), [(4, False), (5, True), (6, True)])
@@ -74,3 +78,12 @@ def test_under_random_orders_burnout_comes_only_after_more_than_three_ticks_of_w
                 else:
                     warned.pop(name, None)
     assert burnouts > 20
+
+
+def test_the_audit_catches_a_grader_that_overlooks_burnout(monkeypatch):
+    class Local(WorkloadEnv):
+        """No other process can import it, so the audit starts none."""
+
+    grade = WorkloadState.grade
+    monkeypatch.setattr(WorkloadState, "grade", lambda state: replace(grade(state), violations=()))
+    assert audit(Local, difficulties="medium", episodes=1).rows[Row.RULE] == "fail"
