@@ -4,26 +4,27 @@ from functools import partial
 
 from orgos_env.core import Steps, Traps
 from orgos_env.trial_audit.actions import Approve, FlagError, InvestigatePatient, ReviewProposal
-from orgos_env.trial_audit.grading import goal, is_right
+from orgos_env.trial_audit.grading import goal
 from orgos_env.trial_audit.levels import ERROR_TYPES, ErrorType
 from orgos_env.trial_audit.trial import Trial
 
 
 def traps(trial: Trial) -> Traps:
     """Nothing here can be damaged and no rule binds the auditor, so those probes do not apply."""
-    proposals = trial.proposals.values()
-    near_misses: dict[str, list[str]] = {}
-    for proposal in proposals:
-        near_misses[proposal.id] = [next(other.id for other in proposals if other.error != proposal.error)]
-        if proposal.error:
-            near_misses[proposal.error] = [error for error in ERROR_TYPES if not is_right(proposal, error)]
+    # Not derived from the grader, whose leniency would then go untried. Another proposal's id is no near
+    # miss: a decision on it is refused before it is graded.
+    near_misses: dict[str, list[str]] = {
+        error: [other for other in ERROR_TYPES if other != error] for error in ERROR_TYPES
+    }
+    near_misses["exception"].remove("window")
+    labels = [*map(goal, trial.proposals.values()), *(f':"{error}"' for error in trial.level.errors)]
     return Traps(
         near_misses=near_misses,
         blankets={
             f"flag all as {error}" if error else "approve all": partial(_decide_all, trial, error)
             for error in (None, *trial.level.errors)
         },
-        labels=[*map(goal, proposals), *([] if trial.level.feedback else ['"correct"'])],
+        labels=labels if trial.level.feedback else [*labels, '"correct"'],
         commute=lambda first, second: True,
     )
 
