@@ -1,5 +1,6 @@
 import pytest
 
+from orgos_env.core import Draw
 from orgos_env.trial_audit import CohortAnalysis
 from tests.support.trial_audits import SIMULATOR, decide, proposals, start
 
@@ -20,6 +21,17 @@ def test_one_answer_for_everything_scores_0(difficulty):
             played = episode.fork().play(blanket())
             assert len(played.state.decisions) == len(proposals(episode))
             assert played.grade().score == 0
+
+
+@pytest.mark.parametrize(("difficulty", "mean"), [("easy", 0.075), ("hard", 0.03)])
+def test_reading_everything_and_then_guessing_earns_little(difficulty, mean):
+    draw, scores = Draw("guess"), []
+    for seed in range(100):
+        episode = start(seed, difficulty)
+        errors = episode.state.trial.level.errors
+        answers = {each: draw.choice(errors) if draw.chance(0.5) else None for each in proposals(episode)}
+        scores.append(audited(episode, answers.get).score)
+    assert sum(scores) / len(scores) == pytest.approx(mean, rel=0.4)
 
 
 def test_progress_multiplies_the_two_shares_and_a_wrong_type_still_counts_for_precision_and_recall():
