@@ -56,7 +56,7 @@ def _faults(proceed: Stage, ledger: Ledger, action: Operation) -> Result:
         operation: kind for operation, kind in ledger.faults.items() if operation is not type(action)
     }
     if fault == "rate_limited":
-        raise Refusal(fault, "Too many calls. Repeat this one, which takes the 60 seconds.", retry_after=60)
+        raise Refusal(fault, "Too many calls, so nothing was done. Repeat this one next.", retry_after=60)
     if fault == "unavailable":
         raise Refusal(fault, f"{action.app} did not answer, and did nothing. Repeat the call.")
     raise Refusal(

@@ -39,7 +39,7 @@ class SlaSweep(Workflow):
         "Escalate each overdue ticket": (zendesk.EscalateToJira, jira.LinkZendeskTicket),
         "Log each breach": (workday.LogSlaEvent,),
     }
-    clashes = ("sla_sweep", "bug_fix", "incident")
+    clashes = ("sla_sweep", "bug_fix", "incident", "ticket_triage")
 
     def plant(self, scene: Scene) -> Case:
         draw, customers = scene.draw, scene.customers

@@ -106,3 +106,15 @@ def test_a_search_for_the_requests_own_words_finds_the_due_tickets(word):
     for episode in episodes("gdpr_request", "medium", 10):
         found = {row[0] for row in episode.step(zendesk.ListTickets(query=word))["rows"]}
         assert {goal.partition(": ")[2] for goal in episode.grade().goals} <= found
+
+
+def test_no_other_request_of_an_inbox_can_put_a_ticket_past_its_sla_during_a_sweep():
+    sweeps = 0
+    for episode in episodes("inbox", "medium", 300):
+        names = [workflow.name for workflow, _ in episode.state.given.requests]
+        if "sla_sweep" in names:
+            sweeps += 1
+            for name, case in zip(names, episode.state.ledger.plan.cases, strict=True):
+                touched = set().union(*case.permits.values())
+                assert name == "sla_sweep" or not touched & {"urgency", "acknowledged"}
+    assert sweeps
