@@ -15,6 +15,7 @@ from tool_envs.evaluation.folder import refuse_used
 from tool_envs.evaluation.named import NAMES, named_policy
 from tool_envs.evaluation.plan import Plan
 from tool_envs.evaluation.rollout import Protocol
+from tool_envs.tools import EnvSpec, task_names, tool_class
 
 _REQUESTS_AT_ONCE = 4
 
@@ -25,6 +26,10 @@ def evaluate_policy(
     out: Annotated[Path | None, typer.Option(help="The folder for the episodes and their summary.")] = None,
     env: options.Env = "orgos",
     tasks: options.Tasks = None,
+    tools: Annotated[
+        list[str] | None,
+        typer.Option(help="all (the default), tasks for those that the tasks need, or a name. Repeatable."),
+    ] = None,
     difficulties: Annotated[list[str] | None, options.DIFFICULTY] = None,
     split: options.Split = "test",
     seed: options.Seed = 0,
@@ -55,7 +60,8 @@ def evaluate_policy(
         "seed": seed,
     }
     # Loading a model can take minutes, so these mistakes are found first.
-    plan = Plan(env, **selection)
+    factory = _offering(env, tools or ["all"], tasks)
+    plan = Plan(factory, **selection)
     if out and not resume:
         refuse_used(out)
 
@@ -70,7 +76,7 @@ def evaluate_policy(
     with progress("Evaluating") as tick:
         summary = evaluate(
             player,
-            env,
+            factory,
             **selection,
             concurrency=concurrency or _REQUESTS_AT_ONCE,
             out=out,
@@ -89,3 +95,12 @@ def evaluate_policy(
         say(f"The policy failed in {share} trials, which the figures leave out.{again}")
     if out:
         say(f"Saved in {out}")
+
+
+def _offering(env: str, tools: list[str], tasks: list[str] | None) -> EnvSpec:
+    """The simulator with the tools that a recipe's `tools` would give it."""
+    if tools == ["all"]:
+        return env
+    if tools == ["tasks"]:
+        return tool_class(env).configure(tasks=tasks or task_names(env))
+    return tool_class(env).configure(tools=tools)

@@ -139,3 +139,22 @@ def test_no_score_at_all_is_an_error(tmp_path, capsys):
     with serving(then=lambda _: failure(400)) as server:
         assert main(served(server, tmp_path, "--episodes", "2")) == 2
     assert "none has a score" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("flags", "count"),
+    [
+        ("", 34),
+        ("--tools tasks", 5),
+        ("--tools list_accounts --tools list_tickets --tools acknowledge_ticket --tools set_urgency", 4),
+    ],
+)
+def test_it_offers_the_tools_that_a_recipe_would(flags, count, tmp_path):
+    command = f"eval --policy reference --task ticket_triage --episodes 1 {flags} --out"
+    assert main([*command.split(), str(tmp_path)]) == 0
+    assert len(json.loads((tmp_path / "settings.json").read_text())["options"]["tools"]["orgos"]) == count
+
+
+def test_tools_that_cannot_solve_the_task_are_refused(capsys):
+    assert main(["eval", "--policy", "reference", "--task", "ticket_triage", "--tools", "list_tickets"]) == 2
+    assert "set_urgency" in capsys.readouterr().err
