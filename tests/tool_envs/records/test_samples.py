@@ -7,7 +7,10 @@ from pathlib import Path
 import pytest
 import yaml
 
+from orgos_env import OrgOSEnv
+from tests.support.replay import replayed_lines
 from tests.support.stored import RUN
+from tool_envs import OrgOSTools
 from tool_envs.records import (
     Difference,
     EpisodeRecord,
@@ -67,3 +70,9 @@ def test_the_manual_names_every_key():
     manual = (Path(__file__).parents[3] / "docs" / "formats.md").read_text()
     keys = {key for model in (*FORMATS.values(), Difference) for key in model.model_fields}
     assert keys - set(re.findall(r"`(\w+)`", manual)) == set()
+
+
+def test_stored_episodes_replay_to_their_scores_for_as_long_as_their_revision_stands():
+    for folder in RUN.glob("eval/*"):
+        if read_json(folder / "settings.json", Settings).revisions == {"orgos": OrgOSEnv.revision}:
+            assert len(replayed_lines(folder, OrgOSTools)) == 3
