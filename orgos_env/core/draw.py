@@ -69,7 +69,8 @@ class Draw:
 
     def _positions(self, size: int, count: int) -> Sequence[int]:
         if not 0 < size <= 256:
-            return [int(self._random.random() * size) for _ in range(count)]
+            uniform = self._random.random
+            return [int(uniform() * size) for _ in range(count)]
         # Building a world is mostly this, and bytes do it without a step of Python for each number.
         positions = b""
         while len(positions) < count:

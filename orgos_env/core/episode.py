@@ -45,7 +45,7 @@ class Episode:
 
     @property
     def done(self) -> bool:
-        return self.terminated or self.truncated
+        return self.terminated or self.state.steps >= self.state.step_limit
 
     def step(self, sent: object) -> Result:
         """Send a typed action, a dict or JSON text. The agent's mistakes are returned, never raised."""

@@ -68,7 +68,7 @@ class Listing(Read):
             if value:
                 wanted = value.casefold()
                 records = [record for record in records if getattr(record, field).casefold() == wanted]
-        for word in set((self.query or "").casefold().split()):
+        for word in set(self.query.casefold().split()) if self.query else ():
             records = [record for record in records if word in record[1].casefold()]
         matches = sorted(records, key=itemgetter(0))
         end = self.offset + min(self.limit, LONGEST_PAGE)
