@@ -14,8 +14,8 @@ warm_start:
 grpo:
   max_steps: 3
   learning_rate: 2.0e-5
-  num_generations: 4
+  num_generations: 2
   per_device_train_batch_size: 1
-  gradient_accumulation_steps: 4
+  gradient_accumulation_steps: 2
   max_tool_calling_iterations: 6
 eval: {episodes: 6}

@@ -48,11 +48,11 @@ def test_without_a_warm_start_there_are_two_stages_and_warnings_say_why_nothing_
 
 
 def test_the_warm_start_stops_on_its_validation_loss(tmp_path):
-    warm_start = {"episodes": 400, "stop_at_loss": 1, "sft": {"learning_rate": 3e-3, "eval_steps": 3}}
+    warm_start = {"episodes": 400, "stop_at_loss": 2, "sft": {"learning_rate": 3e-3, "eval_steps": 3}}
     train(recipe(warm_start=warm_start), tmp_path)
     found = (line.partition("validation_loss=")[2] for line in logged(tmp_path, "WARM_START"))
     *earlier, last = (float(text.split()[0]) for text in found if text)
-    assert last <= 1 < min(earlier)
+    assert last <= 2 < min(earlier)
 
 
 def test_a_step_that_reuses_rollouts_has_a_loss_and_no_reward(tmp_path):
