@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
-from itertools import chain, islice
 from typing import Any
 
 from orgos_env.core.action import TEXT_LIMIT
@@ -59,23 +58,22 @@ def as_object(value: object, what: str) -> dict[str, Any]:
 
 def check_size(data: Mapping[Any, Any]) -> None:
     """Refuse data past the limits, looking at no more of it than they allow."""
-    level: list[Iterable[object]] = [data.values()]
-    room = VALUE_LIMIT
-    for _ in range(DEPTH_LIMIT):
-        values = list(islice(chain.from_iterable(level), room + 1))
-        if (room := room - len(values)) < 0:
+    _room_after(data.values(), VALUE_LIMIT, depth=1)
+
+
+def _room_after(values: Iterable[object], room: int, depth: int) -> int:
+    if depth > DEPTH_LIMIT:
+        raise _too_deep()
+    for value in values:
+        if (room := room - 1) < 0:
             raise _too_large(f"holds more than {VALUE_LIMIT} values")
-        level = []
-        for value in values:
-            if isinstance(value, str):
-                continue
-            if isinstance(value, int):
-                check_number(value)
-            elif isinstance(value, Mapping | list | tuple):
-                level.append(value.values() if isinstance(value, Mapping) else value)
-        if not level:
-            return
-    raise _too_deep()
+        if isinstance(value, str):
+            continue
+        if isinstance(value, int):
+            check_number(value)
+        elif isinstance(value, Mapping | list | tuple):
+            room = _room_after(value.values() if isinstance(value, Mapping) else value, room, depth + 1)
+    return room
 
 
 def check_number(value: float) -> None:

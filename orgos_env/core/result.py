@@ -5,13 +5,20 @@ import json
 from collections.abc import Collection
 from typing import Any
 
+from pydantic_core import to_json
+
 Result = dict[str, Any]
 """A call's result, as JSON data. It is an error if, and only if, it has the key `error`."""
 
 ECHO_LIMIT = 80
 
-to_text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-"""Compact JSON. It is pure ASCII, so any file and any tokenizer can take it."""
+
+def to_text(data: object) -> str:
+    """Compact JSON. It is pure ASCII, so any file and any tokenizer can take it."""
+    try:
+        return to_json(data).decode("ascii")  # Three times as fast as `json`, but it leaves Unicode as it is.
+    except ValueError:
+        return json.dumps(data, separators=(",", ":"))
 
 
 class Refusal(Exception):

@@ -55,7 +55,7 @@ class Simulator:
         split: str = DEFAULT_SPLIT,
     ) -> EpisodeKey:
         """Check an episode's options. Without a task, the seed picks one."""
-        if not isinstance(seed, SupportsIndex) or not 0 <= (number := operator.index(seed)) < 2**63:
+        if not hasattr(seed, "__index__") or not 0 <= (number := operator.index(seed)) < 2**63:
             raise ValueError("The seed must be a whole number from 0 to 2**63 - 1.")
         return EpisodeKey(
             self.name,
