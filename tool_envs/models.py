@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,7 @@ def prepare_tokenizer(tokenizer: Any) -> Any:
                 templates.get_training_chat_template(tokenizer) or tokenizer.chat_template
             )
     else:
-        _log.warning("TRL cannot call tools with the template of %s. Using Qwen3's.", tokenizer.name_or_path)
+        _announce_swap(tokenizer.name_or_path)
         _swap_template(tokenizer, templates)
     if tokenizer.pad_token is None:
         tokenizer.pad_token = tokenizer.eos_token
@@ -78,6 +79,11 @@ def _can_parse(tokenizer: Any, templates: Any) -> bool:
         except ValueError:
             return False
     return True
+
+
+@cache  # A run loads its model once for each phase.
+def _announce_swap(name: str) -> None:
+    _log.warning("TRL cannot call tools with the template of %s. Using Qwen3's.", name)
 
 
 def _swap_template(tokenizer: Any, templates: Any) -> None:

@@ -54,6 +54,13 @@ def test_a_swap_adds_no_token_to_a_model_that_ends_its_turns_otherwise():
     assert (len(tokenizer), tokenizer.pad_token) == (size, "</s>")
 
 
+def test_a_swap_is_announced_once_however_often_the_model_is_loaded(tmp_path, caplog):
+    byte_tokenizer("</s>", None).save_pretrained(tmp_path)
+    for _ in range(2):
+        load_tokenizer(tmp_path)
+    assert caplog.text.count(f"the template of {tmp_path}. Using Qwen3's.") == 1
+
+
 def test_a_template_that_calls_tools_is_kept_in_its_form_for_training():
     tokenizer = prepare_tokenizer(byte_tokenizer("<|im_end|>", templates.qwen3_chat_template))
     assert tokenizer.chat_template == templates.qwen3_training_chat_template
