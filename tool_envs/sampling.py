@@ -12,6 +12,7 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.errors import UsageError, user_options
 from tool_envs.tools import EnvSpec, Factory, check_tools, resolve, simulator_of, task_names
 from tool_envs.tools.base import as_names
+from tool_envs.tools.lookup import dataset_name
 
 T = TypeVar("T")
 
@@ -46,7 +47,7 @@ def factories_of(env: EnvMix) -> dict[str, Factory]:
     """The factories of a mix by simulator name, which is what a dataset's `environment` column holds."""
     factories: dict[str, Factory] = {}
     for factory in map(resolve, _Mix[EnvSpec]("simulator", env).choices):
-        if (name := simulator_of(factory).name) in factories:
+        if (name := dataset_name(factory)) in factories:
             raise UsageError(f"The mix holds the simulator {name} twice.")
         factories[name] = factory
     return factories

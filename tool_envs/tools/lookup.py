@@ -12,6 +12,9 @@ from tool_envs.tools.builtin import FACTORIES
 EnvSpec: TypeAlias = str | Factory | type[SimulatorEnv[Any]]
 """A built-in name, "package.module:Class", a factory, or an environment class."""
 
+# Several classes can share a name, as when a notebook's cell is edited and run again. The last one used counts.
+_LAST_NAMED: dict[str, type[SimulatorEnv[Any]]] = {}
+
 
 def resolve(env: EnvSpec) -> Factory:
     """The factory of tools for a simulator, however it is named."""
@@ -85,8 +88,17 @@ def check_tools(env: EnvSpec, task: str, difficulty: str) -> None:
         )
 
 
+def dataset_name(env: EnvSpec) -> str:
+    """A simulator's value in a dataset's `environment` column, from which `loaded_class` leads back to it."""
+    env_class = tool_class(env).env_class
+    _LAST_NAMED[env_class.simulator.name] = env_class
+    return env_class.simulator.name
+
+
 def loaded_class(name: str) -> type[ToolEnv]:
     """The unrestricted tool class for a dataset's `environment` value, among those that have been defined."""
+    if name in _LAST_NAMED:
+        return tool_class(_LAST_NAMED[name])
     if name in FACTORIES:
         return FACTORIES[name]
     classes = [ToolEnv]

@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import pytest
 from transformers import AutoTokenizer
 
-from tests.support.lockers import LockerTools, Room
+from tests.support.lockers import LockerEnv, LockerTools, Room
 from tool_envs import FACTORIES, make_dataset, rollout_limits
 from tool_envs.datasets import iter_demos, reference_length
 from tool_envs.errors import UsageError
 from tool_envs.models import load_tokenizer
+from tool_envs.tools import ToolEnv
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -34,6 +37,28 @@ def test_every_reference_episode_fits_with_room_to_spare(name, tokenizer):
 def test_a_users_simulator_needs_no_registration():
     dataset = make_dataset(LockerTools.configure(tasks=["collect"]), 3)
     assert rollout_limits(dataset)["max_tool_calling_iterations"] == Room.step_limit
+
+
+@pytest.mark.parametrize("name", ["lockers", "workload"])
+def test_of_simulators_that_share_a_name_the_datasets_own_is_played(name):
+    def namesake(task):
+        simulator = replace(LockerEnv.simulator, name=name, tasks={task: LockerEnv.simulator.tasks[task]})
+        return type("Namesake", (LockerEnv,), {"simulator": simulator})
+
+    short, long = namesake("collect"), namesake("collect_and_leave")
+    lengths = [reference_length(make_dataset(env, 2)) for env in (short, long, short)]
+    assert lengths[0] == lengths[2] < lengths[1]
+
+
+def test_a_dataset_from_another_process_finds_an_imported_simulator():
+    class ImportedEnv(LockerEnv):
+        simulator = replace(LockerEnv.simulator, name="imported")
+
+    class ImportedTools(ToolEnv):
+        env_class = ImportedEnv
+
+    row = make_dataset(LockerTools, 1)[0]
+    assert rollout_limits([row | {"environment": ImportedEnv.simulator.name}]) == rollout_limits([row])
 
 
 def test_a_template_without_tools_neither_shortens_the_count_nor_is_changed(tokenizer):
