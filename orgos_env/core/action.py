@@ -30,6 +30,7 @@ class Action(BaseModel):
         str_max_length=TEXT_LIMIT,
         coerce_numbers_to_str=True,
         allow_inf_nan=False,
+        cache_strings=False,  # Or pydantic keeps thousands of ids from past episodes.
         defer_build=True,
     )
 
