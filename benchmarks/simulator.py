@@ -42,7 +42,7 @@ def speed() -> list[Row]:
         "episode": partial(short_episode, tools),
         "fork": lambda seed: played[seed].env.fork(),
     }
-    baseline, episode, fork = seconds_per_call(jobs, seeds).values()
+    baseline, episode, fork = seconds_per_call(jobs, seeds, rounds=60).values()
 
     def timed(seconds: float) -> str:
         return f"{seconds * 1e6:,.0f} µs, {seconds / baseline:.3f} deep copies"

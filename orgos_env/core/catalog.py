@@ -70,10 +70,11 @@ class Catalog(Mapping[str, type[Action]]):
             action = action_type.model_validate(_coerced(action_type, given))
         except ValidationError as error:
             raise Refusal("invalid_arguments", _explain(action_type, error)) from None
-        for argument, value in vars(action).items():
+        for argument, sent in given.items():
+            value: Any = vars(action).get(argument)
             if type(value) in (int, float):  # Pydantic reads `true` as 1, and digits in any number.
                 check_number(value)
-                if isinstance(given.get(argument), bool):
+                if isinstance(sent, bool):
                     raise Refusal("invalid_arguments", f"{echo(argument)} must be a number.")
         return action
 

@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
+from math import floor  # Faster than `int`.
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -46,10 +47,10 @@ class Draw:
         """An integer from `low` to `high`, both included."""
         if high < low:
             raise ValueError(f"No integer lies between {low} and {high}.")
-        return low + int(self._random.random() * (high - low + 1))
+        return low + floor(self._random.random() * (high - low + 1))
 
     def choice(self, pool: Sequence[T]) -> T:
-        return pool[int(self._random.random() * len(pool))]
+        return pool[floor(self._random.random() * len(pool))]
 
     def choices(self, pool: Sequence[T], count: int) -> list[T]:
         """`count` items, with repeats. Several times faster than as many calls of `choice`."""
@@ -62,15 +63,16 @@ class Draw:
             raise ValueError(f"Cannot draw {count} of {size} items.")
         if 2 * count > size:
             return self.shuffled(pool)[:count]
-        positions: dict[int, None] = {}
+        batch = count + 2 * count * count // max(size, 1)
+        positions = dict.fromkeys(self._positions(size, batch))
         while len(positions) < count:
-            positions |= dict.fromkeys(self._positions(size, count + 2 * count * count // size))
+            positions |= dict.fromkeys(self._positions(size, batch))
         return [pool[position] for position in islice(positions, count)]
 
     def _positions(self, size: int, count: int) -> Sequence[int]:
         if not 0 < size <= 256:
             uniform = self._random.random
-            return [int(uniform() * size) for _ in range(count)]
+            return [floor(uniform() * size) for _ in range(count)]
         # Building a world is mostly this, and bytes do it without a step of Python for each number.
         positions = b""
         while len(positions) < count:

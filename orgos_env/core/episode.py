@@ -108,7 +108,8 @@ class Episode:
         for step in self.trace:
             if step.error:
                 errors[step.error] = errors.get(step.error, 0) + 1
-        return replace(self.state.grade(), errors=errors)
+        grade = self.state.grade()
+        return replace(grade, errors=errors) if errors else grade
 
     def fork(self) -> Self:
         twin = object.__new__(type(self))

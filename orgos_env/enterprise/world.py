@@ -1,6 +1,7 @@
 """The company's records, and the journal of every change to them."""
 
 from collections.abc import Iterable, Mapping, ValuesView
+from functools import cache
 from itertools import repeat
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
@@ -13,7 +14,11 @@ Record = Any
 R = TypeVar("R", bound=NamedTuple)
 
 CREATED = "created"
-_NUMBERS = range(1000, 10000)
+
+
+@cache
+def _ids(prefix: str) -> tuple[str, ...]:
+    return tuple(f"{prefix}-{number}" for number in range(1000, 10000))
 
 
 class Change(NamedTuple):
@@ -80,14 +85,13 @@ class World:
 
     def new_ids(self, kind: type, count: int, draw: Draw) -> list[str]:
         """Random ids for a table that is still empty."""
-        prefix = self._prefixes[kind]
-        return [f"{prefix}-{number}" for number in draw.sample(_NUMBERS, count)]
+        return draw.sample(_ids(self._prefixes[kind]), count)
 
     def new_id(self, kind: type, draw: Draw | None = None) -> str:
         """One more random id. An operation has no generator, so the world derives one from its own state."""
         table, prefix = self._tables[kind], self._prefixes[kind]
         draw = draw or Draw(self._salt, prefix, len(table))
-        while (record_id := f"{prefix}-{draw.choice(_NUMBERS)}") in table:
+        while (record_id := draw.choice(_ids(prefix))) in table:
             pass
         return record_id
 
