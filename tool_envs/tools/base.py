@@ -7,10 +7,10 @@ import threading
 import warnings
 import zlib
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
-from orgos_env.core import Draw, Episode, Grade, Refusal, SimulatorEnv
+from orgos_env.core import Draw, Episode, EpisodeKey, Grade, Refusal, Simulator, SimulatorEnv
 from orgos_env.core.catalog import pick
 from orgos_env.core.result import echo, suggest, to_text
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
@@ -111,7 +111,7 @@ class ToolEnv:
         if task is None and self._settings.tasks:
             task = Draw("task", str(seed)).choice(self._settings.tasks)
         simulator = self._env.simulator
-        self._env.episode = episode = Episode(simulator, simulator.key(seed, task, difficulty, split))
+        self._env.episode = episode = _fresh(simulator, simulator.key(seed, task, difficulty, split)).fork()
         self._fault = None
         return episode.state.briefing
 
@@ -167,6 +167,12 @@ class ToolEnv:
                 stacklevel=3,
             )
         return secrets.randbits(53)
+
+
+@lru_cache(maxsize=1)
+def _fresh(simulator: Simulator, key: EpisodeKey) -> Episode:
+    """An episode to fork and never to play. TRL resets a group's rollouts in a row, so they share one build."""
+    return Episode(simulator, key)
 
 
 def call_tool(tools: ToolEnv, name: str, arguments: object = None) -> str:

@@ -145,6 +145,19 @@ def test_reset_ignores_other_columns_and_clears_the_last_episode(tools):
     assert (tools.done, steps(tools), tools.grade.damage) == (False, 0, ())
 
 
+def test_a_group_shares_one_build_and_nothing_else(monkeypatch):
+    task, built = LockerEnv.simulator.tasks["collect"], []
+    build = task.build
+    monkeypatch.setattr(task, "build", lambda key: built.append(key.seed) or build(key))
+    group = [LockerTools() for _ in range(3)]
+    for tools in group:
+        tools.reset(seed=4321, task="collect")
+    group[0].env.episode.play(group[0].env.episode.reference())
+    group[2].reset(seed=4321, task="collect")
+    assert [tools.reward for tools in group] == [1, 0, 0]
+    assert built == [4321]
+
+
 def test_reset_without_a_seed_works_and_warns_once():
     tools = LockerTools()
     with warnings.catch_warnings(record=True) as caught:
