@@ -3,7 +3,7 @@
 import sys
 
 from benchmarks import report, scaling, simulator, tokens, training
-from benchmarks.measure import Row, table
+from benchmarks.measure import table
 
 PARTS = {
     "speed": simulator.speed,
@@ -21,7 +21,7 @@ if unknown := set(chosen) - set(PARTS):
 rows = []
 for part in chosen:
     print(f"Measuring: {part}", file=sys.stderr)
-    rows += [Row(*row) for row in PARTS[part]()]
+    rows += PARTS[part]()
 cells = [[row.measure, row.value, row.target + ("" if row.met else " (MISSED)")] for row in rows]
 print(table(["Measure", "Result", "Target"], cells))
 if "tokens" in chosen:

@@ -1,12 +1,12 @@
 """The time, memory and page size of `orgos report` on 10,000 episodes."""
 
-import os
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.measure import Row
 from tool_envs.evaluation import evaluate
 from tool_envs.records import layout
 
@@ -15,10 +15,15 @@ EPISODES = 10_000
 # The random policy plays to the step limit, so its episodes are the longest that a simulator gives.
 _STAGES = {layout.BASELINE: "random", layout.TRAINED: "reference"}
 _COMMAND = "import sys; from tool_envs.cli import main; sys.exit(main())"
+# A process's peak starts at its parent's size, so a small one stands in between.
+_WATCH = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
-def run() -> list[tuple[str, str, str, bool]]:
-    """Each measure with its value, its target and whether that is met."""
+def run() -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for stage, policy in _STAGES.items():
@@ -26,24 +31,15 @@ def run() -> list[tuple[str, str, str, bool]]:
             evaluate(policy, "orgos", tasks=["bug_fix"], episodes=EPISODES // len(_STAGES), out=out)
 
         # A process of its own, so that the time includes the imports and the memory is the report's alone.
-        command = [sys.executable, "-c", _COMMAND, "report", scratch]
+        command = [sys.executable, "-c", _WATCH, sys.executable, "-c", _COMMAND, "report", scratch]
         start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
+        memory = int(subprocess.check_output(command)) * (1 if sys.platform == "darwin" else 1024) / 1e6
         seconds = time.perf_counter() - start
-        if status:
-            raise RuntimeError("orgos report failed.")
-        memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
         size = (folder / layout.REPORT).stat().st_size / 1e6
 
     name = f"Report of {EPISODES:,} episodes"
     return [
-        (f"{name}: time", f"{seconds:.1f} s", "under 30 s", seconds < 30),
-        (f"{name}: peak memory", f"{memory:.0f} MB", "under 1,000 MB", memory < 1000),
-        (f"{name}: page", f"{size:.1f} MB", "under 10 MB", size < 10),
+        Row(f"{name}: time", f"{seconds:.1f} s", "under 30 s", seconds < 30),
+        Row(f"{name}: peak memory", f"{memory:.0f} MB", "under 1,000 MB", memory < 1000),
+        Row(f"{name}: page", f"{size:.1f} MB", "under 10 MB", size < 10),
     ]
-
-
-if __name__ == "__main__":
-    for row in run():
-        print(*row, sep="\t")
