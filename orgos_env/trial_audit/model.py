@@ -7,7 +7,7 @@ from typing import NamedTuple
 from orgos_env.core import Draw
 from orgos_env.trial_audit.cohort import STAGES, Patient
 
-_LARGEST_WEIGHTS = {"age": 4, "stage": 40, "comorbidity": 25, "delay": 6, "died": 90}  # In hundredths.
+_LARGEST_WEIGHTS = {"age": 4, "stage": 40, "comorbidity": 25, "delay": 6, "deceased": 90}  # In hundredths.
 
 
 def features(patient: Patient) -> dict[str, float]:
@@ -17,7 +17,7 @@ def features(patient: Patient) -> dict[str, float]:
         "stage": STAGES.index(patient.stage) + 1,
         "comorbidity": patient.comorbidity,
         "delay": patient.treated - patient.enrolled,
-        "died": patient.died is not None,
+        "deceased": patient.died is not None,
     }
 
 

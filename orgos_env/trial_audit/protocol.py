@@ -94,8 +94,8 @@ def draw_enrolment(draw: Draw) -> range:
 
 def draw_protocol(draw: Draw, level: Level, enrolment: range) -> Protocol:
     limits = Limits(
-        min_age=draw.choice((18, 21, 25, 30, 35, 40, 45)),
-        max_age=draw.choice((65, 70, 75, 80, 85)),
+        min_age=draw.integer(18, 45),
+        max_age=draw.integer(65, 85),
         window=draw.choice(_WINDOWS),
         extension=draw.choice((7, 10, 14)),
         max_comorbidity=draw.choice((3, 4)) if "exception" in level.errors else None,

@@ -67,7 +67,7 @@ stands until replaced or its task is done. One worker per task; to move a busy o
 - A task's ticks are estimated work, without breaks. Pace follows energy: about 1.4x when rested, 0.5x \
 at high fatigue. An expert is {expertise}% faster. Focus doubles the pace and tires 2.5x as fast: use it \
 to catch up.
-- Ticks from rested to high fatigue: {stamina}. Work within {near} ticks of its deadline builds stress, \
+- Ticks from full energy to high fatigue: {stamina}. Work within {near} ticks of its deadline builds stress, \
 which slows a worker.
 - Only a break restores a worker, fully in about 3 ticks; idling does not. It frees the task, which \
 keeps its progress and must be assigned again.
@@ -100,7 +100,7 @@ someone with an item in hand takes another only by a switch.
 * Effort is a forecast in ticks, pauses excluded. Someone just rested goes about 1.4 times as fast as \
 forecast, someone whose tiredness is high half as fast. A specialty adds {expertise}%. Focusing gives \
 twice the output for 2.5 times the wear, which is how you make up lost time.
-* A rested person's tiredness turns high after this many ticks: {stamina}. The last {near} ticks before \
+* From full energy, tiredness turns high after this many ticks: {stamina}. The last {near} ticks before \
 an item's cutoff raise the tension of whoever is on it, and tension costs speed.
 * Standing idle heals nobody. A break does, and takes roughly 3 ticks to do it all. It hands the item \
 back with nothing lost, for you to give out anew.

@@ -6,7 +6,7 @@ from orgos_env.workload.actions import Delay, Focus, Order, Switch, TakeBreak, W
 from orgos_env.workload.board import Board, Job, Worker
 
 LONG_WAIT = 20
-_SPRINT = 2  # Focus on so little work gains a tick at most, so the deadlines never depend on it.
+_SPRINT = 2  # The reference focuses only on so few ticks of work, which leaves an agent room to catch up.
 
 
 def next_order(board: Board) -> Order:

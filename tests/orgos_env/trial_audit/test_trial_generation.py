@@ -67,6 +67,12 @@ def test_the_protocol_is_drawn_anew_within_its_ranges():
     assert not any(reader.amendment for reader in readers)
 
 
+def test_any_age_can_be_a_bound_so_none_is_worth_memorising():
+    bounds = [Reader(start(seed, "easy")).numbers("age") for seed in range(300)]
+    assert {each[0] for each in bounds} == set(range(18, 46))
+    assert {each[1] for each in bounds} == set(range(65, 86))
+
+
 @pytest.mark.parametrize("amended", [False, True], ids=["ignored", "applied to everyone"])
 def test_mistaking_the_amendments_date_rejects_a_sound_proposal_in_every_episode(amended):
     for seed in range(40):
