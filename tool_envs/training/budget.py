@@ -11,10 +11,9 @@ from tool_envs.chat import Message
 from tool_envs.datasets import reference_length, rollout_limits
 from tool_envs.errors import UsageError
 from tool_envs.models import CHAT_TEMPLATE_KWARGS, load_tokenizer
-from tool_envs.training.episodes import Episodes
+from tool_envs.training.episodes import SAMPLE, Episodes
 from tool_envs.training.recipe import Recipe
 
-_SAMPLE = 128
 _TURN_TOKENS = 512
 _PROMPT_SLACK = 1.25  # The longest prompt is measured on a sample.
 
@@ -32,9 +31,9 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
     """Size the budget from reference episodes, without loading the model's weights. `config` is GRPO's."""
     tokenizer = load_tokenizer(source)
     model_turn, window = _model_limits(source)
-    rows = episodes.prompts(_SAMPLE).to_list()
+    rows = episodes.prompts(SAMPLE).to_list()
     limits, needed = rollout_limits(rows, tokenizer), reference_length(rows, tokenizer)
-    prompt, reply, calls = _extremes(list(episodes.demos("grpo", _SAMPLE)), tokenizer)
+    prompt, reply, calls = _extremes(list(episodes.demos("grpo", SAMPLE)), tokenizer)
 
     chosen = "max_completion_length" in recipe.grpo
     completion = config.max_completion_length if chosen else limits["max_completion_length"]

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from transformers.integrations import get_reporting_integration_callbacks
 from trl import GRPOConfig, SFTConfig
 
+from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError
 from tool_envs.models import CHAT_TEMPLATE_KWARGS
 from tool_envs.training.budget import Budget
@@ -19,6 +21,15 @@ from tool_envs.training.recipe import Recipe, WarmStart, check_keys
 
 _GRPO_STEPS = 200
 _VALIDATE_EVERY = 25
+
+_CHOICES_IN_HELP = (  # TRL lists them nowhere else, and they differ between its releases.
+    "importance_sampling_level",
+    "loss_type",
+    "multi_objective_aggregation",
+    "scale_rewards",
+    "vllm_importance_sampling_mode",
+    "vllm_mode",
+)
 
 _SET_ELSEWHERE = {
     "output_dir": "Use --out",
@@ -127,12 +138,14 @@ def _shared(recipe: Recipe, folder: Path) -> dict[str, Any]:
 def _build(
     kind: Any, section: str, options: dict[str, Any], given: Mapping[str, Any], fixed: Mapping[str, str]
 ) -> Any:
-    types = {field.name: field.type for field in dataclasses.fields(kind) if field.init}
+    fields = {field.name: field for field in dataclasses.fields(kind) if field.init}
     try:
         for key in given.keys() & fixed.keys():
             raise ValueError(f"{key} cannot be set. {fixed[key]}.")
-        check_keys(given, types)
-        given = {key: _convert(key, value, types[key]) for key, value in given.items()}
+        check_keys(given, fields)
+        given = {key: _convert(key, value, fields[key].type) for key, value in given.items()}
+        for key, value in given.items():
+            _check_choice(fields[key], value)
         if "gradient_checkpointing" in given:
             options.pop("activation_checkpointing", None)
         if given.get("fp16"):
@@ -155,3 +168,12 @@ def _convert(key: str, value: Any, annotation: Any) -> Any:
         return value
     except ValidationError as error:
         raise ValueError(f"{key} is {value!a:.80}. {error.errors()[0]['msg']}.") from None
+
+
+def _check_choice(field: dataclasses.Field[Any], value: Any) -> None:
+    """A trainer would find a misspelt choice only when its turn came."""
+    choices = list(field.metadata.get("choices", ()))
+    if not choices and field.name in _CHOICES_IN_HELP:
+        choices = re.findall(r"['`]([a-z_]+)'", field.metadata.get("help", ""))
+    if choices and isinstance(value, str) and value not in choices:
+        raise ValueError(f"{field.name} cannot be {echo(value)}. {suggest(value, dict.fromkeys(choices))}")

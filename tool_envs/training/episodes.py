@@ -6,13 +6,16 @@ from typing import Any
 
 from datasets import concatenate_datasets
 
-from orgos_env.core import Draw
+from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.result import echo, suggest
-from tool_envs.datasets import episode_keys, factories_of, make_dataset, make_demos
+from tool_envs.datasets import demonstrate, episode_keys, factories_of, make_dataset, make_demos
 from tool_envs.errors import UsageError
 from tool_envs.models import CHAT_TEMPLATE_KWARGS
-from tool_envs.tools import EnvSpec, Factory, simulator_of, tool_class, tool_names
+from tool_envs.tools import EnvSpec, Factory, ToolEnv, simulator_of, tool_class, tool_names
 from tool_envs.training.recipe import Recipe
+
+SAMPLE = 128
+"""How many episodes a check plays."""
 
 
 class Episodes:
@@ -66,6 +69,25 @@ class Episodes:
             stage = make_dataset(self.mix, distinct, **options)
             stages.append(stage.select([row % distinct for row in range(count)]))
         return concatenate_datasets([stage for stage in stages if len(stage)])
+
+    def check_references(self) -> None:
+        """Refuse to imitate a reference solution that fails."""
+        for tools, key in self._sample():
+            demonstrate(tools, key)
+            if not tools.grade.success:
+                raise UsageError(
+                    f"The reference solution of {key.task} fails at {key.difficulty} on seed {key.seed}, so "
+                    "the warm start would teach failure. orgos audit shows why."
+                )
+
+    def has_blunders(self) -> bool:
+        """Whether carelessness changes the demonstrations. In some tasks there is no blunder to make."""
+        return any(demonstrate(*each, careless=True) != demonstrate(*each) for each in self._sample())
+
+    def _sample(self) -> Iterator[tuple[ToolEnv, EpisodeKey]]:
+        for count, options in self._stages("warm_start", SAMPLE):
+            for key in episode_keys(self.mix, count, **options):
+                yield self.factories[key.env](), key
 
     def _stages(self, purpose: str, size: int) -> Iterator[tuple[int, dict[str, Any]]]:
         recipe = self._recipe

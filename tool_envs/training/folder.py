@@ -32,7 +32,10 @@ def check_free(path: Path, recipe: Recipe, resume: bool) -> None:
         if not resume:
             raise UsageError(f"{path} already holds a run. Continue it with --resume, or use another --out.")
         if changes := recipe.changes_from(load_recipe(path / layout.RECIPE)):
-            raise UsageError(f"Cannot resume {path} with a changed recipe: {'; '.join(changes)}.")
+            raise UsageError(
+                f"Cannot resume {path} with a changed recipe: {'; '.join(changes)}. "
+                "Use another --out, and --model to go on from a model that this run saved."
+            )
     elif path.exists() and any(not entry.name.startswith(".") for entry in path.iterdir()):
         raise UsageError(f"{path} is not empty, and holds no run. Use another --out.")
 

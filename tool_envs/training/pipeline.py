@@ -71,7 +71,10 @@ def check(recipe: Recipe, folder: RunFolder) -> Episodes:
     if recipe.warm_start:
         check_trackers(sft_config(recipe, recipe.warm_start, folder.warm_start_checkpoints))
     check_trackers(grpo_config(recipe, folder.checkpoints))
-    return Episodes(recipe)
+    episodes = Episodes(recipe)
+    if recipe.warm_start:
+        episodes.check_references()
+    return episodes
 
 
 def prepare(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> tuple[Run, str | Path]:
@@ -135,10 +138,10 @@ def _train(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> None:
             grpo(run, source)
     evaluate(layout.TRAINED, folder.model)
     iterations = grpo_config(recipe, folder.checkpoints).max_steps
-    on_first(lambda: _summarize(recipe, folder, iterations, seconds))
+    on_first(lambda: _summarize(folder, iterations, seconds, _notes(recipe, episodes)))
 
 
-def _summarize(recipe: Recipe, folder: RunFolder, iterations: int, seconds: dict[str, float]) -> None:
+def _summarize(folder: RunFolder, iterations: int, seconds: dict[str, float], notes: list[str]) -> None:
     stages = {
         stage: path for stage in layout.STAGES if (path := layout.stage_folder(folder.path, stage)).exists()
     }
@@ -158,13 +161,13 @@ def _summarize(recipe: Recipe, folder: RunFolder, iterations: int, seconds: dict
         seconds=seconds,
         versions=_versions(),
         hardware=_hardware(),
-        notes=_notes(recipe),
+        notes=notes,
     )
     write_json(folder.path / layout.SUMMARY, summary)
 
 
-def _notes(recipe: Recipe) -> list[str]:
-    if not (recipe.warm_start and recipe.warm_start.careless):
+def _notes(recipe: Recipe, episodes: Episodes) -> list[str]:
+    if not (recipe.warm_start and recipe.warm_start.careless and episodes.has_blunders()):
         return []
     return [
         f"The demonstrator was careless on purpose in {recipe.warm_start.careless:.0%} of episodes. "

@@ -6,6 +6,7 @@ from typing import Any
 from transformers import TrainerCallback
 from trl import SFTTrainer
 
+from orgos_env.core.result import to_text
 from tool_envs.errors import UsageError
 from tool_envs.training.configs import sft_config
 from tool_envs.training.folder import RunFolder, last_checkpoint
@@ -44,7 +45,12 @@ def _check_mask(trainer: Any, tokenizer: Any, demos: Any) -> None:
     """A template or a patched trainer that put tool results in the loss would teach the model to invent them."""
     labels = trainer.data_collator([trainer.train_dataset[0]])["labels"][0].tolist()
     learned = tokenizer.decode([label for label in labels if label != _NO_LOSS])
-    if any(message["content"] in learned for message in demos[0]["messages"] if message["role"] == "tool"):
+    messages = demos[0]["messages"]
+    calls = to_text(
+        [message.get("tool_calls") for message in messages]
+    )  # A write may return its own arguments.
+    results = (message["content"] for message in messages if message["role"] == "tool")
+    if any(result in learned and result not in calls for result in results):
         raise UsageError(
             "Tool results are not masked out of the warm start's loss. "
             "The chat template must put {% generation %} around the assistant's turns only."

@@ -8,6 +8,7 @@ import pytest
 import torch
 from filelock import FileLock
 
+from tests.support.lockers import Collect, OpenLocker
 from tests.support.training import BRIEF, child_environment, contents, recipe, write_recipe
 from tool_envs.cli import main
 from tool_envs.datasets import iter_demos
@@ -39,6 +40,11 @@ def refusal(tmp_path, capsys):
         ),
         ("--set lora.lora_alfa=1", "In lora: unknown key 'lora_alfa'. Did you mean lora_alpha?"),
         ("--set grpo.beta=high", "beta is 'high'"),
+        ("--set grpo.loss_type=dapoo", "In grpo: loss_type cannot be 'dapoo'. Did you mean dapo?"),
+        (
+            "--set warm_start.sft.packing_strategy=tight",
+            "packing_strategy cannot be 'tight'. Use one of: bfd",
+        ),
         ("--set grpo.max_steps=0", "max_steps must be at least 1"),
         ("--set grpo.shuffle_dataset=true", "shuffle_dataset cannot be set"),
         ("--set warm_start.sft.assistant_only_loss=false", "would learn to write tool results"),
@@ -70,6 +76,29 @@ def refusal(tmp_path, capsys):
 def test_a_mistake_gets_one_line_and_leaves_the_folder_free(refusal, tmp_path, flags, message):
     assert message in refusal(*flags.split())
     assert list(tmp_path.glob("run/[!.]*")) == []
+
+
+@pytest.mark.parametrize(
+    ("key", "values"),
+    {
+        "loss_type": "grpo dapo bnpo dr_grpo sapo luspo vespo",
+        "scale_rewards": "group batch none",
+        "importance_sampling_level": "token sequence",
+        "multi_objective_aggregation": "sum_then_normalize normalize_then_sum",
+        "vllm_mode": "server colocate",
+        "vllm_importance_sampling_mode": "token_truncate token_mask sequence_truncate sequence_mask",
+    }.items(),
+)
+def test_trls_choices_pass_and_no_others(tmp_path, key, values):
+    for value in values.split():
+        assert getattr(grpo_config(recipe(grpo={key: value}), tmp_path), key) == value
+    with pytest.raises(UsageError, match=f"{key} cannot be 'other'"):
+        grpo_config(recipe(grpo={key: "other"}), tmp_path)
+
+
+def test_a_reference_solution_that_fails_is_not_imitated(refusal, monkeypatch):
+    monkeypatch.setattr(Collect, "solve", lambda self, given: (action for action in [OpenLocker(number=1)]))
+    assert "The reference solution of collect fails at medium" in refusal("--set", "warm_start.episodes=4")
 
 
 def test_a_missing_extra_names_its_install_command(refusal, monkeypatch):

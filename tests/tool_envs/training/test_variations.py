@@ -134,3 +134,10 @@ def test_a_disk_with_no_room_ends_with_one_line_and_the_run_resumes(tmp_path, ca
     assert main([*command, "--resume"]) == 0
     assert "checkpoint-1" in logged(out, "RESUME")[0]
     assert iterations(out) == [1, 2]
+
+
+def test_a_task_whose_results_echo_their_calls_and_that_has_no_blunder_trains_without_a_note(tmp_path):
+    warm_start = {"episodes": 2, "careless": 0.7}
+    sweep = recipe(env="orgos", tasks=["sla_sweep"], warm_start=warm_start, grpo=with_grpo(max_steps=1))
+    summary = train(sweep, tmp_path)
+    assert ("warm_start" in summary.stages, summary.notes) == (True, [])
