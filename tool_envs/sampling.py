@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.errors import UsageError, user_options
-from tool_envs.tools import EnvSpec, Factory, check_tools, resolve, simulator_of, task_names
+from tool_envs.tools import FACTORIES, EnvSpec, Factory, check_tools, resolve, simulator_of, task_names
 from tool_envs.tools.base import as_names
 from tool_envs.tools.lookup import dataset_name
 
@@ -96,7 +96,9 @@ def tasks_of(factories: Mapping[str, Factory], tasks: Iterable[str] | None) -> I
     for task in named:
         if not any(task in each.tasks or task in each.aliases for each in simulators):
             valid = ", ".join(name for each in simulators for name in each.tasks)
-            raise UsageError(f"Unknown task {task!r}. Choose from: {valid}.")
+            owner = next((name for name in FACTORIES if task in simulator_of(name).tasks), None)
+            hint = f" It is a task of the simulator {owner}." if owner else ""
+            raise UsageError(f"Unknown task {task!r}.{hint} Choose from: {valid}.")
     for factory, each in zip(factories.values(), simulators, strict=True):
         own = (each.task_name(task) for task in named if task in each.tasks or task in each.aliases)
         yield tuple(dict.fromkeys(own)) or task_names(factory)

@@ -1,6 +1,7 @@
 """The audit of one task at one difficulty: run the probes on each episode, and keep the tally."""
 
 import statistics
+import sys
 import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -129,9 +130,7 @@ class Cell:
             yield raised
         except Exception as error:
             raised.append(error)
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            problem = f"{error!r} was raised in {frame.name}, {Path(frame.filename).name}:{frame.lineno}."
-            self._find(row, case.key, problem, case.attempt())
+            self._find(row, case.key, f"{error!r} was raised in {_origin(error)}.", case.attempt())
 
     def _count(self, row: Row, check: Check) -> None:
         self._checks[row] += 1
@@ -166,3 +165,12 @@ class Cell:
 
 def _score(check: Check) -> float:
     return check.grade.score
+
+
+def _origin(error: Exception) -> str:
+    """The last line of the user's own code on the way to an exception, or else the line that raised it."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    libraries = {"orgos_env", "pydantic", *sys.stdlib_module_names}
+    own = [each for each in frames if each[0].f_globals.get("__name__", "").split(".")[0] not in libraries]
+    frame, line = (own or frames)[-1]
+    return f"{frame.f_code.co_name}, {Path(frame.f_code.co_filename).name}:{line}"

@@ -4,6 +4,8 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
@@ -24,8 +26,17 @@ _MISTAKE, _INTERRUPTED = 2, 130
 _app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(metadata.version("orgos-env"))
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+
+
 @_app.callback()
-def _orgos() -> None:
+def _orgos(version: Annotated[bool, _VERSION] = False) -> None:
     """Simulators with audited rewards, for training and evaluating language models that use tools."""
 
 

@@ -46,6 +46,8 @@ def compare(a: _Source, b: _Source, as_json: options.AsJson = False) -> None:
 
 
 def _records(source: Path, seen: set[EpisodeKey]) -> Iterator[EpisodeRecord]:
+    if source.name == layout.SUMMARY:  # Pairing takes the episodes, which lie beside it.
+        source = source.parent
     path = source / layout.EPISODES if source.is_dir() else source
     if not path.exists():
         stage = layout.stage_folder(source, layout.BASELINE)

@@ -26,6 +26,10 @@ def assistant_message(given: object) -> Message:
         given = {"content": given}
     if not isinstance(given, Mapping):
         raise TypeError(f"A policy returns an assistant message, not {type(given).__name__}.")
+    if "role" not in given and not given.keys().isdisjoint(("operation", "function", "arguments")):
+        raise TypeError(
+            "A policy returns an assistant message, not a bare call. Put it in tool_calls or content."
+        )
     message: Message = {"role": "assistant", "content": _text(given.get("content"))}
     if reasoning := _text(given.get("reasoning_content")):
         message["reasoning_content"] = reasoning

@@ -38,7 +38,8 @@ def _find(name: str) -> Any:
     try:
         return pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError) as error:
-        raise UsageError(f"Cannot load {echo(name)}: {error}. Is it installed, or on PYTHONPATH?") from error
+        hint = " Is it installed, or on PYTHONPATH?" * isinstance(error, ModuleNotFoundError)
+        raise UsageError(f"Cannot load {echo(name)}: {error}.{hint}") from error
 
 
 def tool_class(env: EnvSpec | ToolEnv) -> type[ToolEnv]:

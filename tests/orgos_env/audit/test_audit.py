@@ -355,6 +355,15 @@ def test_the_calls_of_an_exception_end_with_the_one_that_raised():
     assert finding.calls[-1] == {"operation": "alarm", "args": {"on": True}}
 
 
+def test_an_exception_in_a_library_is_traced_to_the_users_line():
+    class MisusesTheLibrary(Dispatch):
+        def build(self, key):
+            key.draw().integer(2, 1)
+
+    finding = audit(env_of(MisusesTheLibrary), episodes=1).findings[0]
+    assert f"was raised in build, {__name__.rpartition('.')[2]}.py:" in str(finding)
+
+
 def test_a_row_with_no_subject_is_not_applicable_and_never_passes():
     class Bare(Depot):
         def traps(self):

@@ -21,7 +21,7 @@ def test_it_gives_the_paired_difference_and_says_what_it_left_out(compare):
     assert (status, row[:5]) == (0, ["all", "16", "0.000", "1.000", "+1.000"])
     assert "B scores higher" in printed
     assert "Left out: 4 episodes" in printed
-    assert "B scores lower" in compare("reference", "idle")[1]
+    assert "B scores lower" in compare("reference/summary.json", "idle")[1]
     assert "includes 0" in compare("idle", "idle")[1]
 
 

@@ -2,6 +2,7 @@ import doctest
 import json
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 
@@ -32,7 +33,9 @@ def test_no_arguments_show_the_commands(capsys):
         ("eval --policy idle --episodes 0", "--episodes"),
         ("eval --policy idle --episodes many", "--episodes"),
         ("eval --policy idle --env chess", "Choose from: "),
-        ("eval --policy idle --env no.such:Class", "Cannot load"),
+        ("eval --policy idle --env no.such:Class", "Is it installed"),
+        ("eval --policy idle --env json:Missing", "has no attribute 'Missing'."),
+        ("eval --policy idle --task schedule", "It is a task of the simulator workload."),
         ("eval --policy idle --task \x1b[2J", "Unknown task"),
         ("eval --policy idle --difficulty cruel", "Choose from: easy"),
         ("eval --policy idle --seed 99999999999999999999", "The seed must"),
@@ -54,6 +57,11 @@ def test_a_mistake_gets_one_line_and_status_2(command, message, capsys):
     assert message in line
     assert line.isprintable()
     assert not out
+
+
+def test_the_version_is_the_distributions(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"{metadata.version('orgos-env')}\n"
 
 
 def test_list_gives_each_simulators_tasks_and_tools(capsys):

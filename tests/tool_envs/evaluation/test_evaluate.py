@@ -129,6 +129,12 @@ def test_a_failing_turn_is_tried_again():
     assert (summary.mean_score, summary.policy_errors) == (1, 0)
 
 
+@pytest.mark.parametrize("call", [{"operation": "leave"}, {"name": "leave", "arguments": {}}])
+def test_a_bare_call_is_not_scored_as_silence(call):
+    with pytest.warns(UserWarning, match="not a bare call"):
+        assert evaluate(lambda *_: call, LockerTools, **ONE).policy_errors == 1
+
+
 def test_a_policy_that_keeps_failing_gets_no_score(tmp_path):
     with pytest.warns(UserWarning, match="returns an assistant message, not NoneType"):
         summary = evaluate(lambda *_: None, LockerTools, **ONE, out=tmp_path)
