@@ -9,13 +9,13 @@ max_turn_tokens: 64
 curriculum:
   - difficulty: easy
 warm_start:
-  episodes: 32
+  episodes: 48
   sft: {learning_rate: 1.0e-3, per_device_train_batch_size: 1, logging_steps: 5}
 grpo:
-  max_steps: 3
+  max_steps: 4
   learning_rate: 2.0e-5
-  num_generations: 2
+  num_generations: 4
   per_device_train_batch_size: 1
-  gradient_accumulation_steps: 2
+  gradient_accumulation_steps: 4
   max_tool_calling_iterations: 6
-eval: {episodes: 6}
+eval: {episodes: 8}
