@@ -116,6 +116,12 @@ def test_without_the_train_extra_the_command_says_how_to_install_it(tmp_path, mi
     assert 'pip install ".[train]"' in done.stderr
 
 
+@without_gpu
+def test_the_trl_release_that_cannot_train_on_a_cpu_is_refused_there(refusal, monkeypatch):
+    monkeypatch.setattr("trl.__version__", "1.15.0")
+    assert 'pip install "trl>=1.16"' in refusal()
+
+
 def test_sharded_weights_are_refused(refusal, monkeypatch):
     monkeypatch.setenv("ACCELERATE_DEEPSPEED_ZERO_STAGE", "3")
     assert "Use DeepSpeed's stage 2" in refusal()
