@@ -30,6 +30,17 @@ class RolloutLimits(TypedDict):
     max_tool_calling_iterations: int
 
 
+class Needs(NamedTuple):
+    """The tokens that the longest reference episode takes after its prompt, and the highest step limit."""
+
+    tokens: int
+    turns: int
+
+    def limits(self) -> RolloutLimits:
+        budget = math.ceil((self.tokens * _SLACK + _SPARE_TOKENS) / 64) * 64
+        return {"max_completion_length": budget, "max_tool_calling_iterations": self.turns}
+
+
 class _Played(NamedTuple):
     prompt: list[Message]
     completion: list[Message]
@@ -43,17 +54,10 @@ def rollout_limits(dataset: Iterable[Mapping[str, Any]], tokenizer: Any = None) 
     room for an imperfect agent. Without a tokenizer it is a generous estimate. The limit on turns is the
     highest step limit.
     """
-    tokens, turns = _measure(dataset, tokenizer)
-    budget = math.ceil((tokens * _SLACK + _SPARE_TOKENS) / 64) * 64
-    return {"max_completion_length": budget, "max_tool_calling_iterations": turns}
+    return measure(dataset, tokenizer).limits()
 
 
-def reference_length(dataset: Iterable[Mapping[str, Any]], tokenizer: Any = None) -> int:
-    """The tokens that the longest reference episode takes after its prompt, with no room to spare."""
-    return _measure(dataset, tokenizer)[0]
-
-
-def _measure(dataset: Iterable[Mapping[str, Any]], tokenizer: Any) -> tuple[int, int]:
+def measure(dataset: Iterable[Mapping[str, Any]], tokenizer: Any = None) -> Needs:
     longest: list[tuple[int, int, _Played]] = []
     turns = 0
     for row, played in enumerate(_play(dataset)):
@@ -63,10 +67,10 @@ def _measure(dataset: Iterable[Mapping[str, Any]], tokenizer: Any) -> tuple[int,
     if not longest:
         raise UsageError("The dataset is empty.")
     if tokenizer is None:
-        return max(longest)[0], turns
+        return Needs(max(longest)[0], turns)
     # A template that cannot call tools would drop the calls from the count.
     tokenizer = prepare_tokenizer(copy.deepcopy(tokenizer))
-    return max(_count(played, tokenizer) for _, _, played in longest), turns
+    return Needs(max(_count(played, tokenizer) for _, _, played in longest), turns)
 
 
 def _play(dataset: Iterable[Mapping[str, Any]]) -> Iterator[_Played]:

@@ -8,7 +8,7 @@ from peft import PeftConfig
 from transformers import AutoConfig, GenerationConfig
 
 from tool_envs.chat import Message
-from tool_envs.datasets import reference_length, rollout_limits
+from tool_envs.datasets import measure
 from tool_envs.errors import UsageError
 from tool_envs.models import CHAT_TEMPLATE_KWARGS, load_tokenizer
 from tool_envs.training.episodes import SAMPLE, Episodes
@@ -31,8 +31,8 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
     """Size the budget from reference episodes, without loading the model's weights. `config` is GRPO's."""
     tokenizer = load_tokenizer(source)
     model_turn, window = _model_limits(source)
-    rows = episodes.prompts(SAMPLE).to_list()
-    limits, needed = rollout_limits(rows, tokenizer), reference_length(rows, tokenizer)
+    needs = measure(episodes.prompts(SAMPLE), tokenizer)
+    limits, needed = needs.limits(), needs.tokens
     prompt, reply, calls = _extremes(list(episodes.demos("grpo", SAMPLE)), tokenizer)
 
     chosen = "max_completion_length" in recipe.grpo
