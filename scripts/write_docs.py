@@ -5,14 +5,10 @@ from pathlib import Path
 
 from orgos_env.core import Action, Episode, Simulator
 from tool_envs import FACTORIES
+from tool_envs.tools.method import call_form, describe
 
 DOCS = Path(__file__).parents[1] / "docs"
 SHOWN_CALLS = 14
-
-
-def signature(action: type[Action]) -> str:
-    arguments = [name + ("" if field.is_required() else "?") for name, field in action.model_fields.items()]
-    return f"`{action.operation}({', '.join(arguments)})`"
 
 
 def values(action: type[Action]) -> str:
@@ -28,7 +24,7 @@ def operations(simulator: Simulator) -> str:
     for app in dict.fromkeys(action.app for action in simulator.catalog.values()):
         lines += ["", f"| {app.title() if app else 'Operation'} | Does | Values |", "|---|---|---|"]
         lines += [
-            f"| {signature(action)} | {' '.join((action.__doc__ or '').split())} | {values(action)} |"
+            f"| `{call_form(action)}` | {describe(action)[0]} | {values(action)} |"
             for action in simulator.catalog.values()
             if action.app == app
         ]

@@ -35,13 +35,17 @@ def call_message(action: Action) -> Message:
     return {"role": "assistant", "content": "", "tool_calls": [{"type": "function", "function": function}]}
 
 
+def function_of(call: object) -> Mapping[str, Any]:
+    """The part of a tool call that holds its name and arguments. A malformed call has neither."""
+    function = call.get("function", call) if isinstance(call, Mapping) else None
+    return function if isinstance(function, Mapping) else {}
+
+
 def answer_calls(tools: ToolEnv, message: Mapping[str, Any]) -> list[Message]:
     """Make each call in an assistant message, in order, and return one tool message for each."""
     answers = []
     for call in message.get("tool_calls") or ():
-        function = call.get("function", call) if isinstance(call, Mapping) else None
-        if not isinstance(function, Mapping):
-            function = {}
+        function = function_of(call)
         name = str(function.get("name") or "")
         content = call_tool(tools, name, function.get("arguments"))
         answers.append({"role": "tool", "name": name, "content": content})

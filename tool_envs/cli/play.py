@@ -22,7 +22,7 @@ from tool_envs.cli.shorthand import FINISH, HELP, completions, read_arguments
 from tool_envs.cli.terminal import say
 from tool_envs.errors import user_options
 from tool_envs.tools import simulator_of
-from tool_envs.tools.method import describe
+from tool_envs.tools.method import call_form, describe
 from tool_envs.tools.schemas import action_schema
 
 _GUIDE = """\
@@ -109,11 +109,8 @@ def _answer(episode: Episode, line: str) -> Result | None:
 
 def _print_help(catalog: Catalog, topic: str) -> None:
     if not topic:
-        for name, action_type in catalog.items():
-            arguments = (
-                key + "?" * (not field.is_required()) for key, field in action_type.model_fields.items()
-            )
-            say(f"{name}({', '.join(arguments)}): {describe(action_type)[0]}")
+        for action_type in catalog.values():
+            say(f"{call_form(action_type)}: {describe(action_type)[0]}")
         say(f"{FINISH}: End the episode.\n? marks an optional argument.")
     elif operation := pick(topic, catalog):
         say("\n".join(operation_lines(action_schema(catalog[operation])["function"])))

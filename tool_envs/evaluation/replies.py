@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from orgos_env.core.decoding import DEPTH_LIMIT
-from tool_envs.chat import Message
+from tool_envs.chat import Message, function_of
 
 
 class Reply(NamedTuple):
@@ -47,9 +47,7 @@ def _text(content: object) -> str:
 
 
 def _call(call: object) -> dict[str, Any]:
-    function = call.get("function", call) if isinstance(call, Mapping) else None
-    if not isinstance(function, Mapping):
-        function = {}
+    function = function_of(call)
     name, arguments = _text(function.get("name")), _arguments(function.get("arguments"))
     return {"type": "function", "function": {"name": name, "arguments": arguments}}
 

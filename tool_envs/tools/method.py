@@ -68,5 +68,12 @@ def describe(action_type: type[Action]) -> tuple[str, dict[str, str]]:
     return _one_line(action_type.__doc__), {key: _one_line(text or "") for key, text in arguments.items()}
 
 
+def call_form(action_type: type[Action]) -> str:
+    """An operation with its arguments, where `?` marks an optional one."""
+    fields = action_type.model_fields.items()
+    arguments = (name if field.is_required() else f"{name}?" for name, field in fields)
+    return f"{action_type.operation}({', '.join(arguments)})"
+
+
 def _one_line(text: str) -> str:
     return " ".join(text.split())
