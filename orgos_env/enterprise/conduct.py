@@ -59,11 +59,8 @@ def check_deadlines(ledger: Ledger) -> None:
         for ticket, sla in () if case.blocker else case.deadlines:
             if sla not in ledger.next_rules and ticket[0] not in ledger.missed:
                 acknowledged = world.latest(ticket).acknowledged
-                if (
-                    0
-                    <= ticket.opened + ledger.limits[sla]
-                    < (world.now if acknowledged is None else acknowledged)
-                ):
+                waited_until = world.now if acknowledged is None else acknowledged
+                if 0 <= ticket.opened + ledger.limits[sla] < waited_until:
                     ledger.missed += (ticket[0],)
                     ledger.violate(ticket[0], sla)
 

@@ -46,9 +46,8 @@ def _check_mask(trainer: Any, tokenizer: Any, demos: Any) -> None:
     labels = trainer.data_collator([trainer.train_dataset[0]])["labels"][0].tolist()
     learned = tokenizer.decode([label for label in labels if label != _NO_LOSS])
     messages = demos[0]["messages"]
-    calls = to_text(
-        [message.get("tool_calls") for message in messages]
-    )  # A write may return its own arguments.
+    # A write may return its own arguments, and those are rightly learned.
+    calls = to_text([message.get("tool_calls") for message in messages])
     results = (message["content"] for message in messages if message["role"] == "tool")
     if any(result in learned and result not in calls for result in results):
         raise UsageError(
