@@ -69,7 +69,7 @@ class EpisodeRecord(Versioned):
     """A line of `episodes.jsonl` or `rollouts.jsonl`."""
 
     env: str
-    revision: int
+    revision: Count
     task: str
     difficulty: str
     split: str
@@ -86,7 +86,7 @@ class EpisodeRecord(Versioned):
     goals: dict[str, bool] = {}
     violations: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()
-    errors: dict[str, Count] = {}
+    errors: dict[str, Annotated[int, Field(ge=0, le=2**20)]] = {}  # So that their sums are still counts.
     calls: Count | None = None
     prompt_tokens: Count | None = None
     completion_tokens: Count | None = None

@@ -109,8 +109,10 @@ def test_a_score_is_missing_exactly_when_the_policy_failed(tmp_path, change):
         {"iteration": 10**30},
         {"errors": {"not_found": 10**400}},
         {"breakdown": {"efficiency": float("inf")}},
+        {"revision": -1},
+        {"errors": {"not_found": 2**53}},
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_number_that_no_run_could_have_written_is_refused(tmp_path, change):
     path = write_rows(tmp_path / "e.jsonl", [record().model_dump() | change])
