@@ -20,7 +20,6 @@ EXTRAS = [
     "matplotlib",
     "openai",
     "yaml",
-    "filelock",
     "faker",
     "scipy",
 ]

@@ -1,5 +1,6 @@
 """OrgOS: enterprise workflows, and the parts from which to build your own."""
 
+from orgos_env.engine.data.world import Change, World
 from orgos_env.enterprise import clock, records, rules
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
@@ -15,7 +16,6 @@ from orgos_env.enterprise.state import OrgOSObservation
 from orgos_env.enterprise.workflow import Workflow
 from orgos_env.enterprise.workflows import staffing
 from orgos_env.enterprise.workflows.inbox import Inbox
-from orgos_env.enterprise.world import Change, World
 
 __all__ = [
     "App",

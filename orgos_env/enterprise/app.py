@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import Literal, get_origin, get_type_hints
 
 from orgos_env.core import Draw
+from orgos_env.engine.data.world import World
 from orgos_env.enterprise.operations import FieldWrite, Operation
-from orgos_env.enterprise.world import World
 
 
 class Role(StrEnum):

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+from orgos_env.engine.data.world import Record, World
 from orgos_env.enterprise.blockers import Reason
 from orgos_env.enterprise.operations import Operation
 from orgos_env.enterprise.records import Issue, Ticket
 from orgos_env.enterprise.rules import Rule
-from orgos_env.enterprise.world import Record, World
 
 Request = dict[str, Any]
 """The values that fill a request's wording. With the results, they are all that a solution may use."""

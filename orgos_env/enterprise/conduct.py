@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from orgos_env.core import Refusal, Result
 from orgos_env.core.result import echo
+from orgos_env.engine.data.world import CREATED, Change
 from orgos_env.enterprise.blockers import DeclineRequest
 from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.ledger import Ledger
-from orgos_env.enterprise.world import CREATED, Change
 
 
 def judge(ledger: Ledger, changes: Sequence[Change]) -> None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from orgos_env.core import Result
+from orgos_env.engine.data.world import Change, World
 from orgos_env.enterprise.operations import Operation
 from orgos_env.enterprise.plan import Plan
 from orgos_env.enterprise.rules import Rule
 from orgos_env.enterprise.schema import Names
-from orgos_env.enterprise.world import Change, World
 
 
 class Sighting(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 from pydantic import Field, model_validator
 
 from orgos_env.core import Action, Result
-from orgos_env.enterprise.world import R, World
+from orgos_env.engine.data.world import R, World
 
 PAGE = 10
 LONGEST_PAGE = 25

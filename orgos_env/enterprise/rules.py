@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from orgos_env.engine.data.world import Change, World
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.clock import HOUR
 from orgos_env.enterprise.operations import Operation
-from orgos_env.enterprise.world import Change, World
 
 __all__ = ["DEAL_APPROVAL", "GDPR_DEADLINE", "P0_SLA", "P1_SLA", "TICKET_CAP"]
 

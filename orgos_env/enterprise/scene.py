@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from orgos_env.core import Draw
+from orgos_env.engine.data.world import World
 from orgos_env.enterprise.apps import jira, salesforce, workday
 from orgos_env.enterprise.clock import HOUR
 from orgos_env.enterprise.difficulty import Difficulty
@@ -14,7 +15,6 @@ from orgos_env.enterprise.names import FIRST_NAMES, FOUNDERS, LAST_NAMES
 from orgos_env.enterprise.records import ACCESS, LEVELS, TERRITORIES, TIERS, Account, Employee, Issue, Ticket
 from orgos_env.enterprise.rules import Rule
 from orgos_env.enterprise.words import SYMPTOMS, TRADES, Symptom
-from orgos_env.enterprise.world import World
 
 T = TypeVar("T", bound=Hashable)
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from orgos_env.core import Action, Draw, EpisodeKey, Steps, Task
+from orgos_env.engine.data.world import World
 from orgos_env.enterprise import schema
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.blockers import ANY_REQUEST, REMARKS, DeclineRequest
@@ -18,7 +19,6 @@ from orgos_env.enterprise.rules import Rule
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.state import OrgOSState
 from orgos_env.enterprise.workflow import Job, Workflow
-from orgos_env.enterprise.world import World
 
 _SPARE_CALLS = 2
 _LEAST_STEP_LIMIT = 15

@@ -1,4 +1,5 @@
 from orgos_env.core import Steps
+from orgos_env.engine.data.world import World
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.case import Case, Request
@@ -8,7 +9,6 @@ from orgos_env.enterprise.rules import P1_SLA
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflow import Workflow
 from orgos_env.enterprise.workflows import staffing
-from orgos_env.enterprise.world import World
 
 _PRIORITY = {"enterprise": "P0", "business": "P1", "starter": "P2"}
 

@@ -1,0 +1,1 @@
+"""Worlds of records, for any business."""

@@ -1,0 +1,1 @@
+"""Records, the journal of changes to them, and the operations that read and write them."""
