@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from orgos_env.core.action import Action, Finish
 from orgos_env.core.draw import Draw, EpisodeKey
+from orgos_env.core.following import follow
 from orgos_env.core.grade import Grade
 from orgos_env.core.result import Refusal, Result, to_text
 from orgos_env.core.sampling import sample_action
@@ -83,14 +84,13 @@ class Episode:
 
     def play(self, steps: Steps) -> Self:
         """Follow a solution until it or the episode ends."""
-        try:
-            action = next(steps)
-            while not self.done:
-                result = self.step(action)
-                if not self.done:
-                    action = steps.send(result)
-        except StopIteration:
-            pass
+
+        def send(action: Action) -> Result | None:
+            result = self.step(action)
+            return None if self.done else result
+
+        if not self.done:
+            follow(steps, send)
         return self
 
     def reference(self) -> Steps:

@@ -1,5 +1,7 @@
 """The options that mean the same in every command."""
 
+import os.path
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,3 +20,8 @@ Split = Annotated[str, SPLIT]
 Seed = Annotated[int, SEED]
 Episodes = Annotated[int, EPISODES]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def path(text: str) -> Path:
+    """The `parser=` of every path. A shell leaves the `~` in `--out=~/x` as it is."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111  `Path.expanduser` raises on a name like `~draft`.

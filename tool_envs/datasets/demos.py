@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from orgos_env.core import Draw, EpisodeKey, Finish
+from orgos_env.core import Action, Draw, EpisodeKey, Finish, Result
+from orgos_env.core.following import follow
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import Message, answer_calls, call_message, open_episode
 from tool_envs.errors import UsageError, require
@@ -26,21 +26,24 @@ def demonstrate(tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> l
     """
     messages = open_episode(tools, key)
     episode = tools.env.episode
-    task, steps = episode.simulator.tasks[episode.key.task], episode.reference()
-    with suppress(StopIteration):
-        action = next(steps)
-        while not isinstance(action, Finish):
-            sent = task.blunder(action) if careless else action
-            call = call_message(sent)
-            (answer,) = answer_calls(tools, call)
-            messages += [call, answer]
-            result = json.loads(answer["content"])
-            if "error" in result and sent != action:
-                return [*messages, {"role": "assistant", "content": GIVING_UP}]
-            if episode.done:
-                break
-            action = steps.send(result)
-    return [*messages, {"role": "assistant", "content": DONE}]
+    task, last_words = episode.simulator.tasks[episode.key.task], DONE
+
+    def send(action: Action) -> Result | None:
+        nonlocal last_words
+        if isinstance(action, Finish):
+            return None
+        sent = task.blunder(action) if careless else action
+        call = call_message(sent)
+        (answer,) = answer_calls(tools, call)
+        messages.extend([call, answer])
+        result: Result = json.loads(answer["content"])
+        if "error" in result and sent != action:
+            last_words = GIVING_UP
+            return None
+        return None if episode.done else result
+
+    follow(episode.reference(), send)
+    return [*messages, {"role": "assistant", "content": last_words}]
 
 
 def iter_demos(
