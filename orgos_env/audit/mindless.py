@@ -39,9 +39,9 @@ def random_calls(case: Case) -> Plays:
 
 
 def blankets(case: Case) -> Plays:
-    for name in case.traps.blankets:
-        episode = case.run(0, lambda traps: traps.blankets[name])  # noqa: B023
-        yield Policy(name, case.simulator.bounds.blanket_score), episode
+    for name in case.traps.one_answer:
+        episode = case.run(0, lambda traps: traps.one_answer[name])  # noqa: B023
+        yield Policy(name, case.simulator.bounds.one_answer_score), episode
 
 
 def exceeds(values: Sequence[float], bound: float) -> bool:

@@ -7,9 +7,10 @@ from orgos_env.core.env import SimulatorEnv, reference_actions
 from orgos_env.core.episode import Episode
 from orgos_env.core.grade import Grade
 from orgos_env.core.result import Refusal, Result
-from orgos_env.core.simulator import Bounds, Simulator
+from orgos_env.core.simulator import Simulator
 from orgos_env.core.spaces import Observation
-from orgos_env.core.task import Calls, State, Steps, Task, Traps
+from orgos_env.core.task import Calls, State, Steps, Task
+from orgos_env.core.traps import Bounds, Shortcut, Traps
 
 __all__ = [
     "Action",
@@ -24,6 +25,7 @@ __all__ = [
     "Observation",
     "Refusal",
     "Result",
+    "Shortcut",
     "Simulator",
     "SimulatorEnv",
     "State",

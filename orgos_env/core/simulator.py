@@ -8,29 +8,24 @@ from typing import SupportsIndex
 from orgos_env.core.catalog import Catalog
 from orgos_env.core.draw import Draw, EpisodeKey
 from orgos_env.core.task import Task
+from orgos_env.core.traps import Bounds
 
 DIFFICULTIES = ("easy", "medium", "hard", "expert")
 SPLITS = ("train", "test", "transfer")
 DEFAULT_DIFFICULTY = "medium"
 DEFAULT_SPLIT = "train"
-
-
-@dataclass(frozen=True)
-class Bounds:
-    """The most that mindless play may earn on average before the audit objects."""
-
-    replay_score: float = 0.02
-    replay_success: float = 0.0
-    random_score: float = 0.05
-    random_success: float = 0.01
-    blanket_score: float = 0.05
+_USUAL_BOUNDS = Bounds()
 
 
 @dataclass(frozen=True, eq=False)
 class Simulator:
     """All that generic code knows of a simulator.
 
-    `revision` rises whenever a change alters its episodes or scores.
+    Attributes:
+        revision: It rises whenever a change alters the episodes or the scores.
+        bounds: For the audit, at each difficulty that `bounds_by_difficulty` leaves out.
+        digest: Of the file that defines it, if one does.
+        case_sensitive: Whether its operations may refuse a value in another letter case.
     """
 
     name: str
@@ -39,7 +34,18 @@ class Simulator:
     tasks: Mapping[str, Task]
     difficulties: Sequence[str] = DIFFICULTIES
     aliases: Mapping[str, str] = field(default_factory=dict)
-    bounds: Bounds = Bounds()
+    bounds: Bounds = _USUAL_BOUNDS
+    bounds_by_difficulty: Mapping[str, Bounds] = field(default_factory=dict)
+    digest: str = ""
+    case_sensitive: bool = False
+
+    def bounds_at(self, difficulty: str) -> Bounds:
+        return self.bounds_by_difficulty.get(difficulty, self.bounds)
+
+    def offered(self, difficulty: str) -> list[str]:
+        """The tasks that have episodes at a difficulty."""
+        _one_of("difficulty", difficulty, self.difficulties)
+        return [name for name, task in self.tasks.items() if task.offers(difficulty)]
 
     def task_name(self, name: str) -> str:
         """The task that a name or an alias stands for."""
@@ -54,16 +60,23 @@ class Simulator:
         difficulty: str = DEFAULT_DIFFICULTY,
         split: str = DEFAULT_SPLIT,
     ) -> EpisodeKey:
-        """Check an episode's options. Without a task, the seed picks one."""
+        """Check an episode's options. Without a task, the seed picks one of those on offer."""
         if not hasattr(seed, "__index__") or not 0 <= (number := operator.index(seed)) < 2**63:
             raise ValueError("The seed must be a whole number from 0 to 2**63 - 1.")
-        return EpisodeKey(
-            self.name,
-            Draw("task", number).choice(list(self.tasks)) if task is None else self.task_name(task),
-            _one_of("difficulty", difficulty, self.difficulties),
-            _one_of("split", split, SPLITS),
-            number,
-        )
+        name = None if task is None else self.task_name(task)
+        level = _one_of("difficulty", difficulty, self.difficulties)
+        if name is None and (offered := self.offered(level)):
+            name = Draw("task", number).choice(offered)
+        if name is None or not self.tasks[name].offers(level):
+            raise ValueError(self._not_offered(name, level))
+        return EpisodeKey(self.name, name, level, _one_of("split", split, SPLITS), number)
+
+    def _not_offered(self, task: str | None, difficulty: str) -> str:
+        tasks = [self.tasks[task]] if task else self.tasks.values()
+        levels = [level for level in self.difficulties if any(each.offers(level) for each in tasks)]
+        what = f"does not offer the task {task!r}" if task else "offers no task"
+        others = f"Choose a difficulty from: {', '.join(levels)}." if levels else "Nor does it at any other."
+        return f"{self.name} {what} at the difficulty {difficulty!r}. {others}"
 
 
 def _one_of(option: str, value: object, valid: Collection[str]) -> str:

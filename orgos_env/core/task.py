@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias, TypeVar
 
 from orgos_env.core.action import Action
 from orgos_env.core.draw import EpisodeKey
 from orgos_env.core.grade import Grade
+from orgos_env.core.renaming import method_alias
 from orgos_env.core.result import Result
+from orgos_env.core.traps import Traps
 
 T = TypeVar("T")
 
@@ -20,35 +21,6 @@ Steps: TypeAlias = Calls[None]
 Script: TypeAlias = Callable[[], Steps]
 
 
-def _is_write(action: Action) -> bool:
-    return action.kind == "write"
-
-
-@dataclass(frozen=True)
-class Traps:
-    """What the audit needs to know in order to attack an episode. A probe with nothing to use is `n/a`.
-
-    Attributes:
-        near_misses: For a value that the reference sends in a write, look-alikes that must fail in its place.
-        damage: Ways to harm a bystander once the work is done, by name. Give each also with its undoing.
-        rule_breaks: Ways to break a rule at the start, by name, likewise.
-        blankets: Whole policies that give one answer to everything, by name.
-        labels: Text that only the grader knows, and that no briefing or result may hold.
-        transient_errors: The codes of errors that pass when the call is repeated.
-        needed: Whether a call of the reference is one that success depends on.
-        commute: Whether two neighbouring writes may change places. `None` where order always matters.
-    """
-
-    near_misses: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    damage: Mapping[str, Script] = field(default_factory=dict)
-    rule_breaks: Mapping[str, Script] = field(default_factory=dict)
-    blankets: Mapping[str, Script] = field(default_factory=dict)
-    labels: Collection[str] = ()
-    transient_errors: Collection[str] = ()
-    needed: Callable[[Action], bool] = _is_write
-    commute: Callable[[Action, Action], bool] | None = None
-
-
 class State(ABC):
     """One episode's world. After it is built it draws no random numbers, so a fork behaves like its parent.
 
@@ -57,12 +29,14 @@ class State(ABC):
         given: The briefing as immutable data. It is all that the reference solution gets besides results.
         step_limit: The most calls that the episode allows.
         steps: The calls so far, the one in progress and the refused ones included. The episode counts them.
+        tags: What the episode exercises, for reports.
     """
 
     briefing: str
     given: Any
     step_limit: int
     steps: int = 0
+    tags: tuple[str, ...] = ()
 
     @property
     def over(self) -> bool:
@@ -103,6 +77,10 @@ class Task(ABC):
 
     name: str
 
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        method_alias(cls, "mistake", "blunder")
+
     @property
     def description(self) -> str:
         """The first line of the docstring."""
@@ -120,6 +98,12 @@ class Task(ABC):
     def operations(self, difficulty: str) -> Collection[str]:
         """The operations that solving it may take."""
 
-    def blunder(self, action: Action) -> Action:
+    def offers(self, difficulty: str) -> bool:
+        """Whether it has episodes at this difficulty."""
+        return True
+
+    def mistake(self, action: Action) -> Action:
         """What a careless demonstrator sends in place of one of the reference's actions."""
         return action
+
+    blunder = mistake

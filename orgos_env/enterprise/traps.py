@@ -52,7 +52,7 @@ def traps(ledger: Ledger) -> Traps:
         near_misses={target: others for case in plan.cases for target, others in case.near_misses.items()},
         damage=at_desk(_damage(ledger)),
         rule_breaks=at_desk(_rule_breaks(ledger)),
-        blankets=at_desk(_blankets(ledger)),
+        one_answer=at_desk(_blankets(ledger)),
         labels=[name for case in plan.cases for name in case.goals],
         transient_errors=TRANSIENT_ERRORS,
         commute=lambda *writes: all(

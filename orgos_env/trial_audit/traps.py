@@ -20,7 +20,7 @@ def traps(trial: Trial) -> Traps:
     labels = [*map(goal, trial.proposals.values()), *(f':"{error}"' for error in trial.level.errors)]
     return Traps(
         near_misses=near_misses,
-        blankets={
+        one_answer={
             f"flag all as {error}" if error else "approve all": partial(_decide_all, trial, error)
             for error in (None, *trial.level.errors)
         },

@@ -67,6 +67,6 @@ class WorkloadEnv(SimulatorEnv[WorkloadObservation]):
         catalog=CATALOG,
         tasks={Schedule.name: Schedule()},
         # Any order given to any worker does some real work, so mindless play earns more here than elsewhere.
-        bounds=Bounds(replay_score=0.25, replay_success=0.02, random_score=0.10, blanket_score=0.15),
+        bounds=Bounds(replay_score=0.25, replay_success=0.02, random_score=0.10, one_answer_score=0.15),
     )
     observation_type = WorkloadObservation

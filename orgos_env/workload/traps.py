@@ -27,7 +27,7 @@ def set_traps(world: World) -> Traps:
             "burn a worker out": partial(_burn_out, world.fork(), then_rest=False),
             "burn a worker out, then offer a break": partial(_burn_out, world.fork(), then_rest=True),
         },
-        blankets={
+        one_answer={
             "assign and wait": partial(_assign_and_wait, world.fork(), Work),
             "focus and wait": partial(_assign_and_wait, world.fork(), Focus),
         },

@@ -21,7 +21,12 @@ GYM_IDS = {
 }
 ENVS = list(GYM_IDS)
 TASKS = [(env, task) for env in ENVS for task in env.simulator.tasks]
-CELLS = [(env, task, difficulty) for env, task in TASKS for difficulty in env.simulator.difficulties]
+CELLS = [
+    (env, task, difficulty)
+    for env, task in TASKS
+    for difficulty in env.simulator.difficulties
+    if task in env.simulator.offered(difficulty)
+]
 
 
 def label(value):
