@@ -1,17 +1,9 @@
 """The one place that knows the file formats, and how to read and write them."""
 
 from tool_envs.records import layout
+from tool_envs.records.files import CutLineWarning, read_start, read_text
 from tool_envs.records.formats import FORMAT, Count, EpisodeRecord, MetricsRecord, Number, Record, StopReason
-from tool_envs.records.reading import (
-    CutLineWarning,
-    read_episodes,
-    read_json,
-    read_lines,
-    read_metrics,
-    read_start,
-    read_text,
-    validate,
-)
+from tool_envs.records.reading import read_episodes, read_json, read_lines, read_metrics, validate
 from tool_envs.records.summaries import Difference, Interval, RunSummary, Scores, Settings, Summary
 from tool_envs.records.writing import JsonlWriter, write_atomic, write_json, write_lines
 

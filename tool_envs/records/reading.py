@@ -1,47 +1,32 @@
 """Reading stored files, however an editor, another platform or a kill has left them."""
 
-import io
 import json
-import warnings
-from collections.abc import Iterator
-from contextlib import suppress
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from tool_envs.errors import UsageError
+from tool_envs.records import layout
+from tool_envs.records.files import expand, find, read_text, text_lines, warn_cut
 from tool_envs.records.formats import EpisodeRecord, MetricsRecord
 
 M = TypeVar("M", bound=BaseModel)
 
-
-class CutLineWarning(UserWarning):
-    """A file's last line is incomplete: its writer was killed, or is still at work."""
-
-
-def _open(path: Path | str) -> TextIO:
-    raw = Path(path).open("rb")  # noqa: SIM115 - closed with its wrapper
-    # A cut can fall inside a character, so undecodable bytes must not stop the reading.
-    return io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="replace")
+# Files joined end to end have byte-order marks in the middle.
+_BLANK = "\ufeff \t\n"
+_NEXT_VALUE = re.compile(rf"[^{_BLANK}\[\],]")
 
 
-def read_text(path: Path | str) -> str:
-    """A file's text, whatever its byte-order mark and line ends."""
-    with _open(path) as file:
-        return file.read()
-
-
-def read_start(path: Path | str) -> str:
-    """Enough of a file's text to tell its format."""
-    with _open(path) as file:
-        return file.read(65_536).lstrip()
-
-
-def _parse(text: str, path: Path | str, line: int | None = None) -> Any:
+@contextmanager
+def _parsing(path: Path | str, line: int | None = None) -> Iterator[None]:
     try:
-        return json.loads(text)
+        yield
     except json.JSONDecodeError as error:
         where = f"{path}, line {line or error.lineno}, column {error.colno}"
         raise UsageError(f"{where}: not valid JSON ({error.msg.removesuffix(' at')}).") from None
@@ -69,11 +54,6 @@ def validate(model: type[M], data: Any, where: str) -> M:
         raise UsageError(f"{where}: {problem}.") from None
 
 
-def _warn_cut(path: Path | str, line: int) -> None:
-    message = f"{path}, line {line}: the last line is cut short or broken, and was left out."
-    warnings.warn(message, CutLineWarning, stacklevel=3)
-
-
 def _whole_entries(text: str) -> Any:
     """What JSON that breaks off holds, up to the end of its last whole object. Otherwise `None`."""
     end = text.rfind("}") + 1
@@ -96,36 +76,70 @@ def read_json(path: Path | str, model: type[M], *, may_be_cut: bool = False) -> 
     """A file that holds one JSON value. `may_be_cut` is for logs that are not written by rename."""
     text = read_text(path)
     if may_be_cut and (data := _whole_entries(text)) is not None:
-        _warn_cut(path, text.rstrip().count("\n") + 1)
+        warn_cut(path, text.rstrip().count("\n") + 1)
         return validate(model, data, str(path))
-    return validate(model, _parse(text, path), str(path))
+    with _parsing(path):
+        data = json.loads(text)
+    return validate(model, data, str(path))
+
+
+def _one_a_line(lines: Iterable[tuple[int, str]], path: Path | str) -> Iterator[tuple[int, Any]]:
+    broken: tuple[int, UsageError] | None = None
+    for number, line in lines:
+        if broken:
+            raise broken[1]
+        try:
+            with _parsing(path, number):
+                value = json.loads(line)
+        except UsageError as error:
+            if not line.startswith("{"):
+                raise
+            broken = number, error
+        else:
+            yield number, value
+    if broken:
+        warn_cut(path, broken[0])
+
+
+def _indented(path: Path | str) -> Iterator[tuple[int, Any]]:
+    text, decoder = read_text(path), json.JSONDecoder()
+    number, start, end = 1, 0, 0
+    while found := _NEXT_VALUE.search(text, end):
+        number += text.count("\n", start, found.start())
+        start = found.start()
+        with _parsing(path):
+            value, end = decoder.raw_decode(text, start)
+        yield number, value
+
+
+def read_values(path: Path | str) -> Iterator[tuple[int, Any]]:
+    """Each value of JSON Lines, of a JSON list or of indented objects end to end, and the line where it starts."""
+    numbered = enumerate(text_lines(path), 1)
+    lines = ((number, text) for number, line in numbered if (text := line.strip(_BLANK).strip()))
+    if first := next(lines, None):
+        opening = first[1]
+        spread = opening.startswith("[") or opening == "{"
+        yield from _indented(path) if spread else _one_a_line(chain([first], lines), path)
 
 
 def read_lines(path: Path | str, model: type[M]) -> Iterator[M]:
     """Stream a JSON Lines file. A broken line raises, unless it is the last, which only warns."""
-    broken: tuple[int, UsageError] | None = None
-    with _open(path) as file:
-        for number, line in enumerate(file, 1):
-            # Files joined end to end have byte-order marks in the middle.
-            if not (line := line.lstrip("\ufeff").strip()):
-                continue
-            if broken:
-                raise broken[1]
-            try:
-                data = _parse(line, path, number)
-            except UsageError as error:
-                if not line.startswith("{"):
-                    raise
-                broken = number, error
-            else:
-                yield validate(model, data, f"{path}, line {number}")
-    if broken:
-        _warn_cut(path, broken[0])
+    return (validate(model, value, f"{path}, line {number}") for number, value in read_values(path))
 
 
 def read_episodes(path: Path | str) -> Iterator[EpisodeRecord]:
-    """Stream an `episodes.jsonl` or a `rollouts.jsonl`."""
-    return read_lines(path, EpisodeRecord)
+    """Stream the episodes of a file, or of an evaluation folder.
+
+    A run folder gives those of its stages in turn, which `policy` tells apart.
+    """
+    folder, files = expand(path), [path]
+    if folder.is_dir():
+        folders = (folder, *(layout.stage_folder(folder, stage) for stage in layout.STAGES))
+        if not (files := [file for each in folders if (file := find(each / layout.EPISODES))]):
+            raise UsageError(
+                f"{path} holds no {layout.EPISODES}. Name an evaluation folder, a run or a file."
+            )
+    return chain.from_iterable(read_lines(file, EpisodeRecord) for file in files)
 
 
 def read_metrics(path: Path | str) -> list[MetricsRecord]:

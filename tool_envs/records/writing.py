@@ -4,6 +4,7 @@ import json
 import mmap
 import threading
 import uuid
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,8 @@ from typing import Any, BinaryIO, Self
 
 from pydantic import BaseModel
 
-from tool_envs.records.reading import read_text
+from tool_envs.records.files import CutLineWarning, expand
+from tool_envs.records.reading import read_values
 
 
 def _to_json(record: BaseModel, **options: Any) -> str:
@@ -46,7 +48,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
 
 def write_atomic(path: Path | str, content: str | bytes) -> None:
     """Write a whole file by rename, so that it is either the old one or the new one."""
-    with _replacing(Path(path)) as file:
+    with _replacing(expand(path)) as file:
         file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
 
 
@@ -57,32 +59,25 @@ def write_json(path: Path | str, record: BaseModel) -> None:
 
 def write_lines(path: Path | str, records: Iterable[BaseModel]) -> None:
     """Write a whole JSON Lines file, by rename. `records` may be streamed from that same file."""
-    with _replacing(Path(path)) as file:
+    with _replacing(expand(path)) as file:
         file.writelines(_to_json(record).encode() for record in records)
+
+
+def _ends_whole(path: Path) -> bool:
+    """Whether the file ends as this module's own do. It reads only the last line."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as view:
+        last = view[view.rfind(b"\n", 0, -1) + 1 :]
+    try:
+        return last.endswith(b"\n") and isinstance(json.loads(last.decode()), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _mend(path: Path) -> None:
     """Leave the file as whole lines of UTF-8, ready for one more."""
-    with path.open("rb") as file:
-        encoding = json.detect_encoding(file.read(4))
-    if not encoding.startswith("utf-8"):
-        write_atomic(path, read_text(path))
-    if not path.stat().st_size:
-        return
-    with path.open("r+b") as file:
-        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as view:
-            end = len(view)
-            while end and view[end - 1 : end].isspace():
-                end -= 1
-            start = max(view.rfind(b"\n", 0, end), view.rfind(b"\r", 0, end)) + 1
-            last, closed = view[start:end], view[-1:] == b"\n"
-        try:
-            json.loads(last)
-        except (ValueError, RecursionError):
-            file.truncate(start)
-        else:
-            file.seek(0, 2)
-            file.write(b"" if closed else b"\n")
+    if path.stat().st_size and not _ends_whole(path):
+        with warnings.catch_warnings(action="ignore", category=CutLineWarning), _replacing(path) as file:
+            file.writelines(f"{json.dumps(value)}\n".encode() for _, value in read_values(path))
 
 
 class JsonlWriter:
@@ -92,7 +87,7 @@ class JsonlWriter:
     """
 
     def __init__(self, path: Path | str) -> None:
-        self._path = Path(path)
+        self._path = expand(path)
         self._path.parent.mkdir(parents=True, exist_ok=True)
         if self._path.is_file():
             _mend(self._path)

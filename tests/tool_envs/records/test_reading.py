@@ -1,12 +1,16 @@
+import bz2
+import gzip
 import json
+import lzma
 import re
 import warnings
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.stored import LOGS, record, write_rows
+from tests.support.stored import LOGS, RUN, record, scored, write_evaluation, write_rows
 from tool_envs.errors import UsageError
 from tool_envs.records import CutLineWarning, Summary, read_episodes, read_json, read_metrics, read_text
 
@@ -15,6 +19,7 @@ SAVED_AS = {
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
 }
@@ -39,6 +44,73 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, form):
     path = tmp_path / "recipe.yaml"
     path.write_bytes(SAVED_AS[form]("# Zoë\nseed: 1\n"))
     assert read_text(path) == "# Zoë\nseed: 1\n"
+
+
+def test_bytes_of_another_encoding_do_not_stop_the_reading(tmp_path):
+    (path := tmp_path / "m.jsonl").write_bytes('{"iteration": 1, "note": "Zoë", "loss": 2}'.encode("cp1252"))
+    assert [row.loss for row in read_metrics(path)] == [2]
+
+
+@pytest.mark.parametrize(("suffix", "module"), {".gz": gzip, ".bz2": bz2, ".xz": lzma}.items())
+def test_a_compressed_log_reads_and_a_damaged_one_is_named(tmp_path, suffix, module):
+    path = tmp_path / f"metrics.jsonl{suffix}"
+    path.write_bytes(module.compress(METRICS.read_text().encode("utf-16")))
+    assert read_metrics(path) == read_metrics(METRICS)
+    path.write_bytes(METRICS.read_bytes())
+    with pytest.raises(UsageError, match=f"cannot be read as a {suffix} file"):
+        read_metrics(path)
+
+
+def test_a_gzipped_log_that_breaks_off_keeps_its_whole_lines(tmp_path):
+    (path := tmp_path / "metrics.jsonl.gz").write_bytes(gzip.compress(METRICS.read_bytes(), 0)[:-30])
+    with pytest.warns(CutLineWarning, match="line 6"):
+        assert read_metrics(path) == read_metrics(METRICS)[:5]
+
+
+RESAVED = {
+    "an indented list": lambda rows: json.dumps(rows, indent=2),
+    "a list on one line": json.dumps,
+    "a list with one a line": lambda rows: "[" + ",\n".join(map(json.dumps, rows)) + "]",
+    "indented objects": lambda rows: "\n".join(json.dumps(row, indent="\t") for row in rows),
+}
+
+
+@pytest.mark.parametrize("form", RESAVED)
+def test_episodes_saved_as_other_json_read_like_lines(tmp_path, form):
+    original = RUN / "rollouts.jsonl"
+    rows = [json.loads(line) for line in original.read_text().splitlines()]
+    (path := tmp_path / "episodes.json").write_text(RESAVED[form](rows))
+    assert list(read_episodes(path)) == list(read_episodes(original))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("2", '"two"', "line 5: iteration is 'two'"), (": 2", " 2", r"line 6, column \d+: not valid JSON")],
+)
+def test_a_fault_in_indented_json_names_its_line(tmp_path, old, new, cause):
+    text = json.dumps([{"iteration": 1}, {"iteration": 2}], indent=1)
+    (path := tmp_path / "m.json").write_text(text.replace(old, new))
+    with pytest.raises(UsageError, match=cause):
+        read_metrics(path)
+
+
+def test_a_folder_gives_its_episodes(tmp_path):
+    folder = RUN / "eval" / "trained"
+    assert list(read_episodes(folder)) == list(read_episodes(folder / "episodes.jsonl")) != []
+    assert [e.policy for e in read_episodes(RUN)] == ["baseline"] * 3 + ["warm_start"] * 3 + ["trained"] * 3
+    with pytest.raises(UsageError, match=r"holds no episodes\.jsonl"):
+        read_episodes(tmp_path)
+    (tmp_path / "episodes.jsonl.gz").write_bytes(gzip.compress((folder / "episodes.jsonl").read_bytes()))
+    assert list(read_episodes(tmp_path)) == list(read_episodes(folder))
+
+
+def test_a_tilde_is_the_home_folder_unless_it_starts_a_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    for folder in ("~/x", "~draft"):
+        write_evaluation(Path(folder), scored([1]))
+        assert list(read_episodes(folder)) == list(read_episodes(f"{folder}/episodes.jsonl")) == scored([1])
+    assert {path.name for path in tmp_path.iterdir()} == {"home", "~draft"}
 
 
 def test_a_last_line_cut_anywhere_is_left_out_with_a_warning(tmp_path):

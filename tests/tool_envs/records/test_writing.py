@@ -58,6 +58,11 @@ def test_a_line_is_on_disk_at_once_with_a_null_score_and_no_unknown_values(tmp_p
         (lambda data: data[:9], []),
         (lambda data: b"", []),
         (lambda data: data.decode().encode("utf-16"), [0, 1]),
+        (lambda data: data.decode().encode("utf-16-be"), [0, 1]),
+        (
+            lambda data: json.dumps([json.loads(line) for line in data.splitlines()], indent=2).encode(),
+            [0, 1],
+        ),
         (lambda data: data.splitlines()[0].decode().encode("utf-8-sig"), [0]),
     ],
 )
