@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -116,15 +116,22 @@ def read_values(path: Path | str) -> Iterator[tuple[int, Any]]:
     """Each value of JSON Lines, of a JSON list or of indented objects end to end, and the line where it starts."""
     numbered = enumerate(text_lines(path), 1)
     lines = ((number, text) for number, line in numbered if (text := line.strip(_BLANK).strip()))
-    if first := next(lines, None):
-        opening = first[1]
-        spread = opening.startswith("[") or opening == "{"
-        yield from _indented(path) if spread else _one_a_line(chain([first], lines), path)
+    start = list(islice(lines, 2))
+    # A lone brace is a first line that was cut.
+    if start and (start[0][1].startswith("[") or (start[0][1] == "{" and start[1:])):
+        yield from _indented(path)
+    else:
+        yield from _one_a_line(chain(start, lines), path)
 
 
 def read_lines(path: Path | str, model: type[M]) -> Iterator[M]:
     """Stream a JSON Lines file. A broken line raises, unless it is the last, which only warns."""
-    return (validate(model, value, f"{path}, line {number}") for number, value in read_values(path))
+    for number, value in read_values(path):
+        where = f"{path}, line {number}"
+        if isinstance(value, dict) and value.keys().isdisjoint(model.model_fields):
+            for key in (key for key, inner in value.items() if isinstance(inner, list)):
+                raise UsageError(f"{where}: save the list {key!a:.80} by itself, or as one object a line.")
+        yield validate(model, value, where)
 
 
 def read_episodes(path: Path | str) -> Iterator[EpisodeRecord]:

@@ -94,6 +94,12 @@ def test_a_fault_in_indented_json_names_its_line(tmp_path, old, new, cause):
         read_metrics(path)
 
 
+def test_episodes_wrapped_in_an_object_are_told_the_form(tmp_path):
+    (path := tmp_path / "e.json").write_text(json.dumps({"episodes": [record().model_dump()]}, indent=2))
+    with pytest.raises(UsageError, match="save the list 'episodes' by itself, or as one object a line"):
+        list(read_episodes(path))
+
+
 def test_a_folder_gives_its_episodes(tmp_path):
     folder = RUN / "eval" / "trained"
     assert list(read_episodes(folder)) == list(read_episodes(folder / "episodes.jsonl")) != []
