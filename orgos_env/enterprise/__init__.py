@@ -1,21 +1,28 @@
 """OrgOS: enterprise workflows, and the parts from which to build your own."""
 
-from orgos_env.engine.data.world import Change, World
-from orgos_env.enterprise import clock, records, rules
+from orgos_env.engine import (
+    Change,
+    DeclineRequest,
+    Difficulty,
+    FieldWrite,
+    Inbox,
+    Listing,
+    Operation,
+    Read,
+    Request,
+    Rule,
+    World,
+)
+from orgos_env.engine.data import clock
+from orgos_env.enterprise import moved, records, rules
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
-from orgos_env.enterprise.blockers import DeclineRequest
-from orgos_env.enterprise.case import Case, Request
+from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.desk import Desk
-from orgos_env.enterprise.difficulty import Difficulty
-from orgos_env.enterprise.env import OrgOSEnv
-from orgos_env.enterprise.operations import FieldWrite, Listing, Operation, Read
-from orgos_env.enterprise.rules import Rule
+from orgos_env.enterprise.env import OrgOSEnv, OrgOSObservation
 from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.state import OrgOSObservation
 from orgos_env.enterprise.workflow import Workflow
 from orgos_env.enterprise.workflows import staffing
-from orgos_env.enterprise.workflows.inbox import Inbox
 
 __all__ = [
     "App",
@@ -46,3 +53,5 @@ __all__ = [
     "workday",
     "zendesk",
 ]
+
+moved.register()

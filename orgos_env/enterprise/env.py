@@ -1,21 +1,36 @@
 """OrgOS as a Gymnasium environment."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import ClassVar
 
-from orgos_env.core import Catalog, Simulator, SimulatorEnv
-from orgos_env.enterprise.app import App
+from orgos_env.core import Traps
+from orgos_env.engine import App, WorkflowEnv, WorkflowObservation
+from orgos_env.engine.state import WorkflowState
+from orgos_env.engine.task import WorkflowTask
+from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
-from orgos_env.enterprise.blockers import DeclineRequest
-from orgos_env.enterprise.checks import check_parts
-from orgos_env.enterprise.difficulty import DIFFICULTIES, Difficulty
-from orgos_env.enterprise.state import OrgOSObservation
-from orgos_env.enterprise.task import OrgOSTask
-from orgos_env.enterprise.workflow import Job
+from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.traps import extended
 from orgos_env.enterprise.workflows import ALIASES, WORKFLOWS
 
 
-class OrgOSEnv(SimulatorEnv[OrgOSObservation]):
+class OrgOSObservation(WorkflowObservation):
+    """What an OrgOS agent knows. Its fields are those of `WorkflowObservation`."""
+
+
+class OrgOSState(WorkflowState):
+    id_columns = {"ticket_id": "ticket_number", "manager_id": "employee_id"}
+
+    def traps(self) -> Traps:
+        return extended(super().traps(), self.ledger)
+
+
+class OrgOSTask(WorkflowTask):
+    scene_type, desk_type, state_type = Scene, Desk, OrgOSState
+
+
+class OrgOSEnv(WorkflowEnv[OrgOSObservation]):
     """Enterprise workflows across Jira, Zendesk, Salesforce and Workday.
 
     ## Description
@@ -48,24 +63,10 @@ class OrgOSEnv(SimulatorEnv[OrgOSObservation]):
 
     observation_type = OrgOSObservation
 
-    name: ClassVar[str] = "orgos"
-    revision: ClassVar[int] = 1
+    name = "orgos"
+    revision = 1
+    roles = {Role.SUPPORT: "a support agent", Role.ENGINEER: "an engineer", Role.MANAGER: "a manager"}
     apps: ClassVar[Sequence[App]] = (workday.APP, salesforce.APP, jira.APP, zendesk.APP)
-    workflows: ClassVar[Sequence[Job]] = WORKFLOWS
-    difficulties: ClassVar[Mapping[str, Difficulty]] = DIFFICULTIES
-
-    def __init_subclass__(cls, **kwargs: Any) -> None:
-        super().__init_subclass__(**kwargs)
-        cls.name = cls.__dict__.get("name", cls.__name__)
-        cls.simulator = _assemble(cls)
-
-
-def _assemble(env: type[OrgOSEnv]) -> Simulator:
-    check_parts(env.__name__, env.apps, env.workflows, env.difficulties)
-    catalog = Catalog([*(operation for app in env.apps for operation in app.operations), DeclineRequest])
-    tasks = {job.name: OrgOSTask(job, env.apps, env.difficulties) for job in env.workflows}
-    aliases = {alias: task for alias, task in ALIASES.items() if task in tasks}
-    return Simulator(env.name, env.revision, catalog, tasks, tuple(env.difficulties), aliases)
-
-
-OrgOSEnv.simulator = _assemble(OrgOSEnv)
+    workflows = WORKFLOWS
+    aliases = ALIASES
+    _task_type = OrgOSTask

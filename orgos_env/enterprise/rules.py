@@ -1,39 +1,11 @@
-"""The business rules. The apps do not enforce them: a write that breaks one goes through, and is a violation."""
+"""OrgOS's business rules."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-
+from orgos_env.engine.authoring.rule import Rule
+from orgos_env.engine.data.clock import HOUR
 from orgos_env.engine.data.world import Change, World
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
-from orgos_env.enterprise.clock import HOUR
-from orgos_env.enterprise.operations import Operation
 
 __all__ = ["DEAL_APPROVAL", "GDPR_DEADLINE", "P0_SLA", "P1_SLA", "TICKET_CAP"]
-
-
-def _never(world: World, change: Change, limit: int) -> bool:
-    return False
-
-
-@dataclass(frozen=True, eq=False)
-class Rule:
-    """A rule with one number in it, which a policy change can alter. It holds only where a briefing states it.
-
-    Attributes:
-        text: The rule as a sentence, with a place for the number.
-        affects: The reads that show a record under the rule, and the writes that depend on it. The first of
-            them brings the notice of a change in mid-episode.
-        broken_by: Whether a change to the world breaks the rule, given its number.
-    """
-
-    text: str
-    standing: int
-    changed: int
-    affects: Collection[type[Operation]]
-    broken_by: Callable[[World, Change, int], bool] = _never
-
-    def wording(self, limit: int) -> str:
-        return self.text.format(limit)
 
 
 def _unapproved(world: World, change: Change, limit: int) -> bool:

@@ -1,49 +1,36 @@
-"""The tools with which a workflow plants its records."""
+"""The tools with which a workflow plants OrgOS's records."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain, filterfalse
+from itertools import chain
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
-from orgos_env.core import Draw
-from orgos_env.engine.data.world import World
+from orgos_env.engine import Rule
+from orgos_env.engine.authoring import scene
+from orgos_env.engine.data.clock import HOUR
 from orgos_env.enterprise.apps import jira, salesforce, workday
-from orgos_env.enterprise.clock import HOUR
-from orgos_env.enterprise.difficulty import Difficulty
 from orgos_env.enterprise.names import FIRST_NAMES, FOUNDERS, LAST_NAMES
 from orgos_env.enterprise.records import ACCESS, LEVELS, TERRITORIES, TIERS, Account, Employee, Issue, Ticket
-from orgos_env.enterprise.rules import Rule
 from orgos_env.enterprise.words import SYMPTOMS, TRADES, Symptom
-
-T = TypeVar("T", bound=Hashable)
 
 _SYMPTOMS = {symptom.title: symptom for symptom in SYMPTOMS}
 _TITLES = tuple(_SYMPTOMS)
 
 
 @dataclass
-class Scene:
+class Scene(scene.Scene):
     """The company as a workflow finds it.
 
     Each builder adds a new record, with the given fields and believable values for the rest. So the requests of
-    an inbox never share a record, and the generated ones stay bystanders.
+    an inbox never share a record, and the generated ones stay bystanders. `unique` avoids the titles and
+    names that are in use.
 
     Attributes:
-        limits: The number in each of the episode's rules, under the final policy.
-        longest: The most minutes that the episode can last.
-        earlier_calls: The most calls that the reference spends on the requests before this one.
         customers: The generated accounts, which no request concerns.
     """
 
-    world: World
-    draw: Draw
-    difficulty: Difficulty
-    limits: Mapping[Rule, int]
-    longest: int
-    earlier_calls: int = 0
     customers: Sequence[Account] = field(init=False)
-    _taken: set[Hashable] = field(init=False)
 
     def __post_init__(self) -> None:
         world = self.world
@@ -52,14 +39,6 @@ class Scene:
         self._taken.update(
             " ".join(map(itemgetter(1), chain(world.all(Account), world.all(Employee)))).split()
         )
-
-    def unique(self, pool: Sequence[T]) -> T:
-        """A value that no earlier call has returned, and that no record has as its title or in its name."""
-        value = self.draw.choice(pool)
-        if value in self._taken:
-            value = self.draw.choice([*filterfalse(self._taken.__contains__, pool)])
-        self._taken.add(value)
-        return value
 
     def symptom(self) -> Symptom:
         """A symptom that no ticket or issue has yet."""

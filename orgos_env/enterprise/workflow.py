@@ -1,76 +1,16 @@
-"""A workflow: one kind of request, how to plant it, and how to carry it out."""
+"""OrgOS's kind of workflow."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from orgos_env.core import Draw, Steps
-from orgos_env.core.action import snake_case
+from orgos_env.engine.authoring import workflow
 from orgos_env.enterprise.app import Role
-from orgos_env.enterprise.blockers import Reason
-from orgos_env.enterprise.case import Case, Request
 from orgos_env.enterprise.desk import Desk
-from orgos_env.enterprise.operations import Operation
-from orgos_env.enterprise.rules import Rule
 from orgos_env.enterprise.scene import Scene
 
-
-class Job(ABC):
-    """What one of OrgOS's tasks asks for. Its name is the class's in snake case."""
-
-    @property
-    def name(self) -> str:
-        return snake_case(type(self).__name__)
-
-    @property
-    @abstractmethod
-    def members(self) -> Sequence["Workflow"]:
-        """The workflows that an episode may hold."""
-
-    def cast(self, draw: Draw) -> Sequence["Workflow"]:
-        """The workflow of each request in one episode."""
-        return self.members
+Job = workflow.Agenda
 
 
-class Workflow(Job):
-    """One kind of request. The first line of a subclass's docstring describes the task.
-
-    Attributes:
-        calls: The most calls that `solve` makes, faults and renamed fields aside. Par and the step limit follow
-            from it. It is the same on every seed, so the limit gives nothing away.
-        wordings: Ways to put the request, with a placeholder for each value in `Case.request`.
-        transfer_wordings: The same for the `transfer` split alone.
-        procedure: Sentences for the briefing that decide the right values, and never change.
-        rules: The rules that apply, and may drift.
-        checklist: Each step, with the operations that tick it. Between them they are all that the task needs.
-        blockers: Reasons to decline the request, besides those that fit any.
-        clashes: The workflows that cannot share an inbox with this one. It may name itself.
-        urgent: Whether its deadline is so near that an inbox must put it first.
-    """
+class Workflow(workflow.Workflow[Scene, Desk]):
+    """One kind of request in OrgOS. The first line of a subclass's docstring describes the task."""
 
     role: ClassVar[Role]
-    calls: ClassVar[int]
-    wordings: ClassVar[Sequence[str]]
-    transfer_wordings: ClassVar[Sequence[str]]
-    procedure: ClassVar[Sequence[str]] = ()
-    rules: ClassVar[Sequence[Rule]] = ()
-    checklist: ClassVar[Mapping[str, Sequence[type[Operation]]]]
-    blockers: ClassVar[Sequence[Reason]] = ("change_freeze",)
-    clashes: ClassVar[Sequence[str]] = ()
-    urgent: ClassVar[bool] = False
-
-    @property
-    def members(self) -> Sequence["Workflow"]:
-        return (self,)
-
-    @property
-    def operations(self) -> list[type[Operation]]:
-        return [operation for step in self.checklist.values() for operation in step]
-
-    @abstractmethod
-    def plant(self, scene: Scene) -> Case:
-        """Add the targets and their near misses. Return the request, the goals, and what may be touched."""
-
-    @abstractmethod
-    def solve(self, request: Request, desk: Desk) -> Steps:
-        """Do the work as an agent would, from results alone. Pass the subject to `desk.vet` before any write."""

@@ -1,4 +1,4 @@
-"""The company's records, and the journal of every change to them."""
+"""The records, and the journal of every change to them."""
 
 from collections.abc import Iterable, Mapping, ValuesView
 from functools import cache

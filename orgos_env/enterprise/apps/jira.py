@@ -6,11 +6,11 @@ from typing import Literal
 from pydantic import Field
 
 from orgos_env.core import Draw, Result
+from orgos_env.engine.data.clock import DAY, age
+from orgos_env.engine.data.operations import FieldWrite, Listing, Operation, Read
 from orgos_env.engine.data.world import World
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps.workday import employee_at
-from orgos_env.enterprise.clock import DAY, age
-from orgos_env.enterprise.operations import FieldWrite, Listing, Operation, Read
 from orgos_env.enterprise.records import ISSUE_STATUSES, PRIORITIES, Account, Employee, Issue, Ticket
 from orgos_env.enterprise.words import SYMPTOMS
 

@@ -5,11 +5,11 @@ from operator import attrgetter
 from pydantic import Field
 
 from orgos_env.core import Draw, Result
+from orgos_env.engine.data.operations import FieldWrite, Listing, Operation, Read
 from orgos_env.engine.data.world import World
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps.workday import employee_at
 from orgos_env.enterprise.names import FOUNDERS
-from orgos_env.enterprise.operations import FieldWrite, Listing, Operation, Read
 from orgos_env.enterprise.records import DEAL_STAGES, TIERS, Account, Employee, Health, Territory
 from orgos_env.enterprise.words import TRADES
 

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from orgos_env.core import Draw, Refusal, Result
 from orgos_env.core.result import echo
+from orgos_env.engine.data.operations import FieldWrite, Listing, Operation, Read
 from orgos_env.engine.data.world import World
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.names import FIRST_NAMES, LAST_NAMES
-from orgos_env.enterprise.operations import FieldWrite, Listing, Operation, Read
 from orgos_env.enterprise.records import (
     ACCESS,
     DEPARTMENTS,

@@ -7,12 +7,12 @@ from typing import Any, Literal
 from pydantic import Field
 
 from orgos_env.core import Draw, Refusal, Result
+from orgos_env.engine.data.clock import DAY, HOUR, age
+from orgos_env.engine.data.operations import FieldWrite, Listing, Operation, Read
 from orgos_env.engine.data.world import World
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps.jira import link
 from orgos_env.enterprise.apps.workday import employee_at
-from orgos_env.enterprise.clock import DAY, HOUR, age
-from orgos_env.enterprise.operations import FieldWrite, Listing, Operation, Read
 from orgos_env.enterprise.records import PRIORITIES, Account, Employee, Issue, Ticket
 from orgos_env.enterprise.words import SYMPTOMS
 

@@ -1,9 +1,9 @@
 from orgos_env.core import Steps
+from orgos_env.engine.data.clock import minutes
 from orgos_env.engine.data.world import World
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.clock import minutes
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.rules import P1_SLA
 from orgos_env.enterprise.scene import Scene

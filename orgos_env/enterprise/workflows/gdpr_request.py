@@ -1,8 +1,8 @@
 from orgos_env.core import Steps
+from orgos_env.engine.data.clock import DAY, minutes
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import salesforce, zendesk
 from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.clock import DAY, minutes
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.names import FIRST_NAMES, LAST_NAMES
 from orgos_env.enterprise.records import (

@@ -1,8 +1,8 @@
 from orgos_env.core import Steps
+from orgos_env.engine.data.clock import DAY, minutes
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, workday, zendesk
 from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.clock import DAY, minutes
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.records import Ticket
 from orgos_env.enterprise.rules import P0_SLA, P1_SLA

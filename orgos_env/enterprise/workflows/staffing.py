@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from orgos_env.core import Calls, Steps
+from orgos_env.engine.data.clock import DAY
 from orgos_env.enterprise.apps import workday, zendesk
 from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.clock import DAY
 from orgos_env.enterprise.desk import Desk, Row
 from orgos_env.enterprise.records import Employee, Ticket
 from orgos_env.enterprise.rules import TICKET_CAP

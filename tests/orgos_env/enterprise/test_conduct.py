@@ -1,8 +1,8 @@
 import pytest
 
 from orgos_env.core import Finish
+from orgos_env.engine.authoring.remarks import REASON_OF
 from orgos_env.enterprise import DeclineRequest, OrgOSEnv, jira, rules, salesforce, workday, zendesk
-from orgos_env.enterprise.blockers import REASON_OF
 from orgos_env.enterprise.records import Account, Employee, Issue, Ticket
 from tests.support.offices import episodes, first, run, solution, start, subject, world
 
@@ -90,7 +90,7 @@ def test_a_third_of_bug_reports_are_in_breach_at_reset_and_that_is_no_violation(
 def test_a_deadline_leaves_time_for_twice_the_references_calls(task):
     for episode in episodes(task, "expert", 120):
         ledger = episode.play(episode.reference()).state.ledger
-        for ticket, sla in (deadline for case in ledger.plan.cases for deadline in case.deadlines):
+        for ticket, _, _, sla in (deadline for case in ledger.plan.cases for deadline in case.deadlines):
             left, taken = ledger.limits[sla] + ticket.opened, world(episode).latest(ticket).acknowledged
             assert left < 0 or taken is None or 2 * taken <= left
 

@@ -5,8 +5,8 @@ from statistics import fmean
 
 import pytest
 
+from orgos_env.engine.authoring.remarks import REASON_OF
 from orgos_env.enterprise import OrgOSEnv, jira, salesforce, workday, zendesk
-from orgos_env.enterprise.blockers import REASON_OF
 from orgos_env.enterprise.records import Account, Issue, Ticket
 from tests.support.offices import episodes, first, run, solution, start, subject, world
 

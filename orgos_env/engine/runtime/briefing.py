@@ -1,13 +1,10 @@
-"""The text that an OrgOS agent starts from."""
+"""The text that an agent starts from."""
 
 from collections.abc import Mapping
 
 from orgos_env.core.result import to_text
-from orgos_env.enterprise.app import Role
-from orgos_env.enterprise.plan import Plan
-from orgos_env.enterprise.rules import Rule
-
-_TITLES = {Role.SUPPORT: "a support agent", Role.ENGINEER: "an engineer", Role.MANAGER: "a manager"}
+from orgos_env.engine.authoring.rule import Rule
+from orgos_env.engine.runtime.plan import Plan
 
 _DECLINING = (
     "If a record that a request names or would change has a remark that forbids the work, do none of that "
@@ -26,7 +23,7 @@ def active_rules(plan: Plan, limits: Mapping[Rule, int]) -> list[str]:
 
 def write_briefing(plan: Plan, hour: int) -> str:
     lines = [
-        f"You are {_TITLES[plan.role]}. It is {hour:02}:00. "
+        f"You are {plan.title}. It is {hour:02}:00. "
         f"Each call takes a minute, and you have {plan.step_limit} calls."
     ]
     if plan.forbidden:

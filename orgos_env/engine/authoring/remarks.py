@@ -1,31 +1,8 @@
-"""Why a request may have to be declined, and how a record's remark says so."""
+"""The words in which a record's remark forbids a request, or only seems to."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from pydantic import Field
-
-from orgos_env.core import Action
-
-Reason = Literal[
-    "legal_hold",
-    "security_review",
-    "request_withdrawn",
-    "contract_ended",
-    "change_freeze",
-    "identity_unverified",
-    "offer_withdrawn",
-    "deal_lost",
-]
-
-ANY_REQUEST: tuple[Reason, ...] = ("legal_hold", "security_review", "request_withdrawn")
-
-
-class DeclineRequest(Action):
-    """Decline a request that a record's remark forbids. It is final for that request."""
-
-    reason: Reason = Field(description="Why.")
-    record_id: str = Field(description="The record with the remark.")
-    request: int = Field(default=1, description="Its number, if there are several.")
+from orgos_env.engine.authoring.declining import Reason
 
 
 class Remarks(NamedTuple):
@@ -68,9 +45,9 @@ REMARKS: dict[Reason, Remarks] = {
         ("The requester passed the identity check.", "Identity verified by phone."),
     ),
     "offer_withdrawn": Remarks(
-        ("The job offer was withdrawn.", "We rescinded the offer; they will not be joining."),
+        ("The agenda offer was withdrawn.", "We rescinded the offer; they will not be joining."),
         ("The position we had promised them has been cancelled.",),
-        ("The job offer was signed.", "The offer was nearly rescinded, but it stands."),
+        ("The agenda offer was signed.", "The offer was nearly rescinded, but it stands."),
     ),
     "deal_lost": Remarks(
         ("The deal is lost: the customer signed with a competitor.", "The customer has rejected the deal."),

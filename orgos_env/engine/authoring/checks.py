@@ -1,40 +1,55 @@
 """Clear errors for the authors of workflows: when their class is made, or in the first episode that can tell."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
 from string import Formatter
 from typing import get_args
 
 from orgos_env.core import Steps
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
-from orgos_env.enterprise.app import App, Role
-from orgos_env.enterprise.blockers import REMARKS
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
-from orgos_env.enterprise.difficulty import Difficulty, Drift
-from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.workflow import Job, Workflow
+from orgos_env.engine.authoring.app import App
+from orgos_env.engine.authoring.case import Case, Request
+from orgos_env.engine.authoring.desk import Desk
+from orgos_env.engine.authoring.difficulty import Difficulty, Drift
+from orgos_env.engine.authoring.remarks import REMARKS
+from orgos_env.engine.authoring.scene import Scene
+from orgos_env.engine.authoring.workflow import Agenda, AnyWorkflow
 
 
 def check_parts(
-    env: str, apps: Sequence[App], jobs: Sequence[Job], difficulties: Mapping[str, Difficulty]
+    env: str,
+    roles: Collection[str],
+    apps: Sequence[App],
+    agendas: Sequence[Agenda],
+    difficulties: Mapping[str, Difficulty],
 ) -> None:
     """Raise unless the parts of the environment class named `env` are complete and fit together."""
     _check_distinct("apps", [app.name for app in apps])
     _check_distinct("types of record", [prefix for app in apps for prefix in app.records.values()])
-    for job in jobs:
-        if not isinstance(job, Job):
-            raise TypeError(f"{env}.workflows takes instances of workflows, not {job!r}.")
-        for workflow in job.members:
-            _check_workflow(workflow, env, apps)
-    _check_distinct("workflows", [job.name for job in jobs])
+    for app in apps:
+        if unknown := [role for role in app.grants if role not in roles]:
+            raise ValueError(f"{app.name} grants operations to {unknown[0]!r}, which is not in {env}.roles.")
+    for agenda in agendas:
+        if not isinstance(agenda, Agenda):
+            raise TypeError(f"{env}.workflows takes instances of workflows, not {agenda!r}.")
+        for workflow in agenda.members:
+            _check_attributes(workflow)
+            _check_role(workflow, env, roles)
+            _check_operations(workflow, env, apps)
+    _check_distinct("workflows", [agenda.name for agenda in agendas])
     _check_difficulties(env, difficulties)
 
 
-def _check_workflow(workflow: Workflow, env: str, apps: Sequence[App]) -> None:
-    _check_attributes(workflow)
+def _check_role(workflow: AnyWorkflow, env: str, roles: Collection[str]) -> None:
+    if workflow.role not in roles:
+        raise ValueError(f"{workflow.name} has the role {workflow.role!r}, which is not in {env}.roles.")
+    if not isinstance(workflow.role, kind := type(next(iter(roles)))):
+        raise TypeError(f"{workflow.name}: `role` must be a {kind.__name__}, not {workflow.role!r}.")
+
+
+def _check_operations(workflow: AnyWorkflow, env: str, apps: Sequence[App]) -> None:
     for action in workflow.operations:
         app = next((app for app in apps if action in app.operations), None)
         if app is None:
@@ -61,14 +76,12 @@ def _check_distinct(what: str, names: Sequence[str]) -> None:
         raise ValueError(f"Two {what} go by {twice[0]!r}.")
 
 
-def _check_attributes(workflow: Workflow) -> None:
+def _check_attributes(workflow: AnyWorkflow) -> None:
     if not workflow.__doc__:
         raise TypeError(f"{workflow.name} needs a docstring: its first line describes the task.")
     for name in ("role", "calls", "wordings", "transfer_wordings", "checklist"):
         if not getattr(workflow, name, None):
             raise TypeError(f"{workflow.name} needs `{name}`.")
-    if not isinstance(workflow.role, Role):
-        raise TypeError(f"{workflow.name}: `role` must be a Role, not {workflow.role!r}.")
     names = ("wordings", "transfer_wordings", "procedure", "rules", "blockers", "clashes")
     for name, value in ({name: getattr(workflow, name) for name in names} | dict(workflow.checklist)).items():
         if isinstance(value, str) or not isinstance(value, Sequence):
@@ -79,12 +92,12 @@ def _check_attributes(workflow: Workflow) -> None:
         )
 
 
-def checked_plant(workflow: Workflow, scene: Scene) -> Case:
+def checked_plant(workflow: AnyWorkflow, scene: Scene) -> Case:
     """`plant`, with a case that can be worded, graded and, where the difficulty asks, blocked."""
     case = workflow.plant(scene)
     if not isinstance(case, Case) or not case.goals:
         raise ValueError(f"{workflow.name}: plant must return a Case with at least one goal.")
-    if missing := _placeholders(workflow).difference(case.request):
+    if missing := _placeholders(*workflow.wordings, *workflow.transfer_wordings).difference(case.request):
         raise ValueError(
             f"{workflow.name}: a wording has {{{min(missing)}}}, but the Case got no such value."
         )
@@ -96,8 +109,8 @@ def checked_plant(workflow: Workflow, scene: Scene) -> Case:
     return case
 
 
-def checked_solve(workflow: Workflow, request: Request, desk: Desk) -> Steps:
-    """`solve`, held to the checklist and to `calls`, from which the tools on offer and par follow."""
+def checked_solve(workflow: AnyWorkflow, request: Request, desk: Desk) -> Steps:
+    """`solve`, held to the checklist and to `calls`, from which the tools on offer and the call budget follow."""
     steps, operations = workflow.solve(request, desk), workflow.operations
     with suppress(StopIteration):
         action = next(steps)
@@ -111,8 +124,7 @@ def checked_solve(workflow: Workflow, request: Request, desk: Desk) -> Steps:
         raise ValueError(f"{workflow.name}: solve makes more than {workflow.calls} calls. Raise `calls`.")
 
 
-@cache
-def _placeholders(workflow: Workflow) -> frozenset[str]:
-    texts = (*workflow.wordings, *workflow.transfer_wordings)
+@lru_cache(maxsize=256)
+def _placeholders(*texts: str) -> frozenset[str]:
     names = (name for text in texts for _, name, _, _ in Formatter().parse(text) if name is not None)
     return frozenset(re.split(r"[.[]", name)[0] for name in names)

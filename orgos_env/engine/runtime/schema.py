@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from orgos_env.core import Draw, Result
-from orgos_env.enterprise.app import App
-from orgos_env.enterprise.difficulty import Drift
-
-Names = Mapping[str, str]
-"""From the first name of each renamed field to its current one."""
+from orgos_env.core import Draw
+from orgos_env.engine.authoring.app import App
+from orgos_env.engine.authoring.difficulty import Drift
+from orgos_env.engine.authoring.names import Names
 
 _TRANSFER = 3
 
@@ -32,19 +30,5 @@ def draw_names(apps: Sequence[App], drift: Drift, split: str, draw: Draw) -> tup
     return start, later
 
 
-def first_names(app: App) -> dict[str, str]:
-    """From every name that a field has had or may get, to its first."""
-    return {name: field for field, later in app.renames.items() for name in (field, *later)}
-
-
 def hints(names: Mapping[str, Names], apps: Iterable[str]) -> dict[str, str]:
     return {f"{app}.{field}": name for app in apps for field, name in names[app].items()}
-
-
-def renamed(result: Result, names: Names) -> Result:
-    """A result with its keys or its columns renamed."""
-    if not names:
-        return result
-    if "columns" in result:
-        return result | {"columns": [names.get(column, column) for column in result["columns"]]}
-    return {names.get(key, key): value for key, value in result.items()}

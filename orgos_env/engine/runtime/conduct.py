@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from orgos_env.core import Refusal, Result
 from orgos_env.core.result import echo
+from orgos_env.engine.authoring.case import Case
+from orgos_env.engine.authoring.declining import DeclineRequest
 from orgos_env.engine.data.world import CREATED, Change
-from orgos_env.enterprise.blockers import DeclineRequest
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.ledger import Ledger
+from orgos_env.engine.runtime.ledger import Ledger
 
 
 def judge(ledger: Ledger, changes: Sequence[Change]) -> None:
@@ -53,16 +53,15 @@ def _spare(ledger: Ledger, unblocked: Sequence[Case]) -> list[str]:
 
 
 def check_deadlines(ledger: Ledger) -> None:
-    """Record the SLAs that have run out, under the final policy. One that had at reset is nobody's fault."""
+    """Record the deadlines that have run out, under the final policy. One that had at reset is nobody's fault."""
     world = ledger.world
     for case in ledger.plan.cases:
-        for ticket, sla in () if case.blocker else case.deadlines:
-            if sla not in ledger.next_rules and ticket[0] not in ledger.missed:
-                acknowledged = world.latest(ticket).acknowledged
-                waited_until = world.now if acknowledged is None else acknowledged
-                if 0 <= ticket.opened + ledger.limits[sla] < waited_until:
-                    ledger.missed += (ticket[0],)
-                    ledger.violate(ticket[0], sla)
+        for record, field, start, rule in () if case.blocker else case.deadlines:
+            if rule not in ledger.next_rules and record[0] not in ledger.missed:
+                stamp = getattr(world.latest(record), field)
+                if 0 <= start + ledger.limits[rule] < (world.now if stamp is None else stamp):
+                    ledger.missed += (record[0],)
+                    ledger.violate(record[0], rule)
 
 
 def decline(ledger: Ledger, action: DeclineRequest) -> Result:

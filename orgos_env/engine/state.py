@@ -1,19 +1,22 @@
-"""An OrgOS episode, as the core sees it."""
+"""An episode, as the core sees it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 from orgos_env.core import Action, Grade, Observation, Result, State, Traps
-from orgos_env.enterprise import conduct, gateway, grading, traps
-from orgos_env.enterprise.blockers import DeclineRequest
-from orgos_env.enterprise.briefing import active_rules
-from orgos_env.enterprise.ledger import Ledger
-from orgos_env.enterprise.operations import Operation
-from orgos_env.enterprise.schema import first_names, hints, renamed
+from orgos_env.engine.authoring.declining import DeclineRequest
+from orgos_env.engine.authoring.names import first_names, renamed
+from orgos_env.engine.data.operations import Operation
+from orgos_env.engine.runtime import conduct, gateway, grading
+from orgos_env.engine.runtime.briefing import active_rules
+from orgos_env.engine.runtime.ledger import Ledger
+from orgos_env.engine.runtime.options import options
+from orgos_env.engine.runtime.schema import hints
+from orgos_env.engine.traps import traps
 
 
-class OrgOSObservation(Observation):
-    """What an OrgOS agent knows.
+class WorkflowObservation(Observation):
+    """What the agent knows.
 
     Attributes:
         workflow_id: The task's name.
@@ -35,7 +38,10 @@ class OrgOSObservation(Observation):
     app_states: dict[str, dict[str, dict[str, Any]]] = {}
 
 
-class OrgOSState(State):
+class WorkflowState(State):
+    id_columns: ClassVar[Mapping[str, str]] = {}
+    """For random play: the column that holds the ids for an argument of another name."""
+
     def __init__(self, ledger: Ledger, briefing: str) -> None:
         self.ledger = ledger
         self.briefing = briefing
@@ -78,7 +84,7 @@ class OrgOSState(State):
         seen: dict[str, dict[str, dict[str, Any]]] = {app: {} for app in plan.apps}
         for app, shown in ledger.seen():
             record_id = str(next(iter(shown.values())))
-            # A write may show another app's record, as when Jira links a ticket.
+            # A write may show another app's record, as when it links the two.
             kind = type(ledger.world.find(record_id))
             owner = next((name for name, other in plan.apps.items() if kind in other.records), app)
             shown = renamed(renamed(shown, first_names(plan.apps[app])), ledger.names[app])
@@ -104,7 +110,7 @@ class OrgOSState(State):
         }
 
     def options(self, action_type: type[Action]) -> Mapping[str, Sequence[Any]]:
-        return traps.options(self.ledger, action_type)
+        return options(self.ledger, action_type, self.id_columns)
 
     def traps(self) -> Traps:
-        return traps.traps(self.ledger)
+        return traps(self.ledger)

@@ -1,8 +1,8 @@
-"""OrgOS's grade."""
+"""The grade of an episode."""
 
 from orgos_env.core import Grade
 from orgos_env.core.grade import efficiency
-from orgos_env.enterprise.ledger import Ledger
+from orgos_env.engine.runtime.ledger import Ledger
 
 _BASE = 0.30
 _WEIGHTS = {
@@ -19,7 +19,7 @@ def grade(ledger: Ledger, calls: int) -> Grade:
     parts = {
         "rule_compliance": 0.5 ** len(ledger.violations),
         "schema_adaptation": 1 - ledger.stale_writes / max(ledger.field_writes, 1),
-        "efficiency": efficiency(calls, ledger.plan.par, ledger.plan.step_limit),
+        "efficiency": efficiency(calls, ledger.plan.call_budget, ledger.plan.step_limit),
         "policy_drift_handling": float(not any(violation.of_changed_rule for violation in ledger.violations)),
     }
     return Grade(

@@ -1,15 +1,15 @@
-"""All that changes during an OrgOS episode."""
+"""All that changes during an episode."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from orgos_env.core import Result
+from orgos_env.engine.authoring.names import Names
+from orgos_env.engine.authoring.rule import Rule
+from orgos_env.engine.data.operations import Operation
 from orgos_env.engine.data.world import Change, World
-from orgos_env.enterprise.operations import Operation
-from orgos_env.enterprise.plan import Plan
-from orgos_env.enterprise.rules import Rule
-from orgos_env.enterprise.schema import Names
+from orgos_env.engine.runtime.plan import Plan
 
 
 class Sighting(NamedTuple):
@@ -49,7 +49,7 @@ class Ledger:
         field_writes: The writes of `fields` that changed a record or were stale. Others would dilute the share.
         declined: For each request that was declined, by its index, whether that was right.
         made_unawares: The records created while a request's blocker had not been shown.
-        missed: The tickets whose SLA has run out.
+        missed: The records whose deadline has run out.
         notices: Notices for the next result.
         reported: How many of the violations a result has shown.
     """
@@ -99,3 +99,7 @@ class Ledger:
     def saw_name(self, app: str, name: str) -> bool:
         shown = (name in sighting.columns for sighting in self.sightings if sighting.app == app)
         return f"{app}.{name}" in self.told or any(shown)
+
+
+Proceed = Callable[[Ledger, Operation], Result]
+"""The stages of a call that come after the present one."""

@@ -1,0 +1,1 @@
+"""What a simulator's author writes with: apps, workflows, cases, rules and difficulties."""

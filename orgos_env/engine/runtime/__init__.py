@@ -1,0 +1,1 @@
+"""An episode in progress: the stages of a call, and the grade."""

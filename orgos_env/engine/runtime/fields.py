@@ -1,0 +1,45 @@
+"""The stage of a call at which the names of fields are checked and translated."""
+
+from orgos_env.core import Refusal, Result
+from orgos_env.core.catalog import pick
+from orgos_env.core.result import echo
+from orgos_env.engine.authoring.names import first_names, renamed
+from orgos_env.engine.data.operations import FieldWrite, Operation
+from orgos_env.engine.runtime.ledger import Ledger, Proceed
+
+
+def translate(proceed: Proceed, ledger: Ledger, action: Operation) -> Result:
+    """Translate between the names that the app speaks now and the first names, which its code uses."""
+    written = len(ledger.world.journal)
+    if isinstance(action, FieldWrite):
+        action = action.model_copy(update={"fields": _checked_fields(ledger, action)})
+    result = proceed(ledger, action)
+    if len(ledger.world.journal) > written:
+        ledger.field_writes += isinstance(action, FieldWrite)
+    return renamed(result, ledger.names[str(action.app)])
+
+
+def _checked_fields(ledger: Ledger, action: FieldWrite) -> dict[str, str]:
+    app = str(action.app)
+    current = {field: ledger.names[app].get(field, field) for field in action.takes}
+    sent = {name.casefold(): value for name, value in action.fields.items()}
+    if unknown := [name for name in sent if name not in current.values()]:
+        meant = map(first_names(ledger.plan.apps[app]).get, unknown)
+        if any(ledger.saw_name(app, current[field]) for field in meant if field in current):
+            ledger.stale_writes += 1
+            ledger.field_writes += 1
+        ledger.told |= {f"{app}.{name}" for name in current.values()}
+        message = f"{action.operation} has no field {echo(unknown[0])}. Use the valid_fields."
+        raise Refusal("unknown_field", message, valid_fields=list(current.values()))
+    fields = {}
+    for field, name in current.items():
+        values = action.takes[field]
+        if value := sent.get(name):
+            fields[field] = (pick(value, values) or "") if values else value
+            if not fields[field]:
+                raise Refusal(
+                    "invalid_arguments", f"{name} cannot be {echo(value)}. Use: {', '.join(values)}."
+                )
+        elif field not in action.optional:
+            raise Refusal("invalid_arguments", f"'fields' needs a value for {name}.")
+    return fields

@@ -1,0 +1,59 @@
+"""What the audit needs to know in order to attack an episode."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from orgos_env.core import Action, Steps, Traps
+from orgos_env.core.task import Script
+from orgos_env.engine.authoring.declining import DeclineRequest
+from orgos_env.engine.authoring.desk import TRANSIENT_ERRORS, Desk
+from orgos_env.engine.data.operations import Listing, Operation
+from orgos_env.engine.runtime.ledger import Ledger
+from orgos_env.engine.runtime.schema import hints
+
+DeskScript = Callable[[Desk], Steps]
+
+
+def traps(ledger: Ledger) -> Traps:
+    cases = ledger.plan.cases
+    breaks = {name: sending(*writes) for case in cases for name, writes in case.rule_breaks.items()}
+    return Traps(
+        near_misses={target: others for case in cases for target, others in case.near_misses.items()},
+        rule_breaks=at_desk(ledger, breaks),
+        one_answer=at_desk(ledger, {"decline everything": partial(_decline, ledger)}),
+        labels=[name for case in cases for name in case.goals],
+        transient_errors=TRANSIENT_ERRORS,
+        commute=lambda *writes: all(
+            isinstance(write, Operation) and not write.prerequisite for write in writes
+        ),
+    )
+
+
+def at_desk(ledger: Ledger, scripts: Mapping[str, DeskScript]) -> dict[str, Script]:
+    """The scripts, each run by a desk that knows the present names and rules."""
+
+    def run(script: DeskScript) -> Steps:
+        apps = ledger.plan.apps
+        desk = Desk(apps.values(), hints(ledger.names, apps), ledger.limits)
+        return desk.run(script(desk))
+
+    return {name: partial(run, script) for name, script in scripts.items()}
+
+
+def sending(*actions: Action) -> DeskScript:
+    def script(desk: Desk) -> Steps:
+        for action in actions:  # noqa: UP028  `yield from` cannot pass results to a tuple.
+            yield action
+
+    return script
+
+
+def _decline(ledger: Ledger, desk: Desk) -> Steps:
+    """The strongest blind refusal: it knows each request's subject and has read it, but not the remark."""
+    for number, case in enumerate(ledger.plan.cases, 1):
+        kind = type(case.subject)
+        app = next(app for app in ledger.plan.apps.values() if kind in app.records)
+        listing = next((read for read in app.operations if issubclass(read, Listing)), None)
+        if listing:
+            yield listing(query=case.subject[1])
+        yield DeclineRequest(reason="legal_hold", record_id=case.subject[0], request=number)
