@@ -1,21 +1,41 @@
 """What went on in TRL's rollouts, beyond what its own metrics see."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
-from tool_envs.chat import Message
+from orgos_env.core.thinking import split_thinking
+from tool_envs.chat import Message, function_of
 from tool_envs.errors import UsageError
-from tool_envs.tools import ToolEnv
+from tool_envs.tools import ToolEnv, call_tool, tool_names
+from tool_envs.tools.lookup import loaded_class
 
 _MALFORMED = frozenset(
     {"action_too_large", "invalid_arguments", "invalid_json", "unknown_operation", "unparsed_call"}
 )
-_CALL_MARKS = ("<tool_call>", '"arguments"')
+_CALL_MARKS = re.compile(
+    r"""
+      <[|\uff5c]?(?:\w+:)?(?:tool[_▁]calls?|function_calls?|python_tag|invoke)(?![a-z])  # Qwen, Llama, DeepSeek...
+    | <function= | \[TOOL_CALLS\] | to=functions\. | ```tool_(?:code|call)\b
+    | "arguments" | "parameters"\s*: | "operation"\s*:\s*"(?!finish")
+    | \w\{\s*["}] | \bcall:\w+\{  # Mistral and Gemma 4, decoded without their special tokens
+    | \A\s*\[?[a-z_]+\((?:\w+=.*)?\)\]?\s*\Z  # Llama 3.2's and LFM's Python
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 _TRL_ERROR = "{'error':"  # TRL prints a dict of its own, where a tool returns JSON.
+_TRL_UNKNOWN_TOOL = re.compile(r"not found|unknown tool")
+_KEY_COLUMNS = ("seed", "task", "difficulty", "split")
 
 # TRL averages a metric over the steps that logged it, so a code once seen goes on being logged, as 0.
 _seen_codes: set[str] = set()
+
+
+def holds_call(content: str) -> bool:
+    """Whether a reply that was read as prose was meant as a call, in any family's format. Thinking is no call."""
+    return bool(_CALL_MARKS.search(split_thinking(content)[1]))
 
 
 def rollout_errors(tools: ToolEnv, completion: Sequence[Message]) -> Counter[str]:
@@ -28,8 +48,8 @@ def rollout_errors(tools: ToolEnv, completion: Sequence[Message]) -> Counter[str
         content = str(message.get("content") or "")
         if message["role"] == "tool":
             if content.startswith(_TRL_ERROR):
-                errors["unknown_operation" if "not found" in content else "invalid_arguments"] += 1
-        elif not message.get("tool_calls") and any(mark in content for mark in _CALL_MARKS):
+                errors["unknown_operation" if _TRL_UNKNOWN_TOOL.search(content) else "invalid_arguments"] += 1
+        elif not message.get("tool_calls") and holds_call(content):
             errors["unparsed_call"] += 1
     return errors
 
@@ -41,7 +61,7 @@ def is_well_formed(errors: Mapping[str, int]) -> bool:
 
 def log_episodes(
     completions: Sequence[Sequence[Message]],
-    log_metric: Callable[[str, float], None],
+    log_metric: Callable[[str, float], None] | None = None,
     environments: Sequence[object] | None = None,
     **other_arguments: Any,
 ) -> list[float]:
@@ -49,25 +69,56 @@ def log_episodes(
 
     It logs means per rollout: `episodes/score`, `episodes/success_rate`, `episodes/well_formed_rate`,
     `episodes/errors`, `episodes/errors/CODE` and `episodes/SIMULATOR/PART` for each part of the breakdown.
+    `AsyncGRPOTrainer` takes no metrics from a reward function, so there each group's means are printed.
     """
     if environments is None:
-        raise UsageError("log_episodes needs a trainer with an environment_factory.")
+        environments = _replay(completions, other_arguments)
     played = [
         (tools, rollout_errors(tools, completion))
         for tools, completion in zip(environments, completions, strict=True)
         if isinstance(tools, ToolEnv)
     ]
     _seen_codes.update(*(errors for _, errors in played))
+    metrics = defaultdict[str, list[float]](list)
     for tools, errors in played:
-        grade, simulator = tools.grade, tools.env.simulator.name
-        values: dict[str, float] = {
-            "score": grade.score,
-            "success_rate": grade.success,
-            "well_formed_rate": is_well_formed(errors),
-            "errors": errors.total(),
-            **{f"errors/{code}": errors[code] for code in sorted(_seen_codes)},
-            **{f"{simulator}/{part}": value for part, value in grade.breakdown.items()},
-        }
-        for name, value in values.items():
-            log_metric(f"episodes/{name}", float(value))
+        for name, value in _metrics(tools, errors).items():
+            metrics[f"episodes/{name}"].append(float(value))
+    if log_metric is None:
+        print({name: round(fmean(values), 4) for name, values in metrics.items()}, flush=True)
+    else:
+        for name, values in metrics.items():
+            for value in values:
+                log_metric(name, value)
     return [0.0] * len(completions)
+
+
+def _metrics(tools: ToolEnv, errors: Counter[str]) -> dict[str, float]:
+    grade, simulator = tools.grade, tools.env.simulator.name
+    return {
+        "score": grade.score,
+        "success_rate": grade.success,
+        "well_formed_rate": is_well_formed(errors),
+        "errors": errors.total(),
+        **{f"errors/{code}": errors[code] for code in sorted(_seen_codes)},
+        **{f"{simulator}/{part}": value for part, value in grade.breakdown.items()},
+    }
+
+
+def _replay(completions: Sequence[Sequence[Message]], columns: Mapping[str, Any]) -> list[ToolEnv]:
+    """Play the rollouts again. `AsyncGRPOTrainer` has reused their environments by the time it scores them."""
+    if not columns.keys() >= {"environment", *_KEY_COLUMNS}:
+        raise UsageError(
+            "log_episodes needs a trainer with an environment_factory, and make_dataset's columns."
+        )
+    replayed = []
+    for row, completion in enumerate(completions):
+        tools = loaded_class(columns["environment"][row])()
+        tools.reset(**{column: columns[column][row] for column in _KEY_COLUMNS})
+        calls = [function_of(call) for message in completion for call in message.get("tool_calls") or ()]
+        results = [message["content"] for message in completion if message["role"] == "tool"]
+        # A call past the limit on turns has no result, and was not made.
+        for call, result in zip(calls, results, strict=False):
+            if call["name"] in tool_names(tools) and not result.startswith(_TRL_ERROR):
+                call_tool(tools, call["name"], call["arguments"])
+        replayed.append(tools)
+    return replayed

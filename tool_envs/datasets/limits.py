@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, TypedDict
 from tool_envs.chat import Message
 from tool_envs.datasets.demos import demonstrate
 from tool_envs.errors import UsageError, user_options
-from tool_envs.models import CHAT_TEMPLATE_KWARGS, prepare_tokenizer
+from tool_envs.models import prepare_tokenizer
+from tool_envs.models.rendering import QUESTION, render
 from tool_envs.tools import ToolEnv
 from tool_envs.tools.lookup import loaded_class
 
@@ -31,13 +32,20 @@ class RolloutLimits(TypedDict):
 
 
 class Needs(NamedTuple):
-    """The tokens that the longest reference episode takes after its prompt, and the highest step limit."""
+    """What a dataset's reference episodes take at most."""
 
     tokens: int
+    """After the prompt, tool results included."""
     turns: int
+    """The step limit."""
+    replies: int
+    reply_tokens: int
 
-    def limits(self) -> RolloutLimits:
-        budget = math.ceil((self.tokens * _SLACK + _SPARE_TOKENS) / 64) * 64
+    def limits(self, *, per_turn: bool = False, thinking_tokens: int = 0) -> RolloutLimits:
+        if thinking_tokens < 0:
+            raise UsageError(f"thinking_tokens must be 0 or more, not {thinking_tokens}.")
+        tokens, replies = (self.reply_tokens, 1) if per_turn else (self.tokens, self.replies)
+        budget = math.ceil((tokens * _SLACK + _SPARE_TOKENS + replies * thinking_tokens) / 64) * 64
         return {"max_completion_length": budget, "max_tool_calling_iterations": self.turns}
 
 
@@ -47,30 +55,48 @@ class _Played(NamedTuple):
     step_limit: int
 
 
-def rollout_limits(dataset: Iterable[Mapping[str, Any]], tokenizer: Any = None) -> RolloutLimits:
+def rollout_limits(
+    dataset: Iterable[Mapping[str, Any]],
+    tokenizer: Any = None,
+    *,
+    per_turn: bool = False,
+    thinking_tokens: int = 0,
+) -> RolloutLimits:
     """The arguments of `GRPOConfig` that let every episode of a dataset finish.
 
     It plays each row's reference solution. The token budget is the longest one, tool results included, with
-    room for an imperfect agent. Without a tokenizer it is a generous estimate. The limit on turns is the
-    highest step limit.
+    room for an imperfect agent. The limit on turns is the highest step limit.
+
+    Args:
+        dataset: Rows from `make_dataset`.
+        tokenizer: The model's tokenizer or processor. Without one, the budget is a generous estimate.
+        per_turn: Budget for one reply, which is what `AsyncGRPOConfig` means by `max_completion_length`.
+        thinking_tokens: Room to add to each reply, for a model that thinks first.
     """
-    return measure(dataset, tokenizer).limits()
+    return measure(dataset, tokenizer).limits(per_turn=per_turn, thinking_tokens=thinking_tokens)
 
 
-def measure(dataset: Iterable[Mapping[str, Any]], tokenizer: Any = None) -> Needs:
+def measure(
+    dataset: Iterable[Mapping[str, Any]],
+    tokenizer: Any = None,
+    chat_template_kwargs: Mapping[str, Any] | None = None,
+) -> Needs:
     longest: list[tuple[int, int, _Played]] = []
-    turns = 0
+    turns, most_replies, reply = 0, 0, list[Message]()
     for row, played in enumerate(_play(dataset)):
-        turns = max(turns, played.step_limit)
+        replies = [[message] for message in played.completion if message["role"] == "assistant"]
+        turns, most_replies = max(turns, played.step_limit), max(most_replies, len(replies))
+        reply = max(reply, *replies, key=lambda messages: len(str(messages)))
         keep = heapq.heappush if len(longest) < _TOKENIZED else heapq.heappushpop
         keep(longest, (_estimate(played.completion), row, played))
     if not longest:
         raise UsageError("The dataset is empty.")
     if tokenizer is None:
-        return Needs(max(longest)[0], turns)
+        return Needs(max(longest)[0], turns, most_replies, _estimate(reply))
     # A template that cannot call tools would drop the calls from the count.
-    tokenizer = prepare_tokenizer(copy.deepcopy(tokenizer))
-    return Needs(max(_count(played, tokenizer) for _, _, played in longest), turns)
+    tokenizer = prepare_tokenizer(copy.deepcopy(tokenizer), chat_template_kwargs=chat_template_kwargs)
+    tokens = max(_count(played.prompt, played.completion, tokenizer) for _, _, played in longest)
+    return Needs(tokens, turns, most_replies, _count([QUESTION], reply, tokenizer))
 
 
 def _play(dataset: Iterable[Mapping[str, Any]]) -> Iterator[_Played]:
@@ -95,9 +121,9 @@ def _estimate(messages: list[Message]) -> int:
     return len(_PIECE.findall(text)) + _FRAME_TOKENS * len(messages)
 
 
-def _count(played: _Played, tokenizer: Any) -> int:
+def _count(prompt: list[Message], completion: list[Message], tokenizer: Any) -> int:
     def length(messages: list[Message], **options: bool) -> int:
-        text = tokenizer.apply_chat_template(messages, tokenize=False, **options, **CHAT_TEMPLATE_KWARGS)
+        text = render(tokenizer, messages, **options)
         return len(tokenizer.encode(text, add_special_tokens=False, verbose=False))
 
-    return length(played.prompt + played.completion) - length(played.prompt, add_generation_prompt=True)
+    return length(prompt + completion) - length(prompt, add_generation_prompt=True)

@@ -1,20 +1,21 @@
 """A transformers model in this process, playing many rollouts at once."""
 
 import copy
-import inspect
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from tool_envs.errors import UsageError, require
 from tool_envs.evaluation.policy import Policy, check_temperature
-from tool_envs.evaluation.replies import Reply, assistant_message, encodable
+from tool_envs.evaluation.replies import Reply
 from tool_envs.evaluation.rollout import Rollout
-from tool_envs.models import CHAT_TEMPLATE_KWARGS, prepare_tokenizer
+from tool_envs.evaluation.tokens import Codec
+from tool_envs.models import CHAT_TEMPLATE_KWARGS, prepare_tokenizer, template_kwargs
 from tool_envs.tools import Schema
 
 _TURN_TOKENS = 1024
@@ -24,6 +25,7 @@ _CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 2**14, 2**16
 
 class _Turn(NamedTuple):
     rollout: Rollout
+    codec: Codec
     prompt: list[int]
     schemas: list[Schema]
     room: int
@@ -36,13 +38,14 @@ class HFPolicy(Policy):
     sharding or resuming (but for rounding), and torch's global generator is left alone.
 
     Args:
-        model: A causal language model, with or without an adapter, and not wrapped for distributed training.
-        tokenizer: Its tokenizer. One that cannot parse tool calls is copied, and the copy made able to.
+        model: A language model, with or without an adapter, and not wrapped for distributed training.
+        tokenizer: Its tokenizer or processor. It is copied, and the copy made able to call tools if any are offered.
         name: What the records call this policy.
         temperature: 0 always takes the likeliest token.
         max_new_tokens: The most tokens in one reply. By default the model's generation config's, or 1024.
         max_completion_length: The most tokens after the first prompt, tool results included, as in TRL.
         batch_size: How many rollouts are in progress at once.
+        chat_template_kwargs: For the template. By default those saved with the tokenizer, or thinking off.
     """
 
     def __init__(
@@ -55,58 +58,64 @@ class HFPolicy(Policy):
         max_new_tokens: int | None = None,
         max_completion_length: int | None = None,
         batch_size: int = 64,
+        chat_template_kwargs: Mapping[str, Any] | None = None,
     ) -> None:
         if batch_size < 1:
             raise UsageError(f"batch_size must be at least 1, not {batch_size}.")
-        if getattr(tokenizer, "response_template", None) is None or tokenizer.pad_token is None:
-            # Or else every call would parse as prose, and the model would score 0 with no word of why.
-            tokenizer = prepare_tokenizer(copy.deepcopy(tokenizer))
+        tokenizer = prepare_tokenizer(
+            copy.deepcopy(tokenizer), tools=False, chat_template_kwargs=chat_template_kwargs
+        )
         self.name = name or f"hf:{model.name_or_path}"
         self._model, self._tokenizer, self._batch_size = model, tokenizer, batch_size
         self._temperature, self._completion_tokens = check_temperature(temperature), max_completion_length
         self._turn_tokens: int = max_new_tokens or model.generation_config.max_new_tokens or _TURN_TOKENS
         self._context: int = getattr(model.config.get_text_config(), "max_position_embeddings", sys.maxsize)
-        declared = model.generation_config.eos_token_id
-        stops = [tokenizer.eos_token_id, *(declared if isinstance(declared, list) else [declared])]
-        self._stops: list[int] = [stop for stop in dict.fromkeys(stops) if stop is not None]
 
     def options(self) -> dict[str, Any]:
+        kwargs = template_kwargs(self._tokenizer)
         return {
             "temperature": self._temperature,
             "max_new_tokens": self._turn_tokens,
             "max_completion_length": self._completion_tokens,
-        }
+        } | ({} if kwargs == CHAT_TEMPLATE_KWARGS else {"chat_template_kwargs": kwargs})
+
+    @cached_property
+    def _with_tools(self) -> Codec:
+        return Codec(self._model, prepare_tokenizer(copy.deepcopy(self._tokenizer)))
+
+    @cached_property
+    def _without_tools(self) -> Codec:
+        return Codec(self._model, self._tokenizer)
 
     def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
         ends: dict[Rollout, int] = {}  # For each rollout in progress, the most tokens that it may grow to.
+        so_far: dict[Rollout, list[int]] = {}
         with _evaluating(self._model):
             while active := [*ends, *islice(rollouts, self._batch_size - len(ends))]:
-                turns = [self._turn(rollout, ends) for rollout in active]
+                turns = [self._turn(rollout, so_far.get(rollout, []), ends) for rollout in active]
+                so_far.clear()
                 for turn in turns:
                     if turn.room < 1:
                         turn.rollout.stop_reason = "token_limit"
                         yield turn.rollout
                 for batch in self._batches([turn for turn in turns if turn.room > 0]):
                     for turn, ids in zip(batch, self._generate(batch), strict=True):
-                        turn.rollout.receive(self._parse(turn, ids))
+                        so_far[turn.rollout] = turn.prompt + ids
+                        message = turn.codec.parse(turn.prompt, ids, turn.schemas)
+                        cut = ids[-1] not in turn.codec.stops
+                        turn.rollout.receive(Reply(message, cut, len(turn.prompt), len(ids)))
                         if turn.rollout.stop_reason:
                             yield turn.rollout
                 ends = {rollout: end for rollout, end in ends.items() if not rollout.stop_reason}
 
-    def _turn(self, rollout: Rollout, ends: dict[Rollout, int]) -> _Turn:
+    def _turn(self, rollout: Rollout, so_far: list[int], ends: dict[Rollout, int]) -> _Turn:
         messages, schemas = rollout.request()
-        text = self._tokenizer.apply_chat_template(
-            messages,
-            tools=schemas or None,
-            add_generation_prompt=True,
-            tokenize=False,
-            **CHAT_TEMPLATE_KWARGS,
-        )
-        prompt = self._tokenizer.encode(encodable(text), add_special_tokens=False, verbose=False)
+        codec = self._with_tools if schemas else self._without_tools
+        prompt = codec.prompt(messages, schemas, so_far)
         end = ends.setdefault(
             rollout, min(self._context, len(prompt) + (self._completion_tokens or self._context))
         )
-        return _Turn(rollout, prompt, schemas, min(self._turn_tokens, end - len(prompt)))
+        return _Turn(rollout, codec, prompt, schemas, min(self._turn_tokens, end - len(prompt)))
 
     def _batches(self, turns: list[_Turn]) -> Iterator[list[_Turn]]:
         """Turns of about the same length, so that little of a batch is padding."""
@@ -119,7 +128,8 @@ class HFPolicy(Policy):
 
     def _generate(self, batch: list[_Turn]) -> list[list[int]]:
         torch, transformers = require("torch", "train"), require("transformers", "train")
-        width, pad, device = len(batch[0].prompt), self._tokenizer.pad_token_id, self._model.device
+        width, device = len(batch[0].prompt), self._model.device
+        pad, stops = batch[0].codec.pad, batch[0].codec.stops
         ids = [[pad] * (width - len(turn.prompt)) + turn.prompt for turn in batch]
         mask = [[0] * (width - len(turn.prompt)) + [1] * len(turn.prompt) for turn in batch]
         rollouts = [turn.rollout for turn in batch]
@@ -143,7 +153,7 @@ class HFPolicy(Policy):
                 logits_processor=transformers.LogitsProcessorList([sample] if self._temperature else []),
                 stopping_criteria=transformers.StoppingCriteriaList([out_of_room]),
                 max_new_tokens=max(turn.room for turn in batch),
-                eos_token_id=self._stops,
+                eos_token_id=stops,
                 pad_token_id=pad,
                 # Given one by one, since the model's own generation config fills in whatever is not.
                 do_sample=False,
@@ -156,19 +166,12 @@ class HFPolicy(Policy):
                 use_cache=True,
                 disable_compile=True,
             )
-        return [row[: turn.room] for turn, row in zip(batch, sequences[:, width:].tolist(), strict=True)]
+        rows = zip(batch, sequences[:, width:].tolist(), strict=True)
+        return [_until(stops, row[: turn.room]) for turn, row in rows]
 
-    def _parse(self, turn: _Turn, ids: list[int]) -> Reply:
-        end = next((at + 1 for at, token in enumerate(ids) if token in self._stops), None)
-        ids = ids[:end]
-        parse = require("trl.chat_template_utils", "train").parse_response
-        # Newer releases of TRL convert arguments to the schemas' types. Older ones do not take the schemas.
-        typed = {"tools": turn.schemas or None} if "tools" in inspect.signature(parse).parameters else {}
-        try:
-            message = assistant_message(parse(self._tokenizer, ids, prefix=turn.prompt, **typed))
-        except RecursionError:
-            message = assistant_message(self._tokenizer.decode(ids, skip_special_tokens=True))
-        return Reply(message, end is None, len(turn.prompt), len(ids))
+
+def _until(stops: list[int], ids: list[int]) -> list[int]:
+    return ids[: next((at + 1 for at, token in enumerate(ids) if token in stops), None)]
 
 
 @contextmanager

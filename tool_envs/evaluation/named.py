@@ -21,7 +21,7 @@ def named_policy(name: str, **options: Any) -> Policy:
     if kind == "hf" and model:
         # The shell expands no `~` after a colon.
         source = Path(model).expanduser() if model.startswith("~/") else model
-        return HFPolicy(*load_model(source), name=name.rstrip("/"), **options)
+        return HFPolicy(*load_model(source, tools=False), name=name.rstrip("/"), **options)
     if kind == "openai" and model:
         return OpenAIPolicy(model, **options)
     raise UsageError(f"Unknown policy {echo(name)}. Choose from: {NAMES}.")

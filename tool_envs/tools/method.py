@@ -2,23 +2,24 @@
 
 import inspect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, Protocol
 
 from orgos_env.core import Action, Refusal
-
-if TYPE_CHECKING:
-    from tool_envs.tools.base import ToolEnv
 
 P = ParamSpec("P")
 
 
-def tool(action_type: Callable[P, Action]) -> Callable[Concatenate["ToolEnv", P], str]:
+class _Caller(Protocol):
+    def _call(self, name: str, arguments: object) -> str: ...
+
+
+def tool(action_type: Callable[P, Action]) -> Callable[Concatenate[_Caller, P], str]:
     """Build the method for an action, with its signature and a Google-style docstring.
 
     The method checks nothing itself: the simulator gets the raw arguments, so that a bad call costs a step.
     """
 
-    def method(self: "ToolEnv", /, *args: P.args, **kwargs: P.kwargs) -> str:
+    def method(self: _Caller, /, *args: P.args, **kwargs: P.kwargs) -> str:
         if not args:
             return self._call(name, kwargs)
         if len(args) > len(names) or not kwargs.keys().isdisjoint(names[: len(args)]):

@@ -1,0 +1,123 @@
+"""From a name to a model's weights and its tokenizer."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tool_envs.errors import UsageError, require
+from tool_envs.models.rendering import stop_tokens
+from tool_envs.models.templates import prepare_tokenizer
+from tool_envs.records import layout
+
+NOT_TEXT = r".*\b(visual|vision_\w+|audio_\w+|embed_(vision|audio)|multi_modal_projector|connector)\b.*"
+"""The modules that text never passes through, for LoRA's `exclude_modules`."""
+
+_HUB_OPTIONS = ("cache_dir", "gguf_file", "local_files_only", "revision", "token", "trust_remote_code")
+
+
+def load_model(
+    name: str | Path,
+    *,
+    trainable: bool = False,
+    tools: bool = True,
+    chat_template_kwargs: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> tuple[Any, Any]:
+    """Load a model and its tokenizer from a hub name, a folder, or a LoRA adapter's folder.
+
+    The device and precision follow the hardware. `options` go to `from_pretrained`, and override both.
+    An adapter's weights are frozen unless `trainable`. `tools` and `chat_template_kwargs` are those of
+    `prepare_tokenizer`.
+    """
+    transformers = require("transformers", "train")
+    hub = {key: options[key] for key in _HUB_OPTIONS if key in options}
+    tokenizer = load_tokenizer(name, tools=tools, chat_template_kwargs=chat_template_kwargs, **hub)
+    base, options = _adapter_base(name), _placement() | options
+    with _loading(name):
+        kind = model_class(transformers.AutoConfig.from_pretrained(base or str(name), **hub))
+        if base:
+            model = _load_adapter(kind, base, str(name), trainable, options)
+        else:
+            model = kind.from_pretrained(str(name), **options)
+    model.generation_config.eos_token_id = stop_tokens(model, tokenizer)
+    model.generation_config.pad_token_id = tokenizer.pad_token_id
+    # Given a tokenizer and no processor, TRL looks for this beside the text and vision parts' configs.
+    context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
+    if context and not hasattr(model.config, "max_position_embeddings"):
+        model.config.max_position_embeddings = context
+    return model, tokenizer
+
+
+def load_tokenizer(
+    name: str | Path,
+    *,
+    tools: bool = True,
+    chat_template_kwargs: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Any:
+    """Load a tokenizer, and prepare it."""
+    transformers = require("transformers", "train")
+    base = None if Path(name, "tokenizer_config.json").is_file() else _adapter_base(name)
+    with _loading(name):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(base or str(name), **options)
+        return prepare_tokenizer(tokenizer, tools=tools, chat_template_kwargs=chat_template_kwargs)
+
+
+def model_class(config: Any) -> Any:
+    """The auto class that loads a checkpoint whole, so that its weights have the names that vLLM expects."""
+    transformers = require("transformers", "train")
+    text_only = any(name.endswith("ForCausalLM") for name in config.architectures or ())
+    if not text_only and type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING:
+        return transformers.AutoModelForImageTextToText
+    return transformers.AutoModelForCausalLM
+
+
+def _load_adapter(kind: Any, base: str, folder: str, trainable: bool, options: dict[str, Any]) -> Any:
+    transformers, peft = require("transformers", "train"), require("peft", "train")
+    # An adapter made for the text part alone fits only that part, and peft would skip every weight of it.
+    if any(
+        key.startswith("base_model.model.model.layers.")
+        for key in peft.load_peft_weights(folder, device="cpu")
+    ):
+        kind = transformers.AutoModelForCausalLM
+    model = kind.from_pretrained(base, **options)
+    if Path(folder, "generation_config.json").is_file():
+        model.generation_config = transformers.GenerationConfig.from_pretrained(folder)
+    return peft.PeftModel.from_pretrained(model, folder, is_trainable=trainable)
+
+
+def _placement() -> dict[str, Any]:
+    torch = require("torch", "train")
+    if not torch.cuda.is_available():
+        return {"dtype": torch.float32}
+    native_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
+    return {
+        "dtype": torch.bfloat16 if native_bf16 else torch.float16,
+        "device_map": {"": require("accelerate", "train").PartialState().device},
+    }
+
+
+def _adapter_base(name: str | Path) -> str | None:
+    """The model under a LoRA adapter, or `None` if the name is not an adapter's folder."""
+    config = Path(name, "adapter_config.json")
+    if not config.is_file():
+        return None
+    with _loading(name):
+        if base := json.loads(config.read_bytes()).get("base_model_name_or_path"):
+            return str(base)
+        raise UsageError(f"{config.name} names no base model")
+
+
+@contextmanager
+def _loading(name: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, require("safetensors", "train").SafetensorError) as error:
+        reason = str(error).strip().partition("\n")[0]
+        if Path(name, layout.MODEL).is_dir():
+            reason = f"it is a run's folder. Did you mean {Path(name, layout.MODEL)}?"
+        elif reason.startswith("Repo id must"):
+            reason = "there is no such folder, and it is not a name on the hub."
+        raise UsageError(f"Cannot load the model {name}: {reason}") from error

@@ -1,0 +1,50 @@
+"""What a chat template is given, and how it ends a turn."""
+
+from collections.abc import Sequence
+from typing import Any
+
+CHAT_TEMPLATE_KWARGS: dict[str, Any] = {"enable_thinking": False}
+"""What the template is given unless a user says otherwise."""
+
+QUESTION = {"role": "user", "content": "Is anyone there?"}
+_ANSWER = {"role": "assistant", "content": "Someone is."}
+_ENDS_OF_A_CALL = ("<|call|>", "<|eom_id|>")  # gpt-oss and Llama 3 end a call otherwise than a reply.
+
+
+def template_kwargs(tokenizer: Any) -> dict[str, Any]:
+    """What the warm start, GRPO and evaluation all pass to the template, so that their prompts are equal."""
+    return CHAT_TEMPLATE_KWARGS | dict(tokenizer.init_kwargs.get("chat_template_kwargs") or {})
+
+
+def render(tokenizer: Any, messages: Sequence[dict[str, Any]], **options: Any) -> str:
+    return str(
+        tokenizer.apply_chat_template(messages, tokenize=False, **options, **template_kwargs(tokenizer))
+    )
+
+
+def short_chat(tokenizer: Any) -> str:
+    """A question and its answer in the tokenizer's own template, or "" if it cannot show plain text."""
+    if tokenizer.chat_template is None:
+        return ""
+    try:
+        text = str(tokenizer.apply_chat_template([QUESTION, _ANSWER], tokenize=False))
+    except Exception:  # A template is a program of its own, and fails in its own ways.
+        return ""
+    return text if QUESTION["content"] in text else ""
+
+
+def end_of_turn(tokenizer: Any) -> str | None:
+    """The token that the template puts after a reply. In Gemma and Phi it is not the tokenizer's EOS."""
+    rest = short_chat(tokenizer).partition(_ANSWER["content"])[2].lstrip()
+    return max(filter(rest.startswith, tokenizer.get_added_vocab()), key=len, default=None)
+
+
+def stop_tokens(model: Any, tokenizer: Any) -> list[int]:
+    """The ids that end a turn."""
+    declared, added = model.generation_config.eos_token_id, tokenizer.get_added_vocab()
+    stops = [
+        tokenizer.eos_token_id,
+        *(declared if isinstance(declared, list) else [declared]),
+        *map(added.get, (end_of_turn(tokenizer), *_ENDS_OF_A_CALL)),
+    ]
+    return [stop for stop in dict.fromkeys(stops) if stop is not None]
