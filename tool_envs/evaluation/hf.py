@@ -81,7 +81,10 @@ class HFPolicy(Policy):
 
     @cached_property
     def _with_tools(self) -> Codec:
-        return Codec(self._model, prepare_tokenizer(copy.deepcopy(self._tokenizer)))
+        tokenizer = copy.deepcopy(self._tokenizer)
+        return Codec(
+            self._model, prepare_tokenizer(tokenizer, chat_template_kwargs=template_kwargs(tokenizer))
+        )
 
     @cached_property
     def _without_tools(self) -> Codec:

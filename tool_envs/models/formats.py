@@ -104,11 +104,11 @@ def widened(known: ResponseTemplate, trl: Any) -> ResponseTemplate:
     return known
 
 
-def families(trl: Any) -> dict[str, ResponseTemplate]:
+def families(trl: Any, *, thinks: bool) -> dict[str, ResponseTemplate]:
     """Each format, under the name of a chat template of TRL's that prints it."""
     return {
-        "qwen3_instruct_2507": widened(trl.qwen3_template, trl),
-        "qwen3_5_think": widened(trl.qwen3_5_template, trl),
+        "qwen3" if thinks else "qwen3_instruct_2507": widened(trl.qwen3_template, trl),
+        "qwen3_5_think" if thinks else "qwen3_coder": widened(trl.qwen3_5_template, trl),
         "llama3_1": LLAMA3,
         "gptoss": GPT_OSS,
         "mistral_medium_3_5": MISTRAL,

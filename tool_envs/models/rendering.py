@@ -34,9 +34,10 @@ def short_chat(tokenizer: Any) -> str:
 
 
 def end_of_turn(tokenizer: Any) -> str | None:
-    """The token that the template puts after a reply. In Gemma and Phi it is not the tokenizer's EOS."""
-    rest = short_chat(tokenizer).partition(_ANSWER["content"])[2].lstrip()
-    return max(filter(rest.startswith, tokenizer.get_added_vocab()), key=len, default=None)
+    """The token after a reply, where the template has one other than the tokenizer's EOS, as in Gemma and Phi."""
+    rest = short_chat(tokenizer).partition(_ANSWER["content"])[2].strip()
+    token = rest.removesuffix(tokenizer.eos_token or "").strip()
+    return token if token in tokenizer.get_added_vocab() else None
 
 
 def stop_tokens(model: Any, tokenizer: Any) -> list[int]:

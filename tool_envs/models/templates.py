@@ -65,15 +65,15 @@ def _calls_tools(tokenizer: Any, trl: Any, parses: bool) -> bool:
         _patch_for_training(tokenizer, trl)
         return True
     # TRL knows a template by its exact text, and most fine-tunes and mirrors have edited theirs.
-    for name, parser in families(trl).items():
+    for name, parser in families(trl, thinks="enable_thinking" in str(tokenizer.chat_template)).items():
         if _reads(parser, tokenizer):
-            if not _patch_for_training(tokenizer, trl):
-                if name == "qwen3_instruct_2507" and "enable_thinking" in str(tokenizer.chat_template):
-                    name = "qwen3"
-                _warn(f"TRL cannot train with the template of {tokenizer.name_or_path}. Using its {name}.")
-                tokenizer.chat_template = getattr(trl, f"{name}_chat_template", tokenizer.chat_template)
-                _patch_for_training(tokenizer, trl)
             tokenizer.response_template = parser
+            if not _patch_for_training(tokenizer, trl) and (
+                own := getattr(trl, f"{name}_chat_template", None)
+            ):
+                _warn(f"TRL cannot train with the template of {tokenizer.name_or_path}. Using {name}.jinja.")
+                tokenizer.chat_template = own
+                _patch_for_training(tokenizer, trl)
             return True
     return False
 
@@ -87,12 +87,11 @@ def _patch_for_training(tokenizer: Any, trl: Any) -> bool:
 
 def _reads(parser: ResponseTemplate, tokenizer: Any) -> bool:
     """Whether the parser finds the call that the template prints, and not the one before it."""
-    before = render(tokenizer, [QUESTION, _CALL, _RESULT])
-    turn = render(tokenizer, [QUESTION, _CALL, _RESULT, _CALL]).rpartition(_RESULT["content"])[2]
-    prompt = render(tokenizer, [QUESTION, _CALL, _RESULT], add_generation_prompt=True)
-    with suppress(ValueError):
-        reply = turn.removeprefix(before.rpartition(_RESULT["content"])[2])
-        prompt = prompt.removesuffix("<think>\n")
+    history, result = [QUESTION, _CALL, _RESULT], _RESULT["content"]
+    with suppress(TypeError, ValueError, require("jinja2", "train").TemplateError):
+        prompt = render(tokenizer, history, add_generation_prompt=True).removesuffix("<think>\n")
+        closing = render(tokenizer, history).rpartition(result)[2]
+        reply = render(tokenizer, [*history, _CALL]).rpartition(result)[2].removeprefix(closing)
         return bool(tokenizer.parse_response(reply, parser, prefix=prompt).get("tool_calls") == _CALLS)
     return False
 

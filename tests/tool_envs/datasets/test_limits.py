@@ -77,3 +77,27 @@ def test_a_dataset_that_cannot_be_played_names_the_cause():
     ]:
         with pytest.raises(UsageError, match=cause):
             rollout_limits(rows)
+
+
+@pytest.mark.parametrize("counted", [True, False])
+def test_a_budget_for_one_turn_fits_every_call_and_not_the_rollout(counted, tokenizer):
+    dataset = make_dataset("orgos", 13)
+    calls = [message for demo in iter_demos("orgos", 13) for message in demo["messages"][2::2]]
+    longest = max(len(tokenizer.apply_chat_template([call], return_dict=False)) for call in calls)
+    turn, rollout = (
+        rollout_limits(dataset, tokenizer if counted else None, per_turn=flag) for flag in (True, False)
+    )
+    assert 1.4 * longest < turn["max_completion_length"] < rollout["max_completion_length"] / 3
+    assert turn["max_tool_calling_iterations"] == rollout["max_tool_calling_iterations"]
+
+
+def test_room_to_think_is_added_for_each_reply():
+    dataset = make_dataset(LockerTools, 1, tasks=["collect"])
+    for per_turn, replies in ((True, 1), (False, 3)):
+        plain, thinking = (
+            rollout_limits(dataset, per_turn=per_turn, thinking_tokens=tokens)["max_completion_length"]
+            for tokens in (0, 640)
+        )
+        assert thinking - plain == replies * 640
+    with pytest.raises(UsageError, match="thinking_tokens"):
+        rollout_limits(dataset, thinking_tokens=-1)

@@ -1,3 +1,4 @@
+import accelerate
 import pytest
 import torch
 from peft import LoraConfig, get_peft_model
@@ -100,3 +101,11 @@ def test_what_cannot_be_loaded_gives_one_line(folder, tmp_path):
     for path in (folder, tmp_path / "empty", tmp_path / "missing", tmp_path):
         with pytest.raises(UsageError, match=r"\ACannot load the model .+: .+\Z"):
             load_model(path)
+
+
+@pytest.mark.parametrize(("native_bf16", "dtype"), [(True, torch.bfloat16), (False, torch.float16)])
+def test_a_gpu_gets_bf16_or_else_fp16(native_bf16, dtype, folder, monkeypatch):
+    accelerate.PartialState()  # It would look for the GPU that is only claimed here.
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: native_bf16)
+    assert load_model(folder, device_map=None)[0].dtype == dtype

@@ -1,0 +1,97 @@
+import pytest
+from tokenizers import processors
+from transformers import AutoTokenizer
+from trl import chat_template_utils as templates
+
+from tests.support.families import FAMILIES, Family, tokenizer_of
+from tests.support.lockers import OpenLocker
+from tool_envs.chat import call_message
+from tool_envs.errors import UsageError
+from tool_envs.models import prepare_tokenizer, template_kwargs
+
+OPENING, CALL = [{"role": "user", "content": "Open it."}], call_message(OpenLocker(number=4))
+
+
+def prompt_of(tokenizer, **options):
+    return tokenizer.apply_chat_template(OPENING, add_generation_prompt=True, tokenize=False, **options)
+
+
+def calls_in(tokenizer, prompt, reply):
+    return templates.parse_response(tokenizer, tokenizer.encode(reply), tokenizer.encode(prompt)).get(
+        "tool_calls"
+    )
+
+
+@pytest.mark.parametrize("family", ["Qwen3", "Qwen3.5", "Llama 3.2", "gpt-oss"])
+def test_an_edited_template_keeps_its_familys_way_of_calling(family):
+    known, edited = prepare_tokenizer(tokenizer_of(family)), tokenizer_of(family)
+    edited.chat_template += "{# A mirror's fix. #}"
+    prepare_tokenizer(edited)
+    assert edited.response_template == known.response_template
+    last_turns = [
+        tokenizer.apply_chat_template([*OPENING, CALL], tokenize=False).partition("Open it.")[2]
+        for tokenizer in (known, edited)
+    ]
+    assert last_turns[0] == last_turns[1]
+    assert templates.has_generation_markers(edited.chat_template)
+
+
+def test_an_edited_template_that_is_fit_for_training_is_left_as_it_is():
+    tokenizer = tokenizer_of("Qwen3")
+    tokenizer.chat_template = edited = "Be brief." + templates.qwen3_training_chat_template
+    assert prepare_tokenizer(tokenizer).chat_template == edited
+
+
+def test_an_edited_template_of_an_unknown_format_is_swapped():
+    tokenizer = tokenizer_of(Family("deepseek_v3", "deepseekv3", "</s>"))
+    tokenizer.chat_template += "{# A mirror's fix. #}"
+    assert prompt_of(prepare_tokenizer(tokenizer)).endswith("<|im_start|>assistant\n")
+
+
+@pytest.mark.parametrize("adds_bos", [True, False])
+def test_a_model_without_a_template_starts_with_bos_if_its_tokenizer_does(adds_bos):
+    tokenizer = tokenizer_of("Mistral 7B")
+    tokenizer.chat_template = None
+    if adds_bos:
+        tokenizer.backend_tokenizer.post_processor = processors.TemplateProcessing(
+            single="<s> $A", special_tokens=[("<s>", tokenizer.bos_token_id)]
+        )
+    assert prompt_of(prepare_tokenizer(tokenizer, tools=False)).startswith("<s>") == adds_bos
+
+
+def test_a_bos_that_opens_every_turn_is_not_doubled():
+    tokenizer = tokenizer_of(FAMILIES["SmolLM3"]._replace(bos="<|im_start|>"))
+    assert prompt_of(prepare_tokenizer(tokenizer)).startswith("<|im_start|>user")
+
+
+@pytest.mark.parametrize("template", ["qwen3_thinking_2507", "glm4_7", "nemotron_3_nano", "deepseekv3"])
+def test_a_call_in_thinking_that_the_prompt_opened_is_not_made_even_if_the_reply_is_cut(template):
+    tokenizer = prepare_tokenizer(tokenizer_of(Family("", template, "</s>")))
+    prompt = prompt_of(tokenizer, enable_thinking=True)
+    assert prompt.rstrip().endswith("<think>")
+    turn = tokenizer.apply_chat_template([*OPENING, CALL], tokenize=False).partition("Open it.")[2]
+    call = turn.rpartition("</think>")[2]
+    assert calls_in(tokenizer, prompt, f"Perhaps {call}") is None
+    assert len(calls_in(tokenizer, prompt, f"Perhaps {call}</think>{call}")) == 1
+
+
+def test_the_templates_arguments_are_saved_with_the_tokenizer(tmp_path):
+    tokenizer = tokenizer_of("gpt-oss")
+    assert template_kwargs(tokenizer) == {"enable_thinking": False}
+    prepare_tokenizer(tokenizer, chat_template_kwargs={"reasoning_effort": "low"}).save_pretrained(tmp_path)
+    loaded = prepare_tokenizer(AutoTokenizer.from_pretrained(tmp_path))
+    assert template_kwargs(loaded) == {"enable_thinking": False, "reasoning_effort": "low"}
+    assert loaded.response_template == tokenizer.response_template
+
+
+@pytest.mark.parametrize("given", [{"reasoning_effort": "some"}, {"tools": []}, {"tokenize": True}])
+def test_arguments_that_the_template_refuses_give_one_line(given):
+    with pytest.raises(UsageError, match=r"\AThe chat template refuses the chat_template_kwargs .+\Z"):
+        prepare_tokenizer(tokenizer_of("Mistral Medium 3.5"), chat_template_kwargs=given)
+
+
+def test_an_argument_that_the_template_never_reads_is_named(caplog):
+    prepare_tokenizer(
+        tokenizer_of("Qwen3"), chat_template_kwargs={"enable_thinking": True, "thinking_budget": 9}
+    )
+    assert [record.message.split()[-1] for record in caplog.records] == ["'thinking_budget'."]
