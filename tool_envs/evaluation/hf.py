@@ -20,7 +20,7 @@ from tool_envs.tools import Schema
 
 _TURN_TOKENS = 1024
 # The most prompt tokens in one call of `generate`, padding included. It bounds the memory of long prompts.
-_CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 2**14, 2**16
+CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 2**14, 2**16
 
 
 class _Turn(NamedTuple):
@@ -122,7 +122,7 @@ class HFPolicy(Policy):
 
     def _batches(self, turns: list[_Turn]) -> Iterator[list[_Turn]]:
         """Turns of about the same length, so that little of a batch is padding."""
-        budget = _CPU_BATCH_TOKENS if self._model.device.type == "cpu" else _GPU_BATCH_TOKENS
+        budget = CPU_BATCH_TOKENS if self._model.device.type == "cpu" else GPU_BATCH_TOKENS
         turns = sorted(turns, key=lambda turn: -len(turn.prompt))
         while turns:
             size = max(1, budget // len(turns[0].prompt))
