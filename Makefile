@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install quickstart lint test bench
+.PHONY: install quickstart lint test test-servers bench
 
 install: .venv/installed
 
@@ -21,6 +21,17 @@ lint: install
 
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile -ra
+
+# llama.cpp is not on PyPI, so it comes from the PATH, or else from conda-forge.
+LLAMA := $(CURDIR)/.venv/llama.cpp
+MAMBA ?= micromamba
+
+test-servers: export PATH := $(PATH):$(LLAMA)/bin
+test-servers: install
+	$(BIN)/pip install --quiet --constraint constraints.txt "gguf>=0.17"
+	@command -v llama-server || command -v $(MAMBA) || { echo "This needs llama-server or $(MAMBA) on the PATH."; exit 1; }
+	command -v llama-server || $(MAMBA) create --yes --quiet --prefix $(LLAMA) --channel conda-forge "llama.cpp=*=cpu*"
+	$(BIN)/pytest tests/servers/check_llama_cpp.py
 
 bench: install
 	$(BIN)/python -m benchmarks

@@ -7,6 +7,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 HANG, DROP = "hang", "drop"
+TRICKLE_HEAD, TRICKLE_BODY = (
+    b"HTTP/1.1 200 OK\r\nX-Wait: ",
+    b"HTTP/1.1 200 OK\r\nContent-Length: 99999\r\n\r\n",
+)
+USAGE = {"prompt_tokens": 100, "completion_tokens": 10}
 
 
 class Answer(NamedTuple):
@@ -15,9 +20,9 @@ class Answer(NamedTuple):
     headers: tuple = ()
 
 
-def completion(content=None, calls=(), finish_reason="stop"):
+def completion(content=None, calls=(), finish_reason="stop", usage=USAGE, **more):
     """`calls` are (name, arguments), the arguments as a dict or as the very text to send."""
-    message = {"role": "assistant", "content": content}
+    message = {"role": "assistant", "content": content, **more}
     if calls:
         message["tool_calls"] = [
             {
@@ -28,7 +33,7 @@ def completion(content=None, calls=(), finish_reason="stop"):
             for position, (name, sent) in enumerate(calls)
         ]
     choice = {"index": 0, "message": message, "finish_reason": finish_reason}
-    return Answer({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}})
+    return Answer({"choices": [choice], "usage": usage})
 
 
 def failure(status, message="It failed.", retry_after="0.001"):
@@ -55,12 +60,23 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.requests.append(request)
         server.keys.add(self.headers["Authorization"])
+        server.headers = self.headers
         answer = server.script.pop(0) if server.script else server.then(request)
         if answer == HANG:
             server.hanging.release()
             server.closing.wait()
+        elif answer in (TRICKLE_HEAD, TRICKLE_BODY):
+            self._trickle(answer)
         elif answer != DROP:
             self._send(answer)
+
+    def _trickle(self, start):
+        try:
+            self.wfile.write(start)
+            while not self.server.closing.wait(0.02):
+                self.wfile.write(b" ")
+        except ConnectionError:
+            self.server.hung_up.set()
 
     def _send(self, answer):
         body = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
@@ -85,6 +101,7 @@ def serving(*script, then=solve_lockers):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.script, server.then, server.requests, server.keys = list(script), then, [], set()
         server.closing, server.hanging = threading.Event(), threading.Semaphore(0)
+        server.hung_up = threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

@@ -20,5 +20,6 @@ def replayed_lines(folder, factory):
             for call in message.get("tool_calls", ()):
                 call_tool(tools, call["function"]["name"], call["function"]["arguments"])
         assert (tools.get_reward(), tools.grade.success) == (record["score"], record["success"])
-        assert sum(tools.grade.errors.values()) == sum(record["errors"].values())
+        reached = [count for code, count in record["errors"].items() if code != "unparsed_call"]
+        assert sum(tools.grade.errors.values()) == sum(reached)
     return records

@@ -34,7 +34,7 @@ def trials(*episodes):
 
 
 def test_the_docstring_example_holds():
-    assert doctest.testmod(statistics) == (0, 1)
+    assert doctest.testmod(statistics.intervals) == (0, 1)
 
 
 @pytest.mark.parametrize("size", [1, 2, 5, 30, 200])

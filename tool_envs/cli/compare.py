@@ -9,18 +9,22 @@ from typing import Annotated
 import typer
 
 from orgos_env.core import EpisodeKey
+from orgos_env.core.result import echo
 from tool_envs.cli import options
 from tool_envs.cli.scores import estimate
 from tool_envs.cli.terminal import say, table
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, layout, read_episodes
+from tool_envs.records.files import find
 from tool_envs.statistics import Outcome, difference, pair
 
-_Source = Annotated[Path, typer.Argument(help="An evaluation's folder, or its episodes.jsonl.")]
+_Source = Annotated[
+    Path, typer.Argument(parser=options.path, help="An evaluation's folder, or its episodes.jsonl.")
+]
 
 
 def compare(a: _Source, b: _Source, as_json: options.AsJson = False) -> None:
-    """Show B less A, paired by episode, with its 95% interval."""
+    """Show the difference (B - A), paired by episode, with its 95% interval."""
     seen: set[EpisodeKey] = set()
     pairs = pair(_records(a, seen), _records(b, seen))
     whole = difference(pairs.values())
@@ -49,11 +53,15 @@ def _records(source: Path, seen: set[EpisodeKey]) -> Iterator[EpisodeRecord]:
     if source.name == layout.SUMMARY:  # Pairing takes the episodes, which lie beside it.
         source = source.parent
     path = source / layout.EPISODES if source.is_dir() else source
-    if not path.exists():
+    if not (path.exists() or find(path)):
         stage = layout.stage_folder(source, layout.BASELINE)
         hint = f" Name one evaluation of the run, such as {stage}." if stage.is_dir() else ""
         raise UsageError(f"{path} does not exist.{hint}")
-    for record in read_episodes(path):
+    policy = None
+    for record in read_episodes(find(path) or path):
+        if (policy := policy or record.policy) != record.policy:
+            both = f"{echo(policy)} and {echo(record.policy)}"
+            raise UsageError(f"{path} holds the episodes of {both}. Give each policy a file of its own.")
         seen.add(record.key)
         yield record
 

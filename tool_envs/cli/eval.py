@@ -6,15 +6,16 @@ from typing import Annotated, Any
 import typer
 
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
-from tool_envs.cli import options
+from tool_envs.cli import model_options, options
 from tool_envs.cli.scores import print_summary
 from tool_envs.cli.terminal import progress, say
 from tool_envs.errors import UsageError
 from tool_envs.evaluation import evaluate
-from tool_envs.evaluation.folder import refuse_used
+from tool_envs.evaluation.folder import check_free
 from tool_envs.evaluation.named import NAMES, named_policy
-from tool_envs.evaluation.plan import Plan
-from tool_envs.evaluation.rollout import Protocol
+from tool_envs.evaluation.plan import EvaluationPlan
+from tool_envs.evaluation.rollout import CallProtocol
+from tool_envs.statistics import check_prices
 from tool_envs.tools import EnvSpec, task_names, tool_class
 
 _REQUESTS_AT_ONCE = 4
@@ -23,7 +24,9 @@ _REQUESTS_AT_ONCE = 4
 def evaluate_policy(
     policy: Annotated[str, typer.Option(help=f"{NAMES}.")],
     episodes: options.Episodes = 20,
-    out: Annotated[Path | None, typer.Option(help="The folder for the episodes and their summary.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(parser=options.path, help="The folder for the episodes and their summary.")
+    ] = None,
     env: options.Env = "orgos",
     tasks: options.Tasks = None,
     tools: Annotated[
@@ -35,7 +38,9 @@ def evaluate_policy(
     seed: options.Seed = 0,
     trials: Annotated[int, typer.Option(min=1, help="Samples of each episode.")] = 1,
     resume: Annotated[bool, typer.Option("--resume", help="Complete the evaluation in --out.")] = False,
-    protocol: Annotated[Protocol, typer.Option(help="json suits a model without tool calling.")] = "tools",
+    protocol: Annotated[
+        CallProtocol, typer.Option(help="json suits a model without tool calling.")
+    ] = "tools",
     temperature: Annotated[float, typer.Option(min=0, help="0 takes the likeliest token.")] = 1.0,
     max_new_tokens: Annotated[int | None, typer.Option(min=1, help="The most tokens in one reply.")] = None,
     concurrency: Annotated[
@@ -44,8 +49,20 @@ def evaluate_policy(
     base_url: Annotated[
         str | None, typer.Option(help="openai: the server, as in http://HOST:PORT/v1.")
     ] = None,
-    timeout: Annotated[float, typer.Option(max=86400, help="openai: seconds to wait for a reply.")] = 120.0,
+    timeout: Annotated[
+        float, typer.Option(max=86400, help="openai: the most seconds for a request.")
+    ] = 120.0,
     retries: Annotated[int, typer.Option(min=0, help="openai: repeats of a failed request.")] = 4,
+    system_prompt: Annotated[str | None, typer.Option(help="In place of the default. '' for none.")] = None,
+    chat_template_kwargs: model_options.TemplateKwargs = None,
+    no_temperature: model_options.NoTemperature = False,
+    top_p: model_options.TopP = None,
+    reasoning_effort: model_options.ReasoningEffort = None,
+    extra_body: model_options.ExtraBody = None,
+    headers: model_options.Headers = None,
+    price_input: Annotated[float | None, typer.Option(help="The price of a million prompt tokens.")] = None,
+    price_output: Annotated[float | None, typer.Option(help="The price of a million reply tokens.")] = None,
+    price_cached: Annotated[float | None, typer.Option(help="The price of a million cached tokens.")] = None,
 ) -> None:
     """Score a policy, with 95% intervals.
 
@@ -61,15 +78,32 @@ def evaluate_policy(
     }
     # Loading a model can take minutes, so these mistakes are found first.
     factory = _offering(env, tools or ["all"], tasks)
-    plan = Plan(factory, **selection)
-    if out and not resume:
-        refuse_used(out)
+    plan = EvaluationPlan(factory, **selection)
+    if out:
+        check_free(out, resume=resume)
+    prices = _given({"input": price_input, "output": price_output, "cached": price_cached})
+    if prices:
+        check_prices(prices)
 
     settings: dict[str, Any] = {"temperature": temperature, "max_new_tokens": max_new_tokens}
+    if chat_template_kwargs is not None:
+        settings["chat_template_kwargs"] = chat_template_kwargs
+    served = {
+        "base_url": base_url or None,
+        "top_p": top_p,
+        "reasoning_effort": reasoning_effort,
+        "extra_body": extra_body,
+    }
     if policy.startswith("openai:"):
-        settings |= {"base_url": base_url, "timeout": timeout, "retries": retries}
-    elif base_url:
-        raise UsageError("--base-url goes with --policy openai:MODEL.")
+        settings |= served | {
+            "timeout": timeout,
+            "retries": retries,
+            "headers": model_options.header_dict(headers),
+        }
+        if no_temperature:
+            settings["temperature"] = None
+    elif misplaced := _given(served | {"header": headers or None, "no_temperature": no_temperature or None}):
+        raise UsageError(f"--{min(misplaced).replace('_', '-')} goes with --policy openai:MODEL.")
     elif concurrency:
         settings["batch_size"] = concurrency
     player = named_policy(policy, **settings)
@@ -83,6 +117,8 @@ def evaluate_policy(
             protocol=protocol,
             resume=resume,
             progress=tick,
+            system_prompt=system_prompt,
+            prices=prices or None,
         )
     again = " Play them again with --resume." if out else ""
     if not summary.episodes:
@@ -93,8 +129,13 @@ def evaluate_policy(
     if summary.policy_errors:
         share = f"{summary.policy_errors} of {len(plan)}"
         say(f"The policy failed in {share} trials, which the figures leave out.{again}")
+        say(f"With those counted as 0, the mean score is {summary.mean_score_with_errors_as_zero:.3f}.")
     if out:
         say(f"Saved in {out}")
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _offering(env: str, tools: list[str], tasks: list[str] | None) -> EnvSpec:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from tool_envs.cli.terminal import say, table
-from tool_envs.records import Interval, Scores, Summary
+from tool_envs.records import Interval, Scores, Summary, Usage
 
 _COMMONEST = 5
 
@@ -46,6 +46,22 @@ def print_summary(summary: Summary) -> None:
     _line("Commonest errors", dict(list(summary.errors.items())[:_COMMONEST]), "d")
     _line("Commonest unmet goals", dict(list(summary.unmet_goals.items())[:_COMMONEST]), "d")
     _line("Stop reasons", summary.stop_reasons, "d")
+    if summary.usage:
+        _print_usage(summary.usage)
+    if summary.prices and not (summary.usage and summary.usage.cost is not None):
+        say("Cost: unknown, since the policy reported no tokens.")
+
+
+def _print_usage(usage: Usage) -> None:
+    if usage.prompt_tokens is not None:
+        cached = "" if usage.cached_tokens is None else f" ({usage.cached_tokens:,} cached)"
+        reasoning = "" if usage.reasoning_tokens is None else f" ({usage.reasoning_tokens:,} reasoning)"
+        rest = f", without {usage.uncounted_trials} trials that have no count" * bool(usage.uncounted_trials)
+        say(f"Tokens: {usage.prompt_tokens:,} in{cached}, {usage.completion_tokens:,} out{reasoning}{rest}")
+    if usage.mean_latency is not None:
+        say(f"Latency: {usage.mean_latency:.2f} s a reply")
+    if usage.cost is not None:
+        say(f"Cost: {usage.cost:,.4f}")
 
 
 def _number(value: float | None, form: str) -> str:

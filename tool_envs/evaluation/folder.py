@@ -1,46 +1,71 @@
 """An evaluation's folder: claiming it, and taking up an evaluation that was cut off."""
 
-import errno
-import os
-import sys
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from tool_envs.errors import UsageError
-from tool_envs.evaluation.plan import Plan, Trial
-from tool_envs.records import Settings, layout, read_episodes, read_json, write_json, write_lines
+from tool_envs.evaluation.plan import Attempt, EvaluationPlan
+from tool_envs.records import Settings, Summary, layout, read_episodes, read_json, write_json, write_lines
+from tool_envs.records.files import find
+
+_LOCK = ".orgos-eval.lock"
 
 
-def refuse_used(folder: Path) -> None:
-    """Raise if the folder holds results."""
-    if _is_used(folder):
-        resuming = ", or complete them with --resume" if (folder / layout.EPISODES).exists() else ""
+def check_free(folder: Path, *, resume: bool) -> None:
+    """Raise if an evaluation would overwrite results, or a file that no evaluation wrote."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. An evaluation needs a folder.")
+    resumable = (folder / layout.EPISODES).exists()
+    if _is_used(folder) and not (resume and resumable):
+        resuming = ", or complete them with --resume" if resumable else ""
         raise UsageError(f"{folder} already holds results. Choose another --out{resuming}.")
+    for name in (layout.SETTINGS, layout.SUMMARY, layout.EPISODES):
+        path = folder / name
+        if (path.exists() or path.is_symlink()) and (problem := _foreign(path)):
+            raise UsageError(
+                f"{path} is not an evaluation's, so it is not overwritten. Choose another --out. ({problem})"
+            )
+
+
+def _foreign(path: Path) -> str | None:
+    """What shows that no evaluation wrote this file."""
+    if not path.is_file():
+        return "It is not a file."
+    if path.name == layout.EPISODES:
+        if (path.parent / layout.SETTINGS).exists() or not path.stat().st_size:
+            return None
+        # A writer would take a single line of something else for a cut episode, and remove it.
+        with warnings.catch_warnings(action="ignore"):
+            return None if next(read_episodes(path), None) else "It holds no episode."
+    try:
+        stored = read_json(path, Settings if path.name == layout.SETTINGS else Summary)
+    except UsageError as error:
+        return str(error).removeprefix(str(path)).lstrip(":, ")
+    return None if "format" in stored.model_fields_set else "It has no format."
 
 
 def _is_used(folder: Path) -> bool:
-    episodes = folder / layout.EPISODES
-    return (episodes.is_file() and episodes.stat().st_size > 0) or (folder / layout.SUMMARY).exists()
+    episodes = find(folder / layout.EPISODES)
+    return (episodes is not None and episodes.stat().st_size > 0) or (folder / layout.SUMMARY).exists()
 
 
 @contextmanager
-def claim(folder: Path, settings: Settings, plan: Plan, *, resume: bool) -> Iterator[set[Trial]]:
+def claim(folder: Path, settings: Settings, plan: EvaluationPlan, *, resume: bool) -> Iterator[set[Attempt]]:
     """Hold the folder for one evaluation, and give the trials that it has a score for already."""
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file. An evaluation needs a folder.")
+    check_free(folder, resume=resume)
     folder.mkdir(parents=True, exist_ok=True)
     with _locked(folder):
-        scored: set[Trial] = set()
-        if resume and _is_used(folder) and (folder / layout.EPISODES).exists():
-            scored = _take_up(folder, settings, plan)
-        else:
-            refuse_used(folder)
+        check_free(folder, resume=resume)  # Another evaluation may have come and gone since.
+        scored = _take_up(folder, settings, plan) if _is_used(folder) else set()
         write_json(folder / layout.SETTINGS, settings)
         yield scored
 
 
-def _take_up(folder: Path, settings: Settings, plan: Plan) -> set[Trial]:
+def _take_up(folder: Path, settings: Settings, plan: EvaluationPlan) -> set[Attempt]:
     def check(name: str, was: object, now: object) -> None:
         if was != now:
             raise UsageError(f"Cannot resume {folder}: its {name} is {was!r:.200}, not {now!r:.200}.")
@@ -53,7 +78,7 @@ def _take_up(folder: Path, settings: Settings, plan: Plan) -> set[Trial]:
         for name in settings.options | stored.options:
             check(f"option {name}", stored.options.get(name), settings.options.get(name))
 
-    path, scored, failed = folder / layout.EPISODES, set[Trial](), False
+    path, scored, failed = folder / layout.EPISODES, set[Attempt](), False
     for record in read_episodes(path):
         check("policy", record.policy, settings.policy)
         check("revision", record.revision, settings.revisions.get(record.env, record.revision))
@@ -73,20 +98,14 @@ def _take_up(folder: Path, settings: Settings, plan: Plan) -> set[Trial]:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Keep a second evaluation out, where the platform has locks that a kill releases."""
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    handle = os.open(folder, os.O_RDONLY)
+    """Keep a second evaluation out. The lock goes with the process, however that ends."""
     try:
+        held = FileLock(folder / _LOCK).acquire(timeout=0)
+    except Timeout:
+        raise UsageError(f"Another evaluation is writing to {folder}.") from None
+    with held:
         try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            # Any other error is a network file system that has no such locks.
-            if error.errno == errno.EWOULDBLOCK:
-                raise UsageError(f"Another evaluation is writing to {folder}.") from None
-        yield
-    finally:
-        os.close(handle)
+            yield
+        finally:
+            with suppress(OSError):  # Windows removes no open file.
+                (folder / _LOCK).unlink()

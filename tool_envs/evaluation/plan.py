@@ -10,10 +10,10 @@ from tool_envs.sampling import tasks_of as tasks_of
 from tool_envs.tools import simulator_of, tool_names
 from tool_envs.tools.lookup import system_prompt
 
-Trial = tuple[EpisodeKey, int]
+Attempt = tuple[EpisodeKey, int]
 
 
-class Plan:
+class EvaluationPlan:
     """The trials of an evaluation, made as they are asked for. The arguments are checked at once.
 
     Tasks take turns, so that an unfinished evaluation covers them evenly.
@@ -51,7 +51,7 @@ class Plan:
             for level in self._levels
         ]
 
-    def __iter__(self) -> Iterator[Trial]:
+    def __iter__(self) -> Iterator[Attempt]:
         for keys in zip(*self._streams(), strict=True):
             yield from ((key, trial) for key in keys for trial in range(self._trials))
 

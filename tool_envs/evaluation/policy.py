@@ -4,10 +4,11 @@ import json
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from orgos_env.core import Finish, Steps
+from orgos_env.core import Action, Finish, Result, Steps
+from orgos_env.core.following import follow
 from tool_envs.chat import call_message
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.replies import Reply, assistant_message
@@ -42,17 +43,17 @@ class ScriptedPolicy(Policy):
 
     def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
         for rollout in rollouts:
-            steps = self._script(rollout)
-            with suppress(StopIteration):
-                action = next(steps)
-                while not isinstance(action, Finish):
-                    rollout.receive(Reply(call_message(action)))
-                    if rollout.stop_reason:
-                        break
-                    action = steps.send(json.loads(rollout.messages[-1]["content"]))
+            follow(self._script(rollout), partial(_send, rollout))
             if not rollout.stop_reason:
                 rollout.receive(Reply(assistant_message("")))
             yield rollout
+
+
+def _send(rollout: Rollout, action: Action) -> Result | None:
+    if isinstance(action, Finish):
+        return None
+    rollout.receive(Reply(call_message(action)))
+    return None if rollout.stop_reason else json.loads(rollout.messages[-1]["content"])
 
 
 def _reference(rollout: Rollout) -> Steps:

@@ -1,13 +1,20 @@
 """A policy's reply, in the one form that can be played, stored and replayed."""
 
 import json
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
 from orgos_env.core.decoding import DEPTH_LIMIT
 from tool_envs.chat import Message, function_of
+from tool_envs.rollouts import holds_call
+
+THOUGHTS = ("reasoning_content", "reasoning")
+"""The names under which servers give a model's reasoning as text. It is stored under the first."""
+SIGNED = ("extra_content", "reasoning_details", "thinking_blocks")
+"""The names of reasoning that is signed or encrypted, which its server needs back."""
 
 
 class Reply(NamedTuple):
@@ -16,6 +23,17 @@ class Reply(NamedTuple):
     """Whether a limit on tokens ended it."""
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    cached_tokens: int | None = None
+    reasoning_tokens: int | None = None
+    seconds: float | None = None
+    unparsed: bool = False
+    """Whether the server said that it could not parse the model's call."""
+    refused: bool = False
+    """Whether it stands for an error of the server's, which comes with no usage."""
+
+    @property
+    def leaves_call_as_text(self) -> bool:
+        return "tool_calls" not in self.message and holds_call(self.message["content"])
 
 
 def assistant_message(given: object) -> Message:
@@ -31,8 +49,9 @@ def assistant_message(given: object) -> Message:
             "A policy returns an assistant message, not a bare call. Put it in tool_calls or content."
         )
     message: Message = {"role": "assistant", "content": _text(given.get("content"))}
-    if reasoning := _text(given.get("reasoning_content")):
-        message["reasoning_content"] = reasoning
+    if reasoning := next(filter(None, (_text(given.get(name)) for name in THOUGHTS)), None):
+        message[THOUGHTS[0]] = reasoning
+    message |= picked(given, SIGNED)
     if calls := given.get("tool_calls"):
         if not isinstance(calls, list | tuple):
             raise TypeError(f"tool_calls must be a list, not {type(calls).__name__}.")
@@ -49,12 +68,16 @@ def _text(content: object) -> str:
 def _call(call: object) -> dict[str, Any]:
     function = function_of(call)
     name, arguments = _text(function.get("name")), _arguments(function.get("arguments"))
-    return {"type": "function", "function": {"name": name, "arguments": arguments}}
+    signed = picked(call, SIGNED) if isinstance(call, Mapping) else {}
+    return {"type": "function", "function": {"name": name, "arguments": arguments}, **signed}
 
 
 def _arguments(given: object) -> dict[str, Any] | str:
     """A plain JSON object. Anything else is the model's mistake, and is kept as text for the simulator."""
-    text = given if isinstance(given, str) else json.dumps({} if given is None else given, default=str)
+    try:
+        text = given if isinstance(given, str) else json.dumps({} if given is None else given, default=str)
+    except (ValueError, RecursionError):
+        return "(nested too deep, or with a number that is too long)"
     try:
         parsed = json.loads(text.strip() or "{}", strict=False)
         json.dumps(parsed, allow_nan=False)
@@ -68,6 +91,34 @@ def _fits(value: object, depth: int) -> bool:
         return True
     inner = value.values() if isinstance(value, dict) else value
     return depth > 0 and all(_fits(item, depth - 1) for item in inner)
+
+
+def renderable(message: Message) -> Message:
+    """The message with `{}` for arguments kept as text, on which templates raise and servers refuse."""
+    if "tool_calls" not in message:
+        return message
+    calls = [
+        call | {"function": call["function"] | {"arguments": {}}}
+        if isinstance(call["function"]["arguments"], str)
+        else call
+        for call in message["tool_calls"]
+    ]
+    return message | {"tool_calls": calls}
+
+
+def picked(given: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """The named values that are set, as data that can be stored and sent."""
+    return {name: _plain(given[name], DEPTH_LIMIT) for name in names if given.get(name) is not None}
+
+
+def _plain(value: object, depth: int) -> object:
+    if isinstance(value, Mapping) and depth:
+        return {encodable(str(key)): _plain(item, depth - 1) for key, item in value.items()}
+    if isinstance(value, list | tuple) and depth:
+        return [_plain(item, depth - 1) for item in value]
+    if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    return encodable(value) if isinstance(value, str) else None
 
 
 def encodable(text: str) -> str:

@@ -1,14 +1,16 @@
 """One trial in progress: what the policy is shown, and what its replies do."""
 
-from typing import Literal
+from collections import Counter
+from typing import Any, Literal
 
 from orgos_env.core import Episode, EpisodeKey, Finish, Refusal
 from tool_envs.chat import Message, action_prompt, answer_calls, call_message, open_episode
-from tool_envs.evaluation.replies import Reply, assistant_message
+from tool_envs.evaluation.replies import Reply, assistant_message, renderable
 from tool_envs.records import EpisodeRecord, StopReason
+from tool_envs.records.formats import TOKENS
 from tool_envs.tools import Schema, ToolEnv
 
-Protocol = Literal["tools", "json"]
+CallProtocol = Literal["tools", "json"]
 
 _UNREADABLE = "(unreadable)"
 
@@ -17,16 +19,28 @@ class Rollout:
     """Whatever the protocol, `messages` holds tool calls, and replaying them gives the same score."""
 
     def __init__(
-        self, tools: ToolEnv, schemas: list[Schema], key: EpisodeKey, trial: int, protocol: Protocol
+        self,
+        tools: ToolEnv,
+        schemas: list[Schema],
+        key: EpisodeKey,
+        trial: int,
+        protocol: CallProtocol,
+        system_prompt: str | None = None,
     ) -> None:
         self.key, self.trial, self.protocol = key, trial, protocol
         self.messages = open_episode(tools, key)
-        self.turns = 0
+        self._system: list[Message] = [{"role": "system", "content": system_prompt}] if system_prompt else []
+        if system_prompt is not None:
+            self.messages = [*self._system, self.messages[-1]]
         self.stop_reason: StopReason | None = None
         self.error: str | None = None
         self._tools, self._schemas = tools, schemas
-        self._prompt_tokens: int | None = None
-        self._completion_tokens: int | None = None
+        self._replies: list[Reply] = []
+        self._errors: Counter[str] = Counter()  # Those that never reached the simulator.
+
+    @property
+    def turns(self) -> int:
+        return len(self._replies)
 
     @property
     def episode(self) -> Episode:
@@ -35,8 +49,8 @@ class Rollout:
     def request(self) -> tuple[list[Message], list[Schema]]:
         """The messages and the schemas to ask the policy with."""
         if self.protocol == "json":
-            return [{"role": "user", "content": action_prompt(self._tools)}], []
-        return self.messages, self._schemas
+            return [*self._system, {"role": "user", "content": action_prompt(self._tools)}], []
+        return list(map(renderable, self.messages)), self._schemas
 
     @property
     def operations(self) -> list[str]:
@@ -46,15 +60,15 @@ class Rollout:
 
     def receive(self, reply: Reply) -> None:
         """Make the reply's calls. As in TRL, a reply without one ends the rollout."""
-        self.turns += 1
-        if reply.prompt_tokens is not None and reply.completion_tokens is not None:
-            self._prompt_tokens = (self._prompt_tokens or 0) + reply.prompt_tokens
-            self._completion_tokens = (self._completion_tokens or 0) + reply.completion_tokens
+        self._replies.append(reply)
         message = reply.message
-        if self.protocol == "json" and "tool_calls" not in message and message["content"].strip():
+        spoke = reply.unparsed or message["content"].strip()
+        if self.protocol == "json" and "tool_calls" not in message and spoke:
             message, answers = self._read_action(reply)
         else:
             answers = answer_calls(self._tools, message)
+            if reply.unparsed or reply.leaves_call_as_text:
+                self._errors["unparsed_call"] += 1
         self.messages += [message, *answers]
         if not answers:
             self.stop_reason = "token_limit" if reply.cut else "finished"
@@ -68,7 +82,8 @@ class Rollout:
         """The reply with its JSON action as a tool call, and the answer to that."""
         message, episode = reply.message, self.episode
         try:
-            action = episode.simulator.catalog.parse(message["content"])
+            # A server's complaint quotes the model, and must not be played.
+            action = episode.simulator.catalog.parse("?" if reply.unparsed else message["content"])
         except Refusal as refusal:
             if reply.cut:
                 return message, []
@@ -98,7 +113,19 @@ class Rollout:
             stop_reason=self.stop_reason,
             messages=self.messages,
             calls=sum(message["role"] == "tool" for message in self.messages),
-            prompt_tokens=self._prompt_tokens,
-            completion_tokens=self._completion_tokens,
+            errors=Counter(self._tools.grade.errors) + self._errors,
+            **_usage([reply for reply in self._replies if not reply.refused]),
             **outcome,
         )
+
+
+def _usage(replies: list[Reply]) -> dict[str, Any]:
+    """A record's keys for its usage. One reply without counts leaves them unknown, rather than too low."""
+    usage: dict[str, Any] = {
+        "latencies": [round(reply.seconds, 4) for reply in replies if reply.seconds is not None] or None
+    }
+    if all(None not in (reply.prompt_tokens, reply.completion_tokens) for reply in replies):
+        for name in TOKENS:
+            counts = [count for reply in replies if (count := getattr(reply, name)) is not None]
+            usage[name] = sum(counts) if counts else None
+    return usage

@@ -1,7 +1,7 @@
 """`evaluate`: play a plan's trials, store each as it ends, and summarize."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import chain, islice
 from numbers import Integral
@@ -12,13 +12,14 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.folder import claim
 from tool_envs.evaluation.named import named_policy
-from tool_envs.evaluation.plan import Plan, Trial
+from tool_envs.evaluation.plan import Attempt, EvaluationPlan
 from tool_envs.evaluation.policy import Policy
-from tool_envs.evaluation.rollout import Protocol, Rollout
+from tool_envs.evaluation.rollout import CallProtocol, Rollout
 from tool_envs.evaluation.threaded import Agent, FunctionPolicy
 from tool_envs.records import EpisodeRecord, JsonlWriter, Settings, Summary, layout, read_episodes, write_json
+from tool_envs.records.files import expand
 from tool_envs.sampling import DifficultyMix, EnvMix
-from tool_envs.statistics import summarize
+from tool_envs.statistics import check_prices, summarize
 from tool_envs.tools import tool_schemas
 
 Gather = Callable[[list[Any]], list[Any]]
@@ -38,11 +39,13 @@ def evaluate(
     difficulty: DifficultyMix = DEFAULT_DIFFICULTY,
     split: str = "test",
     seed: int = 0,
-    protocol: Protocol = "tools",
+    protocol: CallProtocol = "tools",
     resume: bool = False,
     shard: tuple[int, int] = (0, 1),
     gather: Gather | None = None,
     progress: Callable[[int, int], None] | None = None,
+    system_prompt: str | None = None,
+    prices: Mapping[str, float] | None = None,
 ) -> Summary:
     """Score a policy, and return the summary.
 
@@ -57,46 +60,52 @@ def evaluate(
         tasks: By default, all of them.
         difficulty: A name; a list, for `episodes` of each; or a mix such as `{"easy": 0.4, "hard": 0.6}`.
         split: `train`, `test` or `transfer`.
-        seed: Evaluations with different seeds share no episode.
+        seed: Evaluations with different seeds share no episode. Each task and difficulty gets the episodes
+            that `make_dataset` gives for it alone, with this seed and split.
         protocol: `tools`, or `json` to send only `action_prompt` at each step.
         resume: Complete the evaluation in `out`, which must have the same policy, options and revision.
         shard: This process's rank, and the number of processes that split the trials.
         gather: With several processes, what joins their lists, such as `accelerate.utils.gather_object`.
             Each process then gets the whole summary, and only the first one writes.
         progress: Called with the number of trials that have ended, and their total.
+        system_prompt: In place of the tools' own, and sent with either protocol. "" leaves it out.
+        prices: For the summary's cost: those of a million `input`, `output` and `cached` tokens.
     """
     rank, world = shard
     for name, count in {"episodes": episodes, "trials": trials, "concurrency": concurrency}.items():
         if not isinstance(count, Integral) or count < 1:
             raise UsageError(f"{name} must be a whole number from 1, not {count!r}.")
-    if protocol not in get_args(Protocol):
-        raise UsageError(f"Unknown protocol {protocol!r}. Choose from: {', '.join(get_args(Protocol))}.")
+    if protocol not in get_args(CallProtocol):
+        raise UsageError(f"Unknown protocol {protocol!r}. Choose from: {', '.join(get_args(CallProtocol))}.")
     if resume and out is None:
         raise UsageError("--resume needs --out, the folder of the evaluation to complete.")
     if not 0 <= rank < world or (world > 1 and gather is None):
         raise UsageError(
             "shard is (rank, processes) with the rank from 0, and several processes need gather."
         )
-    plan = Plan(
+    checked_prices = None if prices is None else check_prices(prices)
+    plan = EvaluationPlan(
         env, episodes=episodes, trials=trials, tasks=tasks, difficulty=difficulty, split=split, seed=seed
     )
     player, gather = _as_policy(policy), gather or list
     schemas = {name: tool_schemas(factory) for name, factory in plan.factories.items()}
 
-    def play(chosen: Iterable[Trial]) -> Iterator[EpisodeRecord]:
+    def play(chosen: Iterable[Attempt]) -> Iterator[EpisodeRecord]:
         rollouts = (
-            Rollout(plan.factories[key.env](), schemas[key.env], key, trial, protocol)
+            Rollout(plan.factories[key.env](), schemas[key.env], key, trial, protocol, system_prompt)
             for key, trial in chosen
         )
         return (rollout.record(player.name) for rollout in player.play(rollouts, concurrency))
 
     with ExitStack() as stack:
-        folder = Path(out) if out is not None and rank == 0 else None
-        scored: set[Trial] = set()
+        folder = expand(out) if out is not None and rank == 0 else None
+        scored: set[Attempt] = set()
         earlier: Iterable[EpisodeRecord] = ()
         writer = None
         if folder:
             options = plan.options() | {"protocol": protocol} | player.options()
+            if system_prompt is not None:
+                options["system_prompt"] = dict.fromkeys(plan.factories, system_prompt)
             settings = Settings(policy=player.name, revisions=plan.revisions, options=options)
             scored = stack.enter_context(claim(folder, settings, plan, resume=resume))
             writer = stack.enter_context(JsonlWriter(folder / layout.EPISODES))
@@ -105,7 +114,7 @@ def evaluate(
         left = (trial for trial in plan if trial not in scored)
         records = play(left) if world == 1 else _in_rounds(play, left, shard, gather)
         records = _announced(records, writer, progress, len(scored), len(plan))
-        summary: Summary = gather([summarize(chain(earlier, records), trials)])[0]
+        summary: Summary = gather([summarize(chain(earlier, records), trials, checked_prices)])[0]
         if folder:
             write_json(folder / layout.SUMMARY, summary)
     return summary
@@ -122,8 +131,8 @@ def _as_policy(policy: str | Agent | Policy) -> Policy:
 
 
 def _in_rounds(
-    play: Callable[[Iterable[Trial]], Iterator[EpisodeRecord]],
-    trials: Iterator[Trial],
+    play: Callable[[Iterable[Attempt]], Iterator[EpisodeRecord]],
+    trials: Iterator[Attempt],
     shard: tuple[int, int],
     gather: Gather,
 ) -> Iterator[EpisodeRecord]:

@@ -2,10 +2,29 @@
 
 from tool_envs.records import layout
 from tool_envs.records.files import CutLineWarning, read_start, read_text
-from tool_envs.records.formats import FORMAT, Count, EpisodeRecord, MetricsRecord, Number, Record, StopReason
+from tool_envs.records.formats import (
+    FORMAT,
+    Count,
+    EpisodeRecord,
+    MetricsRecord,
+    Number,
+    StopReason,
+    StoredModel,
+)
 from tool_envs.records.reading import read_episodes, read_json, read_lines, read_metrics, validate
-from tool_envs.records.summaries import Difference, Interval, RunSummary, Scores, Settings, Summary
+from tool_envs.records.summaries import (
+    Difference,
+    Interval,
+    Prices,
+    RunSummary,
+    Scores,
+    Settings,
+    Summary,
+    Usage,
+)
 from tool_envs.records.writing import JsonlWriter, write_atomic, write_json, write_lines
+
+Record = StoredModel
 
 __all__ = [
     "FORMAT",
@@ -17,12 +36,15 @@ __all__ = [
     "JsonlWriter",
     "MetricsRecord",
     "Number",
+    "Prices",
     "Record",
     "RunSummary",
     "Scores",
     "Settings",
     "StopReason",
+    "StoredModel",
     "Summary",
+    "Usage",
     "layout",
     "read_episodes",
     "read_json",

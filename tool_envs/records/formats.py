@@ -13,6 +13,8 @@ FORMAT = 1
 
 StopReason = Literal["finished", "step_limit", "token_limit", "policy_error"]
 
+TOKENS = ("prompt_tokens", "completion_tokens", "cached_tokens", "reasoning_tokens")
+
 # Far beyond any real figure, and small enough that sums, squares and a figure's axes cannot overflow.
 _LARGEST = 1e100
 _MISSING = ("", "na", "n/a", "none", "null")
@@ -42,13 +44,13 @@ Number = Annotated[Real | None, BeforeValidator(_gap)]
 """A measurement that may be missing. NaN and infinity count as missing, since JSON has neither."""
 
 
-class Record(BaseModel):
+class StoredModel(BaseModel):
     """Unknown keys are ignored, so that a later release can add some without raising `format`."""
 
     model_config = ConfigDict(defer_build=True, frozen=True)
 
 
-class Versioned(Record):
+class Versioned(StoredModel):
     """A whole line or file."""
 
     format: int = FORMAT
@@ -90,6 +92,12 @@ class EpisodeRecord(Versioned):
     calls: Count | None = None
     prompt_tokens: Count | None = None
     completion_tokens: Count | None = None
+    cached_tokens: Count | None = None
+    """Those of the prompt tokens that the server had in its cache."""
+    reasoning_tokens: Count | None = None
+    """Those of the completion tokens that were reasoning."""
+    latencies: list[Annotated[Real, Field(ge=0)]] | None = None
+    """The seconds that each reply took."""
     iteration: Count | None = None
     """The training step that sampled a rollout."""
     error: str | None = None

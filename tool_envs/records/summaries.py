@@ -2,13 +2,34 @@
 
 from typing import Any
 
-from tool_envs.records.formats import Count, Number, Real, Record, Versioned
+from tool_envs.records.formats import Count, Number, Real, StoredModel, Versioned
 
 Interval = tuple[Real, Real]
 """The two ends of a 95% confidence interval."""
 
 
-class Scores(Record):
+class Prices(StoredModel):
+    """What a million tokens cost, in any currency."""
+
+    input: Real
+    output: Real
+    cached: Real
+
+
+class Usage(StoredModel):
+    """Totals over the trials, those without a score included, since they were paid for too."""
+
+    prompt_tokens: Count | None = None
+    completion_tokens: Count | None = None
+    cached_tokens: Count | None = None
+    reasoning_tokens: Count | None = None
+    uncounted_trials: Count = 0
+    """The trials whose tokens are unknown, which the totals and the cost leave out."""
+    mean_latency: Real | None = None
+    cost: Real | None = None
+
+
+class Scores(StoredModel):
     """The results of a set of episodes. The trials of one episode are averaged first."""
 
     episodes: Count
@@ -17,6 +38,8 @@ class Scores(Record):
     success_rate: Number = None
     success_rate_interval: Interval | None = None
     policy_errors: Count = 0
+    mean_score_with_errors_as_zero: Number = None
+    """The mean if each `policy_error` had scored 0. It is given only if there was one."""
     pass_k: dict[Count, Real] = {}
     mixed_groups_share: Real | None = None
     breakdown: dict[str, Real] = {}
@@ -25,6 +48,7 @@ class Scores(Record):
     stop_reasons: dict[str, Count] = {}
     calls_per_episode: Real | None = None
     tokens_per_episode: Real | None = None
+    usage: Usage | None = None
 
 
 class Summary(Scores, Versioned):
@@ -33,6 +57,7 @@ class Summary(Scores, Versioned):
     policy: str | None = None
     revisions: dict[str, Count] = {}
     trials: Count = 1
+    prices: Prices | None = None
     by_task: dict[str, Scores] = {}
     by_difficulty: dict[str, Scores] = {}
 
@@ -45,8 +70,8 @@ class Settings(Versioned):
     options: dict[str, Any]
 
 
-class Difference(Record):
-    """The second of two evaluations less the first, paired on the episodes that they share."""
+class Difference(StoredModel):
+    """The second of two evaluations minus the first, paired on the episodes that they share."""
 
     episodes: Count
     mean_score: Real

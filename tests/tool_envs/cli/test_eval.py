@@ -132,6 +132,7 @@ def test_failed_trials_are_reported_as_text(tmp_path, capsys):
         assert main(served(server, tmp_path)) == 0
     out, err = capsys.readouterr()
     assert "The policy failed in 1 of 12 trials" in out
+    assert "With those counted as 0, the mean score is 0.917." in out
     assert err == "warning: The policy failed, so an episode has no score. HTTP 400: \\x1b[2Jno\n"
 
 
@@ -158,3 +159,60 @@ def test_it_offers_the_tools_that_a_recipe_would(flags, count, tmp_path):
 def test_tools_that_cannot_solve_the_task_are_refused(capsys):
     assert main(["eval", "--policy", "reference", "--task", "ticket_triage", "--tools", "list_tickets"]) == 2
     assert "set_urgency" in capsys.readouterr().err
+
+
+def test_the_options_of_an_api_model_reach_the_server_and_the_summary(tmp_path, capsys):
+    flags = [
+        *("--no-temperature", "--top-p=0.9", "--reasoning-effort=low", "--system-prompt=Hurry."),
+        *('--extra-body={"top_k": 20}', '--chat-template-kwargs={"enable_thinking": true}'),
+        *("--header=X-Api-Key: a:secret-value", "--price-input=100", "--price-output=1000"),
+    ]
+    with serving() as server:
+        assert main(served(server, tmp_path, *flags)) == 0
+    request, printed = server.requests[0], capsys.readouterr().out
+    assert request.pop("messages")[0] == {"role": "system", "content": "Hurry."}
+    assert request | {"tools": []} == {
+        "model": "model",
+        "tools": [],
+        "top_p": 0.9,
+        "reasoning_effort": "low",
+        "top_k": 20,
+        "chat_template_kwargs": {"enable_thinking": True},
+    }
+    assert server.headers["X-Api-Key"] == "a:secret-value"
+    assert not any("secret-value" in path.read_text() for path in tmp_path.iterdir())
+    assert all(part in printed for part in ("Tokens: 3,600 in, 360 out", "Latency: ", "Cost: 0.7200"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--policy hf:x --top-p 0.9", "--top-p goes with"),
+        ("--policy idle --header A:secret", "--header goes with"),
+        ("--policy hf:x --price-input 1", "prices of input and of output"),
+        ("--policy openai:x --extra-body [1]", "JSON object"),
+        ("--policy openai:x --header secret", "NAME: VALUE"),
+    ],
+)
+def test_a_misplaced_or_malformed_option_gets_one_line(flags, message, capsys):
+    assert main([*LOCKERS, *flags.split()]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert "secret" not in line
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert main([*LOCKERS, "--policy", "idle", "--episodes", "1", "--out=~/x"]) == 0
+    assert len(lines(tmp_path / "x")) == 2
+    assert main(["compare", "~/x", "~/x"]) == 0
+
+
+def test_compare_refuses_a_file_of_two_policies(tmp_path, capsys):
+    for policy in ("idle", "reference"):
+        main([*LOCKERS, "--policy", policy, "--episodes", "1", "--out", str(tmp_path / policy)])
+    both = tmp_path / "both.jsonl"
+    both.write_text("".join(path.read_text() for path in tmp_path.glob("*/episodes.jsonl")))
+    assert main(["compare", str(both), str(tmp_path / "idle")]) == 2
+    assert "a file of its own" in capsys.readouterr().err

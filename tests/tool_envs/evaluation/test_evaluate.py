@@ -72,6 +72,66 @@ def test_a_seed_means_what_it_means_to_a_dataset(tmp_path):
         assert [line["seed"] for line in lines(tmp_path / str(seed))] == list(expected)
 
 
+def test_each_task_and_difficulty_gets_the_episodes_of_a_dataset_of_its_own(tmp_path):
+    evaluate("idle", LockerTools, episodes=3, difficulty=["easy", "hard"], seed=5, out=tmp_path)
+    columns = ("task", "difficulty", "split", "seed")
+    rows = [
+        row
+        for task in ("collect", "collect_and_leave")
+        for level in ("easy", "hard")
+        for row in make_dataset(LockerTools, 3, tasks=[task], difficulty=level, split="test", seed=5)
+    ]
+    played, made = ([[row[name] for name in columns] for row in each] for each in (lines(tmp_path), rows))
+    assert sorted(played) == sorted(made)
+
+
+@pytest.mark.parametrize("protocol", ["tools", "json"])
+@pytest.mark.parametrize(("prompt", "roles"), [("Hurry.", ["system", "user"]), ("", ["user"])])
+def test_a_system_prompt_is_sent_with_either_protocol_and_stored(prompt, roles, protocol, tmp_path):
+    asked = []
+    options = {**ONE, "protocol": protocol, "out": tmp_path}
+
+    def agent(messages, schemas):
+        asked.extend(messages)
+        return ""
+
+    evaluate(agent, LockerTools, **options, system_prompt=prompt)
+    assert [message["role"] for message in asked] == roles
+    assert (
+        asked[:-1]
+        == lines(tmp_path)[0]["messages"][:-2]
+        == [{"role": "system", "content": prompt}][: len(prompt)]
+    )
+    with pytest.raises(UsageError, match="option system_prompt"):
+        evaluate(agent, LockerTools, **options, resume=True)
+
+
+@pytest.mark.parametrize("number", [1e999, float("nan"), 10**5000], ids=["1e999", "nan", "huge"])
+def test_a_refused_number_leaves_a_history_that_a_template_can_render(number):
+    def templated(messages, schemas):
+        for message in messages:
+            for call in message.get("tool_calls", ()):
+                call["function"]["arguments"].items()  # As Qwen3.5's template does.
+        return calling("open_locker", {"number": number}) if len(messages) == 2 else "Done."
+
+    summary = evaluate(templated, LockerTools, **ONE)
+    assert (summary.policy_errors, sum(summary.errors.values())) == (0, 1)
+
+
+def test_the_mean_is_also_given_with_the_failed_trials_as_zero():
+    starts = iter([True, *[False] * 3, *[False] * 6, True, True])  # A failing turn is tried three times.
+
+    def unsteady(messages, schemas):
+        if len(messages) == 2 and not next(starts):
+            raise OSError("down")
+        return solver(messages, schemas)
+
+    with pytest.warns(UserWarning, match="down"):
+        summary = evaluate(unsteady, LockerTools, episodes=3, trials=2, tasks=["collect"])
+    assert (summary.episodes, summary.mean_score, summary.mean_score_with_errors_as_zero) == (2, 1, 0.5)
+    assert evaluate(solver, LockerTools, **ONE).mean_score_with_errors_as_zero is None
+
+
 def test_several_simulators_and_a_mix_of_difficulties():
     summary = evaluate("reference", [LockerTools, "workload"], episodes=8, difficulty={"easy": 1, "hard": 1})
     assert {part.episodes for part in summary.by_task.values()} == {8}

@@ -1,6 +1,5 @@
 import dataclasses
 import json
-import sys
 
 import pytest
 
@@ -98,7 +97,41 @@ def test_a_runs_summary_is_not_overwritten(tmp_path):
     assert contents(tmp_path) == {"summary.json": b"{}"}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no flock.")
+@pytest.mark.parametrize("resume", [False, True])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("settings.json", '{"editor.tabSize": 2}'),
+        ("settings.json", '// Mine\n{"policy": "x"}'),
+        ("settings.json", '{"policy": "mine", "revisions": {}, "options": {}}'),
+        ("settings.json", ""),
+        ("episodes.jsonl", '{"title": "Pilot"}\n'),
+        ("episodes.jsonl", "{title: Pilot}\n"),
+    ],
+)
+def test_a_users_own_file_is_not_overwritten(name, text, resume, tmp_path):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(UsageError, match=str(tmp_path)):
+        evaluate(**OPTIONS, out=tmp_path, resume=resume)
+    assert contents(tmp_path) == {name: text.encode()}
+
+
+def test_a_users_summary_beside_an_unfinished_evaluation_is_not_overwritten(tmp_path):
+    evaluate(**OPTIONS, out=tmp_path)
+    (tmp_path / "summary.json").write_text('{"episodes": 3}')
+    before = contents(tmp_path)
+    with pytest.raises(UsageError, match=r"summary\.json is not an evaluation's"):
+        evaluate(**OPTIONS, out=tmp_path, resume=True)
+    assert contents(tmp_path) == before
+
+
+def test_a_users_other_files_are_left_as_they_are(tmp_path):
+    (tmp_path / ".lock").write_text("mine")
+    evaluate(**OPTIONS, out=tmp_path)
+    assert contents(tmp_path).keys() == {".lock", "settings.json", "episodes.jsonl", "summary.json"}
+    assert contents(tmp_path)[".lock"] == b"mine"
+
+
 def test_two_evaluations_cannot_write_one_folder(tmp_path):
     def intrude(done, total):
         with pytest.raises(UsageError, match="Another evaluation is writing"):

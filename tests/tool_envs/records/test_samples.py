@@ -15,9 +15,11 @@ from tool_envs.records import (
     Difference,
     EpisodeRecord,
     MetricsRecord,
+    Prices,
     RunSummary,
     Settings,
     Summary,
+    Usage,
     read_json,
     read_lines,
 )
@@ -68,7 +70,7 @@ def test_the_run_reports_the_gain_that_it_stored_with_every_figure(tmp_path):
 
 def test_the_manual_names_every_key():
     manual = (Path(__file__).parents[3] / "docs" / "formats.md").read_text()
-    keys = {key for model in (*FORMATS.values(), Difference) for key in model.model_fields}
+    keys = {key for model in (*FORMATS.values(), Difference, Prices, Usage) for key in model.model_fields}
     assert keys - set(re.findall(r"`(\w+)`", manual)) == set()
 
 

@@ -1,36 +1,30 @@
+import gc
 import json
 import logging
 import socket
-import time
+import threading
 import traceback
 
 import pytest
 
-from tests.support.fake_openai import DROP, HANG, Answer, completion, failure, serving
+from tests.support.fake_openai import (
+    DROP,
+    HANG,
+    TRICKLE_BODY,
+    TRICKLE_HEAD,
+    Answer,
+    completion,
+    failure,
+    serving,
+)
 from tests.support.lockers import LockerTools
 from tests.support.replay import lines, replayed_lines
+from tests.support.served import KEY, play
 from tool_envs import tool_schemas
 from tool_envs.errors import UsageError
 from tool_envs.evaluation import OpenAIPolicy, evaluate
 
-KEY = "sk-test/0123456789abcdef"
-
 pytestmark = pytest.mark.filterwarnings("ignore:The policy failed")
-
-
-@pytest.fixture(autouse=True)
-def pauses(monkeypatch):
-    """The client's pauses between retries, which are noted instead of waited for."""
-    noted = []
-    monkeypatch.setattr(time, "sleep", noted.append)
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
-    return noted
-
-
-def play(server, out, episodes=1, protocol="tools", **options):
-    policy = OpenAIPolicy("model", base_url=server.url, **options)
-    return evaluate(policy, LockerTools, episodes=episodes, tasks=["collect"], protocol=protocol, out=out)
 
 
 def test_the_wire_has_ids_and_text_and_the_file_has_neither(tmp_path):
@@ -62,6 +56,18 @@ FAULTS = {
     "no choices": Answer({"choices": []}),
     "null message": Answer({"choices": [{"message": None}]}),
     "a web page": Answer(b"<html>Bad gateway</html>"),
+    "an error under status 200": Answer({"error": {"message": "Provider returned error", "code": 502}}),
+    "an error in the choice": Answer({"choices": [{"message": {"content": "I"}, "error": {"code": 502}}]}),
+    "no ending and no reply": completion("", finish_reason=None),
+    "a cache that others filled": failure(500, "Context size has been exceeded."),
+    "a quota of tokens": failure(
+        413, "Rate limit: 6000 tokens per minute. Please reduce the length of the messages"
+    ),
+    "busy, in the words of an overflow": failure(429, "Too many requests at this context length"),
+    **{
+        ending: completion("I will", [("leave", {})], finish_reason=ending)
+        for ending in ("error", "abort", "content_filter", "insufficient_system_resource", "never seen")
+    },
 }
 
 
@@ -84,6 +90,38 @@ def test_a_fault_that_lasts_is_counted_apart_and_never_scored(fault, tmp_path):
     ]
 
 
+@pytest.mark.parametrize("start", [TRICKLE_HEAD, TRICKLE_BODY])
+def test_the_time_out_bounds_an_answer_that_trickles_and_hangs_up_on_it(start, tmp_path):
+    with serving(start) as server:
+        assert play(server, tmp_path, timeout=1, retries=0).policy_errors == 1
+        assert server.hung_up.wait(60)
+    assert "--timeout" in lines(tmp_path)[0]["error"]
+
+
+def test_every_kind_of_fault_draws_on_the_same_retries_and_the_pauses_grow(tmp_path, pauses):
+    with serving(Answer(b""), Answer(b"", 503), completion(finish_reason="error"), DROP) as server:
+        assert play(server, tmp_path, retries=3).policy_errors == 1
+    assert (len(server.requests), len(pauses)) == (4, 3)
+    assert pauses == sorted(pauses)
+
+
+@pytest.mark.parametrize("asked", ["nan", "inf", "-3", "soon", "Wed, 21 Oct 2999 07:28:00 GMT"])
+def test_no_retry_after_stalls_the_evaluation(asked, tmp_path, pauses):
+    with serving(failure(503, retry_after=asked)) as server:
+        assert play(server, tmp_path).mean_score == 1
+    assert 0 < sum(pauses) <= 120
+
+
+def test_a_policy_that_is_dropped_leaves_no_thread():
+    with serving() as server:
+        before = set(threading.enumerate())
+        OpenAIPolicy("model", base_url=server.url)
+        gc.collect()
+        for thread in set(threading.enumerate()) - before:
+            thread.join(60)
+            assert not thread.is_alive()
+
+
 def test_retry_after_is_honoured(tmp_path, pauses):
     with serving(failure(429, retry_after="7")) as server:
         play(server, tmp_path)
@@ -97,7 +135,12 @@ def test_retry_after_is_honoured(tmp_path, pauses):
         (completion(None), "finished"),
         (Answer({"detail": "json parser could not parse region as JSON."}, 400), "finished"),
         (completion("Let me", finish_reason="length"), "token_limit"),
-        (failure(400, "This model's maximum context length is 8 tokens."), "token_limit"),
+        (completion("Let me", finish_reason="model_length"), "token_limit"),
+        (completion("Let me let me", finish_reason="repetition"), "token_limit"),
+        (completion("No.", finish_reason="eos_token"), "finished"),
+        (completion("No.", finish_reason="STOP"), "finished"),
+        (completion("No.", finish_reason=None), "finished"),
+        (completion(None, refusal="No."), "finished"),
     ],
 )
 def test_a_model_that_stops_is_graded_as_it_stands(answer, stop_reason, tmp_path):

@@ -1,0 +1,5 @@
+"""A model behind an OpenAI-compatible server. Only this package knows the wire's format."""
+
+from tool_envs.evaluation.openai.policy import OpenAIPolicy
+
+__all__ = ["OpenAIPolicy"]

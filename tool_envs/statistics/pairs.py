@@ -1,0 +1,50 @@
+"""The difference between two evaluations, paired by episode."""
+
+from collections.abc import Collection, Iterable
+from statistics import fmean
+
+from orgos_env.core import EpisodeKey
+from tool_envs.errors import UsageError
+from tool_envs.records import Difference, EpisodeRecord
+from tool_envs.statistics.intervals import mean_interval
+from tool_envs.statistics.outcomes import Outcome, average, outcome_of
+
+
+def pair(a: Iterable[EpisodeRecord], b: Iterable[EpisodeRecord]) -> dict[EpisodeKey, tuple[Outcome, Outcome]]:
+    """The mean outcomes of each episode that both evaluations scored. It refuses to pair across revisions."""
+    revisions: dict[str, int] = {}
+    first: dict[EpisodeKey, list[Outcome]] = {}
+    second: dict[EpisodeKey, list[Outcome]] = {}
+    for records, outcomes in ((a, first), (b, second)):
+        for record in records:
+            if (revision := revisions.setdefault(record.env, record.revision)) != record.revision:
+                raise UsageError(
+                    f"Revisions {revision} and {record.revision} of {record.env} cannot be compared: "
+                    "their episodes or scores differ. Evaluate both on one revision."
+                )
+            if outcome := outcome_of(record):
+                outcomes.setdefault(record.key, []).append(outcome)
+    if not (shared := [key for key in first if key in second]):
+        raise UsageError(
+            "The two evaluations share no episodes. "
+            "Evaluate both with the same --env, --task, --difficulty, --split and --seed."
+        )
+    return {key: (average(first[key]), average(second[key])) for key in shared}
+
+
+def difference(pairs: Collection[tuple[Outcome, Outcome]]) -> Difference:
+    """The mean of the second of each pair less the first."""
+    scores = [b.score - a.score for a, b in pairs]
+    successes = [b.success - a.success for a, b in pairs]
+    return Difference(
+        episodes=len(pairs),
+        mean_score=fmean(scores),
+        mean_score_interval=mean_interval(scores, low=-1.0),
+        success_rate=fmean(successes),
+        success_rate_interval=mean_interval(successes, low=-1.0),
+    )
+
+
+def compare(a: Iterable[EpisodeRecord], b: Iterable[EpisodeRecord]) -> Difference:
+    """`b` less `a`, paired by episode."""
+    return difference(pair(a, b).values())
