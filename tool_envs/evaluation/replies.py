@@ -107,15 +107,16 @@ def renderable(message: Message) -> Message:
 
 
 def picked(given: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    """The named values that are set, as data that can be stored and sent."""
-    return {name: _plain(given[name], DEPTH_LIMIT) for name in names if given.get(name) is not None}
+    """The named values that are set."""
+    return {name: sendable(given[name]) for name in names if given.get(name) is not None}
 
 
-def _plain(value: object, depth: int) -> object:
+def sendable(value: object, depth: int = DEPTH_LIMIT) -> object:
+    """The value as strict JSON data, with null for whatever cannot be."""
     if isinstance(value, Mapping) and depth:
-        return {encodable(str(key)): _plain(item, depth - 1) for key, item in value.items()}
+        return {encodable(str(key)): sendable(item, depth - 1) for key, item in value.items()}
     if isinstance(value, list | tuple) and depth:
-        return [_plain(item, depth - 1) for item in value]
+        return [sendable(item, depth - 1) for item in value]
     if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
         return value
     return encodable(value) if isinstance(value, str) else None

@@ -29,18 +29,22 @@ _WORDS = {
         r"failed to parse input at pos|output that does not match the expected|invalid diff:",  # llama.cpp
         r"(error parsing|failed to parse|could not parse|unable to parse) (the )?(tool|function)[ _]call",
         r"tool call parsing failed|XML syntax error|failed to parse XML|expected element type",  # Ollama
-        r"invalid character .{1,12} (looking for|after|in string|in literal|in numeric)",  # Ollama
+        r"invalid character .{1,12} (after (object|array)|in string)",  # Ollama
         r"HarmonyError|tokens remaining in message header|while expecting start token",  # vLLM, SGLang
         r"unexpected EOS while waiting for message header|unknown (role|channel): (?!tool\b|system\b)",
         r"failed to parse generated text|tool_error",  # TGI
         r"tool_use_failed|output_parse_failed|failed_generation",  # Groq
         r"malformed[ _](function|tool)[ _]call|model (produced|generated) invalid",  # Gemini, OpenAI, Bedrock
     ),
-    # llama.cpp's words for a cache that other requests have filled, and hosts' for a quota.
-    Cause.PASSING: _any_of(r"context size has been exceeded|rate[ _]limit|tokens per (min|day)"),
+    # These may name the context too, though the request would fit it.
+    Cause.PASSING: _any_of(
+        r"context size has been exceeded",  # llama.cpp, when other requests have filled its cache
+        r"out of memory|(failed|unable) to allocate|rate[ _]limit|tokens per (min|day)",
+    ),
     Cause.OVERFLOW: _any_of(
         r"context[ _](length|size|window|limit)|max(imum)?[ _]model[ _]len",
-        r"(prompt|input|conversation)( is| was)? too long",
+        r"(prompt|input|conversation|messages)\b.{0,30} too long|too many (input )?tokens",
+        r"token count.{0,30} exceeds|token limit exceeded",
         r"exceeds? (the )?max(imum)?( allowed)?( input| prompt| sequence)? (length|number of tokens)",  # SGLang
         r"max_(new_|completion_)?tokens\W* (is too large|must be at least 1, got -|must be (<=|less than))",
         r"inputs\W* must have less than",  # TGI
@@ -53,7 +57,7 @@ _WORDS = {
     ),
 }
 _REPLY_LIMIT = _any_of(r"max_(new_|completion_)?tokens|(in|for) the (completion|output)|output tokens")
-_BUSY = (408, 409, 429)
+_BUSY = (408, 409, 429, 503, 504)
 
 
 def cause_of(status: int, text: str) -> Cause:

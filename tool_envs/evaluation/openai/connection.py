@@ -7,6 +7,7 @@ import threading
 import time
 import weakref
 from collections.abc import Coroutine, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tool_envs.errors import UsageError, require
@@ -65,27 +66,28 @@ class Connection:
             return await self._client.models.with_raw_response.list()
 
         try:
-            self._wait(list_models())
-        except (self._openai.APIConnectionError, TimeoutError) as error:
-            reason = self._credentials.hide(str(error.__cause__ or error)) or "no answer in time"
+            with suppress(TimeoutError):  # It took the connection, so it is only busy.
+                self._wait(list_models(), 2 * _CONNECT_SECONDS)
+        except self._openai.APIConnectionError as error:
+            reason = self._credentials.hide(str(error.__cause__ or "") or str(error))
             raise UsageError(f"Cannot reach {self.address} ({one_line(reason)}). Is it running?") from None
 
     def post(self, body: dict[str, Any]) -> HttpAnswer:
         """Ask for a completion. Every error is raised `from None`, since the client's may quote the key."""
         create = self._client.chat.completions.with_raw_response.create
         try:
-            return self._wait(create(model=body["model"], messages=[], extra_body=body))
+            return self._wait(create(model=body["model"], messages=[], extra_body=body), self._timeout)
         except TimeoutError:
             message = "The request timed out. Raise --timeout, or cap long replies with --max-new-tokens."
             raise PolicyError(message) from None
         except self._openai.APIConnectionError:
             raise ConnectionLostError("The connection was lost.") from None
 
-    def _wait(self, request: Coroutine[Any, Any, Any]) -> HttpAnswer:
+    def _wait(self, request: Coroutine[Any, Any, Any], seconds: float) -> HttpAnswer:
         start = time.monotonic()
         future = asyncio.run_coroutine_threadsafe(request, self._loop)
         try:
-            response = future.result(min(self._timeout, threading.TIMEOUT_MAX)).http_response
+            response = future.result(min(seconds, threading.TIMEOUT_MAX)).http_response
         except self._openai.APIStatusError as error:
             response = error.response
         finally:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tool_envs.chat import Message
-from tool_envs.evaluation.replies import SIGNED, THOUGHTS, encodable, picked
+from tool_envs.evaluation.replies import SIGNED, THOUGHTS, encodable, picked, sendable
 
 
 class History:
@@ -44,6 +44,6 @@ def _wire_call(call_id: str, call: Mapping[str, Any]) -> dict[str, Any]:
     # Servers refuse a history with a malformed name. The tool's answer says what was wrong.
     function = {
         "name": re.sub(r"[^\w-]", "_", call["function"]["name"][:64], flags=re.ASCII) or "_",
-        "arguments": encodable(json.dumps(call["function"]["arguments"], ensure_ascii=False)),
+        "arguments": json.dumps(sendable(call["function"]["arguments"]), ensure_ascii=False),
     }
     return {**call, "id": call_id, "function": function}

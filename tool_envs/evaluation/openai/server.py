@@ -75,7 +75,7 @@ class Server:
         status, words, address = answer.status, _words(answer.text), self.connection.address
         detail = self._credentials.hide(words)
         if status == 401:  # OpenAI's answer quotes both ends of the key.
-            return UsageError(f"{address} refused the key (401). Check OPENAI_API_KEY.")
+            return UsageError(f"{address} refused the key (401). Check OPENAI_API_KEY and any --header.")
         if status in (403, 404):
             message = f"{address} answered {status}. Check the model's name and the base URL."
             return UsageError(f"{message} {one_line(detail)}")

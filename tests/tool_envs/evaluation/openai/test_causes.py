@@ -20,6 +20,8 @@ OVERFLOWS = {
     "vLLM": (400, "The decoder prompt (length 9000) is longer than the maximum model length of 8192."),
     "vLLM, no room": (400, "max_tokens must be at least 1, got -808."),
     "vLLM, by its flag": (400, "Prompt length of 9000 is longer than max_model_len (8192)."),
+    "vLLM, engine": (400, "Input prompt (9000 tokens) is too long and exceeds limit of 8192"),
+    "a proxy": (400, "prompt token count of 9000 exceeds the limit of 8192"),
     "SGLang": (400, "Input length (9000 tokens) exceeds the maximum allowed length (8186 tokens)."),
     "SGLang, context": (
         400,

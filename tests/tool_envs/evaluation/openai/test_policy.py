@@ -60,6 +60,8 @@ FAULTS = {
     "an error in the choice": Answer({"choices": [{"message": {"content": "I"}, "error": {"code": 502}}]}),
     "no ending and no reply": completion("", finish_reason=None),
     "a cache that others filled": failure(500, "Context size has been exceeded."),
+    "no memory": failure(500, "CUDA out of memory at a context size of 8192"),
+    "a page from upstream": failure(500, "invalid character '<' looking for beginning of value"),
     "a quota of tokens": failure(
         413, "Rate limit: 6000 tokens per minute. Please reduce the length of the messages"
     ),
@@ -158,6 +160,7 @@ def test_broken_calls_are_the_models_mistake_and_never_go_back_to_the_server(tmp
     assert (line["score"], line["errors"]["invalid_json"], line["errors"]["unknown_operation"]) == (1, 1, 1)
     assert line["messages"][2]["tool_calls"][0]["function"]["arguments"] == '{"number": '
     sent = [call["function"] for call in server.requests[1]["messages"][2]["tool_calls"]]
+    assert json.loads(sent[2]["arguments"]) == {"name": "\\ud800"}
     assert sent[:2] == [
         {"name": "open_locker", "arguments": "{}"},
         {"name": "open_locker_", "arguments": "{}"},
@@ -247,6 +250,14 @@ def test_a_key_that_no_header_can_hold_is_not_quoted(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\n{KEY}")
     with serving() as server, pytest.raises(UsageError, match=r"^OPENAI_API_KEY holds a character"):
         OpenAIPolicy("model", base_url=server.url)
+
+
+def test_the_default_options_are_those_that_released_evaluations_hold():
+    with serving() as server:
+        assert OpenAIPolicy("model", base_url=server.url).options() == {
+            "temperature": 1,
+            "max_new_tokens": None,
+        }
 
 
 def test_resuming_at_another_temperature_is_refused(tmp_path):
