@@ -37,7 +37,7 @@ class _Mix(Generic[T]):
         self.choices: list[T] = [choice for choice, weight in given.items() if weight]
         if not self.choices:
             raise UsageError(f"The mix needs at least one {what} with a weight above 0.")
-        self._bounds = list(itertools.accumulate(given[choice] for choice in self.choices))
+        self._bounds = list(itertools.accumulate(float(given[choice]) for choice in self.choices))
 
     def position(self, draw: Draw) -> int:
         return bisect(self._bounds, draw.uniform(0, self._bounds[-1]), hi=len(self._bounds) - 1)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, Literal, get_args, get_origin
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from orgos_env.core.result import Result
+from orgos_env.core.shape import shape_of
 
 TEXT_LIMIT = 2000
 
@@ -20,7 +21,8 @@ class Action(BaseModel):
 
     The tool method, its schema and the reference page are derived from a subclass. Its name is the class's in
     snake case, and its description is the docstring. Arguments are flat (`str`, `int`, `float`, `bool`,
-    `Literal`, `dict[str, str]`, or one of them or `None`), each with a `Field(description=...)`.
+    `Literal`, a `list` of one of these, `dict[str, str]`, or one of them or `None`), each with a
+    `Field(description=...)`.
     """
 
     model_config = ConfigDict(
@@ -40,7 +42,7 @@ class Action(BaseModel):
     prose: ClassVar[tuple[str, ...]] = ()
     """The arguments that hold free text, which is never graded."""
     choices: ClassVar[Mapping[str, tuple[str, ...]]]
-    """The values of each enumerated argument."""
+    """The values of each enumerated argument, or of its items."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
@@ -48,7 +50,7 @@ class Action(BaseModel):
         cls.choices = {
             name: values
             for name, field in cls.model_fields.items()
-            if (values := _literals(field.annotation))
+            if (values := tuple(each for each in shape_of(field.annotation).values if isinstance(each, str)))
         }
 
     def apply(self, state: Any, /) -> Result:
@@ -62,16 +64,9 @@ class Action(BaseModel):
     def references(self) -> Iterator[str]:
         """The ids, addresses and names in the arguments: what an agent must have been shown to send them."""
         for name, value in self.arguments().items():
-            if isinstance(value, str) and name not in self.choices and name not in self.prose:
-                yield value
-
-
-def _literals(annotation: Any) -> tuple[str, ...]:
-    if get_origin(annotation) is Literal:
-        return tuple(value for value in get_args(annotation) if isinstance(value, str))
-    if type(None) in get_args(annotation):
-        return _literals(get_args(annotation)[0])
-    return ()
+            if name not in self.choices and name not in self.prose:
+                items = value if isinstance(value, list) else [value]
+                yield from (item for item in items if isinstance(item, str))
 
 
 class Finish(Action):

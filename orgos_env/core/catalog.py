@@ -1,14 +1,26 @@
 """Whatever an agent sends becomes an `Action` or a `Refusal`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
-from typing import Any, get_args, get_origin
+from typing import Any
 
 from pydantic import ValidationError
 
-from orgos_env.core.action import TEXT_LIMIT, Action, Finish
-from orgos_env.core.decoding import FORM, as_object, check_number, check_size, find_object
+from orgos_env.core.action import Action, Finish
+from orgos_env.core.decoding import (
+    FORM,
+    THINKING_LIMIT,
+    as_object,
+    check_length,
+    check_number,
+    check_size,
+    fold,
+    objects_in,
+)
+from orgos_env.core.parsing.arguments import coerce
+from orgos_env.core.parsing.envelope import Envelope
+from orgos_env.core.parsing.markup import first_mark, marked_call, python_call
 from orgos_env.core.result import Refusal, echo, suggest
+from orgos_env.core.thinking import split_thinking
 
 Dialect = Callable[[Mapping[str, Any]], Mapping[str, Any]]
 
@@ -37,92 +49,87 @@ class Catalog(Mapping[str, type[Action]]):
         return len(self._types)
 
     def parse(self, sent: object) -> Action:
-        """Read a typed action, a dict, or JSON text that may sit in a code fence or in prose."""
+        """Read a typed action, a dict, or the first call in a model's reply. Its thinking is never a call."""
         if isinstance(sent, Action):
             if isinstance(sent, Finish) or self._types.get(sent.operation) is type(sent):
                 return sent
             raise self._unknown(sent.operation)
         if isinstance(sent, str):
-            sent = find_object(sent, self._names_operation)
+            sent = self._find_call(sent)
         if not isinstance(sent, Mapping):
             raise Refusal("invalid_action", f"An action cannot be of type {type(sent).__name__}. {FORM}")
         check_size(sent)
-        rest = dict(self._dialect(sent))
-        name = rest.pop("operation" if "operation" in rest else "name", None)
-        if not isinstance(name, str):
+        envelope = Envelope(self._dialect(sent))
+        if envelope.name is None:
             raise Refusal("invalid_action", f"The action names no operation. {FORM}")
-        app = rest.pop("app", None)
-        arguments = as_object(rest.pop("args" if "args" in rest else "arguments", None), "args") | rest
-        if _fold(name) == Finish.operation:
+        if fold(envelope.name) == Finish.operation:
             return Finish()
-        action = self.build(name, arguments)
-        if app and action.app and not (isinstance(app, str) and _fold(app) == action.app):
+        action_type = self._type(envelope.name)
+        declared = action_type.model_fields
+        app = None if "app" in declared and not action_type.app else envelope.take_app()
+        action = _validate(action_type, envelope.arguments(declared))
+        if app and action.app and not (isinstance(app, str) and fold(app) == action.app):
             raise Refusal("unknown_operation", f"{action.operation} belongs to the app {action.app}.")
         return action
 
     def build(self, name: str, arguments: object) -> Action:
         """Read a tool call: an operation's name, and its arguments as a dict or as JSON text."""
-        action_type = self._types.get(name) or self._types.get(_fold(name))
-        if action_type is None:
-            raise self._unknown(name)
-        given = as_object(arguments, "The arguments")
-        try:
-            action = action_type.model_validate(_coerced(action_type, given))
-        except ValidationError as error:
-            raise Refusal("invalid_arguments", _explain(action_type, error)) from None
-        for argument, sent in given.items():
-            value: Any = vars(action).get(argument)
-            if type(value) in (int, float):  # Pydantic reads `true` as 1, and digits in any number.
-                check_number(value)
-                if isinstance(sent, bool):
-                    raise Refusal("invalid_arguments", f"{echo(argument)} must be a number.")
-        return action
+        return _validate(self._type(name), as_object(arguments, "The arguments"))
+
+    def _type(self, name: str) -> type[Action]:
+        if action_type := self._types.get(name) or self._types.get(bare_name(name)):
+            return action_type
+        raise self._unknown(name)
 
     def _unknown(self, name: str) -> Refusal:
         return Refusal("unknown_operation", f"There is no operation {echo(name)}. {suggest(name, self)}")
 
-    def _names_operation(self, found: Mapping[str, Any]) -> bool:
-        return not {"operation", "name"}.isdisjoint(self._dialect(found))
+    def _find_call(self, text: str) -> Mapping[str, Any]:
+        check_length(text, THINKING_LIMIT)
+        _, text = split_thinking(text)
+        check_length(text)
+        if call := python_call(text):
+            return call
+        named, broken = None, None
+        for found in objects_in(text, before=first_mark(text)):
+            if isinstance(found, Refusal):
+                broken = found
+                continue
+            envelope = Envelope(self._dialect(found))
+            name = bare_name(envelope.name or "")
+            if envelope.is_call or name in self._types or name == Finish.operation:
+                return found
+            named = named or (found if envelope.name else None)
+        if marked := marked_call(text):
+            return marked[1]
+        if named and not broken:
+            return named  # It is refused, but with the name that was perhaps meant.
+        raise broken or Refusal("invalid_json", f"There is no action in the text. {FORM}")
+
+
+def bare_name(name: str) -> str:
+    """An operation's name, folded, without the namespace that some families put before it."""
+    return fold(name).removeprefix("functions.").removeprefix("default_api.")
 
 
 def pick(word: str, choices: Iterable[str]) -> str | None:
     """The choice that a word stands for, ignoring letter case and outer spaces."""
-    folded = _fold(word)
+    folded = fold(word)
     return next((choice for choice in choices if choice.casefold() == folded), None)
 
 
-def _fold(word: str) -> str:
-    return word.strip().casefold() if len(word) <= TEXT_LIMIT else ""
-
-
-@cache
-def _object_arguments(action_type: type[Action]) -> frozenset[str]:
-    return frozenset(
-        name
-        for name, field in action_type.model_fields.items()
-        if dict in map(get_origin, (field.annotation, *get_args(field.annotation)))
-    )
-
-
-def _coerced(action_type: type[Action], given: dict[str, Any]) -> dict[str, Any]:
-    objects = _object_arguments(action_type)
-    return {
-        name: {key: _text(key, item) for key, item in as_object(value, name).items()}
-        if name in objects
-        else _text(name, value, action_type.choices.get(name))
-        for name, value in given.items()
-    }
-
-
-def _text(name: str, value: object, choices: Iterable[str] | None = None) -> object:
-    """A text within the limit, spelled as the choice that it stands for. Other values pass as they are."""
-    if not isinstance(value, str):
-        return value
-    if len(value) > TEXT_LIMIT:
-        raise Refusal(
-            "invalid_arguments", f"{echo(name)} is longer than {TEXT_LIMIT} characters. Shorten it."
-        )
-    return (choices and pick(value, choices)) or value
+def _validate(action_type: type[Action], given: dict[str, Any]) -> Action:
+    arguments = coerce(action_type, given)
+    try:
+        action = action_type.model_validate(arguments)
+    except ValidationError as error:
+        raise Refusal("invalid_arguments", _explain(action_type, error)) from None
+    for name in arguments:
+        value: Any = vars(action).get(name)
+        for item in value if type(value) is list else (value,):
+            if type(item) in (int, float):  # Pydantic reads digits in any number.
+                check_number(item)
+    return action
 
 
 def _explain(action_type: type[Action], error: ValidationError) -> str:
@@ -132,7 +139,8 @@ def _explain(action_type: type[Action], error: ValidationError) -> str:
         where = ".".join(map(str, problem["loc"])) or "arguments"
         what = {"missing": " is missing", "extra_forbidden": " is not an argument"}.get(problem["type"])
         sentence = f"{echo(where)}{what or ': ' + problem['msg']}."
-        (declared if where in action_type.model_fields else foreign).append(sentence)
+        is_item = problem["loc"][1:] and isinstance(problem["loc"][1], int)
+        (declared if is_item or where in action_type.model_fields else foreign).append(sentence)
     # Only one name of the agent's own making is quoted, which keeps the echo within its limit.
-    problems = " ".join([*foreign[:1], *declared])
+    problems = " ".join([*foreign[:1], *declared[: len(action_type.model_fields)]])
     return f"{problems} Call {action_type.operation}({', '.join(action_type.model_fields)})."

@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from orgos_env.core.action import TEXT_LIMIT
-from orgos_env.core.result import Refusal, echo
+from orgos_env.core.result import ECHO_LIMIT, Refusal, echo
 
 SIZE_LIMIT = 64 * 1024
+THINKING_LIMIT = 64 * SIZE_LIMIT
 DEPTH_LIMIT = 16
 VALUE_LIMIT = 256
 _NUMBER_LIMIT = 10**18
@@ -16,30 +18,70 @@ FORM = 'Send one JSON object: {"operation": NAME, "args": {...}}.'
 
 _OPENING = re.compile(r"""\{\s*+["']""")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([{\[])|([}\]])', re.DOTALL)
-_DECODER = json.JSONDecoder(strict=False)  # Models put raw line breaks in strings.
+_ITEM = re.compile(r"""\s*+(?:"([^"]*+)"|'([^']*+)')\s*+(?:,|$)|([^,\n]++)""", re.MULTILINE)
 
 
-def find_object(text: str, wanted: Callable[[Mapping[str, Any]], bool]) -> object:
-    """The first wanted JSON object in a text, which may be prose."""
-    _check_length(text)
-    problem, end = "There is no action in the text.", 0
-    while opening := _OPENING.search(text, end):
+def fold(word: str) -> str:
+    """A word without its letter case and outer spaces. One that is too long to be a name matches nothing."""
+    return word.strip().casefold() if len(word) <= TEXT_LIMIT else ""
+
+
+def objects_in(text: str, before: int) -> Iterator[dict[str, Any] | Refusal]:
+    """Each JSON object that opens before a position in a text, or for a broken one what is wrong with it."""
+    end = 0
+    while opening := _OPENING.search(text, end, before):
         # A broken object is skipped whole, or its arguments could be taken for a call.
         end = _end_of_value(text, opening.start())
         try:
-            found = _decode(text[opening.start() : end])
+            yield _decode(text[opening.start() : end])
         except json.JSONDecodeError as error:
-            problem = _describe(error)
-            continue
-        if wanted(found):
-            return found
-    raise Refusal("invalid_json", f"{problem} {FORM}")
+            yield Refusal("invalid_json", f"{_describe(error)} {FORM}")
+
+
+def leading_object(text: str) -> dict[str, Any]:
+    """The JSON object that a text begins with."""
+    return as_object(text[: _end_of_value(text, 0)], "The arguments")
+
+
+def as_list(value: object, *, split: bool) -> list[Any]:
+    """A list, from a list, its JSON text, a text with commas or line breaks to `split` at, or one item."""
+    if isinstance(value, str):
+        text = value.strip()
+        if text.startswith("[") and text.endswith("]"):
+            _end_of_value(text, 0)
+            with suppress(json.JSONDecodeError):
+                return as_list(_decode(text), split=split)
+            text = text[1:-1]
+        items = ["".join(groups).strip() for groups in _ITEM.findall(text)] if split else [value.strip()]
+        value = [item for item in items if item]
+    items = list(value) if isinstance(value, list | tuple) else [value]
+    check_size({"": items})
+    return items
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data = dict(pairs)
+    if len(data) < len(pairs):
+        for name, value in pairs:
+            if data[name] is not value and data[name] != value:
+                raise given_twice(name, value, data[name])
+    return data
+
+
+def given_twice(name: str, one: object, other: object) -> Refusal:
+    # The three share the room of one echo.
+    name, one, other = (echo(str(each)[: ECHO_LIMIT // 3]) for each in (name, one, other))
+    return Refusal("invalid_arguments", f"{name} is given twice, as {one} and as {other}. Give it once.")
+
+
+# Not strict, because models put raw line breaks in strings.
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=without_repeats)
 
 
 def as_object(value: object, what: str) -> dict[str, Any]:
     """A dict without its nulls, from a dict, its JSON text, or nothing."""
     if isinstance(value, str):
-        _check_length(value)
+        check_length(value)
         _end_of_value(value, 0)
         try:
             value = _decode(value.strip() or "{}")
@@ -81,9 +123,9 @@ def check_number(value: float) -> None:
         raise _huge_number()
 
 
-def _check_length(text: str) -> None:
-    if len(text) > SIZE_LIMIT or len(text.encode(errors="surrogatepass")) > SIZE_LIMIT:
-        raise _too_large(f"is longer than {SIZE_LIMIT // 1024} KiB")
+def check_length(text: str, limit: int = SIZE_LIMIT) -> None:
+    if len(text) > limit or len(text.encode(errors="surrogatepass")) > limit:
+        raise _too_large(f"is longer than {limit // 1024} KiB")
 
 
 def _end_of_value(text: str, start: int) -> int:

@@ -1,13 +1,15 @@
 """The Gymnasium adapter."""
 
 import json
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import gymnasium
 
 from orgos_env.core.action import Action, Finish
-from orgos_env.core.episode import Episode
+from orgos_env.core.episode import Episode, Step
 from orgos_env.core.grade import Grade
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT, Simulator
 from orgos_env.core.spaces import ActionSpace, Observation, ObservationSpace
@@ -120,12 +122,38 @@ class SimulatorEnv(gymnasium.Env[ObservationT, Any], Generic[ObservationT]):
         }
 
 
-def reference_actions(env: gymnasium.Env[Any, Any]) -> list[Action]:
-    """The actions that solve the environment's episode from its start, and end it. `env` is left as it is."""
+def reference_actions(env: gymnasium.Env[Any, Any], *, from_start: bool = False) -> list[Action]:
+    """The actions that solve the environment's episode from where it stands, and end it. `env` is left as it is.
+
+    With `from_start`, or once the episode has ended, they are those that solve it from its start.
+
+    Raises:
+        RuntimeError: The reference solution cannot succeed after the steps that were taken.
+    """
     inner = env.unwrapped
     if not isinstance(inner, SimulatorEnv):
         raise TypeError(f"{type(inner).__name__} is not one of this library's environments.")
-    episode = Episode(inner.simulator, inner.episode.key)
+    now = inner.episode
+    solved, taken = _solved(Episode(inner.simulator, now.key)), len(now.trace)
+    if from_start or now.done or not taken:
+        return _actions(solved.trace)
+    # A solution is written for an untouched world, so it may stumble over what it now finds.
+    with suppress(Exception):
+        if (resumed := _solved(now.fork())).grade().success:
+            return _actions(resumed.trace[taken:])
+    if solved.trace[:taken] == now.trace:
+        return _actions(solved.trace[taken:])
+    raise RuntimeError(
+        "The reference solution cannot succeed after the steps that this episode has taken. "
+        "Reset with the same seed first, or pass from_start=True for the actions of a fresh episode."
+    )
+
+
+def _solved(episode: Episode) -> Episode:
     if not episode.play(episode.reference()).done:
         episode.step(Finish())
-    return [step.action for step in episode.trace if step.action]
+    return episode
+
+
+def _actions(trace: Sequence[Step]) -> list[Action]:
+    return [step.action for step in trace if step.action]

@@ -18,7 +18,7 @@ _DECODER = json.JSONDecoder(strict=False)
 def read_arguments(text: str) -> dict[str, Any]:
     """Read `name=value` pairs, or raise a `ValueError` that says what is wrong.
 
-    A value is JSON if it starts with a double quote or a brace, and otherwise runs to the next name.
+    A value is JSON if it starts with a double quote, a brace or `["`, and otherwise runs to the next name.
 
     >>> read_arguments('query=Acme Corp note="a=b" fields.priority=high')
     {'query': 'Acme Corp', 'note': 'a=b', 'fields': {'priority': 'high'}}
@@ -37,7 +37,7 @@ def read_arguments(text: str) -> dict[str, Any]:
 
 
 def _read_value(name: str, text: str) -> tuple[Any, str]:
-    if text.startswith(('"', "{")):
+    if text.startswith(('"', "{", '["')):
         try:
             value, end = _DECODER.raw_decode(text)
         except (ValueError, RecursionError):

@@ -1,7 +1,7 @@
 """OpenAI-style schemas, equal to those that transformers derives, and built without it."""
 
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from orgos_env.core import Action
 from tool_envs.errors import require
@@ -44,6 +44,8 @@ def action_schema(action_type: type[Action]) -> Schema:
 
 def _type_schema(annotation: Any) -> Schema:
     origin, args = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _type_schema(args[0])
     if annotation in _TYPES:
         return {"type": _TYPES[annotation]}
     if origin is Literal and len({type(value) for value in args}) == 1:
@@ -56,5 +58,5 @@ def _type_schema(annotation: Any) -> Schema:
         return _type_schema(args[args[0] is NoneType]) | {"nullable": True}
     raise TypeError(
         f"A tool's argument cannot be of type {annotation}. "
-        "Use str, int, float, bool, Literal or dict[str, str], or one of them or None."
+        "Use str, int, float, bool, Literal, a list of one of these or dict[str, str], or one of them or None."
     )

@@ -4,7 +4,9 @@ import gymnasium
 import numpy as np
 import pytest
 
+from orgos_env import OrgOSEnv
 from orgos_env.core import Draw, Episode, Finish, Refusal, reference_actions
+from tests.support.conformance import TASKS, label, started
 from tests.support.depot import Alarm, DepotEnv, Leave, ListParcels
 
 SIMULATOR = DepotEnv.simulator
@@ -146,6 +148,38 @@ def test_reference_actions_leave_the_environment_as_it_is():
     env.step(ListParcels())
     assert reference_actions(env) == fresh
     assert len(env.unwrapped.episode.trace) == 1
+
+
+@pytest.mark.parametrize(("env_class", "task"), TASKS, ids=label)
+def test_reference_actions_carry_on_from_any_point_of_the_solution(env_class, task):
+    env = started(env_class, task, "hard")
+    solution = reference_actions(env)
+    for action in solution[: len(solution) * 2 // 3]:
+        env.step(action)
+    assert reference_actions(env, from_start=True) == solution
+    for action in reference_actions(env):
+        env.step(action)
+    assert env.grade.success
+    assert env.episode.terminated
+    assert reference_actions(env) == solution
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_reference_actions_after_other_steps_meet_the_faults_where_they_now_fall(seed):
+    env = started(OrgOSEnv, "bug_fix", "expert", seed)
+    env.step({"operation": "list_tickets"})
+    env.step("hm")
+    for action in reference_actions(env):
+        env.step(action)
+    assert env.grade.success
+
+
+def test_reference_actions_refuse_an_episode_that_is_spoiled():
+    env = DepotEnv()
+    env.reset(seed=2)
+    env.step(Alarm(on=False))
+    with pytest.raises(RuntimeError, match="Reset with the same seed"):
+        reference_actions(env)
 
 
 def test_the_action_space_holds_what_can_be_read():

@@ -1,0 +1,1 @@
+"""The steps by which the catalog reads what an agent sends."""

@@ -1,0 +1,111 @@
+"""A model's arguments, put into the form that an action validates."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from orgos_env.core.action import TEXT_LIMIT, Action
+from orgos_env.core.decoding import as_list, as_object, fold, given_twice
+from orgos_env.core.result import Refusal, echo
+from orgos_env.core.shape import Shape, shape_of
+
+NOTHING = frozenset({"none", "null", "nil", "undefined", "n/a"})
+"""The words that models write for an argument that they mean to leave out."""
+_NO_FILTER = frozenset({"all", "any", "*"})
+
+
+class _Argument(NamedTuple):
+    shape: Shape
+    spellings: Mapping[str, Any]
+    """The values of a `Literal`, by their folded text."""
+    unset: frozenset[str]
+    """The texts that stand for leaving it out, folded."""
+    is_prose: bool
+
+
+def coerce(action_type: type[Action], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments under their declared names, with values of the declared shape, and without unset ones.
+
+    An optional argument is unset if it is null, is empty, or is a word such as "None" (in a read, also "all").
+    The word counts as a value where it is one of the choices, or free text. So does an empty text or list
+    that replaces a default which is not empty. 0 and false are always values.
+    """
+    declared, names = _declared(action_type)
+    arguments: dict[str, Any] = {}
+    for sent, value in given.items():
+        name = sent if sent in declared else names.get(_loose(sent), sent)
+        value = _read(name, value, declared[name]) if name in declared else _text(name, value)
+        if value is not None and arguments.setdefault(name, value) is not value and arguments[name] != value:
+            raise given_twice(name, arguments[name], value)
+    for name, value in arguments.items():
+        if name in declared and isinstance(value, dict):
+            # An action may take an undeclared argument for an entry of its object.
+            _check_entries([*value.items(), *(each for each in arguments.items() if each[0] not in declared)])
+    return arguments
+
+
+@lru_cache(maxsize=4096)
+def _declared(action_type: type[Action]) -> tuple[dict[str, _Argument], dict[str, str]]:
+    declared = {}
+    for name, field in action_type.model_fields.items():
+        shape, is_prose = shape_of(field.annotation), name in action_type.prose
+        spellings = {fold(str(value)): value for value in reversed(shape.values)}
+        unset: set[str] = set()
+        if not field.is_required():
+            unset |= set() if is_prose else NOTHING | (_NO_FILTER if action_type.kind == "read" else set())
+            can_be_empty = shape.is_list or (shape.kind in (str, dict) and not shape.values)
+            if not (can_be_empty and field.get_default(call_default_factory=True, validated_data={})):
+                unset.add("")
+        declared[name] = _Argument(shape, spellings, frozenset(unset - spellings.keys()), is_prose)
+    return declared, {_loose(name): name for name in declared}
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"[-_ ]", "", fold(name))
+
+
+def _read(name: str, value: object, argument: _Argument) -> object:
+    if _is_unset(_text(name, value) if argument.shape.kind is not dict else value, argument):
+        return None
+    if argument.shape.is_list:
+        whole = isinstance(value, str) and (argument.is_prose or fold(value) in argument.spellings)
+        items = [item for item in as_list(value, split=not whole) if not _is_unset(item, argument)]
+        value = [_scalar(name, item, argument) for item in items if item is not None]
+        return None if _is_unset(value, argument) else value
+    if argument.shape.kind is dict:
+        return {key: _text(key, item) for key, item in as_object(value, name).items()}
+    return _scalar(name, value, argument)
+
+
+def _is_unset(value: object, argument: _Argument) -> bool:
+    if isinstance(value, str):
+        return len(value) <= TEXT_LIMIT and fold(value) in argument.unset
+    return isinstance(value, list | tuple | dict) and not value and "" in argument.unset
+
+
+def _scalar(name: str, value: object, argument: _Argument) -> object:
+    if isinstance(value, bool) and argument.shape.kind in (int, float):  # Pydantic would read `true` as 1.
+        raise Refusal("invalid_arguments", f"{echo(name)} must be a number.")
+    if (
+        isinstance(_text(name, value), str | int)
+        and argument.spellings
+        and value not in argument.shape.values
+    ):
+        return argument.spellings.get(fold(str(value)), value)
+    return value
+
+
+def _text(name: str, value: object) -> object:
+    if isinstance(value, str) and len(value) > TEXT_LIMIT:
+        message = f"{echo(name)} is longer than {TEXT_LIMIT} characters. Shorten it."
+        raise Refusal("invalid_arguments", message)
+    return value
+
+
+def _check_entries(entries: list[tuple[str, object]]) -> None:
+    seen: dict[str, object] = {}
+    for name, value in entries:
+        first = seen.setdefault(fold(name), value)
+        if fold(str(first)) != fold(str(value)):
+            raise given_twice(name, first, value)

@@ -1,0 +1,31 @@
+"""What an argument's annotation says about its values."""
+
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+
+
+class Shape(NamedTuple):
+    """`kind` and `values` describe the argument, or each of its items if it is a list."""
+
+    kind: Any
+    values: tuple[Any, ...] = ()
+    """Those of a `Literal`."""
+    is_list: bool = False
+
+
+def shape_of(annotation: Any) -> Shape:
+    """
+    >>> shape_of(list[Literal["low", "high"]] | None)
+    Shape(kind=<class 'str'>, values=('low', 'high'), is_list=True)
+    """
+    origin, args = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return shape_of(args[0])
+    if origin in (Union, UnionType) and len(args) == 2 and NoneType in args:
+        return shape_of(args[args[0] is NoneType])
+    if origin is Literal:
+        return Shape(type(args[0]), args)
+    if origin is list and args:
+        item = shape_of(args[0])
+        return (Shape(list) if item.is_list else item)._replace(is_list=True)
+    return Shape(origin or annotation)
