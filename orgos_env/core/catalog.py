@@ -63,6 +63,7 @@ class Catalog(Mapping[str, type[Action]]):
         if envelope.name is None:
             raise Refusal("invalid_action", f"The action names no operation. {FORM}")
         if fold(envelope.name) == Finish.operation:
+            envelope.arguments(())  # They are ignored, but the limits hold.
             return Finish()
         action_type = self._type(envelope.name)
         declared = action_type.model_fields

@@ -38,10 +38,6 @@ def coerce(action_type: type[Action], given: Mapping[str, Any]) -> dict[str, Any
         value = _read(name, value, declared[name]) if name in declared else _text(name, value)
         if value is not None and arguments.setdefault(name, value) is not value and arguments[name] != value:
             raise given_twice(name, arguments[name], value)
-    for name, value in arguments.items():
-        if name in declared and isinstance(value, dict):
-            # An action may take an undeclared argument for an entry of its object.
-            _check_entries([*value.items(), *(each for each in arguments.items() if each[0] not in declared)])
     return arguments
 
 
@@ -101,11 +97,3 @@ def _text(name: str, value: object) -> object:
         message = f"{echo(name)} is longer than {TEXT_LIMIT} characters. Shorten it."
         raise Refusal("invalid_arguments", message)
     return value
-
-
-def _check_entries(entries: list[tuple[str, object]]) -> None:
-    seen: dict[str, object] = {}
-    for name, value in entries:
-        first = seen.setdefault(fold(name), value)
-        if fold(str(first)) != fold(str(value)):
-            raise given_twice(name, first, value)

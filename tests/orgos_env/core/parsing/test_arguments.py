@@ -129,8 +129,6 @@ def test_a_declared_argument_is_not_taken_for_a_wrapper():
         '{"operation": "list_issues", "args": {"query": "one"}, "query": "two"}',
         '{"operation": "list_issues", "query": "one", "Query": "two"}',
         '{"operation": "list_issues", "query": "one", "query": "two"}',
-        '{"operation": "set_priority", "issue_id": "J-1", "fields": {"priority": "one"}, "Priority": "two"}',
-        '{"operation": "set_priority", "issue_id": "J-1", "fields": {"priority": "one", "PRIORITY": "two"}}',
     ],
 )
 def test_two_values_for_one_argument_are_refused_and_both_named(sent):
