@@ -1,18 +1,7 @@
-"""Programs and files made with one release keep working in the next. See `python -m scripts.write_pins`."""
+"""The packages are quick to import. What a release promises is tested in tests/pins."""
 
-import json
 import subprocess
 import sys
-
-from scripts import write_pins
-
-
-def test_the_public_interface_and_the_command_line_are_as_pinned():
-    assert write_pins.interface().splitlines() == write_pins.INTERFACE.read_text().splitlines()
-
-
-def test_episodes_change_only_with_the_revision():
-    assert write_pins.episodes() == json.loads(write_pins.EPISODES.read_text())
 
 
 def test_importing_loads_no_heavy_library():

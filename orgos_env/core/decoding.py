@@ -52,8 +52,8 @@ def as_list(value: object, *, split: bool) -> list[Any]:
             with suppress(json.JSONDecodeError):
                 return as_list(_decode(text), split=split)
             text = text[1:-1]
-        items = ["".join(groups).strip() for groups in _ITEM.findall(text)] if split else [value.strip()]
-        value = [item for item in items if item]
+        texts = ["".join(groups).strip() for groups in _ITEM.findall(text)] if split else [value.strip()]
+        value = list(filter(None, texts))
     items = list(value) if isinstance(value, list | tuple) else [value]
     check_size({"": items})
     return items

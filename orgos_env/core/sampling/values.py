@@ -48,7 +48,8 @@ class Sampler:
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
-        return TypeAdapter(Annotated[(self._field.annotation, *self._field.metadata, None)])
+        constrained: Any = Annotated[(self._field.annotation, *self._field.metadata, None)]
+        return TypeAdapter(constrained)
 
     @cached_property
     def _schema(self) -> dict[str, Any]:

@@ -1,0 +1,15 @@
+from orgos_env import OrgOSEnv, reference_actions
+
+env = OrgOSEnv(task="ticket_triage")
+env.reset(seed=7)
+assert env.grade.score == 0
+
+rewards = [env.step(action)[1] for action in reference_actions(env)]
+assert env.grade.success and env.grade.score == round(sum(rewards), 9) == 1
+print(env.grade.goals, env.grade.breakdown)
+
+from orgos_env.audit import Row, audit
+
+report = audit(OrgOSEnv, tasks=["ticket_triage"], difficulties=["medium"], episodes=5)
+assert report.passed, report
+assert report.rows[Row.SWAP] == "pass"
