@@ -41,10 +41,10 @@ def test_it_holds_every_import_that_the_released_docs_teach():
 
 def test_removing_a_name_is_a_break(monkeypatch):
     monkeypatch.delattr(orgos_env, "reference_actions")
-    monkeypatch.delattr(tool_envs.ToolEnv, "done")
+    monkeypatch.delattr(orgos_env.Grade, "harm")
     assert interface.breaks(PINNED) == [
+        "orgos_env.Grade.harm is gone.",
         "orgos_env.reference_actions is gone.",
-        "tool_envs.ToolEnv.done is gone.",
     ]
 
 
