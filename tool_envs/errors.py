@@ -1,7 +1,7 @@
 """A user's mistakes, each worded as one clear line."""
 
 import importlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
@@ -28,3 +28,11 @@ def user_options() -> Iterator[None]:
         yield
     except ValueError as error:
         raise UsageError(str(error)) from None
+
+
+def as_names(what: str, names: Iterable[str]) -> list[str]:
+    """One name or several, as a list."""
+    listed = [names] if isinstance(names, str) else list(names)
+    if not listed:
+        raise UsageError(f"{what} is empty. Name at least one, or leave it out to get them all.")
+    return listed

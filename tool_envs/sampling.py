@@ -3,16 +3,14 @@
 import itertools
 import math
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
-from tool_envs.errors import UsageError, user_options
+from tool_envs.errors import UsageError, as_names, user_options
 from tool_envs.tools import FACTORIES, EnvSpec, Factory, check_tools, resolve, simulator_of, task_names
-from tool_envs.tools.base import as_names
-from tool_envs.tools.lookup import dataset_name
 
 T = TypeVar("T")
 
@@ -47,7 +45,7 @@ def factories_of(env: EnvMix) -> dict[str, Factory]:
     """The factories of a mix by simulator name, which is what a dataset's `environment` column holds."""
     factories: dict[str, Factory] = {}
     for factory in map(resolve, _Mix[EnvSpec]("simulator", env).choices):
-        if (name := dataset_name(factory)) in factories:
+        if (name := simulator_of(factory).name) in factories:
             raise UsageError(f"The mix holds the simulator {name} twice.")
         factories[name] = factory
     return factories
@@ -70,12 +68,9 @@ def episode_keys(
     seed = int(seed)
     simulators, levels = _Mix[EnvSpec]("simulator", env), _Mix[str]("difficulty", difficulty)
     factories = factories_of(env)
-    turns = []
+    turns, offered = [], {}
     for (name, factory), chosen in zip(factories.items(), tasks_of(factories, tasks), strict=True):
-        with user_options():
-            simulator_of(factory).key(0, split=split)
-        for task, level in itertools.product(chosen, levels.choices):
-            check_tools(factory, task, level)
+        offered[name] = _offered(factory, chosen, levels.choices, split)
         # The seed picks who goes first, or small datasets would all hold the same few tasks.
         turns.append((name, itertools.islice(itertools.cycle(chosen), seed % len(chosen), None)))
 
@@ -84,9 +79,24 @@ def episode_keys(
         for row in range(_ROWS_PER_SEED if size is None else size):
             name, turn = turns[simulators.position(draw)]
             level = levels.choices[levels.position(draw)]
-            yield EpisodeKey(name, next(turn), level, split, seed * _ROWS_PER_SEED + row)
+            task = next(filter(offered[name][level].__contains__, turn))
+            yield EpisodeKey(name, task, level, split, seed * _ROWS_PER_SEED + row)
 
     return keys()
+
+
+def _offered(
+    factory: Factory, tasks: Sequence[str], levels: Sequence[str], split: str
+) -> dict[str, set[str]]:
+    """By difficulty, those of the tasks that have episodes at it. The tools must be able to solve them."""
+    simulator, offered = simulator_of(factory), {}
+    for level in levels:
+        with user_options():
+            offered[level] = set(simulator.offered(level)).intersection(tasks)
+            simulator.key(0, min(offered[level] or tasks), level, split)
+        for task in filter(offered[level].__contains__, tasks):
+            check_tools(factory, task, level)
+    return offered
 
 
 def tasks_of(factories: Mapping[str, Factory], tasks: Iterable[str] | None) -> Iterator[tuple[str, ...]]:

@@ -80,6 +80,10 @@ _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=without_repeats)
 
 def as_object(value: object, what: str) -> dict[str, Any]:
     """A dict without its nulls, from a dict, its JSON text, or nothing."""
+    return {key: item for key, item in read_object(value, what).items() if item is not None}
+
+
+def read_object(value: object, what: str) -> Mapping[str, Any]:
     if isinstance(value, str):
         check_length(value)
         _end_of_value(value, 0)
@@ -95,7 +99,7 @@ def as_object(value: object, what: str) -> dict[str, Any]:
     for key in value:
         if not isinstance(key, str) or len(key) > TEXT_LIMIT:
             raise Refusal("invalid_arguments", f"{what} must have only short texts as keys.")
-    return {key: item for key, item in value.items() if item is not None}
+    return value
 
 
 def check_size(data: Mapping[Any, Any]) -> None:

@@ -22,7 +22,7 @@ GIVING_UP = "I could not do it."
 def demonstrate(tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> list[Message]:
     """Play an episode's reference solution, and leave `tools` at its end.
 
-    A careless demonstrator sends the task's blunder for each action, and gives up when one is refused.
+    A careless demonstrator sends the task's mistake for each action, and gives up when one is refused.
     """
     messages = open_episode(tools, key)
     episode = tools.env.episode
@@ -32,7 +32,7 @@ def demonstrate(tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> l
         nonlocal last_words
         if isinstance(action, Finish):
             return None
-        sent = task.blunder(action) if careless else action
+        sent = task.mistake(action) if careless else action
         call = call_message(sent)
         (answer,) = answer_calls(tools, call)
         messages.extend([call, answer])
@@ -84,7 +84,7 @@ def make_demos(
     """The episodes of `make_dataset`, solved, as the columns `messages` and `tools`.
 
     Train on them with `SFTConfig(max_length=None, assistant_only_loss=True)`. `careless` is the share of
-    episodes in which the demonstrator makes the task's typical blunder, and gives up if that is refused.
+    episodes in which the demonstrator makes the task's typical mistake, and gives up if that is refused.
     """
     datasets = require("datasets", "train")
     demos = iter_demos(

@@ -13,7 +13,7 @@ from tool_envs.datasets.demos import demonstrate
 from tool_envs.errors import UsageError, user_options
 from tool_envs.models import prepare_tokenizer
 from tool_envs.models.rendering import QUESTION, render
-from tool_envs.tools import ToolEnv
+from tool_envs.sampling import EnvMix, factories_of
 from tool_envs.tools.lookup import loaded_class
 
 _COLUMNS = ("environment", "seed", "task", "difficulty", "split")
@@ -59,6 +59,7 @@ def rollout_limits(
     dataset: Iterable[Mapping[str, Any]],
     tokenizer: Any = None,
     *,
+    env: EnvMix | None = None,
     per_turn: bool = False,
     thinking_tokens: int = 0,
 ) -> RolloutLimits:
@@ -70,20 +71,23 @@ def rollout_limits(
     Args:
         dataset: Rows from `make_dataset`.
         tokenizer: The model's tokenizer or processor. Without one, the budget is a generous estimate.
+        env: What `make_dataset` was given. It is needed only for a simulator of your own, in another process.
         per_turn: Budget for one reply, which is what `AsyncGRPOConfig` means by `max_completion_length`.
         thinking_tokens: Room to add to each reply, for a model that thinks first.
     """
-    return measure(dataset, tokenizer).limits(per_turn=per_turn, thinking_tokens=thinking_tokens)
+    return measure(dataset, tokenizer, env=env).limits(per_turn=per_turn, thinking_tokens=thinking_tokens)
 
 
 def measure(
     dataset: Iterable[Mapping[str, Any]],
     tokenizer: Any = None,
     chat_template_kwargs: Mapping[str, Any] | None = None,
+    *,
+    env: EnvMix | None = None,
 ) -> Needs:
     longest: list[tuple[int, int, _Played]] = []
     turns, most_replies, reply = 0, 0, list[Message]()
-    for row, played in enumerate(_play(dataset)):
+    for row, played in enumerate(_play(dataset, env)):
         replies = [[message] for message in played.completion if message["role"] == "assistant"]
         turns, most_replies = max(turns, played.step_limit), max(most_replies, len(replies))
         reply = max(reply, *replies, key=lambda messages: len(str(messages)))
@@ -99,8 +103,8 @@ def measure(
     return Needs(tokens, turns, most_replies, _count([QUESTION], reply, tokenizer))
 
 
-def _play(dataset: Iterable[Mapping[str, Any]]) -> Iterator[_Played]:
-    instances: dict[str, ToolEnv] = {}
+def _play(dataset: Iterable[Mapping[str, Any]], env: EnvMix | None) -> Iterator[_Played]:
+    instances = {} if env is None else {name: factory() for name, factory in factories_of(env).items()}
     for row in dataset:
         if missing := [column for column in _COLUMNS if column not in row]:
             raise UsageError(f"The dataset has no column {missing[0]!r}. Build it with make_dataset.")

@@ -7,6 +7,8 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import prompt_messages
 from tool_envs.errors import require
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
+from tool_envs.tools import tool_class
+from tool_envs.tools.known import remember
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -32,7 +34,10 @@ def make_dataset(
         seed: Datasets with different seeds share no episode.
     """
     keys = list(episode_keys(env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed))
-    prompts = {name: prompt_messages(factory) for name, factory in factories_of(env).items()}
+    prompts = {}
+    for name, factory in factories_of(env).items():
+        prompts[name] = prompt_messages(factory)
+        remember(tool_class(factory).env_class, replace=True)
     return require("datasets", "train").Dataset.from_dict(
         {
             "prompt": [prompts[key.env] for key in keys],

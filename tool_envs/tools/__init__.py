@@ -1,7 +1,8 @@
 """The tool classes and their schemas."""
 
-from tool_envs.tools.base import Factory, ToolEnv, call_tool
+from tool_envs.tools.base import Factory, ToolEnv
 from tool_envs.tools.builtin import FACTORIES, OrgOSTools, TrialAuditTools, WorkloadTools
+from tool_envs.tools.calling import call_tool
 from tool_envs.tools.lookup import (
     EnvSpec,
     check_tools,

@@ -1,37 +1,24 @@
-"""The class that TRL's `environment_factory` builds, and its configured subclasses."""
+"""The class that TRL's `environment_factory` builds."""
 
 import inspect
-import json
 import secrets
-import threading
 import warnings
-import zlib
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
-from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
+from functools import lru_cache
+from typing import Any, ClassVar, Self, TypeAlias
 
 from orgos_env.core import Draw, Episode, EpisodeKey, Grade, Refusal, Simulator, SimulatorEnv
-from orgos_env.core.catalog import pick
-from orgos_env.core.result import echo, suggest, to_text
+from orgos_env.core.result import to_text
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
-from tool_envs.errors import UsageError, user_options
+from tool_envs.errors import UsageError
+from tool_envs.tools.known import remember
 from tool_envs.tools.method import action_of, tool
-from tool_envs.tools.rewards import score_reward
+from tool_envs.tools.variants import ToolSettings, Variant
 
-SYSTEM_PROMPT = "Do the task with the tools. When it is done, reply without calling a tool."
 _ENDED = to_text({"error": "episode_over", "message": "The episode has ended. Call no more tools."})
 
 Factory: TypeAlias = Callable[[], "ToolEnv"]
 """A tool class, or what its `configure` returns."""
-
-_Origin: TypeAlias = "type[ToolEnv] | type[SimulatorEnv[Any]]"
-
-
-class _Settings(NamedTuple):
-    tools: tuple[str, ...] | None = None
-    tasks: tuple[str, ...] | None = None
-    reward: Callable[[Grade], float] = score_reward
-    system_prompt: str = SYSTEM_PROMPT
 
 
 class ToolEnv:
@@ -42,13 +29,14 @@ class ToolEnv:
     """
 
     env_class: ClassVar[type[SimulatorEnv[Any]]]
-    _settings: ClassVar[_Settings] = _Settings()
+    _settings: ClassVar[ToolSettings] = ToolSettings()
     _tool_names: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         if "env_class" in vars(cls):
             _match_operations(cls)
+            remember(cls.env_class)
         methods = (name for name, _ in inspect.getmembers(cls, inspect.isfunction))
         cls._tool_names = tuple(name for name in methods if name[0] != "_" and name not in vars(ToolEnv))
 
@@ -75,25 +63,15 @@ class ToolEnv:
             reward: What `get_reward` makes of the grade. The default is its score.
             system_prompt: The system message of datasets, demonstrations and evaluations. "" leaves it out.
         """
-        simulator, settings = cls.env_class.simulator, cls._settings
-        offered = set() if tools is None else set(as_names("tools", tools))
-        if unknown := sorted(offered.difference(cls._tool_names)):
-            raise UsageError(f"There is no tool {echo(unknown[0])}. {suggest(unknown[0], cls._tool_names)}")
-        if tasks is not None:
-            with user_options():
-                chosen = tuple(dict.fromkeys(map(simulator.task_name, as_names("tasks", tasks))))
-            settings = settings._replace(tasks=chosen)
-            for task in chosen:
-                offered.update(*map(simulator.tasks[task].operations, simulator.difficulties))
-        if offered:
-            settings = settings._replace(tools=tuple(sorted(offered)))
+        settings = cls._settings.narrowed(cls.env_class.simulator, cls._tool_names, tools, tasks)
         if reward is not None:
             if not callable(reward):
                 raise UsageError(f"reward must be a function from a Grade to a float, not {reward!r}.")
             settings = settings._replace(reward=reward)
         if system_prompt is not None:
             settings = settings._replace(system_prompt=system_prompt)
-        return _variant(vars(cls).get("_origin", cls), settings).factory
+        variant: Variant = vars(cls).get("_variant") or Variant(cls, None, settings)
+        return variant._replace(settings=settings).factory()
 
     def reset(
         self,
@@ -108,9 +86,10 @@ class ToolEnv:
         """Start an episode and return its briefing. TRL passes a whole row of the dataset."""
         if seed is None:
             seed = self._random_seed()
-        if task is None and self._settings.tasks:
-            task = Draw("task", str(seed)).choice(self._settings.tasks)
         simulator = self._env.simulator
+        if task is None and (tasks := self._settings.tasks):
+            offered = [name for name in tasks if simulator.tasks[name].offers(difficulty)]
+            task = Draw("task", str(seed)).choice(offered or tasks)
         self._env.episode = episode = _fresh(simulator, simulator.key(seed, task, difficulty, split)).fork()
         self._fault = None
         return episode.state.briefing
@@ -175,37 +154,6 @@ def _fresh(simulator: Simulator, key: EpisodeKey) -> Episode:
     return Episode(simulator, key)
 
 
-def call_tool(tools: ToolEnv, name: str, arguments: object = None) -> str:
-    """Call a tool by name, with its arguments as a dict or as JSON text. A mistake costs a step."""
-    name, offered = str(name), tools._tool_names
-    found = name if name in offered else pick(name, offered)
-    if found is None:
-        message = f"There is no tool {echo(name)}. {suggest(name, offered)}"
-        return tools._call(name, Refusal("unknown_operation", message))
-    method = getattr(tools, found)
-    if action_of(method):
-        return tools._call(found, arguments)
-    return _call_hand_written(tools, method, arguments)
-
-
-def _call_hand_written(tools: ToolEnv, method: Callable[..., object], arguments: Any) -> str:
-    try:
-        given = json.loads(arguments) if isinstance(arguments, str) else arguments
-        bound = inspect.signature(method).bind(**given or {})
-    except (TypeError, ValueError, RecursionError) as error:
-        message = f"Bad arguments for {method.__name__}: {echo(str(error))}."
-        return tools._call(method.__name__, Refusal("invalid_arguments", message))
-    return str(method(*bound.args, **bound.kwargs))
-
-
-def as_names(what: str, names: Iterable[str]) -> list[str]:
-    """One name or several, as a list."""
-    listed = [names] if isinstance(names, str) else list(names)
-    if not listed:
-        raise UsageError(f"{what} is empty. Name at least one, or leave it out to get them all.")
-    return listed
-
-
 def _match_operations(cls: type[ToolEnv]) -> None:
     """Give the class one method for each of its simulator's operations, and none for any other's."""
     catalog = cls.env_class.simulator.catalog
@@ -219,50 +167,6 @@ def _match_operations(cls: type[ToolEnv]) -> None:
             setattr(cls, name, tool(action_type))
 
 
-class _Variant(NamedTuple):
-    origin: _Origin
-    settings: _Settings
-    tool_class: type[ToolEnv]
-    factory: Callable[[], Any]
-
-
-# TRL scores a rollout only if its type is that of the first instance, so each variant is made once.
-# A list, because a reward need not be hashable.
-_VARIANTS: list[_Variant] = []
-_VARIANTS_LOCK = threading.Lock()
-
-
 def tools_for(env_class: type[SimulatorEnv[Any]]) -> Factory:
     """A factory of tools for an environment class that has no tool class of its own."""
-    return _variant(env_class, _Settings()).factory
-
-
-def _build(origin: _Origin, settings: _Settings) -> ToolEnv:
-    """What a factory calls. A class made at run time does not pickle, but the way to make it does."""
-    return _variant(origin, settings).tool_class()
-
-
-def _variant(origin: _Origin, settings: _Settings) -> _Variant:
-    with _VARIANTS_LOCK:
-        for variant in _VARIANTS:
-            if variant.origin is origin and variant.settings == settings:
-                return variant
-        members: dict[str, Any] = {"_origin": origin, "_settings": settings, "__module__": origin.__module__}
-        if issubclass(origin, ToolEnv):
-            base, names = origin, origin._tool_names
-        else:
-            base, names = ToolEnv, tuple(origin.simulator.catalog)
-            members["env_class"] = origin
-        members |= {name: None for name in names if settings.tools and name not in settings.tools}
-        tool_class = type(_variant_name(origin, settings), (base,), members)
-        _VARIANTS.append(_Variant(origin, settings, tool_class, partial(_build, origin, settings)))
-        return _VARIANTS[-1]
-
-
-def _variant_name(origin: _Origin, settings: _Settings) -> str:
-    """TRL logs a reward under its class's name, so the name is distinct, and the same in every process."""
-    reward = getattr(settings.reward, "__qualname__", type(settings.reward).__qualname__)
-    digest = zlib.crc32(ascii((settings.tools, settings.tasks, reward, settings.system_prompt)).encode())
-    name = f"{origin.__name__}_{digest:08x}"
-    namesakes = sum(variant.tool_class.__name__.startswith(name) for variant in _VARIANTS)
-    return f"{name}_{namesakes + 1}" if namesakes else name
+    return Variant(ToolEnv, env_class, ToolSettings()).factory()

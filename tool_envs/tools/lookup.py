@@ -8,12 +8,10 @@ from orgos_env.core.result import echo
 from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.base import Factory, ToolEnv, tools_for
 from tool_envs.tools.builtin import FACTORIES
+from tool_envs.tools.known import recall
 
 EnvSpec: TypeAlias = str | Factory | type[SimulatorEnv[Any]]
 """A built-in name, "package.module:Class", a factory, or an environment class."""
-
-# Several classes can share a name, as when a notebook's cell is edited and run again. The last one used counts.
-_LAST_NAMED: dict[str, type[SimulatorEnv[Any]]] = {}
 
 
 def resolve(env: EnvSpec) -> Factory:
@@ -89,23 +87,8 @@ def check_tools(env: EnvSpec, task: str, difficulty: str) -> None:
         )
 
 
-def dataset_name(env: EnvSpec) -> str:
-    """A simulator's value in a dataset's `environment` column, from which `loaded_class` leads back to it."""
-    env_class = tool_class(env).env_class
-    _LAST_NAMED[env_class.simulator.name] = env_class
-    return env_class.simulator.name
-
-
 def loaded_class(name: str) -> type[ToolEnv]:
-    """The unrestricted tool class for a dataset's `environment` value, among those that have been defined."""
-    if name in _LAST_NAMED:
-        return tool_class(_LAST_NAMED[name])
-    if name in FACTORIES:
-        return FACTORIES[name]
-    classes = [ToolEnv]
-    for cls in classes:
-        classes += cls.__subclasses__()
-    for cls in reversed(classes):
-        if "env_class" in vars(cls) and cls.env_class.simulator.name == name:
-            return tool_class(cls.env_class)
-    raise UsageError(f"No simulator is named {echo(name)}. Import its tool class first.")
+    """The unrestricted tool class for a dataset's `environment` value, where no factory was given."""
+    if env_class := recall(name):
+        return tool_class(env_class)
+    raise UsageError(f"No simulator is named {echo(name)}. Pass it as env, or import its tool class first.")

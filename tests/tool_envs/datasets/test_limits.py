@@ -50,6 +50,15 @@ def test_of_simulators_that_share_a_name_the_datasets_own_is_played(name):
     assert lengths[0] == lengths[2] < lengths[1]
 
 
+def test_the_simulator_that_is_passed_in_is_played_whatever_was_met_before():
+    class Unmet(LockerEnv):
+        simulator = replace(LockerEnv.simulator, name="workload")
+
+    row = make_dataset(LockerTools, 1)[0]
+    make_dataset("workload", 1)
+    assert rollout_limits([row | {"environment": "workload"}], env=Unmet) == rollout_limits([row])
+
+
 def test_a_dataset_from_another_process_finds_an_imported_simulator():
     class ImportedEnv(LockerEnv):
         simulator = replace(LockerEnv.simulator, name="imported")

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from tests.support.lockers import LockerEnv, LockerTools
@@ -41,6 +42,29 @@ def test_mixes_follow_their_weights_and_tasks_take_turns():
         assert {level: count / levels.total() for level, count in levels.items()} == pytest.approx(
             MIX, abs=0.03
         )
+
+
+def test_weights_may_be_numpy_numbers_and_draw_as_floats_do():
+    def keys(number):
+        return list(
+            episode_keys(
+                {"workload": number(1), LockerEnv: number(3)},
+                50,
+                difficulty={"easy": number(0.25), "hard": number(0.5)},
+            )
+        )
+
+    assert keys(np.float32) == keys(np.float16) == keys(float)
+
+
+def test_a_task_is_skipped_at_a_difficulty_that_does_not_offer_it(monkeypatch):
+    monkeypatch.setattr(
+        LockerEnv.simulator.tasks["collect"], "offers", lambda level: level == "easy", raising=False
+    )
+    played = {(key.task, key.difficulty) for key in episode_keys(LockerEnv, 40, difficulty=["easy", "hard"])}
+    assert played == {("collect", "easy"), ("collect_and_leave", "easy"), ("collect_and_leave", "hard")}
+    with pytest.raises(UsageError, match="does not offer the task 'collect'"):
+        episode_keys(LockerEnv, 1, tasks=["collect"], difficulty="hard")
 
 
 def test_in_a_mix_each_simulator_takes_the_named_tasks_that_are_its_own():

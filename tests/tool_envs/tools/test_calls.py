@@ -208,6 +208,19 @@ def test_call_tool_reaches_a_method_written_by_hand():
     assert steps(tools) == 3
 
 
+def test_a_method_written_by_hand_gets_only_arguments_within_the_limits():
+    class Sleepy(LockerTools):
+        def nap(self, minutes: int | None) -> str:
+            return str(minutes and int(minutes))
+
+    tools = Sleepy()
+    tools.reset(seed=0)
+    assert call_tool(tools, "functions.nap", '{"Minutes": 5}') == "5"
+    assert call_tool(tools, "nap", {"minutes": None}) == "None"
+    for number in ("1e999", "NaN", "[-Infinity]", "9" * 30):
+        assert json.loads(call_tool(tools, "nap", f'{{"minutes": {number}}}'))["error"] == "invalid_arguments"
+
+
 def test_an_operation_that_cannot_be_a_tool_is_refused_when_the_class_is_defined():
     class Reset(Action):
         """Start again."""

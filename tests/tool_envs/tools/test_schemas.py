@@ -1,4 +1,5 @@
 import json
+from typing import Annotated, Literal
 
 import pytest
 from pydantic import Field
@@ -7,7 +8,7 @@ from transformers.utils import get_json_schema
 from orgos_env.core import Action
 from tests.support.lockers import LockerTools
 from tool_envs import FACTORIES, tool_schemas
-from tool_envs.tools import tool_names
+from tool_envs.tools import tool, tool_names
 from tool_envs.tools.schemas import action_schema
 
 
@@ -40,6 +41,21 @@ def test_an_optional_argument_is_nullable_and_not_required():
         "nullable": True,
         "description": "Its size: small or large.",
     }
+
+
+def test_a_list_is_an_array_as_in_transformers():
+    class Plan(Action):
+        """Plan."""
+
+        days: list[Literal["Mon", "Tue"]] = Field(description="When.")
+        sizes: list[Annotated[int, Field(ge=1)]] | None = Field(None, description="How many.")
+
+    schema = action_schema(Plan)
+    assert schema["function"]["parameters"]["properties"]["days"]["items"] == {
+        "type": "string",
+        "enum": ["Mon", "Tue"],
+    }
+    assert json.dumps(schema) == json.dumps(get_json_schema(tool(Plan)))
 
 
 def test_a_nested_argument_is_refused():

@@ -1,0 +1,42 @@
+"""Calling a tool by its name, as a model does."""
+
+import inspect
+import json
+from collections.abc import Callable
+
+from orgos_env.core import Refusal
+from orgos_env.core.catalog import bare_name, pick
+from orgos_env.core.decoding import read_object, without_repeats
+from orgos_env.core.result import echo, suggest
+from tool_envs.tools.base import ToolEnv
+from tool_envs.tools.method import action_of
+
+
+def call_tool(tools: ToolEnv, name: str, arguments: object = None) -> str:
+    """Call a tool by name, with its arguments as a dict or as JSON text. A mistake costs a step."""
+    name, offered = str(name), tools._tool_names
+    found = name if name in offered else pick(bare_name(name), offered)
+    if found is None:
+        message = f"There is no tool {echo(name)}. {suggest(name, offered)}"
+        return tools._call(name, Refusal("unknown_operation", message))
+    method = getattr(tools, found)
+    if action_of(method):
+        return tools._call(found, arguments)
+    try:
+        bound = _bind(method, arguments)
+    except Refusal as refusal:
+        return tools._call(found, refusal)
+    return str(method(*bound.args, **bound.kwargs))
+
+
+def _bind(method: Callable[..., object], arguments: object) -> inspect.BoundArguments:
+    """The arguments of a method written by hand, under the limits that hold for any call."""
+    signature, given = inspect.signature(method), read_object(arguments, "The arguments")
+    names = signature.parameters
+    pairs = [(key if key in names else pick(key, names) or key, value) for key, value in given.items()]
+    try:
+        json.dumps(given, allow_nan=False, default=repr)
+        return signature.bind(**without_repeats(pairs))
+    except (TypeError, ValueError) as error:
+        message = f"Bad arguments for {method.__name__}: {echo(str(error))}."
+        raise Refusal("invalid_arguments", message) from None

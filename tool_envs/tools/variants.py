@@ -1,0 +1,99 @@
+"""The subclasses that `configure` makes at run time, and their picklable factories."""
+
+import threading
+import zlib
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+from orgos_env.core import Grade, Simulator
+from orgos_env.core.result import echo, suggest
+from tool_envs.errors import UsageError, as_names, user_options
+from tool_envs.tools.rewards import score_reward
+
+SYSTEM_PROMPT = "Do the task with the tools. When it is done, reply without calling a tool."
+
+
+class ToolSettings(NamedTuple):
+    tools: tuple[str, ...] | None = None
+    tasks: tuple[str, ...] | None = None
+    reward: Callable[[Grade], float] = score_reward
+    system_prompt: str = SYSTEM_PROMPT
+
+    def narrowed(
+        self,
+        simulator: Simulator,
+        available: Collection[str],
+        tools: Iterable[str] | None,
+        tasks: Iterable[str] | None,
+    ) -> "ToolSettings":
+        """These settings with only the named tools, and those that the named tasks need."""
+        offered = set() if tools is None else set(as_names("tools", tools))
+        if unknown := sorted(offered.difference(available)):
+            raise UsageError(f"There is no tool {echo(unknown[0])}. {suggest(unknown[0], available)}")
+        chosen: tuple[str, ...] = ()
+        if tasks is not None:
+            with user_options():
+                chosen = tuple(dict.fromkeys(map(simulator.task_name, as_names("tasks", tasks))))
+        for task in map(simulator.tasks.__getitem__, chosen):
+            offered.update(*map(task.operations, filter(task.offers, simulator.difficulties)))
+        return self._replace(tools=tuple(sorted(offered)) or self.tools, tasks=chosen or self.tasks)
+
+
+class Variant(NamedTuple):
+    """All that a variant is made from: a tool class, and an environment class if that has none."""
+
+    base: type[Any]
+    env_class: type[Any] | None
+    settings: ToolSettings
+
+    def factory(self) -> Callable[[], Any]:
+        return _made(self).factory
+
+
+class _Made(NamedTuple):
+    variant: Variant
+    tool_class: type[Any]
+    factory: Callable[[], Any]
+
+
+# TRL scores a rollout only if its type is that of the first instance, so each variant is made once.
+# A list, because a reward need not be hashable.
+_MADE: list[_Made] = []
+_LOCK = threading.Lock()
+
+
+def _build(variant: Variant) -> Any:
+    """What a factory calls. A class made at run time does not pickle, but the way to make it does."""
+    return _made(variant).tool_class()
+
+
+def _made(variant: Variant) -> _Made:
+    with _LOCK:
+        for made in _MADE:
+            if made.variant == variant:
+                return made
+        base, env_class, settings = variant
+        origin = env_class or base
+        members: dict[str, Any] = {
+            "_variant": variant,
+            "_settings": settings,
+            "__module__": origin.__module__,
+        }
+        if env_class:
+            members["env_class"] = env_class
+        names = env_class.simulator.catalog if env_class else base._tool_names
+        members |= {name: None for name in names if settings.tools and name not in settings.tools}
+        _MADE.append(
+            _Made(variant, type(_name(origin, settings), (base,), members), partial(_build, variant))
+        )
+        return _MADE[-1]
+
+
+def _name(origin: type[Any], settings: ToolSettings) -> str:
+    """TRL logs a reward under its class's name, so the name is distinct, and the same in every process."""
+    reward = getattr(settings.reward, "__qualname__", type(settings.reward).__qualname__)
+    digest = zlib.crc32(ascii((settings.tools, settings.tasks, reward, settings.system_prompt)).encode())
+    name = f"{origin.__name__}_{digest:08x}"
+    namesakes = sum(made.tool_class.__name__.startswith(name) for made in _MADE)
+    return f"{name}_{namesakes + 1}" if namesakes else name
