@@ -24,7 +24,7 @@ def audit(
     difficulty: Annotated[str | None, options.DIFFICULTY] = None,
     split: options.Split = DEFAULT_SPLIT,
     seed: options.Seed = 0,
-    episodes: options.Episodes = DEFAULT_EPISODES,
+    episodes: options.EpisodesOption = DEFAULT_EPISODES,
     verbose: Annotated[
         bool, typer.Option("--verbose", help="Also print each task's measured means.")
     ] = False,

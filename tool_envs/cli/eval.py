@@ -23,7 +23,7 @@ _REQUESTS_AT_ONCE = 4
 
 def evaluate_policy(
     policy: Annotated[str, typer.Option(help=f"{NAMES}.")],
-    episodes: options.Episodes = 20,
+    episodes: options.EpisodesOption = 20,
     out: Annotated[
         Path | None, typer.Option(parser=options.path, help="The folder for the episodes and their summary.")
     ] = None,

@@ -15,10 +15,10 @@ EPISODES = typer.Option("--episodes", min=1, help="Episodes per task.")
 
 Env = Annotated[str, ENV]
 Tasks = Annotated[list[str] | None, TASK]
-Difficulty = Annotated[str, DIFFICULTY]
+DifficultyOption = Annotated[str, DIFFICULTY]
 Split = Annotated[str, SPLIT]
 Seed = Annotated[int, SEED]
-Episodes = Annotated[int, EPISODES]
+EpisodesOption = Annotated[int, EPISODES]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -34,7 +34,7 @@ or as JSON:     {"operation": OPERATION, "args": {...}}
 def play(
     env: options.Env = "orgos",
     task: Annotated[str | None, typer.Option(help="A task's name. By default the seed picks one.")] = None,
-    difficulty: options.Difficulty = DEFAULT_DIFFICULTY,
+    difficulty: options.DifficultyOption = DEFAULT_DIFFICULTY,
     split: options.Split = DEFAULT_SPLIT,
     seed: options.Seed = 0,
     grade: Annotated[bool, typer.Option(help="Show the grade at the end.")] = True,
