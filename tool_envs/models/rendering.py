@@ -6,7 +6,7 @@ from typing import Any
 CHAT_TEMPLATE_KWARGS: dict[str, Any] = {"enable_thinking": False}
 """What the template is given unless a user says otherwise."""
 
-QUESTION = {"role": "user", "content": "Is anyone there?"}
+QUESTION: dict[str, Any] = {"role": "user", "content": "Is anyone there?"}
 _ANSWER = {"role": "assistant", "content": "Someone is."}
 _ENDS_OF_A_CALL = ("<|call|>", "<|eom_id|>")  # gpt-oss and Llama 3 end a call otherwise than a reply.
 

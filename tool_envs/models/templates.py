@@ -14,8 +14,8 @@ from tool_envs.models.rendering import CHAT_TEMPLATE_KWARGS, QUESTION, end_of_tu
 
 _START_OF_TURN, _END_OF_TURN = "<|im_start|>", "<|im_end|>"
 _CALLS = [{"type": "function", "function": {"name": "look", "arguments": {"place": "here"}}}]
-_CALL = {"role": "assistant", "content": "", "tool_calls": _CALLS}
-_RESULT = {"role": "tool", "name": "look", "content": "Nothing."}
+_CALL: dict[str, Any] = {"role": "assistant", "content": "", "tool_calls": _CALLS}
+_RESULT: dict[str, Any] = {"role": "tool", "name": "look", "content": "Nothing."}
 _log = logging.getLogger(__name__)
 
 
