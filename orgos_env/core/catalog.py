@@ -97,8 +97,11 @@ class Catalog(Mapping[str, type[Action]]):
                 broken = found
                 continue
             envelope = Envelope(self._dialect(found))
-            name = bare_name(envelope.name or "")
-            if envelope.is_call or name in self._types or name == Finish.operation:
+            if (
+                envelope.is_call
+                or (name := bare_name(envelope.name or "")) in self._types
+                or name == Finish.operation
+            ):
                 return found
             named = named or (found if envelope.name else None)
         if marked := marked_call(text):

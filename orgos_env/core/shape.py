@@ -4,7 +4,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 
-class Shape(NamedTuple):
+class ArgumentShape(NamedTuple):
     """`kind` and `values` describe the argument, or each of its items if it is a list."""
 
     kind: Any
@@ -13,10 +13,10 @@ class Shape(NamedTuple):
     is_list: bool = False
 
 
-def shape_of(annotation: Any) -> Shape:
+def shape_of(annotation: Any) -> ArgumentShape:
     """
     >>> shape_of(list[Literal["low", "high"]] | None)
-    Shape(kind=<class 'str'>, values=('low', 'high'), is_list=True)
+    ArgumentShape(kind=<class 'str'>, values=('low', 'high'), is_list=True)
     """
     origin, args = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
@@ -24,8 +24,8 @@ def shape_of(annotation: Any) -> Shape:
     if origin in (Union, UnionType) and len(args) == 2 and NoneType in args:
         return shape_of(args[args[0] is NoneType])
     if origin is Literal:
-        return Shape(type(args[0]), args)
+        return ArgumentShape(type(args[0]), args)
     if origin is list and args:
         item = shape_of(args[0])
-        return (Shape(list) if item.is_list else item)._replace(is_list=True)
-    return Shape(origin or annotation)
+        return (ArgumentShape(list) if item.is_list else item)._replace(is_list=True)
+    return ArgumentShape(origin or annotation)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from orgos_env.core.action import TEXT_LIMIT, Action
 from orgos_env.core.decoding import as_list, as_object, fold, given_twice
 from orgos_env.core.result import Refusal, echo
-from orgos_env.core.shape import Shape, shape_of
+from orgos_env.core.shape import ArgumentShape, shape_of
 
 NOTHING = frozenset({"none", "null", "nil", "undefined", "n/a"})
 """The words that models write for an argument that they mean to leave out."""
@@ -16,7 +16,7 @@ _NO_FILTER = frozenset({"all", "any", "*"})
 
 
 class _Argument(NamedTuple):
-    shape: Shape
+    shape: ArgumentShape
     spellings: Mapping[str, Any]
     """The values of a `Literal`, by their folded text."""
     unset: frozenset[str]
@@ -62,37 +62,35 @@ def _loose(name: str) -> str:
 
 
 def _read(name: str, value: object, argument: _Argument) -> object:
-    if _is_unset(_text(name, value) if argument.shape.kind is not dict else value, argument):
-        return None
+    """An argument's value, or `None` if it is unset."""
     if argument.shape.is_list:
+        if isinstance(value, str) and _scalar(name, value, argument) is None:
+            return None
         whole = isinstance(value, str) and (argument.is_prose or fold(value) in argument.spellings)
-        items = [item for item in as_list(value, split=not whole) if not _is_unset(item, argument)]
-        value = [_scalar(name, item, argument) for item in items if item is not None]
-        return None if _is_unset(value, argument) else value
+        items = (_scalar(name, item, argument) for item in as_list(value, split=not whole))
+        value = [item for item in items if item is not None]
+        return value if value or "" not in argument.unset else None
     if argument.shape.kind is dict:
+        is_word = isinstance(value, str) and len(value) <= TEXT_LIMIT and fold(value) in argument.unset
+        if is_word or (value in ([], {}) and "" in argument.unset):
+            return None
         return {key: _text(key, item) for key, item in as_object(value, name).items()}
     return _scalar(name, value, argument)
 
 
-def _is_unset(value: object, argument: _Argument) -> bool:
-    if isinstance(value, str):
-        return len(value) <= TEXT_LIMIT and fold(value) in argument.unset
-    return isinstance(value, list | tuple | dict) and not value and "" in argument.unset
-
-
 def _scalar(name: str, value: object, argument: _Argument) -> object:
+    if isinstance(value, str):
+        if (folded := fold(_text(name, value))) in argument.unset:
+            return None
+        return value if value in argument.shape.values else argument.spellings.get(folded, value)
     if isinstance(value, bool) and argument.shape.kind in (int, float):  # Pydantic would read `true` as 1.
         raise Refusal("invalid_arguments", f"{echo(name)} must be a number.")
-    if (
-        isinstance(_text(name, value), str | int)
-        and argument.spellings
-        and value not in argument.shape.values
-    ):
-        return argument.spellings.get(fold(str(value)), value)
-    return value
+    if isinstance(value, int):
+        return argument.spellings.get(str(value).casefold(), value) if argument.spellings else value
+    return None if isinstance(value, list | dict) and not value and "" in argument.unset else value
 
 
-def _text(name: str, value: object) -> object:
+def _text(name: str, value: Any) -> Any:
     if isinstance(value, str) and len(value) > TEXT_LIMIT:
         message = f"{echo(name)} is longer than {TEXT_LIMIT} characters. Shorten it."
         raise Refusal("invalid_arguments", message)

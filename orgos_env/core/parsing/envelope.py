@@ -22,31 +22,38 @@ class Envelope:
 
     def __init__(self, sent: Mapping[Any, Any]) -> None:
         self._rest = dict(sent)
-        self._keys = {fold(key): key for key in sent if isinstance(key, str)}
-        # A key that is spelled exactly wins, so that `Name` can be an argument beside `name`.
-        self._keys |= {key: key for key in self._keys if key in sent}
+        self._keys: dict[str, str] = {}
+        for key in sent:
+            if isinstance(key, str):
+                # A key that is spelled exactly wins, so that `Name` can be an argument beside `name`.
+                folded = fold(key)
+                self._keys[folded] = folded if folded in sent else key
         self.name: str | None = None
         self._explicit = "operation" in self._keys
         if not self._explicit and (inner := self._wrapped()):
             vars(self).update(vars(inner))
             return
-        keys = _NAMES[:1] if self._explicit else _NAMES
-        if key := next((key for key in keys if isinstance(self._get(key), str)), None):
-            self.name = self._rest.pop(self._keys[key])
+        for key in _NAMES[:1] if self._explicit else _NAMES:
+            if isinstance(self._get(key), str):
+                self.name = self._rest.pop(self._keys[key])
+                break
 
     @property
     def is_call(self) -> bool:
         """Whether its form alone makes it a call. A record that the model quotes can have a `name` too."""
-        holds_arguments = any(key in self._keys for key in _ARGUMENTS) or any(
+        if self._explicit or self.name is None:
+            return self._explicit
+        return any(key in self._keys for key in _ARGUMENTS) or any(
             isinstance(self._get(key), Mapping) for key in _OTHER_ARGUMENTS
         )
-        return self._explicit or (self.name is not None and holds_arguments)
 
     def take_app(self) -> object:
         return self._rest.pop(self._keys.get("app"), None)
 
     def arguments(self, declared: Collection[str]) -> dict[str, Any]:
         """The arguments, in their own object or beside the name. A declared one is never taken for wrapping."""
+        if self._rest.keys() == {"args"}:  # By far the most common form.
+            return as_object(self._rest["args"], "args")
         holders = (*_ARGUMENTS, *(key for key in _OTHER_ARGUMENTS if key not in declared))
         holder = next((self._keys[key] for key in holders if key in self._keys), None)
         inside = as_object(self._rest.get(holder), "args") if holder else {}

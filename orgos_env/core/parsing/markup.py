@@ -60,7 +60,7 @@ _FORMS: dict[str, Callable[[str], dict[str, Any]]] = {
     rf"Action: *+{_NAME}\s++Action Input:": leading_object,  # ReAct
     rf"(?:<\|tool_call>|<start_function_call>|\A)call:{_NAME}(?=\{{)": _gemma,
 }
-_OPENING = re.compile("|".join(_FORMS))
+_OPENING = re.compile(f"(?=[<\\[tAc])(?:{'|'.join(_FORMS)})")  # The first characters, which is much faster.
 _READERS = tuple(_FORMS.values())
 
 
