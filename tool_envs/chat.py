@@ -82,5 +82,10 @@ def operation_lines(function: Schema) -> Iterable[str]:
     parameters = function["parameters"]
     for name, argument in parameters["properties"].items():
         mark = "" if name in parameters.get("required", ()) else "?"
-        kind = "|".join(map(to_text, argument.get("enum", ()))) or argument["type"]
-        yield f"  {name}{mark} ({kind}): {argument['description']}"
+        yield f"  {name}{mark} ({_kind(argument)}): {argument['description']}"
+
+
+def _kind(schema: Schema) -> str:
+    if "items" in schema:
+        return f"list of {_kind(schema['items'])}"
+    return "|".join(map(to_text, schema.get("enum", ()))) or schema["type"]

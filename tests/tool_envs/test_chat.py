@@ -5,7 +5,7 @@ import pytest
 from orgos_env import reference_actions
 from tests.support.lockers import LockerEnv, LockerTools, OpenLocker
 from tool_envs import FACTORIES, action_prompt
-from tool_envs.chat import answer_calls, call_message, open_episode, prompt_messages
+from tool_envs.chat import answer_calls, call_message, open_episode, operation_lines, prompt_messages
 
 KEY = LockerEnv.simulator.key(5, "collect")
 
@@ -53,3 +53,15 @@ def test_the_action_prompt_of_tools_lists_only_what_they_offer():
     prompt = action_prompt(tools)
     assert '  size? ("small"|"large"): Its size' in prompt
     assert "open_locker" not in prompt
+
+
+def test_a_list_argument_is_shown_with_its_items():
+    properties = {
+        "tags": {"type": "array", "items": {"type": "string", "enum": ["a", "b"]}, "description": "Tags."},
+        "ids": {"type": "array", "items": {"type": "integer"}, "description": "Ids."},
+    }
+    function = {"name": "tag", "description": "Tag.", "parameters": {"properties": properties}}
+    assert list(operation_lines(function))[1:] == [
+        '  tags? (list of "a"|"b"): Tags.',
+        "  ids? (list of integer): Ids.",
+    ]

@@ -3,6 +3,7 @@
 import copy
 import math
 import sys
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -115,6 +116,12 @@ class HFPolicy(Policy):
         messages, schemas = rollout.request()
         codec = self._with_tools if schemas else self._without_tools
         prompt = codec.prompt(messages, schemas, so_far)
+        if not rollout.turns and len(prompt) >= self._context:
+            warnings.warn(
+                f"{self.name} reads {self._context} tokens at most, so episodes whose first prompt is longer "
+                "score 0 unplayed. For a shorter prompt, offer fewer tools with --tools tasks.",
+                stacklevel=1,
+            )
         end = ends.setdefault(
             rollout, min(self._context, len(prompt) + (self._completion_tokens or self._context))
         )

@@ -128,7 +128,8 @@ def test_running_out_of_tokens_is_named_and_graded(trained, limit, tmp_path):
 def test_a_prompt_longer_than_the_context_is_not_sent(trained):
     model = copy.deepcopy(trained[0])
     model.config.max_position_embeddings = 4
-    summary = evaluate(HFPolicy(model, trained[1]), LockerTools, **EPISODES)
+    with pytest.warns(UserWarning, match="reads 4 tokens at most.*--tools tasks"):
+        summary = evaluate(HFPolicy(model, trained[1]), LockerTools, **EPISODES)
     assert (summary.stop_reasons, summary.tokens_per_episode) == ({"token_limit": 4}, None)
 
 
