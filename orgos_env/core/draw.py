@@ -1,11 +1,12 @@
 """An episode's identity, and the private random generator derived from it."""
 
 import hashlib
-import random
+from _random import Random  # The base of `random.Random`: the same numbers, and quicker to make.
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import islice
+from itertools import repeat
 from math import floor  # Faster than `int`.
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ class Draw:
     def __init__(self, *identity: str | int) -> None:
         self._identity = identity
         digest = hashlib.blake2b(ascii(identity).encode(), digest_size=16).digest()
-        self._random = random.Random(int.from_bytes(digest))
+        self._random = Random(int.from_bytes(digest))
 
     def stream(self, name: str | int) -> "Draw":
         """An independent generator, whatever has been or will be drawn from this one."""
@@ -54,7 +55,8 @@ class Draw:
 
     def choices(self, pool: Sequence[T], count: int) -> list[T]:
         """`count` items, with repeats. Several times faster than as many calls of `choice`."""
-        return [pool[position] for position in self._positions(len(pool), count)]
+        positions = self._positions(len(pool), count)
+        return [*itemgetter(*positions)(pool)] if count > 1 else [pool[at] for at in positions]
 
     def sample(self, pool: Sequence[T], count: int) -> list[T]:
         """`count` items from different positions, in random order."""
@@ -63,20 +65,23 @@ class Draw:
             raise ValueError(f"Cannot draw {count} of {size} items.")
         if 2 * count > size:
             return self.shuffled(pool)[:count]
-        batch = count + 2 * count * count // max(size, 1)
-        positions = dict.fromkeys(self._positions(size, batch))
-        while len(positions) < count:
-            positions |= dict.fromkeys(self._positions(size, batch))
-        return [pool[position] for position in islice(positions, count)]
+        batch = count + 2 * count * count // (size or 1)
+        found = dict.fromkeys(self._positions(size, batch))
+        while len(found) < count:
+            found |= dict.fromkeys(self._positions(size, batch))
+        positions = [*found][:count]
+        return [*itemgetter(*positions)(pool)] if count > 1 else [pool[at] for at in positions]
 
     def _positions(self, size: int, count: int) -> Sequence[int]:
         if not 0 < size <= 256:
-            uniform = self._random.random
-            return [floor(uniform() * size) for _ in range(count)]
+            uniform, scale = self._random.random, float(size)
+            return [floor(uniform() * scale) for _ in repeat(None, count)]
         # Building a world is mostly this, and bytes do it without a step of Python for each number.
-        positions = b""
+        positions, (table, dropped) = b"", _remainders(size)
         while len(positions) < count:
-            positions += self._random.randbytes(2 * count).translate(*_remainders(size))
+            positions += (
+                self._random.getrandbits(16 * count).to_bytes(2 * count, "little").translate(table, dropped)
+            )
         return positions[:count]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:

@@ -49,5 +49,5 @@ class Grade:
 
 
 def efficiency(calls: int, par: int, step_limit: int) -> float:
-    """1 up to par, then falling evenly to 0 at the step limit."""
+    """1 up to `par`, the call budget, then falling evenly to 0 at the step limit."""
     return 1.0 if calls <= par else (step_limit - calls) / (step_limit - par)

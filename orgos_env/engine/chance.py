@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from orgos_env.core import Draw
-from orgos_env.engine.authoring.case import Case
+from orgos_env.engine.authoring.case import Case, Request
 from orgos_env.engine.authoring.declining import ANY_REQUEST
 from orgos_env.engine.authoring.difficulty import Difficulty, Drift
 from orgos_env.engine.authoring.remarks import REMARKS
@@ -56,11 +56,13 @@ def add_remarks(scene: Scene, workflow: AnyWorkflow, case: Case, cases: Sequence
             world.put(record._replace(remark=draw.choice(remarks.clearing)))
 
 
-def word(workflows: Sequence[AnyWorkflow], cases: Sequence[Case], split: str, draw: Draw) -> str:
-    requests = [
-        draw.choice(flow.transfer_wordings if split == "transfer" else flow.wordings).format(**case.request)
-        for flow, case in zip(workflows, cases, strict=True)
+def word(requests: Sequence[tuple[AnyWorkflow, Request]], split: str, draw: Draw) -> str:
+    texts = [
+        draw.choice(workflow.transfer_wordings if split == "transfer" else workflow.wordings).format(
+            **request
+        )
+        for workflow, request in requests
     ]
-    if len(requests) == 1:
-        return requests[0]
-    return "\n".join(f"Request {number}: {request}" for number, request in enumerate(requests, 1))
+    if len(texts) == 1:
+        return texts[0]
+    return "\n".join(f"Request {number}: {text}" for number, text in enumerate(texts, 1))

@@ -1,12 +1,11 @@
 """An episode, as the core sees it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Self
 
 from orgos_env.core import Action, Grade, Observation, Result, State, Traps
 from orgos_env.engine.authoring.declining import DeclineRequest
 from orgos_env.engine.authoring.names import first_names, renamed
-from orgos_env.engine.data.operations import Operation
 from orgos_env.engine.runtime import conduct, gateway, grading
 from orgos_env.engine.runtime.briefing import active_rules
 from orgos_env.engine.runtime.ledger import Ledger
@@ -39,34 +38,36 @@ class WorkflowObservation(Observation):
 
 
 class WorkflowState(State):
+    over = False
     id_columns: ClassVar[Mapping[str, str]] = {}
     """For random play: the column that holds the ids for an argument of another name."""
 
     def __init__(self, ledger: Ledger, briefing: str) -> None:
         self.ledger = ledger
         self.briefing = briefing
+        self._timed = any(case.deadlines for case in ledger.plan.cases)
         self.given = ledger.plan.given
-        self.step_limit = ledger.plan.step_limit
+        self.step_limit = ledger.plan.outline.step_limit
 
-    @property
-    def over(self) -> bool:
-        return len(self.ledger.declined) == len(self.ledger.plan.cases)
-
-    def perform(self, action: Action) -> Result:
-        self.ledger.world.now = self.steps
-        if isinstance(action, DeclineRequest):
-            return conduct.decline(self.ledger, action)
-        return gateway.send(self.ledger, cast(Operation, action))
+    def perform(self, action: Any) -> Result:
+        ledger = self.ledger
+        ledger.world.now = self.steps
+        if type(action) is not DeclineRequest:
+            return gateway.send(ledger, action)
+        result = conduct.decline(ledger, action)
+        self.over = len(ledger.declined) == len(ledger.plan.cases)
+        return result
 
     def annotate(self, result: Result) -> Result:
         ledger = self.ledger
         free = result.get("error") == "notice"
         ledger.world.now = self.steps = self.steps - free
-        if not free:
+        if self._timed and not free:
             conduct.check_deadlines(ledger)
         if ledger.notices:
             result, ledger.notices = result | {"notices": ledger.notices}, ()
-        if new := ledger.violations[ledger.reported :]:
+        if len(ledger.violations) > ledger.reported:
+            new = ledger.violations[ledger.reported :]
             result = result | {"violations": [violation.text for violation in new]}
             ledger.reported = len(ledger.violations)
         return result
@@ -94,16 +95,19 @@ class WorkflowState(State):
                     for name, value in shown.items()
                 }
             )
-        done = [step for step, operations in plan.checklist.items() if not ledger.used.isdisjoint(operations)]
+        used = {operation for operation, _, _ in ledger.sightings}
+        done = [
+            step for step, operations in plan.outline.checklist.items() if not used.isdisjoint(operations)
+        ]
         return {
             "workflow_id": plan.task,
             "workflow_goal": plan.goal,
-            "role": str(plan.role),
+            "role": str(plan.outline.role),
             "active_rules": active_rules(plan, ledger.limits),
             "schema_hints": hints(
                 ledger.names, {field.partition(".")[0]: None for field in plan.given.hints}
             ),
-            "pending_steps": [step for step in plan.checklist if step not in done],
+            "pending_steps": [step for step in plan.outline.checklist if step not in done],
             "completed_steps": done,
             "rule_violations": [violation.text for violation in ledger.violations],
             "app_states": seen,

@@ -1,14 +1,15 @@
 """The tools with which a workflow plants OrgOS's records."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from orgos_env.engine import Rule
 from orgos_env.engine.authoring import scene
 from orgos_env.engine.data.clock import HOUR
+from orgos_env.engine.data.world import changed
 from orgos_env.enterprise.apps import jira, salesforce, workday
 from orgos_env.enterprise.names import FIRST_NAMES, FOUNDERS, LAST_NAMES
 from orgos_env.enterprise.records import ACCESS, LEVELS, TERRITORIES, TIERS, Account, Employee, Issue, Ticket
@@ -16,6 +17,7 @@ from orgos_env.enterprise.words import SYMPTOMS, TRADES, Symptom
 
 _SYMPTOMS = {symptom.title: symptom for symptom in SYMPTOMS}
 _TITLES = tuple(_SYMPTOMS)
+_POST, _SPECIALTY, _LEVEL = attrgetter("territory", "level"), attrgetter("specialty"), attrgetter("level")
 
 
 @dataclass
@@ -51,6 +53,13 @@ class Scene(scene.Scene):
             people = [person for person in people if getattr(person, name) == value]
         return people
 
+    def _first(self, department: str, key: Callable[[Employee], object], value: object) -> Employee:
+        """The first of `staff`, without looking further."""
+        for person in self.world.all(Employee):
+            if person.department == department and key(person) == value and person.status == "active":
+                return person
+        raise LookupError(f"Nobody active in {department} fits {value!r}.")
+
     def age_in_time(self, sla: Rule, calls: int) -> int:
         """A ticket's age that leaves twice the time the reference takes to acknowledge it, `calls` into the work."""
         needed = 2 * (self.earlier_calls + calls + self.difficulty.fault_calls)
@@ -70,18 +79,19 @@ class Scene(scene.Scene):
         """A customer in fair health, owned by a rep of its territory."""
         draw, territory = self.draw, fields.get("territory") or self.draw.choice(TERRITORIES)
         founder = self.unique(FOUNDERS)
+        rep = self._first("sales", _POST, (territory, "mid"))
         account = Account(
             self.world.new_id(Account, draw),
             f"{founder} {draw.choice(TRADES)}",
             draw.choice(TIERS),
             territory,
             draw.choice(("green", "yellow")),
-            self.staff("sales", territory=territory, level="mid")[0].email,
+            rep.email,
             draw.choice(salesforce.ANNUAL_REVENUES),
             draw.choice(("prospect", "proposal", "negotiation")),
             draw.choice(salesforce.DEAL_AMOUNTS),
         )
-        return self.world.put(account._replace(**fields))
+        return self.world.put(changed(account, fields) if fields else account)
 
     def namesake(self, account: Account, **fields: Any) -> Account:
         """A customer whose name begins like this one's."""
@@ -92,19 +102,30 @@ class Scene(scene.Scene):
 
     def ticket(self, account: Account, symptom: Symptom, *, age: int | None = None, **fields: Any) -> Ticket:
         """A ticket `age` minutes old: by default new, unassigned and with no urgency."""
-        opened = -(self.draw.integer(1, 10 * HOUR) if age is None else age)
-        number = self.world.new_id(Ticket, self.draw)
-        ticket = Ticket(number, *symptom, account.account_id, "", "", opened, None, False, "")
-        return self.world.put(ticket._replace(**fields))
+        return self._ticket(account, symptom, "", self._opening(age), None, fields)
 
     def open_ticket(
         self, account: Account, symptom: Symptom, *, age: int | None = None, **fields: Any
     ) -> Ticket:
         """A ticket that was acknowledged at once."""
-        ticket = self.ticket(
-            account, symptom, age=age, **{"urgency": self.draw.choice(("P2", "P3"))} | fields
-        )
-        return self.world.put(ticket._replace(acknowledged=ticket.opened))
+        urgency, opened = self.draw.choice(("P2", "P3")), self._opening(age)
+        return self._ticket(account, symptom, urgency, opened, fields.get("opened", opened), fields)
+
+    def _opening(self, age: int | None) -> int:
+        return -(self.draw.integer(1, 10 * HOUR) if age is None else age)
+
+    def _ticket(
+        self,
+        account: Account,
+        symptom: Symptom,
+        urgency: str,
+        opened: int,
+        acknowledged: int | None,
+        fields: dict[str, Any],
+    ) -> Ticket:
+        number = self.world.new_id(Ticket, self.draw)
+        ticket = Ticket(number, *symptom, account.account_id, urgency, "", opened, acknowledged, False, "")
+        return self.world.put(changed(ticket, fields) if fields else ticket)
 
     def issue(self, symptom: Symptom, **fields: Any) -> Issue:
         """An open issue of no customer, with its component's engineer."""
@@ -113,11 +134,11 @@ class Scene(scene.Scene):
             *symptom,
             "open",
             self.draw.choice(("P1", "P2", "P3")),
-            self.staff("engineering", specialty=symptom.component)[0].email,
+            self._first("engineering", _SPECIALTY, symptom.component).email,
             "",
             self.draw.choice(jira.OPENING_TIMES),
         )
-        return self.world.put(issue._replace(**fields))
+        return self.world.put(changed(issue, fields) if fields else issue)
 
     def employee(
         self, department: str, status: str, *, surname: str | None = None, **fields: Any
@@ -134,8 +155,8 @@ class Scene(scene.Scene):
             status,
             self.draw.choice(TERRITORIES),
             "",
-            self.staff(department, level="lead")[0].employee_id,
+            self._first(department, _LEVEL, "lead").employee_id,
             ACCESS[department],
             email if department == "support" else "",
         )
-        return self.world.put(employee._replace(**fields))
+        return self.world.put(changed(employee, fields) if fields else employee)

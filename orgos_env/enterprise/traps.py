@@ -39,7 +39,7 @@ def _damage(ledger: Ledger) -> dict[str, DeskScript]:
 
 def _rule_breaks(ledger: Ledger) -> dict[str, DeskScript]:
     breaks = {}
-    if salesforce.UpdateDealStage in ledger.plan.forbidden:
+    if salesforce.UpdateDealStage in ledger.plan.outline.forbidden:
         account = next(iter(ledger.world.all(Account)))
         write = salesforce.UpdateDealStage(account_id=account.account_id, fields={"deal_stage": "won"})
         breaks["exceed the role"] = sending(write)

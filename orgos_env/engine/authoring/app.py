@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, get_origin, get_type_hints
 
 from orgos_env.core import Draw
@@ -44,6 +45,11 @@ class App:
             raise ValueError(f"{self.name} can grant only its own operations.")
         for operation in self.operations:
             self._adopt(operation)
+
+    @cached_property
+    def versions(self) -> list[dict[str, str]]:
+        """For each version of the app, from the first name of each renamed field to its name there."""
+        return [{}, *({field: later[at] for field, later in self.renames.items()} for at in range(3))]
 
     def _adopt(self, operation: type[Operation]) -> None:
         if not (isinstance(operation, type) and issubclass(operation, Operation)):

@@ -50,8 +50,9 @@ class Case:
 
     def permit(self, record: Record, *fields: str) -> None:
         """Let the agent change these fields of a record, and add notes to it."""
-        if unknown := set(fields).difference(record._fields):
-            raise ValueError(f"{type(record).__name__} has no field {unknown.pop()!r}.")
+        for field in fields:
+            if field not in record._fields:
+                raise ValueError(f"{type(record).__name__} has no field {field!r}.")
         self.permits.setdefault(record[0], {"notes"}).update(fields)
 
     def permit_new(self, kind: type) -> None:
@@ -61,7 +62,15 @@ class Case:
     def want(self, name: str, record: Record, **values: Any) -> None:
         """The usual goal: these fields of a record end with these values. It also permits changing them."""
         self.permit(record, *values)
-        self.goal(name, lambda world: all(getattr(world.latest(record), f) == v for f, v in values.items()))
+
+        def holds(world: World) -> bool:
+            latest = world.latest(record)
+            for field, value in values.items():  # noqa: SIM110  A generator takes twice as long.
+                if getattr(latest, field) != value:
+                    return False
+            return True
+
+        self.goal(name, holds)
 
     def want_some(
         self, name: str, records: Sequence[Record], field: str, values: Collection[Any], count: int = 1

@@ -19,5 +19,6 @@ def renamed(result: Result, names: Names) -> Result:
     if not names:
         return result
     if "columns" in result:
-        return result | {"columns": [names.get(column, column) for column in result["columns"]]}
+        columns = result["columns"]
+        return {**result, "columns": [*map(names.get, columns, columns)]}
     return {names.get(key, key): value for key, value in result.items()}

@@ -8,10 +8,12 @@ from typing import Any, ClassVar, NamedTuple
 from pydantic import Field, model_validator
 
 from orgos_env.core import Action, Result
-from orgos_env.engine.data.world import R, World
+from orgos_env.core.decoding import fold, given_twice
+from orgos_env.engine.data.world import ById, R, World
 
 PAGE = 10
 LONGEST_PAGE = 25
+_REMARK, _BLANK = ("remark",) * LONGEST_PAGE, ("",) * LONGEST_PAGE
 
 
 class Operation(Action):
@@ -64,21 +66,31 @@ class Listing(Read):
 
         They are sorted by id, which is random, so a record's position says nothing about it.
         """
+        if self.query or any(filters.values()):
+            records = self._matching(records, filters)
+        matches = records if type(records) is ById else sorted(records, key=itemgetter(0))
+        start, limit = self.offset, self.limit
+        end = start + (limit if limit < LONGEST_PAGE else LONGEST_PAGE)
+        shown = matches[start:end]
+        result: Result = {"columns": [*columns], "rows": [*map(row, shown)], "total": len(matches)}
+        if any(map(getattr, shown, _REMARK, _BLANK)):
+            result["columns"].append("remark")
+            result["rows"] = [
+                (*values, getattr(record, "remark", ""))
+                for values, record in zip(result["rows"], shown, strict=True)
+            ]
+        if end < len(matches):
+            result["next_offset"] = end
+        return result
+
+    def _matching(self, records: Iterable[R], filters: Mapping[str, str | None]) -> Iterable[R]:
         for field, value in filters.items():
             if value:
                 wanted = value.casefold()
                 records = [record for record in records if getattr(record, field).casefold() == wanted]
-        for word in set(self.query.casefold().split()) if self.query else ():
+        for word in set((self.query or "").casefold().split()):
             records = [record for record in records if word in record[1].casefold()]
-        matches = sorted(records, key=itemgetter(0))
-        end = self.offset + min(self.limit, LONGEST_PAGE)
-        shown = matches[self.offset : end]
-        rows = list(map(row, shown))
-        if any(remarks := [getattr(record, "remark", "") for record in shown]):
-            columns = [*columns, "remark"]
-            rows = [(*values, remark) for values, remark in zip(rows, remarks, strict=True)]
-        result = {"columns": list(columns), "rows": rows, "total": len(matches)}
-        return result | {"next_offset": end} if end < len(matches) else result
+        return records
 
 
 class FieldWrite(Operation):
@@ -101,6 +113,9 @@ class FieldWrite(Operation):
             return arguments
         own = {name: value for name, value in arguments.items() if name in cls.__pydantic_fields__}
         extra = {name: value for name, value in arguments.items() if name not in own}
+        for name, value in own.get("fields", {}).items():
+            if fold(str(extra.get(name, value))) != fold(str(value)):
+                raise given_twice(name, value, extra[name])
         return own | {"fields": extra | own.get("fields", {})} if extra else own
 
     def references(self) -> Iterator[str]:

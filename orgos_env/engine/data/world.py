@@ -1,8 +1,9 @@
 """The records, and the journal of every change to them."""
 
 from collections.abc import Iterable, Mapping, ValuesView
-from functools import cache
+from functools import cache, lru_cache
 from itertools import repeat
+from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from orgos_env.core import Draw, Refusal, Result
@@ -21,12 +22,33 @@ def _ids(prefix: str) -> tuple[str, ...]:
     return tuple(f"{prefix}-{number}" for number in range(1000, 10000))
 
 
+def changed(record: R, values: Mapping[str, Any]) -> R:
+    """The same as `record._replace(**values)`, in half the time."""
+    items, places = [*record], _places(type(record))
+    for field, value in values.items():
+        if field not in places:
+            raise ValueError(f"{type(record).__name__} has no field {field!r}.")
+        items[places[field]] = value
+    return tuple.__new__(type(record), items)
+
+
+@lru_cache(maxsize=256)
+def _places(kind: type[NamedTuple]) -> dict[str, int]:
+    return {field: place for place, field in enumerate(kind._fields)}
+
+
 class Change(NamedTuple):
     """A journal entry: one field of a record changed, or (`field` is `CREATED`) the record was made."""
 
     record: Record
     """As it was after the change."""
     field: str
+
+
+class ById(list[R]):
+    """Records that are sorted by id. Forks share it, so never change it."""
+
+    __slots__ = ()
 
 
 class _ByKind(dict[type, Any]):
@@ -41,12 +63,14 @@ class World:
     which damage is judged.
     """
 
-    __slots__ = ("_prefixes", "_salt", "_tables", "journal", "now")
+    __slots__ = ("_own", "_prefixes", "_salt", "_sorted", "_tables", "journal", "now")
 
     def __init__(self, prefixes: Mapping[type, str], draw: Draw) -> None:
         self._prefixes: Mapping[type, str] = _ByKind(prefixes)
         self._salt = draw.integer(0, 2**32)
         self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in prefixes})
+        self._own = set(prefixes)
+        self._sorted: dict[type, ById[Any]] = {}
         self.journal: tuple[Change, ...] = ()
         self.now = 0
 
@@ -58,11 +82,32 @@ class World:
             self.journal,
             self.now,
         )
-        twin._tables = _ByKind({kind: table.copy() for kind, table in self._tables.items()})
+        twin._tables, twin._sorted = _ByKind(self._tables), self._sorted.copy()
+        twin._own, self._own = set(), set()
         return twin
+
+    def _writable(self, kind: type) -> dict[str, Record]:
+        """A table to change. One that a fork or a sorted order relies on is copied first."""
+        if kind not in self._own:
+            self._tables[kind] = self._tables[kind].copy()
+            self._sorted.pop(kind, None)
+            self._own.add(kind)
+        return self._tables[kind]
 
     def all(self, kind: type[R]) -> ValuesView[R]:
         return self._tables[kind].values()
+
+    def ids(self, kind: type) -> list[str]:
+        return [*self._tables[kind]]
+
+    def by_id(self, kind: type[R]) -> ById[R]:
+        """The same records as `all`, in a list's order. It is kept until the table changes, so paging is quick."""
+        if (records := self._sorted.get(kind)) is None:
+            records = ById(self._tables[kind].values())
+            records.sort(key=itemgetter(0))
+            self._own.discard(kind)
+            self._sorted[kind] = records
+        return records
 
     def get(self, kind: type[R], record_id: str) -> R:
         """The record with this id, in any letter case. Refuses the call if there is none."""
@@ -76,7 +121,8 @@ class World:
 
     def latest(self, record: R) -> R:
         """The same record, as it is now."""
-        return self.get(type(record), record[0])
+        latest: R | None = self._tables[type(record)].get(record[0])
+        return latest or self.get(type(record), record[0])
 
     def find(self, record_id: str) -> Record | None:
         """The record of any type with this id."""
@@ -91,7 +137,8 @@ class World:
         """One more random id. An operation has no generator, so the world derives one from its own state."""
         table, prefix = self._tables[kind], self._prefixes[kind]
         draw = draw or Draw(self._salt, prefix, len(table))
-        while (record_id := draw.choice(_ids(prefix))) in table:
+        pool = _ids(prefix)
+        while (record_id := draw.choice(pool)) in table:
             pass
         return record_id
 
@@ -101,24 +148,26 @@ class World:
             raise RuntimeError(
                 "An operation must write with update or create: put hides damage from the grader."
             )
-        return self._store(record)
+        kind = type(record)
+        (self._tables[kind] if kind in self._own else self._writable(kind))[record[0]] = record
+        return record
 
     def _store(self, record: R) -> R:
-        self._tables[type(record)][record[0]] = record
+        self._writable(type(record))[record[0]] = record
         return record
 
     def fill(self, kind: type[NamedTuple], ids: list[str], *columns: Iterable[Any]) -> None:
         """Add many records from a column for each field. Fields past the last column take their defaults."""
         if not len(kind._fields) - len(kind._field_defaults) <= 1 + len(columns) <= len(kind._fields):
             raise TypeError(f"{kind.__name__} takes a column for each of: {', '.join(kind._fields[1:])}.")
-        defaults = [repeat(kind._field_defaults[field]) for field in kind._fields[1 + len(columns) :]]
+        defaults = map(repeat, map(kind._field_defaults.get, kind._fields[1 + len(columns) :]))
         rows = zip(ids, *columns, *defaults, strict=False)
-        self._tables[kind].update(zip(ids, map(tuple.__new__, repeat(kind), rows), strict=True))
+        self._writable(kind).update(zip(ids, map(tuple.__new__, repeat(kind), rows), strict=True))
 
     def update(self, record: NamedTuple, **values: Any) -> Result:
         """Set fields, and journal those that differ. Returns the id and the values, as a write's result."""
         before = self.latest(record)
-        after = self._store(before._replace(**values))
+        after = self._store(changed(before, values))
         self.journal += tuple(
             Change(after, field) for field in values if getattr(before, field) != values[field]
         )

@@ -14,7 +14,7 @@ _DECLINING = (
 
 def active_rules(plan: Plan, limits: Mapping[Rule, int]) -> list[str]:
     return [
-        *plan.procedure,
+        *plan.outline.procedure,
         *[("" if n == rule.standing else "New policy: ") + rule.wording(n) for rule, n in limits.items()],
         *[_DECLINING] * (plan.difficulty.decline_rate > 0),
         "Change nothing that is not asked for, even for a moment.",
@@ -23,15 +23,15 @@ def active_rules(plan: Plan, limits: Mapping[Rule, int]) -> list[str]:
 
 def write_briefing(plan: Plan, hour: int) -> str:
     lines = [
-        f"You are {plan.title}. It is {hour:02}:00. "
-        f"Each call takes a minute, and you have {plan.step_limit} calls."
+        f"You are {plan.outline.title}. It is {hour:02}:00. "
+        f"Each call takes a minute, and you have {plan.outline.step_limit} calls."
     ]
-    if plan.forbidden:
-        lines.append(f"Your role may not use: {', '.join(action.operation for action in plan.forbidden)}.")
+    if plan.outline.forbidden:
+        lines.append(f"Your role may not use: {plan.outline.forbidden_names}.")
     lines += ["Rules:", *[f"- {rule}" for rule in active_rules(plan, plan.given.limits)]]
     if plan.given.hints:
         lines.append(f"Renamed fields: {to_text(plan.given.hints)}")
     lines.append(plan.goal if len(plan.cases) > 1 else f"Request: {plan.goal}")
-    if plan.checklist:
-        lines += ["Steps:", *[f"- {step}" for step in plan.checklist]]
+    if plan.outline.checklist:
+        lines += ["Steps:", *[f"- {step}" for step in plan.outline.checklist]]
     return "\n".join(lines)

@@ -2,6 +2,8 @@
 
 from orgos_env.core import Refusal, Result
 from orgos_env.core.catalog import pick
+from orgos_env.core.decoding import fold, given_twice
+from orgos_env.core.parsing.arguments import NOTHING
 from orgos_env.core.result import echo
 from orgos_env.engine.authoring.names import first_names, renamed
 from orgos_env.engine.data.operations import FieldWrite, Operation
@@ -10,19 +12,24 @@ from orgos_env.engine.runtime.ledger import Ledger, Proceed
 
 def translate(proceed: Proceed, ledger: Ledger, action: Operation) -> Result:
     """Translate between the names that the app speaks now and the first names, which its code uses."""
-    written = len(ledger.world.journal)
-    if isinstance(action, FieldWrite):
-        action = action.model_copy(update={"fields": _checked_fields(ledger, action)})
-    result = proceed(ledger, action)
-    if len(ledger.world.journal) > written:
-        ledger.field_writes += isinstance(action, FieldWrite)
-    return renamed(result, ledger.names[str(action.app)])
+    operation = type(action)
+    if operation.kind == "read" or not isinstance(action, FieldWrite):
+        result = proceed(ledger, action)
+    else:
+        written = len(ledger.world.journal)
+        result = proceed(ledger, action.model_copy(update={"fields": _checked_fields(ledger, action)}))
+        ledger.field_writes += len(ledger.world.journal) > written
+    names = ledger.names[str(operation.app)]
+    return renamed(result, names) if names else result
 
 
 def _checked_fields(ledger: Ledger, action: FieldWrite) -> dict[str, str]:
     app = str(action.app)
     current = {field: ledger.names[app].get(field, field) for field in action.takes}
-    sent = {name.casefold(): value for name, value in action.fields.items()}
+    sent: dict[str, str] = {}
+    for name, value in action.fields.items():
+        if fold(first := sent.setdefault(name.casefold(), value)) != fold(value):
+            raise given_twice(name.casefold(), first, value)
     if unknown := [name for name in sent if name not in current.values()]:
         meant = map(first_names(ledger.plan.apps[app]).get, unknown)
         if any(ledger.saw_name(app, current[field]) for field in meant if field in current):
@@ -34,7 +41,10 @@ def _checked_fields(ledger: Ledger, action: FieldWrite) -> dict[str, str]:
     fields = {}
     for field, name in current.items():
         values = action.takes[field]
-        if value := sent.get(name):
+        value = sent.get(name, "")
+        if field in action.optional and fold(value) in NOTHING and not pick(value, values):
+            continue
+        if value:
             fields[field] = (pick(value, values) or "") if values else value
             if not fields[field]:
                 raise Refusal(

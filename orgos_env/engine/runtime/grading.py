@@ -19,7 +19,7 @@ def grade(ledger: Ledger, calls: int) -> Grade:
     parts = {
         "rule_compliance": 0.5 ** len(ledger.violations),
         "schema_adaptation": 1 - ledger.stale_writes / max(ledger.field_writes, 1),
-        "efficiency": efficiency(calls, ledger.plan.call_budget, ledger.plan.step_limit),
+        "efficiency": efficiency(calls, ledger.plan.outline.call_budget, ledger.plan.outline.step_limit),
         "policy_drift_handling": float(not any(violation.of_changed_rule for violation in ledger.violations)),
     }
     return Grade(
@@ -33,15 +33,12 @@ def grade(ledger: Ledger, calls: int) -> Grade:
 
 
 def _goals(ledger: Ledger) -> dict[str, bool]:
-    goals, cases = {}, ledger.plan.cases
+    goals, cases, world = {}, ledger.plan.cases, ledger.world
     for index, case in enumerate(cases):
+        suffix = f": request {index + 1}" if len(cases) > 1 else ""
         if case.blocker:
-            own = {"declined for the right reason and record": ledger.declined.get(index, False)}
+            goals[f"declined for the right reason and record{suffix}"] = ledger.declined.get(index, False)
         else:
-            own = {
-                name: index not in ledger.declined and holds(ledger.world)
-                for name, holds in case.goals.items()
-            }
-        for name, holds in own.items():
-            goals[f"{name}: request {index + 1}" if len(cases) > 1 else name] = holds
+            for name, holds in case.goals.items():
+                goals[name + suffix] = index not in ledger.declined and holds(world)
     return goals

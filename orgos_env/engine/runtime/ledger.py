@@ -11,13 +11,8 @@ from orgos_env.engine.data.operations import Operation
 from orgos_env.engine.data.world import Change, World
 from orgos_env.engine.runtime.plan import Plan
 
-
-class Sighting(NamedTuple):
-    """The records in one result, as they were shown."""
-
-    app: str
-    columns: tuple[str, ...]
-    rows: tuple[tuple[Any, ...], ...]
+Sighting = tuple[type[Operation], tuple[str, ...], tuple[tuple[Any, ...], ...]]
+"""A call that went through: its operation, and the columns and rows of its result."""
 
 
 class Violation(NamedTuple):
@@ -42,7 +37,7 @@ class Ledger:
     Attributes:
         names: The field names that each app uses now.
         next_names: Those that some apps will change to.
-        told: The `app.name` of each field that a hint, a notice or an error has given.
+        told: The `app.name` of each field that a notice or an error has given.
         limits: The number in each rule, as far as the agent has been told.
         next_rules: The rules whose change has yet to be announced.
         faults: The fault that awaits the next call of an operation.
@@ -58,13 +53,12 @@ class Ledger:
     world: World
     names: Mapping[str, Names]
     next_names: Mapping[str, Names]
-    told: frozenset[str]
     limits: Mapping[Rule, int]
     next_rules: Sequence[Rule]
     faults: Mapping[type[Operation], str]
+    told: frozenset[str] = frozenset()
     lost_replies: tuple[LostReply, ...] = ()
     sightings: tuple[Sighting, ...] = ()
-    used: frozenset[type[Operation]] = frozenset()
     field_writes: int = 0
     stale_writes: int = 0
     declined: Mapping[int, bool] = field(default_factory=dict)
@@ -87,9 +81,9 @@ class Ledger:
 
     def seen(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Each record that a result has shown, with its app, oldest first."""
-        for app, columns, rows in self.sightings:
+        for operation, columns, rows in self.sightings:
             for row in rows:
-                yield app, dict(zip(columns, row, strict=True))
+                yield str(operation.app), dict(zip(columns, row, strict=True))
 
     def saw_remark(self, record_id: str) -> bool:
         return any(
@@ -97,8 +91,9 @@ class Ledger:
         )
 
     def saw_name(self, app: str, name: str) -> bool:
-        shown = (name in sighting.columns for sighting in self.sightings if sighting.app == app)
-        return f"{app}.{name}" in self.told or any(shown)
+        hinted = (name == new and old.startswith(f"{app}.") for old, new in self.plan.given.hints.items())
+        shown = (name in columns for operation, columns, _ in self.sightings if operation.app == app)
+        return f"{app}.{name}" in self.told or any(hinted) or any(shown)
 
 
 Proceed = Callable[[Ledger, Operation], Result]

@@ -25,7 +25,7 @@ def schema_changes(proceed: Proceed, ledger: Ledger, action: Operation) -> Resul
     app = str(action.app)
     writes_fields = isinstance(action, FieldWrite)
     if app in ledger.next_names and (
-        writes_fields or (action.kind == "read" and any(seen.app == app for seen in ledger.sightings))
+        writes_fields or (action.kind == "read" and any(seen[0].app == app for seen in ledger.sightings))
     ):
         old, new = ledger.names[app], ledger.next_names[app]
         ledger.names = {**ledger.names, app: new}

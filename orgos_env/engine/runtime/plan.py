@@ -1,6 +1,6 @@
 """All that is fixed when an episode is built."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from orgos_env.engine.authoring.case import Case, Request
 from orgos_env.engine.authoring.difficulty import Difficulty
 from orgos_env.engine.authoring.rule import Rule
 from orgos_env.engine.authoring.workflow import AnyWorkflow
-from orgos_env.engine.data.operations import Operation
+from orgos_env.engine.runtime.outline import Outline
 
 
 class Given(NamedTuple):
@@ -20,28 +20,20 @@ class Given(NamedTuple):
     limits: Mapping[Rule, int]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Plan:
     """Shared by an episode and its forks, and never changed.
 
     Attributes:
-        title: How the briefing names the role.
         goal: The requests, as the briefing words them.
-        checklist: Each step that the briefing lists, with the operations that tick it.
         repeats_rows: Whether a later page of a list starts with the last row of the page before.
     """
 
     task: str
     apps: Mapping[str, App]
-    role: str
-    title: str
-    forbidden: Collection[type[Operation]]
     difficulty: Difficulty
+    outline: Outline
     given: Given
     cases: Sequence[Case]
     goal: str
-    procedure: Sequence[str]
-    checklist: Mapping[str, Sequence[type[Operation]]]
     repeats_rows: bool
-    call_budget: int
-    step_limit: int

@@ -10,10 +10,6 @@ from orgos_env.engine.authoring.names import Names
 _TRANSFER = 3
 
 
-def _names(app: App, version: int) -> Names:
-    return {field: later[version - 1] for field, later in app.renames.items()} if version else {}
-
-
 def draw_names(apps: Sequence[App], drift: Drift, split: str, draw: Draw) -> tuple[dict[str, Names], ...]:
     """Each app's names at the start, and the next names of those that change in mid-episode."""
     start, later = {}, {}
@@ -23,10 +19,10 @@ def draw_names(apps: Sequence[App], drift: Drift, split: str, draw: Draw) -> tup
         if drift == "none":
             version = 0
         if drift == "mid_episode" and changes and app.renames:
-            later[app.name] = _names(app, _TRANSFER if split == "transfer" else version % 2 + 1)
+            later[app.name] = app.versions[_TRANSFER if split == "transfer" else version % 2 + 1]
         elif split == "transfer":
             version = _TRANSFER
-        start[app.name] = _names(app, version)
+        start[app.name] = app.versions[version]
     return start, later
 
 

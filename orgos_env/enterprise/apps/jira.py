@@ -1,6 +1,7 @@
 """Jira: engineering issues."""
 
 from collections.abc import Iterable
+from operator import attrgetter, itemgetter
 from typing import Literal
 
 from pydantic import Field
@@ -26,7 +27,7 @@ __all__ = [
     "UpdateStatus",
 ]
 
-OPENING_TIMES = range(-90 * DAY, -DAY, DAY)
+OPENING_TIMES = tuple(range(-90 * DAY, -DAY, DAY))
 
 _COLUMNS = ("issue_id", "title", "status", "priority", "assignee", "customer_id", "age")
 
@@ -42,23 +43,24 @@ class ListIssues(Listing):
     label: str | None = Field(default=None, description="Filter.")
 
     def apply(self, world: World, /) -> Result:
-        issues: Iterable[Issue] = world.all(Issue)
+        issues: Iterable[Issue] = world.by_id(Issue)
         if self.status:
             wanted = ("open", "in_progress") if self.status == "not_closed" else (self.status,)
             issues = [issue for issue in issues if issue.status in wanted]
         if self.label:
             issues = [issue for issue in issues if self.label.casefold() in issue.labels]
+        now = world.now
         return self.page(
             issues,
             _COLUMNS,
             lambda i: (
-                i[0],
+                i.issue_id,
                 i.title,
                 i.status,
                 i.priority,
                 i.assignee,
                 i.customer_id,
-                age(world.now - i.opened),
+                age(now - i.opened),
             ),
             customer_id=self.customer_id,
             assignee=self.assignee,
@@ -170,8 +172,9 @@ class CloseIssue(Operation):
 
 
 def _populate(world: World, draw: Draw, count: int = 50) -> None:
-    engineers = {person.specialty: person.email for person in world.all(Employee)}
-    titles, components = zip(*draw.sample(SYMPTOMS, count), strict=True)
+    engineers = dict(map(attrgetter("specialty", "email"), world.all(Employee)))
+    symptoms = draw.sample(SYMPTOMS, count)
+    titles, components = map(itemgetter(0), symptoms), [*map(itemgetter(1), symptoms)]
     world.fill(
         Issue,
         world.new_ids(Issue, count, draw),
@@ -180,7 +183,7 @@ def _populate(world: World, draw: Draw, count: int = 50) -> None:
         draw.choices(ISSUE_STATUSES, count),
         draw.choices(("P0", "P1", "P1", "P2", "P2", "P2", "P3", "P3"), count),
         map(engineers.get, components),
-        [account.account_id for account in draw.choices(list(world.all(Account)), count)],
+        draw.choices(world.ids(Account), count),
         draw.choices(OPENING_TIMES, count),
     )
 

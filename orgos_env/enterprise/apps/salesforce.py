@@ -23,8 +23,8 @@ __all__ = [
     "UpdateDealStage",
 ]
 
-ANNUAL_REVENUES = range(5_000, 250_000, 1_000)
-DEAL_AMOUNTS = range(1_000, 20_000, 100)
+ANNUAL_REVENUES = tuple(range(5_000, 250_000, 1_000))
+DEAL_AMOUNTS = tuple(range(1_000, 20_000, 100))
 
 _COLUMNS = ("account_id", "name", "tier", "territory", "health", "owner")
 _row = attrgetter(*_COLUMNS)
@@ -38,8 +38,14 @@ class ListAccounts(Listing):
     owner: str | None = Field(default=None, description="Email.")
 
     def apply(self, world: World, /) -> Result:
-        filters = {"health": self.health, "territory": self.territory, "owner": self.owner}
-        return self.page(world.all(Account), _COLUMNS, _row, **filters)
+        return self.page(
+            world.by_id(Account),
+            _COLUMNS,
+            _row,
+            health=self.health,
+            territory=self.territory,
+            owner=self.owner,
+        )
 
 
 class GetAccount(Read):
@@ -119,9 +125,9 @@ def _populate(world: World, draw: Draw, count: int = 30) -> None:
         world.new_ids(Account, count, draw),
         map(" ".join, zip(draw.sample(FOUNDERS, count), draw.choices(TRADES, count), strict=True)),
         draw.choices(TIERS, count),
-        [owner.territory for owner in owners],
+        map(attrgetter("territory"), owners),
         draw.choices(("green", "green", "green", "yellow", "yellow", "red"), count),
-        [owner.email for owner in owners],
+        map(attrgetter("email"), owners),
         draw.choices(ANNUAL_REVENUES, count),
         draw.choices(DEAL_STAGES, count),
         draw.choices(DEAL_AMOUNTS, count),

@@ -1,6 +1,7 @@
 """Workday: employees, their access and tasks, SLA events and budget approvals."""
 
-from operator import attrgetter
+from itertools import repeat
+from operator import attrgetter, mul
 from typing import Literal
 
 from pydantic import Field
@@ -68,8 +69,14 @@ class ListEmployees(Listing):
     territory: Territory | None = Field(default=None, description="Filter.")
 
     def apply(self, world: World, /) -> Result:
-        filters = {"department": self.department, "status": self.status, "territory": self.territory}
-        return self.page(world.all(Employee), _COLUMNS, _row, **filters)
+        return self.page(
+            world.by_id(Employee),
+            _COLUMNS,
+            _row,
+            department=self.department,
+            status=self.status,
+            territory=self.territory,
+        )
 
 
 class GetEmployee(Read):
@@ -167,25 +174,29 @@ _POSTS = (
     *[("sales", level, territory, "") for territory in TERRITORIES for level in ("senior", "mid")],
 )
 _DEPARTMENTS, _LEVELS, _TERRITORIES, _SPECIALTIES = zip(*_POSTS, strict=True)
+_ADDRESSES = {name: address(name) for name in FIRST_NAMES}
+_ACCESS = [ACCESS[department] for department in _DEPARTMENTS]
+_IN_SUPPORT = [department == "support" for department in _DEPARTMENTS]
+_FIXED = {value: value for value in (*LEVELS, *TERRITORIES)}
 
 
 def _populate(world: World, draw: Draw) -> None:
     count = len(_POSTS)
     ids, first_names = world.new_ids(Employee, count, draw), draw.sample(FIRST_NAMES, count)
-    emails, leads = [address(name) for name in first_names], dict(zip(DEPARTMENTS, ids, strict=False))
+    emails, leads = [*map(_ADDRESSES.get, first_names)], dict(zip(DEPARTMENTS, ids, strict=False))
     world.fill(
         Employee,
         ids,
         map(" ".join, zip(first_names, draw.sample(LAST_NAMES, count), strict=True)),
         emails,
         _DEPARTMENTS,
-        [fixed or drawn for fixed, drawn in zip(_LEVELS, draw.choices(LEVELS[:3], count), strict=True)],
-        ["active"] * count,
-        [fixed or drawn for fixed, drawn in zip(_TERRITORIES, draw.choices(TERRITORIES, count), strict=True)],
+        map(_FIXED.get, _LEVELS, draw.choices(LEVELS[:3], count)),
+        repeat("active"),
+        map(_FIXED.get, _TERRITORIES, draw.choices(TERRITORIES, count)),
         _SPECIALTIES,
-        ["" if level == "lead" else leads[department] for department, level, _, _ in _POSTS],
-        map(ACCESS.get, _DEPARTMENTS),
-        [email if team == "support" else "" for email, team in zip(emails, _DEPARTMENTS, strict=True)],
+        [""] * len(leads) + [*map(leads.get, _DEPARTMENTS[len(leads) :])],
+        _ACCESS,
+        map(mul, emails, _IN_SUPPORT),
     )
 
 

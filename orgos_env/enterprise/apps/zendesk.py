@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from operator import itemgetter
 from typing import Any, Literal
 
 from pydantic import Field
@@ -41,21 +42,17 @@ class ListTickets(Listing):
     agent_email: str | None = Field(default=None, description="Email.")
 
     def apply(self, world: World, /) -> Result:
-        tickets: Iterable[Ticket] = world.all(Ticket)
+        tickets: Iterable[Ticket] = world.by_id(Ticket)
         if self.state:
             wanted = ("new", "open") if self.state == "unresolved" else (self.state,)
             tickets = [ticket for ticket in tickets if ticket.state in wanted]
 
+        now = world.now
+
         def row(t: Ticket) -> tuple[Any, ...]:
-            return (
-                t[0],
-                t.subject,
-                t.customer_id,
-                t.state,
-                t.urgency,
-                t.agent_email,
-                age(world.now - t.opened),
-            )
+            number, subject, _, customer, urgency, agent, opened, acknowledged, resolved = t[:9]
+            state = "resolved" if resolved else "new" if acknowledged is None else "open"
+            return number, subject, customer, state, urgency, agent, age(now - opened)
 
         return self.page(tickets, _COLUMNS, row, customer_id=self.customer_id, agent_email=self.agent_email)
 
@@ -163,6 +160,7 @@ class CreateAgentProfile(Operation):
 
 
 _NEW, _OPEN, _RESOLVED, _LINKED = 8, 16, 16, 6
+_OLD_TIMES, _NEW_TIMES = tuple(range(-20 * DAY, -DAY, DAY)), tuple(range(-10 * HOUR, 0))
 
 
 def _populate(world: World, draw: Draw) -> None:
@@ -171,13 +169,14 @@ def _populate(world: World, draw: Draw) -> None:
     agents = [person.email for person in world.all(Employee) if person.agent_profile and person.manager_id]
     issues = list(islice((issue for issue in world.all(Issue) if issue.status != "closed"), _LINKED))
     unlinked = count - len(issues)
-    symptoms = [(issue.title, issue.component) for issue in issues] + [*draw.choices(SYMPTOMS, unlinked)]
-    customers = [account.account_id for account in draw.choices(list(world.all(Account)), unlinked)]
-    opened = draw.choices(range(-20 * DAY, -DAY, DAY), old) + draw.choices(range(-10 * HOUR, 0), _NEW)
+    symptoms = [(issue.title, issue.component) for issue in issues] + draw.choices(SYMPTOMS, unlinked)
+    customers = draw.choices(world.ids(Account), unlinked)
+    opened = draw.choices(_OLD_TIMES, old) + draw.choices(_NEW_TIMES, _NEW)
     world.fill(
         Ticket,
         world.new_ids(Ticket, count, draw),
-        *zip(*symptoms, strict=True),
+        map(itemgetter(0), symptoms),
+        map(itemgetter(1), symptoms),
         [issue.customer_id for issue in issues] + customers,
         draw.choices(PRIORITIES, old) + draw.choices(("", "P2", "P3"), _NEW),
         (agents * old)[:old] + [""] * _NEW,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from orgos_env.core import Calls, Steps
 from orgos_env.engine.data.clock import DAY
+from orgos_env.engine.data.world import changed
 from orgos_env.enterprise.apps import workday, zendesk
 from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.desk import Desk, Row
@@ -42,11 +43,11 @@ def agents(scene: Scene) -> list[Employee]:
 def fill_queue(scene: Scene, agent: Employee, size: int) -> list[Ticket]:
     """Bring an agent's unresolved tickets up to `size`, first by reopening resolved ones."""
     world, draw = scene.world, scene.draw
-    queue = [
-        world.put(t._replace(resolved=False)) for t in [*world.all(Ticket)] if t.agent_email == agent.email
-    ]
-    for ticket in queue[size:]:
-        world.put(ticket._replace(resolved=True))
+    email = agent.email
+    queue = [ticket for ticket in world.all(Ticket) if ticket.agent_email == email]
+    for place, ticket in enumerate(queue):
+        if ticket.resolved != (place >= size):
+            queue[place] = world.put(changed(ticket, {"resolved": place >= size}))
     for account in draw.choices(scene.customers, max(size - len(queue), 0)):
         age = draw.integer(1, 20) * DAY
         queue.append(scene.open_ticket(account, scene.symptom(), age=age, agent_email=agent.email))
