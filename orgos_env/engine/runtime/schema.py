@@ -12,7 +12,8 @@ _TRANSFER = 3
 
 def draw_names(apps: Sequence[App], drift: Drift, split: str, draw: Draw) -> tuple[dict[str, Names], ...]:
     """Each app's names at the start, and the next names of those that change in mid-episode."""
-    start, later = {}, {}
+    start: dict[str, Names] = {}
+    later: dict[str, Names] = {}
     for app in apps:
         # Two draws for every app, in order, so that an app added at the end leaves the others' names alone.
         version, changes = draw.integer(0, _TRANSFER - 1), draw.chance(0.5)
