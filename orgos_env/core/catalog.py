@@ -18,7 +18,8 @@ from orgos_env.core.decoding import (
 )
 from orgos_env.core.parsing.arguments import coerce
 from orgos_env.core.parsing.envelope import Envelope
-from orgos_env.core.parsing.markup import first_mark, marked_call, python_call
+from orgos_env.core.parsing.markup import first_mark, marked_call
+from orgos_env.core.parsing.python import python_call
 from orgos_env.core.result import Refusal, echo, suggest
 from orgos_env.core.thinking import split_thinking
 

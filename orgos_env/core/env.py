@@ -13,6 +13,7 @@ from orgos_env.core.episode import Episode, Step
 from orgos_env.core.grade import Grade
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT, Simulator
 from orgos_env.core.spaces import ActionSpace, Observation, ObservationSpace
+from orgos_env.core.task import Steps
 
 ObservationT = TypeVar("ObservationT", bound=Observation)
 
@@ -133,14 +134,18 @@ def reference_actions(env: gymnasium.Env[Any, Any], *, from_start: bool = False)
     inner = env.unwrapped
     if not isinstance(inner, SimulatorEnv):
         raise TypeError(f"{type(inner).__name__} is not one of this library's environments.")
-    now = inner.episode
-    solved, taken = _solved(Episode(inner.simulator, now.key)), len(now.trace)
+    now, fresh = inner.episode, Episode(inner.simulator, inner.episode.key)
+    solved, taken = _solved(fresh, fresh.reference()), len(now.trace)
+    actions = _actions(solved.trace)
     if from_start or now.done or not taken:
-        return _actions(solved.trace)
+        return actions
+    attempts = [_solved(now.fork(), _replay(actions))]
     # A solution is written for an untouched world, so it may stumble over what it now finds.
     with suppress(Exception):
-        if (resumed := _solved(now.fork())).grade().success:
-            return _actions(resumed.trace[taken:])
+        attempts.append(_solved(now.fork(), now.reference()))
+    best = max(attempts, key=lambda episode: episode.grade().score)
+    if best.grade().success:
+        return _actions(best.trace[taken:])
     if solved.trace[:taken] == now.trace:
         return _actions(solved.trace[taken:])
     raise RuntimeError(
@@ -149,10 +154,15 @@ def reference_actions(env: gymnasium.Env[Any, Any], *, from_start: bool = False)
     )
 
 
-def _solved(episode: Episode) -> Episode:
-    if not episode.play(episode.reference()).done:
+def _solved(episode: Episode, steps: Steps) -> Episode:
+    if not episode.play(steps).done:
         episode.step(Finish())
     return episode
+
+
+def _replay(actions: Sequence[Action]) -> Steps:
+    for action in actions:  # noqa: UP028  A list's iterator cannot be sent results.
+        yield action
 
 
 def _actions(trace: Sequence[Step]) -> list[Action]:

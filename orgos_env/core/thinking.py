@@ -23,12 +23,14 @@ _MARKS = {
 _CHANNELS = {
     r"<\|channel\|>analysis\s*<\|message\|>": r"<\|end\|>|(?=<\|start\|>|<\|channel\|>)",  # gpt-oss
     r"<\|think\|>": r"<\|end\|>",  # Solar
+    r"<\|content_thinking\|>": r"<\|end_message\|>",  # Inkling
+    r"to=self<\|message\|>": r"<\|eo[mt]\|>",  # Muse
 }
 
 _BLOCKS = [(re.compile(opening), re.compile(end)) for opening, end in (_MARKS | _CHANNELS).items()]
 _OPENINGS, _ENDS = "|".join(_MARKS | _CHANNELS), "|".join(_MARKS.values())
 _QUOTED_VALUE = r'[:,=\[]\s*+"(?:[^"\\]++|\\.)*+"(?=\s*+[,)}\]])'
-_ANY_MARK = re.compile(f"(?=[<\\[◁Ha])(?:{_OPENINGS}|{_ENDS})")
+_ANY_MARK = re.compile(f"(?=[<\\[◁Hat])(?:{_OPENINGS}|{_ENDS})")
 _TOKEN = re.compile(f"(?P<opening>{_OPENINGS})|(?P<end>{_ENDS})|{_QUOTED_VALUE}", re.DOTALL)
 _LEFT_OPEN = re.compile(rf"({_OPENINGS})\s*\Z")
 

@@ -1,30 +1,24 @@
 """Calls in a model family's own markup, where the name stands outside any JSON object."""
 
-import ast
 import json
 import re
 from collections.abc import Callable
 from typing import Any
 
 from orgos_env.core.decoding import leading_object, without_repeats
+from orgos_env.core.parsing.python import as_json, python_call
 from orgos_env.core.result import Refusal
-
-Call = dict[str, Any]
 
 _NAME = r"([\w.-]++)"
 _SPECIAL = r"<\uff5c[^<>]{1,40}\uff5c>"  # DeepSeek writes its tokens between full-width bars.
-_TAG = r"(?:\uff5cDSML\uff5c)?"
+_TAG = r"(?:\uff5cDSML\uff5c ?|\w++:)?"  # A namespace.
 _ARGUMENT = re.compile(
     rf'\s*+(?:<{_TAG}parameter(?:=| name="){_NAME}[^<>]*+>|<arg_key>{_NAME}</arg_key>\s*+<arg_value>)'
     rf"(.*?)(?:</{_TAG}parameter>|</arg_value>)",
     re.DOTALL,
 )
-_END_OF_TAGS = re.compile(rf"\s*+(?:</|<{_TAG}/|\Z)")
+_END_OF_TAGS = re.compile(r"\s*+(?:</|\Z)")
 _GEMMA_QUOTE = re.compile(r'<\|"\|>|<escape>')
-_WHOLE_PYTHON_CALL = re.compile(
-    r"\s*+(?:(?:```\w*+|<[\w|]++>)\s*+)*+(\[?\s*+[\w.]++\(.*\)\s*+\]?)\s*+(?:(?:```|<[\w|/]++>)\s*+)*+",
-    re.DOTALL,
-)
 
 
 def _tagged(text: str) -> dict[str, Any]:
@@ -33,7 +27,7 @@ def _tagged(text: str) -> dict[str, Any]:
         return leading_object(text)
     pairs, end = [], 0
     while argument := _ARGUMENT.match(text, end):
-        pairs.append((argument[1] or argument[2], argument[3].strip("\n")))
+        pairs.append((argument[1] or argument[2], as_json(argument[3].strip("\n"))))
         end = argument.end()
     if not _END_OF_TAGS.match(text, end):
         raise Refusal("invalid_json", "An argument of the call is broken or cut off. Close each tag.")
@@ -70,7 +64,7 @@ def first_mark(text: str) -> int:
     return opening.start() if opening else len(text)
 
 
-def marked_call(text: str) -> tuple[int, Call] | None:
+def marked_call(text: str) -> tuple[int, dict[str, Any]] | None:
     """The position of the first call in markup, and its `name` and `arguments`. A broken one is a `Refusal`.
 
     >>> marked_call('[TOOL_CALLS]list_accounts[ARGS]{"limit": 1}')
@@ -82,23 +76,3 @@ def marked_call(text: str) -> tuple[int, Call] | None:
         return None
     arguments = _READERS[opening.lastindex - 1](text[opening.end() :])
     return opening.start(), {"name": opening[opening.lastindex], "arguments": arguments}
-
-
-def python_call(text: str) -> Call | None:
-    """A call written as Python, as by Llama 4. It must be the whole text, since prose mentions calls too."""
-    if not (whole := _WHOLE_PYTHON_CALL.fullmatch(text)):
-        return None
-    try:
-        node = ast.parse(whole[1].rstrip(), mode="eval").body
-        node = node.elts[0] if isinstance(node, ast.List) else node
-        if not isinstance(node, ast.Call) or node.args:
-            return None
-        pairs = [(str(keyword.arg), _literal(keyword.value)) for keyword in node.keywords]
-        return {"name": ast.unparse(node.func), "arguments": without_repeats(pairs)}
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        return None
-
-
-def _literal(node: ast.expr) -> Any:
-    """A literal's value. Models also write JSON's `true`, `false` and `null` here."""
-    return json.loads(node.id) if isinstance(node, ast.Name) else ast.literal_eval(node)

@@ -164,14 +164,14 @@ def test_reference_actions_carry_on_from_any_point_of_the_solution(env_class, ta
     assert reference_actions(env) == solution
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_reference_actions_after_other_steps_meet_the_faults_where_they_now_fall(seed):
-    env = started(OrgOSEnv, "bug_fix", "expert", seed)
-    env.step({"operation": "list_tickets"})
-    env.step("hm")
+def test_reference_actions_do_not_create_again_what_earlier_steps_created():
+    env = started(OrgOSEnv, "bug_fix", seed=7)
+    solution = reference_actions(env)
+    for action in solution[: len(solution) * 2 // 3]:
+        env.step(action)
     for action in reference_actions(env):
         env.step(action)
-    assert env.grade.success
+    assert env.grade.score == 1
 
 
 def test_reference_actions_refuse_an_episode_that_is_spoiled():
