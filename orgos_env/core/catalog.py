@@ -1,6 +1,7 @@
 """Whatever an agent sends becomes an `Action` or a `Refusal`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -76,7 +77,10 @@ class Catalog(Mapping[str, type[Action]]):
 
     def build(self, name: str, arguments: object) -> Action:
         """Read a tool call: an operation's name, and its arguments as a dict or as JSON text."""
-        return _validate(self._type(name), as_object(arguments, "The arguments"))
+        action_type = self._type(name)
+        if type(arguments) is dict and not arguments and (bare := _without_arguments(action_type)):
+            return bare
+        return _validate(action_type, as_object(arguments, "The arguments"))
 
     def _type(self, name: str) -> type[Action]:
         if action_type := self._types.get(name) or self._types.get(bare_name(name)):
@@ -121,6 +125,15 @@ def pick(word: str, choices: Iterable[str]) -> str | None:
     """The choice that a word stands for, ignoring letter case and outer spaces."""
     folded = fold(word)
     return next((choice for choice in choices if choice.casefold() == folded), None)
+
+
+@lru_cache(maxsize=4096)
+def _without_arguments(action_type: type[Action]) -> Action | None:
+    """The one action that every call with no arguments stands for, unless a default cannot be shared."""
+    for field in action_type.model_fields.values():
+        if field.is_required() or field.default_factory or isinstance(field.default, list | dict):
+            return None
+    return _validate(action_type, {})
 
 
 def _validate(action_type: type[Action], given: dict[str, Any]) -> Action:

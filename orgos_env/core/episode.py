@@ -46,7 +46,8 @@ class Episode:
 
     @property
     def done(self) -> bool:
-        return self.terminated or self.state.steps >= self.state.step_limit
+        state = self.state
+        return self._finished or state.steps >= state.step_limit or state.over
 
     def step(self, sent: object) -> Result:
         """Send a typed action, a dict or JSON text. The agent's mistakes are returned, never raised."""
@@ -71,12 +72,13 @@ class Episode:
         state.steps += 1
         try:
             action = read()
-            if isinstance(action, Finish):
+            final = type(action).kind == "final"
+            if final and isinstance(action, Finish):
                 state.steps -= 1
                 result: Result = {"finished": True}
             else:
                 result = state.annotate(state.perform(action))
-            self._finished = action.kind == "final" and "error" not in result
+            self._finished = final and "error" not in result
         except Refusal as refusal:
             result = state.annotate(refusal.result)
         self.trace += (Step(action, to_text(result), result.get("error")),)
