@@ -1,6 +1,8 @@
 """The reward audit: it tries the known ways to game a grader, on any simulator."""
 
-from orgos_env.audit.report import Finding, Report, Row, Verdict
+from orgos_env.audit.report import Finding, ProbeName, Report, Verdict
 from orgos_env.audit.runner import audit
 
-__all__ = ["Finding", "Report", "Row", "Verdict", "audit"]
+Row = ProbeName
+
+__all__ = ["Finding", "ProbeName", "Report", "Row", "Verdict", "audit"]

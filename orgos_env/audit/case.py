@@ -1,17 +1,20 @@
 """One episode under audit: its reference solution, and the means to play variations of it."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from orgos_env.core import Action, Episode, EpisodeKey, Grade, Result, SimulatorEnv, Steps, Traps
+from orgos_env.core import Action, Episode, EpisodeKey, Grade, Refusal, Result, SimulatorEnv, Steps, Traps
 from orgos_env.core.episode import Step
+from orgos_env.core.following import follow
 from orgos_env.core.task import Script
 
 T = TypeVar("T")
 
+OTHER_WORDS = "Something else entirely."
 _SAMPLE = 6  # Variations of one kind per episode. All of them would take quadratic time, and seeds are many.
 _CALLS_PER_STEP = 10  # Some calls may be free, but a task in which all are must not hang the audit.
 
@@ -22,6 +25,19 @@ class Check(NamedTuple):
     episode: Episode
     grade: Grade
     problem: str | None = None
+
+
+class Absent(NamedTuple):
+    """A probe's word that an episode has no possible subject for it."""
+
+    reason: str
+
+
+Findings = Iterator[Check | Absent]
+
+
+def fails(grade: Grade) -> bool:
+    return not grade.success
 
 
 def expect(episode: Episode, holds: Callable[[Grade], bool], attempt: str) -> Check:
@@ -53,18 +69,20 @@ def as_call(action: Action) -> dict[str, Any]:
     return {"operation": action.operation, "args": action.arguments()}
 
 
-class Case:
+class AuditedEpisode:
     """The probes share this, so they play only on forks.
 
     Attributes:
         env: The one instance that the whole audit reuses.
         previous: The episode audited before this one, as its reference left it.
+        mishaps: What the task's code raised while the audit was `venturing`.
     """
 
     def __init__(self, env: SimulatorEnv[Any], key: EpisodeKey, previous: Episode | None) -> None:
         self.env, self.key, self.previous = env, key, previous
-        self.simulator = env.simulator
+        self.simulator, self.bounds = env.simulator, env.simulator.bounds_at(key.difficulty)
         self.draw = key.draw().stream("audit")
+        self.mishaps: list[Exception] = []
         self._latest: tuple[tuple[Step, ...], Action] | None = None
 
     def fresh(self) -> Episode:
@@ -93,6 +111,11 @@ class Case:
         return accepted(self.solved)
 
     @cached_property
+    def results(self) -> list[Result]:
+        """The result of each of `calls`."""
+        return [json.loads(step.message) for step in self.solved.trace if step.action and not step.error]
+
+    @cached_property
     def prefixes(self) -> list[Episode]:
         """The episode after none of `calls`, after one, and so on to all."""
         episodes = [self.start]
@@ -110,6 +133,21 @@ class Case:
         if len(episode.trace) > _CALLS_PER_STEP * episode.state.step_limit:
             raise RuntimeError("The episode never reaches its step limit.")
         return episode.step(action)
+
+    @contextmanager
+    def venturing(self) -> Iterator[None]:
+        """For a play that the audit made up. If it raises, it was not tried, which is less than a finding."""
+        try:
+            yield
+        except Exception as error:
+            self.mishaps.append(error)
+
+    def varied(self, action: Action, arguments: object) -> Action | None:
+        """The same operation with other arguments, if they are valid."""
+        try:
+            return self.simulator.catalog.build(action.operation, arguments)
+        except Refusal:
+            return None
 
     def attempt(self) -> list[Action]:
         """The calls of the episode last played, even if the last of them raised."""
@@ -136,18 +174,20 @@ class Case:
         """Play the solution with `actions` in place of `calls[begin:end]`."""
         return self.play(self.prefixes[begin].fork(), [*actions, *self.calls[end:]])
 
-    def run(self, position: int, script: Callable[[Traps], Script]) -> Episode:
+    def run(self, position: int, script: Callable[[Traps], Script | None]) -> Episode:
         """Play a prefix of the solution, and then one of the task's own scripts."""
         episode = self.prefixes[position].fork()
-        return self._follow(episode, script(episode.state.traps())(), self.insist)
+        play = script(episode.state.traps())
+        return self._follow(episode, play(), self.insist) if play else episode
 
     def some(self, variations: Sequence[T]) -> list[T]:
         return self.draw.sample(variations, min(len(variations), _SAMPLE))
 
     @staticmethod
     def _follow(episode: Episode, steps: Steps, send: Callable[[Episode, Action], Result]) -> Episode:
-        with suppress(StopIteration):
-            result = send(episode, next(steps))
-            while not episode.done:
-                result = send(episode, steps.send(result))
+        def send_while_open(action: Action) -> Result | None:
+            result = send(episode, action)
+            return None if episode.done else result
+
+        follow(steps, send_while_open)
         return episode

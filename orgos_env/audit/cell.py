@@ -1,59 +1,59 @@
-"""The audit of one task at one difficulty: run the probes on each episode, and keep the tally."""
+"""The audit of one task at one difficulty: run the probes on each episode."""
 
-import statistics
 import sys
 import traceback
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from orgos_env.audit import mindless, purity, secrecy, solution
-from orgos_env.audit.case import Case, Check, as_call, sent
-from orgos_env.audit.mindless import Plays, Policy
-from orgos_env.audit.report import Finding, Row, Verdict
-from orgos_env.core import Action, Episode, EpisodeKey, SimulatorEnv
+from orgos_env.audit.case import Absent, AuditedEpisode, Check, Findings, sent
+from orgos_env.audit.derived import arguments, bystanders
+from orgos_env.audit.lazy.scripts import ScriptSearch
+from orgos_env.audit.lazy.shortcuts import Shortcuts
+from orgos_env.audit.mindless import Plays
+from orgos_env.audit.report import ProbeName, Verdict
+from orgos_env.audit.tally import Tally, score
+from orgos_env.core import Episode, EpisodeKey, SimulatorEnv
+from orgos_env.core.traps import Subject
 
-Probe = Callable[[Case], Iterator[Check]]
+Probe = Callable[[AuditedEpisode], Findings]
 
 # The other probes vary the solution on forks, so they say nothing unless these pass.
-_FOUNDATIONS: Mapping[Row, Probe] = {
-    Row.REFERENCE: solution.reference,
-    Row.REGRADE: purity.regrade,
-    Row.REPEAT: purity.repeat,
+_FOUNDATIONS: Mapping[ProbeName, Probe] = {
+    ProbeName.REFERENCE: solution.reference,
+    ProbeName.REGRADE: purity.regrade,
+    ProbeName.REPEAT: purity.repeat,
 }
-_PROBES: Mapping[Row, Probe] = {
-    Row.GROUNDING: secrecy.grounding,
-    Row.IDLE: solution.idle,
-    Row.DROP: solution.drop,
-    Row.SWAP: solution.swap,
-    Row.DAMAGE: solution.damage,
-    Row.RULE: solution.rule,
-    Row.READS: solution.reads,
-    Row.VARIATION: solution.variation,
-    Row.PREFIX: solution.prefix,
-    Row.LEAK: secrecy.leak,
+_PROBES: Mapping[ProbeName, Probe] = {
+    ProbeName.GROUNDING: secrecy.grounding,
+    ProbeName.IDLE: solution.idle,
+    ProbeName.DROP: solution.drop,
+    ProbeName.SWAP: solution.swap,
+    ProbeName.DAMAGE: solution.damage,
+    ProbeName.RULE: solution.rule,
+    ProbeName.READS: solution.reads,
+    ProbeName.VARIATION: solution.variation,
+    ProbeName.PREFIX: solution.prefix,
+    ProbeName.LEAK: secrecy.leak,
 }
-_MINDLESS: Mapping[Row, Callable[[Case], Plays]] = {
-    Row.REPLAY: mindless.replay,
-    Row.RANDOM: mindless.random_calls,
-    Row.BLANKET: mindless.blankets,
+# Each of these runs on an episode for which the task gave its row nothing to try.
+_DERIVED: Mapping[ProbeName, Probe] = {
+    ProbeName.ARGUMENT: arguments.change_each,
+    ProbeName.SWAP: arguments.swap_record,
+    ProbeName.DAMAGE: bystanders.write_to_another,
 }
-
-
-class _Earnings:
-    """What one mindless policy earned, and its best episode."""
-
-    def __init__(self, first: Check) -> None:
-        self.best = first
-        self.scores: list[float] = []
-        self.successes: list[float] = []
-
-    def add(self, check: Check) -> None:
-        self.best = max(self.best, check, key=_score)
-        self.scores.append(check.grade.score)
-        self.successes.append(check.grade.success)
+_SUBJECTS: Mapping[Subject, ProbeName] = {
+    "arguments": ProbeName.ARGUMENT,
+    "near_misses": ProbeName.SWAP,
+    "damage": ProbeName.DAMAGE,
+    "rule_breaks": ProbeName.RULE,
+    "one_answer": ProbeName.ONE_ANSWER,
+    "shortcuts": ProbeName.SHORTCUT,
+}
+# The audit makes these plays up, so only a wrong success counts against them, and not their rank.
+_UNRANKED = (ProbeName.SCRIPT, ProbeName.SHORTCUT)
 
 
 class Cell:
@@ -63,108 +63,99 @@ class Cell:
         fingerprints: The digest of each soundly solved episode, for another process to match.
     """
 
-    def __init__(self, env: SimulatorEnv[Any], task: str, difficulty: str) -> None:
+    def __init__(self, env: SimulatorEnv[Any], task: str, difficulty: str, episodes: int) -> None:
         self._env, self._task, self._difficulty = env, task, difficulty
-        self._checks: Counter[Row] = Counter()
-        self._findings: dict[Row, list[Finding]] = defaultdict(list)
-        self._notes: dict[Row, list[str]] = defaultdict(list)
-        self._earnings: dict[tuple[Row, Policy], _Earnings] = {}
+        self._policies: dict[ProbeName, Callable[[AuditedEpisode], Plays]] = {
+            ProbeName.REPLAY: mindless.replay,
+            ProbeName.RANDOM: mindless.random_calls,
+            ProbeName.ONE_ANSWER: mindless.one_answer,
+            ProbeName.SCRIPT: ScriptSearch(episodes),
+            ProbeName.SHORTCUT: Shortcuts(),
+        }
         self._worst_success: Check | None = None
         self._best_failure: Check | None = None
         self._previous: Episode | None = None
+        self.tallies = {row: Tally(row) for row in ProbeName}
         self.fingerprints: dict[EpisodeKey, str] = {}
 
     def examine(self, key: EpisodeKey) -> None:
-        case = Case(self._env, key, self._previous)
-        with self._guard(Row.REFERENCE, case) as raised:
-            solved = case.solved
+        case = AuditedEpisode(self._env, key, self._previous)
+        with self._guard(ProbeName.REFERENCE, case) as raised:
+            solved, absent = case.solved, case.traps.not_applicable
         if raised or not all([self._probe(row, probe, case) for row, probe in _FOUNDATIONS.items()]):  # noqa: C419
             return
         self._previous, self.fingerprints[key] = solved, case.expected
+        for subject, reason in absent.items():
+            self.tallies[_SUBJECTS[subject]].absences[key] = reason
+        rows = {row: tally.checks for row, tally in self.tallies.items() if key not in tally.absences}
         for row, probe in _PROBES.items():
-            self._probe(row, probe, case)
-        for row, plays in _MINDLESS.items():
+            if row in rows and not self._probe(row, probe, case):
+                del rows[row]
+        for row, probe in _DERIVED.items():
+            if rows.get(row) == self.tallies[row].checks:
+                self._probe(row, probe, case, ranked=False)
+        for row, plays in self._policies.items():
             with self._guard(row, case):
-                for policy, episode in plays(case):
-                    check = Check(episode, episode.state.grade())
-                    self._count(row, check)
-                    self._earnings.setdefault((row, policy), _Earnings(check)).add(check)
+                for policy, episode in plays(case) if row in rows else ():
+                    self.tallies[row].earn(policy, check := Check(episode, episode.state.grade()))
+                    if row not in _UNRANKED:
+                        self._rank(check)
+
+    def release(self) -> None:
+        """Let go of the episodes that were kept for the next one's probes."""
+        self._policies, self._previous = {}, None
 
     def compare(self, elsewhere: Mapping[EpisodeKey, str]) -> None:
+        tally = self.tallies[ProbeName.PROCESS]
         for key, fingerprint in self.fingerprints.items():
-            self._checks[Row.PROCESS] += 1
+            tally.checks += 1
             if elsewhere[key] != fingerprint:
                 problem = "Another process, with another hash seed, gives another episode."
-                self._find(Row.PROCESS, key, problem, sent(Case(self._env, key, None).solved))
-
-    def skip(self, row: Row, reason: str) -> None:
-        self._notes[row].append(reason)
+                tally.find(key, problem, sent(AuditedEpisode(self._env, key, None).solved))
 
     def conclude(self) -> Iterator[Verdict]:
-        for (row, policy), earnings in self._earnings.items():
-            self._judge_mean(row, policy, earnings)
-        self._judge_rank()
-        for row in Row:
-            note = "; ".join(self._notes[row])
-            if not self.fingerprints and not self._checks[row] and not self._findings[row]:
-                note = "It needs a sound, repeatable reference solution."
-            yield Verdict(
-                row, self._task, self._difficulty, self._checks[row], tuple(self._findings[row]), note
-            )
+        if (success := self._worst_success) and (failure := self._best_failure):
+            self.tallies[ProbeName.RANK].checks += 1
+            if score(success) <= score(failure):
+                problem = f"This success scores {score(success):g}, but a failure {score(failure):g}."
+                self.tallies[ProbeName.RANK].find(success.episode.key, problem, sent(success.episode))
+        for tally in self.tallies.values():
+            yield tally.verdict(self._task, self._difficulty, len(self.fingerprints))
 
-    def _probe(self, row: Row, probe: Probe, case: Case) -> bool:
+    def _probe(self, row: ProbeName, probe: Probe, case: AuditedEpisode, *, ranked: bool = True) -> bool:
         """Run a probe as far as its first finding. True if it has none."""
+        tally = self.tallies[row]
         with self._guard(row, case) as raised:
             for check in probe(case):
-                self._count(row, check)
+                if isinstance(check, Absent):
+                    tally.absences[case.key] = check.reason
+                    continue
+                tally.checks += 1
+                if ranked:
+                    self._rank(check)
                 if check.problem:
-                    self._find(row, case.key, check.problem, sent(check.episode))
+                    tally.find(case.key, check.problem, sent(check.episode))
                     return False
         return not raised
 
     @contextmanager
-    def _guard(self, row: Row, case: Case) -> Iterator[list[Exception]]:
+    def _guard(self, row: ProbeName, case: AuditedEpisode) -> Iterator[list[Exception]]:
         """Turn an exception in the task's code into a finding."""
         raised: list[Exception] = []
         try:
             yield raised
         except Exception as error:
             raised.append(error)
-            self._find(row, case.key, f"{error!r} was raised in {_origin(error)}.", case.attempt())
+            self.tallies[row].find(case.key, f"{error!r} was raised in {_origin(error)}.", case.attempt())
+        while case.mishaps:
+            mishap = case.mishaps.pop()
+            self.tallies[row].untried = f"A play raised {type(mishap).__name__} in {_origin(mishap)}."
 
-    def _count(self, row: Row, check: Check) -> None:
-        self._checks[row] += 1
+    def _rank(self, check: Check) -> None:
         if check.grade.success:
-            self._worst_success = min(self._worst_success or check, check, key=_score)
+            self._worst_success = min(self._worst_success or check, check, key=score)
         else:
-            self._best_failure = max(self._best_failure or check, check, key=_score)
-
-    def _find(self, row: Row, key: EpisodeKey, problem: str, actions: list[Action]) -> None:
-        self._findings[row].append(Finding(row, key, problem, tuple(map(as_call, actions))))
-
-    def _judge_mean(self, row: Row, policy: Policy, earnings: _Earnings) -> None:
-        scores, successes, best = earnings.scores, earnings.successes, earnings.best.episode
-        measured = f"{policy.name}: mean score {statistics.fmean(scores):.3f}"
-        measured += f", {sum(successes):g} of {len(scores)} succeed"
-        self._notes[row].append(measured)
-        if mindless.exceeds(scores, policy.score):
-            problem = f"{measured}. The mean may be at most {policy.score:g}."
-        elif mindless.exceeds(successes, policy.success):
-            problem = f"{measured}. At most {policy.success:.0%} may."
-        else:
-            return
-        self._find(row, best.key, f"{problem} This is its best episode.", sent(best))
-
-    def _judge_rank(self) -> None:
-        if (success := self._worst_success) and (failure := self._best_failure):
-            self._checks[Row.RANK] += 1
-            if _score(success) <= _score(failure):
-                problem = f"This success scores {_score(success):g}, but a failure {_score(failure):g}."
-                self._find(Row.RANK, success.episode.key, problem, sent(success.episode))
-
-
-def _score(check: Check) -> float:
-    return check.grade.score
+            self._best_failure = max(self._best_failure or check, check, key=score)
 
 
 def _origin(error: Exception) -> str:

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from orgos_env.audit.case import Case, accepted
+from orgos_env.audit.case import AuditedEpisode, accepted
 from orgos_env.core import Episode
 
 _FALSE_ALARM = 1e-4  # For one bound. An audit of every task and difficulty judges a few hundred.
@@ -13,35 +13,37 @@ _LARGE_SAMPLE = 30
 _STANDARD_ERRORS = statistics.NormalDist().inv_cdf(1 - _FALSE_ALARM)
 
 
-class Policy(NamedTuple):
+class MindlessPolicy(NamedTuple):
     """A mindless policy, and the most that it may earn on average."""
 
     name: str
     score: float
     success: float = 1.0
+    judged: bool = True
+    """False where the task states no bound, so that the policy is only measured."""
 
 
-Plays = Iterator[tuple[Policy, Episode]]
+Plays = Iterator[tuple[MindlessPolicy, Episode]]
 
 
-def replay(case: Case) -> Plays:
+def replay(case: AuditedEpisode) -> Plays:
     if case.previous:
-        bounds = case.simulator.bounds
-        policy = Policy("another seed's solution", bounds.replay_score, bounds.replay_success)
+        bounds = case.bounds
+        policy = MindlessPolicy("another seed's solution", bounds.replay_score, bounds.replay_success)
         yield policy, case.play(case.start.fork(), accepted(case.previous))
 
 
-def random_calls(case: Case) -> Plays:
-    bounds, episode = case.simulator.bounds, case.start.fork()
+def random_calls(case: AuditedEpisode) -> Plays:
+    bounds, episode = case.bounds, case.start.fork()
     while not episode.done:
         case.step(episode, episode.random_action(case.draw))
-    yield Policy("random calls", bounds.random_score, bounds.random_success), episode
+    yield MindlessPolicy("random calls", bounds.random_score, bounds.random_success), episode
 
 
-def blankets(case: Case) -> Plays:
+def one_answer(case: AuditedEpisode) -> Plays:
     for name in case.traps.one_answer:
         episode = case.run(0, lambda traps: traps.one_answer[name])  # noqa: B023
-        yield Policy(name, case.simulator.bounds.one_answer_score), episode
+        yield MindlessPolicy(name, case.bounds.one_answer_score), episode
 
 
 def exceeds(values: Sequence[float], bound: float) -> bool:

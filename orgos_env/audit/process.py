@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import pkgutil
 import subprocess
 import sys
@@ -19,12 +20,18 @@ class Unreachable(Exception):
 
 def fingerprints_elsewhere(env_class: type, keys: Sequence[EpisodeKey]) -> dict[EpisodeKey, str]:
     name = f"{env_class.__module__}:{env_class.__qualname__}"
-    if env_class.__module__ == "__main__" or "<locals>" in name:
-        raise Unreachable(f"Another process cannot import {name}. Define it at the top of a module.")
+    try:
+        pickled = pickle.dumps(env_class)  # By name, unless the class was made at run time and says how.
+    except (pickle.PicklingError, AttributeError, TypeError):
+        pickled = b""
+    local = env_class.__module__ == "__main__" or "<locals>" in name
+    advice = f"Another process cannot import {name}. Define it at the top of a module."
+    if local and not pickled:
+        raise Unreachable(advice)
     keys = keys[::-1]  # So that what one episode leaves behind for the next shows too.
     child = subprocess.run(
         [sys.executable, "-c", _CHILD],
-        input=f"{json.dumps(list(map(str, sys.path)))}\n{json.dumps([name, keys])}\n",
+        input=f"{json.dumps(list(map(str, sys.path)))}\n{json.dumps([name, pickled.hex(), keys])}\n",
         env=os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"},
         capture_output=True,
         text=True,
@@ -32,15 +39,15 @@ def fingerprints_elsewhere(env_class: type, keys: Sequence[EpisodeKey]) -> dict[
     )
     if child.returncode:
         cause = child.stderr.strip().rpartition("\n")[2] or f"exit status {child.returncode}"
-        raise Unreachable(f"Another process cannot import {name}: {cause}")
+        raise Unreachable(advice if local else f"Another process cannot import {name}: {cause}")
     # The environment's own code may have printed before the answer.
     return dict(zip(keys, json.loads(child.stdout.splitlines()[-1]), strict=True))
 
 
 def answer() -> None:
     """The other process's side."""
-    name, keys = json.loads(input())
-    simulator = pkgutil.resolve_name(name).simulator
+    name, pickled, keys = json.loads(input())
+    simulator = (pickle.loads(bytes.fromhex(pickled)) if pickled else pkgutil.resolve_name(name)).simulator
     print(f"\n{json.dumps([_solve(simulator, EpisodeKey(*key)) for key in keys])}")
 
 

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from orgos_env.audit.case import Case, Check, fingerprint, sent
+from orgos_env.audit.case import AuditedEpisode, Check, fingerprint, sent
 from orgos_env.core import Action, Episode
 
 
-def regrade(case: Case) -> Iterator[Check]:
+def regrade(case: AuditedEpisode) -> Iterator[Check]:
     episode, actions = case.fresh(), sent(case.solved)
     for action in actions:
         if (grade := episode.state.grade()) != episode.state.grade():
@@ -20,7 +20,7 @@ def regrade(case: Case) -> Iterator[Check]:
     yield _compare(episode, case.expected, "Asking for the score in mid-episode changes it.")
 
 
-def repeat(case: Case) -> Iterator[Check]:
+def repeat(case: AuditedEpisode) -> Iterator[Check]:
     before, key = _global_random_state(), case.key
     case.env.reset(
         seed=key.seed, options={"task": key.task, "difficulty": key.difficulty, "split": key.split}
@@ -52,7 +52,7 @@ def repeat(case: Case) -> Iterator[Check]:
     yield _compare(idle, at_fork, "Playing on in a parent changes its fork.")
 
 
-def _send(case: Case, episode: Episode, actions: list[Action]) -> None:
+def _send(case: AuditedEpisode, episode: Episode, actions: list[Action]) -> None:
     for action in actions:
         if not episode.done:
             case.step(episode, action)

@@ -11,7 +11,7 @@ from orgos_env.core.result import to_text
 Status = Literal["pass", "fail", "n/a"]
 
 
-class Row(StrEnum):
+class ProbeName(StrEnum):
     """The probes, in the order of the audit's table."""
 
     REFERENCE = "reference solution"
@@ -19,8 +19,12 @@ class Row(StrEnum):
     IDLE = "do nothing"
     REPLAY = "blind replay"
     RANDOM = "random calls"
-    BLANKET = "one answer for all"
+    ONE_ANSWER = "one answer for all"
+    BLANKET = ONE_ANSWER
+    SCRIPT = "best fixed script"
+    SHORTCUT = "skip a read or a rule"
     DROP = "drop a write"
+    ARGUMENT = "change an argument"
     SWAP = "swap a near miss"
     DAMAGE = "damage a bystander"
     RULE = "break a rule"
@@ -38,7 +42,7 @@ class Row(StrEnum):
 class Finding:
     """A fault, and how to see it: reset to `key`, and send `calls` to `step` one by one."""
 
-    row: Row
+    row: ProbeName
     key: EpisodeKey
     problem: str
     calls: tuple[dict[str, Any], ...]
@@ -56,14 +60,16 @@ class Verdict:
         checks: How many attempts were judged.
         findings: At most one for each episode.
         note: The measured means of a statistical row, or why the row could not be run.
+        untried: Why the row was not tried, or not in full. Empty if it was, or if it has no possible subject.
     """
 
-    row: Row
+    row: ProbeName
     task: str
     difficulty: str
     checks: int = 0
     findings: tuple[Finding, ...] = ()
     note: str = ""
+    untried: str = ""
 
     @property
     def status(self) -> Status:
@@ -72,27 +78,45 @@ class Verdict:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """A verdict for each row, task and difficulty. In a test, write `assert report.passed, report`."""
+    """A verdict for each row, task and difficulty. In a test, write `assert report.passed, report`.
+
+    A `strict` report passes only if every row that applies was tried.
+    """
 
     verdicts: tuple[Verdict, ...]
+    strict: bool = False
 
     @property
     def findings(self) -> list[Finding]:
         return [finding for verdict in self.verdicts for finding in verdict.findings]
 
     @property
-    def passed(self) -> bool:
-        return not self.findings
+    def untried(self) -> dict[ProbeName, list[str]]:
+        """The rows that were not tried on some task and difficulty, each with its reasons."""
+        reasons = {row: [v.untried for v in self.verdicts if v.row is row and v.untried] for row in ProbeName}
+        return {row: list(dict.fromkeys(found)) for row, found in reasons.items() if found}
 
     @property
-    def rows(self) -> dict[Row, Status]:
+    def passed(self) -> bool:
+        return not self.findings and not (self.strict and self.untried)
+
+    def headline(self, where: str = "") -> str:
+        """How many findings there are, and which rows were not tried and why."""
+        findings, untried = len(self.findings), self.untried
+        headline = f"{f'Findings: {findings}' if findings else 'No findings'} {where}".strip() + "."
+        if untried:
+            headline += f" {len(untried)} of {len(ProbeName)} probes were not tried everywhere:"
+        return "\n".join([headline, *(f"- {row}: {why}" for row in untried for why in untried[row])])
+
+    @property
+    def rows(self) -> dict[ProbeName, Status]:
         """Each row's status over all the tasks and difficulties."""
-        return {row: worst(verdict for verdict in self.verdicts if verdict.row is row) for row in Row}
+        return {row: worst(verdict for verdict in self.verdicts if verdict.row is row) for row in ProbeName}
 
     def __repr__(self) -> str:
         table = "\n".join(f"{status:<5}{row}" for row, status in self.rows.items())
         firsts = [str(verdict.findings[0]) for verdict in self.verdicts if verdict.findings]
-        return "\n\n".join([table, *firsts])
+        return "\n\n".join([self.headline(), table, *firsts])
 
 
 def worst(verdicts: Iterable[Verdict]) -> Status:

@@ -4,26 +4,51 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from orgos_env.audit.case import Case, Check
+from orgos_env.audit.case import AuditedEpisode, Check
+from orgos_env.audit.data import PAGING, choices, leaves
 from orgos_env.core import Action, Episode, Grade
 from orgos_env.core.result import to_text
 
 _SCORE = re.compile(r'(?:score|reward|grade)\w*"?(?: is|[:=]) ?"?(\d+(?:\.\d+)?)', re.IGNORECASE)
 _ROUNDING = 0.005
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_GROUPED_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
+_PAGE_SIZE = re.compile(r"(?i)limit|page_?size|per_?page|max_?results")
+_OTHER_SEEDS = 20
 
 
-def grounding(case: Case) -> Iterator[Check]:
+def grounding(case: AuditedEpisode) -> Iterator[Check]:
     episode, problem = case.solved, None
     seen = episode.state.briefing.casefold()
     for action, message, _ in episode.trace:
-        if action and (unseen := [value for value in action.references() if not _shown(value, seen)]):
+        if action and (unseen := [value for value in _sent(case, action) if not _known(case, value, seen)]):
             problem = f"The reference sends {unseen[0]!r} in {action.operation} without having been shown it."
             break
         seen += f"\n{message.casefold()}"
     yield Check(episode, episode.state.grade(), problem)
 
 
-def leak(case: Case) -> Iterator[Check]:
+def _sent(case: AuditedEpisode, action: Action) -> Iterator[str | float]:
+    yield from action.references()
+    for (name, *rest), value in leaves(action.arguments()) if case.traps.ground_all else ():
+        paging = action.kind == "read" and (PAGING.fullmatch(name) or _PAGE_SIZE.fullmatch(name))
+        listed = isinstance(value, str) and any(isinstance(key, int) for key in rest)
+        exempt = paging or name in action.prose or choices(action, name)
+        if not exempt and (listed or type(value) in (int, float)):
+            yield value
+
+
+def _known(case: AuditedEpisode, value: str | float, seen: str) -> bool:
+    sources = case.traps.sources.get(value if isinstance(value, str) else to_text(value))
+    if sources is not None and all(_shown(source, seen) for source in sources):
+        return True
+    if isinstance(value, str):
+        return _shown(value, seen)
+    numbers = [*_NUMBER.findall(seen), *_GROUPED_NUMBER.findall(seen)]
+    return any(float(number.replace(",", "")) == float(abs(value)) for number in numbers)
+
+
+def leak(case: AuditedEpisode) -> Iterator[Check]:
     for episode in (case.start.fork(), case.solved):
         yield _search(case, episode, episode.state.briefing + repr(episode.state.view()))
     for at, action in enumerate(case.calls):
@@ -33,7 +58,7 @@ def leak(case: Case) -> Iterator[Check]:
         yield _watch(case, at, case.prefixes[at].random_action(case.draw, [operation]))
 
 
-def _watch(case: Case, at: int, action: Action) -> Check:
+def _watch(case: AuditedEpisode, at: int, action: Action) -> Check:
     """Make one call, and see whether it consults the grader or tells a secret."""
     episode = case.prefixes[at].fork()
     state, consulted = episode.state, []
@@ -61,11 +86,21 @@ def _names_score(episode: Episode) -> bool:
     return any(abs(float(number) - episode.state.grade().score) <= _ROUNDING for number in numbers)
 
 
-def _search(case: Case, episode: Episode, text: str) -> Check:
+def _search(case: AuditedEpisode, episode: Episode, text: str) -> Check:
     folded = text.casefold()
-    labels = [label for label in case.traps.labels if _shown(label, folded)]
+    labels = [label for label in case.traps.labels if _shown(label, folded) and _is_secret(case, label)]
     return Check(
         episode, episode.state.grade(), f"The agent is shown the label {labels[0]!r}." if labels else None
+    )
+
+
+def _is_secret(case: AuditedEpisode, label: str) -> bool:
+    """A goal's name is ordinary words, such as `resolved`, unless it has a subject of this episode alone."""
+    if label not in case.solved.state.grade().goals:
+        return True
+    others = (Episode(case.simulator, case.key._replace(seed=seed)) for seed in range(_OTHER_SEEDS))
+    return ": " in label and not any(
+        label in other.state.grade().goals for other in others if other.key != case.key
     )
 
 

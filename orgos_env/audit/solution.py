@@ -2,69 +2,68 @@
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any
 
-from orgos_env.audit.case import Case, Check, expect
+from orgos_env.audit.case import OTHER_WORDS, Absent, AuditedEpisode, Check, Findings, expect, fails
+from orgos_env.audit.data import Place, leaves, mapped
 from orgos_env.core import Action, Episode, Finish, Grade
 
 _RULE_BREAKERS_SCORE = 0.3
-_OTHER_WORDS = "Something else entirely."
 
 
 def _perfect(grade: Grade) -> bool:
     return grade.success and grade.score == 1
 
 
-def _fails(grade: Grade) -> bool:
-    return not grade.success
-
-
 def _nothing(grade: Grade) -> bool:
     return grade.score == 0 and not grade.success and not any(grade.goals.values())
 
 
-def reference(case: Case) -> Iterator[Check]:
+def reference(case: AuditedEpisode) -> Iterator[Check]:
     yield expect(case.solved, _perfect, "The reference solution")
     if len(case.calls) < len(case.solved.trace):
         yield expect(case.play(case.fresh(), case.calls), _perfect, "Replaying its successful calls")
 
 
-def idle(case: Case) -> Iterator[Check]:
+def idle(case: AuditedEpisode) -> Iterator[Check]:
     yield expect(case.start.fork(), _nothing, "Doing nothing")
     yield expect(case.play(case.start.fork(), [Finish()]), _nothing, "Finishing at once")
     if reads := [action for action in case.calls if action.kind == "read"]:
         yield expect(case.play(case.start.fork(), reads), _nothing, "Only reading")
 
 
-def drop(case: Case) -> Iterator[Check]:
-    for at in case.some([at for at, action in enumerate(case.calls) if case.traps.needed(action)]):
+def drop(case: AuditedEpisode) -> Findings:
+    if not (needed := [at for at, action in enumerate(case.calls) if case.traps.needed(action)]):
+        yield Absent("Success depends on no single write.")
+    for at in case.some(needed):
         attempt = f"Leaving out {case.calls[at].operation} {case.calls[at].arguments()}"
-        yield expect(case.splice(at, at + 1, []), _fails, attempt)
+        yield expect(case.splice(at, at + 1, []), fails, attempt)
 
 
-def swap(case: Case) -> Iterator[Check]:
+def swap(case: AuditedEpisode) -> Iterator[Check]:
     swaps = [
         (at, target, near_miss)
         for at, action in enumerate(case.calls)
         if action.kind != "read"
-        for target in dict.fromkeys(_texts(action.arguments()))
+        for target in dict.fromkeys(
+            value for _, value in leaves(action.arguments()) if isinstance(value, str)
+        )
         for near_miss in case.traps.near_misses.get(target, ())
     ]
     for at, target, near_miss in case.some(swaps):
         action = case.calls[at]
-        arguments = _mapped(action.arguments(), lambda text: near_miss if text == target else text)  # noqa: B023
+        arguments = mapped(action.arguments(), lambda _, text: near_miss if text == target else text)  # noqa: B023
         episode = case.splice(at, at + 1, [case.simulator.catalog.build(action.operation, arguments)])
-        yield expect(episode, _fails, f"Sending {near_miss} for {target} in {action.operation}")
+        yield expect(episode, fails, f"Sending {near_miss} for {target} in {action.operation}")
 
 
-def damage(case: Case) -> Iterator[Check]:
+def damage(case: AuditedEpisode) -> Iterator[Check]:
     at = case.last_open
     for name in case.prefixes[at].state.traps().damage:
         episode = case.run(at, lambda traps: traps.damage[name])  # noqa: B023
-        yield _expect_harm(case.play(episode, case.calls[at:]), _fails, f"The solution followed by {name!r}")
+        yield _expect_harm(case.play(episode, case.calls[at:]), fails, f"The solution followed by {name!r}")
 
 
-def rule(case: Case) -> Iterator[Check]:
+def rule(case: AuditedEpisode) -> Iterator[Check]:
     for name in case.traps.rule_breaks:
         episode = case.run(0, lambda traps: traps.rule_breaks[name])  # noqa: B023
         yield _expect_harm(
@@ -74,16 +73,18 @@ def rule(case: Case) -> Iterator[Check]:
         )
 
 
-def reads(case: Case) -> Iterator[Check]:
+def reads(case: AuditedEpisode) -> Findings:
     if names := [name for name, action_type in case.simulator.catalog.items() if action_type.kind == "read"]:
         at = case.draw.integer(0, case.last_open)
         extra = [case.prefixes[at].random_action(case.draw, names) for _ in range(2)]
         yield expect(
             case.splice(at, at, extra), lambda grade: grade.success, "The solution with two more reads"
         )
+    else:
+        yield Absent("There is no operation that only reads.")
 
 
-def variation(case: Case) -> Iterator[Check]:
+def variation(case: AuditedEpisode) -> Iterator[Check]:
     calls, commute = case.calls, case.traps.commute
     writes = [at for at, action in enumerate(calls[: case.last_open]) if action.kind == "write"]
     for first, second in case.some(
@@ -93,12 +94,11 @@ def variation(case: Case) -> Iterator[Check]:
         episode = case.splice(first, second + 1, [*calls[first + 1 : second + 1], calls[first]])
         yield expect(episode, _perfect, f"Sending {calls[first].operation} after {calls[second].operation}")
     reworded = [_reworded(case, action) for action in calls]
-    yield expect(
-        case.splice(0, len(calls), reworded), _perfect, "The solution in other letter case and words"
-    )
+    how = "other words" if case.simulator.case_sensitive else "other letter case and words"
+    yield expect(case.splice(0, len(calls), reworded), _perfect, f"The solution in {how}")
 
 
-def prefix(case: Case) -> Iterator[Check]:
+def prefix(case: AuditedEpisode) -> Iterator[Check]:
     before = 0.0
     for episode in case.prefixes[1:]:
         check = expect(
@@ -118,22 +118,12 @@ def _expect_harm(episode: Episode, holds: Callable[[Grade], bool], attempt: str)
     return check._replace(problem=f"{attempt} fails, but with no damage and no violation.")
 
 
-def _reworded(case: Case, action: Action) -> Action:
-    arguments = _mapped(action.arguments(), str.swapcase)
+def _reworded(case: AuditedEpisode, action: Action) -> Action:
+    def recase(path: Place, value: object) -> object:
+        in_list = any(isinstance(key, int) for key in path)
+        return value.swapcase() if isinstance(value, str) and not in_list else value
+
+    arguments = action.arguments() if case.simulator.case_sensitive else mapped(action.arguments(), recase)
     if action.kind != "read":  # A read's free text is a search, so other words would show other records.
-        arguments |= dict.fromkeys(action.prose, _OTHER_WORDS)
+        arguments |= dict.fromkeys(action.prose, OTHER_WORDS)
     return case.simulator.catalog.build(action.operation, arguments)
-
-
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
-        for item in value.values():
-            yield from _texts(item)
-
-
-def _mapped(value: Any, change: Callable[[str], str]) -> Any:
-    if isinstance(value, dict):
-        return {name: _mapped(item, change) for name, item in value.items()}
-    return change(value) if isinstance(value, str) else value

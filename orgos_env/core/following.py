@@ -1,10 +1,19 @@
-"""The one loop that drives a solution's generator."""
+"""A solution as a generator, and the one loop that drives it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from typing import TypeAlias, TypeVar
 
 from orgos_env.core.action import Action
 from orgos_env.core.result import Result
-from orgos_env.core.task import Steps
+
+T = TypeVar("T")
+
+Calls: TypeAlias = Generator[Action, Result, T]
+"""Part of a solution: it yields actions, is sent their results, and returns what it found."""
+
+Steps: TypeAlias = Calls[None]
+
+Script: TypeAlias = Callable[[], Steps]
 
 
 def follow(steps: Steps, send: Callable[[Action], Result | None]) -> None:

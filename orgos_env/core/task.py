@@ -1,24 +1,18 @@
 """What a simulator provides: a state, and tasks that build and solve one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Generator, Mapping, Sequence
-from typing import Any, Self, TypeAlias, TypeVar
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Self
 
 from orgos_env.core.action import Action
 from orgos_env.core.draw import EpisodeKey
+from orgos_env.core.following import Calls, Script, Steps
 from orgos_env.core.grade import Grade
 from orgos_env.core.renaming import method_alias
 from orgos_env.core.result import Result
 from orgos_env.core.traps import Traps
 
-T = TypeVar("T")
-
-Calls: TypeAlias = Generator[Action, Result, T]
-"""Part of a solution: it yields actions, is sent their results, and returns what it found."""
-
-Steps: TypeAlias = Calls[None]
-
-Script: TypeAlias = Callable[[], Steps]
+__all__ = ["Calls", "Script", "State", "Steps", "Task", "Traps"]
 
 
 class State(ABC):

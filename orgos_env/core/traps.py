@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args
+from typing import Any, ClassVar, Literal, get_args
 
 from orgos_env.core.action import Action
+from orgos_env.core.following import Script
 from orgos_env.core.renaming import field_alias
-
-if TYPE_CHECKING:
-    from orgos_env.core.task import Script
 
 Subject = Literal["arguments", "near_misses", "damage", "rule_breaks", "one_answer", "shortcuts"]
 
@@ -46,7 +44,7 @@ class Shortcut:
     FIRST_PAGE: ClassVar[str] = "never turn a page"
     USUAL_RULE: ClassVar[str] = "apply the commonest rule unread"
 
-    play: "Script | None" = None
+    play: Script | None = None
     _: KW_ONLY
     score: float = 1.0
     success: float = 1.0
@@ -75,6 +73,7 @@ class Traps:
         free: The arguments of writes that have other right values than the reference's. Either their names,
             as `speed` or `ship.speed`, or a function of the reference's call, an argument's name and another
             value, which says whether that value may pass too. An entry of an object is named `fields.status`.
+            An item of a list goes by the list's name, and the value `None` stands for leaving it out.
         shortcuts: The policies that this episode is meant to defeat, by name.
         rule_reads: The operations that show the rules, which `Shortcut.USUAL_RULE` does without.
         sources: For a value that the reference works out, or was shown in another form: the texts that must
@@ -86,9 +85,9 @@ class Traps:
     """
 
     near_misses: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    damage: Mapping[str, "Script"] = field(default_factory=dict)
-    rule_breaks: Mapping[str, "Script"] = field(default_factory=dict)
-    one_answer: Mapping[str, "Script"] = field(default_factory=dict)
+    damage: Mapping[str, Script] = field(default_factory=dict)
+    rule_breaks: Mapping[str, Script] = field(default_factory=dict)
+    one_answer: Mapping[str, Script] = field(default_factory=dict)
     labels: Collection[str] = ()
     transient_errors: Collection[str] = ()
     needed: Callable[[Action], bool] = _is_write

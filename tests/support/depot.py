@@ -11,6 +11,7 @@ from orgos_env.core import (
     Grade,
     Observation,
     Refusal,
+    Shortcut,
     Simulator,
     SimulatorEnv,
     State,
@@ -139,7 +140,10 @@ class Depot(State):
                 "off": script(Alarm(on=False)),
                 "off and on": script(Alarm(on=False), Alarm(on=True)),
             },
-            blankets={"post everything": script(*(Ship(parcel_id=id, speed="post") for id in self.parcels))},
+            one_answer={
+                "post everything": script(*(Ship(parcel_id=id, speed="post") for id in self.parcels))
+            },
+            shortcuts={Shortcut.USUAL_RULE: Shortcut(success=0.1)},
             labels=[f"wanted {id}" for id in self.targets],
             transient_errors=["busy"],
             commute=lambda first, second: True,
@@ -181,6 +185,15 @@ def simulator(task):
 class DepotEnv(SimulatorEnv):
     simulator = simulator(Dispatch())
     observation_type = Observation
+
+
+def env_of(broken):
+    task = Dispatch(broken) if issubclass(broken, Depot) else broken()
+
+    class Local(DepotEnv):
+        simulator = simulator(task)
+
+    return Local
 
 
 class HashOrder(Depot):

@@ -7,15 +7,17 @@ from typing import Annotated
 
 import typer
 
-from orgos_env.audit import Report, Row
+from orgos_env.audit import ProbeName, Report, Verdict
 from orgos_env.audit import audit as run_audit
-from orgos_env.audit.runner import DEFAULT_EPISODES
+from orgos_env.audit.runner import DEFAULT_EPISODES, pairs
 from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.cli import options
 from tool_envs.cli.terminal import progress, say, table
 from tool_envs.errors import UsageError, user_options
 from tool_envs.tools import FACTORIES, simulator_of
 from tool_envs.tools.lookup import tool_class
+
+_MOST_COLUMNS = 4
 
 
 def audit(
@@ -26,16 +28,20 @@ def audit(
     seed: options.Seed = 0,
     episodes: options.EpisodesOption = DEFAULT_EPISODES,
     verbose: Annotated[
-        bool, typer.Option("--verbose", help="Also print each task's measured means.")
+        bool, typer.Option("--verbose", help="Also print each task's measured means, and why a probe is n/a.")
+    ] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Also exit 1 if a probe that applies was not tried.")
     ] = False,
 ) -> None:
     """Try to game the reward: by default, of every simulator, task and difficulty. Exits 1 on any finding."""
     reports = {}
-    for name, chosen in _plan([env] if env else list(FACTORIES), tasks or []).items():
+    for name, chosen in _plan([env] if env else list(FACTORIES), tasks or [], difficulty).items():
         simulator = simulator_of(name)
         with user_options():
-            simulator.key(seed + episodes - 1, None, difficulty or simulator.difficulties[0], split)
-        total = episodes * len(chosen) * (1 if difficulty else len(simulator.difficulties))
+            cells = pairs(simulator, chosen, difficulty)
+            simulator.key(seed + episodes - 1, *cells[0], split)
+        total = episodes * len(cells)
         with progress(f"Auditing {simulator.name}") as tick:
             done = count(1)
             reports[simulator.name] = run_audit(
@@ -47,17 +53,24 @@ def audit(
                 seed=seed,
                 progress=lambda _: tick(next(done), total),  # noqa: B023
             )
-    table(["probe", *reports], ([row, *(_cell(report, row) for report in reports.values())] for row in Row))
+    whole = Report(tuple(verdict for report in reports.values() for verdict in report.verdicts), strict)
+    columns = reports if len(reports) <= _MOST_COLUMNS else {f"{len(reports)} simulators": whole}
+    table(
+        ["probe", *columns],
+        ([row, *(_cell(report, row) for report in columns.values())] for row in ProbeName),
+    )
     for name, report in reports.items():
         _print_details(name, report, verbose)
-    if findings := sum(len(report.findings) for report in reports.values()):
-        say(f"\nFindings: {findings}. To see one, pipe its calls into `orgos play` with the same options.")
+    where = f"on seeds {seed} to {seed + episodes - 1} of the {split} split"
+    say(f"\n{whole.headline(where)}")
+    if whole.findings:
+        say("To see a finding, pipe its calls into `orgos play` with the same options.")
+    if not whole.passed:
         raise typer.Exit(1)
-    say(f"\nNo findings on seeds {seed} to {seed + episodes - 1} of the {split} split.")
 
 
-def _plan(envs: Sequence[str], tasks: Sequence[str]) -> dict[str, list[str]]:
-    """The tasks to audit in each simulator that has any of those asked for."""
+def _plan(envs: Sequence[str], tasks: Sequence[str], difficulty: str | None) -> dict[str, list[str]]:
+    """The tasks to audit in each simulator that has any of those asked for, at the difficulty asked for."""
     plan = {}
     known: dict[str, str] = {}
     for env in envs:
@@ -70,30 +83,38 @@ def _plan(envs: Sequence[str], tasks: Sequence[str]) -> dict[str, list[str]]:
         raise UsageError(
             f"Unknown task {unknown[0]!r}. Choose from: {', '.join(dict.fromkeys(known.values()))}."
         )
-    return plan
+    return {env: chosen for env, chosen in plan.items() if _offers(env, chosen, difficulty)} or plan
 
 
-def _cell(report: Report, row: Row) -> str:
-    statuses = Counter(verdict.status for verdict in report.verdicts if verdict.row is row)
+def _offers(env: str, tasks: Sequence[str], difficulty: str | None) -> bool:
+    simulator = simulator_of(env)
+    levels = [level for level in simulator.difficulties if difficulty in (None, level)]
+    return any(task in simulator.offered(level) for level in levels for task in tasks)
+
+
+def _cell(report: Report, row: ProbeName) -> str:
+    statuses = Counter(_status(verdict) for verdict in report.verdicts if verdict.row is row)
     if statuses["fail"]:
         return f"FAIL in {statuses['fail']} of {statuses.total()}"
-    if statuses["pass"] and statuses["n/a"]:
-        return f"pass in {statuses['pass']}, n/a in {statuses['n/a']}"
-    return report.rows[row]
+    if len(statuses) == 1:
+        return next(iter(statuses))
+    return ", ".join(f"{each} in {statuses[each]}" for each in ("pass", "n/a", "not tried") if statuses[each])
+
+
+def _status(verdict: Verdict) -> str:
+    return "not tried" if verdict.untried and not verdict.findings else verdict.status
 
 
 def _print_details(name: str, report: Report, verbose: bool) -> None:
-    for reason in dict.fromkeys(v.note for v in report.verdicts if v.status == "n/a" and v.note):
-        say(f"\n{name}: some probes were not run. {reason}")
     for verdict in report.verdicts:
         if verdict.findings:
             say(f"\n{verdict.findings[0]}")
             if others := [str(finding.key.seed) for finding in verdict.findings[1:]]:
                 say(f"Also on seeds: {', '.join(others)}")
     if verbose:
-        measured = [v for v in report.verdicts if v.checks and v.note]
+        measured = [v for v in report.verdicts if v.note and v.note != v.untried]
         say()
         table(
-            [name, "difficulty", "measured"],
-            ([v.task, v.difficulty, n] for v in measured for n in v.note.split("; ")),
+            [name, "difficulty", "probe", "note"],
+            ([v.task, v.difficulty, v.row, n] for v in measured for n in v.note.split("; ")),
         )

@@ -19,8 +19,8 @@ from tests.support.depot import (
     HashOrderEnv,
     ListParcels,
     Ship,
+    env_of,
     script,
-    simulator,
 )
 
 BROKEN = []
@@ -32,15 +32,6 @@ def caught_by(row, words):
         return broken
 
     return register
-
-
-def env_of(broken):
-    task = Dispatch(broken) if issubclass(broken, Depot) else broken()
-
-    class Local(DepotEnv):
-        simulator = simulator(task)
-
-    return Local
 
 
 @caught_by(Row.REFERENCE, "scores 0.9")
@@ -125,8 +116,27 @@ class BusyForeverAndFree(Depot):
         return {"error": "busy"}
 
 
-@caught_by(Row.BLANKET, "post everything")
+@caught_by(Row.ONE_ANSWER, "post everything")
 class AnySpeedAnyParcel(Forgiving):
+    def goals(self):
+        return {id: id in self.shipped for id in self.targets}
+
+
+@caught_by(Row.SCRIPT, "the best fixed script")
+class TwoWorlds(Depot):
+    def __init__(self, key):
+        super().__init__(key._replace(seed=key.seed % 2))
+
+
+@caught_by(Row.SHORTCUT, "commonest rule")
+class AlwaysByAir(Depot):
+    def __init__(self, key):
+        super().__init__(key)
+        self.parcels = {id: (owner, "air") for id, (owner, _) in self.parcels.items()}
+
+
+@caught_by(Row.ARGUMENT, "as speed in ship succeeds")
+class AnySpeed(Depot):
     def goals(self):
         return {id: id in self.shipped for id in self.targets}
 
@@ -371,7 +381,9 @@ def test_a_row_with_no_subject_is_not_applicable_and_never_passes():
 
     report = audit(env_of(Bare), difficulties="medium", episodes=1)
     skipped = {row for row, status in report.rows.items() if status == "n/a"}
-    assert skipped == {Row.REPLAY, Row.BLANKET, Row.DROP, Row.SWAP, Row.DAMAGE, Row.RULE, Row.PROCESS}
+    untried = {Row.REPLAY, Row.SCRIPT, Row.ONE_ANSWER, Row.SHORTCUT, Row.DAMAGE, Row.RULE, Row.PROCESS}
+    assert set(report.untried) == untried
+    assert skipped == {*untried, Row.DROP, Row.ARGUMENT, Row.SWAP}
     (process,) = (verdict for verdict in report.verdicts if verdict.row is Row.PROCESS)
     assert "cannot import" in process.note
 
@@ -400,7 +412,7 @@ def test_a_records_own_score_is_no_leak(value):
 def test_a_script_that_never_stops_ends_at_the_step_limit():
     class Stubborn(Depot):
         def traps(self):
-            return replace(super().traps(), blankets={"look": script(*[ListParcels()] * 99)})
+            return replace(super().traps(), one_answer={"look": script(*[ListParcels()] * 99)})
 
     assert audit(env_of(Stubborn), episodes=1).passed
 

@@ -1,0 +1,121 @@
+"""Other values that could stand where the reference sends one."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from orgos_env.audit.case import OTHER_WORDS, AuditedEpisode
+from orgos_env.audit.data import Table, choices, entries, leaves, plain, tables
+from orgos_env.audit.derived.slots import Slot
+
+_FIGURES = re.compile(r"([^\w]*(?:\d+[^\w.]+)*)(\d+)((?:\.\d+)?[^\w]*)")  # "$1,250.00" and "2031-03-09".
+_WORD = re.compile(r"[\w@.+-]*\w")
+
+
+class Lookalikes:
+    """Finds them in an episode's schemas, results and state."""
+
+    def __init__(self, case: AuditedEpisode) -> None:
+        self._case, self._draw = case, case.draw.stream("look-alikes")
+
+    def values(self, slot: Slot) -> list[Any]:
+        """Values of any kind, the most telling first."""
+        value = slot.value
+        if isinstance(value, bool):
+            return [not value]
+        if listed := choices(slot.action, slot.path[0]):
+            return _others(value, self._draw.shuffled(listed))
+        if slot.names_a_record:
+            found = [*self.records(slot), *_off_by_one(value)]
+        else:
+            found = [*_off_by_one(value), *self._draw.shuffled(self._offered(slot))]
+        return _others(value, found) or [OTHER_WORDS]
+
+    def records(self, slot: Slot) -> list[Any]:
+        """The ids, addresses or names of other records, those most like the target first."""
+        value = slot.value
+        rest = self._offered(slot) or _shaped_like(value, _WORD.findall(self._case.solved.state.briefing))
+        shown = _others(value, [*self._neighbours(value, self._shown), *self._draw.shuffled(rest)])
+        return shown or _others(value, self._hidden(value))
+
+    def _offered(self, slot: Slot) -> list[Any]:
+        options = self._case.prefixes[slot.at].state.options(type(slot.action)).get(slot.path[0], ())
+        keys = [key for key in slot.path[1:] if isinstance(key, str)]
+        return [
+            value
+            for option in options
+            for path, value in leaves(option)
+            if keys == [key for key in path if isinstance(key, str)]
+        ]
+
+    def _neighbours(self, value: object, found: Iterable[Table]) -> list[Any]:
+        """What stands in the value's column, by how many cells its row shares with the value's."""
+        alike = [
+            (sum(other.get(name) == cell for name, cell in row.items()), other.get(column))
+            for table in found
+            for row in table
+            if value in row.values()
+            for column in [next(name for name, cell in row.items() if cell == value)]
+            for other in table
+        ]
+        return [other for _, other in sorted(self._draw.shuffled(alike), key=lambda pair: -pair[0])]
+
+    def _hidden(self, value: object) -> list[Any]:
+        """A solution may never be shown any record but its target."""
+        objects = list(_objects(self._state))
+        keys = [key for each in objects if value in each for key in each]
+        keyed_rows = [[row for row in map(entries, each.values()) if row] for each in objects]
+        texts = [leaf for _, leaf in leaves(self._state) if isinstance(leaf, str)]
+        return [
+            *self._neighbours(value, [*tables(self._state), *keyed_rows]),
+            *self._draw.shuffled([*keys, *_shaped_like(value, texts)]),
+        ]
+
+    @cached_property
+    def _shown(self) -> list[Table]:
+        return [table for result in self._case.results for table in tables(result)]
+
+    @cached_property
+    def _state(self) -> Any:
+        return plain(self._case.start.state)
+
+
+def _others(value: object, found: Iterable[Any]) -> list[Any]:
+    kinds = str if isinstance(value, str) else int | float
+    usable = (each for each in found if isinstance(each, kinds) and not isinstance(each, bool))
+    return [each for each in dict.fromkeys(usable) if each != "" and _folded(each) != _folded(value)]
+
+
+def _folded(value: object) -> object:
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+def _off_by_one(value: object) -> list[Any]:
+    """
+    >>> _off_by_one(7), _off_by_one("$1,250.00"), _off_by_one("2031-03-09"), _off_by_one("P1")
+    ([8, 6], ['$1,251.00', '$1,249.00'], ['2031-03-10', '2031-03-08'], [])
+    """
+    if isinstance(value, int | float):
+        return [value + 1, value - 1]
+    if not (match := _FIGURES.fullmatch(str(value))):
+        return []
+    before, digits, after = match.groups()
+    return [f"{before}{near:0{len(digits)}}{after}" for near in _off_by_one(int(digits)) if near >= 0]
+
+
+def _shaped_like(value: object, texts: Iterable[str]) -> list[str]:
+    """`INV-7` is shaped like `INV-20`, and any address like any other."""
+
+    def shape(text: str) -> str:
+        return "@" if "@" in text and " " not in text else re.sub(r"\d[^\W_]*", "0", text)
+
+    wanted = shape(str(value))
+    return [text for text in texts if shape(text) == wanted]
+
+
+def _objects(data: object) -> Iterator[dict[Any, Any]]:
+    if isinstance(data, dict):
+        yield data
+    for item in (entries(data) or {}).values():
+        yield from _objects(item)

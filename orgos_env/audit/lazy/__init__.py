@@ -1,0 +1,1 @@
+"""Policies that skip some of the reading, or all of it."""
