@@ -3,11 +3,12 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Set
-from enum import Enum
+from enum import EnumType
 from types import ModuleType
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 from orgos_env.core import Action
+from orgos_env.core.shape import shape_of
 
 Place = tuple[Any, ...]
 Table = list[dict[Any, Any]]
@@ -81,12 +82,5 @@ def stated(action: Action) -> dict[str, Any]:
 def choices(action: Action, argument: str) -> list[Any]:
     """The values that an argument's type lists, for itself or for its items."""
     field = type(action).model_fields.get(argument)
-    return [*action.choices.get(argument, ())] or _listed(field and field.annotation)
-
-
-def _listed(annotation: Any) -> list[Any]:
-    if get_origin(annotation) is Literal:
-        return list(get_args(annotation))
-    if isinstance(annotation, type) and issubclass(annotation, Enum):
-        return [member.value for member in annotation]
-    return [value for part in get_args(annotation) for value in _listed(part)]
+    kind, values, _ = shape_of(field and field.annotation)
+    return [member.value for member in kind] if isinstance(kind, EnumType) else list(values)

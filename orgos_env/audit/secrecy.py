@@ -29,12 +29,15 @@ def grounding(case: AuditedEpisode) -> Iterator[Check]:
 
 
 def _sent(case: AuditedEpisode, action: Action) -> Iterator[str | float]:
+    arguments = action.arguments()
+    if not case.traps.ground_all:
+        items = [item for value in arguments.values() if isinstance(value, list) for item in value]
+        yield from (value for value in action.references() if value not in items)
+        return
     yield from action.references()
-    for (name, *rest), value in leaves(action.arguments()) if case.traps.ground_all else ():
+    for (name, *_), value in leaves(arguments):
         paging = action.kind == "read" and (PAGING.fullmatch(name) or _PAGE_SIZE.fullmatch(name))
-        listed = isinstance(value, str) and any(isinstance(key, int) for key in rest)
-        exempt = paging or name in action.prose or choices(action, name)
-        if not exempt and (listed or type(value) in (int, float)):
+        if type(value) in (int, float) and not paging and not choices(action, name):
             yield value
 
 

@@ -38,6 +38,14 @@ def test_a_finding_exits_1_and_prints_calls_that_reproduce_it(capsys):
     assert len(env.episode.state.shipped) == 3
 
 
+def test_a_probe_that_was_not_tried_is_named_and_fails_only_a_strict_audit(capsys):
+    arguments = [*DEPOT, "--difficulty", "medium", "--episodes", "1"]
+    assert (main(arguments), main([*arguments, "--strict"])) == (0, 1)
+    out = capsys.readouterr().out
+    assert ["blind", "replay", "not", "tried"] in [line.split() for line in out.splitlines()]
+    assert "3 of 21 probes were not tried everywhere:\n- blind replay: It needs two episodes or more." in out
+
+
 def test_a_task_picks_its_simulator(capsys):
     assert (
         main(["audit", "--task", "oversight", "--task", "A", "--difficulty", "easy", "--episodes", "1"]) == 0
