@@ -76,7 +76,12 @@ class Convert(Refund):
 
 @pytest.mark.parametrize(
     ("ground_all", "explained", "unshown"),
-    [(False, "", None), (True, "", "dollars"), (True, "dollars", "lines"), (True, "dollars lines", None)],
+    [
+        (False, "", None),
+        (True, "lines", "dollars"),
+        (True, "dollars", "lines"),
+        (True, "dollars lines", None),
+    ],
 )
 def test_grounding_takes_in_numbers_and_list_items_and_accepts_their_sources(ground_all, explained, unshown):
     class Sourced(InCents):
