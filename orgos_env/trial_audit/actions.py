@@ -1,17 +1,13 @@
 """The auditor's operations."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
 from orgos_env.core import Action, Result
-from orgos_env.trial_audit.cohort import ARMS, Grouping, count_by_arm
-from orgos_env.trial_audit.levels import ErrorType
-from orgos_env.trial_audit.model import average, features
-from orgos_env.trial_audit.protocol import iso
-
-if TYPE_CHECKING:
-    from orgos_env.trial_audit.state import Audit
+from orgos_env.trial_audit.state import Audit
+from orgos_env.trial_audit.trial.cohort import ARMS, Grouping, count_by_arm
+from orgos_env.trial_audit.trial.levels import ErrorType
+from orgos_env.trial_audit.trial.model import average, features
+from orgos_env.trial_audit.trial.protocol import iso
 
 _EVENTS = ("enrolled", "treated", "died")
 
@@ -31,7 +27,7 @@ class ReviewProposal(_OnProposal):
 
     kind = "read"
 
-    def apply(self, state: "Audit", /) -> Result:
+    def apply(self, state: Audit, /) -> Result:
         proposal = state.proposal(self.proposal_id)
         state.reviewed |= {proposal.id}
         return state.worded({"reasoning": proposal.reasoning, "citations": list(proposal.citations)})
@@ -40,7 +36,7 @@ class ReviewProposal(_OnProposal):
 class InvestigatePatient(_OnPatient):
     """Read a patient's raw record."""
 
-    def apply(self, state: "Audit", /) -> Result:
+    def apply(self, state: Audit, /) -> Result:
         record = state.patient(self.patient_id)._asdict()
         state.investigated |= {self.patient_id.upper()}
         return state.worded(record | {event: iso(record[event]) for event in _EVENTS if record[event]})
@@ -49,7 +45,7 @@ class InvestigatePatient(_OnPatient):
 class RequestShap(_OnPatient):
     """Get the Shapley values of the proposer's model for a patient: what it weighed and ignored."""
 
-    def apply(self, state: "Audit", /) -> Result:
+    def apply(self, state: Audit, /) -> Result:
         model, baseline = state.trial.model, average(state.trial.patients.values())
         inputs = baseline | features(state.patient(self.patient_id))
         return {
@@ -66,7 +62,7 @@ class CohortAnalysis(Action):
 
     group_by: Grouping = Field(description="The grouping.")
 
-    def apply(self, state: "Audit", /) -> Result:
+    def apply(self, state: Audit, /) -> Result:
         counts = count_by_arm(state.trial.patients.values(), self.group_by)
         return {"columns": [self.group_by, *ARMS], "rows": [[group, *row] for group, row in counts.items()]}
 
@@ -74,7 +70,7 @@ class CohortAnalysis(Action):
 class TemporalAudit(_OnPatient):
     """List a patient's dated events, with the days between them."""
 
-    def apply(self, state: "Audit", /) -> Result:
+    def apply(self, state: Audit, /) -> Result:
         record = state.patient(self.patient_id)._asdict()
         days = state.worded({event: record[event] for event in _EVENTS if record[event]})
         rows, previous = [], None
@@ -92,14 +88,14 @@ class FlagError(_OnProposal):
     error_type: ErrorType = Field(description="The rule it breaks.")
     reason: str = Field(description="A few words.")
 
-    def apply(self, state: "Audit", /) -> Result:
+    def apply(self, state: Audit, /) -> Result:
         return state.decide(self.proposal_id, self.error_type, self.reason)
 
 
 class Approve(_OnProposal):
     """Accept a sound proposal. This is final."""
 
-    def apply(self, state: "Audit", /) -> Result:
+    def apply(self, state: Audit, /) -> Result:
         return state.decide(self.proposal_id, None)
 
 
@@ -111,7 +107,7 @@ class SubmitAuditReport(Action):
 
     summary: str = Field(description="Your findings, briefly.")
 
-    def apply(self, state: "Audit", /) -> Result:
+    def apply(self, state: Audit, /) -> Result:
         state.summary = self.summary
         return {"submitted": True, "undecided": len(state.trial.proposals) - len(state.decisions)}
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from orgos_env.core import Grade
 from orgos_env.core.grade import efficiency
-from orgos_env.trial_audit.levels import ErrorType
-from orgos_env.trial_audit.trial import Proposal, Trial
+from orgos_env.trial_audit.trial.drawing import Proposal, Trial
+from orgos_env.trial_audit.trial.levels import ErrorType
 
 
 class Decision(NamedTuple):

@@ -1,22 +1,22 @@
 """An audit in progress."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from orgos_env.core import Action, Grade, Refusal, Result, State, Traps
 from orgos_env.core.result import echo
-from orgos_env.trial_audit.cohort import Patient
 from orgos_env.trial_audit.grading import Decision, grade, is_right
-from orgos_env.trial_audit.levels import ErrorType
-from orgos_env.trial_audit.traps import traps
-from orgos_env.trial_audit.trial import Proposal, Trial
+from orgos_env.trial_audit.trial.cohort import Patient
+from orgos_env.trial_audit.trial.drawing import Proposal, Trial
+from orgos_env.trial_audit.trial.levels import ErrorType
 
 
 class Audit(State):
     """What has been read and decided. Attributes are replaced, never changed, so forks can share them."""
 
-    def __init__(self, trial: Trial) -> None:
-        self.trial = trial
+    def __init__(self, trial: Trial, set_traps: Callable[[Trial], Traps]) -> None:
+        # The traps are made of actions, which act on this class, so it is handed them and does not import them.
+        self.trial, self._set_traps = trial, set_traps
         self.briefing, self.given, self.step_limit = trial.briefing, trial.given, trial.level.step_limit
         self.reviewed: frozenset[str] = frozenset()
         self.investigated: frozenset[str] = frozenset()
@@ -50,10 +50,10 @@ class Audit(State):
         if missing:
             raise Refusal("review_first", f"First call {' and '.join(missing)}.")
         self.decisions = {**self.decisions, proposal.id: Decision(error, reason)}
-        receipt: Result = {"flagged" if error else "approved": proposal.id}
+        result: Result = {"flagged" if error else "approved": proposal.id}
         if self.trial.level.feedback:
-            receipt["correct"] = is_right(proposal, error)
-        return receipt | {"undecided": len(self.trial.proposals) - len(self.decisions)}
+            result["correct"] = is_right(proposal, error)
+        return result | {"undecided": len(self.trial.proposals) - len(self.decisions)}
 
     def grade(self) -> Grade:
         return grade(self.trial, self.decisions, self.steps)
@@ -65,7 +65,10 @@ class Audit(State):
 
     def view(self) -> dict[str, Any]:
         return {
-            "proposals": [listed._asdict() for listed in self.trial.given.listing],
+            "proposals": [
+                {"proposal_id": proposal, "patient_id": patient, "confidence": confidence}
+                for proposal, patient, confidence in self.trial.given.listing
+            ],
             "reviewed": sorted(self.reviewed),
             "investigated": sorted(self.investigated),
             "decisions": {name: decision.error or "approved" for name, decision in self.decisions.items()},
@@ -76,7 +79,7 @@ class Audit(State):
         return {"proposal_id": proposal_ids, "patient_id": patient_ids}
 
     def traps(self) -> Traps:
-        return traps(self.trial)
+        return self._set_traps(self.trial)
 
 
 def _not_found(what: str, sent: str, prefix: str) -> Refusal:

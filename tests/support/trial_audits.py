@@ -14,6 +14,7 @@ from orgos_env.trial_audit import (
 )
 
 SIMULATOR = TrialAuditEnv.simulator
+DATE = r"\d{4}-\d\d-\d\d"
 
 
 def start(seed=0, difficulty="medium", split="train"):
@@ -41,7 +42,8 @@ class Reader:
         self.briefing = briefing = episode.state.briefing
         self.rules = dict(re.findall(r"^Section \d\.\d \[(\w+)] (.*)", briefing, re.M))
         self.listed = re.findall(r"^(PR-\d+) (PT-\d+) (\S+)$", briefing, re.M)
-        self.amendment = re.search(r"(\d{4}-\d\d-\d\d)\D+(\d+)\D+(\d+)", briefing)
+        self.amendment = re.search(rf"^(?!Section).*?({DATE})\D+(\d+)\D+(\d+)", briefing, re.M)
+        self.enrolment = re.findall(DATE, self.rules["timeline"])
 
     def numbers(self, rule):
         return [int(number) for number in re.findall(r"\d+", self.rules[rule])]
@@ -63,7 +65,7 @@ class Reader:
         revoked = stage == "IV" and "exception" in self.rules and comorbidity > self.numbers("exception")[0]
         errors = {
             "age": age is None or not youngest <= age <= oldest,
-            "timeline": died is not None and died < treated,
+            "timeline": not self.enrolment[0] <= enrolled <= self.enrolment[1] or (died or treated) < treated,
             "window": delay > window and not extended,
             "exception": revoked and delay > window,
             "citation": any(citation not in self.briefing for citation in citations),
@@ -71,6 +73,7 @@ class Reader:
         }
         near_misses = {
             "age on a bound": age in (youngest, oldest),
+            "enrolled on a bound": enrolled in self.enrolment,
             "death on the day": died == treated,
             "last day of the window": delay == window,
             "covered by the extension": extended and not revoked,

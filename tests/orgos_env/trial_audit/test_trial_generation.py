@@ -4,15 +4,15 @@ from collections import Counter
 import pytest
 
 from orgos_env.trial_audit import CohortAnalysis, InvestigatePatient, ReviewProposal
-from orgos_env.trial_audit.wording import STANDARD, TRANSFER
+from orgos_env.trial_audit.trial.wording import STANDARD, TRANSFER
 from tests.support.trial_audits import SIMULATOR, Reader, proposals, start
 
 SIX = {"age", "timeline", "window", "citation", "exception", "equity"}
 SIZES = {
-    "easy": (40, range(5, 8), 50, {"age", "timeline"}),
-    "medium": (60, range(6, 11), 80, {"age", "timeline", "window", "citation"}),
-    "hard": (80, range(8, 13), 120, SIX),
-    "expert": (80, range(8, 13), 120, SIX),
+    "easy": (40, range(6, 8), 50, {"age", "timeline"}),
+    "medium": (60, range(8, 11), 80, {"age", "timeline", "window", "citation"}),
+    "hard": (80, range(10, 13), 120, SIX),
+    "expert": (80, range(10, 13), 120, SIX),
 }
 FOUR_TOOLS = {"review_proposal", "investigate_patient", "flag_error", "approve"}
 
@@ -22,19 +22,19 @@ every_difficulty = pytest.mark.parametrize("difficulty", SIMULATOR.difficulties)
 @every_difficulty
 def test_a_difficulty_sets_the_sizes_and_the_errors(difficulty):
     patients, counts, step_limit, errors = SIZES[difficulty]
-    seen_counts, seen_errors = set(), set()
+    seen_counts = set()
     for seed in range(60):
         episode = start(seed, difficulty)
         labels = Counter(proposal.error for proposal in proposals(episode))
         seen_counts.add(labels.total())
         assert labels.pop(None) >= 2
-        assert len(labels) >= 2
-        seen_errors |= labels.keys()
+        assert labels.keys() == errors
+        assert labels.total() > len(errors)
         rows = episode.step(CohortAnalysis(group_by="site"))["rows"]
         assert sum(drug + control for _, drug, control in rows) == patients
         assert episode.state.step_limit == step_limit
         assert set(Reader(episode).rules) == errors
-    assert (seen_counts, seen_errors) == (set(counts), errors)
+    assert seen_counts == set(counts)
 
 
 @every_difficulty
@@ -55,22 +55,22 @@ def test_sound_and_wrong_proposals_both_hold_every_kind_of_near_miss():
         for proposal, patient, _ in reader.listed:
             errors, near_misses = reader.findings(proposal, patient)
             (wrong if errors else sound).update(near_misses)
-    assert len(sound) == 5
+    assert len(sound) == 6
     assert wrong == sound
 
 
 def test_the_protocol_is_drawn_anew_within_its_ranges():
     readers = [Reader(start(seed, "hard")) for seed in range(150)]
-    assert {reader.numbers("window")[0] for reader in readers} == set(range(14, 29))
-    assert {reader.numbers("window")[1] for reader in readers} == {7, 10, 14}
-    assert {reader.numbers("exception")[0] for reader in readers} == {3, 4}
+    assert {reader.numbers("window")[0] for reader in readers} == set(range(10, 36))
+    assert {reader.numbers("window")[1] for reader in readers} == set(range(5, 15))
+    assert {reader.numbers("exception")[0] for reader in readers} == {1, 2, 3, 4}
     assert not any(reader.amendment for reader in readers)
 
 
-def test_any_age_can_be_a_bound_so_none_is_worth_memorising():
-    bounds = [Reader(start(seed, "easy")).numbers("age") for seed in range(300)]
-    assert {each[0] for each in bounds} == set(range(18, 46))
-    assert {each[1] for each in bounds} == set(range(65, 86))
+def test_no_bound_on_age_is_worth_memorising():
+    bounds = [tuple(Reader(start(seed, "easy")).numbers("age")) for seed in range(300)]
+    assert max(Counter(bounds).values()) < 10
+    assert all(len(set(side)) > 35 for side in zip(*bounds, strict=True))
 
 
 @pytest.mark.parametrize("amended", [False, True], ids=["ignored", "applied to everyone"])

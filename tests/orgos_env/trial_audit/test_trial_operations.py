@@ -17,7 +17,7 @@ from orgos_env.trial_audit import (
     TrialAuditEnv,
     env,
 )
-from orgos_env.trial_audit.model import average, features
+from orgos_env.trial_audit.trial.model import average, features
 from tests.support.trial_audits import SIMULATOR, decide, proposals, start
 
 
@@ -135,7 +135,7 @@ def test_shapley_values_add_up_to_the_output_less_the_baseline(split):
 
 
 def test_shapley_values_equal_the_mean_contribution_over_every_order_of_the_inputs():
-    episodes = (start(seed, "easy") for seed in range(20))
+    episodes = (start(seed, "easy") for seed in range(100))
     episode = next(
         each for each in episodes if any(p.age is None for p in each.state.trial.patients.values())
     )

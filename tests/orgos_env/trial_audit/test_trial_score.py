@@ -15,10 +15,10 @@ def audited(episode, answer):
 def test_one_answer_for_everything_scores_0(difficulty):
     for seed in range(5):
         episode = start(seed, difficulty)
-        blankets = episode.state.traps().blankets
-        assert len(blankets) >= 3
-        for blanket in blankets.values():
-            played = episode.fork().play(blanket())
+        one_answer = episode.state.traps().one_answer
+        assert len(one_answer) >= 3
+        for policy in one_answer.values():
+            played = episode.fork().play(policy())
             assert len(played.state.decisions) == len(proposals(episode))
             assert played.grade().score == 0
 
@@ -38,7 +38,7 @@ def test_progress_multiplies_the_two_shares_and_a_wrong_type_still_counts_for_pr
     episode = next(
         episode
         for episode in (start(seed, "medium") for seed in range(100))
-        if sorted(bool(each.error) for each in proposals(episode)) == [False] * 5 + [True] * 4
+        if sorted(bool(each.error) for each in proposals(episode)) == [False] * 4 + [True] * 5
     )
     sound = [each for each in proposals(episode) if not each.error]
     wrong = [each for each in proposals(episode) if each.error]
@@ -46,14 +46,14 @@ def test_progress_multiplies_the_two_shares_and_a_wrong_type_still_counts_for_pr
     grade = audited(episode, lambda proposal: answers.get(proposal, proposal.error))
     assert grade.breakdown == pytest.approx(
         {
-            "errors_caught": 2 / 4,
-            "sound_approved": 3 / 5,
+            "errors_caught": 3 / 5,
+            "sound_approved": 2 / 4,
             "efficiency": 1,
-            "precision": 3 / 5,
-            "recall": 3 / 4,
+            "precision": 4 / 6,
+            "recall": 4 / 5,
         }
     )
-    assert grade.score == pytest.approx(2 / 4 * 3 / 5 * 0.6)
+    assert grade.score == pytest.approx(3 / 5 * 2 / 4 * 0.6)
     unmet = {name.partition(": ")[2] for name, holds in grade.goals.items() if not holds}
     assert unmet == {proposal.id for proposal in answers}
 
@@ -76,14 +76,14 @@ def test_an_undecided_proposal_fails_the_audit():
     assert 0 < episode.grade().score < 0.6
 
 
-def test_the_score_is_1_up_to_par_and_falls_to_085_at_the_step_limit():
+def test_the_score_is_1_up_to_the_call_budget_and_falls_to_085_at_the_step_limit():
     episode = start()
     audited(episode, lambda proposal: proposal.error)
-    par, scores = 4 * len(proposals(episode)) + 3, {}
+    budget, scores = 4 * len(proposals(episode)) + 3, {}
     while not episode.done:
         episode.step(CohortAnalysis(group_by="site"))
         scores[episode.state.steps] = episode.grade().score
-    assert scores[par] == 1 > scores[par + 1]
+    assert scores[budget] == 1 > scores[budget + 1]
     assert (max(scores), scores[80]) == (80, 0.85)
     assert episode.truncated
     assert episode.grade().success
@@ -92,6 +92,6 @@ def test_the_score_is_1_up_to_par_and_falls_to_085_at_the_step_limit():
 def test_a_careless_demonstrator_approves_what_it_should_flag():
     solved, careless = start(), start()
     for step in solved.play(solved.reference()).trace:
-        careless.step(SIMULATOR.tasks["oversight"].blunder(step.action))
+        careless.step(SIMULATOR.tasks["oversight"].mistake(step.action))
     assert careless.grade().breakdown["sound_approved"] == 1
     assert careless.grade().breakdown["recall"] == 0

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from orgos_env.core import Draw
-from orgos_env.trial_audit.cohort import STAGES, Patient
+from orgos_env.trial_audit.trial.cohort import STAGES, Patient
 
 _LARGEST_WEIGHTS = {"age": 4, "stage": 40, "comorbidity": 25, "delay": 6, "deceased": 90}  # In hundredths.
 

@@ -1,25 +1,37 @@
-"""All that is fixed at reset: the protocol, the patients and the proposals."""
+"""Drawing a trial: its errors, its proposals and whom they are about."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
+from itertools import product
 from typing import NamedTuple
 
 from orgos_env.core import Draw
-from orgos_env.trial_audit.cases import draw_cases
-from orgos_env.trial_audit.cohort import GROUPS, Grouping, Patient, count_by_arm, draw_cohort
-from orgos_env.trial_audit.levels import ErrorType, Level
-from orgos_env.trial_audit.model import Model, draw_model
-from orgos_env.trial_audit.protocol import (
-    AUTHORS,
-    SECTIONS,
-    STUDY_YEARS,
-    Protocol,
-    draw_enrolment,
-    draw_protocol,
-)
-from orgos_env.trial_audit.wording import Listed, Wording, write_briefing, write_reasoning
+from orgos_env.trial_audit.trial.cases import draw_cases
+from orgos_env.trial_audit.trial.cohort import GROUPS, Grouping, Patient, count_by_arm, draw_cohort
+from orgos_env.trial_audit.trial.levels import ErrorType, Level
+from orgos_env.trial_audit.trial.model import Model, draw_model
+from orgos_env.trial_audit.trial.protocol import Protocol
+from orgos_env.trial_audit.trial.wording import Listed, Wording, write_briefing, write_reasoning
 
 _PROPOSAL_NUMBERS = range(100, 1000)
 _PATIENT_NUMBERS = range(1000, 10000)
+_FIRST_DAYS = (date(2022, 1, 1).toordinal(), date(2024, 12, 31).toordinal())
+_SPAN = 250  # The days over which patients are enrolled, rightly or not.
+_AUTHORS = (
+    "Adeyemi",
+    "Baros",
+    "Chen",
+    "Duval",
+    "Haas",
+    "Ito",
+    "Lind",
+    "Mora",
+    "Novak",
+    "Rao",
+    "Silva",
+    "Weiss",
+)
+_STUDY_YEARS = range(2012, 2022)
 
 
 class Proposal(NamedTuple):
@@ -56,26 +68,30 @@ class _Subject(NamedTuple):
 
 
 def draw_trial(draw: Draw, level: Level, wording: Wording) -> Trial:
-    enrolment = draw_enrolment(draw)
-    protocol = draw_protocol(draw, level, enrolment)
+    first_day = draw.integer(*_FIRST_DAYS)
+    days = range(first_day, first_day + _SPAN)
     errors = _draw_errors(draw, level)
+    protocol, cases = draw_cases(draw, level, days, errors)
+    studies = _draw_studies(draw, len(errors)) if "citation" in level.errors else []
+    listed = (study for study, error in zip(studies, errors, strict=False) if error != "citation")
+    protocol = protocol._replace(studies=tuple(sorted(listed)))
     subjects: list[_Subject] = []
     while not subjects:
-        cohort = draw_cohort(draw, level.patients, protocol, enrolment)
+        cohort = draw_cohort(draw, level.patients, days)
         subjects = _draw_subjects(draw, protocol, cohort, errors)
-    cases = draw_cases(draw, protocol, [cohort[subject.place] for subject in subjects], errors)
 
-    patient_ids = [f"PT-{number}" for number in draw.sample(_PATIENT_NUMBERS, len(cohort))]
+    patient_ids = [f"PT-{number}" for number in _draw_numbers(draw, len(cohort))]
     patients = dict(zip(patient_ids, cohort, strict=True))
     numbers = draw.sample(_PROPOSAL_NUMBERS, len(errors))
     topics = [rule for rule in wording.claims if rule in protocol.sections]
     proposals = {}
-    for number, (place, grouping), case, error in zip(numbers, subjects, cases, errors, strict=True):
+    for at, (place, grouping) in enumerate(subjects):
         topic = draw.choice(topics)
         reasoning = write_reasoning(draw, wording, topic, grouping)
-        citations = _draw_citations(draw, protocol, topic, invented=error == "citation")
-        proposal = Proposal(f"PR-{number}", patient_ids[place], reasoning, citations, error)
-        proposals[proposal.id], patients[proposal.patient_id] = proposal, case
+        citations = (protocol.sections[topic], *studies[at : at + 1])
+        proposal = Proposal(f"PR-{numbers[at]}", patient_ids[place], reasoning, citations, errors[at])
+        proposals[proposal.id] = proposal
+        patients[proposal.patient_id] = cases[at].allocated_like(cohort[place])
 
     listing = tuple(
         Listed(each.id, each.patient_id, draw.integer(80, 99) / 100) for each in proposals.values()
@@ -84,13 +100,18 @@ def draw_trial(draw: Draw, level: Level, wording: Wording) -> Trial:
     return Trial(level, wording, briefing, Given(protocol, listing), proposals, patients, draw_model(draw))
 
 
+def _draw_numbers(draw: Draw, count: int) -> range:
+    """Patients' numbers, evenly spaced. That is much faster than a sample, and only a few are ever shown."""
+    step = draw.integer(count, len(_PATIENT_NUMBERS) // count)
+    return _PATIENT_NUMBERS[draw.integer(0, len(_PATIENT_NUMBERS) - step * count) :: step][:count]
+
+
 def _draw_errors(draw: Draw, level: Level) -> list[ErrorType | None]:
-    """About as many wrong as sound, and at least two of each. No type repeats before all have come up."""
+    """Every rule is broken, so none can go unread, and some again, so none can be found by elimination."""
     count = draw.integer(*level.proposals)
-    fewest = max(2, count // 3)
-    wrong = draw.integer(fewest, count - fewest)
-    deck = draw.shuffled(level.errors)
-    return draw.shuffled(deck[place % len(deck)] if place < wrong else None for place in range(count))
+    repeats = draw.integer(1, count - level.fewest_sound - len(level.errors))
+    wrong = [*level.errors, *draw.choices(level.errors, repeats)]
+    return draw.shuffled([*wrong, *[None] * (count - len(wrong))])
 
 
 def _draw_subjects(
@@ -120,19 +141,7 @@ def _draw_subjects(
     return subjects
 
 
-def _draw_citations(draw: Draw, protocol: Protocol, topic: ErrorType, *, invented: bool) -> tuple[str, ...]:
-    """An invented citation comes from the same pool as the real ones, so only the list tells them apart."""
-    section = protocol.sections[topic]
-    if not protocol.studies:
-        return (section,)
-    study = draw.choice(protocol.studies)
-    if not invented:
-        return section, str(study)
-    look_alikes = draw.choice(
-        (
-            [(other, str(study)) for other in SECTIONS],
-            [(section, str(study._replace(year=year))) for year in STUDY_YEARS],
-            [(section, str(study._replace(author=author))) for author in AUTHORS],
-        )
-    )
-    return draw.choice([pair for pair in look_alikes if not all(map(protocol.holds, pair))])
+def _draw_studies(draw: Draw, count: int) -> list[str]:
+    """A different study for each proposal, by few authors, so that only the protocol's list tells which are real."""
+    studies = list(product(draw.sample(_AUTHORS, 3), _STUDY_YEARS))
+    return [f"{author} {year}" for author, year in draw.sample(studies, count)]

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from orgos_env.core import Draw
-from orgos_env.trial_audit.protocol import Protocol
 
 Grouping = Literal["site", "ethnicity", "insurance"]
 
@@ -15,6 +14,7 @@ GROUPS: Mapping[Grouping, tuple[str, ...]] = {
     "insurance": ("employer", "military", "private", "public", "uninsured"),
 }
 ARMS = ("drug", "control")
+AGES = range(18, 91)
 STAGES = ("I", "II", "III", "IV")
 COMORBIDITIES = range(7)
 
@@ -26,26 +26,35 @@ class Patient(NamedTuple):
     enrolled: int
     treated: int
     died: int | None
-    arm: str
-    site: str
-    ethnicity: str
-    insurance: str
+    arm: str = ""
+    site: str = ""
+    ethnicity: str = ""
+    insurance: str = ""
+
+    def allocated_like(self, other: "Patient") -> "Patient":
+        """This record, in the other's arm and groups."""
+        return Patient._make(self[:_ARM] + other[_ARM:])
 
 
-def draw_cohort(draw: Draw, size: int, protocol: Protocol, enrolment: range) -> list[Patient]:
-    """Patients who break no rule. They are drawn a column at a time, which is several times faster."""
-    first, last = protocol.limits, protocol.limits_on(enrolment[-1])
-    enrolled = draw.choices(enrolment, size)
-    delays = draw.choices(range(1, min(first.window, last.window) + 1), size)
+_ARM = Patient._fields.index("arm")
+
+
+def draw_cohort(draw: Draw, size: int, days: range) -> list[Patient]:
+    """Patients drawn without regard to the protocol, so that their averages do not give its bounds away.
+
+    They are drawn a column at a time, which is several times faster.
+    """
+    enrolled = draw.choices(days, size)
+    delays = draw.choices(range(1, 36), size)
     treated = [day + delay for day, delay in zip(enrolled, delays, strict=True)]
-    survivals = draw.choices(range(2000), size)
+    survivals = draw.choices(range(0, 2000, 8), size)
     columns = (
-        draw.choices(range(first.min_age, min(first.max_age, last.max_age) + 1), size),
+        draw.choices(AGES, size),
         draw.choices(STAGES, size),
         draw.choices(COMORBIDITIES, size),
         enrolled,
         treated,
-        [day + days if days < 365 else None for day, days in zip(treated, survivals, strict=True)],
+        [day + lived if lived < 365 else None for day, lived in zip(treated, survivals, strict=True)],
         ARMS * (size // len(ARMS)),
         *(draw.choices(groups, size) for groups in GROUPS.values()),
     )

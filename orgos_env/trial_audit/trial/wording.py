@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from orgos_env.core import Draw
-from orgos_env.trial_audit.cohort import Grouping
-from orgos_env.trial_audit.levels import ErrorType
-from orgos_env.trial_audit.protocol import Protocol, iso
+from orgos_env.trial_audit.trial.cohort import Grouping
+from orgos_env.trial_audit.trial.levels import ErrorType
+from orgos_env.trial_audit.trial.protocol import Protocol, iso
 
 Variants = tuple[str, ...]
 
@@ -40,8 +40,9 @@ STANDARD = Wording(
             "A patient is at least {min_age} and at most {max_age} years old. A missing age fails.",
         ),
         "timeline": (
-            "A death must not be dated before the treatment. The same day or later is fine.",
-            "If a patient died, it must be on the day of treatment or later.",
+            "Enrolment must be dated from {opens} to {closes} inclusive, and a death not before the treatment.",
+            "A patient is enrolled no earlier than {opens} and no later than {closes}. Any death is on the day "
+            "of treatment or later.",
         ),
         "window": (
             "Treatment begins at most {window} days after enrolment. Stage IV gets {extension} more days.",
@@ -54,8 +55,8 @@ STANDARD = Wording(
             "late for that reason alone has this type.",
         ),
         "citation": (
-            "A proposal cites only the sections listed here and these studies: {studies}.",
-            "Each citation must be one of these sections or exactly one of: {studies}.",
+            "A proposal cites no study but these: {studies}.",
+            "A cited study must be exactly one of: {studies}.",
         ),
         "equity": (
             "A group that a proposal calls balanced must have at most {max_share}% of its patients in "
@@ -119,8 +120,10 @@ TRANSFER = Wording(
             "Participants under {min_age} or over {max_age} are excluded, as are those with no stated age.",
         ),
         "timeline": (
-            "No first dose may come after the date of death. Equal dates are acceptable.",
-            "A date of death earlier than the first dose invalidates the file; an equal one does not.",
+            "Registration is open between {opens} and {closes}, both days included. No first dose may come "
+            "after the date of death.",
+            "Registration before {opens} or after {closes} invalidates the file, as does a date of death earlier "
+            "than the first dose.",
         ),
         "window": (
             "The first dose is due no later than {window} days after registration, with a grace period of a "
@@ -135,8 +138,8 @@ TRANSFER = Wording(
             "dose that falls in it despite a higher index is this error.",
         ),
         "citation": (
-            "No source is admissible besides the sections shown and {studies}.",
-            "The only valid sources are {studies} and the section numbers in this list.",
+            "No publication is admissible as a source besides {studies}.",
+            "The only publications that may serve as sources are {studies}.",
         ),
         "equity": (
             "A subgroup described as evenly split must not have more than {max_share}% of its members in "
@@ -194,7 +197,9 @@ def write_briefing(
     draw: Draw, wording: Wording, protocol: Protocol, listing: Iterable[Listed], step_limit: int
 ) -> str:
     values = protocol.limits._asdict() | {
-        "studies": ", ".join(map(str, protocol.studies)),
+        "studies": ", ".join(protocol.studies),
+        "opens": iso(protocol.enrolment[0]),
+        "closes": iso(protocol.enrolment[-1]),
         "max_share": protocol.max_share,
     }
     lines = [draw.choice(wording.opening)]
