@@ -7,7 +7,7 @@ from pydantic import Field
 
 from orgos_env.core import Action, Catalog
 from orgos_env.core.catalog import pick
-from orgos_env.workload.world import World
+from orgos_env.workload.world import TeamWorld
 
 TaskId = Annotated[str, Field(description="The task.")]
 WorkerId = Annotated[str | None, Field(description="The worker. Default: w1.")]
@@ -16,7 +16,7 @@ WorkerId = Annotated[str | None, Field(description="The worker. Default: w1.")]
 class Order(Action):
     """An operation of this simulator. All of them have the same result: a report of what changed."""
 
-    def carry_out(self, world: World) -> None:
+    def carry_out(self, world: TeamWorld) -> None:
         """Take effect and let time pass, or raise `Refusal` having changed nothing."""
         raise NotImplementedError
 
@@ -27,7 +27,7 @@ class Work(Order):
     task_id: TaskId
     worker_id: WorkerId = None
 
-    def carry_out(self, world: World) -> None:
+    def carry_out(self, world: TeamWorld) -> None:
         world.assign(self.task_id, self.worker_id, "work")
 
 
@@ -37,7 +37,7 @@ class Focus(Order):
     task_id: TaskId
     worker_id: WorkerId = None
 
-    def carry_out(self, world: World) -> None:
+    def carry_out(self, world: TeamWorld) -> None:
         world.assign(self.task_id, self.worker_id, "focus")
 
 
@@ -47,7 +47,7 @@ class Switch(Order):
     task_id: TaskId
     worker_id: WorkerId = None
 
-    def carry_out(self, world: World) -> None:
+    def carry_out(self, world: TeamWorld) -> None:
         world.assign(self.task_id, self.worker_id, "work", may_drop=True)
 
 
@@ -56,7 +56,7 @@ class TakeBreak(Order):
 
     worker_id: WorkerId = None
 
-    def carry_out(self, world: World) -> None:
+    def carry_out(self, world: TeamWorld) -> None:
         world.rest(self.worker_id)
 
 
@@ -65,7 +65,7 @@ class Delay(Order):
 
     ticks: int = Field(default=1, ge=1, description="The most ticks to wait.")
 
-    def carry_out(self, world: World) -> None:
+    def carry_out(self, world: TeamWorld) -> None:
         world.wait(self.ticks)
 
 

@@ -22,7 +22,7 @@ class Worker(NamedTuple):
     """The tick at which a worker who is away returns."""
 
     @property
-    def strained(self) -> bool:
+    def needs_break(self) -> bool:
         return self.fatigue == "high" or self.stress == "critical"
 
     def given(self, status: str, task: str | None = None, back: int | None = None) -> "Worker":

@@ -23,12 +23,13 @@ class WorkloadObservation(Observation):
 
 
 class WorkloadEnv(SimulatorEnv[WorkloadObservation]):
-    """Get a team's tasks done on time without burning anyone out.
+    """Get a team's tasks done on time without overworking anyone.
 
     ## Description
 
     The agent directs three workers through tasks with priorities, deadlines and dependencies. Work drains
-    energy, near deadlines build stress, and both slow a worker. The agent sees them only as coarse levels.
+    energy, near deadlines build stress, and setbacks do either without notice. The agent sees both as coarse
+    levels, and must give a break as soon as one is at its worst.
 
     ## Actions
 
@@ -43,7 +44,7 @@ class WorkloadEnv(SimulatorEnv[WorkloadObservation]):
     ## Rewards
 
     The change in the score: the weighted share of tasks finished by their deadlines, reduced by overwork,
-    by each burnout and by any failure. It is 1 with every task on time and nobody overworked.
+    by refused calls and by any failure. Success is every task on time and nobody overworked.
 
     ## Episode end
 
@@ -63,7 +64,7 @@ class WorkloadEnv(SimulatorEnv[WorkloadObservation]):
 
     simulator = Simulator(
         name="workload",
-        revision=1,
+        revision=2,
         catalog=CATALOG,
         tasks={Schedule.name: Schedule()},
         # Any order given to any worker does some real work, so mindless play earns more here than elsewhere.

@@ -1,6 +1,6 @@
 """A result is the difference between two boards. Here it is written, and read back."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from orgos_env.core import Result
@@ -27,7 +27,6 @@ class Terms(NamedTuple):
     deadline: str = "due"
     advice: str = "advice"
     rest: str = "rest"
-    stressed: str = "stressed"
     near: str = "due_soon"
     blocked: str = "blocked"
 
@@ -64,18 +63,17 @@ def _fields(worker: Worker, terms: Terms) -> dict[str, Any]:
     return fields | {terms.back: worker.back} if worker.back else fields
 
 
-def advise(before: Board, after: Board, terms: Terms) -> Mapping[str, list[str]]:
+def advise(before: Board, after: Board, terms: Terms, topics: Collection[str]) -> Mapping[str, list[str]]:
     """The manager's advice. Blocked tasks are named when they change, since they stay so for long."""
     active = [worker for worker in after.workers.values() if worker.task or worker.status == "idle"]
     unfinished = after.unfinished()
     changed = not before.tick or len(before.finished) != len(after.finished)
     advice = {
-        terms.rest: [worker.id for worker in active if worker.strained],
-        terms.stressed: [worker.id for worker in active if worker.stress == "critical"],
-        terms.near: [job.id for job in unfinished if after.is_near(job)],
-        terms.blocked: [job.id for job in unfinished if changed and after.blockers(job)],
+        "rest": [worker.id for worker in active if worker.needs_break],
+        "near": [job.id for job in unfinished if after.is_near(job)],
+        "blocked": [job.id for job in unfinished if changed and after.blockers(job)],
     }
-    return {topic: names for topic, names in advice.items() if names}
+    return {getattr(terms, topic): advice[topic] for topic in topics if advice[topic]}
 
 
 def read_report(board: Board, result: Result, terms: Terms) -> None:

@@ -12,7 +12,7 @@ from orgos_env.workload.state import WorkloadState
 
 
 class Schedule(Task):
-    """Direct three workers so that every task meets its deadline and nobody burns out."""
+    """Direct three workers so that every task meets its deadline and nobody is overworked."""
 
     name = "schedule"
 
@@ -28,6 +28,6 @@ class Schedule(Task):
     def operations(self, difficulty: str) -> Collection[str]:
         return tuple(CATALOG)
 
-    def blunder(self, action: Action) -> Action:
+    def mistake(self, action: Action) -> Action:
         """Wait, where a worker should have been given a break."""
         return Delay(ticks=2) if isinstance(action, TakeBreak) else action

@@ -1,7 +1,8 @@
 """The team at work: orders, the passing of ticks, and surprises."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, Self, TypeVar
+from math import ceil
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from orgos_env.core.result import Refusal, echo
 from orgos_env.workload import rules
@@ -24,6 +25,16 @@ class Absence(NamedTuple):
     until: int
 
 
+class Setback(NamedTuple):
+    """Once a task is down to `left` ticks of work, whoever is on it suddenly needs a break.
+
+    It belongs to the task and not to the clock, so every plan meets it and none can foresee it.
+    """
+
+    left: int
+    raises: Literal["fatigue", "stress"]
+
+
 class Scenario(NamedTuple):
     """All that is drawn for an episode. It never changes, so forks share it."""
 
@@ -31,7 +42,7 @@ class Scenario(NamedTuple):
     workers: Mapping[str, Worker]
     energies: Mapping[str, float]
     jobs: Mapping[str, Job]
-    sizes: Mapping[str, float]
+    setbacks: Mapping[str, Setback]
     arrivals: Mapping[int, str]
     """By tick, the tasks that are not known at the start."""
     move: Move | None = None
@@ -45,30 +56,46 @@ class Scenario(NamedTuple):
         return Board(dict(self.workers), jobs)
 
 
-class World:
+class TeamWorld:
     """The board, and the numbers behind it.
 
     Attributes:
-        strain: For each worker, the ticks worked since being shown to need a break.
-        overwork: All such ticks beyond the grace.
+        remaining: For each task, its exact ticks of work left.
+        setbacks: Those that are yet to strike.
+        overwork: For each worker, the ticks worked while shown to need a break.
+        streak: Likewise, but only since they last did not need one.
+        warned: The last tick at which a worker on a task came to need a break.
     """
 
-    __slots__ = ("board", "energy", "overwork", "remaining", "scenario", "strain", "stress")
+    __slots__ = (
+        "board",
+        "energy",
+        "overwork",
+        "remaining",
+        "scenario",
+        "setbacks",
+        "streak",
+        "stress",
+        "warned",
+    )
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.board = scenario.opening()
-        self.remaining = dict(scenario.sizes)
+        self.remaining = {name: float(job.estimate) for name, job in scenario.jobs.items()}
+        self.setbacks = dict(scenario.setbacks)
         self.energy = dict(scenario.energies)
         self.stress = dict.fromkeys(scenario.workers, 0.0)
-        self.strain = dict.fromkeys(scenario.workers, 0)
-        self.overwork = 0
+        self.overwork = dict.fromkeys(scenario.workers, 0)
+        self.streak = dict.fromkeys(scenario.workers, 0)
+        self.warned = 0
 
     def fork(self) -> Self:
         twin = object.__new__(type(self))
-        twin.scenario, twin.overwork = self.scenario, self.overwork
-        twin.board, twin.remaining = self.board.copy(), self.remaining.copy()
-        twin.energy, twin.stress, twin.strain = self.energy.copy(), self.stress.copy(), self.strain.copy()
+        twin.scenario, twin.warned, twin.board = self.scenario, self.warned, self.board.copy()
+        twin.remaining, twin.setbacks = self.remaining.copy(), self.setbacks.copy()
+        twin.energy, twin.stress = self.energy.copy(), self.stress.copy()
+        twin.overwork, twin.streak = self.overwork.copy(), self.streak.copy()
         return twin
 
     @property
@@ -133,13 +160,12 @@ class World:
 
     def _labour(self, worker: Worker, job: Job) -> bool:
         board, name = self.board, worker.id
-        drain, rate = rules.PACES[job.type]
-        if worker.expertise == job.type:
-            rate *= rules.EXPERTISE_GAIN
+        drain, pace = rules.DRAINS[job.type], rules.EXPERTISE_GAIN if worker.expertise == job.type else 1.0
         if worker.status == "focus":
-            drain, rate = drain * rules.FOCUS_DRAIN, rate * rules.FOCUS_GAIN
-        self.remaining[job.id] -= rate * rules.vigour(self.energy[name], self.stress[name])
-        self.energy[name] -= drain
+            drain, pace = drain * rules.FOCUS_DRAIN, pace * rules.FOCUS_GAIN
+        self.remaining[job.id] -= pace
+        before = self.energy[name], self.stress[name]
+        self.energy[name] = max(0.0, self.energy[name] - drain)
 
         status, task = worker.status, worker.task
         if self.remaining[job.id] <= 0:
@@ -147,30 +173,46 @@ class World:
             board.left.pop(job.id, None)
             status, task = "idle", None
         else:
-            board.left[job.id] = rules.estimate(job.type, self.remaining[job.id])
+            board.left[job.id] = ceil(self.remaining[job.id])
             if job.deadline - board.tick <= rules.NEAR:
                 pressure = rules.NEAR_STRESS if board.tick <= job.deadline else rules.OVERDUE_STRESS
                 self.stress[name] = min(1.0, self.stress[name] + pressure * rules.WEIGHTS[job.priority])
 
-        self.strain[name] += worker.strained
-        if self.strain[name] > rules.GRACE:
-            self.overwork += 1
-            if self.energy[name] < rules.BURNOUT:
+        if worker.needs_break:
+            self.overwork[name] += 1
+            self.streak[name] += 1
+            if self.streak[name] == rules.BURNOUT_TICKS:
                 status, task = "burnt_out", None
-        elif self.energy[name] < rules.BURNOUT:
-            # Focus can drain two workers at once, faster than one order a tick could save them.
-            self.energy[name] = rules.BURNOUT
+        elif task:
+            self.streak[name] = 0
+            self._warn(name, task, *before)
         return self._show(worker, status, task)
+
+    def _warn(self, name: str, task: str, energy_before: float, stress_before: float) -> None:
+        """Let a worker come to need a break, by a setback or by wear, if nobody else has in this tick.
+
+        There is one order to a tick, so a second warning could not be answered in time. It waits its turn.
+        """
+        energy, stress, setback = self.energy[name], self.stress[name], self.setbacks.get(task)
+        if self.warned == self.board.tick:
+            energy, stress = max(energy, rules.LEAST_SAFE_ENERGY), min(stress, rules.MOST_SAFE_STRESS)
+        elif setback and self.remaining[task] <= setback.left:
+            del self.setbacks[task]
+            # The other level stays as it was, so that watching only that one is never enough.
+            if setback.raises == "fatigue":
+                energy, stress = min(energy, rules.SETBACK_ENERGY), stress_before
+            else:
+                energy, stress = max(energy_before, rules.LEAST_SAFE_ENERGY), rules.SETBACK_STRESS
+        if energy < rules.LEAST_SAFE_ENERGY or stress > rules.MOST_SAFE_STRESS:
+            self.warned = self.board.tick
+        self.energy[name], self.stress[name] = energy, stress
 
     def _recover(self, worker: Worker) -> bool:
         name = worker.id
         self.energy[name] = min(1.0, self.energy[name] + rules.BREAK_ENERGY)
         self.stress[name] = max(0.0, self.stress[name] - rules.BREAK_RELIEF)
         rested = self.energy[name] >= rules.RESTED and rules.stress_level(self.stress[name]) == "low"
-        notable = self._show(worker, "rested" if rested else "break", None)
-        if not self.board.workers[name].strained:
-            self.strain[name] = 0
-        return notable
+        return self._show(worker, "rested" if rested else "break", None)
 
     def _show(self, worker: Worker, status: str, task: str | None) -> bool:
         """Bring a worker's entry on the board up to date, and tell whether the change is notable."""

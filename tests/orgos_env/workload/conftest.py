@@ -32,19 +32,15 @@ def episodes():
 def staged():
     """An episode of the given tasks, t1 and up. Each is a dict of what differs from a long, unhurried email."""
 
-    def stage(*tasks, energy=1.0, expertise="call", advice=True, arrivals=None, **upsets):
-        jobs, sizes = {}, {}
-        for number, task in enumerate(tasks, 1):
-            name = f"t{number}"
-            fields = {"type": "email", "priority": "normal", "deadline": 50, "size": 100.0} | task
-            sizes[name] = fields.pop("size")
-            jobs[name] = Job(id=name, estimate=rules.estimate(fields["type"], sizes[name]), **fields)
+    def stage(*tasks, energy=1.0, expertise="call", advice=True, setbacks=None, arrivals=None, **disruptions):
+        usual = {"type": "email", "priority": "normal", "deadline": 50, "estimate": 100}
+        jobs = {f"t{number}": Job(f"t{number}", **usual | task) for number, task in enumerate(tasks, 1)}
         workers = {name: Worker(name, expertise, rules.fatigue_level(energy)) for name in ("w1", "w2", "w3")}
-        scenario = Scenario(
-            50, workers, dict.fromkeys(workers, energy), jobs, sizes, arrivals or {}, **upsets
-        )
+        energies = dict.fromkeys(workers, energy)
+        scenario = Scenario(50, workers, energies, jobs, setbacks or {}, arrivals or {}, **disruptions)
+        level = Level(len(jobs), 0, 50, 0, advice=("rest", "near", "blocked") * advice)
         episode = _drawn(0, "easy", "train").fork()
-        episode.state = WorkloadState(scenario, Level(len(jobs), 0, 50, advice=advice), wording_of("train"))
+        episode.state = WorkloadState(scenario, level, wording_of("train"))
         return episode
 
     return stage

@@ -1,12 +1,9 @@
 import pytest
 
-from orgos_env.core import Draw
-from orgos_env.workload import Delay, Focus, TakeBreak, Work, rules
+from orgos_env.workload import Delay, Focus, TakeBreak, Work
 from orgos_env.workload.planner import next_order
 from orgos_env.workload.reports import read_report
 from orgos_env.workload.scenarios import LEVELS
-
-HARDER = ["medium", "hard", "expert"]
 
 
 def following(episode, choose):
@@ -19,38 +16,41 @@ def following(episode, choose):
 
 
 @pytest.mark.parametrize(
-    ("difficulty", "tasks", "dependencies", "ticks", "keys"),
+    ("difficulty", "tasks", "dependencies", "ticks", "setbacks", "keys"),
     [
-        ("easy", 4, 0, 50, {"advice"}),
-        ("medium", 5, 0, 50, {"advice"}),
-        ("hard", 8, 3, 60, {"advice", "new"}),
-        ("expert", 10, 6, 60, {"new", "moved", "away"}),
+        ("easy", 4, 0, 50, 4, {"advice", "rest"}),
+        ("medium", 5, 0, 50, 5, {"advice"}),
+        ("hard", 8, 3, 60, 6, {"advice", "new"}),
+        ("expert", 10, 6, 60, 6, {"new", "moved", "away"}),
     ],
 )
 def test_each_difficulty_has_its_size_and_its_surprises(
-    episodes, difficulty, tasks, dependencies, ticks, keys
+    episodes, difficulty, tasks, dependencies, ticks, setbacks, keys
 ):
     seen = set()
     for episode in episodes(difficulty):
         scenario = episode.state.world.scenario
         assert (len(scenario.jobs), scenario.horizon, episode.state.step_limit) == (tasks, ticks, 150)
         assert sum(len(job.after) for job in scenario.jobs.values()) == dependencies
-        assert all(1 <= size <= 2 for size in scenario.sizes.values())
+        assert all(6 <= job.estimate <= 12 for job in scenario.jobs.values())
+        kinds = [setback.raises for setback in scenario.setbacks.values()]
+        assert (len(kinds), min(map(kinds.count, ("fatigue", "stress")))) == (setbacks, setbacks // 2)
         assert all(0.5 <= energy <= 1 for energy in scenario.energies.values())
         assert all(job.deadline <= ticks for job in episode.state.given.jobs)
         text = episode.play(episode.reference()).render()
-        seen |= {key for key in ("advice", "new", "moved", "away") if f'"{key}"' in text}
+        seen |= {key for key in ("advice", "rest", "new", "moved", "away") if f'"{key}"' in text}
     assert seen == keys
 
 
 @pytest.mark.parametrize("split", ["train", "test", "transfer"])
 @pytest.mark.parametrize("difficulty", LEVELS)
-def test_the_reference_finishes_each_task_two_or_three_ticks_early(episodes, difficulty, split):
+def test_the_reference_finishes_each_task_a_few_ticks_early(episodes, difficulty, split):
     for episode in episodes(difficulty, split):
         grade = episode.play(episode.reference()).grade()
         board = episode.state.world.board
         assert (grade.score, grade.success, grade.errors, episode.terminated) == (1, True, {}, True)
-        assert {job.deadline - board.finished[name] for name, job in board.jobs.items()} <= {2, 3}
+        early = {job.deadline - board.finished[name] for name, job in board.jobs.items()}
+        assert early <= ({2, 3} if difficulty in ("easy", "medium") else {3, 4})
 
 
 def test_the_reference_uses_every_operation(episodes):
@@ -59,8 +59,8 @@ def test_the_reference_uses_every_operation(episodes):
 
 
 @pytest.mark.parametrize("order", [Work, Focus])
-@pytest.mark.parametrize("difficulty", HARDER)
-def test_from_medium_up_never_resting_fails(episodes, difficulty, order):
+@pytest.mark.parametrize("difficulty", LEVELS)
+def test_never_resting_fails(episodes, difficulty, order):
     def never_rest(board):
         idle = [worker for worker in board.workers.values() if worker.status == "idle"]
         if not (idle and board.waiting()):
@@ -73,34 +73,24 @@ def test_from_medium_up_never_resting_fails(episodes, difficulty, order):
     assert any(grade.progress for grade in grades)
 
 
-@pytest.mark.parametrize("kind", rules.PACES)
-def test_work_that_a_worker_can_do_without_a_break_is_never_said_to_need_one(staged, kind):
-    draw = Draw(kind)
-    for _ in range(100):
-        energy, focus = draw.uniform(0.5, 1), draw.uniform()
-        episode = staged({"type": kind}, energy=energy, expertise="nothing")
-        world = episode.state.world
-        while world.board.workers["w1"].status != "burnt_out":
-            assert not rules.needs_breaks([energy], [(kind, 100 - world.remaining["t1"])])
-            episode.step((Focus if draw.chance(focus) else Work)(task_id="t1"))
-    assert rules.needs_breaks([1.0], [(kind, 7.0)])
-
-
+@pytest.mark.parametrize("margin", [4, 99], ids=["focusing when short of time", "always focusing"])
 @pytest.mark.parametrize("difficulty", LEVELS)
-def test_a_plan_unlike_the_references_can_meet_the_deadlines(episodes, difficulty):
-    def sprint(board):
+def test_a_plan_unlike_the_references_can_meet_the_deadlines(episodes, difficulty, margin):
+    def plan(board):
         workers = board.workers.values()
-        if tired := [one for one in workers if one.strained and (one.task or one.status == "idle")]:
-            return TakeBreak(worker_id=tired[0].id)
+        if tired := [one for one in workers if one.needs_break and (one.task or one.status == "idle")]:
+            return TakeBreak(worker_id=max(tired, key=lambda one: bool(one.task)).id)
         free = [worker for worker in workers if worker.status in ("idle", "rested")]
         if not (free and board.waiting()):
             return Delay(ticks=20)
-        return Focus(task_id=min(board.waiting(), key=lambda job: job.deadline).id, worker_id=free[-1].id)
+        job = min(board.waiting(), key=lambda job: job.deadline)
+        order = Focus if job.deadline - board.tick - board.work_left(job) < margin else Work
+        return order(task_id=job.id, worker_id=free[-1].id)
 
-    assert sum(following(episode, sprint).success for episode in episodes(difficulty)) >= 24
+    assert sum(following(episode, plan).success for episode in episodes(difficulty)) >= 26
 
 
 def test_a_careless_demonstrator_scores_less(episodes):
     for episode in episodes("medium", count=10):
-        blunder = episode.simulator.tasks["schedule"].blunder
-        assert not following(episode, lambda board, blunder=blunder: blunder(next_order(board))).success
+        mistake = episode.simulator.tasks["schedule"].mistake
+        assert not following(episode, lambda board, mistake=mistake: mistake(next_order(board))).success

@@ -43,7 +43,7 @@ def test_ids_ignore_letter_case(staged):
 
 def test_the_observation_gathers_the_results_into_tables(staged):
     workload = WorkloadEnv()
-    workload.episode = staged({"size": 0.1}, {"size": 1.0, "after": ("t1",), "deadline": 9})
+    workload.episode = staged({"estimate": 1}, {"estimate": 5, "after": ("t1",), "deadline": 9})
     observation, *_ = workload.step(Work(task_id="t1"))
     assert (observation.tick, observation.ticks_remaining, observation.workers[0]["status"]) == (
         1,

@@ -1,7 +1,7 @@
 import pytest
 
 from orgos_env.workload import Delay, Focus, Switch, TakeBreak, Work
-from orgos_env.workload.world import Absence, Move
+from orgos_env.workload.world import Absence, Move, Setback
 
 WAIT = Delay(ticks=50)
 
@@ -13,7 +13,7 @@ def wait_for(episode, key):
 
 
 def test_three_workers_finish_sooner_than_one(staged):
-    alone, team = (staged(*[{"size": 1.5}] * 3) for _ in range(2))
+    alone, team = (staged(*[{"estimate": 5}] * 3) for _ in range(2))
     for number in (1, 2, 3):
         alone.step(Work(task_id=f"t{number}"))
         wait_for(alone, "done")
@@ -28,32 +28,30 @@ def test_three_workers_finish_sooner_than_one(staged):
 
 
 @pytest.mark.parametrize(
-    ("kind", "drain", "rate"),
-    [
-        ("email", 0.04, 0.35),
-        ("meeting", 0.09, 0.30),
-        ("code_review", 0.10, 0.20),
-        ("report", 0.07, 0.22),
-        ("call", 0.055, 0.28),
-    ],
+    ("kind", "drain"),
+    [("email", 0.04), ("call", 0.055), ("report", 0.07), ("meeting", 0.09), ("code_review", 0.10)],
 )
 @pytest.mark.parametrize(("order", "cost", "gain"), [(Work, 1, 1), (Focus, 2.5, 2)])
-def test_a_tick_trades_energy_for_progress(staged, kind, drain, rate, order, cost, gain):
-    episode = staged({"type": kind}, energy=0.8, expertise="nothing")
+@pytest.mark.parametrize("expert", [False, True])
+def test_a_tick_trades_energy_for_progress(staged, kind, drain, order, cost, gain, expert):
+    episode = staged({"type": kind}, energy=0.8, expertise=kind if expert else "nothing")
     world = episode.state.world
-    world.stress["w1"] = 0.2
     episode.step(order(task_id="t1"))
     assert world.energy == pytest.approx({"w1": 0.8 - cost * drain, "w2": 0.8, "w3": 0.8})
-    assert 100 - world.remaining["t1"] == pytest.approx(gain * rate * 0.8 * (1 - 0.45 * 0.2))
+    assert 100 - world.remaining["t1"] == gain * (1.25 if expert else 1)
 
 
-@pytest.mark.parametrize(
-    ("team", "progress"), [({"expertise": "email"}, 0.35 * 1.25), ({"energy": 0.12}, 0.35 * 0.15)]
-)
-def test_expertise_raises_the_pace_and_the_pace_has_a_floor(staged, team, progress):
-    episode = staged({}, **team)
-    episode.step(Work(task_id="t1"))
-    assert 100 - episode.state.world.remaining["t1"] == pytest.approx(progress)
+@pytest.mark.parametrize(("raises", "level"), [("fatigue", "high"), ("stress", "critical")])
+def test_a_setback_strikes_once_whoever_has_the_task_and_shows_in_one_level(staged, raises, level):
+    episode = staged({}, setbacks={"t1": Setback(96, raises)})
+    for action in (Work(task_id="t1"), TakeBreak(), Work(task_id="t1", worker_id="w2")):
+        episode.step(action)
+    result = episode.step(WAIT)
+    assert (result["w2"], result["left"]) == ({raises: level}, {"t1": 96})
+    episode.step(TakeBreak(worker_id="w2"))
+    episode.step(Work(task_id="t1", worker_id="w3"))
+    episode.step(Delay(ticks=3))
+    assert not episode.state.world.board.workers["w3"].needs_break
 
 
 @pytest.mark.parametrize(
@@ -81,7 +79,7 @@ def test_a_break_frees_the_task_with_its_progress(staged):
     episode.step(Work(task_id="t1"))
     episode.step(TakeBreak())
     episode.step(Work(task_id="t1", worker_id="w2"))
-    assert episode.state.world.remaining["t1"] == pytest.approx(100 - 2 * 0.35)
+    assert episode.state.world.remaining["t1"] == pytest.approx(98)
 
 
 def test_a_switch_costs_energy_only_when_it_drops_a_task(staged):
@@ -91,11 +89,11 @@ def test_a_switch_costs_energy_only_when_it_drops_a_task(staged):
     assert world.energy["w1"] == pytest.approx(0.96)
     assert episode.step(Switch(task_id="t2"))["w1"] == {"status": "work t2"}
     assert world.energy["w1"] == pytest.approx(0.96 - 0.05 - 0.04)
-    assert world.remaining["t1"] == pytest.approx(100 - 0.35)
+    assert world.remaining["t1"] == pytest.approx(99)
 
 
 def test_a_delay_runs_its_length_when_nothing_happens_and_stops_when_time_is_up(staged):
-    episode = staged({"size": 0.1})
+    episode = staged({"estimate": 1})
     assert episode.step(Delay(ticks=7)) == {"tick": 7}
     assert episode.step(Delay(ticks=2**62)) == {"tick": 50, "missed": ["t1"], "over": True}
     assert episode.terminated
@@ -119,30 +117,31 @@ def test_a_delay_stops_at_critical_stress(staged):
     episode.step(Work(task_id="t1"))
     result = episode.step(WAIT)
     assert (result["tick"], result["w1"]) == (6, {"stress": "critical"})
-    assert result["advice"] == {"rest": ["w1"], "stressed": ["w1"]}
+    assert result["advice"] == {"rest": ["w1"]}
 
 
 def test_the_manager_names_blocked_tasks_until_they_are_free(staged):
-    episode = staged({"size": 1.0}, {"after": ("t1",)})
+    episode = staged({"estimate": 5}, {"after": ("t1",)})
     assert episode.step(Work(task_id="t1"))["advice"] == {"blocked": ["t2"]}
     assert "advice" not in wait_for(episode, "done")
     assert "error" not in episode.step(Work(task_id="t2"))
 
 
-def test_a_whole_team_warned_at_once_can_be_saved(staged):
+def test_workers_who_tire_together_are_warned_in_turn(staged):
     episode = staged(*[{"type": "code_review"}] * 3)
     for number in (1, 2, 3):
         episode.step(Focus(task_id=f"t{number}", worker_id=f"w{number}"))
         episode.state.world.energy.update(dict.fromkeys(["w1", "w2", "w3"], 0.66))
     episode.step(Delay())
-    assert episode.step(WAIT)["advice"] == {"rest": ["w1", "w2", "w3"]}
-    for number in (1, 2, 3):
-        episode.step(TakeBreak(worker_id=f"w{number}"))
+    result = episode.step(WAIT)
+    for name in ("w1", "w2", "w3"):
+        assert result["advice"] == {"rest": [name]}
+        result = episode.step(TakeBreak(worker_id=name))
     assert (episode.grade().violations, episode.grade().quality) == ((), 1)
 
 
 def test_an_urgent_task_is_unknown_until_it_arrives_and_the_episode_waits_for_it(staged):
-    episode = staged({"size": 0.1}, {"size": 1.0, "priority": "critical"}, arrivals={6: "t2"})
+    episode = staged({"estimate": 1}, {"estimate": 5, "priority": "critical"}, arrivals={6: "t2"})
     assert "t2" not in episode.state.briefing + str(episode.state.view())
     assert episode.step(Work(task_id="t2"))["error"] == "not_found"
     assert episode.step(Work(task_id="t1"))["done"] == ["t1"]
@@ -181,7 +180,7 @@ def test_a_worker_is_called_away_and_comes_back(staged):
     ],
 )
 def test_a_refused_order_takes_no_time_and_changes_nothing(staged, action, code, hint):
-    episode = staged({"size": 0.1}, {}, {"after": ("t2",)}, {})
+    episode = staged({"estimate": 1}, {}, {"after": ("t2",)}, {})
     episode.step(Work(task_id="t1"))
     episode.step(Work(task_id="t2"))
     world, before = episode.state.world, episode.state.world.fork()
