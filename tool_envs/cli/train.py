@@ -12,7 +12,7 @@ import typer
 from tool_envs.cli import options
 from tool_envs.cli.scores import estimate
 from tool_envs.cli.terminal import progress, say, table
-from tool_envs.errors import UsageError, require
+from tool_envs.errors import require
 
 if TYPE_CHECKING:
     from tool_envs.records import RunSummary
@@ -21,9 +21,13 @@ _SECONDS_BETWEEN_STEPS = 5
 
 
 def train(
-    out: Annotated[Path, typer.Option(help="The run folder. It must be new or empty, unless you resume.")],
+    out: Annotated[
+        Path,
+        typer.Option(parser=options.path, help="The run folder. It must be new or empty, unless you resume."),
+    ],
     recipe: Annotated[
-        Path | None, typer.Argument(help="A YAML recipe. Without one, a tiny model learns on a CPU.")
+        Path | None,
+        typer.Argument(parser=options.path, help="A YAML recipe. Without one, a tiny model learns on a CPU."),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint.")] = False,
     env: Annotated[str | None, options.ENV] = None,
@@ -48,11 +52,11 @@ def train(
     ] = None,
 ) -> None:
     """Train a model: baseline, warm start, GRPO, held-out evaluations and a report."""
-    require("yaml", "train")
+    require("ruamel.yaml", "train")
     from tool_envs import training
     from tool_envs.records import layout
     from tool_envs.training.folder import is_first_process
-    from tool_envs.training.recipe import DEFAULT_RECIPE, TINY, parse_yaml
+    from tool_envs.training.recipe import DEFAULT_RECIPE, TINY, parse_setting
 
     flags = {
         "env": env,
@@ -69,11 +73,7 @@ def train(
         "grpo.use_vllm": use_vllm or None,
     }
     overrides: dict[str, Any] = {key: value for key, value in flags.items() if value is not None}
-    for setting in settings or ():
-        key, equals, value = setting.partition("=")
-        if not (key.strip() and equals):
-            raise UsageError(f"--set takes KEY=VALUE, as in grpo.beta=0.02, not {setting!r}.")
-        overrides[key.strip()] = parse_yaml(value, f"--set {key}")
+    overrides.update(map(parse_setting, settings or ()))
 
     saved = out / layout.RECIPE
     path = recipe or (saved if resume and saved.is_file() else DEFAULT_RECIPE)

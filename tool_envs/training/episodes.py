@@ -10,12 +10,15 @@ from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.result import echo, suggest
 from tool_envs.datasets import demonstrate, episode_keys, factories_of, make_dataset, make_demos
 from tool_envs.errors import UsageError
-from tool_envs.models import CHAT_TEMPLATE_KWARGS
 from tool_envs.tools import EnvSpec, Factory, ToolEnv, simulator_of, tool_class, tool_names
+from tool_envs.tools.rewards import harm_averse_reward, success_reward
 from tool_envs.training.recipe import Recipe
 
 SAMPLE = 128
 """How many episodes a check plays."""
+
+# None leaves a tool class its own reward, which is the score unless its author chose another.
+_REWARDS = {"score": None, "success": success_reward, "harm_averse": harm_averse_reward}
 
 
 class Episodes:
@@ -37,12 +40,13 @@ class Episodes:
 
     def _configure(self, env: EnvSpec) -> Factory:
         tools, simulator = self._recipe.tools, simulator_of(env)
+        reward = _REWARDS[self._recipe.reward]
         if isinstance(tools, list):
             if not (own := [name for name in tools if name in tool_names(env)]):
                 raise UsageError(f"tools names none of the tools of {simulator.name}.")
-            return tool_class(env).configure(tools=own)
+            return tool_class(env).configure(tools=own, reward=reward)
         tasks = [task for task in self._recipe.tasks or () if task in {*simulator.tasks, *simulator.aliases}]
-        return tool_class(env).configure(tasks=tasks if tasks and tools == "tasks" else None)
+        return tool_class(env).configure(tasks=tasks if tasks and tools == "tasks" else None, reward=reward)
 
     def demos(self, purpose: str, size: int) -> Any:
         """Demonstrations from the `train` split. Those for different purposes share no episode."""
@@ -55,7 +59,7 @@ class Episodes:
                 if count
             ]
         )
-        return demos.add_column("chat_template_kwargs", [CHAT_TEMPLATE_KWARGS] * len(demos))
+        return demos.add_column("chat_template_kwargs", [self._recipe.template_options] * len(demos))
 
     def prompts(self, size: int) -> Any:
         """GRPO's prompts, in the order of use.
@@ -80,8 +84,8 @@ class Episodes:
                     "the warm start would teach failure. orgos audit shows why."
                 )
 
-    def has_blunders(self) -> bool:
-        """Whether carelessness changes the demonstrations. In some tasks there is no blunder to make."""
+    def has_mistakes(self) -> bool:
+        """Whether carelessness changes the demonstrations. In some tasks there is no mistake to make."""
         return any(demonstrate(*each, careless=True) != demonstrate(*each) for each in self._sample())
 
     def _sample(self) -> Iterator[tuple[ToolEnv, EpisodeKey]]:

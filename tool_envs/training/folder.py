@@ -11,6 +11,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeAlias
 
+from filelock import FileLock, Timeout
+
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, MetricsRecord, layout, read_lines, write_atomic, write_lines
 from tool_envs.training.recipe import Recipe, load_recipe
@@ -71,8 +73,6 @@ class RunFolder:
     @contextmanager
     def claim(self, recipe: Recipe, resume: bool) -> Iterator[None]:
         """Hold the folder against other runs. The lock goes with the process, however that ends."""
-        from filelock import FileLock, Timeout
-
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             held = FileLock(self.path / _LOCK).acquire(timeout=0)

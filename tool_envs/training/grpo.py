@@ -9,7 +9,7 @@ from trl import GRPOTrainer
 from tool_envs.errors import UsageError
 from tool_envs.records import layout
 from tool_envs.rollouts import log_episodes
-from tool_envs.training.configs import grpo_config, prompts_needed
+from tool_envs.training.configs import generation_rounds, grpo_config, prompts_needed
 from tool_envs.training.folder import last_checkpoint
 from tool_envs.training.monitor import Monitor
 from tool_envs.training.processes import on_first
@@ -44,11 +44,19 @@ def build_trainer(run: Run, source: str | Path) -> Any:
 class _Watcher(TrainerCallback):  # type: ignore[misc]
     def __init__(self, run: Run, monitor: Monitor, trainer: Any) -> None:
         self._run, self._monitor, self._trainer = run, monitor, trainer
+        self._save_due = False
 
     def on_pre_optimizer_step(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         # Unsloth rewrites the trainer's source, and some of its releases have lost the mask on the way.
         if any("tool_mask" not in batch for batch in getattr(self._trainer, "_buffered_inputs", None) or ()):
             raise UsageError("Tool results are not masked out of GRPO's loss. Upgrade trl, or unsloth.")
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        # A checkpoint holds no rollouts, so it waits until the steps that share them have all been taken.
+        due = self._save_due or control.should_save
+        used_up = generation_rounds(args, state.global_step).is_integer()
+        control.should_save = due and (used_up or state.global_step >= state.max_steps)
+        self._save_due = due and not control.should_save
 
     def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
         # The trainer logs before it saves, so a checkpoint's step always has its line and its evaluation.

@@ -1,5 +1,6 @@
 """The way in. It loads no heavy library until it knows that they are there, and in which order."""
 
+import os.path
 from collections.abc import Callable
 from contextlib import nullcontext
 from importlib.util import find_spec
@@ -28,7 +29,7 @@ def train(
         progress: Given a phase's name, a context that yields a function of (done, total).
         echo: Called with each line of `train.log`.
     """
-    folder = RunFolder(Path(out), progress, echo)
+    folder = RunFolder(Path(os.path.expanduser(out)), progress, echo)  # noqa: PTH111
     if folder.writes:
         check_free(folder.path, recipe, resume)
     _require_libraries(recipe)
@@ -52,7 +53,7 @@ def _require_libraries(recipe: Recipe) -> None:
             raise UsageError(f"{key} needs a CUDA GPU, which PyTorch does not find{also}.")
         require(module, extra)
     # After Unsloth, which patches these as they are imported.
-    for module in ("transformers", "datasets", "accelerate", "peft", "trl", "filelock"):
+    for module in ("transformers", "datasets", "accelerate", "peft", "trl"):
         require(module, "train")
     if require("trl", "train").__version__.startswith("1.15.") and not torch.cuda.is_available():
         raise UsageError('TRL 1.15 trains only on a GPU. Run: pip install "trl>=1.16"')

@@ -167,7 +167,7 @@ def _summarize(folder: RunFolder, iterations: int, seconds: dict[str, float], no
 
 
 def _notes(recipe: Recipe, episodes: Episodes) -> list[str]:
-    if not (recipe.warm_start and recipe.warm_start.careless and episodes.has_blunders()):
+    if not (recipe.warm_start and recipe.warm_start.careless and episodes.has_mistakes()):
         return []
     return [
         f"The demonstrator was careless on purpose in {recipe.warm_start.careless:.0%} of episodes. "

@@ -68,4 +68,5 @@ class _Watcher(TrainerCallback):  # type: ignore[misc]
         if "eval_loss" in logs:
             self._folder.log("WARM_START", step=state.global_step, validation_loss=logs["eval_loss"])
             if self._stop_at_loss is not None and logs["eval_loss"] <= self._stop_at_loss:
-                control.should_training_stop = True
+                # A run resumed from a checkpoint of this step would not know that it had stopped.
+                control.should_training_stop, control.should_save = True, False

@@ -11,7 +11,7 @@ from transformers import BitsAndBytesConfig, set_seed
 
 from tool_envs.errors import UsageError
 from tool_envs.models import load_model, prepare_tokenizer
-from tool_envs.training.configs import lora_config
+from tool_envs.training.configs import compute_dtype, lora_config, weights_dtype
 from tool_envs.training.folder import draft_of
 from tool_envs.training.processes import on_first
 from tool_envs.training.recipe import Recipe
@@ -26,17 +26,13 @@ def load(recipe: Recipe, source: str | Path, context: int, *, trainable: bool) -
     set_seed(recipe.seed)
     if recipe.backend == "unsloth":
         return _load_with_unsloth(recipe, str(source), context, trainable)
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = {"dtype": weights_dtype(recipe, trainable=trainable)}
     if recipe.load_in_4bit:
-        bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
         options["quantization_config"] = BitsAndBytesConfig(
             load_in_4bit=True,
             bnb_4bit_quant_type="nf4",
-            bnb_4bit_compute_dtype=torch.bfloat16 if bf16 else torch.float16,
+            bnb_4bit_compute_dtype=compute_dtype(recipe),
         )
-    if trainable and recipe.lora is None:
-        # Most of GRPO's updates are too small to change a 16-bit weight.
-        options["dtype"] = torch.float32
     model, tokenizer = load_model(source, trainable=trainable, **options)
     if trainable and recipe.lora is not None and not isinstance(model, PeftModel):
         try:

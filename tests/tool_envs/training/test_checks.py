@@ -14,8 +14,6 @@ from tool_envs.cli import main
 from tool_envs.datasets import iter_demos
 from tool_envs.errors import UsageError
 from tool_envs.training import tiny, train
-from tool_envs.training.budget import Budget
-from tool_envs.training.configs import grpo_config
 
 without_gpu = pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
 
@@ -39,6 +37,9 @@ def refusal(tmp_path, capsys):
             "In warm_start.sft: unknown key 'max_step'. Did you mean max_steps?",
         ),
         ("--set lora.lora_alfa=1", "In lora: unknown key 'lora_alfa'. Did you mean lora_alpha?"),
+        ("--set grpo.max_prompt_length=512", "In grpo: unknown key 'max_prompt_length'. TRL removed it."),
+        ("--set grpo.chat_template_kwargs={}", "Put it at the top of the recipe"),
+        ("--set lora=", "--set lora has no value, which is ambiguous. Write `lora={}`"),
         ("--set grpo.beta=high", "beta is 'high'"),
         ("--set grpo.loss_type=dapoo", "In grpo: loss_type cannot be 'dapoo'. Did you mean dapo?"),
         (
@@ -67,6 +68,7 @@ def refusal(tmp_path, capsys):
         ("--set eval.difficulty=brutal", "Unknown difficulty 'brutal'"),
         ("--model ./no/such/folder", "Cannot load the model"),
         pytest.param("--use-vllm", "grpo.use_vllm needs a CUDA GPU", marks=without_gpu),
+        pytest.param("--set grpo.use_vllm=y", "grpo.use_vllm needs a CUDA GPU", marks=without_gpu),
         pytest.param("--unsloth --model a/b --set lora.r=4", "unsloth needs a CUDA GPU", marks=without_gpu),
         pytest.param(
             "--set load_in_4bit=true --set lora.r=4", "load_in_4bit needs a CUDA GPU", marks=without_gpu
@@ -76,24 +78,6 @@ def refusal(tmp_path, capsys):
 def test_a_mistake_gets_one_line_and_leaves_the_folder_free(refusal, tmp_path, flags, message):
     assert message in refusal(*flags.split())
     assert list(tmp_path.glob("run/[!.]*")) == []
-
-
-@pytest.mark.parametrize(
-    ("key", "values"),
-    {
-        "loss_type": "grpo dapo bnpo dr_grpo sapo luspo vespo",
-        "scale_rewards": "group batch none",
-        "importance_sampling_level": "token sequence",
-        "multi_objective_aggregation": "sum_then_normalize normalize_then_sum",
-        "vllm_mode": "server colocate",
-        "vllm_importance_sampling_mode": "token_truncate token_mask sequence_truncate sequence_mask",
-    }.items(),
-)
-def test_trls_choices_pass_and_no_others(tmp_path, key, values):
-    for value in values.split():
-        assert getattr(grpo_config(recipe(grpo={key: value}), tmp_path), key) == value
-    with pytest.raises(UsageError, match=f"{key} cannot be 'other'"):
-        grpo_config(recipe(grpo={key: "other"}), tmp_path)
 
 
 def test_a_reference_solution_that_fails_is_not_imitated(refusal, monkeypatch):
@@ -107,7 +91,7 @@ def test_a_missing_extra_names_its_install_command(refusal, monkeypatch):
     assert 'pip install ".[vllm]"' in refusal("--use-vllm")
 
 
-@pytest.mark.parametrize("missing", ["yaml", "torch"])
+@pytest.mark.parametrize("missing", ["ruamel.yaml", "torch"])
 def test_without_the_train_extra_the_command_says_how_to_install_it(tmp_path, missing):
     code = f"import sys; sys.modules['{missing}'] = None; from tool_envs.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", code, "train", "--out", tmp_path / "run"]
@@ -149,19 +133,16 @@ def test_a_folder_that_cannot_be_made_is_named(refusal, tmp_path, out):
     assert f"{tmp_path / out}: Not a directory" in refusal(out=out)
 
 
+def test_a_tilde_in_the_folders_name_is_the_home_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    write_recipe(tmp_path)
+    assert main(["train", "~/given.yaml", "--out=~"]) == 2
+    assert f"{tmp_path} is not empty" in capsys.readouterr().err
+    with pytest.raises(UsageError, match=f"{tmp_path} is not empty"):
+        train(recipe(), "~")
+
+
 def test_two_runs_cannot_share_a_folder(refusal, tmp_path):
     with FileLock(tmp_path / "run" / ".lock"):
         assert "Another run is writing" in refusal("--resume")
-
-
-def test_quoted_values_reach_trl_as_what_they_spell(tmp_path):
-    grpo = {"max_steps": "3", "learning_rate": "5e-6", "bf16": "no", "save_steps": "2", "run_name": "7"}
-    config = grpo_config(recipe(grpo=grpo), tmp_path)
-    assert [getattr(config, key) for key in grpo] == [3, 5e-6, False, 2, "7"]
-
-
-@pytest.mark.parametrize(("use_vllm", "key"), [(False, "max_new_tokens"), (True, "max_tokens")])
-def test_a_turn_is_capped_in_each_generators_own_words(tmp_path, use_vllm, key):
-    config = grpo_config(recipe(grpo={"use_vllm": use_vllm}), tmp_path, Budget(7, 100, 300, 5))
-    assert config.generation_kwargs == {key: 7}
-    assert (config.max_completion_length, config.max_tool_calling_iterations) == (100, 5)

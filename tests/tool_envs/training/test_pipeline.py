@@ -244,3 +244,26 @@ def test_a_run_killed_in_each_phase_ends_exactly_as_if_it_never_was(run, tmp_pat
     ]
     for name in ("metrics.jsonl", "rollouts.jsonl", "model/model.safetensors", "eval/trained/episodes.jsonl"):
         assert (out / name).read_bytes() == (run / name).read_bytes(), name
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's sums are not the same from run to run")
+@pytest.mark.parametrize("sharing", [{"num_iterations": 2}, {"steps_per_generation": 2}], ids=str)
+def test_a_run_whose_steps_share_rollouts_resumes_exactly_too(run, tmp_path, without_report, sharing):
+    settings = {"max_steps": 3, "save_steps": 1, "per_device_train_batch_size": 8} | sharing
+    warm = str(run / "checkpoints" / "warm_start" / "model")
+    chosen = recipe(model=warm, grpo=LEARNING["grpo"] | settings)
+
+    def interrupt(line):
+        if line.startswith("[CHECKPOINT]"):
+            raise KeyboardInterrupt
+
+    train(chosen, tmp_path / "whole")
+    with pytest.raises(KeyboardInterrupt):
+        train(chosen, tmp_path / "broken", echo=interrupt)
+    train(chosen, tmp_path / "broken", resume=True)
+
+    first, shared, _ = lines(tmp_path / "whole" / "metrics.jsonl")
+    assert first["min_reward"] < first["max_reward"]
+    assert ("loss" in shared, "mean_reward" in shared) == (True, False)
+    for name in ("metrics.jsonl", "rollouts.jsonl", "model/model.safetensors"):
+        assert (tmp_path / "broken" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes(), name

@@ -1,6 +1,7 @@
 import codecs
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -78,7 +79,7 @@ def test_null_skips_the_warm_start_and_an_empty_one_takes_the_defaults(read):
             "in eval, unknown key 'episode'. Did you mean episodes?",
         ),
         (CLEAN.replace("share: 0.7", "shares: 0.7"), "in curriculum.1, unknown key 'shares'"),
-        (CLEAN + "model: other", "line 13: not valid YAML (model is given twice)"),
+        (CLEAN + "model: other", 'line 13: not valid YAML (found duplicate key "model"'),
         (CLEAN.replace("  learning", "\tlearning"), "line 11: not valid YAML"),
         (CLEAN[:-3], "line 12: not valid YAML"),
         (CLEAN.replace("onboarding]", "onboarding"), "from line 3"),
@@ -96,6 +97,7 @@ def test_null_skips_the_warm_start_and_an_empty_one_takes_the_defaults(read):
         ('model: !!int ""', "not valid YAML"),
         ("model: !!bool ding", "not valid YAML"),
         (f'model: m\nformat: "{"9" * 5000}"', "format is"),
+        ("model: m\nmax_prompt_length: 512", "'max_prompt_length'. TRL removed it."),
         ("", "a recipe is a mapping"),
         ("[" * 5000, "not valid YAML"),
     ],
@@ -141,6 +143,7 @@ def test_changes_are_named_by_their_dotted_keys(read):
         "grpo.beta was unset and is now 0.5",
     ]
     assert read(CLEAN, {"grpo.learning_rate": "5e-6"}).changes_from(read(CLEAN)) == []
+    assert read(CLEAN, {"grpo.bf16": "y"}).changes_from(read(CLEAN, {"grpo.bf16": True})) == []
 
 
 def test_any_edit_gives_a_recipe_or_a_usage_error(read):
@@ -156,3 +159,59 @@ def test_any_edit_gives_a_recipe_or_a_usage_error(read):
         assert isinstance(outcome, Recipe) or "recipe.yaml" in outcome
 
     check()
+
+
+@pytest.mark.parametrize("key", ["lora", "warm_start"])
+@pytest.mark.parametrize("form", ["model: m\n{}:\n", "{}:  # r: 16\nmodel: m", "{{model: m, {}:}}"])
+def test_a_section_with_nothing_in_it_is_ambiguous_unless_an_override_settles_it(read, key, form):
+    with pytest.raises(UsageError, match=f"{key} has no value, which is ambiguous. Write `{key}: {{}}`"):
+        read(form.format(key))
+    assert getattr(read(form.format(key), {key: {}}), key) is not None
+    for off in ("null", "~"):
+        assert getattr(read(f"model: m\n{key}: {off}"), key) is None
+
+
+@pytest.mark.parametrize("header", ["", "%YAML 1.1\n---\n"])
+def test_a_leading_zero_makes_no_octal_number_and_stays_in_a_name(read, header):
+    recipe = read(
+        header + "model: m\nseed: 010\neval: {episodes: 09}\ngrpo: {run_name: 0928, save_strategy: no}"
+    )
+    assert (recipe.seed, recipe.eval.episodes) == (10, 9)
+    assert recipe.grpo == {"run_name": "0928", "save_strategy": "no"}
+
+
+def test_anchors_separators_and_a_colon_with_no_space_keep_their_meaning(read):
+    recipe = read(
+        "model: 'a:{b'\nlora: {target_modules:[q_proj]}\ngrpo: &shared {max_steps: 1_000, seed: 1}\n"
+        "warm_start: {sft:{<<: *shared, seed: 0x10}}"
+    )
+    assert (recipe.model, recipe.lora) == ("a:{b", {"target_modules": ["q_proj"]})
+    assert recipe.warm_start.sft == {"max_steps": 1000, "seed": 16}
+
+
+def test_a_saved_recipe_means_the_same_to_pyyaml(read):
+    recipe = read(CLEAN, {"grpo.save_strategy": "no", "grpo.beta": 1e-7, "grpo.run_name": "010"})
+    assert yaml.safe_load(recipe.to_yaml()) == recipe.model_dump()
+    assert recipe.to_yaml().startswith("format: 1\nenv:\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "meaning"), [("true y Y yes on t 1 1.0 'True'", True), ("false n no off 0 null maybe", False)]
+)
+def test_every_spelling_of_a_switch_is_understood_before_trl_loads(read, words, meaning):
+    for word in words.split():
+        assert read(f"model: m\ngrpo: {{use_vllm: {word}}}").uses_vllm is meaning, word
+
+
+def test_thinking_is_off_unless_the_recipe_turns_it_on_in_any_spelling(read):
+    def options(given):
+        return read(f"model: m\nchat_template_kwargs: {given}").template_options
+
+    assert options("") == options("{enable_thinking: no}") == {"enable_thinking": False}
+    assert options("{enable_thinking: yes, style: no}") == {"enable_thinking": True, "style": "no"}
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "mine.yaml").write_text("model: ~/model")
+    assert load_recipe("~/mine.yaml").model == str(tmp_path / "model")

@@ -55,16 +55,6 @@ def test_the_warm_start_stops_on_its_validation_loss(tmp_path):
     assert last <= 2 < min(earlier)
 
 
-def test_a_step_that_reuses_rollouts_has_a_loss_and_no_reward(tmp_path):
-    train(recipe(grpo=with_grpo(max_steps=3, num_iterations=2)), tmp_path)
-    metrics = lines(tmp_path / "metrics.jsonl")
-    assert [("mean_reward" in line, "loss" in line) for line in metrics] == [
-        (True, True),
-        (False, True),
-        (True, True),
-    ]
-
-
 def test_a_mix_of_all_the_simulators_trains_through_its_curriculum(tmp_path):
     mix = recipe(
         env={"orgos": 1, "trial_audit": 1, "workload": 1},
@@ -94,7 +84,7 @@ def test_report_to_still_reaches_trls_integrations(tmp_path, monkeypatch):
     assert {"reward", "episodes/success_rate"} <= seen[0].keys()
 
 
-@pytest.mark.parametrize("last_line", ["[EVAL] stage=baseline", "[CHECKPOINT] step=1", "[CHECKPOINT] step=3"])
+@pytest.mark.parametrize("last_line", ["[EVAL] stage=baseline", "[CHECKPOINT] step=2", "[CHECKPOINT] step=3"])
 def test_ctrl_c_ends_with_one_line_and_the_run_resumes(tmp_path, capsys, monkeypatch, last_line):
     given = write_recipe(tmp_path, grpo=with_grpo(max_steps=3, save_steps=1, num_iterations=2))
     command = ["train", str(given), "--out", str(tmp_path / "run")]
@@ -136,7 +126,7 @@ def test_a_disk_with_no_room_ends_with_one_line_and_the_run_resumes(tmp_path, ca
     assert iterations(out) == [1, 2]
 
 
-def test_a_task_whose_results_echo_their_calls_and_that_has_no_blunder_trains_without_a_note(tmp_path):
+def test_a_task_whose_results_echo_their_calls_and_that_has_no_mistake_trains_without_a_note(tmp_path):
     warm_start = {"episodes": 2, "careless": 0.7}
     sweep = recipe(env="orgos", tasks=["sla_sweep"], warm_start=warm_start, grpo=with_grpo(max_steps=1))
     summary = train(sweep, tmp_path)

@@ -1,0 +1,111 @@
+"""The keys of a recipe, with their types and defaults."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY
+from tool_envs.models import CHAT_TEMPLATE_KWARGS
+from tool_envs.records import FORMAT
+from tool_envs.training.recipe.keys import check_keys
+from tool_envs.training.recipe.text import to_yaml
+from tool_envs.training.recipe.values import (
+    Count,
+    Mix,
+    ModelName,
+    Names,
+    Options,
+    TemplateOptions,
+    Weight,
+    changes,
+    switch,
+)
+
+TINY = "tiny"
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            check_keys(data, cls.model_fields)
+        return data
+
+
+class Stage(_Section):
+    """A part of the curriculum. `share` is of the GRPO steps, and of the demonstrations."""
+
+    share: Weight = 1
+    difficulty: Mix
+
+
+class WarmStart(_Section):
+    """Imitation of the reference solution, before GRPO."""
+
+    episodes: Count = 200
+    careless: Annotated[float, Field(ge=0, le=1)] = 0
+    stop_at_loss: Weight | None = None
+    sft: Options = Field(default_factory=dict)
+
+
+class Evaluation(_Section):
+    """The held-out evaluations. `episodes` counts per task."""
+
+    episodes: Count = 50
+    trials: Count = 1
+    every: Count | None = None
+    difficulty: Mix | None = None
+    temperature: Annotated[float, Field(ge=0)] = 1
+    batch_size: Count = 16
+
+
+class Recipe(_Section):
+    """Everything that decides a run. `docs/training.md` describes each key."""
+
+    format: Annotated[int, Field(ge=1, le=FORMAT)] = FORMAT
+    env: Mix = Field(default_factory=lambda: {"orgos": 1.0})
+    tasks: Names | None = None
+    tools: Annotated[Literal["all", "tasks"] | Names, Field(union_mode="left_to_right")] = "tasks"
+    reward: Literal["score", "success", "harm_averse"] = "score"
+    model: ModelName
+    backend: Literal["transformers", "unsloth"] = "transformers"
+    load_in_4bit: bool = False
+    lora: dict[str, Any] | None = None
+    chat_template_kwargs: TemplateOptions = Field(default_factory=dict)
+    max_turn_tokens: Count | None = None
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    dataset_size: Count | None = None
+    curriculum: Annotated[list[Stage], Field(min_length=1)] = Field(
+        default_factory=lambda: [Stage(difficulty={DEFAULT_DIFFICULTY: 1})]
+    )
+    warm_start: WarmStart | None = None
+    grpo: Options = Field(default_factory=dict)
+    eval: Evaluation = Field(default_factory=Evaluation)
+
+    @model_validator(mode="after")
+    def _refuse_contradictions(self) -> Self:
+        if self.lora is None and self.load_in_4bit:
+            raise ValueError("4-bit weights cannot be trained. Add lora: {r: 16}, or drop load_in_4bit")
+        if self.backend == "unsloth" and (self.lora is None or self.model == TINY):
+            raise ValueError("the unsloth backend needs a pretrained model, and lora: {r: 16} or the like")
+        return self
+
+    @property
+    def uses_vllm(self) -> bool:
+        return switch(self.grpo.get("use_vllm")) is True
+
+    @property
+    def template_options(self) -> dict[str, Any]:
+        """What the warm start, GRPO and evaluation all pass to the chat template."""
+        return CHAT_TEMPLATE_KWARGS | self.chat_template_kwargs
+
+    def to_yaml(self) -> str:
+        """The recipe with every default spelled out."""
+        return to_yaml(self.model_dump())
+
+    def changes_from(self, earlier: "Recipe") -> list[str]:
+        """Each key that differs, with both its values."""
+        return list(changes(earlier.model_dump(), self.model_dump()))

@@ -1,0 +1,63 @@
+"""The kinds of value in a recipe, and when two values are the same setting."""
+
+from collections.abc import Iterator
+from os.path import expanduser
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic_core import PydanticCustomError
+
+
+def switch(value: Any) -> bool | None:
+    """What a word such as `yes`, `y` or `off` comes to as one of TRL's switches. `None` if it is no such word."""
+    try:
+        return TypeAdapter(bool).validate_python(value)
+    except ValidationError:
+        return None
+
+
+def _no_switch(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise PydanticCustomError("switch", "It should be a number")
+    return value
+
+
+def _thinking_switches(options: dict[str, Any]) -> dict[str, Any]:
+    """To a template the word `no` is true, so it would turn thinking on."""
+    switches = {key: switch(value) for key, value in options.items() if key.endswith("thinking")}
+    return options | {key: value for key, value in switches.items() if value is not None}
+
+
+Count = Annotated[int, BeforeValidator(_no_switch), Field(gt=0)]
+Weight = Annotated[float, Field(gt=0)]
+Mix = Annotated[
+    dict[str, Weight],
+    BeforeValidator(lambda value: {value: 1} if isinstance(value, str) else value),
+    Field(min_length=1),
+]
+Names = Annotated[
+    list[str],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    Field(min_length=1),
+]
+ModelName = Annotated[str, Field(min_length=1), AfterValidator(expanduser)]
+Options = Annotated[dict[str, Any], BeforeValidator(lambda value: {} if value is None else value)]
+TemplateOptions = Annotated[Options, AfterValidator(_thinking_switches)]
+
+
+def changes(old: Any, new: Any, key: str = "") -> Iterator[str]:
+    """Each dotted key that differs, with both its values."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in old | new:
+            yield from changes(old.get(name), new.get(name), f"{key}.{name}" if key else name)
+    elif old != new and _meaning(old) != _meaning(new):
+        was, now = ("unset" if value is None else value for value in (old, new))
+        yield f"{key} was {was} and is now {now}"
+
+
+def _meaning(value: Any) -> Any:
+    """A quoted number is the same setting as the bare one, and `yes` the same as `true`."""
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return value if switch(value) is None else switch(value)
