@@ -85,6 +85,8 @@ def train(
             stacklevel=1,
         )
     os.environ.setdefault("TRL_EXPERIMENTAL_SILENCE", "1")
+    # PyTorch reads it on import. Threads that spin while they wait are many times slower on a shared machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     summary = training.train(chosen, out, resume=resume, progress=progress, echo=_echo())
     if is_first_process():
         _show(summary, out)
@@ -100,7 +102,7 @@ def _echo() -> Callable[[str], None]:
             if time.monotonic() - last >= _SECONDS_BETWEEN_STEPS:
                 last = time.monotonic()
                 say(line, error=True)
-        elif line.startswith(("[TRAIN_CONFIG]", "[RESUME]", "[EVAL]")):
+        elif line.startswith(("[TRAIN_CONFIG]", "[MEMORY]", "[RESUME]", "[EVAL]")):
             say(line, error=True)
 
     return echo

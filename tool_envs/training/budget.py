@@ -10,7 +10,7 @@ from transformers import AutoConfig, GenerationConfig
 from tool_envs.chat import Message
 from tool_envs.datasets import measure
 from tool_envs.errors import UsageError
-from tool_envs.models import CHAT_TEMPLATE_KWARGS, load_tokenizer
+from tool_envs.models import load_tokenizer, template_kwargs
 from tool_envs.training.episodes import SAMPLE, Episodes
 from tool_envs.training.recipe import Recipe
 
@@ -25,20 +25,28 @@ class Budget(NamedTuple):
     completion: int
     context: int
     turns: int
+    prompt: int = 0
+    """The tokens in the longest prompt."""
+    reference: int = 0
+    """The tokens that the longest reference episode takes after its prompt."""
 
 
 def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: Any) -> Budget:
     """Size the budget from reference episodes, without loading the model's weights. `config` is GRPO's."""
-    tokenizer = load_tokenizer(source)
+    tokenizer = load_tokenizer(source, chat_template_kwargs=recipe.chat_template_kwargs or None)
     model_turn, window = _model_limits(source)
-    needs = measure(episodes.prompts(SAMPLE), tokenizer)
-    limits, needed = needs.limits(), needs.tokens
+    needs = measure(episodes.prompts(SAMPLE), tokenizer, env=episodes.mix)
     prompt, reply, calls = _extremes(list(episodes.demos("grpo", SAMPLE)), tokenizer)
 
+    turn = recipe.max_turn_tokens or (max(model_turn, reply) if model_turn else _TURN_TOKENS)
+    # The reference solution does not think, so a model that does needs room for a whole reply at each turn.
+    thinks = any(
+        value for key, value in template_kwargs(tokenizer).items() if key.endswith(("thinking", "effort"))
+    )
+    limits, needed = needs.limits(thinking_tokens=max(turn - reply, 0) if thinks else 0), needs.tokens
     chosen = "max_completion_length" in recipe.grpo
     completion = config.max_completion_length if chosen else limits["max_completion_length"]
     turns = config.max_tool_calling_iterations or limits["max_tool_calling_iterations"]
-    turn = recipe.max_turn_tokens or (max(model_turn, reply) if model_turn else _TURN_TOKENS)
     if completion < needed:
         raise UsageError(
             f"grpo.max_completion_length is {completion}, but a reference episode takes {needed} tokens with "
@@ -58,7 +66,17 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
             f"episode {needed} more. Use fewer tools, shorter tasks or another model."
         )
     context = int(prompt * _PROMPT_SLACK) + completion
-    return Budget(min(turn, completion), completion, min(context, window or context), turns)
+    return Budget(min(turn, completion), completion, min(context, window or context), turns, prompt, needed)
+
+
+def is_adapter(source: str | Path) -> bool:
+    return Path(source, "adapter_config.json").is_file()
+
+
+def model_config(source: str | Path) -> Any:
+    """The config of a model, or of the model under an adapter."""
+    base = PeftConfig.from_pretrained(source).base_model_name_or_path if is_adapter(source) else source
+    return AutoConfig.from_pretrained(base)
 
 
 def _model_limits(source: str | Path) -> tuple[int | None, int | None]:
@@ -68,10 +86,7 @@ def _model_limits(source: str | Path) -> tuple[int | None, int | None]:
         turn = GenerationConfig.from_pretrained(source).max_new_tokens
     # Loading the model, which comes next, reports a missing or unknown config.
     with suppress(OSError, ValueError):
-        if Path(source, "adapter_config.json").is_file():
-            source = PeftConfig.from_pretrained(source).base_model_name_or_path
-        config = AutoConfig.from_pretrained(source).get_text_config()
-        window = getattr(config, "max_position_embeddings", None)
+        window = getattr(model_config(source).get_text_config(), "max_position_embeddings", None)
     return turn, window
 
 
@@ -80,7 +95,9 @@ def _extremes(demos: list[dict[str, Any]], tokenizer: Any) -> tuple[int, int, in
 
     def length(messages: list[Message], **options: Any) -> int:
         return len(
-            tokenizer.apply_chat_template(messages, return_dict=False, **options, **CHAT_TEMPLATE_KWARGS)
+            tokenizer.apply_chat_template(
+                messages, return_dict=False, **options, **template_kwargs(tokenizer)
+            )
         )
 
     prompts, replies, counts = [], [], []

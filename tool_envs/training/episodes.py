@@ -10,6 +10,7 @@ from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.result import echo, suggest
 from tool_envs.datasets import demonstrate, episode_keys, factories_of, make_dataset, make_demos
 from tool_envs.errors import UsageError
+from tool_envs.sampling import tasks_of
 from tool_envs.tools import EnvSpec, Factory, ToolEnv, simulator_of, tool_class, tool_names
 from tool_envs.tools.rewards import harm_averse_reward, success_reward
 from tool_envs.training.recipe import Recipe
@@ -52,14 +53,13 @@ class Episodes:
         """Demonstrations from the `train` split. Those for different purposes share no episode."""
         warm_start = self._recipe.warm_start
         careless = warm_start.careless if warm_start else 0
-        demos = concatenate_datasets(
+        return concatenate_datasets(
             [
                 make_demos(self.mix, count, careless=careless, **options)
                 for count, options in self._stages(purpose, size)
                 if count
             ]
         )
-        return demos.add_column("chat_template_kwargs", [self._recipe.template_options] * len(demos))
 
     def prompts(self, size: int) -> Any:
         """GRPO's prompts, in the order of use.
@@ -73,6 +73,11 @@ class Episodes:
             stage = make_dataset(self.mix, distinct, **options)
             stages.append(stage.select([row % distinct for row in range(count)]))
         return concatenate_datasets([stage for stage in stages if len(stage)])
+
+    def test_rollouts(self) -> int:
+        """How many rollouts an evaluation plays."""
+        tasks = sum(map(len, tasks_of(self.factories, self._recipe.tasks)))
+        return tasks * len(self.test_difficulty) * self._recipe.eval.episodes * self._recipe.eval.trials
 
     def check_references(self) -> None:
         """Refuse to imitate a reference solution that fails."""

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
@@ -69,6 +70,11 @@ class RunFolder:
         with (self.path / layout.TRAIN_LOG).open("a", encoding="utf-8") as file:
             file.write(f"{line} time={datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}\n")
         self._echo(line)
+
+    def warn(self, kind: str, message: str) -> None:
+        if self.writes:
+            self.log("WARNING", kind=kind, message=message)
+            warnings.warn(message, stacklevel=2)
 
     @contextmanager
     def claim(self, recipe: Recipe, resume: bool) -> Iterator[None]:

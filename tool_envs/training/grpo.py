@@ -7,6 +7,7 @@ from transformers import TrainerCallback
 from trl import GRPOTrainer
 
 from tool_envs.errors import UsageError
+from tool_envs.models import stop_tokens, template_kwargs
 from tool_envs.records import layout
 from tool_envs.rollouts import log_episodes
 from tool_envs.training.configs import generation_rounds, grpo_config, prompts_needed
@@ -26,9 +27,8 @@ def grpo(run: Run, source: str | Path) -> None:
 def build_trainer(run: Run, source: str | Path) -> Any:
     config = grpo_config(run.recipe, run.folder.checkpoints, run.budget)
     model, tokenizer = run.load(source, trainable=True)
-    stops = model.generation_config.eos_token_id
-    stops = {tokenizer.eos_token_id, *(stops if isinstance(stops, list) else [stops])}
-    monitor = Monitor(run.folder, config.num_generations, stops)
+    config.chat_template_kwargs = template_kwargs(tokenizer)
+    monitor = Monitor(run.folder, config.num_generations, stop_tokens(model, tokenizer))
     trainer = GRPOTrainer(
         model,
         reward_funcs=[log_episodes, monitor.record_rollouts],

@@ -1,42 +1,29 @@
 """A run from end to end: checks, baseline, warm start, GRPO, summary and report."""
 
-import platform
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from importlib import metadata
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import datasets
-import torch
 import transformers
 
-from tool_envs.records import RunSummary, Scores, Summary, layout, read_episodes, read_json, write_json
+from tool_envs.records import RunSummary, layout, read_json
 from tool_envs.reporting import write_report
-from tool_envs.statistics import compare
 from tool_envs.training import processes, tiny
 from tool_envs.training.budget import plan_budget
 from tool_envs.training.configs import check_trackers, grpo_config, lora_config, sft_config
 from tool_envs.training.episodes import Episodes
 from tool_envs.training.folder import RunFolder, draft_of
 from tool_envs.training.grpo import grpo
+from tool_envs.training.memory import check_memory, read_shape
 from tool_envs.training.processes import on_first
 from tool_envs.training.recipe import TINY, Recipe
 from tool_envs.training.run import Run
+from tool_envs.training.summary import summarize
 from tool_envs.training.warm_start import warm_start
 
 _TOKENIZER_EPISODES = 256, 2000
-_LIBRARIES = (
-    "orgos-env",
-    "torch",
-    "transformers",
-    "trl",
-    "peft",
-    "datasets",
-    "accelerate",
-    "unsloth",
-    "vllm",
-)
 
 
 def run_recipe(recipe: Recipe, folder: RunFolder, resume: bool) -> RunSummary:
@@ -99,92 +86,56 @@ def _build_tiny(recipe: Recipe, episodes: Episodes, folder: Path) -> None:
 
 
 def _train(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> None:
-    seconds: dict[str, float] = {}
+    timer = _Timer()
+    with timer.phase("checks"), folder.progress("Preparing"):
+        run, source = prepare(recipe, folder, episodes)
+        shape = read_shape(recipe, source)
+    with processes.threads_for(shape.parameters if shape else None):
+        folder.log(
+            "TRAIN_CONFIG",
+            model=recipe.model,
+            env=",".join(episodes.factories),
+            seed=recipe.seed,
+            hardware=processes.hardware(),
+            max_completion_length=run.budget.completion,
+            max_turn_tokens=run.budget.turn,
+        )
+        if shape:
+            check_memory(run, shape)
+        _phases(run, source, timer)
+        on_first(lambda: summarize(run, timer.seconds))
+
+
+class _Timer:
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = {}
 
     @contextmanager
-    def timed(phase: str) -> Iterator[None]:
+    def phase(self, name: str) -> Iterator[None]:
         start = time.monotonic()
         yield
-        seconds[phase] = round(seconds.get(phase, 0) + time.monotonic() - start, 1)
+        self.seconds[name] = round(self.seconds.get(name, 0) + time.monotonic() - start, 1)
+
+
+def _phases(run: Run, source: str | Path, timer: _Timer) -> None:
+    recipe, folder = run.recipe, run.folder
 
     def evaluate(stage: str, source: str | Path) -> None:
         out = layout.stage_folder(folder.path, stage)
         if not on_first((out / layout.SUMMARY).exists):
-            with timed("evaluation"), folder.progress(f"Evaluating: {stage}") as tick:
+            with timer.phase("evaluation"), folder.progress(f"Evaluating: {stage}") as tick:
                 # A new adapter changes no output, and adding it now shows a mistake in `lora` at once.
                 adapt = stage == layout.BASELINE and recipe.lora is not None
                 run.evaluate(*run.load(source, trainable=adapt), out, tick)
 
-    with timed("checks"), folder.progress("Preparing"):
-        run, source = prepare(recipe, folder, episodes)
-    folder.log(
-        "TRAIN_CONFIG",
-        model=recipe.model,
-        env=",".join(episodes.factories),
-        seed=recipe.seed,
-        hardware=_hardware(),
-        max_completion_length=run.budget.completion,
-        max_turn_tokens=run.budget.turn,
-    )
     evaluate(layout.BASELINE, source)
     if recipe.warm_start:
         if not on_first(folder.warm_model.exists):
-            with timed("warm_start"):
+            with timer.phase("warm_start"):
                 warm_start(run, recipe.warm_start, source)
         source = folder.warm_model
         evaluate(layout.WARM_START, source)
     if not on_first(folder.model.exists):
-        with timed("grpo"):
+        with timer.phase("grpo"):
             grpo(run, source)
     evaluate(layout.TRAINED, folder.model)
-    iterations = grpo_config(recipe, folder.checkpoints).max_steps
-    on_first(lambda: _summarize(folder, iterations, seconds, _notes(recipe, episodes)))
-
-
-def _summarize(folder: RunFolder, iterations: int, seconds: dict[str, float], notes: list[str]) -> None:
-    stages = {
-        stage: path for stage in layout.STAGES if (path := layout.stage_folder(folder.path, stage)).exists()
-    }
-    *_, before, after = (path / layout.EPISODES for path in stages.values())
-    gain = compare(read_episodes(before), read_episodes(after))
-    scores = {
-        stage: Scores.model_validate(read_json(path / layout.SUMMARY, Summary).model_dump())
-        for stage, path in stages.items()
-    }
-    low, high = gain.mean_score_interval or (None, None)
-    means = {stage: score.mean_score for stage, score in scores.items()}
-    folder.log("TRAIN_SUMMARY", **means, gain=gain.mean_score, gain_low=low, gain_high=high)
-    summary = RunSummary(
-        stages=scores,
-        gain=gain,
-        iterations=iterations,
-        seconds=seconds,
-        versions=_versions(),
-        hardware=_hardware(),
-        notes=notes,
-    )
-    write_json(folder.path / layout.SUMMARY, summary)
-
-
-def _notes(recipe: Recipe, episodes: Episodes) -> list[str]:
-    if not (recipe.warm_start and recipe.warm_start.careless and episodes.has_mistakes()):
-        return []
-    return [
-        f"The demonstrator was careless on purpose in {recipe.warm_start.careless:.0%} of episodes. "
-        "A gain shows that the reward teaches the right behaviour, and not that GRPO beats imitation."
-    ]
-
-
-def _versions() -> dict[str, str]:
-    versions = {"python": platform.python_version()}
-    for name in _LIBRARIES:
-        with suppress(metadata.PackageNotFoundError):
-            versions[name] = metadata.version(name)
-    return versions
-
-
-def _hardware() -> str:
-    count = processes.state().num_processes
-    if torch.cuda.is_available():
-        return f"{count} x {torch.cuda.get_device_name()}"
-    return f"{count * torch.get_num_threads()} x {platform.machine()} CPU thread"

@@ -1,7 +1,9 @@
 """Working as one of several processes. With a single one, each of these does the plain thing."""
 
 import os
-from collections.abc import Callable
+import platform
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, TypeVar
 
@@ -15,6 +17,7 @@ T = TypeVar("T")
 
 # One process's share of an evaluation can outlast another's by more than NCCL's default of ten minutes.
 _PATIENCE = timedelta(hours=2)
+_SMALL_MODEL = 10**7
 
 
 def state() -> Any:
@@ -51,3 +54,25 @@ def check_launch() -> None:
             f"One process sees {torch.cuda.device_count()} GPUs. Choose one with CUDA_VISIBLE_DEVICES=0, "
             "or use them all with accelerate launch."
         )
+
+
+@contextmanager
+def threads_for(parameters: int | None) -> Iterator[None]:
+    """Give a small model one thread, unless the user has chosen.
+
+    Its operations are so short that several threads gain little, and stall whenever one of them loses its core.
+    """
+    threads = torch.get_num_threads()
+    if parameters and parameters < _SMALL_MODEL and "OMP_NUM_THREADS" not in os.environ:
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def hardware() -> str:
+    count = state().num_processes
+    if torch.cuda.is_available():
+        return f"{count} x {torch.cuda.get_device_name()}"
+    return f"{count * torch.get_num_threads()} x {platform.machine()} CPU thread"

@@ -8,6 +8,7 @@ from trl import SFTTrainer
 
 from orgos_env.core.result import to_text
 from tool_envs.errors import UsageError
+from tool_envs.models import template_kwargs
 from tool_envs.training.configs import sft_config
 from tool_envs.training.folder import RunFolder, last_checkpoint
 from tool_envs.training.processes import on_first
@@ -27,13 +28,19 @@ def warm_start(run: Run, settings: WarmStart, source: str | Path) -> None:
 def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
     config = sft_config(run.recipe, settings, run.folder.warm_start_checkpoints)
     model, tokenizer = run.load(source, trainable=True)
-    demos = run.episodes.demos("warm_start", settings.episodes)
+
+    def with_template_kwargs(demos: Any) -> Any:
+        return demos.add_column("chat_template_kwargs", [template_kwargs(tokenizer)] * len(demos))
+
+    demos = with_template_kwargs(run.episodes.demos("warm_start", settings.episodes))
     validates = config.eval_strategy != "no"
     trainer = SFTTrainer(
         model,
         config,
         train_dataset=demos,
-        eval_dataset=run.episodes.demos("validation", _VALIDATION_EPISODES) if validates else None,
+        eval_dataset=with_template_kwargs(run.episodes.demos("validation", _VALIDATION_EPISODES))
+        if validates
+        else None,
         processing_class=tokenizer,
         callbacks=[_Watcher(run.folder, settings.stop_at_loss)],
     )

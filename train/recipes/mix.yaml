@@ -1,4 +1,4 @@
-# All three simulators in one run, for one 80 GB GPU. A starting point: its rates are not tuned.
+# All three simulators in one run, for one 40 to 80 GB GPU. A starting point: its rates are not tuned.
 format: 1
 env: {orgos: 2, trial_audit: 1, workload: 1}
 tasks: [ticket_triage, bug_fix, onboarding, churn_risk] # A simulator with none of these plays all of its own.
@@ -16,5 +16,6 @@ grpo:
   num_generations: 8
   per_device_train_batch_size: 1
   gradient_accumulation_steps: 32
+  steps_per_generation: 8 # One group is generated at a time, which bounds the memory.
   save_steps: 25
 eval: {episodes: 30, every: 100}

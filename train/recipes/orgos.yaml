@@ -3,6 +3,7 @@ format: 1
 env: orgos
 tasks: [bug_fix, onboarding, churn_risk]
 tools: tasks
+reward: harm_averse # Without the warm start, use score: docs/training.md says why.
 model: Qwen/Qwen3-4B-Instruct-2507
 lora: {r: 16, lora_alpha: 16}
 curriculum:
@@ -17,5 +18,6 @@ grpo:
   num_generations: 8
   per_device_train_batch_size: 2
   gradient_accumulation_steps: 8
+  steps_per_generation: 4 # One group is generated at a time, which bounds the memory.
   save_steps: 25
 eval: {episodes: 50, every: 50}

@@ -15,5 +15,6 @@ grpo:
   num_generations: 8
   per_device_train_batch_size: 1
   gradient_accumulation_steps: 16
+  steps_per_generation: 8 # One group is generated at a time, which bounds the memory.
   save_steps: 25
 eval: {episodes: 100, every: 50}

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 
@@ -8,7 +10,23 @@ def _silence_trl():
         yield
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _cheap_collections():
+    """A run collects garbage before each load, which would walk all of the libraries' objects."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
 @pytest.fixture
 def without_report(monkeypatch):
     """Drawing the figures takes longer than a brief run does."""
     monkeypatch.setattr("tool_envs.training.pipeline.write_report", lambda paths, out: None)
+
+
+@pytest.fixture
+def small_samples(monkeypatch):
+    """Half of a brief run goes on the episodes that size its budget and fit its tokenizer."""
+    monkeypatch.setattr("tool_envs.training.budget.SAMPLE", 8)
+    monkeypatch.setattr("tool_envs.training.episodes.SAMPLE", 8)
+    monkeypatch.setattr("tool_envs.training.pipeline._TOKENIZER_EPISODES", (32, 32))

@@ -9,12 +9,13 @@ import torch
 from filelock import FileLock
 
 from tests.support.lockers import Collect, OpenLocker
-from tests.support.training import BRIEF, child_environment, contents, recipe, write_recipe
+from tests.support.training import BRIEF, ROOT, child_environment, contents, recipe, write_recipe
 from tool_envs.cli import main
 from tool_envs.datasets import iter_demos
 from tool_envs.errors import UsageError
 from tool_envs.training import tiny, train
 
+pytestmark = pytest.mark.usefixtures("small_samples")
 without_gpu = pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
 
 
@@ -22,7 +23,7 @@ without_gpu = pytest.mark.skipif(torch.cuda.is_available(), reason="needs a mach
 def refusal(tmp_path, capsys):
     def refusal(*flags, out="run"):
         assert main(["train", str(write_recipe(tmp_path)), "--out", str(tmp_path / out), *flags]) == 2
-        (line,) = (line for line in capsys.readouterr().err.splitlines() if "[TRAIN_CONFIG]" not in line)
+        (line,) = (line for line in capsys.readouterr().err.splitlines() if not line.startswith("["))
         return line
 
     return refusal
@@ -98,6 +99,15 @@ def test_without_the_train_extra_the_command_says_how_to_install_it(tmp_path, mi
     done = subprocess.run(command, capture_output=True, text=True, env=child_environment())
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert 'pip install ".[train]"' in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the settings of GNU's OpenMP")
+def test_pytorchs_threads_do_not_spin_while_they_wait(tmp_path):
+    environment = child_environment() | {"OMP_DISPLAY_ENV": "verbose"}
+    environment.pop("OMP_WAIT_POLICY", None)
+    command = [sys.executable, ROOT / "train" / "launch.py", "--use-vllm", "--out", tmp_path / "run"]
+    done = subprocess.run(command, capture_output=True, text=True, env=environment)
+    assert "GOMP_SPINCOUNT = '0'" in done.stderr
 
 
 @without_gpu

@@ -3,8 +3,9 @@ from itertools import groupby
 
 import pytest
 
+from orgos_env.core import Grade
 from tests.support.training import recipe
-from tool_envs.tools import tool_names
+from tool_envs.tools import ToolEnv, tool_names
 from tool_envs.training.configs import grpo_config, prompts_needed
 from tool_envs.training.episodes import Episodes
 
@@ -51,6 +52,16 @@ def test_validation_shares_no_episode_with_the_warm_start():
 )
 def test_the_recipe_chooses_the_tools(tools, offered):
     assert tool_names(Episodes(recipe(tools=tools)).factories["lockers"]) == offered
+
+
+@pytest.mark.parametrize(("reward", "paid"), [("score", 0.075), ("success", 0), ("harm_averse", -0.5)])
+@pytest.mark.parametrize("tools", ["tasks", ["find_parcel", "open_locker"]])
+def test_the_recipe_chooses_the_reward(monkeypatch, tools, reward, paid):
+    harmful = Grade(progress=0.25, quality=1, goals={}, breakdown={}, damage=("locker",))
+    monkeypatch.setattr(ToolEnv, "grade", harmful)
+    instance = Episodes(recipe(reward=reward, tools=tools)).factories["lockers"]()
+    instance.reset(seed=0)
+    assert instance.get_reward() == paid
 
 
 def test_a_mix_follows_its_weights_and_each_simulator_keeps_its_own_tasks():

@@ -114,7 +114,7 @@ def test_the_saved_model_scores_in_orgos_eval_what_the_run_recorded(run, tmp_pat
 
 
 @pytest.fixture
-def prepared(run, tmp_path):
+def prepared(run, tmp_path, small_samples):
     """A run that has passed its checks, from the warmed-up model."""
     chosen = recipe(
         LEARNING, model=str(run / "checkpoints" / "warm_start" / "model"), warm_start={"episodes": 4}
@@ -248,7 +248,9 @@ def test_a_run_killed_in_each_phase_ends_exactly_as_if_it_never_was(run, tmp_pat
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's sums are not the same from run to run")
 @pytest.mark.parametrize("sharing", [{"num_iterations": 2}, {"steps_per_generation": 2}], ids=str)
-def test_a_run_whose_steps_share_rollouts_resumes_exactly_too(run, tmp_path, without_report, sharing):
+def test_a_run_whose_steps_share_rollouts_resumes_exactly_too(
+    run, tmp_path, without_report, small_samples, sharing
+):
     settings = {"max_steps": 3, "save_steps": 1, "per_device_train_batch_size": 8} | sharing
     warm = str(run / "checkpoints" / "warm_start" / "model")
     chosen = recipe(model=warm, grpo=LEARNING["grpo"] | settings)

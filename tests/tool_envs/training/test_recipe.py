@@ -203,11 +203,12 @@ def test_every_spelling_of_a_switch_is_understood_before_trl_loads(read, words, 
         assert read(f"model: m\ngrpo: {{use_vllm: {word}}}").uses_vllm is meaning, word
 
 
-def test_thinking_is_off_unless_the_recipe_turns_it_on_in_any_spelling(read):
+def test_a_template_gets_a_switch_for_thinking_in_any_spelling(read):
     def options(given):
-        return read(f"model: m\nchat_template_kwargs: {given}").template_options
+        return read(f"model: m\nchat_template_kwargs: {given}").chat_template_kwargs
 
-    assert options("") == options("{enable_thinking: no}") == {"enable_thinking": False}
+    assert options("") == {}
+    assert options("{enable_thinking: no}") == {"enable_thinking": False}
     assert options("{enable_thinking: yes, style: no}") == {"enable_thinking": True, "style": "no"}
 
 

@@ -5,15 +5,17 @@ import importlib
 import os
 import resource
 import signal
+from functools import partial
 
 import pytest
+import torch
 import transformers
 
 from tests.support.training import BRIEF, LOCKERS, lines, logged, recipe, write_recipe
 from tool_envs.cli import main
 from tool_envs.training import train
 
-pytestmark = pytest.mark.usefixtures("without_report")
+pytestmark = pytest.mark.usefixtures("without_report", "small_samples")
 train_command = importlib.import_module("tool_envs.cli.train")
 
 
@@ -53,6 +55,23 @@ def test_the_warm_start_stops_on_its_validation_loss(tmp_path):
     found = (line.partition("validation_loss=")[2] for line in logged(tmp_path, "WARM_START"))
     *earlier, last = (float(text.split()[0]) for text in found if text)
     assert last <= 2 < min(earlier)
+
+
+@pytest.mark.parametrize(("chosen", "threads"), [(None, 1), ("2", 2)])
+def test_the_tiny_model_trains_on_one_thread_unless_the_user_has_chosen(
+    tmp_path, monkeypatch, request, chosen, threads
+):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    monkeypatch.setenv("OMP_NUM_THREADS", chosen) if chosen else monkeypatch.delenv("OMP_NUM_THREADS", False)
+    torch.set_num_threads(2)
+
+    def stop(line):
+        if line.startswith("[EVAL]"):
+            raise KeyboardInterrupt(torch.get_num_threads())
+
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        train(recipe(), tmp_path, echo=stop)
+    assert (*stopped.value.args, torch.get_num_threads()) == (threads, 2)
 
 
 def test_a_mix_of_all_the_simulators_trains_through_its_curriculum(tmp_path):

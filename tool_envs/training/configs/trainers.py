@@ -10,6 +10,7 @@ from transformers.integrations import get_reporting_integration_callbacks
 from trl import GRPOConfig, SFTConfig
 
 from tool_envs.errors import UsageError
+from tool_envs.models import NOT_TEXT
 from tool_envs.training.budget import Budget
 from tool_envs.training.configs.building import build
 from tool_envs.training.configs.precision import compute_dtype
@@ -38,8 +39,9 @@ _SET_ELSEWHERE_IN_GRPO = {
 }
 
 
-def lora_config(recipe: Recipe, exclude: str | None = None) -> Any:
-    """`exclude` is a pattern for the modules that get no adapter."""
+def lora_config(recipe: Recipe, config: Any = None) -> Any:
+    """`config` is the model's. A vision part gets no adapter, since that would never have a gradient."""
+    exclude = NOT_TEXT if config and config.get_text_config() is not config else None
     options = {"task_type": "CAUSAL_LM", "target_modules": "all-linear", "exclude_modules": exclude}
     return build(LoraConfig, "lora", options, recipe.lora or {}, {})
 
@@ -66,7 +68,6 @@ def grpo_config(recipe: Recipe, folder: Path, budget: Budget | None = None) -> A
         "mask_truncated_completions": False,
         "logging_steps": 1,
         "shuffle_dataset": False,
-        "chat_template_kwargs": recipe.template_options,
         "vllm_mode": "colocate",
     }
     if budget:

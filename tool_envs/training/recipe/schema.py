@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
-from tool_envs.models import CHAT_TEMPLATE_KWARGS
 from tool_envs.records import FORMAT
 from tool_envs.training.recipe.keys import check_keys
 from tool_envs.training.recipe.text import to_yaml
@@ -96,11 +95,6 @@ class Recipe(_Section):
     @property
     def uses_vllm(self) -> bool:
         return switch(self.grpo.get("use_vllm")) is True
-
-    @property
-    def template_options(self) -> dict[str, Any]:
-        """What the warm start, GRPO and evaluation all pass to the chat template."""
-        return CHAT_TEMPLATE_KWARGS | self.chat_template_kwargs
 
     def to_yaml(self) -> str:
         """The recipe with every default spelled out."""
