@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from orgos_env.core import EpisodeKey
+from orgos_env.core import EpisodeKey, Task
 from tool_envs.errors import UsageError
-from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
-from tool_envs.sampling import tasks_of as tasks_of
+from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of, tasks_of
 from tool_envs.tools import simulator_of, tool_names
 from tool_envs.tools.lookup import system_prompt
 
@@ -42,13 +41,23 @@ class EvaluationPlan:
         self._size = len(self._streams()) * episodes * trials
 
     def _streams(self) -> list[Iterator[EpisodeKey]]:
+        asked = [
+            (factory, task, level)
+            for name, factory in self.factories.items()
+            for task in self._tasks[name]
+            for level in self._levels
+        ]
+        offered = [
+            (factory, task, part)
+            for factory, task, level in asked
+            if (part := _offered_part(simulator_of(factory).tasks[task], level))
+        ]
         return [
             episode_keys(
                 factory, self._episodes, tasks=[task], difficulty=level, split=self._split, seed=self._seed
             )
-            for name, factory in self.factories.items()
-            for task in self._tasks[name]
-            for level in self._levels
+            # If nothing is offered, this raises and says why.
+            for factory, task, level in offered or asked
         ]
 
     def __iter__(self) -> Iterator[Attempt]:
@@ -70,3 +79,11 @@ class EvaluationPlan:
             "tools": {name: list(tool_names(each)) for name, each in self.factories.items()},
             "system_prompt": {name: system_prompt(each) for name, each in self.factories.items()},
         }
+
+
+def _offered_part(task: Task, level: DifficultyMix) -> DifficultyMix | None:
+    """The difficulty, or the part of a mix, at which the task has episodes."""
+    if not isinstance(level, Mapping):
+        return level if task.offers(str(level)) else None
+    part = {name: weight for name, weight in level.items() if task.offers(name)}
+    return part if any(part.values()) else None

@@ -5,6 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import partial
+from numbers import Integral, Real
 from typing import Any
 
 from orgos_env.core import Action, Finish, Result, Steps
@@ -33,6 +34,21 @@ def check_temperature(temperature: float) -> float:
     if not 0 <= temperature < math.inf:
         raise UsageError(f"The temperature must be a number from 0, not {temperature}.")
     return temperature
+
+
+def as_stored(options: dict[str, Any]) -> dict[str, Any]:
+    """Options as `settings.json` gives them back, so that `--resume` finds them equal."""
+    try:
+        return dict(json.loads(json.dumps(options, allow_nan=False, default=_number)))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise UsageError(f"The options must hold only JSON data: {error}.") from None
+
+
+def _number(value: object) -> float:
+    """One of NumPy's numbers as one of Python's."""
+    if not isinstance(value, Real):
+        raise TypeError(f"found {type(value).__name__}")
+    return int(value) if isinstance(value, Integral) else float(value)
 
 
 class ScriptedPolicy(Policy):

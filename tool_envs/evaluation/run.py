@@ -13,7 +13,7 @@ from tool_envs.errors import UsageError
 from tool_envs.evaluation.folder import claim
 from tool_envs.evaluation.named import named_policy
 from tool_envs.evaluation.plan import Attempt, EvaluationPlan
-from tool_envs.evaluation.policy import Policy
+from tool_envs.evaluation.policy import Policy, as_stored
 from tool_envs.evaluation.rollout import CallProtocol, Rollout
 from tool_envs.evaluation.threaded import Agent, FunctionPolicy
 from tool_envs.records import EpisodeRecord, JsonlWriter, Settings, Summary, layout, read_episodes, write_json
@@ -106,7 +106,7 @@ def evaluate(
             options = plan.options() | {"protocol": protocol} | player.options()
             if system_prompt is not None:
                 options["system_prompt"] = dict.fromkeys(plan.factories, system_prompt)
-            settings = Settings(policy=player.name, revisions=plan.revisions, options=options)
+            settings = Settings(policy=player.name, revisions=plan.revisions, options=as_stored(options))
             scored = stack.enter_context(claim(folder, settings, plan, resume=resume))
             writer = stack.enter_context(JsonlWriter(folder / layout.EPISODES))
             earlier = read_episodes(folder / layout.EPISODES) if scored else ()

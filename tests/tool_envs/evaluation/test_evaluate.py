@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.lockers import LockerTools
+from tests.support.lockers import CollectAndLeave, LockerTools
 from tests.support.replay import lines, replayed_lines
 from tool_envs import FACTORIES, action_prompt, make_dataset, tool_schemas
 from tool_envs.chat import open_episode
@@ -130,6 +130,15 @@ def test_the_mean_is_also_given_with_the_failed_trials_as_zero():
         summary = evaluate(unsteady, LockerTools, episodes=3, trials=2, tasks=["collect"])
     assert (summary.episodes, summary.mean_score, summary.mean_score_with_errors_as_zero) == (2, 1, 0.5)
     assert evaluate(solver, LockerTools, **ONE).mean_score_with_errors_as_zero is None
+
+
+def test_a_task_is_played_only_at_the_difficulties_that_it_offers(monkeypatch):
+    monkeypatch.setattr(CollectAndLeave, "offers", lambda self, difficulty: difficulty == "hard")
+    listed = evaluate("idle", LockerTools, episodes=3, difficulty=["easy", "hard"])
+    assert {name: part.episodes for name, part in listed.by_difficulty.items()} == {"easy": 3, "hard": 6}
+    assert evaluate("idle", LockerTools, episodes=3, difficulty={"easy": 9, "hard": 1}).episodes == 6
+    with pytest.raises(UsageError, match="collect_and_leave"):
+        evaluate("idle", LockerTools, episodes=3, tasks=["collect_and_leave"], difficulty="easy")
 
 
 def test_several_simulators_and_a_mix_of_difficulties():

@@ -1,6 +1,7 @@
 import dataclasses
 import json
 
+import numpy as np
 import pytest
 
 from tests.support.lockers import LockerEnv, LockerTools
@@ -114,6 +115,11 @@ def test_a_users_own_file_is_not_overwritten(name, text, resume, tmp_path):
     with pytest.raises(UsageError, match=str(tmp_path)):
         evaluate(**OPTIONS, out=tmp_path, resume=resume)
     assert contents(tmp_path) == {name: text.encode()}
+
+
+def test_numpys_numbers_are_stored_as_numbers(tmp_path):
+    options = OPTIONS | {"difficulty": {"easy": np.float32(0.3), "hard": np.int64(1)}, "out": tmp_path}
+    assert evaluate(**options) == evaluate(**options, resume=True)
 
 
 def test_a_users_summary_beside_an_unfinished_evaluation_is_not_overwritten(tmp_path):

@@ -1,5 +1,6 @@
 import logging
 
+import numpy as np
 import pytest
 
 from tests.support.fake_openai import completion, failure, serving
@@ -15,7 +16,7 @@ SECRET = "gw/0123456789-abcdefghij"
 def test_extra_body_overrides_and_removes_keys_and_must_stay_the_same_to_resume(tmp_path):
     extra = {"max_tokens": None, "max_completion_tokens": 9, "temperature": 0.2, "stop": ("a", "b")}
     with serving() as server:
-        play(server, tmp_path, max_new_tokens=9, extra_body=extra)
+        play(server, tmp_path, max_new_tokens=np.int64(9), extra_body=extra)
 
         def resume(extra):
             policy = OpenAIPolicy(

@@ -117,9 +117,12 @@ def test_no_retry_after_stalls_the_evaluation(asked, tmp_path, pauses):
 def test_a_policy_that_is_dropped_leaves_no_thread():
     with serving() as server:
         before = set(threading.enumerate())
-        OpenAIPolicy("model", base_url=server.url)
+        policy = OpenAIPolicy("model", base_url=server.url)
+        started = set(threading.enumerate()) - before
+        del policy
         gc.collect()
-        for thread in set(threading.enumerate()) - before:
+        assert started
+        for thread in started:
             thread.join(60)
             assert not thread.is_alive()
 
