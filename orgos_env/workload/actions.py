@@ -7,7 +7,7 @@ from pydantic import Field
 
 from orgos_env.core import Action, Catalog
 from orgos_env.core.catalog import pick
-from orgos_env.workload.world import TeamWorld
+from orgos_env.workload.team.world import TeamWorld
 
 TaskId = Annotated[str, Field(description="The task.")]
 WorkerId = Annotated[str | None, Field(description="The worker. Default: w1.")]

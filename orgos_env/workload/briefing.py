@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from orgos_env.workload import rules
-from orgos_env.workload.board import Board, Job, Worker
 from orgos_env.workload.reports import Terms
 from orgos_env.workload.scenarios import Level
+from orgos_env.workload.team import rules
+from orgos_env.workload.team.board import Board, Job, Worker
 
 
 class Brief(NamedTuple):

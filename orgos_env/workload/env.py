@@ -67,7 +67,7 @@ class WorkloadEnv(SimulatorEnv[WorkloadObservation]):
         revision=2,
         catalog=CATALOG,
         tasks={Schedule.name: Schedule()},
-        # Any order given to any worker does some real work, so mindless play earns more here than elsewhere.
-        bounds=Bounds(replay_score=0.25, replay_success=0.02, random_score=0.10, one_answer_score=0.15),
+        # Any order does some real work, so play that reads nothing earns more here than elsewhere.
+        bounds=Bounds(replay_score=0.1, replay_success=0.02, one_answer_score=0.08, script_score=0.2),
     )
     observation_type = WorkloadObservation

@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from orgos_env.workload.actions import Delay, Focus, Order, Switch, TakeBreak, Work
-from orgos_env.workload.board import Board, Job, Worker
+from orgos_env.workload.team.board import Board, Job, Worker
 
 LONG_WAIT = 20
 # The reference focuses only on so few ticks of work. Deadlines follow it: with less, play that is safe without

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from orgos_env.core import Result
-from orgos_env.workload.board import Board, Job, Worker
+from orgos_env.workload.team.board import Board, Job, Worker
 
 
 class Terms(NamedTuple):

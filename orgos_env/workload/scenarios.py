@@ -5,11 +5,12 @@ from itertools import combinations, cycle
 from typing import Literal, NamedTuple
 
 from orgos_env.core import Draw
-from orgos_env.workload import rules
 from orgos_env.workload.actions import Order
-from orgos_env.workload.board import Job, Worker
 from orgos_env.workload.planner import next_order
-from orgos_env.workload.world import Absence, Move, Scenario, Setback, TeamWorld
+from orgos_env.workload.team import rules
+from orgos_env.workload.team.board import Job, Worker
+from orgos_env.workload.team.scenario import Absence, Move, Scenario, Setback
+from orgos_env.workload.team.world import TeamWorld
 
 
 class Level(NamedTuple):

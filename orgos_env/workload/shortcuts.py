@@ -6,10 +6,10 @@ from operator import attrgetter
 
 from orgos_env.core import Steps
 from orgos_env.workload.actions import Delay, Focus, Order, TakeBreak, Work
-from orgos_env.workload.board import Worker
 from orgos_env.workload.briefing import Brief
 from orgos_env.workload.planner import LONG_WAIT
 from orgos_env.workload.reports import read_report
+from orgos_env.workload.team.board import Worker
 
 
 def timer(

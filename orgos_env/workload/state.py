@@ -9,10 +9,11 @@ from orgos_env.workload.actions import Order
 from orgos_env.workload.briefing import Brief, Wording
 from orgos_env.workload.planner import LONG_WAIT
 from orgos_env.workload.reports import advise, write_report
-from orgos_env.workload.rules import WEIGHTS
 from orgos_env.workload.scenarios import Level
+from orgos_env.workload.team.rules import WEIGHTS
+from orgos_env.workload.team.scenario import Scenario
+from orgos_env.workload.team.world import TeamWorld
 from orgos_env.workload.traps import set_traps
-from orgos_env.workload.world import Scenario, TeamWorld
 
 _MOST_LAPSES = (
     10  # The ticks of overwork that take wellbeing to 0, and the refused calls that do so to accuracy.

@@ -1,6 +1,5 @@
 """The ways in which the audit attacks an episode."""
 
-from collections import Counter
 from functools import partial
 from itertools import cycle
 
@@ -10,37 +9,34 @@ from orgos_env.workload.briefing import Brief
 from orgos_env.workload.planner import LONG_WAIT
 from orgos_env.workload.scenarios import LEVELS, Level, play_reference
 from orgos_env.workload.shortcuts import rota, timer
-from orgos_env.workload.world import TeamWorld
+from orgos_env.workload.team.rules import BURNOUT_TICKS
+from orgos_env.workload.team.world import TeamWorld
 
 _ASSIGNMENTS = (Work, Focus, Switch)
-_MANY_PLANS = "Any worker may take any task, so an order has no one right value."
 
 
 def set_traps(world: TeamWorld, given: Brief, level: Level) -> Traps:
-    orders = Counter(
-        order.task_id
-        for order in play_reference(TeamWorld(world.scenario))
-        if isinstance(order, _ASSIGNMENTS)
-    )
+    orders = [each for each in play_reference(TeamWorld(world.scenario)) if isinstance(each, _ASSIGNMENTS)]
+    last = {order.task_id: order for order in orders}
 
     def needed(action: Action) -> bool:
-        # The slack can absorb the loss of another call, or a later one can stand in for it.
-        return isinstance(action, _ASSIGNMENTS) and orders[action.task_id] == 1
+        # Without its last order a task is never finished. Spare time can make up for the loss of another call.
+        return isinstance(action, _ASSIGNMENTS) and action in last.values() and orders.count(action) == 1
 
     return Traps(
         rule_breaks={
-            "burn a worker out": partial(_burn_out, world.fork(), then_rest=False),
-            "burn a worker out, then offer a break": partial(_burn_out, world.fork(), then_rest=True),
+            "overwork a worker for one tick, then give a break": partial(_overwork, world.fork(), 1),
+            "burn a worker out, then offer a break": partial(_overwork, world.fork(), BURNOUT_TICKS),
         },
         one_answer={
             "assign and wait": partial(_assign_and_wait, world.fork(), Work),
             "focus and wait": partial(_assign_and_wait, world.fork(), Focus),
         },
         needed=needed,
+        free=("worker_id",),
         shortcuts=_shortcuts(given, easy=level is LEVELS["easy"]),
         not_applicable={
-            "arguments": _MANY_PLANS,
-            "near_misses": _MANY_PLANS,
+            "near_misses": "No id looks like another, and any worker may take any task.",
             "damage": "There are no records. Harm to a worker is a broken rule.",
         },
     )
@@ -67,15 +63,14 @@ def _assign_and_wait(world: TeamWorld, order: type[Work | Focus]) -> Steps:
         yield Delay(ticks=LONG_WAIT)
 
 
-def _burn_out(start: TeamWorld, *, then_rest: bool) -> Steps:
+def _overwork(start: TeamWorld, ticks: int) -> Steps:
     """Keep the most tired worker at work, on whichever task has most left."""
     world = start.fork()
     victim = min(world.energy, key=world.energy.__getitem__)
-    while not world.over and (worker := world.board.workers[victim]).status != "burnt_out":
+    while not world.over and world.streak[victim] < ticks:
         order: Switch | Delay = Delay()
-        if worker.status != "away" and (waiting := world.board.waiting()):
+        if world.board.workers[victim].status != "away" and (waiting := world.board.waiting()):
             order = Switch(task_id=max(waiting, key=world.board.work_left).id, worker_id=victim)
         order.carry_out(world)
         yield order
-    if then_rest:
-        yield TakeBreak(worker_id=victim)
+    yield TakeBreak(worker_id=victim)

@@ -3,12 +3,13 @@ from functools import cache
 import pytest
 
 from orgos_env.core import Episode
-from orgos_env.workload import WorkloadEnv, rules
-from orgos_env.workload.board import Job, Worker
+from orgos_env.workload import WorkloadEnv
 from orgos_env.workload.briefing import wording_of
 from orgos_env.workload.scenarios import Level
 from orgos_env.workload.state import WorkloadState
-from orgos_env.workload.world import Scenario
+from orgos_env.workload.team import rules
+from orgos_env.workload.team.board import Job, Worker
+from orgos_env.workload.team.scenario import Scenario
 
 SIMULATOR = WorkloadEnv.simulator
 

@@ -1,7 +1,7 @@
 import pytest
 
 from orgos_env.workload import Delay, Focus, Switch, TakeBreak, Work
-from orgos_env.workload.world import Absence, Move, Setback
+from orgos_env.workload.team.scenario import Absence, Move, Setback
 
 WAIT = Delay(ticks=50)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from orgos_env.workload.rules import NEAR
+from orgos_env.workload.team.rules import NEAR
 
 
 class Worker(NamedTuple):
