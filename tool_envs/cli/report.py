@@ -5,17 +5,24 @@ from typing import Annotated
 
 import typer
 
+from tool_envs.cli import options
 from tool_envs.cli.terminal import say, table
 from tool_envs.errors import UsageError
 
 
 def report(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Run folders, evaluation folders or logs.")
+        list[Path],
+        typer.Argument(
+            metavar="PATH...", parser=options.path, help="Run folders, evaluation folders or logs."
+        ),
     ],
     out: Annotated[
         Path | None,
-        typer.Option(help="The folder for report.html and plots/. By default, the one folder given."),
+        typer.Option(
+            parser=options.path,
+            help="The folder for report.html and plots/. By default, the one folder given.",
+        ),
     ] = None,
 ) -> None:
     """Write figures and one HTML page from runs, evaluations and logs."""
@@ -28,7 +35,10 @@ def report(
     for source, answer in zip(written.sources, written.answers, strict=True):
         say(source.name)
         say(f"{answer.label}{': ' if answer.figure else ''}{_with_aside(answer.figure, answer.interval)}")
-        for line in (answer.sentence, *answer.notes):
+        say(answer.sentence)
+        if answer.changes:
+            say(f"Episodes: {', '.join(f'{count:,} {way}' for way, count in answer.changes.counts.items())}.")
+        for line in (*answer.weakest, *answer.notes):
             say(line)
         if answer.rows:
             say()

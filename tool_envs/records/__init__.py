@@ -24,7 +24,6 @@ from tool_envs.records.summaries import (
 )
 from tool_envs.records.writing import JsonlWriter, write_atomic, write_json, write_lines
 
-Record = StoredModel
 
 __all__ = [
     "FORMAT",
@@ -37,7 +36,6 @@ __all__ = [
     "MetricsRecord",
     "Number",
     "Prices",
-    "Record",
     "RunSummary",
     "Scores",
     "Settings",

@@ -5,30 +5,34 @@ from pathlib import Path
 
 from tool_envs.errors import UsageError
 from tool_envs.records import layout, read_start
-from tool_envs.reporting import folders, logs
+from tool_envs.records.files import find, plain_name
+from tool_envs.reporting import folders
+from tool_envs.reporting.logs import artifacts, steps, wandb
 from tool_envs.reporting.ordering import natural_order
 from tool_envs.reporting.source import Source
 
-Reader = Callable[[Path, str], Source]
+Reader = Callable[[Path, str], list[Source]]
 
 _KNOWN = (
-    f"Give a run folder, an evaluation folder, a folder of {logs.BASELINES} and grpo/*/{logs.RESULTS}, "
-    f"or a file like {layout.EPISODES}, {layout.METRICS}, {logs.REWARD_CURVE} or {logs.TRAINER_STATE}."
+    f"Give a run folder, an evaluation folder, a folder of {artifacts.BASELINES} and grpo/*/{artifacts.RESULTS}, "
+    f"a CSV from Weights & Biases, or a file like {layout.EPISODES}, {layout.METRICS}, "
+    f"{steps.REWARD_CURVE} or {steps.TRAINER_STATE}."
 )
 _BY_KEY: dict[str, Reader] = {
     '"stop_reason"': folders.read_episodes_file,
-    '"iteration"': folders.read_metrics_file,
-    '"mean"': logs.read_reward_curve,
-    '"log_history"': logs.read_trainer_state,
-    'grader_score"': logs.read_artifacts,
+    '"iteration"': steps.read_metrics_file,
+    '"mean"': steps.read_reward_curve,
+    '"log_history"': steps.read_trainer_state,
+    'grader_score"': artifacts.read_artifacts,
+    '"reward"': steps.read_history,
 }
 _BY_NAME: dict[str, Reader] = {
     layout.EPISODES: folders.read_episodes_file,
     layout.ROLLOUTS: folders.read_episodes_file,
-    layout.METRICS: folders.read_metrics_file,
-    logs.REWARD_CURVE: logs.read_reward_curve,
-    logs.TRAINER_STATE: logs.read_trainer_state,
-    logs.RESULTS: logs.read_artifacts,
+    layout.METRICS: steps.read_metrics_file,
+    steps.REWARD_CURVE: steps.read_reward_curve,
+    steps.TRAINER_STATE: steps.read_trainer_state,
+    artifacts.RESULTS: artifacts.read_artifacts,
 }
 
 
@@ -46,15 +50,16 @@ def read_sources(paths: Iterable[Path]) -> list[Source]:
         raise UsageError(_KNOWN)
     sources = []
     for (path, reader), name in zip(found.items(), _names(list(found)), strict=True):
-        if (source := reader(path, name)).empty:
+        read = reader(path, name)
+        if all(source.empty for source in read):
             raise UsageError(f"{path} holds no results yet.")
-        sources.append(source)
+        sources += read
     return sources
 
 
 def _search(path: Path) -> Iterator[tuple[Path, Reader]]:
     if not path.is_dir():
-        if path.name in (layout.SUMMARY, layout.RECIPE):
+        if plain_name(path) in (layout.SUMMARY, layout.RECIPE):
             yield from _in_folder(path.parent)
         elif reader := _file_reader(path):
             yield path, reader
@@ -68,32 +73,36 @@ def _search(path: Path) -> Iterator[tuple[Path, Reader]]:
 
 def _in_folder(folder: Path) -> Iterator[tuple[Path, Reader]]:
     stages = (layout.stage_folder(folder, stage) for stage in layout.STAGES)
-    if (folder / layout.RECIPE).is_file() or any(stage.is_dir() for stage in stages):
+    if find(folder / layout.RECIPE) or any(stage.is_dir() for stage in stages):
         yield folder, folders.read_run
         return
-    if (folder / layout.EPISODES).is_file() or (folder / layout.SUMMARY).is_file():
+    if find(folder / layout.EPISODES) or find(folder / layout.SUMMARY):
         yield folder, folders.read_evaluation
-    states = sorted(folder.glob(f"checkpoint-*/{logs.TRAINER_STATE}"), key=natural_order)
-    if (folder / logs.TRAINER_STATE).is_file():
-        states.append(folder / logs.TRAINER_STATE)
+    places = (*sorted(folder.glob("checkpoint-*"), key=natural_order), folder)
+    states = [place / steps.TRAINER_STATE for place in places if find(place / steps.TRAINER_STATE)]
     files: list[tuple[Path, Reader]] = [
-        (folder / layout.METRICS, folders.read_metrics_file),
-        (folder / logs.REWARD_CURVE, logs.read_reward_curve),
+        (folder / layout.METRICS, steps.read_metrics_file),
+        (folder / steps.REWARD_CURVE, steps.read_reward_curve),
         # A later state holds the whole history of the earlier ones.
-        *((state, logs.read_trainer_state) for state in states[-1:]),
+        *((state, steps.read_trainer_state) for state in states[-1:]),
+        *((export, wandb.read_table) for export in sorted(folder.glob(wandb.EXPORTS))),
     ]
-    yield from ((path, reader) for path, reader in files if path.is_file())
+    yield from ((file, reader) for path, reader in files if (file := find(path)))
     yield from (
-        (path, logs.read_artifacts) for path in (folder, folder / "artifacts") if logs.artifact_files(path)
+        (path, artifacts.read_artifacts)
+        for path in (folder, folder / "artifacts")
+        if artifacts.artifact_files(path)
     )
 
 
 def _file_reader(path: Path) -> Reader | None:
     """By its name, or else by a telling key in it, since people rename their logs."""
-    start = read_start(path)
-    return _BY_NAME.get(path.name.lower()) or next(
-        (reader for key, reader in _BY_KEY.items() if key in start), None
-    )
+    name, start = plain_name(path).lower(), read_start(path)
+    if name.endswith((".csv", ".tsv")) or (
+        not start.lstrip().startswith(("{", "[")) and wandb.is_table(path)
+    ):
+        return wandb.read_table
+    return _BY_NAME.get(name) or next((reader for key, reader in _BY_KEY.items() if key in start), None)
 
 
 def _names(paths: Sequence[Path]) -> list[str]:

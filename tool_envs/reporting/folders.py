@@ -1,82 +1,89 @@
-"""Readers of this library's own run folders, evaluation folders and files."""
+"""Readers of this library's own run folders, evaluation folders and episodes."""
 
+from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from tool_envs.records import RunSummary, Summary, layout, read_episodes, read_json, read_metrics, read_text
-from tool_envs.reporting.source import Checkpoint, Sample, Source, Stage, by_step
-from tool_envs.reporting.transcripts import transcribe
+from tool_envs.records import RunSummary, Summary, layout, read_json, read_lines, read_metrics, read_text
+from tool_envs.records.files import find
+from tool_envs.reporting.source import Checkpoint, Evaluated, Sample, Source, TaggedEpisode, by_step
+from tool_envs.reporting.transcripts import Transcript, transcribe
 from tool_envs.statistics import summarize
 
 _ROLLOUTS = "rollouts"
 
-
-def read_metrics_file(path: Path, name: str) -> Source:
-    return Source(name, steps=by_step(read_metrics(path)))
+Played = list[tuple[TaggedEpisode, Transcript | None]]
 
 
-def read_episodes_file(path: Path, name: str) -> Source:
-    source = Source(name)
-    stage = _read_episodes(path, name, source)
-    source.stages = [stage] if stage.records else []
-    return source
+def read_episodes_file(path: Path, name: str) -> list[Source]:
+    return _alone(_read_episodes(path, name), name)
 
 
-def read_evaluation(folder: Path, name: str) -> Source:
-    source = Source(name)
-    if stage := _read_stage(folder, name, source):
-        source.stages.append(stage)
-    return source
+def read_evaluation(folder: Path, name: str) -> list[Source]:
+    return _alone(_read_folder(folder, name), name)
 
 
-def read_run(folder: Path, name: str) -> Source:
+def _alone(stages: list[Evaluated], name: str) -> list[Source]:
+    return [Source(stage.name, stages=[stage]) for stage in stages] or [Source(name)]
+
+
+def read_run(folder: Path, name: str) -> list[Source]:
     """Any part may be missing, since the run may still be going."""
     source = Source(name)
-    if (path := folder / layout.RECIPE).is_file():
+    if path := find(folder / layout.RECIPE):
         source.recipe = read_text(path)
-    if (path := folder / layout.SUMMARY).is_file():
+    if path := find(folder / layout.SUMMARY):
         source.summary = read_json(path, RunSummary)
-    if (path := folder / layout.METRICS).is_file():
+    if path := find(folder / layout.METRICS):
         source.steps = by_step(read_metrics(path))
-    for stage_name in layout.STAGES:
-        if stage := _read_stage(
-            layout.stage_folder(folder, stage_name), stage_name.replace("_", " "), source
-        ):
-            source.stages.append(stage)
-    if (path := folder / layout.ROLLOUTS).is_file():
-        source.rollouts = _read_episodes(path, _ROLLOUTS, source).samples
+    for stage in layout.STAGES:
+        source.stages += _read_folder(layout.stage_folder(folder, stage), stage.replace("_", " "))
+    if path := find(folder / layout.ROLLOUTS):
+        source.rollouts = _read_episodes(path, _ROLLOUTS)
     source.checkpoints = _read_checkpoints(folder, source)
     source.is_run = source.recipe is not None or bool(source.stages)
-    return source
+    return [source]
 
 
-def _read_episodes(path: Path, name: str, source: Source | None) -> Stage:
-    """Read each episode once: its numbers go to the stage, and its messages to the source's transcripts."""
-    records = []
-    for record in read_episodes(path):
-        if source:
-            source.transcripts.append(transcribe(record, source.name, name))
-        records.append(record.model_copy(update={"messages": []}))
+def _read_episodes(path: Path, name: str, *, shown: bool = True) -> list[Evaluated]:
+    """One evaluation, or several if the file joins policies, splits or revisions, whose mean would be nobody's."""
+    played: Played = [
+        (record.model_copy(update={"messages": []}), transcribe(record, record.tags) if shown else None)
+        for record in read_lines(path, TaggedEpisode)
+    ]
+    records = [record for record, _ in played]
+    policies, splits = len({r.policy for r in records}) > 1, len({r.split for r in records}) > 1
+    revisions = len({(r.policy, r.env, r.revision) for r in records}) > len(
+        {(r.policy, r.env) for r in records}
+    )
+    parts: defaultdict[str, Played] = defaultdict(list)
+    for record, transcript in played:
+        marks = (policies * record.policy, splits * record.split, revisions * f"revision {record.revision}")
+        parts[", ".join(filter(None, marks))].append((record, transcript))
+    return [_evaluated(f"{name}: {mark}" if mark else name, part) for mark, part in parts.items()]
+
+
+def _evaluated(name: str, played: Played) -> Evaluated:
+    records = [record for record, _ in played]
     samples = [Sample(f"{r.env}/{r.task}", r.score, r.reward) for r in records if r.score is not None]
-    return Stage(name, summarize(records), samples, records)
+    return Evaluated(name, summarize(records), samples, records, [each for _, each in played if each])
 
 
-def _read_stage(folder: Path, name: str, source: Source | None) -> Stage | None:
+def _read_folder(folder: Path, name: str, *, shown: bool = True) -> list[Evaluated]:
     # The summary is written last, so once it is there the episodes are all in.
-    finished = (folder / layout.SUMMARY).is_file()
-    if (folder / layout.EPISODES).is_file():
-        stage = _read_episodes(folder / layout.EPISODES, name, source)
-        stage.finished = finished
-        if stage.records:
-            return stage
-    return Stage(name, read_json(folder / layout.SUMMARY, Summary)) if finished else None
+    summary, episodes = find(folder / layout.SUMMARY), find(folder / layout.EPISODES)
+    stages = _read_episodes(episodes, name, shown=shown) if episodes else []
+    for stage in stages:
+        stage.finished = summary is not None
+    return [Evaluated(name, read_json(summary, Summary))] if summary and not stages else stages
 
 
 def _read_checkpoints(folder: Path, source: Source) -> list[Checkpoint]:
     stages = {
         step: stage
         for step, path in layout.step_folders(folder).items()
-        if (stage := _read_stage(path, f"step {step}", None)) and stage.finished
+        for stage in _read_folder(path, f"step {step}", shown=False)
+        if stage.finished
     }
     if not stages:
         return []
@@ -91,7 +98,7 @@ def _read_checkpoints(folder: Path, source: Source) -> list[Checkpoint]:
     return [_checkpoint(step, stages[step]) for step in sorted(stages)]
 
 
-def _checkpoint(step: int, stage: Stage) -> Checkpoint:
+def _checkpoint(step: int, stage: Evaluated) -> Checkpoint:
     rewards = [sample.reward for sample in stage.samples if sample.reward is not None]
     reward = fmean(rewards) if rewards else None
     return Checkpoint(

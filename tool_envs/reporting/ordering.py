@@ -12,4 +12,4 @@ def natural_order(name: object) -> list[str | int]:
 
 def easiest_first(difficulty: str) -> tuple[int, str]:
     """A user's own difficulties come last."""
-    return (*DIFFICULTIES, difficulty).index(difficulty), difficulty
+    return ("direct", *DIFFICULTIES, "master", difficulty).index(difficulty), difficulty

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from tool_envs.errors import UsageError, require
 from tool_envs.records import CutLineWarning, layout, write_atomic
+from tool_envs.records.files import expand
 from tool_envs.reporting.answers import Answer, answer
 from tool_envs.reporting.discovery import read_sources
 from tool_envs.reporting.page import Plot, render_page
 from tool_envs.reporting.source import Source
 
 
-class Report(NamedTuple):
+class WrittenReport(NamedTuple):
     """The files that were written, and what they say about each source."""
 
     page: Path
@@ -22,16 +23,16 @@ class Report(NamedTuple):
     answers: list[Answer]
 
 
-def write_report(paths: Iterable[Path | str], out: Path | str) -> Report:
+def write_report(paths: Iterable[Path | str], out: Path | str) -> WrittenReport:
     """Write `report.html` and `plots/` into `out`, from run folders, evaluation folders and logs.
 
     Without matplotlib it warns, and writes the page with no figures.
     """
-    out = Path(out)
+    out = expand(out)
     # Caught so that the page says them too.
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", CutLineWarning)
-        sources = read_sources(map(Path, paths))
+        sources = read_sources(map(expand, paths))
         plots = _draw(sources)
     for warning in caught:
         warnings.warn(warning.message, stacklevel=2)
@@ -45,7 +46,7 @@ def write_report(paths: Iterable[Path | str], out: Path | str) -> Report:
     # An earlier report's figure would pass for this one's.
     for name in (name for name, plot in plots.items() if not plot):
         (out / layout.PLOTS / name).unlink(missing_ok=True)
-    return Report(out / layout.REPORT, list(drawn), sources, answers)
+    return WrittenReport(out / layout.REPORT, list(drawn), sources, answers)
 
 
 def _draw(sources: list[Source]) -> dict[str, Plot | None]:

@@ -8,6 +8,11 @@ from tool_envs.records import EpisodeRecord, Interval, MetricsRecord, RunSummary
 from tool_envs.reporting.transcripts import Transcript
 
 
+class TaggedEpisode(EpisodeRecord):
+    tags: tuple[str, ...] = ()
+    """What the request exercises, such as paging."""
+
+
 class Sample(NamedTuple):
     """One scored episode."""
 
@@ -27,14 +32,15 @@ class Checkpoint(NamedTuple):
 
 
 @dataclass
-class Stage:
+class Evaluated:
     """One evaluation: a stage of a run, or one that stands alone."""
 
     name: str
     summary: Summary
     samples: list[Sample] = field(default_factory=list)
-    records: list[EpisodeRecord] = field(default_factory=list)
+    records: list[TaggedEpisode] = field(default_factory=list)
     """Without their messages, which would fill the memory."""
+    transcripts: list[Transcript] = field(default_factory=list)
     finished: bool = True
 
 
@@ -46,9 +52,8 @@ class Source:
     is_run: bool = False
     steps: list[MetricsRecord] = field(default_factory=list)
     checkpoints: list[Checkpoint] = field(default_factory=list)
-    stages: list[Stage] = field(default_factory=list)
-    rollouts: list[Sample] = field(default_factory=list)
-    transcripts: list[Transcript] = field(default_factory=list)
+    stages: list[Evaluated] = field(default_factory=list)
+    rollouts: list[Evaluated] = field(default_factory=list)
     recipe: str | None = None
     summary: RunSummary | None = None
 
@@ -60,12 +65,22 @@ class Source:
     def rewards(self) -> list[float | None]:
         return [step.mean_reward for step in self.steps]
 
-    def title(self, stage: Stage) -> str:
+    @property
+    def transcripts(self) -> list[Transcript]:
+        stages = (*self.stages, *self.rollouts)
+        return [each._replace(run=self.name, stage=s.name) for s in stages for each in s.transcripts]
+
+    def title(self, stage: Evaluated) -> str:
         """A stage's name among those of other sources."""
         return self.name if stage.name == self.name else f"{self.name}: {stage.name}"
 
 
 def by_step(rows: Iterable[MetricsRecord]) -> list[MetricsRecord]:
-    """In order, and once each: a trainer that resumed logs some steps again, and the later line stands."""
-    latest = {row.iteration: row for row in rows}
-    return [latest[iteration] for iteration in sorted(latest)]
+    """In order, and once each. The lines of one step are merged, and where both give a value the later stands."""
+    merged: dict[int, MetricsRecord] = {}
+    for row in rows:
+        if earlier := merged.get(row.iteration):
+            tasks = earlier.task_rewards | {k: v for k, v in row.task_rewards.items() if v is not None}
+            row = earlier.model_copy(update=row.model_dump(exclude_none=True) | {"task_rewards": tasks})
+        merged[row.iteration] = row
+    return [merged[iteration] for iteration in sorted(merged)]

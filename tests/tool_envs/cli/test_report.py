@@ -97,3 +97,12 @@ def test_a_file_or_several_folders_need_out(report):
         == report(LOGS, LOGS)
         == (2, "", "error: Say where the report goes, with --out DIR.\n")
     )
+
+
+@pytest.mark.usefixtures("no_matplotlib")
+def test_a_tilde_is_the_home_folder(report, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    write_evaluation(tmp_path / "eval", scored([1]))
+    assert report("~/eval", "--out=~/x")[0] == 0
+    assert {path.name for path in tmp_path.iterdir()} == {"eval", "x"}

@@ -78,3 +78,33 @@ def test_checkpoints_without_episodes_get_no_interval():
 def test_a_log_that_starts_at_a_single_reward_shows_it(tmp_path):
     (result,) = answers(write_rows(tmp_path / "m.jsonl", rewards([0.25])))
     assert "0.25" in result.figure
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "reward"),
+    [("trainer_state.json", "step", "reward"), ("metrics.jsonl", "iteration", "mean_reward")],
+)
+@pytest.mark.parametrize(
+    ("held_out", "headline"),
+    [({2: 0.5, 4: 0.25}, ("Change in held-out reward", "-0.25")), ({4: 0.25}, ("Held-out reward", "0.25"))],
+)
+def test_the_headline_is_the_held_out_figure_while_the_training_reward_rises(
+    tmp_path, name, step, reward, held_out, headline
+):
+    rows = [{step: n, reward: n / 5} for n in range(1, 5)] + [
+        {step: n, "eval_reward": r} for n, r in held_out.items()
+    ]
+    (result,) = answers(write_rows(tmp_path / name, [{"log_history": rows}] if step == "step" else rows))
+    assert (result.label, result.figure) == headline
+    assert "0.30 over the first 2 of 4" in result.notes[0]
+
+
+def test_a_trained_models_lone_evaluation_comes_before_its_training_reward(tmp_path):
+    write_rows(write_run(tmp_path, trained=scored([0, 0.5])) / "metrics.jsonl", rewards([0, 1]))
+    assert answers(tmp_path)[0].figure == "0.25"
+
+
+@pytest.mark.parametrize("other", [{"policy": "yours"}, {"split": "train"}, {"revision": 2}])
+def test_a_file_that_joins_two_evaluations_is_not_averaged(tmp_path, other):
+    write_evaluation(tmp_path, scored([0, 0]) + scored([1, 1], **other))
+    assert [each.rows[0][2].value for each in answers(tmp_path / "episodes.jsonl")] == ["0.00", "1.00"]

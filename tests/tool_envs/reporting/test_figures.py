@@ -6,7 +6,8 @@ from math import nan
 import pytest
 from pytest import approx  # noqa: PT013
 
-from tests.support.stored import LOGS, rewards, scored, write_evaluation, write_rows, write_run
+from tests.support.reported import DIFFICULTIES, write_suite
+from tests.support.stored import LOGS, RUN, rewards, scored, write_evaluation, write_rows, write_run
 from tool_envs.reporting import figures
 from tool_envs.reporting.discovery import read_sources
 from tool_envs.statistics import mean_interval
@@ -192,6 +193,7 @@ def test_stages_stand_side_by_side_with_real_intervals_and_no_bar_for_what_was_n
         baseline=scored([0, 0, 0, 1], difficulty="medium") + scored([None], **hard),
         trained=scored([1, 1, 1, 0], difficulty="medium") + scored([1, 1], **hard),
     )
+    assert "score_by_difficulty" not in drawn(tmp_path)  # It would divide the episodes as the tasks do.
     (axes,) = panels(figures.score_by_task, tmp_path)
     assert bars(axes) == {
         ("bug_fix", "baseline"): 0.25,
@@ -199,6 +201,7 @@ def test_stages_stand_side_by_side_with_real_intervals_and_no_bar_for_what_was_n
         ("inbox", "trained"): 1,
     }
     assert intervals(axes) == [mean_interval(scores) for scores in ([0, 0, 0, 1], [1, 1, 1, 0], [1, 1])]
+    write_run(tmp_path, baseline=scored([0], difficulty="medium") + scored([0], difficulty="hard"))
     (axes,) = panels(figures.score_by_difficulty, tmp_path)
     assert [label.get_text() for label in axes.get_yticklabels()] == ["medium", "hard"]
     assert bars(axes)["hard", "trained"] == 1
@@ -215,7 +218,33 @@ def test_the_distribution_gives_each_stages_shares(tmp_path):
 
 def test_an_evaluation_with_no_rewards_gets_no_scatter(tmp_path):
     write_evaluation(tmp_path, scored([0, 1]))
-    assert drawn(tmp_path) == {"score_by_task", "score_by_difficulty", "score_distribution"}
+    assert drawn(tmp_path) == {"score_by_task", "score_distribution"}
+
+
+def test_a_run_of_one_task_and_one_difficulty_draws_each_thing_once():
+    assert drawn(RUN) == {"reward", "checkpoints", "score_by_task", "score_distribution", "loss_and_kl"}
+    assert len(panels(figures.checkpoints, RUN)) == 1
+
+
+def test_a_hundred_simulators_are_drawn_by_task_by_tag_and_by_the_weakest(tmp_path):
+    sources = read_sources([write_suite(tmp_path)])
+
+    def rows(draw):
+        return [label.get_text() for label in draw(sources).figure.axes[0].get_yticklabels()]
+
+    assert (len(rows(figures.score_by_task)), rows(figures.score_by_difficulty)) == (6, DIFFICULTIES)
+    tags, simulators = rows(figures.score_by_tag), rows(figures.score_by_simulator)
+    assert (tags[0], len(tags), simulators[0], len(simulators)) == ("paging", 16, "domain_07", 10)
+    assert len(figures.reward_by_task(sources).figure.axes[0].lines) == 6
+    assert len(figures.score_against_reward(sources).figure.axes[0].collections) == 6
+
+
+def test_a_summary_without_its_episodes_pools_the_simulators_that_share_a_task(tmp_path):
+    write_evaluation(tmp_path, scored([0], env="a") + scored([1, 1, 1], env="b"))
+    (tmp_path / "episodes.jsonl").unlink()
+    (axes,) = panels(figures.score_by_task, tmp_path)
+    assert (list(bars(axes).values()), intervals(axes)) == ([0.75], [])
+    assert list(bars(panels(figures.score_by_simulator, tmp_path)[0]).values()) == [0, 1]
 
 
 def test_several_runs_are_overlaid_under_names_that_tell_them_apart(tmp_path):

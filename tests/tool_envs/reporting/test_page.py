@@ -1,84 +1,19 @@
 """The page, in headless Chromium, on episodes that were really played."""
 
-import os
-import shutil
-from pathlib import Path
-
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tests.support.stored import rewards, scored, write_evaluation, write_rows
-from tool_envs.evaluation import evaluate
-from tool_envs.records import layout, read_episodes
+from tests.support.reported import DIFFICULTIES, MARKUP, episodes, pick, play_run, unruly, write_suite
+from tests.support.stored import RUN, scored, write_evaluation, write_run
+from tool_envs.records import layout
 from tool_envs.reporting import page as page_module
 from tool_envs.reporting import write_report
-
-MARKUP = '</script><!--<script><img src=x onerror="window.ran=1"><b id="injected">$script ${data}'
-ESCAPES = "\x1b[2J\u202e\ud800"
-PLAYED = {"tasks": ["ticket_triage", "onboarding"], "difficulty": {"easy": 0.5, "medium": 0.5}, "episodes": 4}
-
-
-def unruly(messages, schemas):
-    """Calls a tool that does not exist, then one that a support agent may not use, and stops."""
-    calls = [
-        (MARKUP, {MARKUP: ESCAPES}),
-        ("complete_task", {"employee_id": "EMP-0001", "task": "offboarding"}),
-    ]
-    calls = [] if messages[-1]["role"] == "tool" else calls
-    tool_calls = [{"type": "function", "function": {"name": n, "arguments": a}} for n, a in calls]
-    return {"role": "assistant", "content": MARKUP + ESCAPES, "tool_calls": tool_calls}
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs") / "<i>run"
-    for stage, policy in zip(layout.STAGES, ["idle", unruly, "reference"], strict=True):
-        evaluate(policy, "orgos", out=layout.stage_folder(folder, stage), **PLAYED)
-    (folder / layout.RECIPE).write_text(f"model: {MARKUP}")
-    write_rows(folder / layout.METRICS, rewards([0, 1]))
-    write_report([folder], folder)
+    write_report([play_run(folder, baseline="idle", warm_start=unruly, trained="reference")], folder)
     return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
-        if not (path := next(filter(None, map(shutil.which, names)), None)):
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-            give_up("No Chromium was found. Install it, or run: playwright install chromium")
-        yield (chromium := playwright.chromium.launch(executable_path=path))
-        chromium.close()
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a folder's page. Any console message, script error or request for anything else fails the test."""
-    trouble = []
-    page = browser.new_page(offline=True)
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", trouble.append)
-
-    def open_page(folder: Path, width=1280):
-        address = (folder / layout.REPORT).as_uri()
-        page.on("request", lambda r: r.url == address or r.url.startswith("data:") or trouble.append(r.url))
-        page.set_viewport_size({"width": width, "height": 800})
-        page.goto(address)
-        return page
-
-    yield open_page
-    page.close()
-    assert trouble == []
-
-
-def pick(page, **filters):
-    for name, value in filters.items():
-        page.select_option(f"select[name={name}]", value)
-    return page.locator("#list button")
-
-
-def episodes(run, stage):
-    return list(read_episodes(layout.stage_folder(run, stage) / layout.EPISODES))
 
 
 def test_the_page_opens_with_the_gain_then_the_figures_and_the_setup(run, visit):
@@ -86,12 +21,13 @@ def test_the_page_opens_with_the_gain_then_the_figures_and_the_setup(run, visit)
     assert page.locator("main > section").evaluate_all("all => all.map(s => s.id)") == [
         "answer",
         "figures",
-        "setup",
+        "failures",
         "episodes",
+        "setup",
     ]
     assert page.inner_text(".answer .figure").startswith("+1.00 95% interval +0.")
     widths = page.locator("figure img").evaluate_all("all => all.map(image => image.naturalWidth)")
-    assert len(widths) == len(list((run / layout.PLOTS).iterdir())) == 5
+    assert len(widths) == len(list((run / layout.PLOTS).iterdir())) == 4
     assert all(widths)
     assert "revision" in page.inner_text("#setup")
     assert page.locator("#sample").count() == 0
@@ -114,12 +50,12 @@ def test_each_filter_narrows_the_list(run, visit):
 def test_an_episode_opens_beside_its_earlier_self_with_its_faults_marked(run, visit):
     page = visit(run)
     pick(page, task="ticket_triage", stage="trained").last.click()
-    seed = int(page.inner_text(".toolbar h3").rpartition(" ")[2])
+    seed = int(page.inner_text("#title").rpartition(" ")[2])
     (played,) = (e for e in episodes(run, "trained") if (e.task, e.seed) == ("ticket_triage", seed))
     assert page.text_content(".opening > pre") == played.messages[1]["content"].strip()
 
-    before, after = page.locator(".pane").all()
-    assert page.locator(".pane h3").all_text_contents() == ["warm start✗ 0.00", "trained✓ 1.00"]
+    after, before = page.locator(".pane").all()
+    assert page.locator(".pane h3").all_text_contents() == ["trained✓ 1.00", "warm start✗ 0.00"]
     assert before.bounding_box()["y"] == after.bounding_box()["y"]
     assert before.locator(".unmet").all_text_contents() == list(played.goals)
     assert before.locator(".turn.error").count() == 2
@@ -130,7 +66,7 @@ def test_an_episode_opens_beside_its_earlier_self_with_its_faults_marked(run, vi
     assert after.locator(".unmet, .violation").count() == 0
 
     pick(page, beside="baseline")
-    assert page.locator(".pane h3").first.text_content().startswith("baseline")
+    assert page.locator(".pane h3").last.text_content().startswith("baseline")
     pick(page, beside="Nothing")
     assert page.locator(".pane").count() == 1
 
@@ -152,8 +88,7 @@ def test_on_a_phone_nothing_overflows_and_an_opened_episode_comes_into_view(run,
     assert 0 <= page.locator("#reader").bounding_box()["y"] <= 400
 
 
-def test_a_page_with_only_a_sample_says_so_and_lists_it_in_parts(tmp_path, visit, monkeypatch):
-    monkeypatch.setattr("tool_envs.reporting.report._draw", lambda sources: {})
+def test_a_page_with_only_a_sample_says_so_and_lists_it_in_parts(tmp_path, visit, monkeypatch, no_figures):
     monkeypatch.setattr(page_module, "_PAGE_BYTES", 1_000_000)
     write_evaluation(tmp_path, scored([1] * 400, messages=[{"role": "user", "content": "x" * 6000}]))
     assert write_report([tmp_path], tmp_path).page.stat().st_size < 1_050_000
@@ -162,4 +97,62 @@ def test_a_page_with_only_a_sample_says_so_and_lists_it_in_parts(tmp_path, visit
     page.click("#more")
     assert f"a sample: {pick(page).count()} of 400 episodes" in page.inner_text("#sample")
     assert page.locator("#more").is_hidden()
+    assert pick(page).nth(100).evaluate("row => row === document.activeElement")
+    page.keyboard.press("Enter")
+    page.reload()
+    assert pick(page).nth(100).get_attribute("aria-current")
     assert "400" in page.inner_text(".answer table")
+
+
+def test_the_stored_sample_shows_its_training_rollouts_beside_their_group(tmp_path, visit, no_figures):
+    write_report([RUN], tmp_path)
+    page = visit(tmp_path)
+    assert pick(page, stage="rollouts").count() == 8
+    pick(page, outcome="failure").first.click()
+    chosen, other = page.locator(".pane h3").all_text_contents()
+    assert chosen.startswith("rollouts · step 2")
+    assert (other.startswith("rollouts · step 2"), "✗" in chosen, "✓" in other) == (True, True, True)
+
+
+def test_several_runs_each_get_an_answer_and_can_stand_beside_each_other(tmp_path, visit, no_figures):
+    a = write_run(tmp_path / "a", baseline=scored([0, 0, 0]), trained=scored([1, 1, 0]))
+    b = write_run(tmp_path / "b", baseline=scored([0, 0, 1]), trained=scored([0, 1, 0]))
+    write_report([a, b], tmp_path)
+    page = visit(tmp_path)
+    assert page.locator(".changes .worse").all_text_contents() == ["0 worse", "1 worse"]
+    page.locator(".changes .worse").last.click()
+    assert page.inner_text("#title") == "b · trained · bug_fix · easy · test · seed 2"
+    assert pick(page, beside="a · trained").count() == 1
+    assert page.inner_text("#title").endswith("seed 0")
+
+
+def test_two_policies_in_one_file_are_shown_apart_and_compared(tmp_path, visit, no_figures):
+    write_evaluation(tmp_path / "both", scored([0, 0], policy="old") + scored([1, 0], policy="new"))
+    write_report([tmp_path / "both"], tmp_path)
+    page = visit(tmp_path)
+    assert page.locator(".answer h3").all_text_contents() == ["both: old", "both: new"]
+    page.click(".changes .better")
+    assert pick(page).count() == 1
+    assert page.locator(".pane h3").all_text_contents() == ["both: new✓ 1.00", "both: old✗ 0.00"]
+
+
+def test_a_run_that_has_only_just_started_has_a_page_without_episodes(tmp_path, visit, no_figures):
+    (tmp_path / layout.RECIPE).write_text("seed: 0")
+    write_report([tmp_path], tmp_path)
+    page = visit(tmp_path)
+    assert "This run has not finished" in page.inner_text("#answer")
+    assert page.locator("nav a").all_text_contents() == ["Setup"]
+
+
+def test_an_unfinished_run_of_a_hundred_simulators_stays_short(tmp_path, visit, no_figures):
+    write_report([write_suite(tmp_path)], tmp_path)
+    page = visit(tmp_path)
+    assert "so far" in page.inner_text(".answer table")
+    assert "tags: paging 0.00, " in page.inner_text("#answer")
+    assert "Weakest of 100 simulators: domain_07 0.00, " in page.inner_text("#answer")
+    assert page.locator("main tbody tr, #setup dt").count() == 2 + 10 + 1
+    assert page.locator("[name=task] option").count() == 1 + 6
+    assert page.locator("[name=difficulty] option").all_text_contents() == ["All", *DIFFICULTIES]
+    assert pick(page, stage="trained", tag="paging", outcome="failure").count() == 86
+    assert pick(page, simulator="domain_07").count() == 1
+    assert "domain_07" in page.inner_text("#title")

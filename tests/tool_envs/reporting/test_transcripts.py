@@ -2,12 +2,14 @@ import json
 
 import pytest
 
+from orgos_env.core import Grade
 from tests.support.stored import record, scored
+from tool_envs.records import EpisodeRecord
 from tool_envs.reporting.transcripts import choose, transcribe
 
 
-def turns(*messages):
-    return json.loads(transcribe(record(messages=messages), "run", "stage").json)["turns"]
+def turns(*messages, **fields):
+    return json.loads(transcribe(record(messages=messages, **fields)).json)["turns"]
 
 
 def calls(*names):
@@ -55,6 +57,44 @@ def test_a_message_of_any_shape_is_shown(message):
     assert "kept" in json.dumps(turns(message))
 
 
+@pytest.mark.parametrize(
+    ("text", "fields", "reason"),
+    [
+        (
+            '<tool_call>{"name": "a", "arguments": {',
+            {"stop_reason": "token_limit"},
+            "cut off at the token limit",
+        ),
+        ('<tool_call>{"name": "a", "arguments": {}}}', {}, "closes more brackets"),
+        ('<tool_call>{"name": "a", "arguments": {}}</tool_call>', {}, "tool parser"),
+        ("", {"errors": {"unparsed_call": 1}}, "server could not parse"),
+    ],
+)
+def test_an_unparsed_call_gets_its_reason(text, fields, reason):
+    (turn,) = turns({"role": "assistant", "content": text}, **fields)
+    assert reason in turn["unparsed"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Done.", '{"name": "finish", "arguments": {}}', "<think><tool_call></think>Done."]
+)
+def test_a_final_reply_is_not_an_unparsed_call(text):
+    assert turns({"role": "assistant", "content": text}) == [{"role": "assistant", "text": text}]
+
+
+@pytest.mark.parametrize(
+    ("breakdown", "expected"),
+    [
+        ({"errors_caught": 0.5, "sound_approved": 0.5}, [0.25, 0.8, 0.5, 0.6]),
+        ({"a user's part": 0.5}, [0.2, 0.5, 0.6]),
+    ],
+)
+def test_the_factors_of_a_score_are_recovered_as_far_as_its_breakdown_allows(breakdown, expected):
+    grade = Grade(0.25, 0.8, {"goal": False}, breakdown, damage=("a record",))
+    episode = EpisodeRecord.from_grade(record().key, grade, revision=1, policy="p", stop_reason="finished")
+    assert [value for _, value in json.loads(transcribe(episode).json)["factors"]] == expected
+
+
 def test_a_very_long_text_is_cut_and_says_so():
     (turn,) = turns({"role": "assistant", "content": "x" * 25_000})
     assert turn["text"].endswith("x\n[5,000 more characters are in the file]")
@@ -62,7 +102,7 @@ def test_a_very_long_text_is_cut_and_says_so():
 
 def test_a_sample_fits_its_budget_keeps_stages_together_and_includes_the_rare_failure():
     stages = {"baseline": scored([0] * 300), "trained": scored([1] * 299 + [0])}
-    everything = [transcribe(r, "run", stage) for stage, records in stages.items() for r in records]
+    everything = [transcribe(r)._replace(stage=stage) for stage, records in stages.items() for r in records]
     budget = 20 * everything[0].size
     chosen = choose(everything, budget)
     assert 0.8 * budget < sum(len(transcript.json) for transcript in chosen) <= budget

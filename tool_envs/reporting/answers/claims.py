@@ -1,4 +1,4 @@
-"""The few lines that a reader wants first, worded once for the page and the terminal."""
+"""The claims that a source may support, from a paired gain down to a lone value."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,18 +7,20 @@ from typing import Literal, NamedTuple
 
 from tool_envs.errors import UsageError
 from tool_envs.records import Interval, layout
+from tool_envs.reporting.answers.table import TableCell, span
 from tool_envs.reporting.curve import window
-from tool_envs.reporting.source import Source, Stage
+from tool_envs.reporting.source import Evaluated, Source
 from tool_envs.statistics import difference, pair
 
-COLUMNS = ("Stage", "Episodes", "Mean score", "Success rate")
+_STAGES = [stage.replace("_", " ") for stage in layout.STAGES]
 
 
-class Cell(NamedTuple):
-    """A value in the table of stages, and its interval or a remark."""
+class Changes(NamedTuple):
+    """How many episodes score higher, lower and the same at a stage than at an earlier one."""
 
-    value: str
-    aside: str = ""
+    stage: str
+    earlier: str
+    counts: dict[str, int]
 
 
 @dataclass
@@ -31,54 +33,28 @@ class Answer:
     sentence: str
     tone: Literal["good", "bad", "neutral"] = "neutral"
     notes: list[str] = field(default_factory=list)
-    rows: list[tuple[Cell, ...]] = field(default_factory=list)
+    changes: Changes | None = None
+    weakest: list[str] = field(default_factory=list)
+    rows: list[tuple[TableCell, ...]] = field(default_factory=list)
 
 
-def answer(source: Source, sources: Sequence[Source]) -> Answer:
-    """The best-founded claim that the source supports."""
-    result = (
-        _training_gain(source)
-        or _against_first(source, sources)
-        or _checkpoint_change(source)
-        or _reward_change(source)
-        or _level(source)
-        or _lone_value(source)
-    )
-    result.rows = [_row(stage) for stage in source.stages]
-    if source.is_run and source.summary is None:
-        result.notes.append("This run has not finished. The report shows what it has written so far.")
-    for stage in source.stages:
-        if lost := stage.summary.policy_errors:
-            result.notes.append(
-                f"{stage.name}: {lost} left unscored, because the policy could not be reached."
-            )
-    result.notes += source.summary.notes if source.summary else []
-    return result
-
-
-def _span(interval: Interval | None, form: str) -> str:
-    return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else ""
+def best_claim(source: Source, sources: Sequence[Source]) -> Answer:
+    """Whatever was held out comes before the training reward, which can rise while the model gets worse."""
+    training = _reward_change(source)
+    trained = any(stage.name.startswith(layout.TRAINED) for stage in source.stages)
+    if gain := _training_gain(source) or _against_first(source, sources):
+        return gain
+    if held_out := _checkpoints(source) or (_level(source) if trained else None):
+        held_out.notes += [training.sentence] if training else []
+        return held_out
+    return training or _level(source) or _lone_reward(source)
 
 
 def _interval(interval: Interval | None, form: str) -> str:
-    return f"95% interval {_span(interval, form)}" if interval else ""
+    return f"95% interval {span(interval, form)}" if interval else ""
 
 
-def _cell(value: float | None, interval: Interval | None, form: str) -> Cell:
-    return Cell("-") if value is None else Cell(f"{value:{form}}", _span(interval, form))
-
-
-def _row(stage: Stage) -> tuple[Cell, ...]:
-    scores = stage.summary
-    return (
-        Cell(stage.name),
-        Cell(f"{scores.episodes:,}" if scores.episodes else "-", "" if stage.finished else "so far"),
-        _cell(scores.mean_score, scores.mean_score_interval, ".2f"),
-        _cell(scores.success_rate, scores.success_rate_interval, ".0%"),
-    )
-
-
-def _paired(label: str, before: Stage, after: Stage, names: tuple[str, str]) -> Answer:
+def _paired(label: str, before: Evaluated, after: Evaluated, names: tuple[str, str]) -> Answer:
     pairs = pair(before.records, after.records)
     gain = difference(pairs.values())
     low, high = gain.mean_score_interval or (-1.0, 1.0)
@@ -91,13 +67,18 @@ def _paired(label: str, before: Stage, after: Stage, names: tuple[str, str]) -> 
     if low <= 0 <= high:
         sentence += " The interval includes 0, so this may be chance."
     tone: Literal["good", "bad", "neutral"] = "good" if low > 0 else "bad" if high < 0 else "neutral"
-    return Answer(label, f"{gain.mean_score:+.2f}", _interval((low, high), "+.2f"), sentence, tone)
+    moves = [round(b.score - a.score, 9) for a, b in pairs.values()]
+    counts = {"better": sum(m > 0 for m in moves), "worse": sum(m < 0 for m in moves), "same": moves.count(0)}
+    figure, changes = f"{gain.mean_score:+.2f}", Changes(after.name, before.name, counts)
+    return Answer(label, figure, _interval((low, high), "+.2f"), sentence, tone, changes=changes)
 
 
 def _training_gain(source: Source) -> Answer | None:
     if len(source.stages) < 2 or not source.is_run:
         return None
     before, after = source.stages[-2:]
+    if before.name not in _STAGES or after.name not in _STAGES:
+        return _level(source, "No gain can be given, since a stage mixes policies, splits or revisions.")
     # While GRPO is at work, the trend of its reward says more than what the warm start did.
     if after.name != layout.TRAINED and (source.checkpoints or source.steps):
         return None
@@ -122,13 +103,17 @@ def _against_first(source: Source, sources: Sequence[Source]) -> Answer | None:
         return _level(source, f"Not compared with {first.name}. {error}")
 
 
-def _checkpoint_change(source: Source) -> Answer | None:
-    scored = [(c.name, c.score) for c in source.checkpoints if c.score is not None]
-    if len(scored) < 2:
-        return None
-    (start, first), (end, last) = scored[0], scored[-1]
-    sentence = f"The held-out score went from {first:.2f} ({start}) to {last:.2f} ({end})."
-    return Answer("Change in held-out score", f"{last - first:+.2f}", "no paired interval", sentence)
+def _checkpoints(source: Source) -> Answer | None:
+    for measure in ("score", "reward"):
+        values = [(c.name, value) for c in source.checkpoints if (value := getattr(c, measure)) is not None]
+        if not values:
+            continue
+        (start, first), (end, last) = values[0], values[-1]
+        if len(values) == 1:
+            return Answer(f"Held-out {measure}", f"{last:.2f}", "", f"It is the only one so far ({end}).")
+        sentence = f"The held-out {measure} went from {first:.2f} ({start}) to {last:.2f} ({end})."
+        return Answer(f"Change in held-out {measure}", f"{last - first:+.2f}", "no paired interval", sentence)
+    return None
 
 
 def _reward_change(source: Source) -> Answer | None:
@@ -149,17 +134,13 @@ def _level(source: Source, *notes: str) -> Answer | None:
     name = source.stages[-1].name
     sentence = f"The mean score of {scores.policy or name} on {scores.episodes:,} episodes."
     if scores.unmet_goals:
-        sentence += f" The goal most often unmet: {next(iter(scores.unmet_goals))}."
+        sentence += f" The goal most often missed: {next(iter(scores.unmet_goals))}."
     interval = _interval(scores.mean_score_interval, ".2f")
     return Answer("Mean score", f"{scores.mean_score:.2f}", interval, sentence, notes=list(notes))
 
 
-def _lone_value(source: Source) -> Answer:
-    values = [
-        *(("Held-out score", checkpoint.score) for checkpoint in reversed(source.checkpoints)),
-        *(("Training reward", reward) for reward in source.rewards),
-    ]
-    for label, value in values:
-        if value is not None:
-            return Answer(label, f"{value:.2f}", "", "It is the only one so far.")
+def _lone_reward(source: Source) -> Answer:
+    for reward in source.rewards:
+        if reward is not None:
+            return Answer("Training reward", f"{reward:.2f}", "", "It is the only one so far.")
     return Answer("No result yet", "", "", "It holds no overall score and no training reward so far.")

@@ -1,0 +1,1 @@
+"""Readers of training logs, whichever program wrote them."""

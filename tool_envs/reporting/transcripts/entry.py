@@ -1,0 +1,83 @@
+"""One episode as the JSON that the page's script reads."""
+
+import json
+import zlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from orgos_env.core import EpisodeKey
+from tool_envs.records import EpisodeRecord
+from tool_envs.reporting.ordering import easiest_first
+from tool_envs.reporting.problems import problems_of
+from tool_envs.reporting.transcripts.score import factors
+from tool_envs.reporting.transcripts.turns import turns_of
+
+_COPIED = {
+    "env",
+    "task",
+    "difficulty",
+    "split",
+    "trial",
+    "score",
+    "violations",
+    "damage",
+    "iteration",
+    "error",
+}
+
+
+def _json(value: object) -> str:
+    # With "<" escaped, nothing in it can end the script element that holds it.
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+
+
+class Transcript(NamedTuple):
+    """One episode, ready for the page."""
+
+    key: EpisodeKey
+    kind: tuple[str, ...]
+    """A sample holds some of every kind."""
+    length: int
+    packed: bytes
+    """Compressed, because all are held until it is known which of them fit."""
+    run: str = ""
+    stage: str = ""
+
+    @property
+    def _place(self) -> str:
+        return f'{{"run":{_json(self.run)},"stage":{_json(self.stage)},'
+
+    @property
+    def size(self) -> int:
+        return len(self._place) + self.length
+
+    @property
+    def json(self) -> str:
+        return self._place + zlib.decompress(self.packed).decode()
+
+
+def transcribe(record: EpisodeRecord, tags: Iterable[str] = ()) -> Transcript:
+    turns = turns_of(record)
+    start = next((i for i, turn in enumerate(turns) if turn["role"] not in ("system", "user")), len(turns))
+    outcome = "no score" if record.score is None else "success" if record.success else "failure"
+    entry = (
+        record.model_dump(include=_COPIED)
+        | {
+            "key": "/".join(map(str, record.key)),
+            "seed": str(record.seed),  # JavaScript would round a long one.
+            "rank": easiest_first(record.difficulty)[0],
+            "outcome": outcome,
+            "stop": record.stop_reason,
+            "tags": list(tags),
+            "problems": problems_of(record),
+            "goals": list(record.goals.items()),
+            "factors": factors(record),
+            "breakdown": [(name, f"{value:.3g}") for name, value in record.breakdown.items()],
+            "opening": turns[:start],
+            "turns": turns[start:],
+        }
+    )
+    text = _json(entry).removeprefix("{")
+    rare = (record.stop_reason, str(bool(record.violations or record.damage)))
+    kind = (record.task, record.difficulty, outcome, *rare)
+    return Transcript(record.key, kind, len(text), zlib.compress(text.encode(), 1))
