@@ -18,6 +18,7 @@ class Lookalikes:
 
     def __init__(self, case: AuditedEpisode) -> None:
         self._case, self._draw = case, case.draw.stream("look-alikes")
+        self._found: dict[object, list[Any]] = {}
 
     def values(self, slot: Slot) -> list[Any]:
         """Values of any kind, the most telling first."""
@@ -35,9 +36,12 @@ class Lookalikes:
     def records(self, slot: Slot) -> list[Any]:
         """The ids, addresses or names of other records, those most like the target first."""
         value = slot.value
-        rest = self._offered(slot) or _shaped_like(value, _WORD.findall(self._case.solved.state.briefing))
-        shown = _others(value, [*self._neighbours(value, self._shown), *self._draw.shuffled(rest)])
-        return shown or _others(value, self._hidden(value))
+        offered = self._draw.shuffled(self._offered(slot))
+        return (
+            _others(value, [*self._neighbours(value, self._shown), *offered])
+            or _others(value, self._draw.shuffled(_shaped_like(value, self._words)))
+            or self._hidden(value)
+        )
 
     def _offered(self, slot: Slot) -> list[Any]:
         options = self._case.prefixes[slot.at].state.options(type(slot.action)).get(slot.path[0], ())
@@ -63,14 +67,25 @@ class Lookalikes:
 
     def _hidden(self, value: object) -> list[Any]:
         """A solution may never be shown any record but its target."""
-        objects = list(_objects(self._state))
-        keys = [key for each in objects if value in each for key in each]
-        keyed_rows = [[row for row in map(entries, each.values()) if row] for each in objects]
-        texts = [leaf for _, leaf in leaves(self._state) if isinstance(leaf, str)]
-        return [
-            *self._neighbours(value, [*tables(self._state), *keyed_rows]),
-            *self._draw.shuffled([*keys, *_shaped_like(value, texts)]),
-        ]
+        if value not in self._found:
+            self._found[value] = _others(value, self._search_state(value))
+        return self._found[value]
+
+    def _search_state(self, value: object) -> list[Any]:
+        found: list[Any] = []
+        for holder in _holders(self._state, value):
+            items = entries(holder) or {}
+            found += items if isinstance(holder, dict) and value in holder else ()
+            found += self._neighbours(value, [[row for row in map(entries, items.values()) if row]])
+        if _others(value, found):
+            return found
+        return self._draw.shuffled(_shaped_like(value, dict.fromkeys(_WORD.findall(repr(self._state)))))
+
+    @cached_property
+    def _words(self) -> list[str]:
+        solved = self._case.solved
+        text = " ".join([solved.state.briefing, *(step.message for step in solved.trace)])
+        return list(dict.fromkeys(_WORD.findall(text)))
 
     @cached_property
     def _shown(self) -> list[Table]:
@@ -107,15 +122,19 @@ def _off_by_one(value: object) -> list[Any]:
 def _shaped_like(value: object, texts: Iterable[str]) -> list[str]:
     """`INV-7` is shaped like `INV-20`, and any address like any other."""
 
-    def shape(text: str) -> str:
-        return "@" if "@" in text and " " not in text else re.sub(r"\d[^\W_]*", "0", text)
-
-    wanted = shape(str(value))
-    return [text for text in texts if shape(text) == wanted]
+    text = str(value)
+    shape = r"\S+@\S+" if "@" in text else r"\d[^\W_]*".join(map(re.escape, re.split(r"\d[^\W_]*", text)))
+    return list(filter(re.compile(shape).fullmatch, texts))
 
 
-def _objects(data: object) -> Iterator[dict[Any, Any]]:
-    if isinstance(data, dict):
+def _holders(data: Any, value: object) -> Iterator[Any]:
+    """The objects that have the value as a key, and the objects and lists that have a row with it."""
+    rows = [item for item in _items(data) if type(item) in (dict, list)]
+    if (isinstance(data, dict) and value in data) or any(value in _items(row) for row in rows):
         yield data
-    for item in (entries(data) or {}).values():
-        yield from _objects(item)
+    for row in rows:
+        yield from _holders(row, value)
+
+
+def _items(data: Any) -> Any:
+    return data.values() if isinstance(data, dict) else data

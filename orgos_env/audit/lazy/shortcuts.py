@@ -12,6 +12,8 @@ from orgos_env.audit.mindless import MindlessPolicy, Plays
 from orgos_env.core import Action, Episode, Result, Shortcut
 from orgos_env.core.result import to_text
 
+_FAR = 2**40  # The first episode learns from a seed that the audit will not reach.
+
 
 class Shortcuts:
     """Plays them on one task and difficulty, and learns from each episode what is usual in the next."""
@@ -26,11 +28,14 @@ class Shortcuts:
             Shortcut.FIRST_PAGE: first_page,
             Shortcut.USUAL_RULE: self._usual_rule,
         }
+        if not case.previous:
+            with case.venturing():
+                self._learn(AuditedEpisode(case.env, case.key._replace(seed=case.key.seed ^ _FAR), None))
         for name, shortcut in case.traps.shortcuts.items():
             policy = MindlessPolicy(name, shortcut.score, shortcut.success)
             if shortcut.play:
                 yield policy, case.run(0, lambda traps: traps.shortcuts[name].play)  # noqa: B023
-            elif case.previous or name != Shortcut.USUAL_RULE:
+            else:
                 # With nothing to skip, the lazy policy is the reference.
                 yield policy, own[name](case) or case.solved
         for name, play in () if case.traps.shortcuts else own.items():
@@ -62,7 +67,7 @@ class Shortcuts:
             return case.varied(action, mapped(stated(action), change)) or action
 
         if case.traps.rule_reads:
-            return deceive(case, recall) if case.previous else None
+            return deceive(case, recall)
         return case.play(case.start.fork(), map(usual, case.calls)) if self._values else None
 
 

@@ -43,7 +43,7 @@ def test_a_probe_that_was_not_tried_is_named_and_fails_only_a_strict_audit(capsy
     assert (main(arguments), main([*arguments, "--strict"])) == (0, 1)
     out = capsys.readouterr().out
     assert ["blind", "replay", "not", "tried"] in [line.split() for line in out.splitlines()]
-    assert "3 of 21 probes were not tried everywhere:\n- blind replay: It needs two episodes or more." in out
+    assert "2 of 21 probes were not tried everywhere:\n- blind replay: It needs two episodes or more." in out
 
 
 def test_a_task_picks_its_simulator(capsys):
