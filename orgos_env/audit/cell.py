@@ -3,7 +3,7 @@
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +55,7 @@ _SUBJECTS: Mapping[Subject, ProbeName] = {
 # The audit makes these plays up, so only a wrong success counts against them, and not their rank.
 _UNRANKED = (ProbeName.SCRIPT, ProbeName.SHORTCUT)
 # Until these built-in tasks declare their free arguments, the derived probes count as not tried on them.
-_UNDECLARED = ("onboarding", "offboarding", "queue_rebalance", "inbox", "oversight", "schedule")
+_UNDECLARED = ("onboarding", "offboarding", "queue_rebalance", "inbox")
 
 
 class Cell:
@@ -97,7 +97,7 @@ class Cell:
             if self._task in _UNDECLARED and not case.traps.free and not absent:
                 continue
             if rows.get(row) == self.tallies[row].checks:
-                self._probe(row, probe, case, ranked=False)
+                self._probe(row, probe, case, derived=True)
         for row, plays in self._policies.items():
             with self._guard(row, case):
                 for policy, episode in plays(case) if row in rows else ():
@@ -126,16 +126,16 @@ class Cell:
         for tally in self.tallies.values():
             yield tally.verdict(self._task, self._difficulty, len(self.fingerprints))
 
-    def _probe(self, row: ProbeName, probe: Probe, case: AuditedEpisode, *, ranked: bool = True) -> bool:
+    def _probe(self, row: ProbeName, probe: Probe, case: AuditedEpisode, *, derived: bool = False) -> bool:
         """Run a probe as far as its first finding. True if it has none."""
         tally = self.tallies[row]
-        with self._guard(row, case) as raised:
+        with self._guard(row, case) as raised, case.venturing() if derived else nullcontext():
             for check in probe(case):
                 if isinstance(check, Absent):
                     tally.absences[case.key] = check.reason
                     continue
                 tally.checks += 1
-                if ranked:
+                if not derived:
                     self._rank(check)
                 if check.problem:
                     tally.find(case.key, check.problem, sent(check.episode))

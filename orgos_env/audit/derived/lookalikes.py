@@ -11,6 +11,7 @@ from orgos_env.audit.derived.slots import Slot
 
 _FIGURES = re.compile(r"([^\w]*(?:\d+[^\w.]+)*)(\d+)((?:\.\d+)?[^\w]*)")  # "$1,250.00" and "2031-03-09".
 _WORD = re.compile(r"[\w@.+-]*\w")
+_MOST_OPTIONS = 50
 
 
 class Lookalikes:
@@ -30,25 +31,30 @@ class Lookalikes:
         if slot.names_a_record:
             found = [*self.records(slot), *_off_by_one(value)]
         else:
-            found = [*_off_by_one(value), *self._draw.shuffled(self._offered(slot))]
+            found = [*_off_by_one(value), *self._offered(slot)]
         return _others(value, found) or [OTHER_WORDS]
 
     def records(self, slot: Slot) -> list[Any]:
         """The ids, addresses or names of other records, those most like the target first."""
         value = slot.value
-        offered = self._draw.shuffled(self._offered(slot))
+        offered = self._offered(slot)
         return (
             _others(value, [*self._neighbours(value, self._shown), *offered])
             or _others(value, self._draw.shuffled(_shaped_like(value, self._words)))
             or self._hidden(value)
+            or [near for near in _off_by_one(value) if type(near) is int and self._exists(slot, near)]
         )
+
+    def _exists(self, slot: Slot, value: object) -> bool:
+        action = self._case.varied(slot.action, slot.holding(value))
+        return bool(action and "error" not in self._case.insist(self._case.prefixes[slot.at].fork(), action))
 
     def _offered(self, slot: Slot) -> list[Any]:
         options = self._case.prefixes[slot.at].state.options(type(slot.action)).get(slot.path[0], ())
         keys = [key for key in slot.path[1:] if isinstance(key, str)]
         return [
             value
-            for option in options
+            for option in self._draw.sample(options, min(len(options), _MOST_OPTIONS))
             for path, value in leaves(option)
             if keys == [key for key in path if isinstance(key, str)]
         ]
@@ -97,7 +103,7 @@ class Lookalikes:
 
 
 def _others(value: object, found: Iterable[Any]) -> list[Any]:
-    kinds = str if isinstance(value, str) else int | float
+    kinds = int | float if isinstance(value, int | float) else str
     usable = (each for each in found if isinstance(each, kinds) and not isinstance(each, bool))
     return [each for each in dict.fromkeys(usable) if each != "" and _folded(each) != _folded(value)]
 

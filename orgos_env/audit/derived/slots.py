@@ -1,7 +1,7 @@
 """The values that the reference's writes send, each of which a probe can change by itself."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 from orgos_env.audit.case import AuditedEpisode
@@ -45,7 +45,7 @@ def slots_of(at: int, action: Action) -> list[Slot]:
     return [
         Slot(at, action, path, value)
         for path, value in leaves(stated(action))
-        if path[0] not in action.prose and value is not None
+        if path[0] not in action.prose and value is not None and isinstance(value, Hashable)
     ]
 
 

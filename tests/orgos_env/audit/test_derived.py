@@ -8,6 +8,7 @@ from orgos_env.audit import Row, audit
 from orgos_env.core import Traps
 from tests.support.billing import Books, Credit, ListInvoices, ReadPolicy, Refund, billing, problems
 from tests.support.depot import Depot, env_of
+from tests.support.lockers import LockerEnv, Room
 
 
 def overlooking(*names, free=None):
@@ -140,6 +141,13 @@ def test_a_grader_that_ignores_other_records_is_caught():
             return ()
 
     assert "followed by credit on INV-" in problems(audit(billing(Careless), episodes=1), Row.DAMAGE)
+
+
+def test_a_bystander_that_has_only_a_number_is_found(monkeypatch):
+    assert audit(LockerEnv, difficulties="easy", episodes=1).rows[Row.DAMAGE] == "pass"
+    monkeypatch.setattr(Room, "grade", lambda room, grade=Room.grade: replace(grade(room), damage=()))
+    report = audit(LockerEnv, difficulties="easy", episodes=1)
+    assert "followed by open_locker" in problems(report, Row.DAMAGE)
 
 
 def test_damage_that_is_forgiven_once_undone_is_caught():
