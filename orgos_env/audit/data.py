@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Set
-from enum import EnumType
+from enum import Enum, EnumType
 from types import ModuleType
 from typing import Any
 
@@ -83,4 +83,5 @@ def choices(action: Action, argument: str) -> list[Any]:
     """The values that an argument's type lists, for itself or for its items."""
     field = type(action).model_fields.get(argument)
     kind, values, _ = shape_of(field and field.annotation)
-    return [member.value for member in kind] if isinstance(kind, EnumType) else list(values)
+    members: list[Enum] = list(kind) if isinstance(kind, EnumType) else []
+    return [*values, *(member.value for member in members)]

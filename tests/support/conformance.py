@@ -20,10 +20,11 @@ GYM_IDS = {
     if spec.namespace == "orgos_env"
 }
 ENVS = list(GYM_IDS)
-TASKS = [(env, task) for env in ENVS for task in env.simulator.tasks]
+TASKS = [(env, task) for env in ENVS for task in env.simulator.offered("medium")]
 CELLS = [
     (env, task, difficulty)
-    for env, task in TASKS
+    for env in ENVS
+    for task in env.simulator.tasks
     for difficulty in env.simulator.difficulties
     if task in env.simulator.offered(difficulty)
 ]
