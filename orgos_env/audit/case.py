@@ -108,12 +108,34 @@ class AuditedEpisode:
     @cached_property
     def calls(self) -> list[Action]:
         """The reference's calls that went through. Retries are left out, as a variation moves the faults."""
-        return accepted(self.solved)
+        return [action for action, _ in self._exchanges]
 
     @cached_property
     def results(self) -> list[Result]:
         """The result of each of `calls`."""
-        return [json.loads(step.message) for step in self.solved.trace if step.action and not step.error]
+        return [result for _, result in self._exchanges]
+
+    @cached_property
+    def _exchanges(self) -> list[tuple[Action, Result]]:
+        """A call that failed may still have gone through. It did if its recovery has no need to send it again."""
+        trace, exchanges, replay, resume = self.solved.trace, [], self.start.fork(), 0
+        for at, (action, message, error) in enumerate(trace):
+            if action and self.traps.recover:
+                self.step(replay, action)
+            if not action or at < resume:
+                continue
+            if not error:
+                exchanges.append((action, json.loads(message)))
+            elif self.traps.recover and action.kind != "read" and error in self.traps.transient_errors:
+                result = self._recover(twin := replay.fork(), action, json.loads(message))
+                recovery = twin.trace[at + 1 :]
+                again = [step.action for step in recovery if step.action and step.action.kind != "read"]
+                if "error" not in result and trace[: len(twin.trace)] == twin.trace:
+                    resume = len(twin.trace)
+                    exchanges.append(([action, *again][-1], result))
+                elif "error" not in result and not again:
+                    exchanges.append((action, result))
+        return exchanges
 
     @cached_property
     def prefixes(self) -> list[Episode]:
@@ -157,10 +179,22 @@ class AuditedEpisode:
         return [*(step.action for step in trace if step.action), action]
 
     def insist(self, episode: Episode, action: Action) -> Result:
-        """Send a call, and repeat it for as long as it meets a passing fault."""
+        """Send a call, and see it through any passing fault."""
         result = self.step(episode, action)
         while result.get("error") in self.traps.transient_errors and not episode.done:
+            if self.traps.recover:
+                return self._recover(episode, action, result)
             result = self.step(episode, action)
+        return result
+
+    def _recover(self, episode: Episode, action: Action, result: Result) -> Result:
+        def steps() -> Steps:
+            nonlocal result
+            if recover := episode.state.traps().recover:
+                result = yield from recover(action, result)
+
+        if not episode.done:
+            self._follow(episode, steps(), self.step)
         return result
 
     def play(self, episode: Episode, actions: Iterable[Action]) -> Episode:

@@ -5,8 +5,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Literal, get_args
 
 from orgos_env.core.action import Action
-from orgos_env.core.following import Script
+from orgos_env.core.following import Calls, Script
 from orgos_env.core.renaming import field_alias
+from orgos_env.core.result import Result
 
 Subject = Literal["arguments", "near_misses", "damage", "rule_breaks", "one_answer", "shortcuts"]
 
@@ -82,6 +83,8 @@ class Traps:
         not_applicable: What the episode has none of, with the reason: `arguments` that have one right value,
             `near_misses`, `damage`, `rule_breaks`, `one_answer` or `shortcuts`. Without this, a probe that finds
             nothing to use counts as not tried.
+        recover: What to do about a transient error where it is not safe to repeat the call, which may have gone
+            through. It is given the call and the error, makes any retries itself, and returns the call's result.
     """
 
     near_misses: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -98,6 +101,7 @@ class Traps:
     sources: Mapping[str, Sequence[str]] = field(default_factory=dict)
     ground_all: bool = False
     not_applicable: Mapping[Subject, str] = field(default_factory=dict)
+    recover: Callable[[Action, Result], Calls[Result]] | None = None
 
     def __post_init__(self) -> None:
         for name in ("free", "rule_reads"):

@@ -8,7 +8,7 @@ import pytest
 
 from orgos_env.audit import Row, audit
 from orgos_env.core import Traps
-from tests.support.billing import Books, Refund, billing, problems
+from tests.support.billing import Books, Credit, ReadPolicy, Refund, billing, problems
 from tests.support.depot import Depot, DepotEnv, Dispatch, HashOrder, env_of, simulator
 
 
@@ -55,6 +55,54 @@ def test_a_simulator_may_say_that_letter_case_matters(case_sensitive):
             return super().find(invoice_id if invoice_id.isupper() else "")
 
     assert audit(billing(Exact, case_sensitive=case_sensitive), episodes=1).passed is case_sensitive
+
+
+class Flaky(Books):
+    """The first credit note times out. On odd seeds it has gone through, and a second one is damage."""
+
+    def __init__(self, key):
+        super().__init__(key)
+        self.fault, self.lands = True, key.seed % 2
+
+    def perform(self, action):
+        if not (self.fault and isinstance(action, Credit)):
+            return super().perform(action) | {"notes": len(self.notes)}
+        if self.lands:
+            super().perform(action)
+        self.fault = False
+        return {"error": "timeout"}
+
+    def damage(self):
+        return super().damage() + ("duplicate",) * (len(self.notes) > 1)
+
+    def quality(self):
+        return 1.0 if self.steps <= 7 + (not self.lands) else 0.9
+
+    def grade(self):
+        return replace(super().grade(), quality=self.quality())
+
+    def traps(self):
+        return Traps(transient_errors=["timeout"], recover=look_first)
+
+
+def look_first(action, error):
+    return {} if (yield ReadPolicy())["notes"] else (yield action)
+
+
+class Careful(Refund):
+    def solve(self, given):
+        steps = super().solve(given)
+        action = next(steps)
+        while not isinstance(action, Credit):
+            action = steps.send((yield action))
+        yield from look_first(action, (yield action))
+
+
+def test_a_call_that_may_have_gone_through_is_recovered_as_the_task_says():
+    report = audit(billing(Flaky, Careful), episodes=4)
+    assert report.passed, report
+    assert {verdict.checks for verdict in report.verdicts if verdict.row is Row.DROP} == {4}
+    assert not audit(billing(stating(Flaky, recover=None), Careful), episodes=2).passed
 
 
 class InCents(Books):
