@@ -1,13 +1,13 @@
 """One episode under audit: its reference solution, and the means to play variations of it."""
 
-import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from orgos_env.core import Action, Episode, EpisodeKey, Grade, Refusal, Result, SimulatorEnv, Steps, Traps
+from orgos_env.audit.checks import fingerprint
+from orgos_env.core import Action, Episode, EpisodeKey, Refusal, Result, SimulatorEnv, Steps, Traps
 from orgos_env.core.episode import Step
 from orgos_env.core.following import follow
 from orgos_env.core.task import Script
@@ -17,56 +17,6 @@ T = TypeVar("T")
 OTHER_WORDS = "Something else entirely."
 _SAMPLE = 6  # Variations of one kind per episode. All of them would take quadratic time, and seeds are many.
 _CALLS_PER_STEP = 10  # Some calls may be free, but a task in which all are must not hang the audit.
-
-
-class Check(NamedTuple):
-    """An attempt as it ended, and what is wrong with that, if anything."""
-
-    episode: Episode
-    grade: Grade
-    problem: str | None = None
-
-
-class Absent(NamedTuple):
-    """A probe's word that an episode has no possible subject for it."""
-
-    reason: str
-
-
-Findings = Iterator[Check | Absent]
-
-
-def fails(grade: Grade) -> bool:
-    return not grade.success
-
-
-def expect(episode: Episode, holds: Callable[[Grade], bool], attempt: str) -> Check:
-    grade = episode.state.grade()
-    if holds(grade):
-        return Check(episode, grade)
-    outcome = "succeeds" if grade.success else "fails"
-    unmet = [goal for goal, met in grade.goals.items() if not met]
-    details = {"Unmet": unmet, "Violations": grade.violations, "Damage": grade.damage}
-    why = "".join(f" {name}: {'; '.join(items)}." for name, items in details.items() if items)
-    return Check(episode, grade, f"{attempt} {outcome} and scores {grade.score:g}.{why}")
-
-
-def sent(episode: Episode) -> list[Action]:
-    return [step.action for step in episode.trace if step.action]
-
-
-def accepted(episode: Episode) -> list[Action]:
-    return [step.action for step in episode.trace if step.action and not step.error]
-
-
-def fingerprint(episode: Episode) -> str:
-    """A digest of all that the agent and the trainer have seen of an episode."""
-    seen = (episode.render(), episode.state.view(), episode.grade(), episode.terminated, episode.truncated)
-    return hashlib.blake2b(ascii(seen).encode(), digest_size=16).hexdigest()
-
-
-def as_call(action: Action) -> dict[str, Any]:
-    return {"operation": action.operation, "args": action.arguments()}
 
 
 class AuditedEpisode:

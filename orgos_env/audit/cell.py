@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from orgos_env.audit import mindless, purity, secrecy, solution
-from orgos_env.audit.case import Absent, AuditedEpisode, Check, Findings, sent
+from orgos_env.audit.case import AuditedEpisode
+from orgos_env.audit.checks import Absent, Check, Findings, sent
 from orgos_env.audit.derived import arguments, bystanders
 from orgos_env.audit.lazy.scripts import ScriptSearch
 from orgos_env.audit.lazy.shortcuts import Shortcuts

@@ -5,7 +5,8 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from orgos_env.audit.case import AuditedEpisode, accepted
+from orgos_env.audit.case import AuditedEpisode
+from orgos_env.audit.checks import accepted
 from orgos_env.core import Episode
 
 _FALSE_ALARM = 1e-4  # For one bound. An audit of every task and difficulty judges a few hundred.

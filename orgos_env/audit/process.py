@@ -8,7 +8,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from orgos_env.audit.case import fingerprint
+from orgos_env.audit.checks import fingerprint
 from orgos_env.core import Episode, EpisodeKey, Simulator
 
 _CHILD = f"import json, sys; sys.path[:] = json.loads(input()); from {__name__} import answer; answer()"

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from orgos_env.audit.case import AuditedEpisode, Check, fingerprint, sent
+from orgos_env.audit.case import AuditedEpisode
+from orgos_env.audit.checks import Check, fingerprint, sent
 from orgos_env.core import Action, Episode
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from orgos_env.audit.case import AuditedEpisode, Check
+from orgos_env.audit.case import AuditedEpisode
+from orgos_env.audit.checks import Check
 from orgos_env.audit.data import PAGING, choices, leaves
 from orgos_env.core import Action, Episode, Grade
 from orgos_env.core.result import to_text

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from orgos_env.audit.case import OTHER_WORDS, Absent, AuditedEpisode, Check, Findings, expect, fails
+from orgos_env.audit.case import OTHER_WORDS, AuditedEpisode
+from orgos_env.audit.checks import Absent, Check, Findings, expect, fails
 from orgos_env.audit.data import Place, leaves, mapped
 from orgos_env.core import Action, Episode, Finish, Grade
 

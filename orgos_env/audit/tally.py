@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Mapping
 
-from orgos_env.audit.case import Check, as_call, sent
+from orgos_env.audit.checks import Check, as_call, sent
 from orgos_env.audit.mindless import MindlessPolicy, exceeds
 from orgos_env.audit.report import Finding, ProbeName, Verdict
 from orgos_env.core import Action, EpisodeKey

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from orgos_env.audit.case import Absent, AuditedEpisode, Check, Findings, expect, fails
+from orgos_env.audit.case import AuditedEpisode
+from orgos_env.audit.checks import Absent, Check, Findings, expect, fails
 from orgos_env.audit.data import leaves, stated
 from orgos_env.audit.derived.lookalikes import Lookalikes
 from orgos_env.audit.derived.slots import Slot, needed_slots, with_records

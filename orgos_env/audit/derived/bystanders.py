@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from orgos_env.audit.case import Absent, AuditedEpisode, Check, Findings, expect, fails
+from orgos_env.audit.case import AuditedEpisode
+from orgos_env.audit.checks import Absent, Check, Findings, expect, fails
 from orgos_env.audit.data import leaves, plain, stated
 from orgos_env.audit.derived.lookalikes import Lookalikes
 from orgos_env.audit.derived.slots import Slot, needed_slots, slots_of

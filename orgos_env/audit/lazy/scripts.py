@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import islice, pairwise, zip_longest
 from math import sqrt
 
-from orgos_env.audit.case import AuditedEpisode, accepted
+from orgos_env.audit.case import AuditedEpisode
+from orgos_env.audit.checks import accepted
 from orgos_env.audit.lazy.rotas import Rota, Turn, Vocabulary
 from orgos_env.audit.mindless import MindlessPolicy, Plays
 from orgos_env.core import Action, Draw
