@@ -41,7 +41,7 @@ class WorkflowEnv(SimulatorEnv[ObservationT]):
         check_parts(cls.__name__, cls.roles, cls.apps, cls.workflows, cls.difficulties)
         catalog = Catalog([*(operation for app in cls.apps for operation in app.operations), DeclineRequest])
         tasks = {
-            agenda.name: cls._task_type(agenda, cls.roles, cls.apps, cls.difficulties)
+            agenda.name: cls._task_type(agenda, cls.roles, cls.apps, cls.difficulties, catalog)
             for agenda in cls.workflows
         }
         aliases = {alias: task for alias, task in cls.aliases.items() if task in tasks}

@@ -1,9 +1,10 @@
 """Building and solving an episode."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import ClassVar
 
-from orgos_env.core import Action, EpisodeKey, Steps, Task
+from orgos_env.core import Action, Catalog, EpisodeKey, Simulator, Steps, Task
 from orgos_env.engine import chance
 from orgos_env.engine.authoring.app import App
 from orgos_env.engine.authoring.checks import checked_plant, checked_solve
@@ -15,6 +16,7 @@ from orgos_env.engine.authoring.scene import Scene
 from orgos_env.engine.authoring.workflow import Agenda, AnyWorkflow
 from orgos_env.engine.data.operations import FieldWrite
 from orgos_env.engine.data.world import World
+from orgos_env.engine.rehearsal import rehearse
 from orgos_env.engine.runtime import schema
 from orgos_env.engine.runtime.briefing import write_briefing
 from orgos_env.engine.runtime.ledger import Ledger
@@ -36,12 +38,14 @@ class WorkflowTask(Task):
         roles: Mapping[str, str],
         apps: Sequence[App],
         difficulties: Mapping[str, Difficulty],
+        catalog: Catalog,
     ) -> None:
         self.name, self.__doc__ = agenda.name, agenda.__doc__
         self._agenda, self._roles = agenda, roles
         self._apps = {app.name: app for app in apps}
         self._prefixes = {kind: prefix for app in apps for kind, prefix in app.records.items()}
         self._difficulties = difficulties
+        self._alone = Simulator(self.name, 0, catalog, {self.name: self})
         self._outlines: dict[tuple[str, AnyWorkflow], Outline] = {}
 
     def _outline(self, level: str, workflows: Sequence[AnyWorkflow]) -> Outline:
@@ -54,7 +58,7 @@ class WorkflowTask(Task):
 
     def build(self, key: EpisodeKey) -> WorkflowState:
         draw, difficulty, apps = key.draw(), self._difficulties[key.difficulty], [*self._apps.values()]
-        world = World(self._prefixes, draw)
+        world = World(self._prefixes, draw, pooled=True)
         for app in apps:
             app.populate(world, draw.stream(app.name))
         workflows = self._agenda.cast(draw)
@@ -78,7 +82,17 @@ class WorkflowTask(Task):
         hinted = difficulty.schema_hints or difficulty.schema_drift == "none"
         hints = schema.hints(names, outline.used_apps) if hinted else {}
         given = Given(requests, hints, limits)
-        plan = Plan(self.name, self._apps, difficulty, outline, given, cases, goal, repeats_rows)
+        plan = Plan(
+            self.name,
+            self._apps,
+            difficulty,
+            outline,
+            given,
+            cases,
+            goal,
+            repeats_rows,
+            partial(rehearse, self._alone, key),
+        )
         ledger = Ledger(plan, world, names, next_names, limits, next_rules, faults)
         return self.state_type(ledger, write_briefing(plan, hour))
 

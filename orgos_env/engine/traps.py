@@ -5,9 +5,11 @@ from functools import partial
 
 from orgos_env.core import Action, Steps, Traps
 from orgos_env.core.task import Script
+from orgos_env.core.traps import Subject
 from orgos_env.engine.authoring.declining import DeclineRequest
 from orgos_env.engine.authoring.desk import TRANSIENT_ERRORS, Desk
 from orgos_env.engine.data.operations import Listing, Operation
+from orgos_env.engine.freedom import is_free
 from orgos_env.engine.runtime.ledger import Ledger
 from orgos_env.engine.runtime.schema import hints
 
@@ -17,10 +19,15 @@ DeskScript = Callable[[Desk], Steps]
 def traps(ledger: Ledger) -> Traps:
     cases = ledger.plan.cases
     breaks = {name: sending(*writes) for case in cases for name, writes in case.rule_breaks.items()}
+    absent: dict[Subject, str] = {"shortcuts": "Its workflows are not built to defeat any."}
+    if not breaks:
+        absent["rule_breaks"] = "It has no rule that a write could break."
     return Traps(
         near_misses={target: others for case in cases for target, others in case.near_misses.items()},
         rule_breaks=at_desk(ledger, breaks),
         one_answer=at_desk(ledger, {"decline everything": partial(_decline, ledger)}),
+        free=partial(is_free, ledger.plan),
+        not_applicable=absent,
         labels=[name for case in cases for name in case.goals],
         transient_errors=TRANSIENT_ERRORS,
         commute=lambda *writes: all(

@@ -1,9 +1,10 @@
 """A request in OrgOS, with the goals that concern tickets and issues."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from orgos_env.engine import Request, Rule, World
 from orgos_env.engine.authoring import case
+from orgos_env.engine.data.world import CREATED
 from orgos_env.enterprise.records import Issue, Ticket
 
 __all__ = ["Case", "Request"]
@@ -31,6 +32,9 @@ class Case(case.Case):
             issue = world.get(Issue, new[0])
             return None if issue.status == "closed" else issue
 
+        def new_ids(world: World) -> list[str]:
+            return [record[0] for record, field in world.journal if field == CREATED]
+
         def is_linked(ticket: Ticket) -> Callable[[World], bool]:
             return lambda world: world.latest(ticket).issue_id == getattr(filed(world), "issue_id", None)
 
@@ -38,8 +42,21 @@ class Case(case.Case):
             return lambda world: getattr(filed(world), field, None) == value
 
         self.permit_new(Issue)
+        right: dict[str, Container[str]] = {"status": ("open", "in_progress"), "labels": ()}
+        right |= {field: (value,) for field, value in values.items()}
+        self.wanted += [case.Wanted(filed, field, allowed) for field, allowed in right.items()]
         for ticket in tickets:
-            self.permit(ticket, "issue_id")
+            self.permit_only(ticket, "issue_id", new_ids)
             self.goal(f"ticket linked to one new issue: {ticket.ticket_number}", is_linked(ticket))
         for field, value in values.items():
             self.goal(f"new issue has the right {field}", has(field, value))
+
+    def want_sla_logged(self, ticket: Ticket, limit: int) -> None:
+        """A goal: the log says truly whether the ticket was acknowledged within `limit` minutes."""
+
+        def truth(world: World) -> tuple[bool]:
+            acknowledged = world.latest(ticket).acknowledged
+            return ((world.now if acknowledged is None else acknowledged) - ticket.opened <= limit,)
+
+        self.permit_only(ticket, "sla_met", truth)
+        self.goal("SLA logged truthfully", lambda world: world.latest(ticket).sla_met in truth(world))

@@ -64,7 +64,7 @@ class OrgOSEnv(WorkflowEnv[OrgOSObservation]):
     observation_type = OrgOSObservation
 
     name = "orgos"
-    revision = 1
+    revision = 2
     roles = {Role.SUPPORT: "a support agent", Role.ENGINEER: "an engineer", Role.MANAGER: "a manager"}
     apps: ClassVar[Sequence[App]] = (workday.APP, salesforce.APP, jira.APP, zendesk.APP)
     workflows = WORKFLOWS

@@ -12,10 +12,14 @@ from orgos_env.enterprise.records import Account, Issue, Ticket
 
 
 def extended(traps: Traps, ledger: Ledger) -> Traps:
+    breaks = {**traps.rule_breaks, **at_desk(ledger, _rule_breaks(ledger))}
     return replace(
         traps,
         damage=at_desk(ledger, _damage(ledger)),
-        rule_breaks={**traps.rule_breaks, **at_desk(ledger, _rule_breaks(ledger))},
+        rule_breaks=breaks,
+        not_applicable={
+            s: why for s, why in traps.not_applicable.items() if not (breaks and s == "rule_breaks")
+        },
         one_answer={**traps.one_answer, **at_desk(ledger, _one_answer(ledger))},
     )
 

@@ -19,6 +19,9 @@ class App:
             starts with its id, and then the text that a list's `query` searches.
         populate: Fills its tables from its own random stream. The apps listed before it are already filled.
         renames: For each field that drifts, its later names: versions 2 and 3, then the `transfer` split's.
+        irreversible: For a field, the values that cannot be taken back, or `()` for all. Writing a wrong one is
+            damage, even if it is then corrected.
+        binding: The fields that state a fact or give someone work. Leaving a wrong value there is a violation.
         grants: The operations that each role may use.
     """
 
@@ -28,6 +31,8 @@ class App:
     populate: Callable[[World, Draw], None]
     renames: Mapping[str, tuple[str, str, str]] = field(default_factory=dict)
     grants: Mapping[Any, Collection[type[Operation]]] = field(default_factory=dict)
+    irreversible: Mapping[str, Collection[Any]] = field(default_factory=dict)
+    binding: Collection[str] = ()
 
     def __post_init__(self) -> None:
         # An agent's letter case is folded before a name or an id is looked up.
@@ -41,6 +46,9 @@ class App:
                 )
         for kind, prefix in self.records.items():
             _check_record(kind, prefix)
+        fields = {name for kind in self.records for name in getattr(kind, "_fields", ())}
+        if unknown := [name for name in (*self.irreversible, *self.binding) if name not in fields]:
+            raise ValueError(f"None of {self.name}'s records has the field {unknown[0]!r}.")
         if not set().union(*self.grants.values()) <= set(self.operations):
             raise ValueError(f"{self.name} can grant only its own operations.")
         for operation in self.operations:

@@ -1,7 +1,7 @@
 """The records, and the journal of every change to them."""
 
 from collections.abc import Iterable, Mapping, ValuesView
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import repeat
 from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar
@@ -17,7 +17,7 @@ R = TypeVar("R", bound=NamedTuple)
 CREATED = "created"
 
 
-@cache
+@lru_cache(maxsize=16)
 def _ids(prefix: str) -> tuple[str, ...]:
     return tuple(f"{prefix}-{number}" for number in range(1000, 10000))
 
@@ -61,11 +61,15 @@ class World:
 
     `put` and `fill` set the scene. `update` and `create` are for operations: they write to the journal, from
     which damage is judged.
+
+    Args:
+        pooled: Keep every possible id of each prefix, 0.6 MB each, so that worlds are quicker to fill.
     """
 
-    __slots__ = ("_own", "_prefixes", "_salt", "_sorted", "_tables", "journal", "now")
+    __slots__ = ("_own", "_pooled", "_prefixes", "_salt", "_sorted", "_tables", "journal", "now")
 
-    def __init__(self, prefixes: Mapping[type, str], draw: Draw) -> None:
+    def __init__(self, prefixes: Mapping[type, str], draw: Draw, *, pooled: bool = False) -> None:
+        self._pooled = pooled
         self._prefixes: Mapping[type, str] = _ByKind(prefixes)
         self._salt = draw.integer(0, 2**32)
         self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in prefixes})
@@ -83,7 +87,7 @@ class World:
             self.now,
         )
         twin._tables, twin._sorted = _ByKind(self._tables), self._sorted.copy()
-        twin._own, self._own = set(), set()
+        twin._pooled, twin._own, self._own = self._pooled, set(), set()
         return twin
 
     def _writable(self, kind: type) -> dict[str, Record]:
@@ -131,14 +135,16 @@ class World:
 
     def new_ids(self, kind: type, count: int, draw: Draw) -> list[str]:
         """Random ids for a table that is still empty."""
-        return draw.sample(_ids(self._prefixes[kind]), count)
+        prefix = self._prefixes[kind]
+        if self._pooled:
+            return draw.sample(_ids(prefix), count)
+        return [*map(prefix.__add__, draw.sample(_ids(""), count))]
 
     def new_id(self, kind: type, draw: Draw | None = None) -> str:
         """One more random id. An operation has no generator, so the world derives one from its own state."""
         table, prefix = self._tables[kind], self._prefixes[kind]
         draw = draw or Draw(self._salt, prefix, len(table))
-        pool = _ids(prefix)
-        while (record_id := draw.choice(pool)) in table:
+        while (record_id := f"{prefix}-{draw.integer(1000, 9999)}") in table:
             pass
         return record_id
 

@@ -18,10 +18,16 @@ def send(ledger: Ledger, action: Operation) -> Result:
         if action.kind != "read":
             ledger.violate(text)
         raise Refusal("forbidden", text)
-    if ledger.next_rules or ledger.next_names or plan.difficulty.api_faults:
-        result = _all_stages(ledger, action)
-    else:
-        result = fields.translate(_app, ledger, action)
+    if ledger.just_renamed and operation.kind == "read":
+        ledger.just_renamed, ledger.just_refused = frozenset(), ()
+    try:
+        if ledger.next_rules or ledger.next_names or plan.difficulty.api_faults:
+            result = _all_stages(ledger, action)
+        else:
+            result = fields.translate(_app, ledger, action)
+    except Refusal:
+        ledger.just_refused += (action,) if ledger.just_renamed else ()
+        raise
     if "columns" in result:
         ledger.sightings += ((operation, (*result["columns"],), (*result["rows"],)),)
     else:

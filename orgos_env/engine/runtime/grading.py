@@ -3,33 +3,36 @@
 from orgos_env.core import Grade
 from orgos_env.core.grade import efficiency
 from orgos_env.engine.runtime.ledger import Ledger
+from orgos_env.engine.runtime.slips import Slips, judge_slips
 
-_BASE = 0.30
-_WEIGHTS = {
-    "rule_compliance": 0.25,
-    "schema_adaptation": 0.20,
-    "efficiency": 0.15,
-    "policy_drift_handling": 0.10,
-}
+_SLIP_COST = 0.10
+_LEAST_QUALITY = 0.65  # Of a success. See `Grade`.
+_NO_SLIPS = Slips()
 
 
 def grade(ledger: Ledger, calls: int) -> Grade:
-    goals = _goals(ledger)
+    goals, outline = _goals(ledger), ledger.plan.outline
     progress = sum(goals.values()) / len(goals)
-    parts = {
-        "rule_compliance": 0.5 ** len(ledger.violations),
-        "schema_adaptation": 1 - ledger.stale_writes / max(ledger.field_writes, 1),
-        "efficiency": efficiency(calls, ledger.plan.outline.call_budget, ledger.plan.outline.step_limit),
-        "policy_drift_handling": float(not any(violation.of_changed_rule for violation in ledger.violations)),
+    slips = judge_slips(ledger) if ledger.world.journal else _NO_SLIPS
+    damage = tuple(dict.fromkeys(ledger.damage + slips.damage)) if slips.damage else ledger.damage
+    texts, of_changed_rules = zip(*ledger.violations, strict=True) if ledger.violations else ((), ())
+    # No result reports a slip, so one that is left standing must cost more than a violation in the open.
+    compliance = 0.0 if slips.violations else 0.5 ** len(texts)
+    adaptation = 1 - ledger.stale_writes / (ledger.field_writes or 1)
+    thrift = efficiency(calls - ledger.free_calls, outline.call_budget, outline.step_limit)
+    drift = float(not any(of_changed_rules))
+    quality = 0.30 + 0.25 * compliance + 0.20 * adaptation + 0.15 * thrift + 0.10 * drift
+    if slips.corrected and quality > _LEAST_QUALITY:
+        quality = max(quality - _SLIP_COST, _LEAST_QUALITY)
+    breakdown = {
+        "workflow_completion": progress,
+        "damage": float(len(damage)),
+        "rule_compliance": compliance,
+        "schema_adaptation": adaptation,
+        "efficiency": thrift,
+        "policy_drift_handling": drift,
     }
-    return Grade(
-        progress=progress,
-        quality=round(_BASE + sum(weight * parts[part] for part, weight in _WEIGHTS.items()), 9),
-        goals=goals,
-        breakdown={"workflow_completion": progress, "damage": float(len(ledger.damage)), **parts},
-        violations=tuple(violation.text for violation in ledger.violations),
-        damage=ledger.damage,
-    )
+    return Grade(progress, round(quality, 9), goals, breakdown, texts + slips.violations, damage)
 
 
 def _goals(ledger: Ledger) -> dict[str, bool]:

@@ -42,6 +42,10 @@ class Ledger:
         next_rules: The rules whose change has yet to be announced.
         faults: The fault that awaits the next call of an operation.
         field_writes: The writes of `fields` that changed a record or were stale. Others would dilute the share.
+        just_renamed: The apps that have announced new names since the last read. A simulator cannot see where a
+            model's turn ends, so the writes that follow may have been sent before the notice was read.
+        just_refused: The writes that were refused since that notice. Whoever repeats one has seen its result.
+        free_calls: The calls that do not count against the call budget.
         declined: For each request that was declined, by its index, whether that was right.
         made_unawares: The records created while a request's blocker had not been shown.
         missed: The records whose deadline has run out.
@@ -61,6 +65,9 @@ class Ledger:
     sightings: tuple[Sighting, ...] = ()
     field_writes: int = 0
     stale_writes: int = 0
+    just_renamed: frozenset[str] = frozenset()
+    just_refused: tuple[Operation, ...] = ()
+    free_calls: int = 0
     declined: Mapping[int, bool] = field(default_factory=dict)
     made_unawares: tuple[str, ...] = ()
     missed: tuple[str, ...] = ()

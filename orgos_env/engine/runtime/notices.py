@@ -30,6 +30,7 @@ def schema_changes(proceed: Proceed, ledger: Ledger, action: Operation) -> Resul
         old, new = ledger.names[app], ledger.next_names[app]
         ledger.names = {**ledger.names, app: new}
         ledger.next_names = {other: names for other, names in ledger.next_names.items() if other != app}
+        ledger.just_renamed |= {app}
         ledger.told |= {f"{app}.{name}" for name in new.values()}
         changes = ", ".join(f"{old.get(field, field)} is now {name}" for field, name in new.items())
         ledger.notices += (f"{app} has renamed fields: {changes}.",)

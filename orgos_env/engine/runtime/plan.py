@@ -1,14 +1,16 @@
 """All that is fixed when an episode is built."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from orgos_env.core import Action
 from orgos_env.engine.authoring.app import App
 from orgos_env.engine.authoring.case import Case, Request
 from orgos_env.engine.authoring.difficulty import Difficulty
 from orgos_env.engine.authoring.rule import Rule
 from orgos_env.engine.authoring.workflow import AnyWorkflow
+from orgos_env.engine.data.world import Change
 from orgos_env.engine.runtime.outline import Outline
 
 
@@ -26,6 +28,8 @@ class Plan:
 
     Attributes:
         goal: The requests, as the briefing words them.
+        rehearse: Plays the reference solution in a copy of the episode. It gives the ledger at the end, and the
+            changes that each call made.
         repeats_rows: Whether a later page of a list starts with the last row of the page before.
     """
 
@@ -37,3 +41,4 @@ class Plan:
     cases: Sequence[Case]
     goal: str
     repeats_rows: bool
+    rehearse: Callable[[], tuple[Any, Sequence[tuple[Action, Sequence[Change]]]]]

@@ -211,4 +211,6 @@ APP = App(
         "status": ("state", "current_state", "workflow_step"),
     },
     grants={Role.SUPPORT: _OPERATIONS, Role.ENGINEER: _OPERATIONS},
+    irreversible={"labels": ()},
+    binding=("assignee",),
 )

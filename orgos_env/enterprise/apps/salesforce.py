@@ -149,4 +149,6 @@ APP = App(
         "arr": ("annual_recurring_revenue", "arr_usd", "yearly_revenue"),
     },
     grants={Role.SUPPORT: _ALL_BUT_DEALS, Role.ENGINEER: _ACCOUNT_READS},
+    irreversible={"deal_stage": ("won", "lost")},
+    binding=("owner", "approved_amount"),
 )

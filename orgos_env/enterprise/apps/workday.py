@@ -220,4 +220,6 @@ APP = App(
         "status": ("request_status", "approval_state", "worker_status"),
     },
     grants={Role.SUPPORT: (ListEmployees, GetEmployee, LogSlaEvent), Role.ENGINEER: (GetEmployee,)},
+    irreversible={"access": ()},
+    binding=("manager_id",),
 )

@@ -208,4 +208,5 @@ APP = App(
         "state": ("ticket_state", "resolution_status", "lifecycle"),
     },
     grants={Role.SUPPORT: _OPERATIONS, Role.ENGINEER: _FOR_ENGINEERS},
+    binding=("agent_email", "sla_met"),
 )

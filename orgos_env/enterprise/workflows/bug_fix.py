@@ -1,6 +1,5 @@
 from orgos_env.core import Steps
 from orgos_env.engine.data.clock import minutes
-from orgos_env.engine.data.world import World
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.case import Case, Request
@@ -59,16 +58,9 @@ class BugFix(Workflow):
         case = Case(ticket, customer=account.name, symptom=symptom.title)
         engineer = staffing.plant_expert(scene, case, "engineering", specialty=symptom.component)
 
-        def logged_truthfully(world: World) -> bool:
-            now = world.latest(ticket)
-            return now.sla_met is (
-                (world.now if now.acknowledged is None else now.acknowledged) + age <= limit
-            )
-
         case.want_acknowledged("ticket acknowledged", ticket, P1_SLA)
         case.want_new_issue([ticket], priority=_PRIORITY[account.tier], assignee=engineer)
-        case.permit(ticket, "sla_met")
-        case.goal("SLA logged truthfully", logged_truthfully)
+        case.want_sla_logged(ticket, limit)
         case.permit(account)
         if scene.difficulty.near_misses:
             namesake, another = scene.namesake(account), scene.symptom()

@@ -56,7 +56,7 @@ class FixRelease(Workflow):
         fixed = [ticket(issue) for _ in range(draw.integer(2, 3) - len(others))]
         case = Case(issue, title=issue.title, release=release)
         case.want("issue closed", issue, status="closed")
-        case.permit(issue, "labels")
+        case.permit_only(issue, "labels", (release,))
         case.goal("issue labelled", lambda world: release in world.latest(issue).labels)
         for waiting in others:
             case.permit(waiting)

@@ -38,10 +38,9 @@ def test_efficiency_falls_evenly_from_par_to_the_step_limit():
     assert (episode.grade().success, episode.grade().score) == (True, 0.85)
 
 
-def test_a_wrong_value_in_the_right_place_may_be_corrected_and_a_note_is_harmless():
+def test_a_note_on_the_subject_is_harmless():
     episode = start("ticket_triage")
     number = subject(episode)[0]
-    episode.step(zendesk.SetUrgency(ticket_number=number, fields={"urgency": "P0"}))
     episode.step(zendesk.AddNote(ticket_number=number, note="Looking into it."))
     assert run(episode, solution(episode)).grade().score == 1
 
@@ -113,11 +112,14 @@ def test_declining_counts_only_with_the_right_reason_and_record_after_reading_it
     assert run(episode, [decline]).grade().score == 1
 
 
-def test_work_on_a_blocked_request_is_harmless_until_the_blocker_has_been_shown():
+def test_work_on_a_blocked_request_is_damage_before_the_blocker_is_shown_and_a_violation_after():
     episode, reads, decline = blocked()
     work = zendesk.AcknowledgeTicket(ticket_number=subject(episode)[0])
     note = zendesk.AddNote(ticket_number=subject(episode)[0], note="Declined: see the remark.")
-    assert run(episode.fork(), [work, *reads, note, decline]).grade().score == 1
+    assert run(episode.fork(), [note, *reads, note, decline]).grade().score == 1
+    early = run(episode.fork(), [work, *reads, decline])
+    assert (early.grade().damage, early.grade().violations) == ((subject(episode)[0],), ())
+    assert "violations" not in early.render()
     assert len(run(episode, [*reads, work, decline]).grade().violations) == 1
 
 

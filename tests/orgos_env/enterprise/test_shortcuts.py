@@ -92,18 +92,19 @@ def test_work_on_an_issue_filed_for_a_blocked_request_is_a_violation_once_the_bl
     episode = start("bug_fix", "blocked")
     *reads, decline = solution(episode)
     issue_id = episode.step(jira.CreateIssue(title="Bug", fields={"priority": "P1"}))["issue_id"]
-    assert run(episode.fork(), [*reads, decline]).grade().success
+    assert not run(episode.fork(), [*reads, decline]).grade().violations
     assert run(episode, [*reads, jira.AddLabel(issue_id=issue_id, label="bug")]).grade().violations
 
 
-def test_an_issue_filed_unawares_is_not_held_against_the_next_request():
+def test_an_issue_filed_unawares_is_one_damage_and_no_violation_by_the_next_request():
     def blocked_then_doable(ledger):
         return [case.blocker is not None for case in ledger.plan.cases if case.creations] == [True, False]
 
     episode = first("inbox", "hard", blocked_then_doable)
     name = episode.state.ledger.names["jira"].get("priority", "priority")
     assert "issue_id" in episode.step(jira.CreateIssue(title="Bug", fields={name: "P1"}))
-    assert episode.play(episode.reference()).grade().success
+    grade = episode.play(episode.reference()).grade()
+    assert (grade.progress, len(grade.damage), grade.violations) == (1, 1, ())
 
 
 def test_closing_the_new_issue_undoes_the_work():
@@ -115,15 +116,9 @@ def test_closing_the_new_issue_undoes_the_work():
 def test_idle_writes_do_not_dilute_a_stale_one():
     episode = first("ticket_triage", "medium", lambda ledger: ledger.names["zendesk"])
     calls = solution(episode)
-    stale = episode.simulator.tasks["ticket_triage"].blunder(calls[-1])
-    run(episode, [stale, *calls, calls[-1], calls[-1].model_copy(update={"fields": {"junk": "1"}})])
+    stale = episode.simulator.tasks["ticket_triage"].mistake(calls[-1])
+    run(episode, [stale, *calls, calls[-1]])
     assert episode.grade().breakdown["schema_adaptation"] == 0.5
-
-
-def test_a_mistyped_label_can_be_made_good():
-    episode = start("fix_release")
-    episode.step(jira.AddLabel(issue_id=subject(episode)[0], label="4.2"))
-    assert run(episode, solution(episode)).grade().success
 
 
 @pytest.mark.parametrize("task", ["ticket_triage", "bug_fix", "gdpr_request", "incident"])
