@@ -55,8 +55,6 @@ _SUBJECTS: Mapping[Subject, ProbeName] = {
 }
 # The audit makes these plays up, so only a wrong success counts against them, and not their rank.
 _UNRANKED = (ProbeName.SCRIPT, ProbeName.SHORTCUT)
-# Until these built-in tasks declare their free arguments, the derived probes count as not tried on them.
-_UNDECLARED = ("onboarding", "offboarding", "queue_rebalance", "inbox")
 
 
 class Cell:
@@ -95,8 +93,6 @@ class Cell:
             if row in rows and not self._probe(row, probe, case):
                 del rows[row]
         for row, probe in _DERIVED.items():
-            if self._task in _UNDECLARED and not case.traps.free and not absent:
-                continue
             if rows.get(row) == self.tallies[row].checks:
                 self._probe(row, probe, case, derived=True)
         for row, plays in self._policies.items():

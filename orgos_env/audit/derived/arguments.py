@@ -36,7 +36,7 @@ def swap_record(case: AuditedEpisode) -> Findings:
     slots = [slot for slot in needed_slots(case) if slot.names_a_record]
     lookalikes, targets, free = Lookalikes(case), [slot.value for slot in slots], 0
     for slot in case.draw.stream("near misses").shuffled(slots)[:_TARGETS]:
-        others = [other for other in lookalikes.records(slot) if other not in targets]
+        others = lookalikes.records(slot, besides=targets)
         uses = [each for each in slots if each.value == slot.value]
         wrong = (other for other in others if not all(each.is_free(case, other) for each in uses))
         if (other := next(wrong, None)) is None:

@@ -24,7 +24,7 @@ def write_to_another(case: AuditedEpisode) -> Findings:
     concerned = [slot.value for slot in slots]
     kinds = {(slot.action.operation, slot.name): slot for slot in draw.shuffled(slots)}
     for slot in islice(kinds.values(), _WRITES):
-        others = (each for each in lookalikes.records(slot) if each not in concerned)
+        others = lookalikes.records(slot, besides=concerned)
         for other in islice((each for each in others if not slot.is_free(case, each)), _BYSTANDERS):
             if write := case.varied(slot.action, slot.holding(other)):
                 with case.venturing():

@@ -1,7 +1,7 @@
 """Other values that could stand where the reference sends one."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -34,16 +34,22 @@ class Lookalikes:
             found = [*_off_by_one(value), *self._offered(slot)]
         return _others(value, found) or [OTHER_WORDS]
 
-    def records(self, slot: Slot) -> list[Any]:
+    def records(self, slot: Slot, besides: Collection[Any] = ()) -> list[Any]:
         """The ids, addresses or names of other records, those most like the target first."""
+        for found in self._searches(slot):
+            if others := [each for each in _others(slot.value, found) if each not in besides]:
+                return others
+        return []
+
+    def _searches(self, slot: Slot) -> Iterator[list[Any]]:
+        """The cheapest first."""
         value = slot.value
-        offered = self._offered(slot)
-        return (
-            _others(value, [*self._neighbours(value, self._shown), *offered])
-            or _others(value, self._draw.shuffled(_shaped_like(value, self._words)))
-            or self._hidden(value)
-            or [near for near in _off_by_one(value) if type(near) is int and self._exists(slot, near)]
-        )
+        yield [*self._neighbours(value, self._shown), *self._offered(slot)]
+        yield self._draw.shuffled(_shaped_like(value, self._words))
+        if value not in self._found:
+            self._found[value] = self._search_state(value)
+        yield self._found[value]
+        yield [near for near in _off_by_one(value) if type(near) is int and self._exists(slot, near)]
 
     def _exists(self, slot: Slot, value: object) -> bool:
         action = self._case.varied(slot.action, slot.holding(value))
@@ -71,13 +77,8 @@ class Lookalikes:
         ]
         return [other for _, other in sorted(self._draw.shuffled(alike), key=lambda pair: -pair[0])]
 
-    def _hidden(self, value: object) -> list[Any]:
-        """A solution may never be shown any record but its target."""
-        if value not in self._found:
-            self._found[value] = _others(value, self._search_state(value))
-        return self._found[value]
-
     def _search_state(self, value: object) -> list[Any]:
+        """A solution may never be shown any record but its target."""
         found: list[Any] = []
         for holder in _holders(self._state, value):
             items = entries(holder) or {}

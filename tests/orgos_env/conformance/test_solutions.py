@@ -60,7 +60,7 @@ def test_render_stands_alone(env_class, task):
 @pytest.mark.parametrize(("split", "episodes"), [("train", 3), ("transfer", 2)])
 @pytest.mark.parametrize("env_class", ENVS, ids=label)
 def test_the_audit_finds_nothing(env_class, split, episodes):
-    report = audit(env_class, split=split, episodes=episodes, strict=env_class is not OrgOSEnv)
+    report = audit(env_class, split=split, episodes=episodes, strict=True)
     assert report.passed, report
     skipped = {row for row, status in report.rows.items() if status == "n/a"}
     assert skipped - {Row.SHORTCUT} == NOT_APPLICABLE[env_class]
