@@ -3,7 +3,6 @@
 format: 1
 env: orgos
 tools: all
-reward: harm_averse # Without the warm start, use score: docs/training.md says why.
 model: Qwen/Qwen3-8B
 lora: {r: 32, lora_alpha: 32}
 curriculum:

@@ -3,7 +3,6 @@ format: 1
 env: orgos
 tasks: [bug_fix, onboarding, churn_risk]
 tools: tasks
-reward: harm_averse # Without the warm start, use score: docs/training.md says why.
 model: Qwen/Qwen3-4B-Instruct-2507
 lora: {r: 16, lora_alpha: 16}
 curriculum:

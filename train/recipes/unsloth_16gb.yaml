@@ -3,7 +3,6 @@ format: 1
 env: orgos
 tasks: [ticket_triage, bug_fix]
 tools: tasks # Fewer schemas make a shorter prompt, and that is most of the memory.
-reward: harm_averse # Without the warm start, use score: docs/training.md says why.
 model: unsloth/Qwen3-4B-Instruct-2507
 backend: unsloth
 load_in_4bit: true
