@@ -43,16 +43,18 @@ def set_traps(world: TeamWorld, given: Brief, level: Level) -> Traps:
 
 
 def _shortcuts(given: Brief, *, easy: bool) -> dict[str, Shortcut]:
-    """The best of each kind that `scripts.search_shortcuts` finds."""
+    """One of each kind, with settings that `scripts.search_shortcuts` found best at some difficulty."""
     timed, unread = (0.4, 0.1) if easy else (0.15, 0.02)
     return {
-        "breaks on a timer": Shortcut(partial(timer, given, (2, 2, 2), 1), success=timed),
+        "breaks on a timer": Shortcut(partial(timer, given, (1, 2, 2), 3), success=timed),
         "ignore stress": Shortcut(partial(timer, given, (2, 2, 2), heeds=["fatigue high"]), success=timed),
         "ignore fatigue": Shortcut(
             partial(timer, given, (2, 2, 2), heeds=["stress critical"]), success=timed
         ),
-        "a fixed rota": Shortcut(partial(rota, given, "AcBaCb"), success=unread),
-        "read only refusals": Shortcut(partial(rota, given, "AcBaCb", reads_refusals=True), success=0.1),
+        "a fixed rota": Shortcut(partial(rota, given, "ABabCAcaBCbc"), success=unread),
+        "read only refusals": Shortcut(
+            partial(rota, given, "ABabCAcaBCbc", reads_refusals=True), success=0.1
+        ),
     }
 
 
