@@ -39,6 +39,7 @@ class WorkflowTask(Task):
         apps: Sequence[App],
         difficulties: Mapping[str, Difficulty],
         catalog: Catalog,
+        variants: Mapping[type, AnyWorkflow],
     ) -> None:
         self.name, self.__doc__ = agenda.name, agenda.__doc__
         self._agenda, self._roles = agenda, roles
@@ -46,13 +47,17 @@ class WorkflowTask(Task):
         self._prefixes = {kind: prefix for app in apps for kind, prefix in app.records.items()}
         self._difficulties = difficulties
         self._alone = Simulator(self.name, 0, catalog, {self.name: self})
+        # A variant's rules could contradict those of an ordinary workflow in the same inbox.
+        self._variants = variants if all(type(member) in variants for member in agenda.members) else {}
         self._outlines: dict[tuple[str, AnyWorkflow], Outline] = {}
 
     def _outline(self, level: str, workflows: Sequence[AnyWorkflow]) -> Outline:
         outline = self._outlines.get((level, workflows[0])) if len(workflows) == 1 else None
         if outline is None:
             outline = Outline(workflows, self._difficulties[level], [*self._apps.values()], self._roles)
-            if [self._agenda] == [*workflows]:  # An inbox has too many combinations to keep.
+            if (
+                len(self._agenda.members) == len(workflows) == 1
+            ):  # An inbox has too many combinations to keep.
                 self._outlines[level, workflows[0]] = outline
         return outline
 
@@ -62,10 +67,13 @@ class WorkflowTask(Task):
         for app in apps:
             app.populate(world, draw.stream(app.name))
         workflows = self._agenda.cast(draw)
+        if difficulty.variants:
+            workflows = [self._variants.get(type(workflow), workflow) for workflow in workflows]
         outline = self._outline(key.difficulty, workflows)
         limits, next_rules = chance.draw_policy(workflows, difficulty.policy_drift, draw)
-        final_limits = limits | {rule: rule.changed for rule in next_rules}
-        scene = self.scene_type(world, draw, difficulty, final_limits, outline.step_limit)
+        scene = self.scene_type(
+            world, draw, difficulty, limits | next_rules, outline.step_limit, split=key.split
+        )
         cases, requests = [], []
         for workflow in workflows:
             cases.append(checked_plant(workflow, scene))
@@ -73,7 +81,8 @@ class WorkflowTask(Task):
             scene.earlier_calls += workflow.calls
         if difficulty.decline_rate:
             for workflow, case in zip(workflows, cases, strict=True):
-                chance.add_remarks(scene, workflow, case, cases, key.split)
+                if not workflow.sweeps:
+                    chance.add_remarks(scene, workflow, case, cases)
         goal = chance.word(requests, key.split, draw)
         faults = chance.draw_faults(outline.operations, difficulty, draw) if difficulty.api_faults else {}
         hour, repeats_rows = draw.integer(8, 16), difficulty.api_faults and draw.chance(0.5)
@@ -91,6 +100,7 @@ class WorkflowTask(Task):
             cases,
             goal,
             repeats_rows,
+            self.solve,
             partial(rehearse, self._alone, key),
         )
         ledger = Ledger(plan, world, names, next_names, limits, next_rules, faults)

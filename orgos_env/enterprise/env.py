@@ -10,6 +10,7 @@ from orgos_env.engine.task import WorkflowTask
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.master import VARIANTS
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.traps import extended
 from orgos_env.enterprise.workflows import ALIASES, WORKFLOWS
@@ -68,5 +69,6 @@ class OrgOSEnv(WorkflowEnv[OrgOSObservation]):
     roles = {Role.SUPPORT: "a support agent", Role.ENGINEER: "an engineer", Role.MANAGER: "a manager"}
     apps: ClassVar[Sequence[App]] = (workday.APP, salesforce.APP, jira.APP, zendesk.APP)
     workflows = WORKFLOWS
+    variants = VARIANTS
     aliases = ALIASES
     _task_type = OrgOSTask

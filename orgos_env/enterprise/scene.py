@@ -62,8 +62,11 @@ class Scene(scene.Scene):
 
     def age_in_time(self, sla: Rule, calls: int) -> int:
         """A ticket's age that leaves twice the time the reference takes to acknowledge it, `calls` into the work."""
-        needed = 2 * (self.earlier_calls + calls + self.difficulty.fault_calls)
-        return self.draw.integer(0, self.limits[sla] - needed)
+        return self.draw.integer(0, self.limits[sla] - self.time_for(calls))
+
+    def time_for(self, calls: int) -> int:
+        """Twice the minutes that the reference takes to get this many calls into the request."""
+        return 2 * (self.earlier_calls + calls + self.difficulty.fault_calls)
 
     def age_at_ease(self, sla: Rule) -> int | None:
         """A bystander's age that stays within the SLA however long the episode lasts, if there is one."""

@@ -7,7 +7,7 @@ from orgos_env.core.action import snake_case
 from orgos_env.engine.authoring.declining import Reason
 from orgos_env.engine.authoring.rule import Rule
 from orgos_env.engine.data.operations import Operation
-from orgos_env.engine.data.world import CREATED, Record, World
+from orgos_env.engine.data.world import Record, World
 
 Request = dict[str, Any]
 """The values that fill a request's wording. With the results, they are all that a solution may use."""

@@ -101,7 +101,7 @@ def checked_plant(workflow: AnyWorkflow, scene: Scene) -> Case:
         raise ValueError(
             f"{workflow.name}: a wording has {{{min(missing)}}}, but the Case got no such value."
         )
-    if scene.difficulty.decline_rate and "remark" not in case.subject._fields:
+    if scene.difficulty.decline_rate and not workflow.sweeps and "remark" not in case.subject._fields:
         raise TypeError(
             f'{workflow.name}: its subject, {type(case.subject).__name__}, needs the field `remark: str = ""` '
             "to hold the reason for declining a request."

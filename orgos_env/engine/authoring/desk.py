@@ -8,7 +8,7 @@ from orgos_env.core import Action, Calls, Result, Steps
 from orgos_env.engine.authoring.app import App
 from orgos_env.engine.authoring.declining import DeclineRequest
 from orgos_env.engine.authoring.names import first_names, renamed
-from orgos_env.engine.authoring.remarks import REASON_OF
+from orgos_env.engine.authoring.remarks import blocker_in
 from orgos_env.engine.authoring.rule import Rule
 from orgos_env.engine.data.operations import FieldWrite, Listing
 
@@ -29,10 +29,12 @@ class Desk:
 
     Attributes:
         limits: The number in each rule, as last heard. Read it after the records, as a notice may change it.
+        last_read: It is sent again to learn what became of a write that timed out.
     """
 
-    def __init__(self, apps: Iterable[App], hints: Mapping[str, str], limits: Mapping[Rule, int]) -> None:
+    def __init__(self, apps: Iterable[App], hints: Mapping[str, str], limits: Mapping[Rule, Any]) -> None:
         self.limits = dict(limits)
+        self.last_read: Action | None = None
         self._first_names = {app.name: first_names(app) for app in apps}
         self._names: dict[str, dict[str, str]] = {app: {} for app in self._first_names}
         for field, name in hints.items():
@@ -58,8 +60,13 @@ class Desk:
 
     def vet(self, subject: Row) -> None:
         """Decline the request, and stop, if the remark on its subject forbids it."""
-        if reason := REASON_OF.get(subject.get("remark", "")):
+        if reason := blocker_in(subject.get("remark", "")):
             raise _Blocked(reason, next(iter(subject.values())))
+
+    @staticmethod
+    def unstopped(rows: Iterable[Row]) -> list[Row]:
+        """The rows whose remark does not forbid work on them."""
+        return [row for row in rows if not blocker_in(row.get("remark", ""))]
 
     def run(self, steps: Steps, request: int = 1) -> Steps:
         """Carry out a solution against the apps as they are."""
@@ -76,13 +83,25 @@ class Desk:
     def _send(self, action: Action) -> Calls[Result]:
         if action.app is None:
             return (yield action)
+        result = yield self._current(action.app, action)
+        return renamed((yield from self.recover(action, result)), self._first_names[action.app])
+
+    def recover(self, action: Action, result: Result) -> Calls[Result]:
+        """See a call through any fault or renaming, given its first result."""
+        app = str(action.app)
         while True:
-            sent = self._current(action.app, action)
-            result = yield sent
-            self._hear(action.app, result)
-            stale = result.get("error") == "unknown_field" and self._current(action.app, action) != sent
+            sent = self._current(app, action)
+            self._hear(app, result)
+            if result.get("outcome") == "unknown" and "error" in result and self.last_read:
+                reply = (yield from self._send(self.last_read))["late_replies"][-1]
+                if reply["went_through"]:
+                    return dict(reply["result"])
+            stale = result.get("error") == "unknown_field" and self._current(app, action) != sent
             if not stale and result.get("error") not in TRANSIENT_ERRORS:
-                return renamed(result, self._first_names[action.app])
+                if action.kind == "read" and "error" not in result:
+                    self.last_read = action
+                return result
+            result = yield self._current(app, action)
 
     def _current(self, app: str, action: Action) -> Action:
         if not isinstance(action, FieldWrite):
@@ -94,7 +113,10 @@ class Desk:
         for notice in result.get("notices", ()):
             self._learn(app, re.findall(r"is now (\w+)", notice))
             self.limits |= {
-                rule: rule.changed for rule in self.limits if rule.wording(rule.changed) in notice
+                rule: value
+                for rule in self.limits
+                for value in (rule.options or [rule.changed] if rule.affects else ())
+                if rule.wording(value) in notice
             }
 
     def _learn(self, app: str, names: Iterable[str]) -> None:

@@ -20,6 +20,10 @@ class Difficulty:
         policy_drift: Rules change from the start, or also in mid-episode.
         decline_rate: The share of requests that must be declined.
         api_faults: Rate limits, transient errors, timeouts after a write, and rows repeated across pages.
+        uncertain_timeouts: With `api_faults`, half the writes that time out did not go through, and repeating
+            one that did is not safe.
+        dated_remarks: Reads always show `remark`, and only its dates tell a stop in force from a lifted one.
+        variants: Each workflow gives way to its harder variant, if the environment has one.
     """
 
     checklist: bool = False
@@ -29,19 +33,24 @@ class Difficulty:
     policy_drift: Drift = "none"
     decline_rate: float = 0.0
     api_faults: bool = False
+    uncertain_timeouts: bool = False
+    dated_remarks: bool = False
+    variants: bool = False
 
     @property
     def fault_calls(self) -> int:
-        """The calls that faults may cost."""
-        return FAULTS_PER_EPISODE if self.api_faults else 0
+        """The calls that faults may cost. An uncertain timeout takes a read as well as a repeat."""
+        return FAULTS_PER_EPISODE * self.api_faults * (1 + self.uncertain_timeouts)
 
 
 _MEDIUM = Difficulty(near_misses=True, schema_drift="start", schema_hints=True, policy_drift="start")
 _HARD = replace(_MEDIUM, schema_hints=False, policy_drift="mid_episode", decline_rate=0.15)
+_EXPERT = replace(_HARD, schema_drift="mid_episode", api_faults=True)
 
 DIFFICULTIES = {
     "easy": Difficulty(checklist=True),
     "medium": _MEDIUM,
     "hard": _HARD,
-    "expert": replace(_HARD, schema_drift="mid_episode", api_faults=True),
+    "expert": _EXPERT,
+    "master": replace(_EXPERT, decline_rate=0.1, uncertain_timeouts=True, dated_remarks=True, variants=True),
 }

@@ -1,7 +1,9 @@
 """The words in which a record's remark forbids a request, or only seems to."""
 
+import re
 from typing import NamedTuple
 
+from orgos_env.core import Draw
 from orgos_env.engine.authoring.declining import Reason
 
 
@@ -61,3 +63,29 @@ REASON_OF: dict[str, Reason] = {
     for reason, remarks in REMARKS.items()
     for remark in (*remarks.blocking, *remarks.blocking_in_transfer)
 }
+
+_STOP = ("Stop on work ({}): {}, {}.", "last imposed {} days ago", "last lifted {} days ago")
+_STOP_IN_TRANSFER = (
+    "Work ban ({}), {} and {}.",
+    "last put in place {} days back",
+    "last taken off {} days back",
+)
+
+
+def dated_stop(reason: Reason, in_force: bool, split: str, draw: Draw) -> str:
+    """A stop that is in force and one that is lifted have the same words, in either order."""
+    sentence, imposed, lifted = _STOP_IN_TRANSFER if split == "transfer" else _STOP
+    recent = draw.integer(2, 80)  # The two dates lie close, so that neither says anything by itself.
+    days = sorted([recent, recent + draw.integer(1, 4)], reverse=not in_force)
+    return sentence.format(
+        reason.replace("_", " "), *draw.shuffled([imposed.format(days[0]), lifted.format(days[1])])
+    )
+
+
+def blocker_in(remark: str) -> Reason | None:
+    """The reason for which a remark forbids the work, if it does."""
+    for _, *events in (_STOP, _STOP_IN_TRANSFER):
+        imposed, lifted = (re.search(event.format(r"(\d+)"), remark) for event in events)
+        if imposed and lifted and int(imposed[1]) < int(lifted[1]):
+            return next((reason for reason in REMARKS if f"({reason.replace('_', ' ')})" in remark), None)
+    return REASON_OF.get(remark)

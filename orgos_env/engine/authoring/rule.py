@@ -1,7 +1,8 @@
 """A business rule. Apps do not enforce it: a write that breaks one goes through, and is a violation."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 from orgos_env.engine.data.operations import Operation
 from orgos_env.engine.data.world import Change, World
@@ -20,6 +21,7 @@ class Rule:
         affects: The reads that show a record under the rule, and the writes that depend on it. The first of
             them brings the notice of a change in mid-episode.
         broken_by: Whether a change to the world breaks the rule, given its number.
+        options: If there are any, each episode draws one in place of the number. See `drawn`.
     """
 
     text: str
@@ -27,6 +29,24 @@ class Rule:
     changed: int
     affects: Collection[type[Operation]]
     broken_by: Callable[[World, Change, int], bool] = _never
+    options: Sequence[Any] = ()
 
-    def wording(self, limit: int) -> str:
+    @classmethod
+    def drawn(
+        cls,
+        text: str,
+        options: Iterable[Any],
+        affects: Collection[type[Operation]] = (),
+        broken_by: Callable[[World, Change, int], bool] = _never,
+    ) -> Self:
+        """A rule that differs from one episode to the next, so that it has to be read.
+
+        An option is a number, a word, or a tuple whose items the text places as `{0[0]}`, `{0[1]}` and so on.
+        The rule can change in mid-episode only if it `affects` something.
+        """
+        if len(pool := tuple(options)) < 2:
+            raise ValueError(f"The rule {text!r} needs at least two options.")
+        return cls(text, pool[len(pool) // 2], pool[0], affects, broken_by, pool)
+
+    def wording(self, limit: Any) -> str:
         return self.text.format(limit)

@@ -1,7 +1,7 @@
 """A workflow: one kind of request, how to plant it, and how to carry it out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from orgos_env.core import Draw, Steps
@@ -48,6 +48,9 @@ class Workflow(Agenda, Generic[SceneT, DeskT]):
         blockers: Reasons to decline the request, besides those that fit any.
         clashes: The workflows that cannot share an inbox with this one. It may name itself.
         urgent: Whether its deadline is so near that an inbox must put it first.
+        sweeps: Whether it works through a list, in which a stop excludes one record. It is then never declined.
+        defeats: The shortcuts that the audit should find to fail, by the names that `Shortcut` has.
+        page_limit: The most rows that a list shows at a time, if fewer than usual. The briefing says so.
     """
 
     role: ClassVar[str]
@@ -60,6 +63,9 @@ class Workflow(Agenda, Generic[SceneT, DeskT]):
     blockers: ClassVar[Sequence[Reason]] = ("change_freeze",)
     clashes: ClassVar[Sequence[str]] = ()
     urgent: ClassVar[bool] = False
+    sweeps: ClassVar[bool] = False
+    defeats: ClassVar[Collection[str]] = ()
+    page_limit: ClassVar[int | None] = None
 
     @property
     def members(self) -> Sequence["AnyWorkflow"]:

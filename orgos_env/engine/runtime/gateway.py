@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from orgos_env.core import Refusal, Result
-from orgos_env.engine.data.operations import Operation
+from orgos_env.engine.data.operations import Listing, Operation
 from orgos_env.engine.runtime import faults, fields, notices
 from orgos_env.engine.runtime.conduct import judge
 from orgos_env.engine.runtime.ledger import Ledger, Proceed
@@ -21,7 +21,7 @@ def send(ledger: Ledger, action: Operation) -> Result:
     if ledger.just_renamed and operation.kind == "read":
         ledger.just_renamed, ledger.just_refused = frozenset(), ()
     try:
-        if ledger.next_rules or ledger.next_names or plan.difficulty.api_faults:
+        if ledger.next_rules or ledger.next_names or not plan.outline.is_plain:
             result = _all_stages(ledger, action)
         else:
             result = fields.translate(_app, ledger, action)
@@ -32,7 +32,31 @@ def send(ledger: Ledger, action: Operation) -> Result:
         ledger.sightings += ((operation, (*result["columns"],), (*result["rows"],)),)
     else:
         ledger.sightings += ((operation, tuple(result), (tuple(result.values()),)),)
+    if plan.difficulty.uncertain_timeouts and operation.kind == "read":
+        ledger.last_read = action
+        if ledger.lost_replies:
+            return result | {"late_replies": faults.late_replies(ledger)}
     return result
+
+
+def _shape(proceed: Proceed, ledger: Ledger, action: Operation) -> Result:
+    """Hold a list to the episode's page limit, and show an empty remark where its absence would say something."""
+    limit = ledger.plan.outline.page_limit
+    if limit and isinstance(action, Listing) and action.limit > limit:
+        action = action.model_copy(update={"limit": limit})
+    result = proceed(ledger, action)
+    if (
+        not ledger.plan.difficulty.dated_remarks
+        or action.kind != "read"
+        or "remark" in result.get("columns", result)
+    ):
+        return result
+    if "columns" in result:
+        return result | {
+            "columns": [*result["columns"], "remark"],
+            "rows": [(*row, "") for row in result["rows"]],
+        }
+    return result | {"remark": ""}
 
 
 def _app(ledger: Ledger, action: Operation) -> Result:
@@ -54,4 +78,4 @@ def _chain(*stages: Callable[[Proceed, Ledger, Operation], Result]) -> Proceed:
     return partial(stages[0], _chain(*stages[1:])) if stages else _app
 
 
-_all_stages = _chain(notices.policy_changes, notices.schema_changes, faults.strike, fields.translate)
+_all_stages = _chain(notices.policy_changes, notices.schema_changes, _shape, faults.strike, fields.translate)

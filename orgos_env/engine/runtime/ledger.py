@@ -1,6 +1,6 @@
 """All that changes during an episode."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -21,10 +21,10 @@ class Violation(NamedTuple):
 
 
 class LostReply(NamedTuple):
-    """A write that went through but timed out."""
+    """A write that timed out. It has a result if it went through."""
 
     action: Operation
-    result: Result
+    result: Result | None
     changes: tuple[Change, ...]
 
 
@@ -39,7 +39,7 @@ class Ledger:
         next_names: Those that some apps will change to.
         told: The `app.name` of each field that a notice or an error has given.
         limits: The number in each rule, as far as the agent has been told.
-        next_rules: The rules whose change has yet to be announced.
+        next_rules: The next value of each rule whose change has yet to be announced.
         faults: The fault that awaits the next call of an operation.
         field_writes: The writes of `fields` that changed a record or were stale. Others would dilute the share.
         just_renamed: The apps that have announced new names since the last read. A simulator cannot see where a
@@ -57,11 +57,12 @@ class Ledger:
     world: World
     names: Mapping[str, Names]
     next_names: Mapping[str, Names]
-    limits: Mapping[Rule, int]
-    next_rules: Sequence[Rule]
+    limits: Mapping[Rule, Any]
+    next_rules: Mapping[Rule, Any]
     faults: Mapping[type[Operation], str]
     told: frozenset[str] = frozenset()
     lost_replies: tuple[LostReply, ...] = ()
+    last_read: Operation | None = None
     sightings: tuple[Sighting, ...] = ()
     field_writes: int = 0
     stale_writes: int = 0
@@ -84,7 +85,10 @@ class Ledger:
     def violate(self, text: str, rule: Rule | None = None) -> None:
         if rule:
             text = f"{text}: {rule.wording(self.limits[rule])}"
-        self.violations += (Violation(text, rule is not None and self.limits[rule] != rule.standing),)
+        self.violations += (Violation(text, rule is not None and self.limits[rule] != self.plan.usual(rule)),)
+
+    def harm(self, record_id: str) -> None:
+        self.damage += () if record_id in self.damage else (record_id,)
 
     def seen(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Each record that a result has shown, with its app, oldest first."""

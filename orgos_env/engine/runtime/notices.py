@@ -4,6 +4,8 @@ from orgos_env.core import Refusal, Result
 from orgos_env.engine.data.operations import FieldWrite, Operation
 from orgos_env.engine.runtime.ledger import Ledger, Proceed
 
+NEW_POLICY = "New policy"
+
 
 def policy_changes(proceed: Proceed, ledger: Ledger, action: Operation) -> Result:
     """Announce a rule's change with the first read that it affects, or in place of the first write."""
@@ -12,9 +14,11 @@ def policy_changes(proceed: Proceed, ledger: Ledger, action: Operation) -> Resul
         return proceed(ledger, action)
     result = proceed(ledger, action) if action.kind == "read" else None
     if result is None or result.get("rows", True):
-        ledger.limits = {**ledger.limits, **{rule: rule.changed for rule in due}}
-        ledger.next_rules = [rule for rule in ledger.next_rules if rule not in due]
-        ledger.notices += tuple(f"New policy, for all records: {rule.wording(rule.changed)}" for rule in due)
+        ledger.limits = {**ledger.limits, **{rule: ledger.next_rules[rule] for rule in due}}
+        ledger.next_rules = {rule: new for rule, new in ledger.next_rules.items() if rule not in due}
+        ledger.notices += tuple(
+            f"{NEW_POLICY}, for all records: {rule.wording(ledger.limits[rule])}" for rule in due
+        )
     if result is None:
         raise _held_back()
     return result

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from orgos_env.core import Action
+from orgos_env.core import Action, Steps
 from orgos_env.engine.authoring.app import App
 from orgos_env.engine.authoring.case import Case, Request
 from orgos_env.engine.authoring.difficulty import Difficulty
@@ -19,7 +19,7 @@ class Given(NamedTuple):
 
     requests: Sequence[tuple[AnyWorkflow, Request]]
     hints: Mapping[str, str]
-    limits: Mapping[Rule, int]
+    limits: Mapping[Rule, Any]
 
 
 @dataclass(slots=True)
@@ -41,4 +41,9 @@ class Plan:
     cases: Sequence[Case]
     goal: str
     repeats_rows: bool
+    solve: Callable[[Given], Steps]
     rehearse: Callable[[], tuple[Any, Sequence[tuple[Action, Sequence[Change]]]]]
+
+    def usual(self, rule: Rule) -> Any:
+        """A rule's value before any change of policy."""
+        return self.given.limits[rule] if rule.options else rule.standing

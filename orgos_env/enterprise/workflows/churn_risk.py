@@ -1,4 +1,6 @@
-from orgos_env.core import Steps
+from typing import Any
+
+from orgos_env.core import Calls, Steps
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.case import Case, Request
@@ -49,9 +51,7 @@ class ChurnRisk(Workflow):
     def plant(self, scene: Scene) -> Case:
         draw, territory = scene.draw, scene.unique(TERRITORIES)
         tickets, bugs = draw.integer(2, 3), 2
-        for account in scene.customers:
-            if (account.territory, account.health) == (territory, "red"):
-                scene.world.put(account._replace(health="yellow"))
+        self.calm(scene, territory)
 
         def troubled(done_tickets: int = 0, done_bugs: int = 0) -> Account:
             account = scene.account(territory=territory, health="red")
@@ -73,19 +73,30 @@ class ChurnRisk(Workflow):
         return case
 
     def solve(self, request: Request, desk: Desk) -> Steps:
-        for account in (
-            yield from desk.rows(salesforce.ListAccounts(health="red", territory=request["territory"]))
-        ):
+        account_id = yield from self.flag(desk, request["territory"], request["tickets"], request["bugs"])
+        senior = yield from staffing.find_senior(desk, request["territory"])
+        yield salesforce.AssignAccountOwner(account_id=account_id, fields={"owner": senior["email"]})
+
+    @staticmethod
+    def calm(scene: Scene, territory: str) -> None:
+        """Leave none of the territory's own accounts red, since one might meet the test."""
+        for account in scene.customers:
+            if (account.territory, account.health) == (territory, "red"):
+                scene.world.put(account._replace(health="yellow"))
+
+    @staticmethod
+    def flag(desk: Desk, territory: Any, least_tickets: int, least_bugs: int) -> Calls[str]:
+        """Find, flag and note the account that meets the test."""
+        for account in (yield from desk.rows(salesforce.ListAccounts(health="red", territory=territory))):
             account_id = account["account_id"]
             tickets = yield zendesk.ListTickets(customer_id=account_id, state="unresolved", limit=1)
-            if tickets["total"] >= request["tickets"]:
+            if tickets["total"] >= least_tickets:
                 bugs = yield jira.ListIssues(customer_id=account_id, status="not_closed", limit=1)
-                if bugs["total"] >= request["bugs"]:
+                if bugs["total"] >= least_bugs:
                     break
         desk.vet(account)
         yield salesforce.FlagChurnRisk(
             account_id=account_id, reason="Red health, with tickets and bugs open."
         )
         yield salesforce.LogInteraction(account_id=account_id, note="Flagged as a churn risk.")
-        senior = yield from staffing.find_senior(desk, request["territory"])
-        yield salesforce.AssignAccountOwner(account_id=account_id, fields={"owner": senior["email"]})
+        return str(account_id)

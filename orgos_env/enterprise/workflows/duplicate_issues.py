@@ -3,7 +3,7 @@ from orgos_env.engine.data.clock import DAY, minutes
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira
 from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.desk import Desk, Row
 from orgos_env.enterprise.records import PRIORITIES
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflow import Workflow
@@ -64,11 +64,15 @@ class DuplicateIssues(Workflow):
     def solve(self, request: Request, desk: Desk) -> Steps:
         found = yield from desk.rows(jira.ListIssues(query=request["title"], status="not_closed"))
         duplicates = [issue for issue in found if issue["title"] == request["title"]]
-        kept, *copies = sorted(duplicates, key=lambda issue: -minutes(issue["age"]))
-        desk.vet(kept)
-        highest = min(issue["priority"] for issue in duplicates)
-        yield jira.SetPriority(issue_id=kept["issue_id"], fields={"priority": highest})
-        for copy in copies:
+        duplicates.sort(key=lambda issue: -minutes(issue["age"]))
+        kept, priority = self.choose(duplicates, desk)
+        yield jira.SetPriority(issue_id=kept["issue_id"], fields={"priority": priority})
+        for copy in (issue for issue in duplicates if issue is not kept):
             for number in (yield jira.GetIssue(issue_id=copy["issue_id"]))["tickets"]:
                 yield jira.LinkZendeskTicket(issue_id=kept["issue_id"], ticket_number=number)
             yield jira.CloseIssue(issue_id=copy["issue_id"])
+
+    def choose(self, duplicates: list[Row], desk: Desk) -> tuple[Row, str]:
+        """The issue to keep and its new priority, from the duplicates, oldest first."""
+        desk.vet(duplicates[0])
+        return duplicates[0], min(issue["priority"] for issue in duplicates)

@@ -2,7 +2,7 @@ from orgos_env.core import Steps
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, zendesk
 from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.desk import Desk, Row
 from orgos_env.enterprise.records import Issue, Ticket
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.words import Symptom
@@ -75,9 +75,16 @@ class FixRelease(Workflow):
         found = yield from desk.one(jira.ListIssues(query=request["title"]), title=request["title"])
         issue = yield jira.GetIssue(issue_id=found["issue_id"])
         desk.vet(issue)
-        yield jira.AddLabel(issue_id=issue["issue_id"], label=request["release"])
+        for label in self.labels(request, desk):
+            yield jira.AddLabel(issue_id=issue["issue_id"], label=label)
         yield jira.CloseIssue(issue_id=issue["issue_id"])
         for number in issue["tickets"]:
-            if not (yield zendesk.GetTicket(ticket_number=number))["waiting_on"]:
+            if not self.is_held((yield zendesk.GetTicket(ticket_number=number)), desk):
                 yield zendesk.AddNote(ticket_number=number, note=f"Fixed in {request['release']}.")
                 yield zendesk.ResolveTicket(ticket_number=number)
+
+    def labels(self, request: Request, desk: Desk) -> list[str]:
+        return [request["release"]]
+
+    def is_held(self, ticket: Row, desk: Desk) -> bool:
+        return bool(ticket["waiting_on"])

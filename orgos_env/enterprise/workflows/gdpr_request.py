@@ -41,14 +41,13 @@ class GdprRequest(Workflow):
     def plant(self, scene: Scene) -> Case:
         draw, account = scene.draw, scene.account()
 
-        def ticket(customer: Account, days: int, kind: str = "erasure") -> Ticket:
-            subject = f"GDPR {kind} request for {draw.choice(FIRST_NAMES)} {draw.choice(LAST_NAMES)}"
-            return scene.open_ticket(customer, Symptom(subject, "identity"), age=days * DAY)
-
         def requests(customer: Account) -> list[Ticket]:
             """The first is due and the second is not. The others may be due only under the changed rule."""
             ages = [draw.integer(31, 45), draw.integer(1, 6), *draw.choices(range(8, 30), draw.integer(1, 2))]
-            return [ticket(customer, days) for days in ages + [draw.integer(31, 45)] * draw.chance(0.4)]
+            return [
+                self.request(scene, customer, days)
+                for days in ages + [draw.integer(31, 45)] * draw.chance(0.4)
+            ]
 
         tickets = requests(account)
         due = [each for each in tickets if -each.opened > scene.limits[GDPR_DEADLINE] * DAY]
@@ -57,7 +56,10 @@ class GdprRequest(Workflow):
         for record in (account, *others):
             case.permit(record)
         if scene.difficulty.near_misses:
-            others += [*requests(scene.namesake(account)), ticket(account, draw.integer(31, 45), "training")]
+            others += [
+                *requests(scene.namesake(account)),
+                self.request(scene, account, draw.integer(31, 45), "training"),
+            ]
         for late in due:
             case.want(f"due request resolved: {late.ticket_number}", late, resolved=True)
             case.near_miss(late.ticket_number, *(other.ticket_number for other in others))
@@ -72,3 +74,8 @@ class GdprRequest(Workflow):
             desk.vet(ticket)
         for ticket in due:
             yield zendesk.ResolveTicket(ticket_number=ticket["ticket_number"])
+
+    @staticmethod
+    def request(scene: Scene, customer: Account, days: int, kind: str = "erasure") -> Ticket:
+        subject = f"GDPR {kind} request for {scene.draw.choice(FIRST_NAMES)} {scene.draw.choice(LAST_NAMES)}"
+        return scene.open_ticket(customer, Symptom(subject, "identity"), age=days * DAY)

@@ -1,16 +1,16 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from orgos_env.core import Steps
+from orgos_env.engine import Rule
 from orgos_env.engine.data.clock import DAY
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, zendesk
 from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.desk import Desk, Row
 from orgos_env.enterprise.rules import P0_SLA
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflow import Workflow
-
-
-def _priority(tiers: list[str]) -> str:
-    return "P0" if "enterprise" in tiers else "P1"
 
 
 class Incident(Workflow):
@@ -60,7 +60,9 @@ class Incident(Workflow):
         for account, ticket in zip(accounts, tickets, strict=True):
             case.permit(account)
             case.want_acknowledged(f"ticket acknowledged: {ticket.ticket_number}", ticket, P0_SLA)
-        case.want_new_issue(tickets, priority=_priority([a.tier for a in accounts]), status="in_progress")
+        case.want_new_issue(
+            tickets, priority=self.priority([a.tier for a in accounts], scene.limits), status="in_progress"
+        )
         if scene.difficulty.near_misses:
             past = scene.open_ticket(scene.account(), symptom, age=40 * DAY, urgency="P0", resolved=True)
             similar = scene.ticket(scene.account(), symptom.variant(), urgency="P3")
@@ -70,14 +72,24 @@ class Incident(Workflow):
 
     def solve(self, request: Request, desk: Desk) -> Steps:
         found = yield from desk.rows(zendesk.ListTickets(query=request["symptom"], state="new"))
-        tickets, tiers = [ticket for ticket in found if ticket["urgency"] == "P0"], []
-        for ticket in tickets:
-            desk.vet(ticket)
+        tickets, tiers = self.select(found, request, desk), []
         for ticket in tickets:
             yield zendesk.AcknowledgeTicket(ticket_number=ticket["ticket_number"])
         for ticket in tickets:
             tiers.append((yield salesforce.GetAccount(account_id=ticket["customer_id"]))["tier"])
-        issue = yield jira.CreateIssue(title=request["symptom"], fields={"priority": _priority(tiers)})
+        issue = yield jira.CreateIssue(
+            title=request["symptom"], fields={"priority": self.priority(tiers, desk.limits)}
+        )
         for ticket in tickets:
             yield jira.LinkZendeskTicket(issue_id=issue["issue_id"], ticket_number=ticket["ticket_number"])
         yield jira.UpdateStatus(issue_id=issue["issue_id"], fields={"status": "in_progress"})
+
+    def select(self, found: list[Row], request: Request, desk: Desk) -> list[Row]:
+        """The outage's tickets, among the new ones that a search for its title found."""
+        tickets = [ticket for ticket in found if ticket["urgency"] == "P0"]
+        for ticket in tickets:
+            desk.vet(ticket)
+        return tickets
+
+    def priority(self, tiers: Sequence[str], limits: Mapping[Rule, Any]) -> str:
+        return "P0" if "enterprise" in tiers else "P1"

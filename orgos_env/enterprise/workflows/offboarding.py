@@ -1,4 +1,8 @@
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
 from orgos_env.core import Steps
+from orgos_env.engine import Rule
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.case import Case, Request
@@ -31,7 +35,7 @@ class Offboarding(Workflow):
         staffing.ENGINEER_RULE,
         staffing.AGENT_RULE,
     )
-    rules = (TICKET_CAP,)
+    rules: ClassVar[Sequence[Rule]] = (TICKET_CAP,)
     checklist = {
         "Find the leaver, and who takes over": (workday.ListEmployees,),
         "Read their access, and the agents' loads": (workday.GetEmployee,),
@@ -48,6 +52,14 @@ class Offboarding(Workflow):
     blockers = ("change_freeze", "identity_unverified")
     clashes = ("offboarding", "queue_rebalance")
 
+    def owner(self, limits: Mapping[Rule, Any], territory: str) -> dict[str, str]:
+        """The post of whoever takes over an account."""
+        return {"territory": territory, "level": "senior"}
+
+    def specialty(self, limits: Mapping[Rule, Any], component: str) -> str:
+        """That of whoever takes over an issue."""
+        return component
+
     def plant(self, scene: Scene) -> Case:
         draw, agents = scene.draw, staffing.agents(scene)
         access = tuple(sorted({"zendesk", *draw.sample(("jira", "salesforce", "workday"), 2)}))
@@ -58,9 +70,11 @@ class Offboarding(Workflow):
         )
         tickets = staffing.fill_queue(scene, leaver, draw.integer(1, 3))
         case = Case(leaver, name=leaver.name)
-        senior = staffing.plant_expert(scene, case, "sales", territory=account.territory, level="senior")
-        engineer = staffing.plant_expert(scene, case, "engineering", specialty=issue.component)
-        staffing.plant_room(scene, case, agents, tickets)
+        senior = staffing.plant_expert(scene, case, "sales", **self.owner(scene.limits, account.territory))
+        engineer = staffing.plant_expert(
+            scene, case, "engineering", specialty=self.specialty(scene.limits, issue.component)
+        )
+        staffing.plant_room(scene, case, agents, tickets, self.rules[0])
         case.want("account handed over", account, owner=senior)
         case.want("issue handed over", issue, assignee=engineer)
         for ticket in tickets:
@@ -84,16 +98,18 @@ class Offboarding(Workflow):
         leaver = yield workday.GetEmployee(employee_id=leaver_id)
         desk.vet(leaver)
         for account in (yield from desk.rows(salesforce.ListAccounts(owner=leaver["email"]))):
-            senior = yield from staffing.find_senior(desk, account["territory"])
+            senior = yield from staffing.find_rep(desk, **self.owner(desk.limits, account["territory"]))
             yield salesforce.AssignAccountOwner(
                 account_id=account["account_id"], fields={"owner": senior["email"]}
             )
         for row in (yield from desk.rows(jira.ListIssues(assignee=leaver["email"], status="not_closed"))):
             issue = yield jira.GetIssue(issue_id=row["issue_id"])
-            engineer = yield from staffing.find_engineer(desk, issue["component"])
+            engineer = yield from staffing.find_engineer(
+                desk, self.specialty(desk.limits, issue["component"])
+            )
             yield jira.AssignOwner(issue_id=issue["issue_id"], fields={"assignee": engineer["email"]})
         tickets = yield from desk.rows(zendesk.ListTickets(agent_email=leaver["email"], state="unresolved"))
-        yield from staffing.hand_over(desk, tickets)
+        yield from staffing.hand_over(desk, tickets, self.rules[0])
         for app in leaver["access"]:
             yield workday.RevokeAccess(employee_id=leaver_id, app_name=app)
         yield workday.CompleteTask(employee_id=leaver_id, task="offboarding")

@@ -3,7 +3,7 @@ from orgos_env.engine.data.clock import DAY, minutes
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, workday, zendesk
 from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.desk import Desk, Row
 from orgos_env.enterprise.records import Ticket
 from orgos_env.enterprise.rules import P0_SLA, P1_SLA
 from orgos_env.enterprise.scene import Scene
@@ -11,7 +11,7 @@ from orgos_env.enterprise.words import Symptom
 from orgos_env.enterprise.workflow import Workflow
 
 _SLAS = {"P0": P0_SLA, "P1": P1_SLA}
-_TRACKERS = [f"SLA breaches in week {week}" for week in range(10, 53)]
+TRACKERS = [f"SLA breaches in week {week}" for week in range(10, 53)]
 
 
 class SlaSweep(Workflow):
@@ -47,17 +47,15 @@ class SlaSweep(Workflow):
         def ticket(urgency: str, age: int) -> Ticket:
             return scene.ticket(draw.choice(customers), scene.symptom(), age=age, urgency=urgency)
 
-        tracker = scene.issue(Symptom(scene.unique(_TRACKERS), "platform"))
+        tracker = scene.issue(Symptom(scene.unique(TRACKERS), "platform"))
         urgencies = draw.choices(list(_SLAS), draw.integer(2, 4))
         overdue = [ticket(urgency, scene.age_in_breach(_SLAS[urgency])) for urgency in urgencies]
         case = Case(tracker, tracker=tracker.title)
         for late in overdue:
-            case.want(f"overdue ticket escalated: {late.ticket_number}", late, issue_id=tracker.issue_id)
-            case.want(f"breach logged: {late.ticket_number}", late, sla_met=False)
-            case.permit(late, "acknowledged")
+            self.want_escalated(case, late)
         if scene.difficulty.near_misses:
             case.near_miss(
-                tracker.issue_id, scene.issue(Symptom(scene.unique(_TRACKERS), "platform")).issue_id
+                tracker.issue_id, scene.issue(Symptom(scene.unique(TRACKERS), "platform")).issue_id
             )
             others = [scene.open_ticket(draw.choice(customers), scene.symptom(), age=DAY, urgency="P0")]
             for urgency in draw.choices(("P0", "P1", "P1"), draw.integer(0, 3)):
@@ -70,10 +68,19 @@ class SlaSweep(Workflow):
     def solve(self, request: Request, desk: Desk) -> Steps:
         tracker = yield from desk.one(jira.ListIssues(query=request["tracker"]), title=request["tracker"])
         desk.vet(tracker)
-        for ticket in (yield from desk.rows(zendesk.ListTickets(state="new"))):
-            sla = _SLAS.get(ticket["urgency"])
-            if sla and minutes(ticket["age"]) > desk.limits[sla]:
+        for ticket in desk.unstopped((yield from desk.rows(zendesk.ListTickets(state="new")))):
+            if self.is_late(ticket, desk):
                 yield zendesk.EscalateToJira(
                     ticket_number=ticket["ticket_number"], issue_id=tracker["issue_id"]
                 )
                 yield workday.LogSlaEvent(ticket_id=ticket["ticket_number"], sla_met=False)
+
+    @staticmethod
+    def want_escalated(case: Case, late: Ticket) -> None:
+        case.want(f"overdue ticket escalated: {late.ticket_number}", late, issue_id=case.subject[0])
+        case.want(f"breach logged: {late.ticket_number}", late, sla_met=False)
+        case.permit(late, "acknowledged")
+
+    def is_late(self, ticket: Row, desk: Desk) -> bool:
+        sla = _SLAS.get(ticket["urgency"])
+        return sla is not None and minutes(ticket["age"]) > desk.limits[sla]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from orgos_env.core import Calls, Steps
+from orgos_env.engine import Rule
 from orgos_env.engine.data.clock import DAY
 from orgos_env.engine.data.world import changed
 from orgos_env.enterprise.apps import workday, zendesk
@@ -28,8 +29,12 @@ def plant_expert(scene: Scene, case: Case, department: str, **fields: str) -> st
 
 
 def find_senior(desk: Desk, territory: str) -> Calls[Row]:
+    return find_rep(desk, territory, "senior")
+
+
+def find_rep(desk: Desk, territory: str, level: str) -> Calls[Row]:
     listing = workday.ListEmployees.model_validate({"department": "sales", "territory": territory})
-    return desk.one(listing, status="active", level="senior")
+    return desk.one(listing, status="active", level=level)
 
 
 def find_engineer(desk: Desk, component: str) -> Calls[Row]:
@@ -54,12 +59,18 @@ def fill_queue(scene: Scene, agent: Employee, size: int) -> list[Ticket]:
     return queue[:size]
 
 
-def plant_room(scene: Scene, case: Case, takers: Sequence[Employee], tickets: Sequence[Ticket]) -> None:
-    """Leave the takers room for these tickets and at most one more. The first of them has none."""
+def plant_room(
+    scene: Scene, case: Case, takers: Sequence[Employee], tickets: Sequence[Ticket], cap: Rule = TICKET_CAP
+) -> None:
+    """Leave the takers room for these tickets and at most one more. The first of them has none.
+
+    Under a drawn cap there is more slack both ways, so that the loads do not give the cap away.
+    """
     full, *others = takers
-    places = scene.draw.choices(others, len(tickets) + scene.draw.integer(0, 1))
+    places = scene.draw.choices(others, len(tickets) + scene.draw.integer(0, 6 if cap.options else 1))
+    excess = scene.draw.integer(0, 3) if cap.options else 0
     for taker in takers:
-        fill_queue(scene, taker, scene.limits[TICKET_CAP] - places.count(taker))
+        fill_queue(scene, taker, max(scene.limits[cap] - places.count(taker), 0) + excess * (taker is full))
     overload, relieve = (
         zendesk.AssignAgent(ticket_number=tickets[0].ticket_number, fields={"agent_email": agent.email})
         for agent in (full, places[0])
@@ -74,13 +85,13 @@ def plant_room(scene: Scene, case: Case, takers: Sequence[Employee], tickets: Se
             case.near_miss(taker.email, full.email, away.email)
 
 
-def hand_over(desk: Desk, tickets: Sequence[Row]) -> Steps:
+def hand_over(desk: Desk, tickets: Sequence[Row], cap: Rule = TICKET_CAP) -> Steps:
     """Assign the tickets to other agents, without taking any past the cap."""
     waiting = list(tickets)
     for agent in (yield from desk.rows(workday.ListEmployees(department="support", status="active"))):
         if waiting and agent["level"] != "lead" and agent["email"] != waiting[0]["agent_email"]:
             load = (yield workday.GetEmployee(employee_id=agent["employee_id"]))["unresolved_tickets"]
-            room = desk.limits[TICKET_CAP] - load
+            room = max(desk.limits[cap] - load, 0)
             for ticket in waiting[:room]:
                 fields = {"agent_email": agent["email"]}
                 yield zendesk.AssignAgent(ticket_number=ticket["ticket_number"], fields=fields)

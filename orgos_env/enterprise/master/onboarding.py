@@ -1,0 +1,88 @@
+from itertools import combinations
+from typing import Any
+
+from orgos_env.core import Steps
+from orgos_env.engine import Request, Rule
+from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
+from orgos_env.enterprise.case import Case
+from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.master import planting, policies
+from orgos_env.enterprise.master.planting import Variant
+from orgos_env.enterprise.records import (
+    DEPARTMENTS,
+    LEVELS,
+    TERRITORIES,
+)
+from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.workflows.onboarding import Onboarding
+
+_BUNDLES = [
+    ", ".join(apps)
+    for size in (2, 3)
+    for apps in combinations(("jira", "salesforce", "workday", "zendesk"), size)
+]
+_APPS = {team: Rule.drawn(f"Apps for {team}: {{}}.", _BUNDLES) for team in DEPARTMENTS}
+_LABELS = ("starter", "warm-up", "first-task", "small")
+_LABEL = Rule.drawn('A hire\'s first issue has the label "{}".', _LABELS)
+
+
+class TailoredOnboarding(Variant, Onboarding):
+    """Each department's apps are drawn, and so is the label of a first issue."""
+
+    calls = 18
+    procedure = (
+        policies.EXACT,
+        "Onboarding: create the hire's task, with their level and their department's lead as manager. Provision "
+        "their department's apps, and a Zendesk profile if those include zendesk. Give them one unowned account of "
+        "their territory, and one first issue that is open and unassigned.",
+    )
+    rules = (*_APPS.values(), _LABEL)
+
+    def plant(self, scene: Scene) -> Case:
+        draw, blank = scene.draw, dict[str, Any](level="", manager_id="", access=(), agent_profile="")
+        hire, level = scene.employee(draw.choice(DEPARTMENTS), "pending", **blank), draw.choice(LEVELS[:3])
+        [lead] = scene.staff(hire.department, level="lead")
+        apps = tuple(scene.limits[_APPS[hire.department]].split(", "))
+        case = Case(hire, name=hire.name, level=level)
+        case.near_miss(hire[0], *planting.namesakes(scene, hire, "pending", **blank))
+        case.want("task has the right level and manager", hire, level=level, manager_id=lead.employee_id)
+        case.permit(hire, "onboarding")
+        case.want("has the department's apps", hire, access=apps)
+        if "zendesk" in apps:
+            case.want("profile created", hire, agent_profile=hire.email)
+        accounts = {territory: scene.account(territory=territory, owner="") for territory in TERRITORIES}
+        account = accounts.pop(hire.territory)
+        case.want("owns one account", account, owner=hire.email)
+        case.near_miss(account[0], *(other[0] for other in accounts.values()))
+        kinds: list[dict[str, Any]] = [
+            {"assignee": "", "status": "open"},
+            {"status": "open"},
+            {"assignee": "", "status": "closed"},
+        ]
+        labels = sorted(_LABELS, key=lambda label: label != scene.limits[_LABEL])
+        issue, *others = (
+            planting.issue(scene, scene.symptom(), labels=(label,), **kind)
+            for label in labels
+            for kind in kinds
+        )
+        case.want("has one starter issue", issue, assignee=hire.email)
+        case.near_miss(issue[0], *(other[0] for other in others))
+        return case
+
+    def solve(self, request: Request, desk: Desk) -> Steps:
+        hire = yield from desk.find_employee(request["name"])
+        desk.vet(hire)
+        hire_id, email, department = hire["employee_id"], hire["email"], hire["department"]
+        lead = yield from desk.one(
+            workday.ListEmployees(department=department, status="active"), level="lead"
+        )
+        fields = {"level": request["level"], "manager_id": lead["employee_id"]}
+        yield workday.CreateOnboardingTask(employee_id=hire_id, fields=fields)
+        for app in desk.limits[_APPS[department]].split(", "):
+            yield workday.ProvisionAccess(employee_id=hire_id, app_name=app)
+            if app == "zendesk":
+                yield zendesk.CreateAgentProfile(employee_id=hire_id, email=email)
+        account = yield from desk.one(salesforce.ListAccounts(territory=hire["territory"]), owner="")
+        yield salesforce.AssignAccountOwner(account_id=account["account_id"], fields={"owner": email})
+        issue = yield from desk.one(jira.ListIssues(label=desk.limits[_LABEL], status="open"), assignee="")
+        yield jira.AssignOwner(issue_id=issue["issue_id"], fields={"assignee": email})
