@@ -18,7 +18,8 @@ SWEEPS = ("sla_sweep", "gdpr_request", "queue_rebalance", "incident")
 
 
 def _first_hit(action: Action, result: Result) -> Result:
-    if not getattr(action, "query", None) or not result.get("rows"):
+    # The search for an account at risk is by its health, and all the others are by a name.
+    if not (getattr(action, "query", None) or getattr(action, "health", None)) or not result.get("rows"):
         return result
     record_id, _, *rest = result["rows"][0]
     return _one_page(action, result) | {"rows": [(record_id, action.query, *rest)]}
