@@ -37,7 +37,7 @@ def pick(page, **filters):
 
 
 def episodes(run, stage):
-    return list(read_episodes(layout.stage_folder(run, stage)))
+    return list(read_episodes(layout.stage_folder(run, stage) / layout.EPISODES))
 
 
 def play_run(folder, **policies):

@@ -38,7 +38,7 @@ def _side_by_side(sources: Sources, by: str) -> Drawing | None:
     looks = list(coloured_stages(sources))
     if not (slices := slice_scores([stage for stage, _, _ in looks]).get(by)):
         return None
-    stages = [(scores, *look) for scores, (_, *look) in zip(slices.stages, looks, strict=True) if scores]
+    stages = [(scores, *look[1:]) for scores, look in zip(slices.stages, looks, strict=True) if scores]
     groups = slices.names
     weakest = f": the {len(groups)} weakest of {slices.total}" if slices.total > len(groups) else ""
     height = max(HEIGHT, 1.3 + len(groups) * (0.16 * len(stages) + 0.1))

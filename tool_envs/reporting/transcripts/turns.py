@@ -45,7 +45,7 @@ def turns_of(record: EpisodeRecord) -> list[Turn]:
             turns.append({"role": role, "text": text})
             if role == "assistant" and not calls and _is_unparsed(content, record):
                 cut = record.stop_reason == "token_limit" and message is record.messages[-1]
-                turns[-1]["unparsed"] = "It was cut off at the token limit." if cut else _fault(content)
+                turns[-1]["unparsed"] = "It was cut off at the token limit." if cut else _fault(str(content))
         waiting = deque(map(_call, calls if isinstance(calls, list) else [calls]))
         turns += waiting
     if record.errors.get("unparsed_call") and not any("unparsed" in turn for turn in turns):
@@ -70,7 +70,7 @@ def _fault(text: str) -> str:
         try:
             _, end = json.JSONDecoder().raw_decode(text, text.index("{"))
         except json.JSONDecodeError as error:
-            return f"Its JSON breaks after {text[: error.pos][-30:]!r}: {error.msg.removesuffix(' at')}."
+            return f"Its JSON breaks after “…{text[: error.pos][-30:].rstrip()}”: {error.msg.removesuffix(' at')}."
         except (ValueError, RecursionError):
             return "Its JSON is nested too deep, or a number in it is too long."
         if text[end:].lstrip().startswith(("}", "]")):
