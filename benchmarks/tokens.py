@@ -10,6 +10,7 @@ from trl.chat_template_utils import qwen3_chat_template
 from benchmarks.measure import Row, table
 from tool_envs import FACTORIES, make_demos, tool_schemas
 
+LEVELS = FACTORIES["orgos"].env_class.simulator.difficulties
 EPISODES = 100
 FIRST_FOUR = ("ticket_triage", "bug_fix", "onboarding", "churn_risk")
 
@@ -64,6 +65,7 @@ def full_table() -> str:
             cells = [
                 "{:,} + {:,}".format(*episode_tokens(env, task, level)) for level in simulator.difficulties
             ]
+            cells += [""] * (len(LEVELS) - len(cells))
             schemas = f"{schema_tokens(tools.configure(tasks=[task])):,} / {schema_tokens(tools):,}"
             rows.append([f"`{env}`", f"`{task}`", schemas, *cells])
-    return table(["Simulator", "Task", "Schemas: the task's / all", "easy", "medium", "hard", "expert"], rows)
+    return table(["Simulator", "Task", "Schemas: the task's / all", *LEVELS], rows)

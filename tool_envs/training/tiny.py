@@ -14,7 +14,7 @@ from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, train
 from transformers import GenerationConfig, PreTrainedTokenizerFast, Qwen3Config, Qwen3ForCausalLM, set_seed
 from trl.chat_template_utils import qwen3_template
 
-Conversation = Sequence[dict[str, Any]]
+Messages = Sequence[dict[str, Any]]
 
 _MERGE_LIMIT = 4096
 _FIXED_WORD_SHARE = 0.05
@@ -48,7 +48,7 @@ _TEMPLATE = r"""
 """.strip()
 
 
-def build(conversations: Sequence[Conversation], seed: int = 0) -> tuple[Any, Any]:
+def build(conversations: Sequence[Messages], seed: int = 0) -> tuple[Any, Any]:
     """An untrained model, and a tokenizer fitted to the conversations: the `messages` of demonstrations."""
     tokenizer = _tokenizer(conversations)
     turns = [
@@ -79,7 +79,7 @@ def build(conversations: Sequence[Conversation], seed: int = 0) -> tuple[Any, An
     return model, tokenizer
 
 
-def _tokenizer(conversations: Sequence[Conversation]) -> Any:
+def _tokenizer(conversations: Sequence[Messages]) -> Any:
     """Byte-level tokens in which fixed wording merges freely, and other words and numbers stand alone."""
     texts = _wrap(Tokenizer(models.BPE())).apply_chat_template(list(conversations), tokenize=False)
     counts = Counter(word for text in texts for word in set(re.findall(f"{_LETTER}+", text)))
@@ -122,7 +122,7 @@ def _wrap(backend: Any) -> Any:
     return tokenizer
 
 
-def _value_edges(conversations: Sequence[Conversation]) -> Iterator[str]:
+def _value_edges(conversations: Sequence[Messages]) -> Iterator[str]:
     """The first and last word of each text that a call sends: where a copy starts and stops.
 
     Ids are left out, since only their digits need copying.

@@ -10,7 +10,7 @@ from orgos_env.core import Action, Draw
 _LONGEST_ROUND = 8
 
 
-class Turn(NamedTuple):
+class RotaStep(NamedTuple):
     """A call. Each of its `rotating` arguments takes the next of its values whenever its turn comes."""
 
     action: Action
@@ -18,7 +18,7 @@ class Turn(NamedTuple):
 
 
 class Rota(NamedTuple):
-    turns: tuple[Turn, ...]
+    turns: tuple[RotaStep, ...]
     repeats: bool = False
 
 
@@ -64,6 +64,6 @@ class Vocabulary:
         options = [*(Rota(each, rota.repeats) for each in turns), Rota(rota.turns, not rota.repeats)]
         return draw.choice([each for each in options if each != rota])
 
-    def _turn(self, draw: Draw, chance: float) -> Turn:
+    def _turn(self, draw: Draw, chance: float) -> RotaStep:
         action = draw.choice(draw.choice(list(self._calls.values())))
-        return Turn(action, tuple(name for name, _ in action if draw.chance(chance)))
+        return RotaStep(action, tuple(name for name, _ in action if draw.chance(chance)))

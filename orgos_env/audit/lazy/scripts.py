@@ -7,7 +7,7 @@ from math import sqrt
 
 from orgos_env.audit.case import AuditedEpisode
 from orgos_env.audit.checks import accepted
-from orgos_env.audit.lazy.rotas import Rota, Turn, Vocabulary
+from orgos_env.audit.lazy.rotas import Rota, RotaStep, Vocabulary
 from orgos_env.audit.mindless import MindlessPolicy, Plays
 from orgos_env.core import Action, Draw
 
@@ -52,7 +52,7 @@ class ScriptSearch:
         limit = max(case.start.state.step_limit for case in self._practice)
         vocabulary, improving = Vocabulary(list(calls.values()), limit), self._budget * (1 - _RANDOM_SHARE)
         for names in self._obvious(calls):
-            self._try(Rota(tuple(Turn(calls[name]) for name in names)), vocabulary, patient=True)
+            self._try(Rota(tuple(RotaStep(calls[name]) for name in names)), vocabulary, patient=True)
         while self._budget > 0 and 0 < sum(self._record) < 2 * self._size:
             fresh = self._budget > improving
             self._try(vocabulary.rota(draw) if fresh else vocabulary.mutated(self._best, draw), vocabulary)

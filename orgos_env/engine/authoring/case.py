@@ -58,6 +58,7 @@ class Case:
         self.wanted: list[Wanted] = []
         self.alternatives: list[Collection[str]] = []
         """Groups of ids among which the choice is free."""
+        self.noted: set[str] = set()
         self._new: list[tuple[type, dict[str, Any]]] = []
         self.deadlines: list[Deadline] = []
         self.near_misses: dict[str, Sequence[str]] = {}
@@ -137,6 +138,7 @@ class Case:
     def want_note(self, name: str, record: Record) -> None:
         """A goal: the record gains a note, whatever it says."""
         self.permit(record)
+        self.noted.add(record[0])
         self.goal(name, lambda world: len(world.latest(record).notes) > len(record.notes))
 
     def near_miss(self, target: str, *lookalikes: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from orgos_env.core import Result
 from orgos_env.engine.authoring.app import App
 
-Names = Mapping[str, str]
+FieldNames = Mapping[str, str]
 """From the first name of each renamed field to its current one."""
 
 
@@ -14,7 +14,7 @@ def first_names(app: App) -> dict[str, str]:
     return {name: field for field, later in app.renames.items() for name in (field, *later)}
 
 
-def renamed(result: Result, names: Names) -> Result:
+def renamed(result: Result, names: FieldNames) -> Result:
     """A result with its keys or its columns renamed."""
     if not names:
         return result

@@ -47,9 +47,9 @@ REMARKS: dict[Reason, Remarks] = {
         ("The requester passed the identity check.", "Identity verified by phone."),
     ),
     "offer_withdrawn": Remarks(
-        ("The agenda offer was withdrawn.", "We rescinded the offer; they will not be joining."),
+        ("The job offer was withdrawn.", "We rescinded the offer; they will not be joining."),
         ("The position we had promised them has been cancelled.",),
-        ("The agenda offer was signed.", "The offer was nearly rescinded, but it stands."),
+        ("The job offer was signed.", "The offer was nearly rescinded, but it stands."),
     ),
     "deal_lost": Remarks(
         ("The deal is lost: the customer signed with a competitor.", "The customer has rejected the deal."),

@@ -26,6 +26,10 @@ def judge(ledger: Ledger, changes: Sequence[Change]) -> None:
         elif change.field != "notes" and not _permitted(ledger, change, doable):
             # The remark has not been shown yet, so a violation in the result would give it away.
             ledger.harm(record_id)
+        if change.field == "notes" and any(
+            case.blocker and record_id in case.noted and record_id != case.subject[0] for case in cases
+        ):
+            ledger.harm(record_id)  # This note is part of the forbidden work.
         if change.field == CREATED and any(case.blocker for case in unblocked):
             ledger.made_unawares += (record_id,)
         for rule, limit in ledger.limits.items():

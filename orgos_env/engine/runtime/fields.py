@@ -7,7 +7,7 @@ from orgos_env.core.catalog import pick
 from orgos_env.core.decoding import fold, given_twice
 from orgos_env.core.parsing.arguments import NOTHING
 from orgos_env.core.result import echo
-from orgos_env.engine.authoring.names import Names, first_names, renamed
+from orgos_env.engine.authoring.names import FieldNames, first_names, renamed
 from orgos_env.engine.data.operations import FieldWrite, Operation
 from orgos_env.engine.runtime.ledger import Ledger, Proceed
 
@@ -55,7 +55,7 @@ def _checked_fields(ledger: Ledger, action: FieldWrite) -> dict[str, str]:
     return fields
 
 
-def _charge(ledger: Ledger, action: FieldWrite, unsent: Names, unknown: Sequence[str]) -> None:
+def _charge(ledger: Ledger, action: FieldWrite, unsent: FieldNames, unknown: Sequence[str]) -> None:
     """Count a refused write as stale if it used a name that the agent knew to be old, or fished for a new one."""
     app = str(action.app)
     meant = [*map(first_names(ledger.plan.apps[app]).get, unknown)]

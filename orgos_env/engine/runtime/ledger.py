@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from orgos_env.core import Result
-from orgos_env.engine.authoring.names import Names
+from orgos_env.engine.authoring.names import FieldNames
 from orgos_env.engine.authoring.rule import Rule
 from orgos_env.engine.data.operations import Operation
 from orgos_env.engine.data.world import Change, World
@@ -55,8 +55,8 @@ class Ledger:
 
     plan: Plan
     world: World
-    names: Mapping[str, Names]
-    next_names: Mapping[str, Names]
+    names: Mapping[str, FieldNames]
+    next_names: Mapping[str, FieldNames]
     limits: Mapping[Rule, Any]
     next_rules: Mapping[Rule, Any]
     faults: Mapping[type[Operation], str]

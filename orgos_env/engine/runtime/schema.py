@@ -5,15 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from orgos_env.core import Draw
 from orgos_env.engine.authoring.app import App
 from orgos_env.engine.authoring.difficulty import Drift
-from orgos_env.engine.authoring.names import Names
+from orgos_env.engine.authoring.names import FieldNames
 
 _TRANSFER = 3
 
 
-def draw_names(apps: Sequence[App], drift: Drift, split: str, draw: Draw) -> tuple[dict[str, Names], ...]:
+def draw_names(
+    apps: Sequence[App], drift: Drift, split: str, draw: Draw
+) -> tuple[dict[str, FieldNames], ...]:
     """Each app's names at the start, and the next names of those that change in mid-episode."""
-    start: dict[str, Names] = {}
-    later: dict[str, Names] = {}
+    start: dict[str, FieldNames] = {}
+    later: dict[str, FieldNames] = {}
     for app in apps:
         # Two draws for every app, in order, so that an app added at the end leaves the others' names alone.
         version, changes = draw.integer(0, _TRANSFER - 1), draw.chance(0.5)
@@ -27,5 +29,5 @@ def draw_names(apps: Sequence[App], drift: Drift, split: str, draw: Draw) -> tup
     return start, later
 
 
-def hints(names: Mapping[str, Names], apps: Iterable[str]) -> dict[str, str]:
+def hints(names: Mapping[str, FieldNames], apps: Iterable[str]) -> dict[str, str]:
     return {f"{app}.{field}": name for app in apps for field, name in names[app].items()}

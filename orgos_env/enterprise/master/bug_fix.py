@@ -8,7 +8,7 @@ from orgos_env.enterprise.apps import jira, workday, zendesk
 from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.master import planting, policies
-from orgos_env.enterprise.master.planting import Variant
+from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.records import PRIORITIES, TIERS
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflows import staffing
@@ -21,7 +21,7 @@ _PRIORITY = Rule.drawn(
 )
 
 
-class RoutedBugFix(Variant, BugFix):
+class RoutedBugFix(Hardened, BugFix):
     """The SLA, the priority and the engineer all follow drawn rules."""
 
     calls = 11

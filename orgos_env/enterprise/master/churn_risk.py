@@ -4,7 +4,7 @@ from orgos_env.enterprise.apps import salesforce
 from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.master import planting, policies
-from orgos_env.enterprise.master.planting import Variant
+from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.records import TERRITORIES, Account
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflows import staffing
@@ -18,7 +18,7 @@ _TEST = Rule.drawn(
 )
 
 
-class DrawnChurnRisk(Variant, ChurnRisk):
+class DrawnChurnRisk(Hardened, ChurnRisk):
     """The test is a drawn rule, and so is the new owner."""
 
     calls = 14

@@ -9,7 +9,7 @@ from orgos_env.enterprise.apps import salesforce, workday
 from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.master import planting, policies
-from orgos_env.enterprise.master.planting import Variant
+from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflows.deal_approval import DealApproval
 
@@ -32,7 +32,7 @@ def _next_stage(limits: Mapping[Rule, Any], stage: str) -> str:
     return str(order[order.index(stage) + 1])
 
 
-class DrawnDealApproval(Variant, DealApproval):
+class DrawnDealApproval(Hardened, DealApproval):
     """The order of the stages, the limit and the amount to approve are drawn."""
 
     calls = 5

@@ -7,7 +7,7 @@ from orgos_env.enterprise.apps import jira
 from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.desk import Desk, Row
 from orgos_env.enterprise.master import planting
-from orgos_env.enterprise.master.planting import Variant
+from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.records import (
     PRIORITIES,
 )
@@ -25,7 +25,7 @@ _KEEP = Rule.drawn("Of a set of duplicates, keep the {}.", _RANKS)
 _PRIORITY = Rule.drawn("The kept issue takes the {} of the other duplicates. P0 is the highest.", _SOURCES)
 
 
-class DrawnDuplicateIssues(Variant, DuplicateIssues):
+class DrawnDuplicateIssues(Hardened, DuplicateIssues):
     """Which issue to keep is drawn, and so is the priority that it takes."""
 
     calls = 15

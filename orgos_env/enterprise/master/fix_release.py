@@ -2,7 +2,7 @@ from orgos_env.engine import Request, Rule
 from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.desk import Desk, Row
 from orgos_env.enterprise.master import planting, policies
-from orgos_env.enterprise.master.planting import Variant
+from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.records import PRIORITIES, Issue, Ticket
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.words import Symptom
@@ -19,7 +19,7 @@ _HELD = Rule.drawn(
 )
 
 
-class TaggedFixRelease(Variant, FixRelease):
+class TaggedFixRelease(Hardened, FixRelease):
     """A second label is drawn, and so is the urgency of the tickets that stay open."""
 
     calls = 16

@@ -4,13 +4,13 @@ from typing import Any
 from orgos_env.engine import Rule
 from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.master import planting, policies
-from orgos_env.enterprise.master.planting import Variant
+from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflows import staffing
 from orgos_env.enterprise.workflows.offboarding import Offboarding
 
 
-class RoutedOffboarding(Variant, Offboarding):
+class RoutedOffboarding(Hardened, Offboarding):
     """Who takes over each kind of work follows a drawn rule."""
 
     calls = 26

@@ -7,7 +7,7 @@ from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.master import planting, policies
-from orgos_env.enterprise.master.planting import Variant
+from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.records import (
     DEPARTMENTS,
     LEVELS,
@@ -26,7 +26,7 @@ _LABELS = ("starter", "warm-up", "first-task", "small")
 _LABEL = Rule.drawn('A hire\'s first issue has the label "{}".', _LABELS)
 
 
-class TailoredOnboarding(Variant, Onboarding):
+class TailoredOnboarding(Hardened, Onboarding):
     """Each department's apps are drawn, and so is the label of a first issue."""
 
     calls = 18

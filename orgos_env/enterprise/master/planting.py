@@ -17,18 +17,18 @@ from orgos_env.enterprise.workflow import Workflow
 _PLACES = ("in the demo sandbox", "on staging", "for guest users")
 
 
-class Variant(Workflow):
+class Hardened(Workflow):
     """A workflow as it is at `master`."""
 
     defeats = (Shortcut.USUAL_RULE, Shortcut.FIRST_HIT)
     page_limit = 6
 
 
-class Sweep(Variant):
+class Sweep(Hardened):
     """One that works through a list of several pages."""
 
     sweeps = True
-    defeats = (*Variant.defeats, Shortcut.FIRST_PAGE)
+    defeats = (*Hardened.defeats, Shortcut.FIRST_PAGE)
 
 
 def accounts(scene: Scene, **fields: Any) -> list[Account]:

@@ -6,7 +6,7 @@ from orgos_env.enterprise.apps import zendesk
 from orgos_env.enterprise.case import Case
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.master import planting, policies
-from orgos_env.enterprise.master.planting import Variant
+from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.records import PRIORITIES, TIERS
 from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflows.ticket_triage import TicketTriage
@@ -17,7 +17,7 @@ _URGENCY = Rule.drawn(
 )
 
 
-class DoubleTriage(Variant, TicketTriage):
+class DoubleTriage(Hardened, TicketTriage):
     """Two tickets, since one urgency could be guessed too often."""
 
     calls = 9

@@ -179,3 +179,10 @@ def test_a_blocker_on_a_look_alike_is_on_no_record_that_a_request_would_change()
                     decoys += 1
                     assert not any(record[0] in case.permits for case in cases)
     assert decoys
+
+
+def test_a_note_that_a_blocked_request_asks_for_is_work_on_it():
+    episode, reads, decline = blocked("fix_release")
+    number = min(episode.state.ledger.plan.cases[0].noted)
+    note = zendesk.AddNote(ticket_number=number, note="Fixed.")
+    assert run(episode, [note, *reads, decline]).grade().damage == (number,)

@@ -1,3 +1,4 @@
+import hashlib
 from importlib import import_module
 
 import pytest
@@ -34,3 +35,9 @@ def test_a_released_path_gives_the_same_objects_as_the_package(path, names):
     package, module = import_module("orgos_env.enterprise"), import_module(f"orgos_env.enterprise.{path}")
     for name in names.split():
         assert getattr(module, name) is getattr(package, name, getattr(module, name))
+
+
+def test_the_remarks_are_worded_as_released():
+    """Each is too rare for the pinned episodes to show them all."""
+    remarks = import_module("orgos_env.enterprise.blockers").REMARKS
+    assert hashlib.sha256(repr(remarks).encode()).hexdigest()[:16] == "df3bc79060796b47"

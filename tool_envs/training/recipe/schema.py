@@ -9,11 +9,11 @@ from tool_envs.records import FORMAT
 from tool_envs.training.recipe.keys import check_keys
 from tool_envs.training.recipe.text import to_yaml
 from tool_envs.training.recipe.values import (
-    Count,
     Mix,
     ModelName,
     Names,
     Options,
+    PositiveCount,
     TemplateOptions,
     Weight,
     changes,
@@ -44,7 +44,7 @@ class Stage(_Section):
 class WarmStart(_Section):
     """Imitation of the reference solution, before GRPO."""
 
-    episodes: Count = 200
+    episodes: PositiveCount = 200
     careless: Annotated[float, Field(ge=0, le=1)] = 0
     stop_at_loss: Weight | None = None
     sft: Options = Field(default_factory=dict)
@@ -53,12 +53,12 @@ class WarmStart(_Section):
 class Evaluation(_Section):
     """The held-out evaluations. `episodes` counts per task."""
 
-    episodes: Count = 50
-    trials: Count = 1
-    every: Count | None = None
+    episodes: PositiveCount = 50
+    trials: PositiveCount = 1
+    every: PositiveCount | None = None
     difficulty: Mix | None = None
     temperature: Annotated[float, Field(ge=0)] = 1
-    batch_size: Count = 16
+    batch_size: PositiveCount = 16
 
 
 class Recipe(_Section):
@@ -74,9 +74,9 @@ class Recipe(_Section):
     load_in_4bit: bool = False
     lora: dict[str, Any] | None = None
     chat_template_kwargs: TemplateOptions = Field(default_factory=dict)
-    max_turn_tokens: Count | None = None
+    max_turn_tokens: PositiveCount | None = None
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
-    dataset_size: Count | None = None
+    dataset_size: PositiveCount | None = None
     curriculum: Annotated[list[Stage], Field(min_length=1)] = Field(
         default_factory=lambda: [Stage(difficulty={DEFAULT_DIFFICULTY: 1})]
     )

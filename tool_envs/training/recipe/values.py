@@ -28,7 +28,7 @@ def _thinking_switches(options: dict[str, Any]) -> dict[str, Any]:
     return options | {key: value for key, value in switches.items() if value is not None}
 
 
-Count = Annotated[int, BeforeValidator(_no_switch), Field(gt=0)]
+PositiveCount = Annotated[int, BeforeValidator(_no_switch), Field(gt=0)]
 Weight = Annotated[float, Field(gt=0)]
 Mix = Annotated[
     dict[str, Weight],

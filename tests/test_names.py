@@ -1,0 +1,20 @@
+"""One name for each idea."""
+
+import ast
+from collections import defaultdict
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+SAME_IDEA = {
+    *("App", "Case", "Desk", "Scene", "Workflow"),  # OrgOS's subclass the engine's.
+    *("Given", "Level", "Wording"),  # Each simulator has its own.
+}
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for path in [*ROOT.glob("orgos_env/**/*.py"), *ROOT.glob("tool_envs/**/*.py")]:
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
+                homes[node.name].append(str(path.relative_to(ROOT)))
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1 and name not in SAME_IDEA} == {}
