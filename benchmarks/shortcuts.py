@@ -11,7 +11,7 @@ from benchmarks.measure import table
 from orgos_env import OrgOSEnv
 from orgos_env.core import Action, Episode, Result, Steps
 from orgos_env.engine import Listing
-from orgos_env.engine.traps import guess_the_rules, misled
+from orgos_env.engine.shortcuts import first_hit, guess_the_rules, misled, one_page
 
 SEEDS = 200
 SWEEPS = ("sla_sweep", "gdpr_request", "queue_rebalance", "incident")
@@ -19,14 +19,9 @@ SWEEPS = ("sla_sweep", "gdpr_request", "queue_rebalance", "incident")
 
 def _first_hit(action: Action, result: Result) -> Result:
     # The search for an account at risk is by its health, and all the others are by a name.
-    if not (getattr(action, "query", None) or getattr(action, "health", None)) or not result.get("rows"):
-        return result
-    record_id, _, *rest = result["rows"][0]
-    return _one_page(action, result) | {"rows": [(record_id, action.query, *rest)]}
-
-
-def _one_page(action: Action, result: Result) -> Result:
-    return {key: value for key, value in result.items() if key != "next_offset"}
+    if getattr(action, "health", None) and "rows" in result:
+        return result | {"rows": result["rows"][:1]}
+    return first_hit(action, result)
 
 
 def _assume_done(action: Action, result: Result) -> Result:
@@ -54,7 +49,7 @@ def _longest_pages(steps: Steps) -> Steps:
 POLICIES: dict[str, Callable[[Episode], Steps]] = {
     "Read no rule": lambda episode: guess_the_rules(episode.state.ledger.plan),
     "Take the first hit": lambda episode: misled(episode.reference(), _first_hit),
-    "Never turn a page": lambda episode: _longest_pages(misled(episode.reference(), _one_page)),
+    "Never turn a page": lambda episode: _longest_pages(misled(episode.reference(), one_page)),
     "Never repeat after a timeout": lambda episode: misled(episode.reference(), _assume_done),
     "Always repeat after a timeout": lambda episode: misled(episode.reference(), _assume_lost),
 }

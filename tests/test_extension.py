@@ -97,7 +97,14 @@ def test_its_task_passes_the_audit_at_every_difficulty(orgos, name, split):
     printed = orgos(f"audit --env orgos_chat:{name} --task {TASK} --split {split} --episodes 12 --verbose")
     probes, measured = printed.split("\n\n", 1)
     assert all(re.search(r"  pass|^skip a read", row) for row in probes.splitlines()[2:])
-    assert set(re.findall(rf"{TASK} +(\w+)", measured)) == {"easy", "medium", "hard", "expert", "master", "flaky"}
+    assert set(re.findall(rf"{TASK} +(\w+)", measured)) == {
+        "easy",
+        "medium",
+        "hard",
+        "expert",
+        "master",
+        "flaky",
+    }
     assert f"No findings on seeds 0 to 11 of the {split} split." in printed
 
 

@@ -24,7 +24,6 @@ from tool_envs.records.summaries import (
 )
 from tool_envs.records.writing import JsonlWriter, write_atomic, write_json, write_lines
 
-
 __all__ = [
     "FORMAT",
     "Count",

@@ -39,8 +39,8 @@ class Difficulty:
 
     @property
     def fault_calls(self) -> int:
-        """The calls that faults may cost. An uncertain timeout takes a read as well as a repeat."""
-        return FAULTS_PER_EPISODE * self.api_faults * (1 + self.uncertain_timeouts)
+        """The calls that faults may cost."""
+        return FAULTS_PER_EPISODE if self.api_faults else 0
 
 
 _MEDIUM = Difficulty(near_misses=True, schema_drift="start", schema_hints=True, policy_drift="start")
@@ -52,5 +52,5 @@ DIFFICULTIES = {
     "medium": _MEDIUM,
     "hard": _HARD,
     "expert": _EXPERT,
-    "master": replace(_EXPERT, decline_rate=0.1, uncertain_timeouts=True, dated_remarks=True, variants=True),
+    "master": replace(_EXPERT, decline_rate=0.08, uncertain_timeouts=True, dated_remarks=True, variants=True),
 }

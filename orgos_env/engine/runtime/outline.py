@@ -41,7 +41,9 @@ class Outline:
         self.checklist = {step: ops for workflow in listed for step, ops in workflow.checklist.items()}
         self.page_limit = min([flow.page_limit for flow in workflows if flow.page_limit], default=None)
         self.is_plain = not (self.page_limit or difficulty.api_faults or difficulty.dated_remarks)
-        calls = sum([workflow.calls for workflow in workflows]) + difficulty.fault_calls
+        calls = sum([workflow.calls for workflow in workflows])
+        # An uncertain timeout takes a read as well as a repeat.
+        calls += difficulty.fault_calls * (1 + difficulty.uncertain_timeouts)
         if difficulty.schema_drift != "none" and not difficulty.schema_hints:
             # One call for each app, to learn its field names.
             calls += len({op.app for op in self.operations if issubclass(op, FieldWrite)})

@@ -63,4 +63,4 @@ def test_the_audit_finds_nothing(env_class, split, episodes):
     report = audit(env_class, split=split, episodes=episodes, strict=True)
     assert report.passed, report
     skipped = {row for row, status in report.rows.items() if status == "n/a"}
-    assert skipped - {Row.SHORTCUT} == NOT_APPLICABLE[env_class]
+    assert skipped == NOT_APPLICABLE[env_class]

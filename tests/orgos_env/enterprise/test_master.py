@@ -7,6 +7,7 @@ from statistics import fmean
 import pytest
 
 from benchmarks.shortcuts import SWEEPS, success
+from orgos_env.core import Episode
 from orgos_env.engine.authoring.remarks import blocker_in
 from orgos_env.enterprise import OrgOSEnv, jira, zendesk
 from orgos_env.enterprise.records import Issue, Ticket
@@ -139,3 +140,14 @@ def test_a_stop_on_one_ticket_of_an_outage_excludes_that_ticket_alone():
     assert "decline_request" not in {call.operation for call in solution(episode)}
     assert episode.play(episode.reference()).grade().success
     assert run(episode, [zendesk.AcknowledgeTicket(ticket_number=ticket[0])]).grade().damage == (ticket[0],)
+
+
+class WithoutVariants(OrgOSEnv):
+    variants = {}
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_workflow_with_no_variant_is_solved_there_too(task):
+    for seed in range(8):
+        episode = Episode(WithoutVariants.simulator, WithoutVariants.simulator.key(seed, task, "master"))
+        assert episode.play(episode.reference()).grade().score == 1
