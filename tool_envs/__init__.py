@@ -12,8 +12,10 @@ from tool_envs.tools import (
     TrialAuditTools,
     WorkloadTools,
     call_tool,
+    factory,
     harm_averse_reward,
     success_reward,
+    suite,
     tool_schemas,
 )
 
@@ -26,6 +28,7 @@ __all__ = [
     "action_prompt",
     "call_tool",
     "evaluate",
+    "factory",
     "harm_averse_reward",
     "log_episodes",
     "make_dataset",
@@ -33,5 +36,6 @@ __all__ = [
     "read_episodes",
     "rollout_limits",
     "success_reward",
+    "suite",
     "tool_schemas",
 ]

@@ -3,19 +3,19 @@
 import itertools
 import math
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral, Real
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, TypeAlias, cast
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
-from tool_envs.errors import UsageError, as_names, user_options
-from tool_envs.tools import FACTORIES, EnvSpec, Factory, check_tools, resolve, simulator_of, task_names
+from tool_envs.errors import UsageError, as_names
+from tool_envs.tools import FACTORIES, EnvSpec, Factory, check_tools, simulator_of, suite, task_names
+from tool_envs.tools.sets import by_name
 
-T = TypeVar("T")
-
-EnvMix: TypeAlias = EnvSpec | Mapping[Any, float] | list[Any] | tuple[Any, ...]
-"""One simulator, several in equal shares, or several with their weights."""
+EnvMix: TypeAlias = EnvSpec | Mapping[Any, float] | Mapping[str, Factory] | list[Any] | tuple[Any, ...]
+"""One simulator; several in equal shares, as a list or as factories by name; or several with their weights."""
 
 DifficultyMix: TypeAlias = str | Mapping[str, float] | list[str] | tuple[str, ...]
 
@@ -23,32 +23,44 @@ _ROWS_PER_SEED = 2**32
 _SEEDS = 2**31
 
 
-class _Mix(Generic[T]):
-    """Choices with weights, which need not add up to 1."""
+def weights_of(what: str, given: Any) -> dict[Any, float]:
+    """The choices that have a weight above 0. The weights need not add up to 1."""
+    if not isinstance(given, Mapping):
+        given = dict.fromkeys(given if isinstance(given, list | tuple) else [given], 1)
+    for choice, weight in given.items():
+        if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
+            raise UsageError(f"The weight of {what} {choice!r} must be a number from 0, not {weight!r}.")
+    if not any(given.values()):
+        raise UsageError(f"The mix needs at least one {what} with a weight above 0.")
+    return {choice: float(weight) for choice, weight in given.items() if weight}
 
-    def __init__(self, what: str, given: Any) -> None:
-        if not isinstance(given, Mapping):
-            given = dict.fromkeys(given if isinstance(given, list | tuple) else [given], 1)
-        for choice, weight in given.items():
-            if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
-                raise UsageError(f"The weight of {what} {choice!r} must be a number from 0, not {weight!r}.")
-        self.choices: list[T] = [choice for choice, weight in given.items() if weight]
-        if not self.choices:
-            raise UsageError(f"The mix needs at least one {what} with a weight above 0.")
-        self._bounds = list(itertools.accumulate(float(given[choice]) for choice in self.choices))
 
-    def position(self, draw: Draw) -> int:
-        return bisect(self._bounds, draw.uniform(0, self._bounds[-1]), hi=len(self._bounds) - 1)
+class _Mix:
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self._choices, self._bounds = list(weights), list(itertools.accumulate(weights.values()))
+
+    def at(self, share: float) -> str:
+        """The choice that lies this far, from 0 to 1, along the weights."""
+        return self._choices[bisect(self._bounds, share * self._bounds[-1], hi=len(self._bounds) - 1)]
+
+
+def shares_of(env: EnvMix) -> list[tuple[Factory, float]]:
+    """The factories of a mix, with their weights. The members of a set, such as "suite", share its weight."""
+    if isinstance(env, Mapping) and env and all(map(callable, env.values())):
+        named = cast("Mapping[str, Factory]", env)
+        for key, factory in named.items():
+            if key != (name := simulator_of(factory).name):
+                raise UsageError(
+                    f"The key {key!r} must be its simulator's name, {name!r}, as in the dataset."
+                )
+        env = list(named.values())
+    sets = [(suite(entry), weight) for entry, weight in weights_of("simulator", env).items()]
+    return [(factory, weight / len(members)) for members, weight in sets for factory in members.values()]
 
 
 def factories_of(env: EnvMix) -> dict[str, Factory]:
     """The factories of a mix by simulator name, which is what a dataset's `environment` column holds."""
-    factories: dict[str, Factory] = {}
-    for factory in map(resolve, _Mix[EnvSpec]("simulator", env).choices):
-        if (name := simulator_of(factory).name) in factories:
-            raise UsageError(f"The mix holds the simulator {name} twice.")
-        factories[name] = factory
-    return factories
+    return by_name(factory for factory, _ in shares_of(env))
 
 
 def episode_keys(
@@ -66,37 +78,57 @@ def episode_keys(
     if not (isinstance(seed, Integral) and 0 <= seed < _SEEDS):
         raise UsageError(f"The seed must be a whole number from 0 to 2**31 - 1, not {seed!r}.")
     seed = int(seed)
-    simulators, levels = _Mix[EnvSpec]("simulator", env), _Mix[str]("difficulty", difficulty)
-    factories = factories_of(env)
-    turns, offered = [], {}
-    for (name, factory), chosen in zip(factories.items(), tasks_of(factories, tasks), strict=True):
-        offered[name] = _offered(factory, chosen, levels.choices, split)
-        # The seed picks who goes first, or small datasets would all hold the same few tasks.
-        turns.append((name, itertools.islice(itertools.cycle(chosen), seed % len(chosen), None)))
+    shares, levels = shares_of(env), weights_of("difficulty", difficulty)
+    factories = by_name(factory for factory, _ in shares)
+    weights = {name: weight for name, (_, weight) in zip(factories, shares, strict=True)}
+    chosen = dict(zip(factories, tasks_of(factories, tasks), strict=True))
+    cells = offered_cells(factories, chosen, list(levels), split)
+    difficulties = _Mix({level: levels[level] for level in cells})
+    simulators = {level: _Mix({name: weights[name] for name in cells[level]}) for level in cells}
+    played_at = {
+        level: {name: simulator_of(factories[name]).level(level) for name in cells[level]} for level in cells
+    }
+    turns, alike = {}, Counter[tuple[str, ...]]()
+    for name, own in chosen.items():
+        # Who goes first differs by seed and by simulator, or small datasets would hold the same few tasks.
+        turns[name] = itertools.islice(itertools.cycle(own), (seed + alike[own]) % len(own), None)
+        alike[own] += 1
 
     def keys() -> Iterator[EpisodeKey]:
         draw = Draw("dataset", seed)
         for row in range(_ROWS_PER_SEED if size is None else size):
-            name, turn = turns[simulators.position(draw)]
-            level = levels.choices[levels.position(draw)]
-            task = next(filter(offered[name][level].__contains__, turn))
-            yield EpisodeKey(name, task, level, split, seed * _ROWS_PER_SEED + row)
+            share, level = draw.uniform(), difficulties.at(draw.uniform())
+            name = simulators[level].at(share)
+            task = next(filter(cells[level][name].__contains__, turns[name]))
+            yield EpisodeKey(name, task, played_at[level][name], split, seed * _ROWS_PER_SEED + row)
 
     return keys()
 
 
-def _offered(
-    factory: Factory, tasks: Sequence[str], levels: Sequence[str], split: str
-) -> dict[str, set[str]]:
-    """By difficulty, those of the tasks that have episodes at it. The tools must be able to solve them."""
-    simulator, offered = simulator_of(factory), {}
+def offered_cells(
+    factories: Mapping[str, Factory], tasks: Mapping[str, Sequence[str]], levels: Sequence[str], split: str
+) -> dict[str, dict[str, list[str]]]:
+    """By difficulty and then by simulator, those of the tasks that have episodes. What has none is left out.
+
+    It raises if nothing is left, if no simulator knows a difficulty, or if the tools cannot solve a task.
+    """
+    simulators = {name: simulator_of(factory) for name, factory in factories.items()}
+    cells: dict[str, dict[str, list[str]]] = {}
     for level in levels:
-        with user_options():
-            offered[level] = set(simulator.offered(level)).intersection(tasks)
-            simulator.key(0, min(offered[level] or tasks), level, split)
-        for task in filter(offered[level].__contains__, tasks):
-            check_tools(factory, task, level)
-    return offered
+        if not (
+            knowing := [name for name, each in simulators.items() if each.level(level) in each.difficulties]
+        ):
+            valid = dict.fromkeys(known for each in simulators.values() for known in each.difficulties)
+            raise UsageError(f"Unknown difficulty {level!r}. Choose from: {', '.join(valid)}.")
+        for name in knowing:
+            for task in tasks[name]:
+                if simulators[name].tasks[task].offers(simulators[name].level(level)):
+                    check_tools(factories[name], task, level, split)
+                    cells.setdefault(level, {}).setdefault(name, []).append(task)
+    if not cells:
+        # The simulator says what it offers instead.
+        check_tools(factories[knowing[0]], tasks[knowing[0]][0], levels[-1], split)
+    return cells
 
 
 def tasks_of(factories: Mapping[str, Factory], tasks: Iterable[str] | None) -> Iterator[tuple[str, ...]]:
@@ -105,7 +137,7 @@ def tasks_of(factories: Mapping[str, Factory], tasks: Iterable[str] | None) -> I
     simulators = [simulator_of(factory) for factory in factories.values()]
     for task in named:
         if not any(task in each.tasks or task in each.aliases for each in simulators):
-            valid = ", ".join(name for each in simulators for name in each.tasks)
+            valid = ", ".join(dict.fromkeys(name for each in simulators for name in each.tasks))
             owner = next((name for name in FACTORIES if task in simulator_of(name).tasks), None)
             hint = f" It is a task of the simulator {owner}." if owner else ""
             raise UsageError(f"Unknown task {task!r}.{hint} Choose from: {valid}.")

@@ -10,9 +10,14 @@ from orgos_env.core.draw import Draw, EpisodeKey
 from orgos_env.core.task import Task
 from orgos_env.core.traps import Bounds
 
+
+class _Unchosen(str):
+    """A default that can be told from the same word when a caller gives it."""
+
+
 DIFFICULTIES = ("easy", "medium", "hard", "expert")
 SPLITS = ("train", "test", "transfer")
-DEFAULT_DIFFICULTY = "medium"
+DEFAULT_DIFFICULTY: str = _Unchosen("medium")
 DEFAULT_SPLIT = "train"
 _USUAL_BOUNDS = Bounds()
 
@@ -26,6 +31,7 @@ class Simulator:
         bounds: For the audit, at each difficulty that `bounds_by_difficulty` leaves out.
         digest: Of the file that defines it, if one does.
         case_sensitive: Whether its operations may refuse a value in another letter case.
+        system_prompt: What a language model is told before the briefing, if not the usual.
     """
 
     name: str
@@ -38,6 +44,7 @@ class Simulator:
     bounds_by_difficulty: Mapping[str, Bounds] = field(default_factory=dict)
     digest: str = ""
     case_sensitive: bool = False
+    system_prompt: str | None = None
 
     def bounds_at(self, difficulty: str) -> Bounds:
         return self.bounds_by_difficulty.get(difficulty, self.bounds)
@@ -46,6 +53,14 @@ class Simulator:
         """The tasks that have episodes at a difficulty."""
         _one_of("difficulty", difficulty, self.difficulties)
         return [name for name, task in self.tasks.items() if task.offers(difficulty)]
+
+    def level(self, difficulty: str) -> str:
+        """The difficulty itself, unless it is the default and has no episodes: then the nearest that has."""
+        if not isinstance(difficulty, _Unchosen):
+            return difficulty
+        levels = list(self.difficulties)
+        at = levels.index(difficulty) if difficulty in levels else 0
+        return next(filter(self.offered, [*levels[at::-1], *levels[at:]]), str(difficulty))
 
     def task_name(self, name: str) -> str:
         """The task that a name or an alias stands for."""
@@ -64,7 +79,7 @@ class Simulator:
         if not hasattr(seed, "__index__") or not 0 <= (number := operator.index(seed)) < 2**63:
             raise ValueError("The seed must be a whole number from 0 to 2**63 - 1.")
         name = None if task is None else self.task_name(task)
-        level = _one_of("difficulty", difficulty, self.difficulties)
+        level = _one_of("difficulty", self.level(difficulty), self.difficulties)
         if name is None and (offered := self.offered(level)):
             name = Draw("task", number).choice(offered)
         if name is None or not self.tasks[name].offers(level):

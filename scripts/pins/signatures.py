@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from inspect import Parameter, Signature
 from typing import Any
 
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY
+
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 _VARIABLE = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
@@ -54,4 +56,4 @@ def _differs(was: object, now: object) -> bool:
 
 def _plain(default: object) -> object:
     is_plain = default is Parameter.empty or type(default) in (type(None), bool, int, float, str)
-    return default if is_plain or default == () else ...
+    return default if is_plain or default in ((), DEFAULT_DIFFICULTY) else ...

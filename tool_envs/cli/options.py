@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
-ENV = typer.Option("--env", help="A simulator's name, or package.module:Class.")
+ENV = typer.Option(
+    "--env", help="A simulator's name, a domain file, suite, held_out or package.module:Class."
+)
 TASK = typer.Option("--task", help="A task's name. Repeat it for several.")
-DIFFICULTY = typer.Option("--difficulty", help="easy, medium, hard or expert.")
+DIFFICULTY = typer.Option("--difficulty", help="direct, easy, medium, hard, expert or master.")
 SPLIT = typer.Option("--split", help="train, test or transfer.")
 SEED = typer.Option("--seed", min=0, help="Chooses the episodes.")
 EPISODES = typer.Option("--episodes", min=1, help="Episodes per task.")
@@ -19,6 +21,10 @@ DifficultyOption = Annotated[str, DIFFICULTY]
 Split = Annotated[str, SPLIT]
 Seed = Annotated[int, SEED]
 EpisodesOption = Annotated[int, EPISODES]
+Styles = Annotated[int, typer.Option("--styles", min=1, help="Take each domain in this many styles of API.")]
+MaxTools = Annotated[
+    int | None, typer.Option("--max-tools", min=1, help="Split each domain into parts with this many tools.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

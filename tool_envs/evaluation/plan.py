@@ -3,9 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from orgos_env.core import EpisodeKey, Task
+from orgos_env.core import EpisodeKey
 from tool_envs.errors import UsageError
-from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of, tasks_of
+from tool_envs.sampling import (
+    DifficultyMix,
+    EnvMix,
+    episode_keys,
+    factories_of,
+    offered_cells,
+    tasks_of,
+    weights_of,
+)
 from tool_envs.tools import simulator_of, tool_names
 from tool_envs.tools.lookup import system_prompt
 
@@ -38,27 +46,30 @@ class EvaluationPlan:
         if not self._levels:
             raise UsageError("difficulty is empty. Name at least one.")
         self._episodes, self._trials, self._split, self._seed = episodes, trials, split, seed
+        names = list(dict.fromkeys(name for level in self._levels for name in _names(level)))
+        self._cells = offered_cells(self.factories, self._tasks, names, split)
         self._size = len(self._streams()) * episodes * trials
 
     def _streams(self) -> list[Iterator[EpisodeKey]]:
-        asked = [
-            (factory, task, level)
-            for name, factory in self.factories.items()
-            for task in self._tasks[name]
-            for level in self._levels
-        ]
-        offered = [
-            (factory, task, part)
-            for factory, task, level in asked
-            if (part := _offered_part(simulator_of(factory).tasks[task], level))
-        ]
         return [
             episode_keys(
                 factory, self._episodes, tasks=[task], difficulty=level, split=self._split, seed=self._seed
             )
-            # If nothing is offered, this raises and says why.
-            for factory, task, level in offered or asked
+            for name, factory in self.factories.items()
+            for task in self._tasks[name]
+            for asked in self._levels
+            if (level := self._offered_part(name, task, asked))
         ]
+
+    def _offered_part(self, name: str, task: str, asked: DifficultyMix) -> DifficultyMix:
+        """The difficulty, or the part of a mix, at which a simulator's task has episodes."""
+        offered = [level for level in _names(asked) if task in self._cells.get(level, {}).get(name, ())]
+        return {level: asked[level] for level in offered} if isinstance(asked, Mapping) else offered
+
+    @property
+    def left_out(self) -> list[str]:
+        """The simulators that offer none of the tasks at any of the difficulties."""
+        return [name for name in self.factories if not any(name in each for each in self._cells.values())]
 
     def __iter__(self) -> Iterator[Attempt]:
         for keys in zip(*self._streams(), strict=True):
@@ -81,9 +92,5 @@ class EvaluationPlan:
         }
 
 
-def _offered_part(task: Task, level: DifficultyMix) -> DifficultyMix | None:
-    """The difficulty, or the part of a mix, at which the task has episodes."""
-    if not isinstance(level, Mapping):
-        return level if task.offers(str(level)) else None
-    part = {name: weight for name, weight in level.items() if task.offers(name)}
-    return part if any(part.values()) else None
+def _names(level: DifficultyMix) -> list[str]:
+    return list(weights_of("difficulty", level))

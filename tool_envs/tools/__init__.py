@@ -6,6 +6,7 @@ from tool_envs.tools.calling import call_tool
 from tool_envs.tools.lookup import (
     EnvSpec,
     check_tools,
+    factory,
     resolve,
     simulator_of,
     task_names,
@@ -15,6 +16,7 @@ from tool_envs.tools.lookup import (
 from tool_envs.tools.method import tool
 from tool_envs.tools.rewards import harm_averse_reward, success_reward
 from tool_envs.tools.schemas import Schema, tool_schemas
+from tool_envs.tools.sets import suite
 
 __all__ = [
     "FACTORIES",
@@ -27,10 +29,12 @@ __all__ = [
     "WorkloadTools",
     "call_tool",
     "check_tools",
+    "factory",
     "harm_averse_reward",
     "resolve",
     "simulator_of",
     "success_reward",
+    "suite",
     "task_names",
     "tool",
     "tool_class",

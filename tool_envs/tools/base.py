@@ -88,6 +88,7 @@ class ToolEnv:
             seed = self._random_seed()
         simulator = self._env.simulator
         if task is None and (tasks := self._settings.tasks):
+            difficulty = simulator.level(difficulty)
             offered = [name for name in tasks if simulator.tasks[name].offers(difficulty)]
             task = Draw("task", str(seed)).choice(offered or tasks)
         self._env.episode = episode = _fresh(simulator, simulator.key(seed, task, difficulty, split)).fork()

@@ -1,14 +1,17 @@
 """From the ways of naming a simulator to its tools, tasks and definition."""
 
 import pkgutil
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from orgos_env.core import Simulator, SimulatorEnv
 from orgos_env.core.result import echo
+from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.base import Factory, ToolEnv, tools_for
 from tool_envs.tools.builtin import FACTORIES
 from tool_envs.tools.known import recall
+
+SYSTEM_PROMPT = "Do the task with the tools. When it is done, reply without calling a tool."
 
 EnvSpec: TypeAlias = str | Factory | type[SimulatorEnv[Any]]
 """A built-in name, "package.module:Class", a factory, or an environment class."""
@@ -23,8 +26,7 @@ def resolve(env: EnvSpec) -> Factory:
         raise UsageError(f"{found.__name__} is neither a simulator's tool class nor its environment class.")
     if not callable(found):
         raise UsageError(f"{env!r} is not a simulator's name, a class or a factory.")
-    factory: Factory = found
-    return factory
+    return cast("Factory", found)
 
 
 def _find(name: str) -> Any:
@@ -44,16 +46,25 @@ def tool_class(env: EnvSpec | ToolEnv) -> type[ToolEnv]:
     """The class of a simulator's tools. Its `configure` works however the simulator was named."""
     if isinstance(env, ToolEnv):
         return type(env)
-    factory = resolve(env)
-    if isinstance(factory, type):
-        return factory
+    make = resolve(env)
+    if isinstance(make, type):
+        return make
     try:
-        tools = factory()
+        tools = make()
     except TypeError as error:
         raise UsageError(f"{env!r} is not a factory of tools: {error}") from error
     if not isinstance(tools, ToolEnv):
         raise UsageError(f"{env!r} is not a factory of tools: it returned {type(tools).__name__}.")
     return type(tools)
+
+
+def factory(env: EnvSpec) -> type[ToolEnv]:
+    """A simulator's tool class, for `GRPOTrainer`'s `environment_factory`. It is made once, and it pickles.
+
+    Args:
+        env: A built-in name, the path of a domain file, "package.module:Class", or an environment class.
+    """
+    return tool_class(env)
 
 
 def simulator_of(env: EnvSpec | ToolEnv) -> Simulator:
@@ -72,18 +83,20 @@ def task_names(env: EnvSpec | ToolEnv) -> tuple[str, ...]:
 
 
 def system_prompt(env: EnvSpec | ToolEnv) -> str:
-    return tool_class(env)._settings.system_prompt
+    cls = tool_class(env)
+    given = cls._settings.system_prompt, cls.env_class.simulator.system_prompt, SYSTEM_PROMPT
+    return next(text for text in given if text is not None)
 
 
-def check_tools(env: EnvSpec, task: str, difficulty: str) -> None:
+def check_tools(env: EnvSpec, task: str, difficulty: str, split: str = DEFAULT_SPLIT) -> None:
     """Raise a `UsageError` unless the task and difficulty exist and the tools on offer can solve them."""
     cls = tool_class(env)
     simulator = cls.env_class.simulator
     with user_options():
-        key = simulator.key(0, task, difficulty)
-    if missing := sorted(set(simulator.tasks[key.task].operations(difficulty)) - set(cls._tool_names)):
+        key = simulator.key(0, task, difficulty, split)
+    if missing := sorted(set(simulator.tasks[key.task].operations(key.difficulty)) - set(cls._tool_names)):
         raise UsageError(
-            f"The chosen tools cannot solve {key.task} at {difficulty}. Add: {', '.join(missing)}."
+            f"The chosen tools cannot solve {key.task} at {key.difficulty}. Add: {', '.join(missing)}."
         )
 
 

@@ -1,7 +1,9 @@
 """The subclasses that `configure` makes at run time, and their picklable factories."""
 
+import copyreg
 import threading
 import zlib
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,14 +13,12 @@ from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError, as_names, user_options
 from tool_envs.tools.rewards import score_reward
 
-SYSTEM_PROMPT = "Do the task with the tools. When it is done, reply without calling a tool."
-
 
 class ToolSettings(NamedTuple):
     tools: tuple[str, ...] | None = None
     tasks: tuple[str, ...] | None = None
     reward: Callable[[Grade], float] = score_reward
-    system_prompt: str = SYSTEM_PROMPT
+    system_prompt: str | None = None
 
     def narrowed(
         self,
@@ -58,23 +58,38 @@ class _Made(NamedTuple):
 
 
 # TRL scores a rollout only if its type is that of the first instance, so each variant is made once.
-# A list, because a reward need not be hashable.
-_MADE: list[_Made] = []
+# The variants of a class are in a list, because a reward need not be hashable.
+_MADE: defaultdict[type[Any], list[_Made]] = defaultdict(list)
+_NAMES: Counter[str] = Counter()
 _LOCK = threading.Lock()
 
 
+class _Remade(type):
+    """The type of a class made at run time. Pickle cannot import that, so it gets the way to make it."""
+
+
+def _reduce(cls: _Remade) -> Any:
+    return (_class_of, (variant,)) if (variant := vars(cls).get("_variant")) else cls.__qualname__
+
+
+copyreg.pickle(_Remade, _reduce)
+
+
+def _class_of(variant: Variant) -> type[Any]:
+    return _made(variant).tool_class
+
+
 def _build(variant: Variant) -> Any:
-    """What a factory calls. A class made at run time does not pickle, but the way to make it does."""
-    return _made(variant).tool_class()
+    return _class_of(variant)()
 
 
 def _made(variant: Variant) -> _Made:
+    base, env_class, settings = variant
+    origin = env_class or base
     with _LOCK:
-        for made in _MADE:
+        for made in _MADE[origin]:
             if made.variant == variant:
                 return made
-        base, env_class, settings = variant
-        origin = env_class or base
         members: dict[str, Any] = {
             "_variant": variant,
             "_settings": settings,
@@ -84,10 +99,10 @@ def _made(variant: Variant) -> _Made:
             members["env_class"] = env_class
         names = env_class.simulator.catalog if env_class else base._tool_names
         members |= {name: None for name in names if settings.tools and name not in settings.tools}
-        _MADE.append(
-            _Made(variant, type(_name(origin, settings), (base,), members), partial(_build, variant))
-        )
-        return _MADE[-1]
+        make = _Remade if type(base) is type else type
+        made = _Made(variant, make(_name(origin, settings), (base,), members), partial(_build, variant))
+        _MADE[origin].append(made)
+        return made
 
 
 def _name(origin: type[Any], settings: ToolSettings) -> str:
@@ -95,5 +110,5 @@ def _name(origin: type[Any], settings: ToolSettings) -> str:
     reward = getattr(settings.reward, "__qualname__", type(settings.reward).__qualname__)
     digest = zlib.crc32(ascii((settings.tools, settings.tasks, reward, settings.system_prompt)).encode())
     name = f"{origin.__name__}_{digest:08x}"
-    namesakes = sum(made.tool_class.__name__.startswith(name) for made in _MADE)
-    return f"{name}_{namesakes + 1}" if namesakes else name
+    _NAMES[name] += 1
+    return f"{name}_{_NAMES[name]}" if _NAMES[name] > 1 else name

@@ -27,7 +27,16 @@ def test_a_pair_that_is_not_offered_is_refused():
     with pytest.raises(ValueError, match=r"not offer the task 'b' at the difficulty 'medium'.* from: hard\."):
         MIXED.key(0, "b", "medium")
     with pytest.raises(ValueError, match=r"offers no task at the difficulty 'medium'.* from: hard\."):
-        replace(MIXED, tasks={"b": OnlyHard()}).key(0)
+        replace(MIXED, tasks={"b": OnlyHard()}).key(0, None, "medium")
+
+
+@pytest.mark.parametrize(
+    ("difficulties", "default"),
+    [(("easy", "medium", "hard"), "medium"), (("direct", "easy"), "direct"), (("hard", "expert"), "hard")],
+)
+def test_the_default_difficulty_is_one_that_has_episodes(difficulties, default):
+    assert replace(MIXED, difficulties=difficulties).key(0).difficulty == default
+    assert replace(MIXED, tasks={"b": OnlyHard()}).key(0).difficulty == "hard"
 
 
 def test_bounds_may_differ_by_difficulty():

@@ -67,6 +67,17 @@ def test_a_task_is_skipped_at_a_difficulty_that_does_not_offer_it(monkeypatch):
         episode_keys(LockerEnv, 1, tasks=["collect"], difficulty="hard")
 
 
+def test_a_mapping_to_factories_means_equal_shares():
+    assert list(episode_keys(FACTORIES, 30)) == list(episode_keys(dict.fromkeys(FACTORIES, 2), 30))
+
+
+def test_a_simulator_is_skipped_at_a_difficulty_that_it_lacks_and_the_difficulties_keep_their_shares():
+    keys = list(episode_keys([LockerEnv, "orgos"], 2000, difficulty=["easy", "master"]))
+    shares = {cell: count / 2000 for cell, count in Counter((k.env, k.difficulty) for k in keys).items()}
+    expected = {("lockers", "easy"): 0.25, ("orgos", "easy"): 0.25, ("orgos", "master"): 0.5}
+    assert shares == pytest.approx(expected, abs=0.03)
+
+
 def test_in_a_mix_each_simulator_takes_the_named_tasks_that_are_its_own():
     played = {(key.env, key.task) for key in episode_keys([LockerTools, "workload"], 50, tasks=["fetch"])}
     others = FACTORIES["workload"].env_class.simulator.tasks
@@ -93,6 +104,7 @@ def test_a_configured_factory_brings_its_tasks_and_its_system_prompt():
         ({"difficulty": {"easy": float("nan")}}, "weight of difficulty 'easy'"),
         ({"difficulty": {}}, "at least one difficulty"),
         ({"split": "dev"}, "Choose from: train"),
+        ({"env": {"mine": LockerTools}}, "'mine' must be its simulator's name, 'lockers'"),
         ({"env": [LockerTools, LockerEnv]}, "lockers twice"),
         ({"env": LockerTools.configure(tools=["leave"])}, "Add: find_parcel, open_locker"),
     ],

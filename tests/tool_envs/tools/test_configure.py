@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pytest
 
 from tests.support.lockers import LockerEnv, LockerTools
-from tool_envs import FACTORIES, call_tool, harm_averse_reward, success_reward
+from tool_envs import FACTORIES, call_tool, factory, harm_averse_reward, success_reward
 from tool_envs.errors import UsageError
 from tool_envs.tools import check_tools, resolve, simulator_of, task_names, tool_class, tool_names
 
@@ -70,6 +70,8 @@ def test_factories_pickle_into_another_process(pytestconfig):
         *FACTORIES.values(),
         LockerTools.configure(tasks=["collect"], reward=success_reward),
         resolve(LockerEnv),
+        factory(LockerEnv),
+        factory(LockerTools.configure(tools=["leave"])),
         tool_class(LockerEnv).configure(tools=["leave"]),
     ]
     code = (
@@ -113,6 +115,17 @@ def test_a_simulator_can_be_named_in_any_way(env):
     assert tool_names(env) == ("find_parcel", "leave", "open_locker")
 
 
+def test_a_factory_is_a_class_that_is_made_once_and_can_be_configured_and_subclassed():
+    cls = factory(LockerEnv)
+    assert cls is factory("tests.support.lockers:LockerEnv") is type(cls())
+    assert tool_names(cls.configure(tools=["leave"])) == ("leave",)
+    assert pickle.loads(pickle.dumps(OwnLockerTools)) is OwnLockerTools
+
+
+class OwnLockerTools(factory(LockerEnv)):
+    pass
+
+
 @pytest.mark.parametrize(("name", "cls"), FACTORIES.items())
 def test_a_built_in_name_and_environment_class_give_the_built_in_tools(name, cls):
     assert resolve(name) is resolve(cls.env_class) is cls
@@ -137,7 +150,7 @@ def test_a_bad_simulator_names_its_cause(env, cause):
 
 
 def test_check_tools_names_what_is_missing():
-    factory = LockerTools.configure(tasks=["collect"])
-    check_tools(factory, "collect", "hard")
+    narrow = LockerTools.configure(tasks=["collect"])
+    check_tools(narrow, "collect", "hard")
     with pytest.raises(UsageError, match=r"cannot solve collect_and_leave at hard\. Add: leave"):
-        check_tools(factory, "collect_and_leave", "hard")
+        check_tools(narrow, "collect_and_leave", "hard")
