@@ -35,6 +35,7 @@ PUBLIC_MODULES = (
     "tool_envs.evaluation",
     "tool_envs.models",
     "tool_envs.training",
+    "tool_envs.training.curriculum",
 )
 RETURNED = (
     "tool_envs.records.EpisodeRecord",

@@ -154,3 +154,7 @@ class MetricsRecord(Versioned):
     cut_short_share: Number = None
     loss: Number = None
     kl: Number = None
+    ladder: list[str] | None = None
+    """An adaptive curriculum's difficulties, from the easiest."""
+    levels: dict[str, Real] | None = None
+    """Where the tasks of this step stood after it, as positions in `ladder`."""

@@ -13,6 +13,7 @@ from tool_envs.errors import UsageError
 from tool_envs.sampling import tasks_of
 from tool_envs.tools import EnvSpec, Factory, ToolEnv, simulator_of, tool_class, tool_names
 from tool_envs.tools.rewards import harm_averse_reward, success_reward
+from tool_envs.training.curriculum import AdaptiveCurriculum
 from tool_envs.training.recipe import Recipe
 
 SAMPLE = 128
@@ -73,6 +74,11 @@ class Episodes:
             stage = make_dataset(self.mix, distinct, **options)
             stages.append(stage.select([row % distinct for row in range(count)]))
         return concatenate_datasets([stage for stage in stages if len(stage)])
+
+    def curriculum(self) -> AdaptiveCurriculum | None:
+        """What chooses GRPO's difficulties, among all that the stages name, if the recipe asks for that."""
+        named = [name for stage in self._recipe.curriculum for name in stage.difficulty]
+        return AdaptiveCurriculum(self.mix, named) if self._recipe.adaptive else None
 
     def test_rollouts(self) -> int:
         """How many rollouts an evaluation plays."""

@@ -28,14 +28,16 @@ def build_trainer(run: Run, source: str | Path) -> Any:
     config = grpo_config(run.recipe, run.folder.checkpoints, run.budget)
     model, tokenizer = run.load(source, trainable=True)
     config.chat_template_kwargs = template_kwargs(tokenizer)
-    monitor = Monitor(run.folder, config.num_generations, stop_tokens(model, tokenizer))
+    prompts, curriculum = run.episodes.prompts(prompts_needed(config)), run.episodes.curriculum()
+    monitor = Monitor(run.folder, config.num_generations, stop_tokens(model, tokenizer), curriculum)
     trainer = GRPOTrainer(
         model,
-        reward_funcs=[log_episodes, monitor.record_rollouts],
+        reward_funcs=[log_episodes, monitor.record_rollouts, *([curriculum.observe] if curriculum else [])],
         args=config,
-        train_dataset=run.episodes.prompts(prompts_needed(config)),
+        train_dataset=curriculum.adapt(prompts) if curriculum else prompts,
         processing_class=tokenizer,
-        environment_factory=run.episodes.factories,
+        environment_factory=(curriculum or run.episodes).factories,
+        callbacks=[curriculum] if curriculum else None,
     )
     trainer.add_callback(_Watcher(run, monitor, trainer))
     return trainer

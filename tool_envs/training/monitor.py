@@ -11,6 +11,7 @@ from tool_envs.chat import Message
 from tool_envs.records import EpisodeRecord, JsonlWriter, MetricsRecord, StopReason, layout
 from tool_envs.rollouts import is_well_formed, rollout_errors
 from tool_envs.tools import ToolEnv
+from tool_envs.training.curriculum import AdaptiveCurriculum
 from tool_envs.training.folder import RunFolder
 
 _WINDOW = 5
@@ -20,7 +21,14 @@ _EQUAL_SHARE, _CUT_SHARE, _SOLVED_SHARE = 0.9, 0.25, 0.8
 class Monitor:
     """Collects each step's rollouts from all the processes, and has the first one write them down."""
 
-    def __init__(self, folder: RunFolder, group_size: int, stop_tokens: Collection[int]) -> None:
+    def __init__(
+        self,
+        folder: RunFolder,
+        group_size: int,
+        stop_tokens: Collection[int],
+        curriculum: AdaptiveCurriculum | None = None,
+    ) -> None:
+        self._curriculum = curriculum
         self._folder, self._group_size, self._stop_tokens = folder, group_size, stop_tokens
         self._rollouts: list[EpisodeRecord] = []
         self._recent: deque[MetricsRecord] = deque(maxlen=_WINDOW)
@@ -71,7 +79,8 @@ class Monitor:
             return
         size = self._group_size
         groups = [rollouts[start : start + size] for start in range(0, len(rollouts), size)]
-        metrics = MetricsRecord(iteration=iteration, loss=loss, kl=kl, **_measure(groups) if groups else {})
+        measured = _measure(groups) | self._levels(rollouts) if groups else {}
+        metrics = MetricsRecord(iteration=iteration, loss=loss, kl=kl, **measured)
         with JsonlWriter(self._folder.path / layout.METRICS) as file:
             file.write(metrics)
         self._folder.log(
@@ -88,6 +97,13 @@ class Monitor:
                     file.write(rollout)
             self._recent.append(metrics)
             self._advise()
+
+    def _levels(self, rollouts: list[EpisodeRecord]) -> dict[str, Any]:
+        if not (curriculum := self._curriculum):
+            return {}
+        tasks = sorted({(rollout.env, rollout.task) for rollout in rollouts})
+        levels = {f"{env}/{task}": round(curriculum.level(env, task), 4) for env, task in tasks}
+        return {"ladder": curriculum.difficulties, "levels": levels}
 
     def _advise(self) -> None:
         if len(self._recent) < _WINDOW:

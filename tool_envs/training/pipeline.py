@@ -59,6 +59,7 @@ def check(recipe: Recipe, folder: RunFolder) -> Episodes:
         check_trackers(sft_config(recipe, recipe.warm_start, folder.warm_start_checkpoints))
     check_trackers(grpo_config(recipe, folder.checkpoints))
     episodes = Episodes(recipe)
+    episodes.curriculum()
     if recipe.warm_start:
         episodes.check_references()
     return episodes

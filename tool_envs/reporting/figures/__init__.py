@@ -12,6 +12,7 @@ from tool_envs.reporting.figures.bars import (
     score_by_task,
 )
 from tool_envs.reporting.figures.canvas import HEIGHT, STYLE, Drawing, Sources
+from tool_envs.reporting.figures.curriculum import levels, no_signal
 from tool_envs.reporting.figures.episodes import score_against_reward, score_distribution
 from tool_envs.reporting.figures.held_out import checkpoints
 from tool_envs.reporting.figures.steps import loss_and_kl, reward
@@ -27,6 +28,8 @@ FIGURES = (
     score_by_simulator,
     score_distribution,
     reward_by_task,
+    levels,
+    no_signal,
     loss_and_kl,
     score_against_reward,
 )

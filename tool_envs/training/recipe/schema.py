@@ -80,6 +80,7 @@ class Recipe(_Section):
     curriculum: Annotated[list[Stage], Field(min_length=1)] = Field(
         default_factory=lambda: [Stage(difficulty={DEFAULT_DIFFICULTY: 1})]
     )
+    adaptive: bool = False
     warm_start: WarmStart | None = None
     grpo: Options = Field(default_factory=dict)
     eval: Evaluation = Field(default_factory=Evaluation)

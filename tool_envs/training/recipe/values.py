@@ -22,6 +22,12 @@ def _no_switch(value: Any) -> Any:
     return value
 
 
+def _equal_shares(value: Any) -> Any:
+    """A name, or a list of names, as a mix."""
+    names = value if isinstance(value, list) else [value]
+    return dict.fromkeys(names, 1) if all(isinstance(name, str) for name in names) else value
+
+
 def _thinking_switches(options: dict[str, Any]) -> dict[str, Any]:
     """To a template the word `no` is true, so it would turn thinking on."""
     switches = {key: switch(value) for key, value in options.items() if key.endswith("thinking")}
@@ -30,11 +36,7 @@ def _thinking_switches(options: dict[str, Any]) -> dict[str, Any]:
 
 PositiveCount = Annotated[int, BeforeValidator(_no_switch), Field(gt=0)]
 Weight = Annotated[float, Field(gt=0)]
-Mix = Annotated[
-    dict[str, Weight],
-    BeforeValidator(lambda value: {value: 1} if isinstance(value, str) else value),
-    Field(min_length=1),
-]
+Mix = Annotated[dict[str, Weight], BeforeValidator(_equal_shares), Field(min_length=1)]
 Names = Annotated[
     list[str],
     BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
