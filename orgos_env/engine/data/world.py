@@ -1,8 +1,8 @@
 """The records, and the journal of every change to them."""
 
 from collections.abc import Iterable, Mapping, ValuesView
-from functools import lru_cache
-from itertools import repeat
+from functools import cache, lru_cache
+from itertools import repeat, starmap
 from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
@@ -17,9 +17,9 @@ R = TypeVar("R", bound=NamedTuple)
 CREATED = "created"
 
 
-@lru_cache(maxsize=16)
-def _ids(prefix: str) -> tuple[str, ...]:
-    return tuple(f"{prefix}-{number}" for number in range(1000, 10000))
+@cache
+def _suffixes() -> tuple[str, ...]:
+    return tuple(f"-{number}" for number in range(1000, 10000))
 
 
 def changed(record: R, values: Mapping[str, Any]) -> R:
@@ -32,7 +32,7 @@ def changed(record: R, values: Mapping[str, Any]) -> R:
     return tuple.__new__(type(record), items)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _places(kind: type[NamedTuple]) -> dict[str, int]:
     return {field: place for place, field in enumerate(kind._fields)}
 
@@ -61,15 +61,11 @@ class World:
 
     `put` and `fill` set the scene. `update` and `create` are for operations: they write to the journal, from
     which damage is judged.
-
-    Args:
-        pooled: Keep every possible id of each prefix, 0.6 MB each, so that worlds are quicker to fill.
     """
 
-    __slots__ = ("_own", "_pooled", "_prefixes", "_salt", "_sorted", "_tables", "journal", "now")
+    __slots__ = ("_own", "_prefixes", "_salt", "_sorted", "_tables", "journal", "now")
 
-    def __init__(self, prefixes: Mapping[type, str], draw: Draw, *, pooled: bool = False) -> None:
-        self._pooled = pooled
+    def __init__(self, prefixes: Mapping[type, str], draw: Draw) -> None:
         self._prefixes: Mapping[type, str] = _ByKind(prefixes)
         self._salt = draw.integer(0, 2**32)
         self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in prefixes})
@@ -80,14 +76,10 @@ class World:
 
     def fork(self) -> "World":
         twin = object.__new__(World)
-        twin._prefixes, twin._salt, twin.journal, twin.now = (
-            self._prefixes,
-            self._salt,
-            self.journal,
-            self.now,
-        )
+        twin._prefixes, twin._salt = self._prefixes, self._salt
+        twin.journal, twin.now = self.journal, self.now
         twin._tables, twin._sorted = _ByKind(self._tables), self._sorted.copy()
-        twin._pooled, twin._own, self._own = self._pooled, set(), set()
+        twin._own, self._own = set(), set()
         return twin
 
     def _writable(self, kind: type) -> dict[str, Record]:
@@ -136,9 +128,7 @@ class World:
     def new_ids(self, kind: type, count: int, draw: Draw) -> list[str]:
         """Random ids for a table that is still empty."""
         prefix = self._prefixes[kind]
-        if self._pooled:
-            return draw.sample(_ids(prefix), count)
-        return [*map(prefix.__add__, draw.sample(_ids(""), count))]
+        return [prefix + suffix for suffix in draw.sample(_suffixes(), count)]
 
     def new_id(self, kind: type, draw: Draw | None = None) -> str:
         """One more random id. An operation has no generator, so the world derives one from its own state."""
@@ -168,7 +158,8 @@ class World:
             raise TypeError(f"{kind.__name__} takes a column for each of: {', '.join(kind._fields[1:])}.")
         defaults = map(repeat, map(kind._field_defaults.get, kind._fields[1 + len(columns) :]))
         rows = zip(ids, *columns, *defaults, strict=False)
-        self._writable(kind).update(zip(ids, map(tuple.__new__, repeat(kind), rows), strict=True))
+        records = starmap(tuple.__new__, zip(repeat(kind), rows))
+        self._writable(kind).update(zip(ids, records, strict=True))
 
     def update(self, record: NamedTuple, **values: Any) -> Result:
         """Set fields, and journal those that differ. Returns the id and the values, as a write's result."""
