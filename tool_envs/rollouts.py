@@ -9,6 +9,7 @@ from typing import Any
 from orgos_env.core.thinking import split_thinking
 from tool_envs.chat import Message, function_of
 from tool_envs.errors import UsageError
+from tool_envs.statistics.slicing import slices_of
 from tool_envs.tools import ToolEnv, call_tool, tool_names
 from tool_envs.tools.lookup import loaded_class
 
@@ -69,6 +70,7 @@ def log_episodes(
 
     It logs means per rollout: `episodes/score`, `episodes/success_rate`, `episodes/well_formed_rate`,
     `episodes/errors`, `episodes/errors/CODE` and `episodes/SIMULATOR/PART` for each part of the breakdown.
+    Domains share the name `domains`, and add the score as `episodes/by_task/TASK`, by difficulty and by tag.
     `AsyncGRPOTrainer` takes no metrics from a reward function, so there each group's means are printed.
     """
     if environments is None:
@@ -93,14 +95,18 @@ def log_episodes(
 
 
 def _metrics(tools: ToolEnv, errors: Counter[str]) -> dict[str, float]:
-    grade, simulator = tools.grade, tools.env.simulator.name
+    grade, episode = tools.grade, tools.env.episode
+    owner, slices = episode.key.env, []
+    if episode.simulator.digest:
+        owner, slices = "domains", slices_of(episode.key, episode.state.tags)
     return {
         "score": grade.score,
         "success_rate": grade.success,
         "well_formed_rate": is_well_formed(errors),
         "errors": errors.total(),
         **{f"errors/{code}": errors[code] for code in sorted(_seen_codes)},
-        **{f"{simulator}/{part}": value for part, value in grade.breakdown.items()},
+        **{f"{owner}/{part}": value for part, value in grade.breakdown.items()},
+        **{f"by_{way}/{name}": grade.score for way, name in slices if way != "simulator"},
     }
 
 

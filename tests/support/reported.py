@@ -82,7 +82,7 @@ def write_suite(folder, simulators=100):
                 "goals": {f"{env} is up to date": solved},
                 "reward": solved - 0.1,
             }
-            rows.append(record(seed, float(solved), **fields).model_dump() | {"tags": tags})
+            rows.append(record(seed, float(solved), tags=tags, **fields).model_dump())
         write_rows(layout.stage_folder(folder, stage) / layout.EPISODES, rows)
     paid = [{f"{env}/{task}": step / 10 for env in names[step::10] for task in TASKS} for step in range(10)]
     write_rows(

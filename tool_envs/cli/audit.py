@@ -1,27 +1,35 @@
 """`orgos audit`: try to game the reward."""
 
+import multiprocessing
+import os
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 import typer
 
 from orgos_env.audit import ProbeName, Report, Verdict
 from orgos_env.audit import audit as run_audit
 from orgos_env.audit.runner import DEFAULT_EPISODES, pairs
+from orgos_env.core import SimulatorEnv
 from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.cli import options
 from tool_envs.cli.terminal import progress, say, table
 from tool_envs.errors import UsageError, user_options
-from tool_envs.tools import FACTORIES, simulator_of
+from tool_envs.tools import FACTORIES, suite
 from tool_envs.tools.lookup import tool_class
 
 _MOST_COLUMNS = 4
 
+_EnvClass = type[SimulatorEnv[Any]]
+_Plan = dict[_EnvClass, list[str]]
+
 
 def audit(
-    env: Annotated[str | None, options.ENV] = None,
+    env: Annotated[list[str] | None, options.ENV] = None,
+    styles: options.Styles = 1,
+    max_tools: options.MaxTools = None,
     tasks: options.Tasks = None,
     difficulty: Annotated[str | None, options.DIFFICULTY] = None,
     split: options.Split = DEFAULT_SPLIT,
@@ -33,26 +41,56 @@ def audit(
     strict: Annotated[
         bool, typer.Option("--strict", help="Also exit 1 if a probe that applies was not tried.")
     ] = False,
+    jobs: Annotated[
+        int, typer.Option(min=0, help="Simulators to audit at once. 0 is one for each core.")
+    ] = 1,
 ) -> None:
-    """Try to game the reward: by default, of every simulator, task and difficulty. Exits 1 on any finding."""
-    reports = {}
-    for name, chosen in _plan([env] if env else list(FACTORIES), tasks or [], difficulty).items():
-        simulator = simulator_of(name)
+    """Try to game the reward, in every task and difficulty. Exits 1 on any finding.
+
+    By default it audits orgos, trial_audit and workload. Repeat --env for several simulators or sets.
+    """
+    factories = suite(env or FACTORIES.values(), styles=styles, max_tools=max_tools)
+    classes = [tool_class(each).env_class for each in factories.values()]
+    plan = _plan(classes, tasks or [], difficulty)
+    run_and_print(plan, difficulty, split, seed, episodes, verbose=verbose, strict=strict, jobs=jobs)
+
+
+def run_and_print(
+    plan: _Plan,
+    difficulty: str | None,
+    split: str,
+    seed: int,
+    episodes: int,
+    *,
+    verbose: bool = False,
+    strict: bool,
+    jobs: int = 1,
+) -> None:
+    """Audit the tasks of each environment class, and exit with 1 unless all pass."""
+    sizes = {}
+    for env_class, chosen in plan.items():
         with user_options():
-            cells = pairs(simulator, chosen, difficulty)
-            simulator.key(seed + episodes - 1, *cells[0], split)
-        total = episodes * len(cells)
-        with progress(f"Auditing {simulator.name}") as tick:
-            done = count(1)
-            reports[simulator.name] = run_audit(
-                tool_class(name).env_class,
-                tasks=chosen,
-                difficulties=difficulty,
-                split=split,
-                episodes=episodes,
-                seed=seed,
-                progress=lambda _: tick(next(done), total),  # noqa: B023
-            )
+            cells = pairs(env_class.simulator, chosen, difficulty)
+            env_class.simulator.key(seed + episodes - 1, *cells[0], split)
+        sizes[env_class] = episodes * len(cells)
+    run = partial(run_audit, difficulties=difficulty, split=split, episodes=episodes, seed=seed)
+    reports, done, total = {}, 0, sum(sizes.values())
+    with progress("Auditing") as tick:
+
+        def advance(episodes: int) -> None:
+            nonlocal done
+            done += episodes
+            tick(done, total)
+
+        if (workers := min(jobs or os.cpu_count() or 1, len(plan))) == 1:
+            for each, chosen in plan.items():
+                reports[each.simulator.name] = run(each, tasks=chosen, progress=lambda _: advance(1))
+        else:
+            with multiprocessing.get_context("spawn").Pool(workers) as pool:
+                started = {each: pool.apply_async(run, [each], {"tasks": plan[each]}) for each in plan}
+                for each, result in started.items():
+                    reports[each.simulator.name] = result.get()
+                    advance(sizes[each])
     whole = Report(tuple(verdict for report in reports.values() for verdict in report.verdicts), strict)
     columns = reports if len(reports) <= _MOST_COLUMNS else {f"{len(reports)} simulators": whole}
     table(
@@ -63,18 +101,21 @@ def audit(
         _print_details(name, report, verbose)
     where = f"on seeds {seed} to {seed + episodes - 1} of the {split} split"
     say(f"\n{whole.headline(where)}")
+    failed = [name for name, each in reports.items() if not Report(each.verdicts, strict).passed]
+    if failed and columns is not reports:
+        say(f"Not passed by {len(failed)} of {len(reports)} simulators: {', '.join(failed)}.")
     if whole.findings:
         say("To see a finding, pipe its calls into `orgos play` with the same options.")
     if not whole.passed:
         raise typer.Exit(1)
 
 
-def _plan(envs: Sequence[str], tasks: Sequence[str], difficulty: str | None) -> dict[str, list[str]]:
+def _plan(envs: Sequence[_EnvClass], tasks: Sequence[str], difficulty: str | None) -> _Plan:
     """The tasks to audit in each simulator that has any of those asked for, at the difficulty asked for."""
     plan = {}
     known: dict[str, str] = {}
     for env in envs:
-        simulator = simulator_of(env)
+        simulator = env.simulator
         names = {name: simulator.task_name(name) for name in (*simulator.tasks, *simulator.aliases)}
         known |= names
         if chosen := [names[task] for task in tasks or names if task in names]:
@@ -86,8 +127,8 @@ def _plan(envs: Sequence[str], tasks: Sequence[str], difficulty: str | None) -> 
     return {env: chosen for env, chosen in plan.items() if _offers(env, chosen, difficulty)} or plan
 
 
-def _offers(env: str, tasks: Sequence[str], difficulty: str | None) -> bool:
-    simulator = simulator_of(env)
+def _offers(env: _EnvClass, tasks: Sequence[str], difficulty: str | None) -> bool:
+    simulator = env.simulator
     levels = [level for level in simulator.difficulties if difficulty in (None, level)]
     return any(task in simulator.offered(level) for level in levels for task in tasks)
 

@@ -12,12 +12,17 @@ from orgos_env.core import EpisodeKey
 from orgos_env.core.result import echo
 from tool_envs.cli import options
 from tool_envs.cli.scores import estimate
-from tool_envs.cli.terminal import say, table
+from tool_envs.cli.sections import needs_sections, sections
+from tool_envs.cli.terminal import Section, say, tables
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, layout, read_episodes
 from tool_envs.records.files import find
 from tool_envs.statistics import Outcome, difference, pair
+from tool_envs.statistics.slicing import WAYS, slices_of
 
+_Pairs = list[tuple[Outcome, Outcome]]
+_Tags = dict[EpisodeKey, tuple[str, ...]]
+_HEADER = ("episodes", "score A", "score B", "score B - A [95%]", "success B - A [95%]")
 _Source = Annotated[
     Path, typer.Argument(parser=options.path, help="An evaluation's folder, or its episodes.jsonl.")
 ]
@@ -25,20 +30,14 @@ _Source = Annotated[
 
 def compare(a: _Source, b: _Source, as_json: options.AsJson = False) -> None:
     """Show the difference (B - A), paired by episode, with its 95% interval."""
-    seen: set[EpisodeKey] = set()
+    seen: _Tags = {}
     pairs = pair(_records(a, seen), _records(b, seen))
     whole = difference(pairs.values())
     if as_json:
         say(whole.model_dump_json(indent=2))
         return
-    by_task: defaultdict[str, list[tuple[Outcome, Outcome]]] = defaultdict(list)
-    for key, both in pairs.items():
-        by_task[f"{key.env}/{key.task}"].append(both)
-    if len(by_task) > 1:
-        by_task["all"] = list(pairs.values())
     say(f"A: {a}\nB: {b}\n")
-    header = ["", "episodes", "score A", "score B", "score B - A [95%]", "success B - A [95%]"]
-    table(header, ([name, *_cells(part)] for name, part in by_task.items()))
+    _print_tables(pairs, seen)
     say()
     low, high = whole.mean_score_interval or (0.0, 0.0)
     if low > 0 or high < 0:
@@ -49,7 +48,22 @@ def compare(a: _Source, b: _Source, as_json: options.AsJson = False) -> None:
         say(f"Left out: {unpaired} episodes that do not have a score in both.")
 
 
-def _records(source: Path, seen: set[EpisodeKey]) -> Iterator[EpisodeRecord]:
+def _print_tables(pairs: dict[EpisodeKey, tuple[Outcome, Outcome]], tags: _Tags) -> None:
+    by_task = defaultdict[str, _Pairs](list)
+    ways = {way: defaultdict[str, _Pairs](list) for way in WAYS}
+    for key, both in pairs.items():
+        by_task[f"{key.env}/{key.task}"].append(both)
+        for way, name in slices_of(key, tags[key]):
+            ways[way][name].append(both)
+    rows, below = dict(by_task), []
+    if needs_sections(by_task, ways):
+        rows, below = {}, sections(ways, _HEADER, _cells, lambda part: difference(part).mean_score)
+    if len(rows) != 1:
+        rows["all"] = list(pairs.values())
+    tables([Section(["", *_HEADER], [[name, *_cells(part)] for name, part in rows.items()]), *below])
+
+
+def _records(source: Path, seen: _Tags) -> Iterator[EpisodeRecord]:
     if source.name == layout.SUMMARY:  # Pairing takes the episodes, which lie beside it.
         source = source.parent
     path = source / layout.EPISODES if source.is_dir() else source
@@ -62,11 +76,11 @@ def _records(source: Path, seen: set[EpisodeKey]) -> Iterator[EpisodeRecord]:
         if (policy := policy or record.policy) != record.policy:
             both = f"{echo(policy)} and {echo(record.policy)}"
             raise UsageError(f"{path} holds the episodes of {both}. Give each policy a file of its own.")
-        seen.add(record.key)
+        seen[record.key] = record.tags
         yield record
 
 
-def _cells(pairs: list[tuple[Outcome, Outcome]]) -> list[str]:
+def _cells(pairs: _Pairs) -> list[str]:
     gain = difference(pairs)
     return [
         str(gain.episodes),

@@ -8,15 +8,17 @@ import typer
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.cli import model_options, options
 from tool_envs.cli.scores import print_summary
-from tool_envs.cli.terminal import progress, say
+from tool_envs.cli.terminal import progress, say, some
 from tool_envs.errors import UsageError
 from tool_envs.evaluation import evaluate
 from tool_envs.evaluation.folder import check_free
 from tool_envs.evaluation.named import NAMES, named_policy
 from tool_envs.evaluation.plan import EvaluationPlan
 from tool_envs.evaluation.rollout import CallProtocol
+from tool_envs.sampling import tasks_of
 from tool_envs.statistics import check_prices
-from tool_envs.tools import EnvSpec, task_names, tool_class
+from tool_envs.tools import Factory, suite, tool_class
+from tool_envs.tools.sets import with_tools
 
 _REQUESTS_AT_ONCE = 4
 
@@ -28,6 +30,8 @@ def evaluate_policy(
         Path | None, typer.Option(parser=options.path, help="The folder for the episodes and their summary.")
     ] = None,
     env: options.Env = "orgos",
+    styles: options.Styles = 1,
+    max_tools: options.MaxTools = None,
     tasks: options.Tasks = None,
     tools: Annotated[
         list[str] | None,
@@ -66,7 +70,7 @@ def evaluate_policy(
 ) -> None:
     """Score a policy, with 95% intervals.
 
-    By default it plays every task at medium. Repeat --difficulty to play --episodes of each.
+    By default it plays every task of each simulator at medium. Repeat --difficulty to play --episodes of each.
     """
     selection: dict[str, Any] = {
         "episodes": episodes,
@@ -77,8 +81,8 @@ def evaluate_policy(
         "seed": seed,
     }
     # Loading a model can take minutes, so these mistakes are found first.
-    factory = _offering(env, tools or ["all"], tasks)
-    plan = EvaluationPlan(factory, **selection)
+    factories = _offering(suite(env, styles=styles, max_tools=max_tools), tools or ["all"], tasks)
+    plan = EvaluationPlan(factories, **selection)
     if out:
         check_free(out, resume=resume)
     prices = _given({"input": price_input, "output": price_output, "cached": price_cached})
@@ -110,7 +114,7 @@ def evaluate_policy(
     with progress("Evaluating") as tick:
         summary = evaluate(
             player,
-            factory,
+            factories,
             **selection,
             concurrency=concurrency or _REQUESTS_AT_ONCE,
             out=out,
@@ -130,6 +134,8 @@ def evaluate_policy(
         share = f"{summary.policy_errors} of {len(plan)}"
         say(f"The policy failed in {share} trials, which the figures leave out.{again}")
         say(f"With those counted as 0, the mean score is {summary.mean_score_with_errors_as_zero:.3f}.")
+    if plan.left_out:
+        say(f"Left out, since they offer none of these tasks and difficulties: {some(plan.left_out)}.")
     if out:
         say(f"Saved in {out}")
 
@@ -138,10 +144,11 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _offering(env: str, tools: list[str], tasks: list[str] | None) -> EnvSpec:
-    """The simulator with the tools that a recipe's `tools` would give it."""
+def _offering(factories: dict[str, Factory], tools: list[str], tasks: list[str] | None) -> list[Factory]:
+    """The simulators with the tools that a recipe's `tools` would give them."""
     if tools == ["all"]:
-        return env
+        return list(factories.values())
     if tools == ["tasks"]:
-        return tool_class(env).configure(tasks=tasks or task_names(env))
-    return tool_class(env).configure(tools=tools)
+        chosen = zip(factories.values(), tasks_of(factories, tasks), strict=True)
+        return [tool_class(each).configure(tasks=own) for each, own in chosen]
+    return with_tools(factories.values(), tools)

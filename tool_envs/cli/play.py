@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from orgos_env.core import Catalog, Episode, Finish, Grade, Result
+from orgos_env.core import Catalog, Draw, Episode, Finish, Grade, Result, Simulator
 from orgos_env.core.action import TEXT_LIMIT
 from orgos_env.core.catalog import pick
 from orgos_env.core.decoding import SIZE_LIMIT
@@ -21,7 +21,7 @@ from tool_envs.cli import options
 from tool_envs.cli.shorthand import FINISH, HELP, completions, read_arguments
 from tool_envs.cli.terminal import say
 from tool_envs.errors import user_options
-from tool_envs.tools import simulator_of
+from tool_envs.tools import simulator_of, suite
 from tool_envs.tools.method import call_form, describe
 from tool_envs.tools.schemas import action_schema
 
@@ -32,7 +32,10 @@ or as JSON:     {"operation": OPERATION, "args": {...}}
 
 
 def play(
+    context: typer.Context,
     env: options.Env = "orgos",
+    styles: options.Styles = 1,
+    max_tools: options.MaxTools = None,
     task: Annotated[str | None, typer.Option(help="A task's name. By default the seed picks one.")] = None,
     difficulty: options.DifficultyOption = DEFAULT_DIFFICULTY,
     split: options.Split = DEFAULT_SPLIT,
@@ -40,11 +43,15 @@ def play(
     grade: Annotated[bool, typer.Option(help="Show the grade at the end.")] = True,
 ) -> None:
     """Play one episode, typed or piped in, a call to a line."""
-    simulator = simulator_of(env)
+    factories = suite(env, styles=styles, max_tools=max_tools)
+    difficulty = options.chosen_difficulty(context, difficulty)
+    simulator = _pick(list(map(simulator_of, factories.values())), task, difficulty, seed)
     with user_options():
         key = simulator.key(seed, task, difficulty, split)
     episode = Episode(simulator, key)
     typed = sys.stdin.isatty()
+    if len(factories) > 1:
+        say(f"The seed picked {simulator.name}.\n")
     say(f"{episode.state.briefing.strip()}\n\n{_GUIDE}")
     for line in _typed_lines(episode) if typed else _piped_lines():
         if (result := _answer(episode, line)) is not None:
@@ -54,6 +61,16 @@ def play(
             break
     if grade:
         _print_grade(episode.grade())
+
+
+def _pick(simulators: list[Simulator], task: str | None, difficulty: str, seed: int) -> Simulator:
+    """One that has such an episode. If none has, the first, which will say why."""
+    able = []
+    for simulator in simulators:
+        with suppress(ValueError):
+            simulator.key(seed, task, difficulty)
+            able.append(simulator)
+    return Draw("simulator", seed).choice(able or simulators[:1])
 
 
 def _typed_lines(episode: Episode) -> Iterator[str]:

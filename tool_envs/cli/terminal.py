@@ -4,10 +4,13 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
 _SECONDS_BETWEEN_LINES = 10
+_MOST_NAMES = 10
 
 
 def plain(text: str) -> str:
@@ -26,14 +29,35 @@ def say(text: str = "", *, error: bool = False) -> None:
     print(plain(text).encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
 
 
+def some(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    more = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
+
+
+class Section(NamedTuple):
+    header: Sequence[str]
+    rows: Iterable[Sequence[str]]
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Print aligned columns. A row is one line however narrow the terminal, so no figure is ever cut."""
-    cells = [[plain(" ".join(cell.split())) for cell in row] for row in (header, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    for row in cells:
-        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        say("  ".join(padded).rstrip())
+    tables([Section(header, rows)])
+
+
+def tables(sections: Iterable[Section]) -> None:
+    """Print tables one below another, with their columns in line."""
+    blocks = [
+        [[plain(" ".join(cell.split())) for cell in row] for row in (header, *rows)]
+        for header, rows in sections
+    ]
+    widths = [max(map(cell_len, column)) for column in zip(*chain(*blocks), strict=True)]
+    for position, (header, *rows) in enumerate(blocks):
+        if position:
+            say()
+        for row in (header, ["-" * width for width in widths], *rows):
+            padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+            say("  ".join(padded).rstrip())
 
 
 @contextmanager

@@ -31,6 +31,8 @@ def train(
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint.")] = False,
     env: Annotated[str | None, options.ENV] = None,
+    styles: Annotated[int | None, options.STYLES] = None,
+    max_tools: options.MaxTools = None,
     tasks: options.Tasks = None,
     difficulty: Annotated[str | None, options.DIFFICULTY] = None,
     seed: Annotated[int | None, options.SEED] = None,
@@ -60,6 +62,8 @@ def train(
 
     flags = {
         "env": env,
+        "styles": styles,
+        "max_tools": max_tools,
         "tasks": tasks or None,
         "curriculum": difficulty and [{"difficulty": difficulty}],
         "seed": seed,

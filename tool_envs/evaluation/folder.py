@@ -1,7 +1,7 @@
 """An evaluation's folder: claiming it, and taking up an evaluation that was cut off."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -65,6 +65,16 @@ def claim(folder: Path, settings: Settings, plan: EvaluationPlan, *, resume: boo
         yield scored
 
 
+def check_unedited(folder: Path, was: Mapping[str, str | None], now: Mapping[str, str]) -> None:
+    """Refuse to resume on a domain whose file has changed. The arguments are digests by simulator."""
+    for name, digest in was.items():
+        if digest != now.get(name):
+            raise UsageError(
+                f"Cannot resume {folder}: the file of {name} has changed, and its episodes with it. "
+                "Restore the file, or use another --out."
+            )
+
+
 def _take_up(folder: Path, settings: Settings, plan: EvaluationPlan) -> set[Attempt]:
     def check(name: str, was: object, now: object) -> None:
         if was != now:
@@ -75,6 +85,7 @@ def _take_up(folder: Path, settings: Settings, plan: EvaluationPlan) -> set[Atte
         check("policy", stored.policy, settings.policy)
         check("simulator", sorted(stored.revisions), sorted(settings.revisions))
         check("revision", stored.revisions, settings.revisions)
+        check_unedited(folder, stored.digests, settings.digests)
         for name in settings.options | stored.options:
             check(f"option {name}", stored.options.get(name), settings.options.get(name))
 
@@ -82,6 +93,7 @@ def _take_up(folder: Path, settings: Settings, plan: EvaluationPlan) -> set[Atte
     for record in read_episodes(path):
         check("policy", record.policy, settings.policy)
         check("revision", record.revision, settings.revisions.get(record.env, record.revision))
+        check_unedited(folder, {record.env: record.digest}, settings.digests)
         if record.score is None:
             failed = True
         elif (trial := (record.key, record.trial)) in scored:

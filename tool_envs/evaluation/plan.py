@@ -16,6 +16,7 @@ from tool_envs.sampling import (
 )
 from tool_envs.tools import simulator_of, tool_names
 from tool_envs.tools.lookup import system_prompt
+from tool_envs.tools.sets import digests_of
 
 Attempt = tuple[EpisodeKey, int]
 
@@ -39,6 +40,7 @@ class EvaluationPlan:
     ) -> None:
         self.factories = factories_of(env)
         self.revisions = {name: simulator_of(each).revision for name, each in self.factories.items()}
+        self.digests = digests_of(self.factories)
         self._tasks = dict(zip(self.factories, tasks_of(self.factories, tasks), strict=True))
         self._levels: list[DifficultyMix] = (
             [difficulty] if isinstance(difficulty, str | Mapping) else list(dict.fromkeys(difficulty))

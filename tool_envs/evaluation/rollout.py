@@ -104,10 +104,9 @@ class Rollout:
         outcome: dict[str, object] = {"reward": self._tools.reward}
         if self.stop_reason == "policy_error":
             outcome = {"score": None, "success": None, "breakdown": {}, "goals": {}, "error": self.error}
-        return EpisodeRecord.from_grade(
-            self.key,
+        return EpisodeRecord.from_episode(
+            self.episode,
             self._tools.grade,
-            revision=self.episode.simulator.revision,
             trial=self.trial,
             policy=policy,
             stop_reason=self.stop_reason,

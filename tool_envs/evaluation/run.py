@@ -52,8 +52,8 @@ def evaluate(
     Args:
         policy: A function from the messages and the tools' schemas to the next assistant message, a name
             as `orgos eval --policy` takes it, an `HFPolicy` or an `OpenAIPolicy`.
-        env: A name, a factory, "package.module:Class", or several of them.
-        episodes: Episodes per task.
+        env: A name, a domain file, a factory, "package.module:Class", or several, such as `suite()`.
+        episodes: Episodes for each task of each simulator.
         trials: Samples of each episode.
         concurrency: How many threads ask the policy at once. An `HFPolicy` batches instead.
         out: The folder for `episodes.jsonl` and `summary.json`. Without it nothing is stored.
@@ -63,7 +63,7 @@ def evaluate(
         seed: Evaluations with different seeds share no episode. Each task and difficulty gets the episodes
             that `make_dataset` gives for it alone, with this seed and split.
         protocol: `tools`, or `json` to send only `action_prompt` at each step.
-        resume: Complete the evaluation in `out`, which must have the same policy, options and revision.
+        resume: Complete the evaluation in `out`, which must have the same policy, options and simulators.
         shard: This process's rank, and the number of processes that split the trials.
         gather: With several processes, what joins their lists, such as `accelerate.utils.gather_object`.
             Each process then gets the whole summary, and only the first one writes.
@@ -106,7 +106,9 @@ def evaluate(
             options = plan.options() | {"protocol": protocol} | player.options()
             if system_prompt is not None:
                 options["system_prompt"] = dict.fromkeys(plan.factories, system_prompt)
-            settings = Settings(policy=player.name, revisions=plan.revisions, options=as_stored(options))
+            settings = Settings(
+                policy=player.name, revisions=plan.revisions, digests=plan.digests, options=as_stored(options)
+            )
             scored = stack.enter_context(claim(folder, settings, plan, resume=resume))
             writer = stack.enter_context(JsonlWriter(folder / layout.EPISODES))
             earlier = read_episodes(folder / layout.EPISODES) if scored else ()

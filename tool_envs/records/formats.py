@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from orgos_env.core.draw import EpisodeKey
+from orgos_env.core.episode import Episode
 from orgos_env.core.grade import Grade
 
 FORMAT = 1
@@ -72,10 +73,14 @@ class EpisodeRecord(Versioned):
 
     env: str
     revision: Count
+    digest: str | None = None
+    """Of the file that defines the simulator, if one does."""
     task: str
     difficulty: str
     split: str
     seed: int
+    tags: tuple[str, ...] = ()
+    """What the request exercises, such as paging."""
     trial: Count = 0
     policy: str
     score: Score | None
@@ -128,6 +133,17 @@ class EpisodeRecord(Versioned):
             "errors": grade.errors,
         }
         return cls.model_validate(graded | fields)
+
+    @classmethod
+    def from_episode(cls, episode: Episode, grade: Grade, **fields: Any) -> Self:
+        """As `from_grade`, with what the episode knows of itself and of its simulator."""
+        simulator = episode.simulator
+        known = {
+            "revision": simulator.revision,
+            "digest": simulator.digest or None,
+            "tags": episode.state.tags,
+        }
+        return cls.from_grade(episode.key, grade, **known | fields)
 
     @property
     def key(self) -> EpisodeKey:

@@ -56,10 +56,15 @@ class Summary(Scores, Versioned):
 
     policy: str | None = None
     revisions: dict[str, Count] = {}
+    digests: dict[str, str] = {}
     trials: Count = 1
     prices: Prices | None = None
-    by_task: dict[str, Scores] = {}
+    by_task_name: dict[str, Scores] = {}
+    """Over all the simulators that have a task of that name."""
     by_difficulty: dict[str, Scores] = {}
+    by_tag: dict[str, Scores] = {}
+    by_simulator: dict[str, Scores] = {}
+    by_task: dict[str, Scores] = {}
 
 
 class Settings(Versioned):
@@ -67,6 +72,7 @@ class Settings(Versioned):
 
     policy: str
     revisions: dict[str, Count]
+    digests: dict[str, str] = {}
     options: dict[str, Any]
 
 

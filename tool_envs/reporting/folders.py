@@ -1,18 +1,27 @@
 """Readers of this library's own run folders, evaluation folders and episodes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from tool_envs.records import RunSummary, Summary, layout, read_json, read_lines, read_metrics, read_text
+from tool_envs.records import (
+    EpisodeRecord,
+    RunSummary,
+    Summary,
+    layout,
+    read_json,
+    read_lines,
+    read_metrics,
+    read_text,
+)
 from tool_envs.records.files import find
-from tool_envs.reporting.source import Checkpoint, Evaluated, Sample, Source, TaggedEpisode, by_step
+from tool_envs.reporting.source import Checkpoint, Evaluated, Sample, Source, by_step
 from tool_envs.reporting.transcripts import Transcript, transcribe
 from tool_envs.statistics import summarize
 
 _ROLLOUTS = "rollouts"
 
-Played = list[tuple[TaggedEpisode, Transcript | None]]
+Played = list[tuple[EpisodeRecord, Transcript | None]]
 
 
 def read_episodes_file(path: Path, name: str) -> list[Source]:
@@ -46,20 +55,23 @@ def read_run(folder: Path, name: str) -> list[Source]:
 
 
 def _read_episodes(path: Path, name: str, *, shown: bool = True) -> list[Evaluated]:
-    """One evaluation, or several if the file joins policies, splits or revisions, whose mean would be nobody's."""
+    """One evaluation, or several if the file joins policies, splits or versions, whose mean would be nobody's."""
     played: Played = [
-        (record.model_copy(update={"messages": []}), transcribe(record, record.tags) if shown else None)
-        for record in read_lines(path, TaggedEpisode)
+        (record.model_copy(update={"messages": []}), transcribe(record) if shown else None)
+        for record in read_lines(path, EpisodeRecord)
     ]
     records = [record for record, _ in played]
     policies, splits = len({r.policy for r in records}) > 1, len({r.split for r in records}) > 1
     revisions = len({(r.policy, r.env, r.revision) for r in records}) > len(
         {(r.policy, r.env) for r in records}
     )
+    versions = {(r.policy, r.env, r.revision, r.digest) for r in records}
+    edited = {env for (_, env, _), count in Counter(each[:3] for each in versions).items() if count > 1}
     parts: defaultdict[str, Played] = defaultdict(list)
     for record, transcript in played:
         marks = (policies * record.policy, splits * record.split, revisions * f"revision {record.revision}")
-        parts[", ".join(filter(None, marks))].append((record, transcript))
+        file = (record.env in edited) * f"{record.env} {record.digest}"
+        parts[", ".join(filter(None, (*marks, file)))].append((record, transcript))
     return [_evaluated(f"{name}: {mark}" if mark else name, part) for mark, part in parts.items()]
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from tool_envs.records import Interval, Scores
-from tool_envs.reporting.ordering import easiest_first
-from tool_envs.reporting.source import Evaluated, TaggedEpisode
+from tool_envs.records import EpisodeRecord, Interval, Scores
+from tool_envs.reporting.source import Evaluated
 from tool_envs.statistics import mean_interval
+from tool_envs.statistics.slicing import easiest_first
 
 MOST_ROWS = {"task": 24, "difficulty": 24, "tag": 16, "simulator": 10}
 
@@ -38,7 +38,7 @@ def slice_scores(stages: Sequence[Evaluated]) -> dict[str, Slices]:
     """By task, and by whatever else divides the episodes in another way."""
     named = [{f"{r.env}/{r.task}" for r in stage.records} or stage.summary.by_task for stage in stages]
     tasks = task_labels(name for names in named for name in names)
-    ways: dict[str, Callable[[TaggedEpisode], Iterable[str]]] = {
+    ways: dict[str, Callable[[EpisodeRecord], Iterable[str]]] = {
         "task": lambda record: [tasks[f"{record.env}/{record.task}"]],
         "difficulty": lambda record: [record.difficulty],
         "tag": lambda record: set(record.tags),
@@ -63,7 +63,7 @@ def slice_scores(stages: Sequence[Evaluated]) -> dict[str, Slices]:
 
 
 def _of_records(
-    records: Iterable[TaggedEpisode], names_of: Callable[[TaggedEpisode], Iterable[str]]
+    records: Iterable[EpisodeRecord], names_of: Callable[[EpisodeRecord], Iterable[str]]
 ) -> dict[str, SliceScore]:
     trials: defaultdict[str, defaultdict[Hashable, list[float]]] = defaultdict(lambda: defaultdict(list))
     for record in records:
@@ -76,11 +76,12 @@ def _of_records(
 
 def _of_summary(stage: Evaluated, way: str, tasks: Mapping[str, str]) -> dict[str, SliceScore]:
     """For an evaluation whose episodes are gone. Means can be pooled, and their intervals cannot."""
-    parts = stage.summary.by_difficulty if way == "difficulty" else stage.summary.by_task
+    summary = stage.summary
+    parts = {"difficulty": summary.by_difficulty, "tag": summary.by_tag}.get(way, summary.by_task)
     groups: defaultdict[str, dict[str, Scores]] = defaultdict(dict)
     for name, scores in parts.items():
-        labels = {"task": tasks.get(name), "difficulty": name, "simulator": name.rpartition("/")[0]}
-        if (label := labels.get(way)) and scores.mean_score is not None:
+        labels = {"task": tasks.get(name), "simulator": name.rpartition("/")[0]}
+        if (label := labels.get(way, name)) and scores.mean_score is not None:
             groups[label][name] = scores
     pooled = {}
     for label, group in groups.items():

@@ -8,11 +8,6 @@ from tool_envs.records import EpisodeRecord, Interval, MetricsRecord, RunSummary
 from tool_envs.reporting.transcripts import Transcript
 
 
-class TaggedEpisode(EpisodeRecord):
-    tags: tuple[str, ...] = ()
-    """What the request exercises, such as paging."""
-
-
 class Sample(NamedTuple):
     """One scored episode."""
 
@@ -38,7 +33,7 @@ class Evaluated:
     name: str
     summary: Summary
     samples: list[Sample] = field(default_factory=list)
-    records: list[TaggedEpisode] = field(default_factory=list)
+    records: list[EpisodeRecord] = field(default_factory=list)
     """Without their messages, which would fill the memory."""
     transcripts: list[Transcript] = field(default_factory=list)
     finished: bool = True

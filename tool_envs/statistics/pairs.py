@@ -11,8 +11,9 @@ from tool_envs.statistics.outcomes import Outcome, average, outcome_of
 
 
 def pair(a: Iterable[EpisodeRecord], b: Iterable[EpisodeRecord]) -> dict[EpisodeKey, tuple[Outcome, Outcome]]:
-    """The mean outcomes of each episode that both evaluations scored. It refuses to pair across revisions."""
+    """The mean outcomes of each episode that both evaluations scored. It refuses to pair across versions."""
     revisions: dict[str, int] = {}
+    digests: dict[str, str | None] = {}
     first: dict[EpisodeKey, list[Outcome]] = {}
     second: dict[EpisodeKey, list[Outcome]] = {}
     for records, outcomes in ((a, first), (b, second)):
@@ -21,6 +22,11 @@ def pair(a: Iterable[EpisodeRecord], b: Iterable[EpisodeRecord]) -> dict[Episode
                 raise UsageError(
                     f"Revisions {revision} and {record.revision} of {record.env} cannot be compared: "
                     "their episodes or scores differ. Evaluate both on one revision."
+                )
+            if digests.setdefault(record.env, record.digest) != record.digest:
+                raise UsageError(
+                    f"The file of {record.env} was edited between these episodes, so they cannot be compared. "
+                    "Evaluate both on one version of it."
                 )
             if outcome := outcome_of(record):
                 outcomes.setdefault(record.key, []).append(outcome)

@@ -10,6 +10,7 @@ from orgos_env.core import EpisodeKey
 from tool_envs.records import EpisodeRecord, Prices, Scores, Summary
 from tool_envs.statistics.intervals import RunningMean
 from tool_envs.statistics.outcomes import Outcome, average, outcome_of
+from tool_envs.statistics.slicing import WAYS, slices_of
 from tool_envs.statistics.usage import Meter
 
 
@@ -93,24 +94,28 @@ def summarize(
     """
     whole = _Totals()
     by_task: defaultdict[str, _Totals] = defaultdict(_Totals)
-    by_difficulty: defaultdict[str, _Totals] = defaultdict(_Totals)
+    ways = {way: defaultdict[str, _Totals](_Totals) for way in WAYS}
+    holders: dict[EpisodeKey, list[_Totals]] = {}
     waiting: defaultdict[EpisodeKey, list[Outcome | None]] = defaultdict(list)
     revisions: dict[str, int] = {}
+    digests: dict[str, str] = {}
     policies: set[str] = set()
-
-    def slices(key: EpisodeKey) -> tuple[_Totals, ...]:
-        return whole, by_task[f"{key.env}/{key.task}"], by_difficulty[key.difficulty]
 
     def close(key: EpisodeKey) -> None:
         outcomes = waiting.pop(key)
-        for totals in slices(key):
+        for totals in holders.pop(key):
             totals.add_episode(outcomes)
 
     for record in records:
         key = record.key
         policies.add(record.policy)
         revisions[record.env] = record.revision
-        for totals in slices(key):
+        if record.digest:
+            digests[record.env] = record.digest
+        if key not in holders:
+            slices = (ways[way][name] for way, name in slices_of(key, record.tags))
+            holders[key] = [whole, by_task[f"{key.env}/{key.task}"], *slices]
+        for totals in holders[key]:
             totals.add_trial(record)
         waiting[key].append(outcome_of(record))
         if len(waiting[key]) == trials:
@@ -122,10 +127,14 @@ def summarize(
         | {
             "policy": policies.pop() if len(policies) == 1 else None,
             "revisions": revisions,
+            "digests": digests,
             "trials": trials or max(whole.pass_k, default=1),
             "prices": prices,
             "by_task": _scores(by_task, prices),
-            "by_difficulty": _scores(by_difficulty, prices),
+            "by_difficulty": _scores(ways["difficulty"], prices),
+            "by_task_name": _scores(ways["task"], prices),
+            "by_tag": _scores(ways["tag"], prices),
+            "by_simulator": _scores(ways["simulator"], prices),
         }
     )
 

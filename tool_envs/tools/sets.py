@@ -1,10 +1,11 @@
 """Sets of simulators, as `GRPOTrainer` takes them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
+from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError
 from tool_envs.tools.base import Factory
-from tool_envs.tools.lookup import EnvSpec, resolve, simulator_of
+from tool_envs.tools.lookup import EnvSpec, resolve, simulator_of, tool_class, tool_names
 
 
 def suite(
@@ -19,6 +20,23 @@ def suite(
         raise UsageError("There are no built-in domains.")
     listed = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     return by_name(map(resolve, listed))
+
+
+def digests_of(factories: Mapping[str, Factory]) -> dict[str, str]:
+    """For the simulators that a file defines, that file's digest."""
+    return {name: digest for name, each in factories.items() if (digest := simulator_of(each).digest)}
+
+
+def with_tools(factories: Iterable[Factory], tools: Sequence[str]) -> list[Factory]:
+    """Each factory with only those of the named tools that are its own."""
+    classes = list(map(tool_class, factories))
+    offered = sorted({name for cls in classes for name in tool_names(cls)})
+    for name in sorted(set(tools).difference(offered)):
+        raise UsageError(f"There is no tool {echo(name)}. {suggest(name, offered)}")
+    for cls in classes:
+        if set(tools).isdisjoint(tool_names(cls)):
+            raise UsageError(f"tools names none of the tools of {simulator_of(cls).name}.")
+    return [cls.configure(tools=set(tools).intersection(tool_names(cls))) for cls in classes]
 
 
 def by_name(factories: Iterable[Factory]) -> dict[str, Factory]:

@@ -45,10 +45,9 @@ class Monitor:
     ) -> list[float]:
         """A reward function that pays nothing. It is TRL's only hook that sees the rollouts."""
         records = [
-            EpisodeRecord.from_grade(
-                tools.env.episode.key,
+            EpisodeRecord.from_episode(
+                tools.env.episode,
                 tools.grade,
-                revision=tools.env.simulator.revision,
                 policy="grpo",
                 stop_reason=self._stop_reason(tools, completion, ids),
                 reward=tools.reward,

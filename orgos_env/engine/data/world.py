@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, ValuesView
 from functools import cache, lru_cache
-from itertools import repeat, starmap
+from itertools import repeat
 from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
@@ -158,7 +158,7 @@ class World:
             raise TypeError(f"{kind.__name__} takes a column for each of: {', '.join(kind._fields[1:])}.")
         defaults = map(repeat, map(kind._field_defaults.get, kind._fields[1 + len(columns) :]))
         rows = zip(ids, *columns, *defaults, strict=False)
-        records = starmap(tuple.__new__, zip(repeat(kind), rows))
+        records = map(tuple.__new__, repeat(kind), rows)
         self._writable(kind).update(zip(ids, records, strict=True))
 
     def update(self, record: NamedTuple, **values: Any) -> Result:

@@ -2,15 +2,14 @@
 
 import json
 import zlib
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from orgos_env.core import EpisodeKey
 from tool_envs.records import EpisodeRecord
-from tool_envs.reporting.ordering import easiest_first
 from tool_envs.reporting.problems import problems_of
 from tool_envs.reporting.transcripts.score import factors
 from tool_envs.reporting.transcripts.turns import turns_of
+from tool_envs.statistics.slicing import easiest_first
 
 _COPIED = {
     "env",
@@ -56,7 +55,7 @@ class Transcript(NamedTuple):
         return self._place + zlib.decompress(self.packed).decode()
 
 
-def transcribe(record: EpisodeRecord, tags: Iterable[str] = ()) -> Transcript:
+def transcribe(record: EpisodeRecord) -> Transcript:
     turns = turns_of(record)
     start = next((i for i, turn in enumerate(turns) if turn["role"] not in ("system", "user")), len(turns))
     outcome = "no score" if record.score is None else "success" if record.success else "failure"
@@ -68,7 +67,7 @@ def transcribe(record: EpisodeRecord, tags: Iterable[str] = ()) -> Transcript:
             "rank": easiest_first(record.difficulty)[0],
             "outcome": outcome,
             "stop": record.stop_reason,
-            "tags": list(tags),
+            "tags": list(record.tags),
             "problems": problems_of(record),
             "goals": list(record.goals.items()),
             "factors": factors(record),

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import chain, zip_longest
 
 from orgos_env.core import Draw, EpisodeKey
-from tool_envs.reporting.ordering import easiest_first
 from tool_envs.reporting.transcripts.entry import Transcript
+from tool_envs.statistics.slicing import easiest_first
 
 
 def choose(transcripts: Iterable[Transcript], budget: int) -> list[Transcript]:

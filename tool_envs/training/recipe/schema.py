@@ -51,8 +51,9 @@ class WarmStart(_Section):
 
 
 class Evaluation(_Section):
-    """The held-out evaluations. `episodes` counts per task."""
+    """The held-out evaluations. `episodes` counts for each task of each simulator."""
 
+    env: Names | None = None
     episodes: PositiveCount = 50
     trials: PositiveCount = 1
     every: PositiveCount | None = None
@@ -66,6 +67,8 @@ class Recipe(_Section):
 
     format: Annotated[int, Field(ge=1, le=FORMAT)] = FORMAT
     env: Mix = Field(default_factory=lambda: {"orgos": 1.0})
+    styles: PositiveCount = 1
+    max_tools: PositiveCount | None = None
     tasks: Names | None = None
     tools: Annotated[Literal["all", "tasks"] | Names, Field(union_mode="left_to_right")] = "tasks"
     reward: Literal["score", "success", "harm_averse"] = "score"
