@@ -11,8 +11,8 @@ from typing import Any, TypeAlias, cast
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.errors import UsageError, as_names
-from tool_envs.tools import FACTORIES, EnvSpec, Factory, check_tools, simulator_of, suite, task_names
-from tool_envs.tools.sets import by_name
+from tool_envs.tools import FACTORIES, EnvSpec, Factory, check_tools, simulator_of, task_names
+from tool_envs.tools.sets import by_name, members_of
 
 EnvMix: TypeAlias = EnvSpec | Mapping[Any, float] | Mapping[str, Factory] | list[Any] | tuple[Any, ...]
 """One simulator; several in equal shares, as a list or as factories by name; or several with their weights."""
@@ -44,7 +44,7 @@ class _Mix:
         return self._choices[bisect(self._bounds, share * self._bounds[-1], hi=len(self._bounds) - 1)]
 
 
-def shares_of(env: EnvMix) -> list[tuple[Factory, float]]:
+def shares_of(env: EnvMix, *, styles: int = 1, max_tools: int | None = None) -> list[tuple[Factory, float]]:
     """The factories of a mix, with their weights. The members of a set, such as "suite", share its weight."""
     if isinstance(env, Mapping) and env and all(map(callable, env.values())):
         named = cast("Mapping[str, Factory]", env)
@@ -54,8 +54,9 @@ def shares_of(env: EnvMix) -> list[tuple[Factory, float]]:
                     f"The key {key!r} must be its simulator's name, {name!r}, as in the dataset."
                 )
         env = list(named.values())
-    sets = [(suite(entry), weight) for entry, weight in weights_of("simulator", env).items()]
-    return [(factory, weight / len(members)) for members, weight in sets for factory in members.values()]
+    weights = weights_of("simulator", env)
+    sets = zip(members_of(weights, styles, max_tools), weights.values(), strict=True)
+    return [(factory, weight / len(members)) for members, weight in sets for factory in members]
 
 
 def factories_of(env: EnvMix) -> dict[str, Factory]:

@@ -1,10 +1,12 @@
 """`orgos audit`: try to game the reward."""
 
-import multiprocessing
 import os
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
+from operator import call
 from typing import Annotated, Any
 
 import typer
@@ -86,10 +88,10 @@ def run_and_print(
             for each, chosen in plan.items():
                 reports[each.simulator.name] = run(each, tasks=chosen, progress=lambda _: advance(1))
         else:
-            with multiprocessing.get_context("spawn").Pool(workers) as pool:
-                started = {each: pool.apply_async(run, [each], {"tasks": plan[each]}) for each in plan}
-                for each, result in started.items():
-                    reports[each.simulator.name] = result.get()
+            with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+                jobs_done = pool.map(call, [partial(run, each, tasks=plan[each]) for each in plan])
+                for each, report in zip(plan, jobs_done, strict=True):
+                    reports[each.simulator.name] = report
                     advance(sizes[each])
     whole = Report(tuple(verdict for report in reports.values() for verdict in report.verdicts), strict)
     columns = reports if len(reports) <= _MOST_COLUMNS else {f"{len(reports)} simulators": whole}

@@ -10,8 +10,7 @@ from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.base import Factory, ToolEnv, tools_for
 from tool_envs.tools.builtin import FACTORIES
 from tool_envs.tools.known import recall
-
-SYSTEM_PROMPT = "Do the task with the tools. When it is done, reply without calling a tool."
+from tool_envs.tools.variants import SYSTEM_PROMPT
 
 EnvSpec: TypeAlias = str | Factory | type[SimulatorEnv[Any]]
 """A built-in name, "package.module:Class", a factory, or an environment class."""

@@ -1,6 +1,7 @@
 """Sets of simulators, as `GRPOTrainer` takes them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError
@@ -16,10 +17,17 @@ def suite(
     max_tools: int | None = None,
 ) -> dict[str, Factory]:
     """Factories by simulator name, for `make_dataset` and for `GRPOTrainer`'s `environment_factory`."""
-    if names is None or held_out or styles != 1 or max_tools is not None:
+    if names is None or held_out:
         raise UsageError("There are no built-in domains.")
     listed = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
-    return by_name(map(resolve, listed))
+    return by_name(chain(*members_of(listed, styles, max_tools)))
+
+
+def members_of(entries: Iterable[EnvSpec], styles: int, max_tools: int | None) -> list[list[Factory]]:
+    """For each entry, the factories that it stands for."""
+    if styles != 1 or max_tools is not None:
+        raise UsageError("styles and max_tools apply to domains, and none is named.")
+    return [[resolve(entry)] for entry in entries]
 
 
 def digests_of(factories: Mapping[str, Factory]) -> dict[str, str]:

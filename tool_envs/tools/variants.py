@@ -13,6 +13,8 @@ from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError, as_names, user_options
 from tool_envs.tools.rewards import score_reward
 
+SYSTEM_PROMPT = "Do the task with the tools. When it is done, reply without calling a tool."
+
 
 class ToolSettings(NamedTuple):
     tools: tuple[str, ...] | None = None
@@ -108,7 +110,8 @@ def _made(variant: Variant) -> _Made:
 def _name(origin: type[Any], settings: ToolSettings) -> str:
     """TRL logs a reward under its class's name, so the name is distinct, and the same in every process."""
     reward = getattr(settings.reward, "__qualname__", type(settings.reward).__qualname__)
-    digest = zlib.crc32(ascii((settings.tools, settings.tasks, reward, settings.system_prompt)).encode())
+    prompt = SYSTEM_PROMPT if settings.system_prompt is None else settings.system_prompt
+    digest = zlib.crc32(ascii((settings.tools, settings.tasks, reward, prompt)).encode())
     name = f"{origin.__name__}_{digest:08x}"
     _NAMES[name] += 1
     return f"{name}_{_NAMES[name]}" if _NAMES[name] > 1 else name

@@ -7,12 +7,13 @@ from typing import Any
 from datasets import concatenate_datasets
 
 from orgos_env.core import Draw, EpisodeKey
-from orgos_env.core.result import echo, suggest
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.datasets import demonstrate, episode_keys, factories_of, make_dataset, make_demos
 from tool_envs.errors import UsageError
-from tool_envs.sampling import tasks_of
-from tool_envs.tools import EnvSpec, Factory, ToolEnv, simulator_of, tool_class, tool_names
+from tool_envs.sampling import EnvMix, shares_of, tasks_of
+from tool_envs.tools import Factory, ToolEnv, simulator_of, tool_class
 from tool_envs.tools.rewards import harm_averse_reward, success_reward
+from tool_envs.tools.sets import with_tools
 from tool_envs.training.curriculum import AdaptiveCurriculum
 from tool_envs.training.recipe import Recipe
 
@@ -27,28 +28,28 @@ class Episodes:
     """Building it checks the recipe's simulators, tasks and difficulties, and that its tools suffice."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self._recipe = recipe
-        # Before the tools are narrowed, so that a misspelt task is reported as that.
-        episode_keys(recipe.env, 0, tasks=recipe.tasks, difficulty=recipe.curriculum[0].difficulty)
-        if isinstance(recipe.tools, list):
-            offered = sorted({name for env in recipe.env for name in tool_names(env)})
-            for name in sorted(set(recipe.tools).difference(offered)):
-                raise UsageError(f"There is no tool {echo(name)}. {suggest(name, offered)}")
-        self.mix = {self._configure(env): weight for env, weight in recipe.env.items()}
+        self._recipe = recipe = _with_default_difficulty(recipe)
+        self.mix = self._configured(recipe.env)
         self.factories = factories_of(self.mix)
+        self.test_factories = factories_of(self._configured(recipe.eval.env) if recipe.eval.env else self.mix)
         self.test_difficulty = recipe.eval.difficulty or recipe.curriculum[-1].difficulty
-        for difficulty in (self.test_difficulty, *(stage.difficulty for stage in recipe.curriculum)):
-            episode_keys(self.mix, 0, tasks=recipe.tasks, difficulty=difficulty)
+        episode_keys(self.test_factories, 0, tasks=recipe.tasks, difficulty=self.test_difficulty)
+        for stage in recipe.curriculum:
+            episode_keys(self.mix, 0, tasks=recipe.tasks, difficulty=stage.difficulty)
 
-    def _configure(self, env: EnvSpec) -> Factory:
-        tools, simulator = self._recipe.tools, simulator_of(env)
-        reward = _REWARDS[self._recipe.reward]
-        if isinstance(tools, list):
-            if not (own := [name for name in tools if name in tool_names(env)]):
-                raise UsageError(f"tools names none of the tools of {simulator.name}.")
-            return tool_class(env).configure(tools=own, reward=reward)
-        tasks = [task for task in self._recipe.tasks or () if task in {*simulator.tasks, *simulator.aliases}]
-        return tool_class(env).configure(tasks=tasks if tasks and tools == "tasks" else None, reward=reward)
+    def _configured(self, env: EnvMix) -> dict[Factory, float]:
+        recipe = self._recipe
+        shares = shares_of(env, styles=recipe.styles, max_tools=recipe.max_tools)
+        factories = [factory for factory, _ in shares]
+        if isinstance(recipe.tools, list):
+            factories = with_tools(factories, recipe.tools)
+        return {self._configure(each): weight for each, (_, weight) in zip(factories, shares, strict=True)}
+
+    def _configure(self, factory: Factory) -> Factory:
+        recipe, simulator = self._recipe, simulator_of(factory)
+        own = [task for task in recipe.tasks or () if task in {*simulator.tasks, *simulator.aliases}]
+        tasks = own if own and recipe.tools == "tasks" else None
+        return tool_class(factory).configure(tasks=tasks, reward=_REWARDS[recipe.reward])
 
     def demos(self, purpose: str, size: int) -> Any:
         """Demonstrations from the `train` split. Those for different purposes share no episode."""
@@ -82,7 +83,7 @@ class Episodes:
 
     def test_rollouts(self) -> int:
         """How many rollouts an evaluation plays."""
-        tasks = sum(map(len, tasks_of(self.factories, self._recipe.tasks)))
+        tasks = sum(map(len, tasks_of(self.test_factories, self._recipe.tasks)))
         return tasks * len(self.test_difficulty) * self._recipe.eval.episodes * self._recipe.eval.trials
 
     def check_references(self) -> None:
@@ -112,3 +113,11 @@ class Episodes:
             seed = Draw(purpose, recipe.seed, position).integer(0, 2**31 - 1)
             options = {"tasks": recipe.tasks, "difficulty": stage.difficulty, "seed": seed}
             yield bounds[position + 1] - bounds[position], options
+
+
+def _with_default_difficulty(recipe: Recipe) -> Recipe:
+    """In the default curriculum, a simulator that lacks the default difficulty plays its nearest."""
+    if [stage.difficulty for stage in recipe.curriculum] != [{DEFAULT_DIFFICULTY: 1}]:
+        return recipe
+    stage = recipe.curriculum[0].model_copy(update={"difficulty": {DEFAULT_DIFFICULTY: 1.0}})
+    return recipe.model_copy(update={"curriculum": [stage]})

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,7 +15,20 @@ from typing import TypeAlias
 from filelock import FileLock, Timeout
 
 from tool_envs.errors import UsageError
-from tool_envs.records import EpisodeRecord, MetricsRecord, layout, read_lines, write_atomic, write_lines
+from tool_envs.evaluation.folder import check_unedited
+from tool_envs.records import (
+    EpisodeRecord,
+    MetricsRecord,
+    Settings,
+    layout,
+    read_json,
+    read_lines,
+    write_atomic,
+    write_json,
+    write_lines,
+)
+from tool_envs.tools import Factory
+from tool_envs.tools.sets import digests_of
 from tool_envs.training.recipe import Recipe, load_recipe
 
 Tick: TypeAlias = Callable[[int, int], None]
@@ -93,6 +106,14 @@ class RunFolder:
             finally:
                 if new and not (self.path / layout.EVAL).exists():
                     self._release()
+
+    def hold_to(self, factories: Mapping[str, Factory]) -> None:
+        """Note the digests of a new run's domains, and refuse to resume one whose domain has been edited."""
+        path, digests = self.checkpoints / layout.SETTINGS, digests_of(factories)
+        if path.is_file():
+            check_unedited(self.path, read_json(path, Settings).digests, digests)
+        elif digests:
+            write_json(path, Settings(policy="grpo", revisions={}, digests=digests, options={}))
 
     def _release(self) -> None:
         """A run that stops before its baseline leaves nothing behind, so the mended command can use the folder."""

@@ -32,6 +32,7 @@ def run_recipe(recipe: Recipe, folder: RunFolder, resume: bool) -> RunSummary:
     episodes = check(recipe, folder)
     with ExitStack() as claim, folder.naming_failed_writes(), _without_library_bars():
         on_first(lambda: claim.enter_context(folder.claim(recipe, resume)))
+        on_first(lambda: folder.hold_to(episodes.factories | episodes.test_factories))
         if not on_first((folder.path / layout.SUMMARY).exists):
             _train(recipe, folder, episodes)
         on_first(lambda: write_report([folder.path], folder.path))
@@ -95,7 +96,8 @@ def _train(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> None:
         folder.log(
             "TRAIN_CONFIG",
             model=recipe.model,
-            env=",".join(episodes.factories),
+            env=",".join(recipe.env),
+            simulators=len(episodes.factories),
             seed=recipe.seed,
             hardware=processes.hardware(),
             max_completion_length=run.budget.completion,

@@ -43,7 +43,7 @@ class Run:
         )
         summary = evaluate(
             policy,
-            list(self.episodes.mix),
+            self.episodes.test_factories,
             episodes=settings.episodes,
             trials=settings.trials,
             tasks=self.recipe.tasks,
