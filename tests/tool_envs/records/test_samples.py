@@ -64,7 +64,7 @@ def test_the_run_reports_the_gain_that_it_stored_with_every_figure(tmp_path):
         s.mean_score for s in stored.stages.values()
     ]
     assert [checkpoint.step for checkpoint in source.checkpoints] == [0, 2, 4]
-    assert len(report.plots) == 5
+    assert len(report.plots) == 6
     assert f"<dt>trl</dt><dd>{stored.versions['trl']}</dd>" in report.page.read_text()
 
 

@@ -222,7 +222,8 @@ def test_an_evaluation_with_no_rewards_gets_no_scatter(tmp_path):
 
 
 def test_a_run_of_one_task_and_one_difficulty_draws_each_thing_once():
-    assert drawn(RUN) == {"reward", "checkpoints", "score_by_task", "score_distribution", "loss_and_kl"}
+    by_step = {"reward", "no_signal", "loss_and_kl"}
+    assert drawn(RUN) == by_step | {"checkpoints", "score_by_task", "score_distribution"}
     assert len(panels(figures.checkpoints, RUN)) == 1
 
 

@@ -10,6 +10,7 @@ import nbformat
 import pytest
 from accelerate.commands.config.config_args import load_config_from_file
 
+from tests.support.slope import SLOPE
 from tests.support.training import BRIEF, ROOT, child_environment, lines, logged, write_recipe
 from tool_envs.training import load_recipe, pipeline
 from tool_envs.training.folder import RunFolder
@@ -57,10 +58,13 @@ def test_the_notebook_runs_and_shows_the_report(tmp_path, monkeypatch):
 def test_two_processes_write_one_consistent_folder(tmp_path):
     given = write_recipe(
         tmp_path,
+        env=SLOPE,
+        curriculum=[{"difficulty": ["easy", "medium", "hard"]}],
+        adaptive=True,
         warm_start={"episodes": 32, "stop_at_loss": 0.01, "sft": {"eval_steps": 1}},
         # A group is larger than one process's batch, so it spans both.
-        grpo=BRIEF["grpo"] | {"max_steps": 3, "num_generations": 8, "save_steps": 2},
-        eval={"episodes": 5, "every": 2},
+        grpo=BRIEF["grpo"] | {"max_steps": 6, "num_generations": 8, "save_steps": 4},
+        eval={"episodes": 5, "every": 4},
     )
     out = tmp_path / "run"
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -79,13 +83,17 @@ def test_two_processes_write_one_consistent_folder(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, env=child_environment(), timeout=600)
     assert done.returncode == 0, done.stderr
 
-    assert [(line["iteration"], line["n_total"]) for line in lines(out / "metrics.jsonl")] == [
-        (1, 8),
-        (2, 8),
-        (3, 8),
-    ]
-    assert [line["iteration"] for line in lines(out / "rollouts.jsonl")] == [1, 1, 2, 2, 3, 3]
-    for stage in ("baseline", "warm_start", "step_2", "trained"):
+    metrics, rollouts = lines(out / "metrics.jsonl"), lines(out / "rollouts.jsonl")
+    assert [(line["iteration"], line["n_total"]) for line in metrics] == [(step, 8) for step in range(1, 7)]
+    assert [line["iteration"] for line in rollouts] == sorted([*range(1, 7)] * 2)
+    # At medium only the first process succeeds. Alone it would move up, and the second would move down.
+    level = 0
+    for line, best, worst in zip(metrics, rollouts[::2], rollouts[1::2], strict=True):
+        assert (best["seed"], best["difficulty"]) == (worst["seed"], worst["difficulty"])
+        level += (1 - level) * {"easy": 0.25, "medium": 0.5}[best["difficulty"]]
+        assert line["levels"] == {"slope/collect": pytest.approx(level, abs=1e-4)}
+    assert [line["difficulty"] for line in rollouts].count("medium") >= 4
+    for stage in ("baseline", "warm_start", "step_4", "trained"):
         seeds = [line["seed"] for line in lines(out / "eval" / stage / "episodes.jsonl")]
         assert len(seeds) == len(set(seeds)) == 5
     assert [len(logged(out, tag)) for tag in ("TRAIN_CONFIG", "EVAL", "TRAIN_SUMMARY")] == [1, 4, 1]
