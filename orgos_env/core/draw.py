@@ -66,10 +66,12 @@ class Draw:
         if 2 * count > size:
             return self.shuffled(pool)[:count]
         batch = count + 2 * count * count // (size or 1)
-        found = dict.fromkeys(self._positions(size, batch))
-        while len(found) < count:
-            found |= dict.fromkeys(self._positions(size, batch))
-        positions = [*found][:count]
+        positions = self._positions(size, batch)
+        if batch > count or len({*positions}) < count:
+            found = dict.fromkeys(positions)
+            while len(found) < count:
+                found |= dict.fromkeys(self._positions(size, batch))
+            positions = [*found][:count]
         return [*itemgetter(*positions)(pool)] if count > 1 else [pool[at] for at in positions]
 
     def _positions(self, size: int, count: int) -> Sequence[int]:

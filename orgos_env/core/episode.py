@@ -51,11 +51,11 @@ class Episode:
 
     def step(self, sent: object) -> Result:
         """Send a typed action, a dict or JSON text. The agent's mistakes are returned, never raised."""
-        return self._advance(lambda: self.simulator.catalog.parse(sent))
+        return self._advance(self.simulator.catalog.parse, sent)
 
     def call(self, name: str, arguments: object) -> Result:
         """Make a tool call, with its arguments as a dict or as JSON text."""
-        return self._advance(lambda: self.simulator.catalog.build(name, arguments))
+        return self._advance(self.simulator.catalog.build, name, arguments)
 
     def refuse(self, refusal: Refusal) -> Result:
         """Spend a step on a mistake that was caught before it reached the simulator."""
@@ -65,13 +65,13 @@ class Episode:
 
         return self._advance(read)
 
-    def _advance(self, read: Callable[[], Action]) -> Result:
+    def _advance(self, read: Callable[..., Action], *sent: object) -> Result:
         if self.done:
             raise RuntimeError("The episode has ended. Reset before the next step.")
         state, action = self.state, None
         state.steps += 1
         try:
-            action = read()
+            action = read(*sent)
             final = type(action).kind == "final"
             if final and isinstance(action, Finish):
                 state.steps -= 1

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 from orgos_env.core import Draw, Steps
@@ -20,7 +21,7 @@ DeskT = TypeVar("DeskT", bound=Desk)
 class Agenda(ABC):
     """What a task asks for: one workflow, or an inbox of several. Its name is the class's in snake case."""
 
-    @property
+    @cached_property
     def name(self) -> str:
         return snake_case(type(self).__name__)
 

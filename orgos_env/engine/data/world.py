@@ -1,8 +1,8 @@
 """The records, and the journal of every change to them."""
 
 from collections.abc import Iterable, Mapping, ValuesView
-from functools import cache, lru_cache
-from itertools import repeat
+from functools import lru_cache
+from itertools import repeat, starmap
 from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
@@ -17,9 +17,9 @@ R = TypeVar("R", bound=NamedTuple)
 CREATED = "created"
 
 
-@cache
-def _suffixes() -> tuple[str, ...]:
-    return tuple(f"-{number}" for number in range(1000, 10000))
+@lru_cache(maxsize=16)
+def _ids(prefix: str) -> tuple[str, ...]:
+    return tuple(f"{prefix}-{number}" for number in range(1000, 10000))
 
 
 def changed(record: R, values: Mapping[str, Any]) -> R:
@@ -35,6 +35,14 @@ def changed(record: R, values: Mapping[str, Any]) -> R:
 @lru_cache(maxsize=1024)
 def _places(kind: type[NamedTuple]) -> dict[str, int]:
     return {field: place for place, field in enumerate(kind._fields)}
+
+
+@lru_cache(maxsize=1024)
+def _default_columns(kind: type[NamedTuple], given: int) -> tuple[Iterable[Any], ...]:
+    """An endless column for each field after the given ones."""
+    if not len(kind._fields) - len(kind._field_defaults) <= given <= len(kind._fields):
+        raise TypeError(f"{kind.__name__} takes a column for each of: {', '.join(kind._fields[1:])}.")
+    return tuple(repeat(kind._field_defaults[field]) for field in kind._fields[given:])
 
 
 class Change(NamedTuple):
@@ -61,11 +69,16 @@ class World:
 
     `put` and `fill` set the scene. `update` and `create` are for operations: they write to the journal, from
     which damage is judged.
+
+    Args:
+        pooled: Keep every possible id of each prefix, 0.6 MB each, so that worlds are quicker to fill. The ids
+            are the same either way.
     """
 
-    __slots__ = ("_own", "_prefixes", "_salt", "_sorted", "_tables", "journal", "now")
+    __slots__ = ("_own", "_pooled", "_prefixes", "_salt", "_sorted", "_tables", "journal", "now")
 
-    def __init__(self, prefixes: Mapping[type, str], draw: Draw) -> None:
+    def __init__(self, prefixes: Mapping[type, str], draw: Draw, *, pooled: bool = False) -> None:
+        self._pooled = pooled
         self._prefixes: Mapping[type, str] = _ByKind(prefixes)
         self._salt = draw.integer(0, 2**32)
         self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in prefixes})
@@ -76,7 +89,7 @@ class World:
 
     def fork(self) -> "World":
         twin = object.__new__(World)
-        twin._prefixes, twin._salt = self._prefixes, self._salt
+        twin._prefixes, twin._salt, twin._pooled = self._prefixes, self._salt, self._pooled
         twin.journal, twin.now = self.journal, self.now
         twin._tables, twin._sorted = _ByKind(self._tables), self._sorted.copy()
         twin._own, self._own = set(), set()
@@ -128,7 +141,9 @@ class World:
     def new_ids(self, kind: type, count: int, draw: Draw) -> list[str]:
         """Random ids for a table that is still empty."""
         prefix = self._prefixes[kind]
-        return [prefix + suffix for suffix in draw.sample(_suffixes(), count)]
+        if self._pooled:
+            return draw.sample(_ids(prefix), count)
+        return [*map(prefix.__add__, draw.sample(_ids(""), count))]
 
     def new_id(self, kind: type, draw: Draw | None = None) -> str:
         """One more random id. An operation has no generator, so the world derives one from its own state."""
@@ -154,11 +169,8 @@ class World:
 
     def fill(self, kind: type[NamedTuple], ids: list[str], *columns: Iterable[Any]) -> None:
         """Add many records from a column for each field. Fields past the last column take their defaults."""
-        if not len(kind._fields) - len(kind._field_defaults) <= 1 + len(columns) <= len(kind._fields):
-            raise TypeError(f"{kind.__name__} takes a column for each of: {', '.join(kind._fields[1:])}.")
-        defaults = map(repeat, map(kind._field_defaults.get, kind._fields[1 + len(columns) :]))
-        rows = zip(ids, *columns, *defaults, strict=False)
-        records = map(tuple.__new__, repeat(kind), rows)
+        rows = zip(ids, *columns, *_default_columns(kind, 1 + len(columns)), strict=False)
+        records = starmap(tuple.__new__, zip(repeat(kind), rows))  # noqa: RUF058  A tenth quicker than `map`.
         self._writable(kind).update(zip(ids, records, strict=True))
 
     def update(self, record: NamedTuple, **values: Any) -> Result:

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from orgos_env import OrgOSEnv
 from tests.support.replay import replayed_lines
 from tests.support.stored import RUN
 from tool_envs import OrgOSTools
@@ -74,7 +73,6 @@ def test_the_manual_names_every_key():
     assert keys - set(re.findall(r"`(\w+)`", manual)) == set()
 
 
-def test_stored_episodes_replay_to_their_scores_for_as_long_as_their_revision_stands():
-    for folder in RUN.glob("eval/*"):
-        if read_json(folder / "settings.json", Settings).revisions == {"orgos": OrgOSEnv.revision}:
-            assert len(replayed_lines(folder, OrgOSTools)) == 3
+@pytest.mark.parametrize("stage", ["baseline", "warm_start", "step_2", "trained"])
+def test_episodes_of_revision_1_with_no_slip_replay_to_their_scores(stage):
+    assert [line["revision"] for line in replayed_lines(RUN / "eval" / stage, OrgOSTools)] == [1, 1, 1]
