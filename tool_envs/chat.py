@@ -16,9 +16,12 @@ Message: TypeAlias = dict[str, Any]
 
 def prompt_messages(factory: EnvSpec | ToolEnv) -> list[Message]:
     """A dataset's `prompt`. TRL appends the briefing to the last message, which is therefore empty."""
-    text = system_prompt(factory)
-    system = [{"role": "system", "content": text}] if text else []
-    return [*system, {"role": "user", "content": ""}]
+    return with_system_prompt([{"role": "user", "content": ""}], system_prompt(factory))
+
+
+def with_system_prompt(opening: list[Message], text: str) -> list[Message]:
+    """The opening messages with this system prompt in place of their own, or with none if it is empty."""
+    return [{"role": "system", "content": text}, opening[-1]] if text else opening[-1:]
 
 
 def open_episode(tools: ToolEnv, key: EpisodeKey) -> list[Message]:
@@ -39,6 +42,19 @@ def function_of(call: object) -> Mapping[str, Any]:
     """The part of a tool call that holds its name and arguments. A malformed call has neither."""
     function = call.get("function", call) if isinstance(call, Mapping) else None
     return function if isinstance(function, Mapping) else {}
+
+
+def renderable(message: Message) -> Message:
+    """The message with `{}` for arguments kept as text, on which templates raise and servers refuse."""
+    if "tool_calls" not in message:
+        return message
+    calls = [
+        call | {"function": call["function"] | {"arguments": {}}}
+        if isinstance(call["function"]["arguments"], str)
+        else call
+        for call in message["tool_calls"]
+    ]
+    return message | {"tool_calls": calls}
 
 
 def answer_calls(tools: ToolEnv, message: Mapping[str, Any]) -> list[Message]:

@@ -119,7 +119,7 @@ def _replay(completions: Sequence[Sequence[Message]], columns: Mapping[str, Any]
     replayed = []
     for row, completion in enumerate(completions):
         tools = loaded_class(columns["environment"][row])()
-        tools.reset(**{column: columns[column][row] for column in _KEY_COLUMNS})
+        tools.reset(**{name: columns[name][row] for name in (*_KEY_COLUMNS, "head_start") if name in columns})
         calls = [function_of(call) for message in completion for call in message.get("tool_calls") or ()]
         results = [message["content"] for message in completion if message["role"] == "tool"]
         # A call past the limit on turns has no result, and was not made.

@@ -1,5 +1,6 @@
 """What all simulators share."""
 
+from orgos_env.core import pickling  # noqa: F401  It registers itself with pickle.
 from orgos_env.core.action import Action, Finish
 from orgos_env.core.catalog import Catalog
 from orgos_env.core.draw import Draw, EpisodeKey

@@ -57,6 +57,10 @@ class Action(BaseModel):
         """Take effect on the simulator's state, or raise `Refusal` having changed nothing."""
         raise NotImplementedError
 
+    def declines(self) -> bool:
+        """Whether this call says that the request, or a part of it, will not be done."""
+        return False
+
     def arguments(self) -> dict[str, Any]:
         """The arguments as a model would send them: JSON data, without the defaults."""
         return self.model_dump(exclude_defaults=True)

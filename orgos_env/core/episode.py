@@ -119,6 +119,9 @@ class Episode:
         twin._finished, twin.state = self._finished, self.state.fork()
         return twin
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.fork()
+
     def render(self) -> str:
         """A text that stands alone: the briefing, then each call with its result."""
         lines = [self.state.briefing]

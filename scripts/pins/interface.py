@@ -32,6 +32,7 @@ PUBLIC_MODULES = (
     "orgos_env.workload",
     "tool_envs",
     "tool_envs.cli",
+    "tool_envs.data",
     "tool_envs.evaluation",
     "tool_envs.models",
     "tool_envs.training",

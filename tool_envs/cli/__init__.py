@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from tool_envs.cli import data
 from tool_envs.cli.audit import audit
 from tool_envs.cli.compare import compare
 from tool_envs.cli.eval import evaluate_policy
@@ -45,6 +46,7 @@ _app.command("play")(play)
 _app.command("eval")(evaluate_policy)
 _app.command("compare")(compare)
 _app.command("audit")(audit)
+_app.add_typer(data.app, name="data")
 _app.command("train")(train)
 _app.command("report")(report)
 
@@ -72,7 +74,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except typer.Abort:
         status = _INTERRUPTED
     if status == _INTERRUPTED:
-        say("Interrupted. What was written so far is kept.", error=True)
+        kept = "No file was written" if arguments[0] == "data" else "What was written so far is kept"
+        say(f"Interrupted. {kept}.", error=True)
     return int(status)
 
 

@@ -13,7 +13,7 @@ from tool_envs.errors import UsageError
 from tool_envs.evaluation import evaluate
 from tool_envs.evaluation.folder import check_free
 from tool_envs.evaluation.named import NAMES, named_policy
-from tool_envs.evaluation.plan import EvaluationPlan
+from tool_envs.evaluation.plan import make_plan
 from tool_envs.evaluation.rollout import CallProtocol
 from tool_envs.sampling import tasks_of
 from tool_envs.statistics import check_prices
@@ -40,6 +40,9 @@ def evaluate_policy(
     difficulties: Annotated[list[str] | None, options.DIFFICULTY] = None,
     split: options.Split = "test",
     seed: options.Seed = 0,
+    rows: Annotated[
+        Path | None, typer.Option(parser=options.path, help="Play the episodes that this file's rows name.")
+    ] = None,
     trials: Annotated[int, typer.Option(min=1, help="Samples of each episode.")] = 1,
     resume: Annotated[bool, typer.Option("--resume", help="Complete the evaluation in --out.")] = False,
     protocol: Annotated[
@@ -73,7 +76,7 @@ def evaluate_policy(
     By default it plays every task of each simulator at medium. Repeat --difficulty to play --episodes of each.
     """
     selection: dict[str, Any] = {
-        "episodes": episodes,
+        "episodes": rows or episodes,
         "trials": trials,
         "tasks": tasks,
         "difficulty": difficulties or DEFAULT_DIFFICULTY,
@@ -82,7 +85,7 @@ def evaluate_policy(
     }
     # Loading a model can take minutes, so these mistakes are found first.
     factories = _offering(suite(env, styles=styles, max_tools=max_tools), tools or ["all"], tasks)
-    plan = EvaluationPlan(factories, **selection)
+    plan = make_plan(factories, **selection)
     if out:
         check_free(out, resume=resume)
     prices = _given({"input": price_input, "output": price_output, "cached": price_cached})

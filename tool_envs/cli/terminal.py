@@ -70,7 +70,7 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
             nonlocal last
             if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
                 last = time.monotonic()
-                say(f"{label}: {done}/{total}", error=True)
+                say(f"{label}: {done}/{total or '?'}", error=True)
 
         yield log
         return
@@ -82,4 +82,4 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(escape(plain(label)), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)

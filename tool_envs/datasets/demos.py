@@ -8,7 +8,8 @@ from orgos_env.core import Action, Draw, EpisodeKey, Finish, Result
 from orgos_env.core.following import follow
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import Message, answer_calls, call_message, open_episode
-from tool_envs.errors import UsageError, require
+from tool_envs.errors import UsageError
+from tool_envs.records import to_dataset
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 from tool_envs.tools import ToolEnv, tool_schemas
 
@@ -86,12 +87,9 @@ def make_demos(
     Train on them with `SFTConfig(max_length=None, assistant_only_loss=True)`. `careless` is the share of
     episodes in which the demonstrator makes the task's typical mistake, and gives up if that is refused.
     """
-    datasets = require("datasets", "train")
     demos = iter_demos(
         env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed, careless=careless
     )
-    rows = list(demos)
-    # Inferred features would give each call the arguments of all the others, as nulls.
-    features = datasets.Features({column: datasets.List(datasets.Json()) for column in ("messages", "tools")})
-    columns = {column: [row[column] for row in rows] for column in features}
-    return datasets.Dataset.from_dict(columns, features=features)
+    if rows := list(demos):
+        return to_dataset(rows)
+    return to_dataset([{"messages": [], "tools": []}]).select([])

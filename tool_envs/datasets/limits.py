@@ -10,13 +10,12 @@ from typing import Any, NamedTuple, TypedDict
 
 from tool_envs.chat import Message
 from tool_envs.datasets.demos import demonstrate
-from tool_envs.errors import UsageError, user_options
+from tool_envs.errors import UsageError
 from tool_envs.models import prepare_tokenizer
 from tool_envs.models.rendering import QUESTION, render
-from tool_envs.sampling import EnvMix, factories_of
-from tool_envs.tools.lookup import loaded_class
+from tool_envs.rows import episodes_of
+from tool_envs.sampling import EnvMix
 
-_COLUMNS = ("environment", "seed", "task", "difficulty", "split")
 _SLACK = 1.5  # An agent that errs, looks twice and comments needs more room than the reference.
 _SPARE_TOKENS = 256  # One stray list result, which the factor alone would not leave room for in a short task.
 _TOKENIZED = 32  # Only the longest episodes by the estimate go through the tokenizer.
@@ -93,8 +92,6 @@ def measure(
         reply = max(reply, *replies, key=lambda messages: len(str(messages)))
         keep = heapq.heappush if len(longest) < _TOKENIZED else heapq.heappushpop
         keep(longest, (_estimate(played.completion), row, played))
-    if not longest:
-        raise UsageError("The dataset is empty.")
     if tokenizer is None:
         return Needs(max(longest)[0], turns, most_replies, _estimate(reply))
     # A template that cannot call tools would drop the calls from the count.
@@ -104,16 +101,10 @@ def measure(
 
 
 def _play(dataset: Iterable[Mapping[str, Any]], env: EnvMix | None) -> Iterator[_Played]:
-    instances = {} if env is None else {name: factory() for name, factory in factories_of(env).items()}
-    for row in dataset:
-        if missing := [column for column in _COLUMNS if column not in row]:
-            raise UsageError(f"The dataset has no column {missing[0]!r}. Build it with make_dataset.")
-        name, *options = (row[column] for column in _COLUMNS)
-        if name not in instances:
-            instances[name] = loaded_class(name)()
-        tools = instances[name]
-        with user_options():
-            key = tools.env.simulator.key(*options)
+    factories, keys = episodes_of(dataset, env)
+    instances = {name: factory() for name, factory in factories.items()}
+    for key in keys:
+        tools = instances[key.env]
         messages = demonstrate(tools, key)
         start = [message["role"] for message in messages].index("assistant")
         yield _Played(messages[:start], messages[start:], tools.env.episode.state.step_limit)

@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from orgos_env.core import EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import prompt_messages
+from tool_envs.datasets.demos import demonstrate
 from tool_envs.errors import require
+from tool_envs.records import Row, to_dataset
+from tool_envs.rows import KEY_COLUMNS, key_columns
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
-from tool_envs.tools import tool_class
+from tool_envs.tools import ToolEnv, tool_class
 from tool_envs.tools.known import remember
 
 if TYPE_CHECKING:
@@ -22,6 +26,7 @@ def make_dataset(
     difficulty: DifficultyMix = DEFAULT_DIFFICULTY,
     split: str = DEFAULT_SPLIT,
     seed: int = 0,
+    head_start: int = 0,
 ) -> "Dataset":
     """One row per episode: `prompt`, `seed`, `task`, `difficulty`, `split` and `environment`.
 
@@ -32,19 +37,26 @@ def make_dataset(
         difficulty: A name, or a mix such as `{"easy": 0.4, "medium": 0.6}`.
         split: `train`, `test` or `transfer`.
         seed: Datasets with different seeds share no episode.
+        head_start: Start each episode after this many of the reference's calls, or if it is negative this many
+            before its end. The prompt then holds those calls and their results, and the number is a column.
     """
     keys = list(episode_keys(env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed))
-    prompts = {}
-    for name, factory in factories_of(env).items():
-        prompts[name] = prompt_messages(factory)
+    factories = factories_of(env)
+    for factory in factories.values():
         remember(tool_class(factory).env_class, replace=True)
-    return require("datasets", "train").Dataset.from_dict(
-        {
-            "prompt": [prompts[key.env] for key in keys],
-            "seed": [key.seed for key in keys],
-            "task": [key.task for key in keys],
-            "difficulty": [key.difficulty for key in keys],
-            "split": [key.split for key in keys],
-            "environment": [key.env for key in keys],
-        }
+    if head_start and keys:
+        return to_dataset(_started(factories[key.env](), key, head_start) for key in keys)
+    prompts = {name: prompt_messages(factory) for name, factory in factories.items()}
+    columns = {column: [getattr(key, field) for key in keys] for column, field in KEY_COLUMNS.items()}
+    return require("datasets", "data").Dataset.from_dict(
+        {"prompt": [prompts[key.env] for key in keys], **columns}
     )
+
+
+def _started(tools: ToolEnv, key: EpisodeKey, head_start: int) -> Row:
+    row = key_columns(key) | {"head_start": head_start}
+    tools.reset(**row)
+    if not (calls := len(tools.env.episode.trace)):
+        return {"prompt": prompt_messages(tools), **row}
+    messages = demonstrate(tools, key)
+    return {"prompt": messages[: len(prompt_messages(tools)) + 2 * calls], **row}

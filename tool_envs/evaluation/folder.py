@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tool_envs.errors import UsageError
-from tool_envs.evaluation.plan import Attempt, EvaluationPlan
+from tool_envs.evaluation.plan import Attempt, Plan
 from tool_envs.records import Settings, Summary, layout, read_episodes, read_json, write_json, write_lines
 from tool_envs.records.files import find
 
@@ -54,7 +54,7 @@ def _is_used(folder: Path) -> bool:
 
 
 @contextmanager
-def claim(folder: Path, settings: Settings, plan: EvaluationPlan, *, resume: bool) -> Iterator[set[Attempt]]:
+def claim(folder: Path, settings: Settings, plan: Plan, *, resume: bool) -> Iterator[set[Attempt]]:
     """Hold the folder for one evaluation, and give the trials that it has a score for already."""
     check_free(folder, resume=resume)
     folder.mkdir(parents=True, exist_ok=True)
@@ -75,7 +75,7 @@ def check_unedited(folder: Path, was: Mapping[str, str | None], now: Mapping[str
             )
 
 
-def _take_up(folder: Path, settings: Settings, plan: EvaluationPlan) -> set[Attempt]:
+def _take_up(folder: Path, settings: Settings, plan: Plan) -> set[Attempt]:
     def check(name: str, was: object, now: object) -> None:
         if was != now:
             raise UsageError(f"Cannot resume {folder}: its {name} is {was!r:.200}, not {now!r:.200}.")

@@ -93,19 +93,6 @@ def _fits(value: object, depth: int) -> bool:
     return depth > 0 and all(_fits(item, depth - 1) for item in inner)
 
 
-def renderable(message: Message) -> Message:
-    """The message with `{}` for arguments kept as text, on which templates raise and servers refuse."""
-    if "tool_calls" not in message:
-        return message
-    calls = [
-        call | {"function": call["function"] | {"arguments": {}}}
-        if isinstance(call["function"]["arguments"], str)
-        else call
-        for call in message["tool_calls"]
-    ]
-    return message | {"tool_calls": calls}
-
-
 def picked(given: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
     """The named values that are set."""
     return {name: sendable(given[name]) for name in names if given.get(name) is not None}

@@ -4,8 +4,8 @@ from collections import Counter
 from typing import Any, Literal
 
 from orgos_env.core import Episode, EpisodeKey, Finish, Refusal
-from tool_envs.chat import Message, action_prompt, answer_calls, call_message, open_episode
-from tool_envs.evaluation.replies import Reply, assistant_message, renderable
+from tool_envs.chat import Message, action_prompt, answer_calls, call_message, open_episode, renderable
+from tool_envs.evaluation.replies import Reply, assistant_message
 from tool_envs.records import EpisodeRecord, StopReason
 from tool_envs.records.formats import TOKENS
 from tool_envs.tools import Schema, ToolEnv

@@ -12,12 +12,13 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.folder import claim
 from tool_envs.evaluation.named import named_policy
-from tool_envs.evaluation.plan import Attempt, EvaluationPlan
+from tool_envs.evaluation.plan import Attempt, make_plan
 from tool_envs.evaluation.policy import Policy, as_stored
 from tool_envs.evaluation.rollout import CallProtocol, Rollout
 from tool_envs.evaluation.threaded import Agent, FunctionPolicy
 from tool_envs.records import EpisodeRecord, JsonlWriter, Settings, Summary, layout, read_episodes, write_json
 from tool_envs.records.files import expand
+from tool_envs.rows import Rows
 from tool_envs.sampling import DifficultyMix, EnvMix
 from tool_envs.statistics import check_prices, summarize
 from tool_envs.tools import tool_schemas
@@ -31,7 +32,7 @@ def evaluate(
     policy: str | Agent | Policy,
     env: EnvMix = "orgos",
     *,
-    episodes: int,
+    episodes: int | Rows,
     trials: int = 1,
     concurrency: int = 1,
     out: str | Path | None = None,
@@ -53,7 +54,8 @@ def evaluate(
         policy: A function from the messages and the tools' schemas to the next assistant message, a name
             as `orgos eval --policy` takes it, an `HFPolicy` or an `OpenAIPolicy`.
         env: A name, a domain file, a factory, "package.module:Class", or several, such as `suite()`.
-        episodes: Episodes for each task of each simulator.
+        episodes: Episodes for each task of each simulator. Or a dataset, or a file of rows, to play the episodes
+            that it names. `env` then only has to give the simulators that their names alone cannot find.
         trials: Samples of each episode.
         concurrency: How many threads ask the policy at once. An `HFPolicy` batches instead.
         out: The folder for `episodes.jsonl` and `summary.json`. Without it nothing is stored.
@@ -72,7 +74,9 @@ def evaluate(
         prices: For the summary's cost: those of a million `input`, `output` and `cached` tokens.
     """
     rank, world = shard
-    for name, count in {"episodes": episodes, "trials": trials, "concurrency": concurrency}.items():
+    from_rows = isinstance(episodes, Path | Iterable)
+    counts = {"episodes": 1 if from_rows else episodes, "trials": trials, "concurrency": concurrency}
+    for name, count in counts.items():
         if not isinstance(count, Integral) or count < 1:
             raise UsageError(f"{name} must be a whole number from 1, not {count!r}.")
     if protocol not in get_args(CallProtocol):
@@ -84,7 +88,7 @@ def evaluate(
             "shard is (rank, processes) with the rank from 0, and several processes need gather."
         )
     checked_prices = None if prices is None else check_prices(prices)
-    plan = EvaluationPlan(
+    plan = make_plan(
         env, episodes=episodes, trials=trials, tasks=tasks, difficulty=difficulty, split=split, seed=seed
     )
     player, gather = _as_policy(policy), gather or list

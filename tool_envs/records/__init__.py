@@ -1,6 +1,7 @@
 """The one place that knows the file formats, and how to read and write them."""
 
 from tool_envs.records import layout
+from tool_envs.records.exact import Row, to_dataset
 from tool_envs.records.files import CutLineWarning, read_start, read_text
 from tool_envs.records.formats import (
     FORMAT,
@@ -22,6 +23,7 @@ from tool_envs.records.summaries import (
     Summary,
     Usage,
 )
+from tool_envs.records.tables import read_rows, write_rows
 from tool_envs.records.writing import JsonlWriter, write_atomic, write_json, write_lines
 
 __all__ = [
@@ -35,6 +37,7 @@ __all__ = [
     "MetricsRecord",
     "Number",
     "Prices",
+    "Row",
     "RunSummary",
     "Scores",
     "Settings",
@@ -47,10 +50,13 @@ __all__ = [
     "read_json",
     "read_lines",
     "read_metrics",
+    "read_rows",
     "read_start",
     "read_text",
+    "to_dataset",
     "validate",
     "write_atomic",
     "write_json",
     "write_lines",
+    "write_rows",
 ]

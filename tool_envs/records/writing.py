@@ -34,7 +34,8 @@ def _naming(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A draft to write to, which takes the file's place only if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
@@ -48,7 +49,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
 
 def write_atomic(path: Path | str, content: str | bytes) -> None:
     """Write a whole file by rename, so that it is either the old one or the new one."""
-    with _replacing(expand(path)) as file:
+    with replacing(expand(path)) as file:
         file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
 
 
@@ -59,7 +60,7 @@ def write_json(path: Path | str, record: BaseModel) -> None:
 
 def write_lines(path: Path | str, records: Iterable[BaseModel]) -> None:
     """Write a whole JSON Lines file, by rename. `records` may be streamed from that same file."""
-    with _replacing(expand(path)) as file:
+    with replacing(expand(path)) as file:
         file.writelines(_to_json(record).encode() for record in records)
 
 
@@ -76,7 +77,7 @@ def _ends_whole(path: Path) -> bool:
 def _mend(path: Path) -> None:
     """Leave the file as whole lines of UTF-8, ready for one more."""
     if path.stat().st_size and not _ends_whole(path):
-        with warnings.catch_warnings(action="ignore", category=CutLineWarning), _replacing(path) as file:
+        with warnings.catch_warnings(action="ignore", category=CutLineWarning), replacing(path) as file:
             file.writelines(f"{json.dumps(value)}\n".encode() for _, value in read_values(path))
 
 

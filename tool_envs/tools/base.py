@@ -1,13 +1,15 @@
 """The class that TRL's `environment_factory` builds."""
 
+import copy
 import inspect
 import secrets
 import warnings
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from numbers import Integral
 from typing import Any, ClassVar, Self, TypeAlias
 
-from orgos_env.core import Draw, Episode, EpisodeKey, Grade, Refusal, Simulator, SimulatorEnv
+from orgos_env.core import Draw, Episode, EpisodeKey, Finish, Grade, Refusal, Simulator, SimulatorEnv
 from orgos_env.core.result import to_text
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.errors import UsageError
@@ -16,6 +18,8 @@ from tool_envs.tools.method import action_of, tool
 from tool_envs.tools.variants import ToolSettings, Variant
 
 _ENDED = to_text({"error": "episode_over", "message": "The episode has ended. Call no more tools."})
+
+_NOT_TOOLS = ("reset", "get_reward")
 
 Factory: TypeAlias = Callable[[], "ToolEnv"]
 """A tool class, or what its `configure` returns."""
@@ -38,7 +42,7 @@ class ToolEnv:
             _match_operations(cls)
             remember(cls.env_class)
         methods = (name for name, _ in inspect.getmembers(cls, inspect.isfunction))
-        cls._tool_names = tuple(name for name in methods if name[0] != "_" and name not in vars(ToolEnv))
+        cls._tool_names = tuple(name for name in methods if name[0] != "_" and name not in _NOT_TOOLS)
 
     def __init__(self) -> None:
         self._env = self.env_class()
@@ -81,9 +85,16 @@ class ToolEnv:
         task: str | None = None,
         difficulty: str = DEFAULT_DIFFICULTY,
         split: str = DEFAULT_SPLIT,
-        **other_columns: object,
+        head_start: int | None = 0,
+        **other_columns: Any,
     ) -> str:
-        """Start an episode and return its briefing. TRL passes a whole row of the dataset."""
+        """Start an episode and return its briefing. TRL passes a whole row of the dataset.
+
+        With `head_start`, so many of the reference's calls are made first, or if it is negative all but so many.
+        The last is always left. They follow the briefing, unless the row's `prompt` holds it all already.
+        """
+        if not isinstance(head_start, Integral | None):
+            raise UsageError(f"head_start must be a whole number, not {head_start!r}.")
         if seed is None:
             seed = self._random_seed()
         simulator = self._env.simulator
@@ -91,9 +102,12 @@ class ToolEnv:
             difficulty = simulator.level(difficulty)
             offered = [name for name in tasks if simulator.tasks[name].offers(difficulty)]
             task = Draw("task", str(seed)).choice(offered or tasks)
-        self._env.episode = episode = _fresh(simulator, simulator.key(seed, task, difficulty, split)).fork()
+        key = simulator.key(seed, task, difficulty, split)
+        self._env.episode = episode = _fresh(simulator, key, int(head_start or 0)).fork()
         self._fault = None
-        return episode.state.briefing
+        if episode.trace and (prompt := other_columns.get("prompt")) and prompt[-1]["role"] == "tool":
+            return ""
+        return episode.render()
 
     def get_reward(self) -> float:
         """The reward for the episode as it stands."""
@@ -123,6 +137,21 @@ class ToolEnv:
         """The Gymnasium environment, in the same episode."""
         return self._env
 
+    @property
+    def fork(self) -> Callable[[], Self]:
+        """Call it for an independent copy, in mid-episode. As a method, TRL would offer it to the model."""
+        return self._fork
+
+    def _fork(self) -> Self:
+        env = self._env.fork()
+        # A subclass's own attributes are copied, and those that refer to the episode follow it.
+        pairs = (
+            (self._env, env),
+            (self._env.episode, env.episode),
+            (self._env.episode.state, env.episode.state),
+        )
+        return copy.deepcopy(self, {id(old): new for old, new in (*pairs, (self._fault, self._fault))})
+
     def _call(self, name: str, arguments: object) -> str:
         """Spend a step on a call, or on the `Refusal` that stands in for its arguments."""
         episode = self._env.episode
@@ -150,9 +179,15 @@ class ToolEnv:
 
 
 @lru_cache(maxsize=1)
-def _fresh(simulator: Simulator, key: EpisodeKey) -> Episode:
+def _fresh(simulator: Simulator, key: EpisodeKey, head_start: int) -> Episode:
     """An episode to fork and never to play. TRL resets a group's rollouts in a row, so they share one build."""
-    return Episode(simulator, key)
+    episode = Episode(simulator, key)
+    if head_start:
+        trace = episode.fork().play(episode.reference()).trace
+        calls = [step.action for step in trace if not isinstance(step.action, Finish)]
+        for action in calls[: min(head_start, len(calls) - 1)]:
+            episode.step(action)
+    return episode
 
 
 def _match_operations(cls: type[ToolEnv]) -> None:
@@ -162,9 +197,11 @@ def _match_operations(cls: type[ToolEnv]) -> None:
         if name not in catalog and action_of(getattr(cls, name)):
             setattr(cls, name, None)
     for name, action_type in catalog.items():
-        if hasattr(ToolEnv, name):
+        # An operation named `fork` hides the property, and `copy.deepcopy` then does its job.
+        if hasattr(ToolEnv, name) and name != "fork":
             raise TypeError(f"An operation cannot be named {name!r}: tool classes use that name themselves.")
-        if not hasattr(cls, name) or action_of(getattr(cls, name)) not in (None, action_type):
+        member = getattr(cls, name, ToolEnv.fork)
+        if member is ToolEnv.fork or action_of(member) not in (None, action_type):
             setattr(cls, name, tool(action_type))
 
 

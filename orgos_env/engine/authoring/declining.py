@@ -26,3 +26,6 @@ class DeclineRequest(Action):
     reason: Reason = Field(description="Why.")
     record_id: str = Field(description="The record with the remark.")
     request: int = Field(default=1, description="Its number, if there are several.")
+
+    def declines(self) -> bool:
+        return True

@@ -1,0 +1,117 @@
+"""`orgos data`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from orgos_env.core.result import echo
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
+from tool_envs.cli import options
+from tool_envs.cli.terminal import progress, say
+from tool_envs.data import demo_rows, dpo_rows, grpo_rows, sft_rows, write_rows
+from tool_envs.errors import UsageError
+from tool_envs.records.tables import check_out
+from tool_envs.tools import suite
+
+app = typer.Typer(help="Write training data as JSON Lines or parquet.", rich_markup_mode=None)
+
+Out = Annotated[Path, typer.Option(parser=options.path, help="A file that ends in .jsonl or .parquet.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace --out if it exists.")]
+
+_EXPORTS: dict[str, tuple[Any, str]] = {
+    "sft": (sft_rows, "min_score"),
+    "dpo": (dpo_rows, "min_gap"),
+    "rows": (grpo_rows, "pass_rate"),
+}
+
+
+def _share(text: str) -> Any:
+    return typer.Option(min=0, max=1, help=text)
+
+
+@app.command()
+def demos(
+    out: Out,
+    count: Annotated[int, typer.Option(min=1, help="The number of rows.")] = 1000,
+    envs: Annotated[list[str] | None, options.ENV] = None,
+    tasks: options.Tasks = None,
+    difficulties: Annotated[list[str] | None, options.DIFFICULTY] = None,
+    split: options.Split = DEFAULT_SPLIT,
+    seed: options.Seed = 0,
+    styles: options.Styles = 1,
+    tools: Annotated[
+        int | None, typer.Option(min=0, help="Show the tools that a row needs and up to this many others.")
+    ] = None,
+    no_tool_share: Annotated[float, _share("Rows that no tool shown can serve, answered in words.")] = 0.0,
+    parallel_share: Annotated[float, _share("Rows that send independent calls in one turn.")] = 0.5,
+    other_prompt_share: Annotated[float, _share("Rows with another system prompt, or none.")] = 0.5,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write solved episodes for SFTTrainer.
+
+    By default they are OrgOS's at medium. Repeat --env or --difficulty for a mix in equal shares.
+    """
+    check_out(out, overwrite=overwrite)
+    rows = demo_rows(
+        suite(envs or ["orgos"], styles=styles),
+        tasks=tasks,
+        difficulty=difficulties or DEFAULT_DIFFICULTY,
+        split=split,
+        seed=seed,
+        tools=tools,
+        no_tool_share=no_tool_share,
+        parallel_share=parallel_share,
+        other_prompt_share=other_prompt_share,
+    )
+    _write(rows, out, overwrite, count)
+
+
+@app.command()
+def export(
+    evaluations: Annotated[
+        list[Path], typer.Argument(parser=options.path, help="Evaluation folders, or files of episodes.")
+    ],
+    form: Annotated[
+        Literal["sft", "dpo", "rows"],
+        typer.Option("--as", help="sft: good episodes. dpo: better and worse tries. rows: prompts for GRPO."),
+    ],
+    out: Out,
+    min_score: Annotated[float | None, _share("sft: the lowest score to keep. By default 1.")] = None,
+    min_gap: Annotated[float | None, _share("dpo: the least difference in score. By default 0.1.")] = None,
+    pass_rate: Annotated[
+        str | None, typer.Option(metavar="LOW:HIGH", help="rows: the share of successes. By default 0.1:0.9.")
+    ] = None,
+    allow: Annotated[
+        list[str] | None, typer.Option(help="Keep the episodes of test, transfer or held_out. Repeatable.")
+    ] = None,
+    envs: Annotated[
+        list[str] | None, typer.Option("--env", help="A simulator of your own that was played. Repeatable.")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Turn an evaluation's episodes into training data."""
+    check_out(out, overwrite=overwrite)
+    bounds = None if pass_rate is None else _bounds(pass_rate)
+    given = {"min_score": min_score, "min_gap": min_gap, "pass_rate": bounds}
+    for other, (_, option) in _EXPORTS.items():
+        if other != form and given[option] is not None:
+            raise UsageError(f"--{option.replace('_', '-')} goes with --as {other}.")
+    make, option = _EXPORTS[form]
+    chosen = {} if given[option] is None else {option: given[option]}
+    _write(make(evaluations, env=envs or None, allow=allow or (), **chosen), out, overwrite)
+
+
+def _bounds(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, text.split(":"))
+    except ValueError:
+        raise UsageError(f"--pass-rate takes two bounds, as in 0.1:0.9, not {echo(text)}.") from None
+    return low, high
+
+
+def _write(rows: Iterable[Any], out: Path, overwrite: bool, count: int | None = None) -> None:
+    with progress("Writing") as tick:
+        written = write_rows(rows, out, count=count, overwrite=overwrite, progress=tick)
+    say(f"Wrote {written:,} row{'s' * (written != 1)} to {out}")

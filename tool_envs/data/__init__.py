@@ -1,0 +1,7 @@
+"""Training data as files: demonstrations, and what an evaluation's episodes can teach."""
+
+from tool_envs.data.demos import demo_rows
+from tool_envs.data.exports import dpo_rows, grpo_rows, sft_rows
+from tool_envs.records import read_rows, to_dataset, write_rows
+
+__all__ = ["demo_rows", "dpo_rows", "grpo_rows", "read_rows", "sft_rows", "to_dataset", "write_rows"]

@@ -1,0 +1,131 @@
+"""Training rows from the episodes that an evaluation stored."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from statistics import fmean
+
+from orgos_env.core import EpisodeKey
+from orgos_env.core.result import to_text
+from tool_envs.chat import Message, prompt_messages
+from tool_envs.data.source import Paths, Try, tries
+from tool_envs.errors import UsageError
+from tool_envs.records import Row
+from tool_envs.rows import key_columns
+from tool_envs.sampling import EnvMix
+
+
+def sft_rows(
+    evaluation: Paths, *, min_score: float = 1.0, env: EnvMix | None = None, allow: Iterable[str] = ()
+) -> Iterator[Row]:
+    """Stream the good episodes for `SFTTrainer`. Tries that are word for word the same give one row.
+
+    Args:
+        evaluation: An evaluation's folder or a file of episodes, or several.
+        min_score: The lowest score that is kept.
+        env: The simulators that their names alone cannot find, such as your own.
+        allow: Any of `test`, `transfer` and `held_out`, whose episodes are otherwise left out.
+    """
+    _check_share("min_score", min_score)
+    seen: set[int] = set()
+    best = 0.0
+    for each in tries(evaluation, env, allow):
+        best = max(best, each.score)
+        if each.score >= min_score and _opening(each.messages):
+            if (text := hash((each.record.key, to_text(each.messages)))) in seen:
+                continue
+            seen.add(text)
+            columns = key_columns(each.record.key)
+            yield {"messages": each.messages, "tools": each.tools, **columns, "score": each.score}
+    if not seen:
+        raise UsageError(f"No episode with messages scores {min_score:g} or more. The best has {best:.3f}.")
+
+
+def dpo_rows(
+    evaluation: Paths, *, min_gap: float = 0.1, env: EnvMix | None = None, allow: Iterable[str] = ()
+) -> Iterator[Row]:
+    """For `DPOTrainer`, the best and the worst try at each episode. The prompt is all that they share.
+
+    `min_gap` is the least difference between their scores. The other arguments are those of `sft_rows`.
+    """
+    _check_share("min_gap", min_gap)
+    extremes: dict[tuple[EpisodeKey, str], tuple[Try, Try]] = {}
+    for each in tries(evaluation, env, allow):
+        if opening := _opening(each.messages):
+            setting = each.record.key, to_text([opening, [tool["function"]["name"] for tool in each.tools]])
+            rivals = (*extremes.get(setting, ()), each)
+            extremes[setting] = max(rivals, key=_score), min(rivals, key=_score)
+    pairs = 0
+    for better, worse in extremes.values():
+        gap, chosen, rejected = round(better.score - worse.score, 9), better.messages, worse.messages
+        if gap > 0 and gap >= min_gap and (fork := _parting(chosen, rejected)):
+            pairs += 1
+            yield {
+                "prompt": chosen[:fork],
+                "chosen": chosen[fork:],
+                "rejected": rejected[fork:],
+                "tools": better.tools,
+                **key_columns(better.record.key),
+                "score_chosen": better.score,
+                "score_rejected": worse.score,
+            }
+    if not pairs:
+        raise UsageError(
+            f"No two tries at an episode differ in score by {min_gap:g} or more. "
+            "Evaluate with more --trials, or add another policy's evaluation of the same episodes."
+        )
+
+
+def grpo_rows(
+    evaluation: Paths,
+    *,
+    pass_rate: tuple[float, float] = (0.1, 0.9),
+    env: EnvMix | None = None,
+    allow: Iterable[str] = (),
+) -> Iterator[Row]:
+    """Rows as `make_dataset` gives them, for the episodes that the policy sometimes solves.
+
+    `pass_rate` bounds the share of an episode's tries that succeed, both ends included. The other arguments
+    are those of `sft_rows`.
+    """
+    low, high = pass_rate
+    if not 0 <= low <= high <= 1:
+        raise UsageError(f"The pass rate needs two bounds from 0 to 1, the lower first, not {low}:{high}.")
+    outcomes = defaultdict[EpisodeKey, list[bool]](list)
+    prompts: dict[str, list[Message]] = {}
+    for each in tries(evaluation, env, allow):
+        outcomes[each.record.key].append(bool(each.record.success))
+        prompts[each.record.env] = prompt_messages(each.factory)
+    rates = {key: fmean(successes) for key, successes in outcomes.items()}
+    if not (kept := {key: rate for key, rate in rates.items() if low <= rate <= high}):
+        never, always = (list(rates.values()).count(rate) for rate in (0, 1))
+        raise UsageError(
+            f"No episode has a pass rate from {low:g} to {high:g}: of {len(rates)}, {never} never succeed and "
+            f"{always} always do. Evaluate with more --trials, or at another difficulty."
+        )
+    for key, rate in kept.items():
+        yield {"prompt": prompts[key.env], **key_columns(key), "pass_rate": rate}
+
+
+def _check_share(name: str, value: float) -> None:
+    if not 0 <= value <= 1:
+        raise UsageError(f"{name} must be from 0 to 1, not {value!r}.")
+
+
+def _score(each: Try) -> float:
+    return each.score
+
+
+def _opening(messages: list[Message]) -> list[Message]:
+    """The messages before the first reply. Without a reply there is nothing to learn, and so no opening."""
+    return messages[: next((at for at, each in enumerate(messages) if each.get("role") == "assistant"), 0)]
+
+
+def _parting(one: list[Message], other: list[Message]) -> int:
+    """The position of the last reply that the two reach by the same messages."""
+    position = 0
+    for at, (mine, theirs) in enumerate(zip(one, other, strict=False)):
+        if mine.get("role") == theirs.get("role") == "assistant":
+            position = at
+        if mine != theirs:
+            break
+    return position if one != other else 0

@@ -1,0 +1,99 @@
+"""The stored episodes that may become training data."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from orgos_env.core import Simulator
+from orgos_env.core.result import echo
+from orgos_env.core.simulator import DEFAULT_SPLIT, SPLITS
+from tool_envs.chat import Message, function_of, renderable
+from tool_envs.errors import UsageError
+from tool_envs.records import EpisodeRecord, Settings, layout, read_episodes, read_json
+from tool_envs.records.files import expand, find, plain_name
+from tool_envs.rows import Factories
+from tool_envs.sampling import EnvMix
+from tool_envs.tools import Factory, Schema, tool_class, tool_schemas
+
+Paths: TypeAlias = Path | str | Iterable[Path | str]
+
+_HELD_OUT = "held_out"
+_ALLOWABLE = (*SPLITS, _HELD_OUT)
+_SENT = ("role", "content", "reasoning_content", "name", "tool_calls")
+
+
+class Try:
+    """A stored episode with a score, and what its evaluation's settings add to it."""
+
+    def __init__(self, record: EpisodeRecord, factory: Factory, options: dict[str, Any]) -> None:
+        self.record, self.factory, self._options = record, factory, options
+        self.score = record.score or 0.0
+
+    @cached_property
+    def messages(self) -> list[Message]:
+        """In the form that chat templates take, without what only one server understands."""
+        return [renderable(self._portable(message)) for message in self.record.messages]
+
+    @property
+    def tools(self) -> list[Schema]:
+        """Those that the policy was shown."""
+        names = self._options.get("tools", {}).get(self.record.env)
+        return [each for each in tool_schemas(self.factory) if not names or each["function"]["name"] in names]
+
+    def _portable(self, message: Message) -> Message:
+        kept = {name: message[name] for name in _SENT if message.get(name) is not None}
+        if calls := kept.pop("tool_calls", None):
+            kept["tool_calls"] = [{"type": "function", "function": dict(function_of(call))} for call in calls]
+            if self._options.get("protocol") == "json":
+                kept["content"] = ""  # It is the same call, as text.
+        return kept
+
+
+def tries(paths: Paths, env: EnvMix | None, allow: Iterable[str]) -> Iterator[Try]:
+    """Stream the scored episodes. Those that are meant for testing are left out, unless `allow` names them."""
+    allowed = {DEFAULT_SPLIT, *([allow] if isinstance(allow, str) else allow)}
+    for name in sorted(allowed.difference(_ALLOWABLE)):
+        raise UsageError(f"Cannot allow {echo(name)}. Choose from: {', '.join(_ALLOWABLE[1:])}.")
+    factories, barred, kept = Factories(env), Counter[frozenset[str]](), 0
+    for path in [paths] if isinstance(paths, str | Path) else paths:
+        options = _options(expand(path))
+        for record in read_episodes(path):
+            if record.score is None:
+                continue
+            env_class = tool_class(factories[record.env]).env_class
+            marks = {record.split, *[_HELD_OUT] * getattr(env_class, "held_out", False)}
+            if marks - allowed:
+                barred[frozenset(marks - allowed)] += 1
+                continue
+            _check_revision(record, env_class.simulator, path)
+            kept += 1
+            yield Try(record, factories[record.env], options)
+    if barred:
+        names = sorted(frozenset().union(*barred))
+        problem = (
+            f"{barred.total()} episodes are from {' or '.join(names)}, and training on them would spoil your "
+            "scores there. Evaluate training simulators with --split train, or pass "
+            f"{' '.join(f'--allow {name}' for name in names)}."
+        )
+        if not kept:
+            raise UsageError(f"All {problem}")
+        warnings.warn(f"Left out: {problem}", stacklevel=2)
+
+
+def _options(path: Path) -> dict[str, Any]:
+    folders = [path, *(layout.stage_folder(path, stage) for stage in layout.STAGES)]
+    if plain_name(path) == layout.EPISODES:
+        folders = [path.parent]
+    found = (file for folder in folders if (file := find(folder / layout.SETTINGS)))
+    return next((read_json(file, Settings).options for file in found), {})
+
+
+def _check_revision(record: EpisodeRecord, simulator: Simulator, path: Path | str) -> None:
+    if (record.revision, record.digest or "") != (simulator.revision, simulator.digest):
+        raise UsageError(
+            f"{path} was played on another version of {record.env}, whose episodes and tools may differ from "
+            "today's. Evaluate again."
+        )

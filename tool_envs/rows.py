@@ -1,0 +1,58 @@
+"""A row of a dataset names an episode: the way from one to the other, and back."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from orgos_env.core import EpisodeKey
+from tool_envs.errors import UsageError
+from tool_envs.records import Row, read_rows
+from tool_envs.sampling import EnvMix, factories_of
+from tool_envs.tools import Factory, simulator_of
+from tool_envs.tools.lookup import loaded_class
+
+Rows: TypeAlias = Iterable[Mapping[str, Any]] | Path | str
+"""A dataset, a list of dicts, or the path of a file of them."""
+
+_OPTIONS = ("seed", "task", "difficulty", "split")
+KEY_COLUMNS = {**{name: name for name in _OPTIONS}, "environment": "env"}
+"""The columns that name an episode, each with its field of an `EpisodeKey`."""
+
+
+class Factories(dict[str, Factory]):
+    """Factories by simulator name: those of a mix, and any other that its name alone can find."""
+
+    def __init__(self, env: EnvMix | None) -> None:
+        super().__init__({} if env is None else factories_of(env))
+
+    def __missing__(self, name: str) -> Factory:
+        self[name] = loaded_class(name)
+        return self[name]
+
+
+def key_columns(key: EpisodeKey) -> Row:
+    """What `reset` needs, and the simulator's name."""
+    return {column: getattr(key, field) for column, field in KEY_COLUMNS.items()}
+
+
+def listed(rows: Rows) -> Iterable[Mapping[str, Any]]:
+    return read_rows(rows) if isinstance(rows, str | os.PathLike) else rows
+
+
+def episodes_of(rows: Rows, env: EnvMix | None = None) -> tuple[dict[str, Factory], list[EpisodeKey]]:
+    """The factories that the rows need, and each row's episode. `env` gives those that a name cannot."""
+    factories, keys = Factories(env), []
+    for number, row in enumerate(listed(rows), 1):
+        if missing := [column for column in ("environment", *_OPTIONS) if row.get(column) is None]:
+            raise UsageError(
+                f"Row {number} of the dataset has no column {missing[0]!r}. Build it with make_dataset."
+            )
+        simulator = simulator_of(factories[str(row["environment"])])
+        try:
+            keys.append(simulator.key(*(row[column] for column in _OPTIONS)))
+        except ValueError as error:
+            raise UsageError(f"Row {number} of the dataset: {error}") from None
+    if not keys:
+        raise UsageError("The dataset is empty.")
+    return {key.env: factories[key.env] for key in keys}, keys
