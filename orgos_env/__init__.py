@@ -4,10 +4,21 @@ import gymnasium
 
 from orgos_env.core import Action, Finish, Grade, reference_actions
 from orgos_env.enterprise import OrgOSEnv
+from orgos_env.functions import Problem, from_functions
 from orgos_env.trial_audit import TrialAuditEnv
 from orgos_env.workload import WorkloadEnv
 
-__all__ = ["Action", "Finish", "Grade", "OrgOSEnv", "TrialAuditEnv", "WorkloadEnv", "reference_actions"]
+__all__ = [
+    "Action",
+    "Finish",
+    "Grade",
+    "OrgOSEnv",
+    "Problem",
+    "TrialAuditEnv",
+    "WorkloadEnv",
+    "from_functions",
+    "reference_actions",
+]
 
 for _env in (OrgOSEnv, TrialAuditEnv, WorkloadEnv):
     gymnasium.register(

@@ -1,13 +1,19 @@
 """Each short example runs, and does what it says."""
 
+import ast
+import inspect
 import json
 import re
 import runpy
 from pathlib import Path
 
 import pytest
+from trl import GRPOConfig, GRPOTrainer
 
+from examples import shop
 from orgos_env import reference_actions
+from orgos_env.audit import audit
+from tool_envs import make_dataset
 from tool_envs.datasets import iter_demos
 from tool_envs.training import tiny
 
@@ -75,3 +81,27 @@ def test_single_turn_grpo():
     trainer = example["main"](tiny_model(*example["PROMPTS"][:2]), steps=1)
     assert trainer.state.global_step == 1
     assert "rewards/gain/mean" in trainer.state.log_history[-1]
+
+
+@pytest.mark.filterwarnings("ignore:You are using 'environment_factory'")
+def test_shop():
+    source = (EXAMPLES / "shop.py").read_text(encoding="utf-8")
+    tools = sum(inspect.getsource(tool).count("\n") for tool in (shop.find_orders, shop.refund))
+    assert source.count("\n") - tools <= 30
+    assert not any(isinstance(node, ast.ClassDef) for node in ast.walk(ast.parse(source)))
+
+    report = audit(shop.ShopEnv, episodes=4, strict=True)
+    assert report.passed, report
+
+    model, tokenizer = tiny.build([demo["messages"] for demo in iter_demos(shop.ShopTools, 4)])
+    sizes = {"num_generations": 2, "per_device_train_batch_size": 2, "max_completion_length": 16}
+    trainer = GRPOTrainer(
+        model=model,
+        processing_class=tokenizer,
+        train_dataset=make_dataset(shop.ShopTools, 2),
+        environment_factory=shop.ShopTools,
+        args=GRPOConfig("run", max_steps=1, use_cpu=True, bf16=False, save_strategy="no", **sizes),
+    )
+    trainer.train()
+    assert trainer.state.global_step == 1
+    assert [tool.__name__ for tool in trainer.tools] == ["find_orders", "refund"]

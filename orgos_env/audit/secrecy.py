@@ -25,6 +25,9 @@ def grounding(case: AuditedEpisode) -> Iterator[Check]:
         if action and (unseen := [value for value in _sent(case, action) if not _known(case, value, seen)]):
             problem = f"The reference sends {unseen[0]!r} in {action.operation} without having been shown it."
             break
+        if action and (untold := [value for value in _sent(case, action) if str(value) in case.traps.untold]):
+            problem = f"The reference takes {untold[0]!r} from `given`, but the briefing does not state it."
+            break
         seen += f"\n{message.casefold()}"
     yield Check(episode, episode.state.grade(), problem)
 

@@ -45,6 +45,10 @@ class State(ABC):
         """Add what else happened during the step. It is called for every result, errors included."""
         return result
 
+    def unsteady(self) -> Collection[str]:
+        """The texts in the results so far that another play of the same calls may not repeat, such as a time."""
+        return ()
+
     @abstractmethod
     def grade(self) -> Grade:
         """Grade the world as it stands, and change nothing."""

@@ -85,6 +85,7 @@ class Traps:
             nothing to use counts as not tried.
         recover: What to do about a transient error where it is not safe to repeat the call, which may have gone
             through. It is given the call and the error, makes any retries itself, and returns the call's result.
+        untold: The values, as text, that the reference is `given` although the briefing does not state them.
     """
 
     near_misses: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -102,6 +103,7 @@ class Traps:
     ground_all: bool = False
     not_applicable: Mapping[Subject, str] = field(default_factory=dict)
     recover: Callable[[Action, Result], Calls[Result]] | None = None
+    untold: Collection[str] = ()
 
     def __post_init__(self) -> None:
         for name in ("free", "rule_reads"):

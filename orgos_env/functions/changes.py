@@ -1,0 +1,134 @@
+"""How one snapshot differs from another, whatever the order in which the work was done."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator
+from enum import Enum
+from typing import Any, NamedTuple
+
+from orgos_env.functions.snapshot import ID, Place, ids_in
+
+
+class Mark(Enum):
+    NEW = "a new item"
+    ORDER = "the order"
+    GONE = "gone"
+
+
+class Change(NamedTuple):
+    """A place in the state and what stands there now. The new items of one list or table share a place."""
+
+    place: Place
+    value: Hashable
+
+
+Changes = Counter[Change]
+
+
+def place_name(place: Place) -> str:
+    return " > ".join(str(getattr(key, "value", key)) for key in place) or "the state"
+
+
+def is_free(place: Place, free: Collection[str]) -> bool:
+    """A name stands for that field anywhere, and `orders.note` for any `note` under `orders`."""
+    for name in free:
+        *outer, last = name.split(".")
+        keys = iter(place[:-1])
+        if place and place[-1] == last and all(key in keys for key in outer):
+            return True
+    return False
+
+
+def changes(old: Any, new: Any, free: Collection[str] = ()) -> Changes:
+    comparison = _Comparison(free)
+    found = list(comparison.differences(old, new, ()))
+    return Counter(Change(place, comparison.frozen(value, place)) for place, value in found)
+
+
+class _Comparison:
+    def __init__(self, free: Collection[str]) -> None:
+        self._free = free
+        self._new: dict[Hashable, tuple[Place, Any]] = {}
+        """The new records whose ids are free, by id."""
+
+    def differences(self, old: Any, new: Any, place: Place) -> Iterator[tuple[Place, Any]]:
+        if old == new or is_free(place, self._free):
+            return
+        if type(old) is type(new) is dict:
+            for key, item in old.items():
+                yield from self.differences(item, new.get(key, Mark.GONE), (*place, key))
+            for key in (key for key in new if key not in old):
+                if self._is_new_id(key, new[key], place):
+                    self._new[key] = place, new[key]
+                    yield (*place, Mark.NEW), new[key]
+                else:
+                    yield from self.differences(Mark.GONE, new[key], (*place, key))
+        elif type(old) is type(new) is list:
+            yield from self._in_list(old, new, place)
+        else:
+            yield place, new
+
+    def _in_list(self, old: list[Any], new: list[Any], place: Place) -> Iterator[tuple[Place, Any]]:
+        column = _key_column(old)
+        before, after = self._keyed(old, column, place), self._keyed(new, column, place)
+        for key, item in before.items():
+            yield from self.differences(item, after.get(key, Mark.GONE), (*place, key))
+        for item in (item for key, item in after.items() if key not in before):
+            for name in ids_in(item)[:1] if type(item) is dict else ():
+                if is_free((*place, name), self._free) and isinstance(item[name], Hashable):
+                    self._new[item[name]] = place, item
+            yield (*place, Mark.NEW), item
+        order = [key if key in before else Mark.NEW for key in after]
+        kept = [key for key in before if key in after]
+        if column is None and len(old) == len(new) and list(before) != list(after):
+            yield (*place, Mark.ORDER), tuple(after)  # Such as a row of seats.
+        elif order[: len(kept)] != kept:
+            yield (*place, Mark.ORDER), tuple(order)
+
+    def _keyed(self, items: list[Any], column: object, place: Place) -> dict[Hashable, Any]:
+        keyed: dict[Hashable, Any] = {}
+        uses: Counter[Hashable] = Counter()
+        for item in items:
+            key = item[column] if type(item) is dict and column in item else item
+            key = self.frozen(key, place, linked=False)
+            keyed[(key, uses[key]) if uses[key] else key] = item
+            uses[key] += 1
+        return keyed
+
+    def _is_new_id(self, key: object, record: Any, table: Place) -> bool:
+        """Whether a key is a free id. If the record lacks it, `id` or `order_id` names those of `orders`."""
+        if type(record) is not dict:
+            return False
+        names = [name for name, value in record.items() if value == key]
+        if not names and table:
+            names = [name for name in ("id", f"{str(table[-1]).removesuffix('s')}_id") if name not in record]
+        return any(is_free((*table, name), self._free) for name in names)
+
+    def frozen(self, value: Any, place: Place, *, linked: bool = True) -> Hashable:
+        """Without its free fields and the order of its lists. A free id gives way to the record that has it."""
+        if type(value) is dict:
+            fields = ((key, item) for key, item in value.items() if not is_free((*place, key), self._free))
+            return frozenset((key, self.frozen(item, (*place, key), linked=linked)) for key, item in fields)
+        if type(value) is list:
+            return frozenset(Counter(self.frozen(item, place, linked=linked) for item in value).items())
+        if linked and value in self._new and (isinstance(value, str) or _takes_ids(place)):
+            table, record = self._new[value]
+            return Mark.NEW, self.frozen(record, table, linked=False)
+        frozen: Hashable = value
+        return frozen
+
+
+def _takes_ids(place: Place) -> bool:
+    """A number that is an id in one field may be an amount in another."""
+    return any(isinstance(key, str) and ID.search(key) for key in place[-2:])
+
+
+def _key_column(rows: list[Any]) -> object:
+    """The field that tells a list's records apart, if they have one."""
+    if not rows or not all(type(row) is dict for row in rows):
+        return None
+    for name in [*ids_in(rows[0]), *rows[0]]:
+        cells = [row.get(name) for row in rows]
+        named = ID.search(str(name)) or all(isinstance(cell, str) for cell in cells)
+        if named and all(isinstance(cell, Hashable) for cell in cells) and len(set(cells)) == len(cells):
+            return name
+    return None

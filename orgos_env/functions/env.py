@@ -1,0 +1,85 @@
+"""From plain functions to an environment class."""
+
+import copyreg
+import re
+import sys
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from orgos_env.core import Bounds, Observation, SimulatorEnv
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DIFFICULTIES
+from orgos_env.functions.definition import Definition
+from orgos_env.functions.pair import Build, Pair
+from orgos_env.functions.problem import Goals, check_grading
+from orgos_env.functions.solving import Solve
+
+# A small world leaves few things to choose between, so luck alone may win up to a coin's toss.
+_COIN_TOSS = Bounds(0.5, 0.5, 0.5, 0.5, script_success=0.5)
+
+
+def from_functions(
+    name: str,
+    functions: Iterable[Callable[..., object]],
+    build: Build | Mapping[str, tuple[Build, Solve]],
+    solve: Solve | None = None,
+    *,
+    goals: Goals | None = None,
+    free: Collection[str] = (),
+    difficulties: Sequence[str] = DIFFICULTIES,
+    revision: int = 1,
+    bounds: Bounds = _COIN_TOSS,
+) -> type[SimulatorEnv[Observation]]:
+    """Make a simulator from your own functions. It builds and solves a few seeds at once, to check them.
+
+    Args:
+        name: What logs call the simulator, and its task if it has only one.
+        functions: The tools. Each takes the state first, and has types and a docstring for its other parameters.
+            `ValueError`, `LookupError` and `Refusal` are the agent's mistakes, and leave the state as it was.
+        build: Makes a `Problem` from a `random.Random`, and from `difficulty` if it has that parameter.
+            For several tasks, give a dict of `(build, solve)` pairs by name.
+        solve: Does the work, given `tools` and the problem's `given`. If it changes nothing, it returns an answer.
+        goals: Tests of the state, and of `given` if they take a second argument, by name. By default the goals
+            are the changes that `solve` makes. Any other change that the goals do not need is damage.
+        free: The fields that are never graded, such as notes, new ids and times: `note` or `orders.note`.
+        difficulties: Those that `build` takes.
+        revision: Logs carry it. Raise it whenever you change the episodes or the scores.
+        bounds: What the audit allows to play that reads nothing.
+    """
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w .-]*", name):
+        raise TypeError(f"from_functions takes a name first, such as 'shop', not {name!r}.")
+    if DEFAULT_DIFFICULTY not in difficulties or isinstance(difficulties, str):
+        raise ValueError(
+            f"difficulties is a list that includes {DEFAULT_DIFFICULTY!r}, which is the default."
+        )
+    check_grading(goals or {}, free)
+    tasks: Mapping[str, Any] = build if isinstance(build, Mapping) and not solve else {name: (build, solve)}
+    if not tasks or not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in tasks.values()):
+        raise TypeError('Several tasks are a dict of pairs, such as {"refund": (build, solve)}.')
+    pairs = {task: Pair(pair[0], pair[1], dict(goals or {}), tuple(free)) for task, pair in tasks.items()}
+    module = sys._getframe(1).f_globals.get("__name__", "__main__")  # As `namedtuple` does.
+    return _env_class(Definition(name, list(functions), pairs, tuple(difficulties), revision, bounds, module))
+
+
+class _Made(type):
+    """The class of the environment classes, through which they pickle."""
+
+
+def _env_class(definition: Definition) -> Any:
+    if "env_class" not in vars(definition):
+        members = {
+            "__module__": definition.module,
+            "_definition": definition,
+            "simulator": definition.simulator,
+            "observation_type": Observation,
+        }
+        name = re.sub(r"[\W_]", "", definition.name.title())
+        vars(definition)["env_class"] = _Made(f"{name}Env", (SimulatorEnv,), members)
+    return vars(definition)["env_class"]
+
+
+def _reduce(cls: _Made) -> Any:
+    """A user's subclass pickles by name, as any class does."""
+    return (_env_class, (vars(cls)["_definition"],)) if "_definition" in vars(cls) else cls.__qualname__
+
+
+copyreg.pickle(_Made, _reduce)

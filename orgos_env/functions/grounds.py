@@ -1,0 +1,69 @@
+"""Which of the values that `solve` sends an agent must have been shown."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from orgos_env.core import Action
+from orgos_env.core.result import to_text
+from orgos_env.functions.plan import Plan
+from orgos_env.functions.snapshot import ID, leaves
+from orgos_env.functions.wire import as_data
+
+_WORKED_OUT = re.compile(r"\d{4}-\d\d(-\d\d)?([T ]\d.*)?|\d\d?:\d\d(:\d\d)?|\W?\d[\d,]*\.\d+")
+_OTHER_WORDS = "Other words."
+
+IsFree = Callable[[Action, str, Any], bool]
+
+
+def sent(action: Action) -> Iterator[tuple[str, Any]]:
+    """Each value in a call, with its argument's name."""
+    return ((place[0], value) for place, value in leaves(action.arguments()))
+
+
+def sources(plan: Plan, is_free: IsFree) -> dict[str, list[str]]:
+    """For each value that the solution sends, the texts that must have been shown."""
+    found: dict[str, list[str]] = {}
+    for action in plan.actions:
+        for name, value in sent(action):
+            text = value if isinstance(value, str) else to_text(value)
+            found.setdefault(text, []).extend(_parts(plan, action, name, value, is_free))
+    return found
+
+
+def _parts(plan: Plan, action: Action, name: str, value: object, is_free: IsFree) -> list[str]:
+    tool, stored = plan.tools[action.operation], value in plan.stored
+    if stored and ID.search(name):
+        return [str(value)]
+    if not isinstance(value, str) or _WORKED_OUT.fullmatch(value) or name in tool.forms:
+        return []
+    if any(_mentions(each.manual, value) for each in plan.tools.values()):
+        return []
+    if action.kind == "read":  # A search may be in any words, but cannot name a record unseen.
+        return [value] if stored else []
+    if is_free(action, name, _OTHER_WORDS):
+        return []
+    return [value] if stored else re.findall(r"[^\W_]+", value)
+
+
+def _mentions(text: str, value: str) -> bool:
+    return bool(re.search(rf"(?i)(?<![\w-]){re.escape(value)}(?![\w-])", text))
+
+
+def untold(plan: Plan, solves_alike: Callable[[Any], bool]) -> list[str]:
+    """The names of records that `solve` takes from `given`, although the request does not state them."""
+    if not isinstance(plan.given, dict):
+        return []
+    known, request, found = plan.stored, plan.request.casefold(), []
+    for key, item in plan.given.items():
+        values = [value for place, value in leaves(as_data(item), (key,)) if is_name(place[-1], value)]
+        hidden = [str(value) for value in values if value in known and str(value).casefold() not in request]
+        if hidden and not solves_alike({other: each for other, each in plan.given.items() if other != key}):
+            found += hidden
+    return found
+
+
+def is_name(key: object, value: object) -> bool:
+    if isinstance(value, str):
+        return not _WORKED_OUT.fullmatch(value)
+    return type(value) is int and bool(ID.search(str(key)))

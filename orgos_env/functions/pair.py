@@ -1,0 +1,73 @@
+"""A user's `build` and `solve`, and the checks on what they make."""
+
+import inspect
+import random
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+from orgos_env.core import Catalog, EpisodeKey
+from orgos_env.functions.plan import Plan
+from orgos_env.functions.problem import Goals, Problem
+from orgos_env.functions.solving import Solve, run_solve
+from orgos_env.functions.tool import Tools
+from orgos_env.functions.world import World
+
+Build = Callable[..., Problem]
+
+
+class UncopyableState(TypeError):
+    """Forks, grades and refused calls all need copies."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One task's functions, with the goals and the free fields that all tasks share."""
+
+    build: Build
+    solve: Solve
+    goals: Goals
+    free: Collection[str]
+
+    def __post_init__(self) -> None:
+        if not _takes(self.build, None, **self._options("")):
+            raise TypeError(
+                "build must be a function of a random.Random, and of `difficulty` if it wants one."
+            )
+        if not _takes(self.solve, None, None):
+            raise TypeError("solve must be a function of `tools` and `given`.")
+        if inspect.isgeneratorfunction(self.solve) or inspect.iscoroutinefunction(self.solve):
+            raise TypeError("solve must be plain code, with no yield and no async: call `tools.NAME(...)`.")
+
+    def _options(self, difficulty: str) -> dict[str, str]:
+        wanted = callable(self.build) and "difficulty" in inspect.signature(self.build).parameters
+        return {"difficulty": difficulty} if wanted else {}
+
+    def problem(self, key: EpisodeKey) -> tuple[Problem, World]:
+        rng = random.Random(key.draw().integer(0, 2**53))
+        problem = self.build(rng, **self._options(key.difficulty))
+        if not isinstance(problem, Problem):
+            raise TypeError(f"build must return Problem(state, request), not {type(problem).__name__}.")
+        try:
+            world = World(problem.state)
+            world.snapshot  # noqa: B018
+        except Exception as error:
+            raise UncopyableState(
+                f"The state cannot be copied: {error}. Build it from dicts, lists, dataclasses or pydantic "
+                "models, and keep connections, locks, files and generators out of it."
+            ) from error
+        return replace(
+            problem, goals={**self.goals, **problem.goals}, free=(*self.free, *problem.free)
+        ), world
+
+    def plan(self, key: EpisodeKey, tools: Tools, catalog: Catalog) -> Plan:
+        problem, world = self.problem(key)
+        return Plan(problem, tools, run_solve(self.solve, tools, catalog, world, problem.given))
+
+
+def _takes(function: Any, *args: object, **kwargs: object) -> bool:
+    try:
+        inspect.signature(function).bind(*args, **kwargs)
+    except TypeError:
+        return False
+    return True

@@ -1,0 +1,40 @@
+"""What a user's `build` returns."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+Goals = Mapping[str, Callable[..., object]]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One episode, before the agent starts.
+
+    Attributes:
+        state: What the functions get as their first argument.
+        request: All that the agent is told.
+        given: The facts that the request states, as data. It is all that `solve` gets besides results.
+        goals, free: As for `from_functions`, and in addition to those, but for this episode alone.
+    """
+
+    state: Any
+    request: str
+    given: Any = field(default_factory=dict)
+    _: KW_ONLY
+    goals: Goals = field(default_factory=dict)
+    free: Collection[str] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.request, str) or not self.request.strip():
+            raise TypeError(
+                "A Problem takes the state and then the request, which is the text for the agent."
+            )
+        check_grading(self.goals, self.free)
+
+
+def check_grading(goals: Goals, free: Collection[str]) -> None:
+    if not isinstance(goals, Mapping) or not all(map(callable, goals.values())):
+        raise TypeError('goals is a dict of names and tests, such as {"paid": lambda state: state["paid"]}.')
+    if isinstance(free, str) or not all(isinstance(name, str) for name in free):
+        raise TypeError('free is a list of the names of fields, such as ["note"].')

@@ -1,0 +1,110 @@
+"""A state of any form as dicts, lists and hashable values, which can be compared."""
+
+import pickle
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterator, Mapping, Set
+from datetime import date, time, timedelta
+from enum import Enum
+from functools import cache, cached_property
+from numbers import Number
+from pathlib import PurePath
+from typing import Any
+from uuid import UUID
+
+from pydantic import BaseModel
+
+Place = tuple[Any, ...]
+
+ID = re.compile(r"(?i:(^|_)(ids?|number|no|ref|reference|sku|code|key))$|[a-z]Ids?$")
+"""The names of fields and parameters that tell records apart."""
+_VALUES = (str, bytes, Number, Enum, date, time, timedelta, UUID, PurePath, type(None))
+_PLACES = 9  # Sums of floats differ in their last digits with the order of the work.
+
+
+def snapshot(state: object) -> Any:
+    """A record that is held in several places stands in full at the highest, and as its id further down.
+
+    >>> ann = {"id": "C1", "tags": {"b", "a"}}
+    >>> snapshot({"boss": ann, "orders": [{"customer": ann}]})
+    {'boss': {'id': 'C1', 'tags': ['a', 'b']}, 'orders': [{'customer': {'id': 'C1'}}]}
+    """
+    root = {None: state}
+    depths: dict[int, tuple[int, object]] = {}
+    sets: list[list[Any]] = []
+    queue: deque[tuple[Any, Any, int]] = deque([(root, None, 0)])
+    while queue:
+        holder, key, depth = queue.popleft()
+        thing = holder[key]
+        holder[key] = copy = _opened(thing)
+        if type(copy) is list:
+            sets += [copy] * isinstance(thing, Set)
+        elif type(copy) is not dict:
+            continue
+        elif depths.setdefault(id(thing), (depth, thing))[0] < depth and not isinstance(thing, tuple):
+            values = {name: item for name, item in copy.items() if isinstance(item, _VALUES)}
+            holder[key] = {name: values[name] for name in ids_in(values)[:1]} or values
+            continue
+        items = copy.items() if type(copy) is dict else enumerate(copy)
+        queue += [(copy, at, depth + 1) for at, item in items if type(item) not in (str, int, bool)]
+    for members in reversed(sets):
+        members.sort(key=repr)
+    return root[None]
+
+
+def ids_in(record: Mapping[Any, Any]) -> list[str]:
+    return [name for name in record if isinstance(name, str) and ID.search(name)]
+
+
+def leaves(tree: object, place: Place = ()) -> Iterator[tuple[Place, Any]]:
+    """Each value with the keys that lead to it. Positions in lists are left out."""
+    if isinstance(tree, dict):
+        for key, item in tree.items():
+            yield from leaves(item, (*place, key))
+    elif isinstance(tree, list):
+        for item in tree:
+            yield from leaves(item, place)
+    else:
+        yield place, tree
+
+
+def _opened(thing: Any) -> Any:
+    """A new dict or list of a thing's parts, or else a value."""
+    if type(thing) in (dict, list):
+        return thing.copy()
+    if isinstance(thing, float):
+        return round(thing, _PLACES) if thing == thing else "nan"
+    if isinstance(thing, _VALUES):
+        return thing
+    if isinstance(thing, Counter) or (isinstance(thing, defaultdict) and thing.default_factory):
+        # Merely looking a key up adds it.
+        blank = thing.default_factory() if isinstance(thing, defaultdict) else 0
+        return {key: item for key, item in thing.items() if item != blank}
+    if isinstance(thing, Mapping):
+        return dict(thing)
+    if isinstance(thing, tuple):
+        return dict(zip(getattr(thing, "_fields", range(len(thing))), thing, strict=True))
+    if isinstance(thing, list | deque | Set):
+        return list(thing)
+    if callable(thing) and hasattr(thing, "__qualname__"):
+        return thing.__qualname__
+    if isinstance(thing, BaseModel):
+        fields = vars(thing) | (thing.model_extra or {}) | (thing.__pydantic_private__ or {})
+    elif hasattr(thing, "__dict__") or _slots(type(thing)):
+        fields = {name: getattr(thing, name, None) for name in _slots(type(thing))}
+        fields |= getattr(thing, "__dict__", {})
+    else:
+        return pickle.dumps(thing)
+    return {name: item for name, item in fields.items() if name not in _caches(type(thing))}
+
+
+@cache
+def _slots(kind: Hashable) -> list[str]:
+    bases = getattr(kind, "__mro__", ())
+    return [name for base in bases for name in vars(base).get("__slots__", ()) if not name.startswith("__")]
+
+
+@cache
+def _caches(kind: Hashable) -> set[str]:
+    bases = getattr(kind, "__mro__", ())
+    return {name for base in bases for name, item in vars(base).items() if isinstance(item, cached_property)}

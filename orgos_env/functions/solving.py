@@ -1,0 +1,62 @@
+"""Running a user's `solve`, which calls the tools as plain functions."""
+
+import copy
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from orgos_env.core import Action, Catalog, Refusal, Result
+from orgos_env.core.result import suggest
+from orgos_env.functions.tool import Tools
+from orgos_env.functions.wire import as_data, as_result
+from orgos_env.functions.world import World
+
+Solve = Callable[[Any, Any], object]
+
+_MOST_CALLS = 500
+
+
+class Call(NamedTuple):
+    action: Action
+    result: Result
+    world: World
+    """After the call."""
+
+
+class Solution(NamedTuple):
+    start: World
+    calls: list[Call]
+    returned: Any
+
+    @property
+    def worlds(self) -> list[World]:
+        return [self.start, *(call.world for call in self.calls)]
+
+
+def run_solve(solve: Solve, tools: Tools, catalog: Catalog, start: World, given: object) -> Solution:
+    calls: list[Call] = []
+
+    def call(name: str, /, *args: object, **kwargs: object) -> object:
+        if len(calls) == _MOST_CALLS:
+            raise RuntimeError(f"solve makes more than {_MOST_CALLS} calls. Does it loop for ever?")
+        world = calls[-1].world if calls else start
+        try:
+            action = catalog.build(name, as_data(tools[name].signature.bind(*args, **kwargs).arguments))
+        except (TypeError, Refusal) as error:
+            why = error.result["message"] if isinstance(error, Refusal) else error
+            raise TypeError(f"solve calls {name} with arguments that it does not take: {why}") from None
+        try:
+            world, value = world.call(tools, action)
+        except Refusal as refusal:
+            calls.append(Call(action, refusal.result, world))
+            raise refusal.__cause__ or refusal from None
+        calls.append(Call(action, as_result(value), world))
+        return value
+
+    class Caller:
+        def __getattr__(self, name: str) -> Callable[..., object]:
+            if name not in tools:
+                raise AttributeError(f"solve calls {name}, which is not a tool. {suggest(name, tools)}")
+            return partial(call, name)
+
+    return Solution(start, calls, solve(Caller(), copy.deepcopy(given)))

@@ -1,0 +1,124 @@
+"""An episode of a user's functions, in progress."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, Self
+
+from orgos_env.core import Action, EpisodeKey, Grade, Result, State, Traps
+from orgos_env.core.grade import efficiency
+from orgos_env.functions.answer import SubmitAnswer, is_answer
+from orgos_env.functions.changes import Changes, place_name
+from orgos_env.functions.goals import EVERY_CHANGE, touched
+from orgos_env.functions.options import options
+from orgos_env.functions.plan import Plan
+from orgos_env.functions.snapshot import Place, leaves
+from orgos_env.functions.wire import as_data, as_result
+
+_THRIFT = 0.3  # The share of the score that needless calls can cost.
+
+
+class Author(Protocol):
+    """The task that built an episode."""
+
+    def build(self, key: EpisodeKey) -> State: ...
+
+    def traps(self, key: EpisodeKey, plan: Plan) -> Traps: ...
+
+
+class Write(NamedTuple):
+    action: Action
+    places: list[Place]
+
+
+class FunctionState(State):
+    """Its members are replaced and never changed, so a fork is a shallow copy."""
+
+    def __init__(self, author: Author, key: EpisodeKey, plan: Plan) -> None:
+        self._author, self._key, self._plan = author, key, plan
+        self.briefing, self.given = plan.request, plan
+        self._par = 2 * len(plan.actions) + 2
+        self.step_limit = self._par + len(plan.actions) + 6
+        self._world, self._answer = plan.start, ""
+        self._changes: Changes = Counter()
+        self._writes: tuple[Write, ...] = ()
+        self._strays: tuple[Place, ...] = ()
+        self._results: tuple[Result, ...] = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The plan is built again, since a user's tests may be closures."""
+        members = {name: each for name, each in vars(self).items() if each is not self._plan}
+        return self._author.build, (self._key,), members
+
+    def perform(self, action: Action) -> Result:
+        if isinstance(action, SubmitAnswer):
+            self._answer = action.answer or "none"
+            return {"submitted": True}
+        before, (world, value) = self._world, self._world.call(self._plan.tools, action)
+        if world.differs(before):
+            made = self._plan.changes(world)
+            self._writes += (Write(action, touched(self._changes, made)),)
+            self._strays = tuple(dict.fromkeys([*self._strays, *self._plan.strays(made)]))
+            self._changes = made
+        self._world = world
+        self._results += (as_result(value),)
+        return as_result(value)
+
+    def grade(self) -> Grade:
+        plan = self._plan
+        tested = plan.tested(self._world)
+        goals = self._goals(tested)
+        violations = tuple(name for name in plan.rules if not tested[name])
+        harmed = self._needless(tested) if tested else self._strays
+        # The fields of one record count once.
+        damage = tuple(dict.fromkeys(place_name(place[: max(2, len(place) - 1)]) for place in harmed))
+        progress, thrift = (
+            sum(goals.values()) / len(goals),
+            efficiency(self.steps, self._par, self.step_limit),
+        )
+        breakdown = {"completion": progress, "damage": float(len(damage)), "efficiency": thrift}
+        return Grade(progress, 1 - _THRIFT * (1 - thrift), goals, breakdown, violations, damage)
+
+    def _goals(self, tested: dict[str, bool]) -> dict[str, bool]:
+        plan, made = self._plan, self._changes
+        goals = {name: holds for name, holds in tested.items() if name not in plan.rules}
+        if plan.answer is not None:
+            return goals | {
+                "the answer is right": bool(self._answer) and is_answer(self._answer, plan.answer)
+            }
+        if tested:
+            return goals
+        return {name: own <= made for name, own in plan.milestones.items()} | {
+            EVERY_CHANGE: plan.is_done(made)
+        }
+
+    def _needless(self, tested: dict[str, bool]) -> list[Place]:
+        """The user's tests may allow other ways than the solution's. They excuse only the writes that they need."""
+        found = []
+        for write in self._writes:
+            if strays := [place for place in write.places if place in self._strays]:
+                others = (other.action for other in self._writes if other is not write)
+                without = self._plan.tested(self._plan.after(others))
+                if all(without[name] for name, holds in tested.items() if holds):
+                    found += strays
+        return found
+
+    def fork(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def view(self) -> dict[str, Any]:
+        return {}
+
+    def options(self, action_type: type[Action]) -> Mapping[str, Sequence[Any]]:
+        return options(action_type, self._plan.tools, [as_data(self._plan.given), *self._results])
+
+    def traps(self) -> Traps:
+        return self._author.traps(self._key, self._plan)
+
+    def unsteady(self) -> list[str]:
+        """The values that the calls have put in free fields: a function may read the clock for one."""
+        names = {name.rpartition(".")[2] for name in self._plan.free}
+        found = leaves([as_data(self._world.snapshot), *self._results]) if names else ()
+        values = (value for place, value in found if not names.isdisjoint(place))
+        return [str(value) for value in values if value not in self._plan.stored]

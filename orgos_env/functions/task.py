@@ -1,0 +1,92 @@
+"""A user's `build` and `solve` as a task."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any
+
+from orgos_env.core import Action, Catalog, EpisodeKey, Steps, Task, Traps
+from orgos_env.functions.answer import SubmitAnswer, answer_text
+from orgos_env.functions.pair import Pair
+from orgos_env.functions.plan import Plan
+from orgos_env.functions.snapshot import leaves
+from orgos_env.functions.solving import run_solve
+from orgos_env.functions.state import FunctionState
+from orgos_env.functions.tool import Tools
+from orgos_env.functions.traps import traps
+
+
+class FunctionTask(Task):
+    def __init__(
+        self, name: str, pair: Pair, tools: Tools, catalog: Catalog, reduce: Callable[[], Any]
+    ) -> None:
+        self.name, self.__doc__ = name, pair.build.__doc__ or pair.solve.__doc__ or ""
+        self._pair, self._tools, self._catalog, self._reduce = pair, tools, catalog, reduce
+
+    def __reduce__(self) -> Any:
+        return self._reduce()
+
+    def build(self, key: EpisodeKey) -> FunctionState:
+        try:
+            plan = self._pair.plan(key, self._tools, self._catalog)
+            self._check(plan)
+        except Exception as error:
+            error.add_note(f"While building and solving {key}.")
+            raise
+        return FunctionState(self, key, plan)
+
+    def _check(self, plan: Plan) -> None:
+        if unmet := [name for name, holds in plan.tested(plan.solution.worlds[-1]).items() if not holds]:
+            raise ValueError(
+                f"The goal {unmet[0]!r} does not hold after solve. "
+                "Its test must read the state that it is passed, which is a copy of the one that build made."
+            )
+        if plan.answer is not None:
+            answer_text(plan.answer)
+            if SubmitAnswer.operation not in self._catalog:
+                raise TypeError(
+                    "solve returns an answer on few seeds. Give it a return type, such as `-> str`."
+                )
+        elif plan.tests and len(plan.rules) == len(plan.tests):
+            raise ValueError(
+                "Every goal holds at the start, so doing nothing would succeed. Add one that does not."
+            )
+        elif not plan.tests and not plan.target:
+            raise ValueError(
+                "solve changes nothing that is graded, so doing nothing would succeed. Let build make work on "
+                "every seed, let solve return the answer to a question, or add a tool that records a refusal."
+            )
+
+    def solve(self, given: Plan) -> Steps:
+        """The calls that the user's `solve` made when the episode was built, with the new ids of this play."""
+        ids: dict[object, object] = {}
+        for action, result, _ in given.solution.calls:
+            now = yield self._renamed(action, ids)
+            pairs = zip(leaves(result), leaves(now), strict=False)
+            fresh = {old: new for (here, old), (there, new) in pairs if here == there and old != new}
+            ids |= {
+                old: new for old, new in fresh.items() if isinstance(old, str) and old not in given.stored
+            }
+        if given.answer is not None:
+            yield SubmitAnswer(answer=answer_text(given.answer))
+
+    def _renamed(self, action: Action, ids: dict[object, object]) -> Action:
+        def rename(value: object) -> object:
+            if isinstance(value, list):
+                return list(map(rename, value))
+            return ids.get(value, value) if isinstance(value, str) else value
+
+        arguments = {name: rename(value) for name, value in action.arguments().items()}
+        return action if arguments == action.arguments() else self._catalog.build(action.operation, arguments)
+
+    def operations(self, difficulty: str) -> Collection[str]:
+        return list(self._catalog)
+
+    def traps(self, key: EpisodeKey, plan: Plan) -> Traps:
+        return traps(plan, self._catalog, key.draw().stream("traps"), partial(self._solves_alike, plan))
+
+    def _solves_alike(self, plan: Plan, given: object) -> bool:
+        try:
+            solution = run_solve(self._pair.solve, self._tools, self._catalog, plan.start, given)
+        except Exception:
+            return False
+        return plan.changes(solution.worlds[-1]) == plan.target

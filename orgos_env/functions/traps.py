@@ -1,0 +1,121 @@
+"""What the audit should know of an episode of a user's functions."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from orgos_env.core import Action, Catalog, Draw, Steps, Traps
+from orgos_env.core.sampling import sample_action
+from orgos_env.core.traps import Subject
+from orgos_env.functions import grounds
+from orgos_env.functions.answer import SubmitAnswer, answer_text, is_answer
+from orgos_env.functions.changes import changes, is_free
+from orgos_env.functions.options import options
+from orgos_env.functions.plan import Plan
+from orgos_env.functions.snapshot import ids_in, leaves
+from orgos_env.functions.wire import as_data
+
+_TRIES = 8  # Random calls of each operation, in search of harm.
+_NOT_APPLICABLE: dict[Subject, str] = {
+    "rule_breaks": "Functions state no rules.",
+    "one_answer": "The best fixed script stands for these.",
+    "shortcuts": "Functions name no policy that must fail.",
+}
+
+
+def traps(plan: Plan, catalog: Catalog, draw: Draw, solves_alike: Callable[[Any], bool]) -> Traps:
+    steps = zip(plan.actions, pairwise(plan.stages), strict=True)
+    needed = [action for action, (before, after) in steps if before != after]
+    damage = {action.operation: partial(_script, action) for action in _harmful(plan, catalog, draw)}
+    harmless: dict[Subject, str] = (
+        {} if damage else {"damage": "No call was found that changes anything else."}
+    )
+    free = partial(_is_free, plan)
+    sources = grounds.sources(plan, free)
+    if plan.answer is not None:
+        names = [value for _, value in leaves(as_data(plan.answer)) if value in plan.stored]
+        sources[answer_text(plan.answer)] = [name for name in names if grounds.is_name("", name)]
+    return Traps(
+        damage=damage,
+        needed=lambda action: isinstance(action, SubmitAnswer) or _is_needed(plan, action, needed),
+        commute=partial(_commute, plan),
+        free=free,
+        sources=sources,
+        ground_all=True,
+        untold=grounds.untold(plan, solves_alike),
+        not_applicable=_NOT_APPLICABLE | harmless,
+    )
+
+
+def _script(action: Action) -> Steps:
+    yield action
+
+
+def _harmful(plan: Plan, catalog: Catalog, draw: Draw) -> Iterator[Action]:
+    """For each operation, a call that changes something else once the work is done."""
+    done = plan.solution.worlds[-1]
+    data = [as_data(done.snapshot)]
+    for action_type in (each for each in catalog.values() if each.kind == "write"):
+        pools = options(action_type, plan.tools, data)
+        for _ in range(_TRIES):
+            action = sample_action(action_type, draw, pools)
+            with suppress(Exception):  # The probe of random calls reports a function that crashes.
+                if plan.strays(plan.changes(plan.after([action], done))):
+                    yield action
+                    break
+
+
+def _position(plan: Plan, action: Action) -> int | None:
+    return next((at for at, each in enumerate(plan.actions) if each == action), None)
+
+
+def _ends_alike(plan: Plan, at: int, actions: list[Action]) -> bool:
+    return plan.changes(plan.after(actions, plan.solution.worlds[at])) == plan.target
+
+
+def _is_needed(plan: Plan, action: Action, writes: list[Action]) -> bool:
+    """A write is not if a later one repeats or replaces it."""
+    at = _position(plan, action)
+    return at is not None and action in writes and not _ends_alike(plan, at, plan.actions[at + 1 :])
+
+
+def _is_free(plan: Plan, action: Action, name: str, value: Any) -> bool:
+    """Whether the user says so, or the work ends the same with the other value."""
+    if isinstance(action, SubmitAnswer):
+        return is_answer(str(value), plan.answer)
+    argument, _, key = name.partition(".")
+    if any(is_free((action.operation, each), plan.free) for each in (argument, key)):
+        return True
+    if (at := _position(plan, action)) is None:
+        return False
+    with suppress(Exception):
+        for other in _with_value(action, argument, key, value):
+            if _ends_alike(plan, at, [other, *plan.actions[at + 1 :]]):
+                return True
+    return False
+
+
+def _with_value(action: Action, argument: str, key: str, value: Any) -> Iterator[Action]:
+    """The call with the value in each place that the name may mean. `None` leaves an item of a list out."""
+    arguments, old = action.arguments(), vars(action)[argument]
+    if isinstance(old, list):
+        news = [[*old[:at], *[value] * (value is not None), *old[at + 1 :]] for at in range(len(old))]
+    else:
+        news = [old | {key: value} if isinstance(old, dict) else value]
+    for new in news:
+        yield type(action).model_validate(arguments | {argument: new})
+
+
+def _commute(plan: Plan, first: Action, second: Action) -> bool:
+    """Whether two writes end the same in either order, but for the ids of new records, which should be free."""
+    one, two = _position(plan, first), _position(plan, second)
+    if one is None or two is None or plan.actions.count(first) + plan.actions.count(second) > 2:
+        return False
+    actions, done = plan.actions, plan.solution.worlds[-1]
+    world = plan.after([*actions[one + 1 : two + 1], first, *actions[two + 1 :]], plan.solution.worlds[one])
+    known = plan.stored | {value for action in actions for _, value in grounds.sent(action)}
+    minted = {place[-1] for place, value in leaves(as_data(done.snapshot)) if place and value not in known}
+    free, start = [*plan.free, *ids_in(dict.fromkeys(minted))], plan.start.snapshot
+    return changes(start, world.snapshot, free) == changes(start, done.snapshot, free)
