@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install quickstart lint test test-servers bench
+.PHONY: install quickstart lint test test-servers test-adapters bench
 
 install: .venv/installed
 
@@ -32,6 +32,17 @@ test-servers: install
 	@command -v llama-server || command -v $(MAMBA) || { echo "This needs llama-server or $(MAMBA) on the PATH."; exit 1; }
 	command -v llama-server || $(MAMBA) create --yes --quiet --prefix $(LLAMA) --channel conda-forge "llama.cpp=*=cpu*"
 	$(BIN)/pytest tests/servers/check_llama_cpp.py
+
+# Each framework gets an environment of its own, since their requirements conflict with ours and each other's.
+FRAMEWORKS := agents verifiers verl
+
+.venv/frameworks/%/installed: tests/frameworks/%.txt pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --editable . pytest --requirement $<
+	touch $@
+
+test-adapters: $(FRAMEWORKS:%=.venv/frameworks/%/installed)
+	set -e; for name in $(FRAMEWORKS); do .venv/frameworks/$$name/bin/pytest tests/frameworks/check_$$name.py; done
 
 bench: install
 	$(BIN)/python -m benchmarks

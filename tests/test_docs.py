@@ -14,6 +14,7 @@ from scripts import write_docs
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+OWN_ENVIRONMENTS = ("verifiers_taskset", "verl_loop")  # `make test-adapters` imports these.
 BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?^```python\n((?:.*\n)*?)```", re.MULTILINE)
 
 
@@ -51,7 +52,7 @@ def test_the_examples_in_docstrings_run():
     attempted = 0
     for package in (orgos_env, tool_envs):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.endswith("__main__"):
+            if not module.name.endswith(("__main__", *OWN_ENVIRONMENTS)):
                 outcome = doctest.testmod(importlib.import_module(module.name))
                 assert not outcome.failed, module.name
                 attempted += outcome.attempted

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+PACKAGES = {"orgos_env", "orgos_taskset", "tool_envs"}
 EXTRAS = [
     "torch",
     "transformers",
@@ -22,6 +23,8 @@ EXTRAS = [
     "yaml",
     "faker",
     "scipy",
+    "mcp",
+    "inspect_ai",
 ]
 COMMAND = f"""
 import sys
@@ -48,13 +51,13 @@ def orgos(site, *arguments):
     return subprocess.run(command, cwd=site.parent, env=env, capture_output=True, text=True)
 
 
-def test_the_wheel_holds_both_packages_whole_and_nothing_else(site):
+def test_the_wheel_holds_its_packages_whole_and_nothing_else(site):
     def files(root):
-        paths = (path for package in ("orgos_env", "tool_envs") for path in (root / package).rglob("*"))
+        paths = (path for package in PACKAGES for path in (root / package).rglob("*"))
         return {path.relative_to(root) for path in paths if path.is_file() and path.suffix != ".pyc"}
 
     assert files(site) == files(ROOT)
-    assert {path.name for path in site.iterdir() if path.suffix != ".dist-info"} == {"orgos_env", "tool_envs"}
+    assert {path.name for path in site.iterdir() if path.suffix != ".dist-info"} == PACKAGES
 
 
 def test_evaluation_and_its_report_need_no_extra(site):
@@ -69,3 +72,9 @@ def test_training_without_its_extra_names_the_install_command(site):
     [line] = ran.stderr.splitlines()
     assert ran.returncode == 2
     assert "[train]" in line
+
+
+def test_serving_mcp_without_its_extra_names_the_install_command(site):
+    ran = orgos(site, "mcp", "--out", "served")
+    assert (ran.returncode, ran.stdout) == (2, "")
+    assert "[mcp]" in ran.stderr

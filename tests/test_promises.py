@@ -9,3 +9,4 @@ def test_importing_loads_no_heavy_library():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "gymnasium" in loaded
     assert not loaded & {"torch", "transformers", "datasets", "trl", "matplotlib", "openai", "typer", "faker"}
+    assert not loaded & {"mcp", "inspect_ai", "verifiers", "verl", "agents"}

@@ -36,6 +36,17 @@ def completion(content=None, calls=(), finish_reason="stop", usage=USAGE, **more
     return Answer({"choices": [choice], "usage": usage})
 
 
+def streamed(answer):
+    """A completion as server-sent events."""
+    [choice] = answer.body["choices"]
+    calls = [call | {"index": index} for index, call in enumerate(choice["message"].get("tool_calls", ()))]
+    delta = choice["message"] | ({"tool_calls": calls} if calls else {})
+    choices = [{"index": 0, "delta": delta, "finish_reason": choice["finish_reason"]}]
+    chunk = answer.body | {"object": "chat.completion.chunk", "choices": choices}
+    events = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n"
+    return Answer(events.encode(), headers=(("Content-Type", "text/event-stream"),))
+
+
 def failure(status, message="It failed.", retry_after="0.001"):
     return Answer({"error": {"message": message}}, status, (("Retry-After", retry_after),))
 
@@ -82,11 +93,12 @@ class _Handler(BaseHTTPRequestHandler):
         body = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
         with suppress(ConnectionError):
             self.send_response(answer.status)
-            for header in (
-                ("Content-Type", "application/json"),
-                ("Content-Length", len(body)),
-                *answer.headers,
-            ):
+            headers = {
+                "Content-Type": "application/json",
+                "Content-Length": len(body),
+                **dict(answer.headers),
+            }
+            for header in headers.items():
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(body)

@@ -14,6 +14,7 @@ from tool_envs.cli.audit import audit
 from tool_envs.cli.compare import compare
 from tool_envs.cli.eval import evaluate_policy
 from tool_envs.cli.list import list_simulators
+from tool_envs.cli.mcp import mcp
 from tool_envs.cli.play import play
 from tool_envs.cli.report import report
 from tool_envs.cli.terminal import say
@@ -43,6 +44,7 @@ def _orgos(version: Annotated[bool, _VERSION] = False) -> None:
 
 _app.command("list")(list_simulators)
 _app.command("play")(play)
+_app.command("mcp")(mcp)
 _app.command("eval")(evaluate_policy)
 _app.command("compare")(compare)
 _app.command("audit")(audit)

@@ -3,10 +3,13 @@
 import inspect
 import json
 from collections.abc import Callable
+from types import NoneType
+from typing import Any, get_args, get_type_hints
 
 from orgos_env.core import Refusal
 from orgos_env.core.catalog import bare_name, pick
 from orgos_env.core.decoding import read_object, without_repeats
+from orgos_env.core.parsing.entries import from_entries
 from orgos_env.core.result import echo, suggest
 from tool_envs.tools.base import ToolEnv
 from tool_envs.tools.method import action_of
@@ -36,7 +39,17 @@ def _bind(method: Callable[..., object], arguments: object) -> inspect.BoundArgu
     pairs = [(key if key in names else pick(key, names) or key, value) for key, value in given.items()]
     try:
         json.dumps(given, allow_nan=False, default=repr)
-        return signature.bind(**without_repeats(pairs))
+        return signature.bind(**_from_strict(method, without_repeats(pairs)))
     except (TypeError, ValueError) as error:
         message = f"Bad arguments for {method.__name__}: {echo(str(error))}."
         raise Refusal("invalid_arguments", message) from None
+
+
+def _from_strict(method: Callable[..., object], given: dict[str, Any]) -> dict[str, Any]:
+    """Under a strict schema, null stands for an argument that is left out, and entries for an object."""
+    hints = get_type_hints(method)
+    return {
+        name: from_entries(value, hints.get(name))
+        for name, value in given.items()
+        if value is not None or NoneType in get_args(hints.get(name))
+    }

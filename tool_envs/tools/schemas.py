@@ -8,16 +8,21 @@ from tool_envs.errors import require
 from tool_envs.tools.base import ToolEnv
 from tool_envs.tools.lookup import EnvSpec, tool_class
 from tool_envs.tools.method import action_of, describe
+from tool_envs.tools.strict import strict_schema
 
 Schema = dict[str, Any]
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 
-def tool_schemas(factory: EnvSpec | ToolEnv) -> list[Schema]:
-    """The schema of each tool, in the order in which TRL shows them to a model."""
+def tool_schemas(factory: EnvSpec | ToolEnv, *, strict: bool = False) -> list[Schema]:
+    """The schema of each tool, in the order in which TRL shows them to a model.
+
+    `strict` gives the form that OpenAI's strict mode demands. The tools take calls in either form.
+    """
     cls = tool_class(factory)
-    return [_method_schema(getattr(cls, name)) for name in cls._tool_names]
+    schemas = [_method_schema(getattr(cls, name)) for name in cls._tool_names]
+    return list(map(strict_schema, schemas)) if strict else schemas
 
 
 def _method_schema(method: object) -> Schema:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from orgos_env.core.action import TEXT_LIMIT, Action
 from orgos_env.core.decoding import as_list, as_object, fold, given_twice
+from orgos_env.core.parsing.entries import from_entries
 from orgos_env.core.result import Refusal, echo
 from orgos_env.core.shape import ArgumentShape, shape_of
 
@@ -22,6 +23,7 @@ class _Argument(NamedTuple):
     unset: frozenset[str]
     """The texts that stand for leaving it out, folded."""
     is_prose: bool
+    annotation: Any
 
 
 def coerce(action_type: type[Action], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -53,7 +55,9 @@ def _declared(action_type: type[Action]) -> tuple[dict[str, _Argument], dict[str
             can_be_empty = shape.is_list or (shape.kind in (str, dict) and not shape.values)
             if not (can_be_empty and field.get_default(call_default_factory=True, validated_data={})):
                 unset.add("")
-        declared[name] = _Argument(shape, spellings, frozenset(unset - spellings.keys()), is_prose)
+        declared[name] = _Argument(
+            shape, spellings, frozenset(unset - spellings.keys()), is_prose, field.annotation
+        )
     return declared, {_loose(name): name for name in declared}
 
 
@@ -63,6 +67,8 @@ def _loose(name: str) -> str:
 
 def _read(name: str, value: object, argument: _Argument) -> object:
     """An argument's value, or `None` if it is unset."""
+    if type(value) is list:
+        value = from_entries(value, argument.annotation)
     if argument.shape.is_list:
         if isinstance(value, str) and _scalar(name, value, argument) is None:
             return None

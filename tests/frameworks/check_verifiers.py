@@ -1,0 +1,60 @@
+"""verifiers' own command plays the taskset, against a stand-in for a model's server."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.fake_openai import serving
+from tests.support.plays import SIMULATORS, chat_model, plays_of
+from tool_envs import tool_schemas
+
+BIN = Path(sys.executable).parent
+
+
+def vf_eval(folder, server, *arguments):
+    # Its tool loop runs under uv, which it would otherwise install.
+    local = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "UV_PYTHON_DOWNLOADS": "never"}
+    client = ["--client.base-url", server.url, "--client.api-key-var", "LOCAL_API_KEY", "--model", "scripted"]
+    output = ["--no-push", "--no-rich", "--output-dir", folder, "--run.name", "run"]
+    command = [BIN / "vf-eval", "orgos-taskset", *client, *output, *arguments]
+    ran = subprocess.run(command, cwd=folder, env=os.environ | local, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    return folder / "run"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def by_default_the_agent_is_local_and_has_no_shell(tmp_path_factory):
+    """The runs rely on these defaults, so none starts unless they hold."""
+    with serving() as server:
+        run = vf_eval(tmp_path_factory.mktemp("dry"), server, "--dry-run", "--env.agent.max-turns", "50")
+    [path] = run.rglob("eval.json")
+    assert json.loads(path.read_text())["env"]["agent"]["runtime"]["type"] == "subprocess"
+
+
+def test_by_default_uploads_are_off():
+    code = "import os, orgos_taskset, prime_runs; print(os.environ[prime_runs.MODE_ENV])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "disabled\n"
+
+
+@pytest.mark.parametrize("env", SIMULATORS)
+def test_vf_eval_gets_the_results_and_the_scores_of_direct_calls(env, tmp_path):
+    plays = plays_of(env, split="train")
+    with serving(then=chat_model(plays)) as server:
+        chosen = ["--env.taskset.simulator", env, "--env.taskset.tasks", json.dumps(SIMULATORS[env])]
+        run = vf_eval(tmp_path, server, *chosen, "--num-rollouts", "2")
+    assert server.requests[0]["tools"] == tool_schemas(env)
+    episodes = map(json.loads, (run / "traces.jsonl").read_text().splitlines())
+    traces = [trace for episode in episodes for trace in episode["traces"]]
+    assert [trace.get("errors") for trace in traces if trace.get("errors")] == []
+    played = list(map(outcome, traces))
+    assert sorted(played) == sorted(2 * [(play.briefing, play.results, play.reward) for play in plays])
+    assert sorted(trace["metrics"]["score"] for trace in traces) == sorted(reward for *_, reward in played)
+
+
+def outcome(trace):
+    results = [node["message"]["content"] for node in trace["nodes"] if node["message"]["role"] == "tool"]
+    return trace["task"]["data"]["prompt"], results, trace["rewards"]["reward"]["score"]

@@ -1,0 +1,65 @@
+"""Inspect's own runner plays the task, against a stand-in for a model's server."""
+
+import pytest
+from click.testing import CliRunner
+from inspect_ai import eval as run
+from inspect_ai._cli.main import inspect as inspect_command
+from inspect_ai.log import list_eval_logs, read_eval_log
+
+from tests.support.fake_openai import serving
+from tests.support.plays import SIMULATORS, chat_model, plays_of
+from tool_envs import call_tool, factory, tool_schemas
+from tool_envs.adapters.inspect_task import orgos
+from tool_envs.chat import open_episode
+
+MODEL = "openai-api/local/scripted"
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("LOCAL_API_KEY", "none")
+
+
+def results(sample):
+    return [message.text for message in sample.messages if message.role == "tool"]
+
+
+@pytest.mark.parametrize("env", SIMULATORS)
+def test_inspect_eval_gets_the_results_and_the_scores_of_direct_calls(env):
+    plays = plays_of(env)
+    with serving(then=chat_model(plays)) as server:
+        arguments = ["-T", f"env={env}", "-T", f"tasks={','.join(SIMULATORS[env])}", "--epochs", "2"]
+        model = ["--model", MODEL, "--model-base-url", server.url, "--display", "none"]
+        ran = CliRunner().invoke(inspect_command, ["eval", "tool_envs/orgos", *arguments, *model])
+    assert ran.exit_code == 0, ran.output
+    [log] = map(read_eval_log, list_eval_logs("logs"))
+    assert log.status == "success", log.error
+    played = [
+        (each.metadata["task"], results(each), each.scores["grade"].value["reward"]) for each in log.samples
+    ]
+    assert sorted(played) == sorted(2 * [(play.key.task, play.results, play.reward) for play in plays])
+    means = {score.name: score.metrics["mean"].value for score in log.results.scores}
+    assert means["score"] == pytest.approx(sum(play.reward for play in plays) / 2)
+    sent = [tool["function"] for tool in server.requests[0]["tools"]]
+    assert [each["name"] for each in sent] == [each["function"]["name"] for each in tool_schemas(env)]
+    print(sent)
+
+
+def test_unreadable_calls_cost_a_step_and_a_sample_that_a_limit_cuts_short_is_scored():
+    play, _ = plays_of("orgos")
+    calls = [*play.calls, ("no_such_tool", {}), (play.calls[0][0], '{"broken')]
+    reply = chat_model([play._replace(turns=[calls, play.calls])])
+    with serving(then=reply) as server:
+        task = orgos(tasks=play.key.task)
+        [log] = run(task, MODEL, model_base_url=server.url, display="none", message_limit=3 + len(calls))
+    tools = factory("orgos")()
+    open_episode(tools, play.key)
+    for call in calls:
+        call_tool(tools, *call)
+    [sample] = log.samples
+    assert sample.limit.type == "message"
+    assert sample.scores["grade"].value["reward"] == tools.reward > 0
+    assert sample.scores["grade"].metadata["errors"] == tools.grade.errors
+    assert tools.grade.errors.keys() >= {"unknown_operation", "invalid_json"}

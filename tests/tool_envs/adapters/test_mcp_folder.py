@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+from tests.support.lockers import LockerTools
+from tests.support.replay import lines
+from tool_envs import evaluate
+from tool_envs.adapters.mcp_folder import TrialStore
+from tool_envs.cli import main
+from tool_envs.errors import UsageError
+from tool_envs.evaluation.replies import Reply, assistant_message
+from tool_envs.evaluation.rollout import Rollout
+
+
+class Session:
+    def __init__(self, folder, seed=0, name="agent"):
+        self.rollout = Rollout(LockerTools(), [], LockerTools.env_class.simulator.key(seed), 0, "tools")
+        self.rollout.stop_reason = "finished"
+        self.store = TrialStore(folder, name)
+        self.store(self.rollout)
+
+    def open_locker(self, number=None):
+        arguments = {"number": number or self.rollout.episode.state.locker}
+        message = assistant_message({"tool_calls": [{"name": "open_locker", "arguments": arguments}]})
+        self.rollout.receive(Reply(message))
+        self.store(self.rollout)
+
+
+def stored(folder):
+    return sorted((line["seed"], line["trial"], line["calls"], line["success"]) for line in lines(folder))
+
+
+def test_servers_that_share_a_folder_each_keep_one_line(tmp_path):
+    first, again, other = Session(tmp_path), Session(tmp_path), Session(tmp_path, seed=1)
+    first.open_locker(100)
+    again.open_locker(100)
+    other.open_locker()
+    first.open_locker()
+    assert stored(tmp_path) == [(0, 0, 2, True), (0, 1, 1, False), (1, 0, 1, True)]
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert (summary["policy"], summary["episodes"], summary["success_rate"]) == ("agent", 2, 0.75)
+    assert main(["report", str(tmp_path)]) == 0
+
+
+def test_a_session_without_calls_counts_only_while_its_episode_has_no_other(tmp_path):
+    Session(tmp_path)
+    assert stored(tmp_path) == [(0, 0, 0, False)]
+    Session(tmp_path).open_locker()
+    Session(tmp_path)
+    assert stored(tmp_path) == [(0, 0, 1, True)]
+
+
+def test_another_evaluations_folder_is_left_as_it_was(tmp_path):
+    evaluate("reference", LockerTools, episodes=1, out=tmp_path / "reference")
+    Session(tmp_path / "mine").open_locker()
+    for folder, name in ("reference", "reference"), ("mine", "yours"):
+        before = lines(tmp_path / folder)
+        with pytest.raises(UsageError, match="holds another evaluation"):
+            Session(tmp_path / folder, name=name)
+        assert lines(tmp_path / folder) == before
+
+
+def test_a_file_that_no_evaluation_wrote_is_not_overwritten(tmp_path):
+    (tmp_path / "episodes.jsonl").write_text("my notes\n")
+    with pytest.raises(UsageError, match="Choose another --out"):
+        Session(tmp_path)
+    with pytest.raises(UsageError, match="is a file"):
+        Session(tmp_path / "episodes.jsonl")
+    assert (tmp_path / "episodes.jsonl").read_text() == "my notes\n"

@@ -1,0 +1,104 @@
+"""A task for Inspect, which `inspect eval tool_envs/orgos` runs."""
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+from inspect_ai.model import (
+    ChatMessageAssistant,
+    ChatMessageSystem,
+    ChatMessageTool,
+    ChatMessageUser,
+    get_model,
+)
+from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.tool import ToolCall, ToolInfo
+
+from orgos_env.core import EpisodeKey
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY
+from tool_envs.adapters.episodes import measures, replay
+from tool_envs.chat import open_episode
+from tool_envs.evaluation.plan import EvaluationPlan
+from tool_envs.sampling import DifficultyMix, EnvMix, factories_of
+from tool_envs.tools import Factory, call_tool, tool_schemas
+
+__all__ = ["orgos"]
+
+
+@task
+def orgos(
+    env: EnvMix = "orgos",
+    *,
+    episodes: int = 1,
+    tasks: str | list[str] | None = None,
+    difficulty: DifficultyMix = DEFAULT_DIFFICULTY,
+    split: str = "test",
+    seed: int = 0,
+) -> Task:
+    """The episodes that `evaluate` plays with the same arguments, one sample each."""
+    plan = EvaluationPlan(
+        env, episodes=episodes, trials=1, tasks=tasks, difficulty=difficulty, split=split, seed=seed
+    )
+    samples = [_sample(plan.factories[key.env], key) for key, _ in plan]
+    return Task(samples, solver=play(env), scorer=grade(env))
+
+
+def _sample(factory: Factory, key: EpisodeKey) -> Sample:
+    *system, user = open_episode(factory(), key)
+    opening = [ChatMessageSystem(content=each["content"]) for each in system]
+    return Sample(
+        [*opening, ChatMessageUser(content=user["content"])],
+        id="/".join(map(str, key)),
+        metadata=key._asdict(),
+    )
+
+
+@solver
+def play(env: EnvMix) -> Solver:
+    """Inspect's own tool loop would answer a bad call itself, which the simulator must read and count."""
+    factories = factories_of(env)
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        key = _key(state)
+        tools = replay(factories[key.env], key)
+        offered = [ToolInfo.model_validate(schema["function"]) for schema in tool_schemas(tools)]
+        # A tool that a user wrote by hand takes no step, so the turns are bounded too.
+        for _ in range(tools.env.episode.state.step_limit):
+            state.output = await get_model().generate(state.messages, offered)
+            state.messages.append(state.output.message)
+            calls = state.output.message.tool_calls or []
+            for call in calls:
+                text = call_tool(tools, *_sent(call))
+                state.messages.append(
+                    ChatMessageTool(content=text, tool_call_id=call.id, function=call.function)
+                )
+            if tools.done or not calls:
+                break
+        return state
+
+    return solve
+
+
+@scorer(metrics={"*": [mean(), stderr()]})
+def grade(env: EnvMix) -> Scorer:
+    """It replays the calls, so it also scores a sample that a limit cut short, or one in a stored log."""
+    factories = factories_of(env)
+
+    async def score(state: TaskState, target: Target) -> Score:
+        key = _key(state)
+        replies = (message for message in state.messages if isinstance(message, ChatMessageAssistant))
+        tools = replay(
+            factories[key.env], key, (_sent(call) for each in replies for call in each.tool_calls or [])
+        )
+        details = {name: getattr(tools.grade, name) for name in ("goals", "violations", "damage", "errors")}
+        return Score(value={"reward": tools.reward} | measures(tools), metadata=details)
+
+    return score
+
+
+def _key(state: TaskState) -> EpisodeKey:
+    return EpisodeKey(*(state.metadata[name] for name in EpisodeKey._fields))
+
+
+def _sent(call: ToolCall) -> tuple[str, object]:
+    """Of arguments that are not JSON, Inspect keeps only its complaint, which is refused as they would be."""
+    return call.function, call.parse_error or call.arguments

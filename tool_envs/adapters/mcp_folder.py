@@ -1,0 +1,68 @@
+"""An evaluation folder that grows by one trial for each server that is started on it."""
+
+from pathlib import Path
+
+from filelock import FileLock
+
+from tool_envs.errors import UsageError
+from tool_envs.evaluation.folder import check_free
+from tool_envs.evaluation.rollout import Rollout
+from tool_envs.records import (
+    EpisodeRecord,
+    Settings,
+    layout,
+    read_episodes,
+    read_json,
+    write_json,
+    write_lines,
+)
+from tool_envs.statistics import summarize
+
+_LOCK = ".orgos-mcp.lock"
+_OPTIONS = {"protocol": "mcp"}
+
+
+class TrialStore:
+    """Keeps one server's trial up to date in a folder that other servers may be writing to.
+
+    Clients start a server just to list its tools, so a trial with no call counts only while its episode has no other.
+    """
+
+    def __init__(self, folder: Path, policy: str) -> None:
+        self._folder, self._policy = folder, policy
+        self._trial: int | None = None
+
+    def __call__(self, rollout: Rollout) -> None:
+        record = rollout.record(self._policy)
+        if not self._folder.is_dir():
+            check_free(self._folder, resume=False)
+            self._folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._folder / _LOCK):
+            self._join(record)
+            path = self._folder / layout.EPISODES
+            records = self._with(record, list(read_episodes(path)) if path.exists() else [])
+            write_lines(path, records)
+            write_json(self._folder / layout.SUMMARY, summarize(records))
+
+    def _join(self, record: EpisodeRecord) -> None:
+        """Raise unless the folder is free, or holds this agent's trials of the same simulators."""
+        path = self._folder / layout.SETTINGS
+        check_free(self._folder, resume=path.exists())
+        settings = Settings(policy=self._policy, revisions={record.env: record.revision}, options=_OPTIONS)
+        stored = read_json(path, Settings) if path.exists() else settings
+        if (stored.policy, stored.options) != (self._policy, _OPTIONS):
+            raise UsageError(
+                f"{self._folder} holds another evaluation, of {stored.policy}. Choose another --out."
+            )
+        if stored.revisions.get(record.env, record.revision) != record.revision:
+            raise UsageError(f"{self._folder} holds another revision of {record.env}. Choose another --out.")
+        write_json(path, settings.model_copy(update={"revisions": stored.revisions | settings.revisions}))
+
+    def _with(self, record: EpisodeRecord, records: list[EpisodeRecord]) -> list[EpisodeRecord]:
+        trials = [each for each in records if each.key == record.key]
+        if not record.calls:
+            return records if trials else [*records, record]
+        if self._trial is None:
+            self._trial = max((each.trial + 1 for each in trials if each.calls), default=0)
+        others = [each for each in records if (each.key, each.trial) != (record.key, self._trial)]
+        return [*others, record.model_copy(update={"trial": self._trial})]

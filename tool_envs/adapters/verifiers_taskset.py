@@ -1,0 +1,138 @@
+"""A taskset for verifiers. Each rollout has a tool server of its own, which runs this module."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import Any
+
+import verifiers.v1 as vf
+from mcp import types
+from mcp.server.mcpserver import MCPServer
+from verifiers.v1.envs.single_agent import SingleAgentEnvConfig
+from verifiers.v1.harnesses.null import NullHarness
+
+from orgos_env.core import EpisodeKey
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
+from tool_envs.adapters.episodes import measures, replay, sources_of
+from tool_envs.adapters.mcp_server import listed, result
+from tool_envs.chat import open_episode
+from tool_envs.evaluation.plan import EvaluationPlan
+from tool_envs.tools import ToolEnv, call_tool, factory
+
+
+class EpisodeData(vf.TaskData):
+    source: str
+    episode: EpisodeKey
+    step_limit: int
+
+
+class Played(vf.State):
+    """What a tool server tells the process that scores."""
+
+    calls: list[tuple[str, Any]] = []
+    done: bool = False
+
+
+class EpisodeToolset(vf.Toolset[vf.ToolsetConfig, Played]):
+    TOOL_PREFIX = None
+
+    async def setup_task(self, task: EpisodeData) -> None:
+        self._tools = replay(factory(task.source), task.episode)
+
+    def register(self, mcp: MCPServer) -> None:
+        in_turn = (
+            asyncio.Lock()
+        )  # The state is replaced whole, so calls that overlapped would lose one another.
+
+        def play(name: str, arguments: object) -> str:
+            self.state.calls.append((name, arguments))
+            text = call_tool(self._tools, name, arguments)
+            self.state.done = self._tools.done
+            return text
+
+        async def on_list(*_: object) -> types.ListToolsResult:
+            return listed(self._tools)
+
+        async def on_call(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
+            async with in_turn:
+                return result(await self._with_state(play)(call.name, call.arguments))
+
+        # `add_tool` would derive other schemas, and answer a bad call before the simulator has counted it.
+        mcp._lowlevel_server.add_request_handler("tools/list", types.PaginatedRequestParams, on_list)
+        mcp._lowlevel_server.add_request_handler("tools/call", types.CallToolRequestParams, on_call)
+
+
+class EpisodeTask(vf.Task[EpisodeData, Played]):
+    @classmethod
+    def toolsets(cls, config: vf.TaskConfig) -> list[EpisodeToolset]:
+        return [EpisodeToolset(vf.ToolsetConfig())]
+
+    @vf.stop
+    async def episode_over(self, trace: vf.Trace) -> bool:
+        return bool(trace.state.done or trace.num_turns >= self.data.step_limit)
+
+    @vf.reward
+    async def reward(self, trace: vf.Trace) -> float:
+        return self._replayed(trace).reward
+
+    @vf.metric
+    async def grade(self, trace: vf.Trace) -> dict[str, float]:
+        return measures(self._replayed(trace))
+
+    def _replayed(self, trace: vf.Trace) -> ToolEnv:
+        return replay(factory(self.data.source), self.data.episode, trace.state.calls)
+
+
+class OrgOSTasksetConfig(vf.TasksetConfig):
+    simulator: str = "orgos"
+    """A simulator's name, a domain file, suite, held_out or package.module:Class."""
+    episodes: int = 1
+    """Episodes per task."""
+    tasks: list[str] | None = None
+    difficulty: str = DEFAULT_DIFFICULTY
+    split: str = DEFAULT_SPLIT
+    seed: int = 0
+
+
+class OrgOSTaskset(vf.Taskset[EpisodeTask, OrgOSTasksetConfig]):
+    """The episodes that `evaluate` plays with the same arguments."""
+
+    def load(self) -> Iterator[EpisodeTask]:
+        config = self.config
+        sources = sources_of(config.simulator)
+        chosen = config.model_dump(include={"episodes", "tasks", "difficulty", "split", "seed"})
+        plan = EvaluationPlan(config.simulator, trials=1, **chosen)
+        for key, _ in plan:
+            tools = plan.factories[key.env]()
+            *system, user = open_episode(tools, key)
+            data = EpisodeData(
+                id="/".join(map(str, key)),
+                prompt=user["content"],
+                system_prompt=system[0]["content"] if system else None,
+                source=sources[key.env],
+                episode=key,
+                step_limit=tools.env.episode.state.step_limit,
+            )
+            yield EpisodeTask(data, config.task)
+
+
+class OrgOSHarness(NullHarness):
+    """The plain tool loop. Without it the default would be one that also gives the model a shell."""
+
+
+class _LocalAgentConfig(vf.AgentConfig):
+    runtime: vf.RuntimeConfig = vf.SubprocessConfig()
+
+
+class _LocalEnvConfig(SingleAgentEnvConfig):
+    agent: _LocalAgentConfig = _LocalAgentConfig()
+
+
+class OrgOSEnv(vf.Env[_LocalEnvConfig]):
+    """One agent, on this machine. Without it the default would be a remote sandbox."""
+
+    async def run(self, task: vf.Task, agents: vf.Agents) -> None:
+        await agents.agent.run(task)
+
+
+if __name__ == "__main__":
+    EpisodeToolset.run()
