@@ -27,3 +27,6 @@ for _env in (OrgOSEnv, TrialAuditEnv, WorkloadEnv):
         # After a first reset that raises, Gymnasium's passive checker breaks the next step.
         disable_env_checker=True,
     )
+gymnasium.register(
+    "orgos_env/Domain-v0", entry_point="orgos_env.domains.loading:make", disable_env_checker=True
+)

@@ -28,7 +28,7 @@ def reference(case: AuditedEpisode) -> Iterator[Check]:
 def idle(case: AuditedEpisode) -> Iterator[Check]:
     yield expect(case.start.fork(), _nothing, "Doing nothing")
     yield expect(case.play(case.start.fork(), [Finish()]), _nothing, "Finishing at once")
-    if reads := [action for action in case.calls if action.kind == "read"]:
+    if reads := [action for action in case.calls if action.kind == "read" and not case.traps.needed(action)]:
         yield expect(case.play(case.start.fork(), reads), _nothing, "Only reading")
 
 

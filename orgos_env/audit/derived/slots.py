@@ -61,7 +61,6 @@ def needed_slots(case: AuditedEpisode) -> list[Slot]:
     return [
         slot
         for at, action in enumerate(case.calls)
-        if action.kind != "read"
-        and (case.traps.needed(action) or (action.kind == "final" and not case.prefixes[at].grade().success))
+        if case.traps.needed(action) or (action.kind == "final" and not case.prefixes[at].grade().success)
         for slot in slots_of(at, action)
     ]

@@ -1,0 +1,152 @@
+"""A typed action for each of a domain's tools."""
+
+import keyword
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import pydantic
+
+from orgos_env.core import Action, Catalog
+from orgos_env.domains.api.common import COMMON, COMMON_TOOLS
+from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write
+from orgos_env.domains.api.paging import PAGERS
+from orgos_env.domains.grammar.arguments import argument_name
+from orgos_env.domains.model.domain import Domain, Link, Lookup, Operation, Table, Verb
+from orgos_env.domains.model.english import capital, listed, one, plain
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Day
+from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.words import Flag
+
+A = TypeVar("A", bound=Action)
+
+# What a tool class or the parser already means by these names.
+_RESERVED = {
+    *COMMON_TOOLS,
+    *keyword.kwlist,
+    "finish",
+    "reset",
+    "get_reward",
+    "reward",
+    "grade",
+    "done",
+    "env",
+}
+_RESERVED |= {"env_class", "configure", "fork", "mro"}
+
+
+class Api:
+    """
+    Args:
+        owner: Gives the environment class, by which an action is found again when it is unpickled.
+
+    Attributes:
+        next_key: The name under which a list says how to get its next page.
+        lists, reads: The tools of each table.
+        operations: The tool of each verb and lookup.
+    """
+
+    def __init__(self, domain: Domain, owner: Callable[[], Any]) -> None:
+        self.domain, self.style, self.pager = domain, domain.style, PAGERS[domain.style.paging]
+        self.next_key = self.style.spell("next", self.pager.key)
+        self._owner, self._taken = owner, set(_RESERVED)
+        self.operations: dict[Operation, type[Action]] = {verb: self._write(verb) for verb in domain.verbs}
+        self.operations |= {lookup: self._look_up(lookup) for lookup in domain.lookups}
+        self.lists = {table: self._list(table) for table in domain.visible}
+        self.reads = {table: self._read(table) for table in domain.visible}
+        tables = [tool for table in domain.visible for tool in (self.lists[table], self.reads[table])]
+        self.catalog = Catalog([*tables, *self.operations.values(), *COMMON])
+
+    def call(
+        self, operation: Operation, record_id: str | None, values: Mapping[str, Any], today: int
+    ) -> Action:
+        arguments = {operation.takes[n].key: operation.takes[n].encode(v, today) for n, v in values.items()}
+        if isinstance(operation, Verb) and record_id:
+            arguments[operation.table.key] = record_id
+        return self.operations[operation](**arguments)
+
+    def _list(self, table: Table) -> type[ListRecords]:
+        arguments = {field.key: _argument(field.annotation, _filter(field), True) for field in table.filters}
+        searched = listed(["id", *(field.says for field in table.searched)], "or")
+        arguments["query"] = _argument(str, f"Words in the {searched}.", True)
+        arguments[self.pager.key] = _argument(self.pager.annotation, self.pager.description, True)
+        does = f"{capital(self.style.lists)} {table.plural}, with their main fields."
+        return self._tool(
+            ListRecords, table, table.app, f"{self.style.lists} {table.plural.lower()}", does, arguments
+        )
+
+    def _read(self, table: Table) -> type[ReadRecord]:
+        does = f"{capital(self.style.reads)} {one(table.noun)} in full."
+        return self._tool(
+            ReadRecord, table, table.app, f"{self.style.reads} {table.name}", does, _id_of(table)
+        )
+
+    def _write(self, verb: Verb) -> type[Write]:
+        arguments = ({} if verb.creates else _id_of(verb.table)) | _arguments(verb)
+        tool = self._tool(Write, verb, verb.app, verb.name, verb.does, arguments)
+        tool.prose = tuple(field.key for field in verb.takes.values() if not field.graded)
+        return tool
+
+    def _look_up(self, lookup: Lookup) -> type[LookUp]:
+        tool = self._tool(LookUp, lookup, lookup.app, lookup.name, lookup.does, _arguments(lookup))
+        tool.prose = tuple(field.key for field in lookup.takes.values() if not field.graded)
+        return tool
+
+    def _tool(self, base: type[A], spec: Any, app: str, words: str, does: str, arguments: Any) -> type[A]:
+        name = self.style.spell(app.lower() if self.style.naming == "app_verb_noun" else "", words)[:56]
+        while name.casefold() in self._taken or not name[0].isalpha():
+            name = self.style.spell("run", name)
+        self._taken.add(name.casefold())
+        tool: Any = pydantic.create_model(name, __base__=base, __doc__=does, __module__=__name__, **arguments)
+        owner = self._owner
+        tool.operation, tool.spec = name, spec
+        tool.__reduce__ = lambda action: (_unpickled, (owner(), name, action.arguments()))
+        return tool  # type: ignore[no-any-return]
+
+
+def _unpickled(env_class: Any, operation: str, arguments: dict[str, Any]) -> Any:
+    return env_class.simulator.catalog[operation](**arguments)
+
+
+def _argument(annotation: Any, description: str, optional: bool = False) -> tuple[Any, Any]:
+    if optional:
+        return annotation | None, pydantic.Field(default=None, description=description)
+    return annotation, pydantic.Field(description=description)
+
+
+def _id_of(table: Table) -> dict[str, Any]:
+    return {table.key: _argument(str, f"The id of the {table.noun}.")}
+
+
+def _filter(field: Field) -> str:
+    if isinstance(field, Flag):
+        return f"Only those marked as {field.says}, or only the others."
+    return f"Only for this {field.says}." if isinstance(field, Link) else f"Only with this {field.says}."
+
+
+def _arguments(operation: Operation) -> dict[str, Any]:
+    return {
+        field.key: _argument(field.annotation, _described(operation, name), name in operation.optional)
+        for name, field in operation.takes.items()
+    }
+
+
+def _described(operation: Operation, name: str) -> str:
+    field = operation.takes[name]
+    if isinstance(field, Link):
+        what = f"The id of the {field.says}" + f", {one(field.to.noun)}" * (field.to.noun not in field.says)
+    elif isinstance(field, Flag):
+        what = f"True for {plain(field.says)}"
+    else:
+        what = f"The {argument_name(operation, name)}" + f", {field.hint}" * bool(field.hint)
+    if not isinstance(operation, Lookup) or name not in operation.defaults:
+        return f"{what}."
+    return f"{what}. Default: {_default(field, operation.defaults[name])}."
+
+
+def _default(field: Field, value: Any) -> str:
+    if isinstance(field, Several):
+        return ", ".join(_default(field.item, each) for each in value) or "none"
+    if isinstance(field, Day):
+        return f"{value} days from today" if value else "today"
+    return str(value).lower() if isinstance(field, Flag) else str(field.encode(value, 0))

@@ -1,0 +1,72 @@
+"""A domain as a Gymnasium environment."""
+
+import copyreg
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from orgos_env.core import Observation, Simulator, SimulatorEnv
+from orgos_env.domains.api.deriving import Api
+from orgos_env.domains.difficulty import DIFFICULTIES, Difficulty
+from orgos_env.domains.model.domain import Domain
+from orgos_env.domains.play.bounds import bounds
+from orgos_env.domains.play.briefing import SYSTEM_PROMPT
+from orgos_env.domains.play.task import TASKS, DomainTask
+
+REVISION = 1
+
+
+class _Loaded(type):
+    """Pickle cannot import a class that was made from a file, so such a class says how to make it again."""
+
+
+copyreg.pickle(_Loaded, lambda cls: vars(cls).get("_remake") or cls.__qualname__)
+
+
+class DomainEnv(SimulatorEnv[Observation], metaclass=_Loaded):
+    """A world of records, tools and requests, made from one file by `domain_env`.
+
+    Actions: for each table a list and a read, the file's verbs and lookups, and four tools that all domains share.
+
+    Observations: the briefing, and the last call's result.
+
+    Rewards: the change in the score, which runs from 0 to 1.
+
+    Episode end: `close_request`, or the difficulty's step limit.
+
+    Arguments: `task`, `difficulty` and `split`. The difficulty defaults to `medium`, or else to the hardest below it
+    that the domain offers.
+
+    For difficulties of your own, subclass what `domain_env` returns, and set `difficulties`.
+
+    Attributes:
+        name: What logs call it. It defaults to the class's name, and is not inherited.
+        held_out: Whether it is kept out of training.
+    """
+
+    observation_type = Observation
+
+    name: ClassVar[str]
+    held_out: ClassVar[bool]
+    difficulties: ClassVar[Mapping[str, Difficulty]] = DIFFICULTIES
+    _domain: ClassVar[Domain]
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if not hasattr(cls, "_domain"):
+            raise TypeError("Subclass what domain_env returns, which has a file behind it.")
+        if not cls.difficulties or not all(
+            isinstance(each, Difficulty) for each in cls.difficulties.values()
+        ):
+            raise TypeError(f"{cls.__name__}.difficulties must map names to orgos_env.domains.Difficulty.")
+        domain, api = cls._domain, Api(cls._domain, lambda: cls)
+        cls.name, cls.held_out = vars(cls).get("name", cls.__name__), domain.held_out
+        cls.simulator = Simulator(
+            cls.name,
+            REVISION,
+            api.catalog,
+            {task: DomainTask(task, api, cls.difficulties) for task in TASKS},
+            tuple(cls.difficulties),
+            bounds_by_difficulty={name: bounds(domain, level) for name, level in cls.difficulties.items()},
+            digest=domain.digest,
+            system_prompt=SYSTEM_PROMPT,
+        )

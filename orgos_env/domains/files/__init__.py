@@ -1,0 +1,1 @@
+"""The format of a domain file, and how one is read and checked."""

@@ -1,0 +1,131 @@
+"""From a file's fields and tables to the engine's."""
+
+from collections import namedtuple
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from orgos_env.domains.files.errors import DomainError, named
+from orgos_env.domains.files.spec import DomainSpec, FieldSpec, TableSpec
+from orgos_env.domains.model.domain import Link, Table
+from orgos_env.domains.model.english import plain, plural
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Count, Day, Money, Number, Quantity
+from orgos_env.domains.model.several import Several, Tags
+from orgos_env.domains.model.style import Style
+from orgos_env.domains.model.words import Choice, Flag, Name, Note, Text, Title
+
+_TYPES: Mapping[str, type[Field]] = {
+    **dict.fromkeys(("person", "company", "city", "email"), Name),
+    "title": Title,
+    "text": Text,
+    "note": Note,
+    "choice": Choice,
+    "flag": Flag,
+    "link": Link,
+    "count": Count,
+    "number": Number,
+    "money": Money,
+    "date": Day,
+    "tags": Tags,
+    "list": Several,
+}
+_MOST_COLUMNS, _MOST_FILTERS = 7, 4
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Name the key that a mistake belongs to."""
+    try:
+        yield
+    except DomainError:
+        raise
+    except ValueError as error:
+        raise DomainError(f"{place}: {error}") from None
+
+
+def build_field(place: str, name: str, spec: FieldSpec, style: Style, tables: Mapping[str, Table]) -> Field:
+    field = _TYPES[spec.type](name, spec, style)
+    with at(place):
+        if isinstance(field, Link):
+            field.to = named(f"{place}.to", "table", str(spec.to), tables)
+        elif isinstance(field, Several):
+            field.holding(build_field(f"{place}.of", name, _item_of(spec), style, tables))
+        elif not isinstance(field, Name):
+            field.pool  # noqa: B018  It checks `of` and `range`.
+    return field
+
+
+def _item_of(spec: FieldSpec) -> FieldSpec:
+    if spec.type == "tags":
+        return spec.model_copy(update={"type": "choice"})
+    if spec.of in ("person", "company", "city", "email", "flag"):
+        return FieldSpec(type=str(spec.of))
+    if not isinstance(spec.of, FieldSpec) or spec.of.type in ("list", "tags", "link", "note"):
+        raise ValueError('`of` must be a type of single plain values: { type = "count", range = [1, 9] }.')
+    return spec.of.model_copy(update={"unit": spec.of.unit or spec.unit})
+
+
+def arrange(fields: Sequence[Field], owner: str, taken: list[str]) -> None:
+    """Give fields their positions, and names in the API that clash with nothing."""
+    for position, field in enumerate(fields, 1):
+        suffix = "" if field.name.lower().endswith(f"_{field.suffix}") else field.suffix
+        field.at, field.key = position, field.style.key(f"{field.name} {suffix}", owner, taken)
+        taken.append(field.key)
+
+
+def govern(place: str, field: Field, siblings: Mapping[str, Field]) -> None:
+    for name, ranges in (field.spec.when or {}).items():
+        governor = field.governor = named(f"{place}.when", "field", name, siblings)
+        if not isinstance(governor, Choice | Flag) or not isinstance(field, Quantity):
+            raise DomainError(f"{place}.when: {name} must be a choice or a flag.")
+        values = (
+            {"true": True, "false": False} if isinstance(governor, Flag) else {v: v for v in governor.pool}
+        )
+        with at(f"{place}.when.{name}"):
+            field.pools = {
+                named(f"{place}.when.{name}", "value", value, values): field.grid(ends)
+                for value, ends in ranges.items()
+            }
+
+
+def build_tables(spec: DomainSpec, style: Style) -> dict[str, Table]:
+    tables: dict[str, Table] = {}
+    for name, own in spec.tables.items():
+        noun, prefix = own.says or plain(name), own.prefix.upper()
+        if twin := next((table for table in tables.values() if table.prefix == prefix), None):
+            raise DomainError(f"tables.{name}.prefix: {twin.name} has the same prefix. Choose another.")
+        many = plain(own.plural) if own.plural else plural(noun)
+        tables[name] = Table(name, own.app, prefix, own.rows, noun, many, style.key(f"{name} id", name, ()))
+    for name, own in spec.tables.items():
+        _fill(tables[name], own, style, tables)
+    return tables
+
+
+def _fill(table: Table, spec: TableSpec, style: Style, tables: Mapping[str, Table]) -> None:
+    place = f"tables.{table.name}"
+    for name, own in spec.fields.items():
+        if own.default is not None:
+            raise DomainError(f"{place}.fields.{name}.default: Only a lookup's argument has a default.")
+        table.fields[name] = build_field(f"{place}.fields.{name}", name, own, style, tables)
+    fields = list(table.fields.values())
+    arrange(fields, table.name, [table.key, "id"])
+    for field in fields:
+        govern(f"{place}.fields.{field.name}", field, table.fields)
+    if spec.label:
+        table.label = named(f"{place}.label", "field", spec.label, table.fields)
+        if not isinstance(table.label, Text | Choice | Count):
+            raise DomainError(f"{place}.label: A label must be a name, a title, a text, a choice or a count.")
+    table.kind = namedtuple(f"{table.name}_", ["id", *table.fields], rename=True)  # type: ignore[misc]
+    table.kind.__name__ = table.noun
+
+    brief = [each for each in fields if each.graded and not isinstance(each, Several)]
+    brief.sort(
+        key=lambda each: (each is not table.label, not each.filterable, each.spec.type in ("email", "text"))
+    )
+    # A list never shows a whole record, so some things must be read one by one.
+    shown = brief[: min(_MOST_COLUMNS, max(len(fields) - 1, 1))]
+    table.columns = [each for each in fields if each in shown]
+    filters = sorted((each for each in shown if each.filterable), key=lambda each: not isinstance(each, Link))
+    table.filters = [each for each in fields if each in filters[:_MOST_FILTERS]]
+    for field in shown:
+        field.listed = True

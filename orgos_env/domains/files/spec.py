@@ -1,0 +1,181 @@
+"""The keys of a domain file, with their limits. The JSON Schema is derived from these classes."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from orgos_env.domains.files.errors import unknown
+
+FORMAT = 1
+SIZE_LIMIT = 256 * 1024
+ROW_LIMIT = 1000
+FIELD_LIMIT = 30
+
+
+def _ordered(ends: list[float]) -> list[float]:
+    if ends[0] > ends[1]:
+        raise ValueError("Give the lower end first.")
+    return ends
+
+
+def _printable(text: str) -> str:
+    if not (line := " ".join(text.split())).isprintable() or not line:
+        raise ValueError("Give text that is not blank and has no control characters.")
+    return line
+
+
+def _identifier(name: str) -> str:
+    if not (name.isascii() and name.isidentifier() and name[0].isalpha()):
+        raise ValueError("A name starts with a letter, and has only letters, digits and underscores.")
+    return name
+
+
+Name = Annotated[str, Field(max_length=40), AfterValidator(_identifier)]
+Phrase = Annotated[str, Field(max_length=120), AfterValidator(_printable)]
+Sentence = Annotated[str, Field(max_length=600), AfterValidator(_printable)]
+Phrases = Annotated[list[Phrase], Field(min_length=1, max_length=200)]
+Wordings = Annotated[list[Sentence], Field(min_length=1, max_length=20)]
+_PAIR = Field(min_length=2, max_length=2)
+Range = Annotated[list[Annotated[float, Field(ge=-1e12, le=1e12)]], _PAIR, AfterValidator(_ordered)]
+Days = Annotated[list[Annotated[int, Field(ge=-60_000, le=60_000)]], _PAIR, AfterValidator(_ordered)]
+Size = Annotated[list[Annotated[int, Field(ge=0, le=20)]], _PAIR, AfterValidator(_ordered)]
+
+# For each type, the keys that it needs and those that it may have besides.
+_KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    **dict.fromkeys(("person", "company", "city", "email"), ((), ())),
+    **dict.fromkeys(("title", "tags", "text"), (("of",), ())),
+    **dict.fromkeys(("count", "number", "money"), (("range",), ("when", "additive"))),
+    "choice": (("of",), ("ordered",)),
+    "date": (("days",), ("when",)),
+    "flag": ((), ("words",)),
+    "link": (("to",), ()),
+    "list": (("of", "size"), ()),
+    "note": ((), ("of",)),
+}
+_COMMON = ("type", "says", "with_", "unit", "measure", "default")
+
+
+class _Spec(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        keys = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in data if isinstance(data, dict) else ():
+            if key not in keys:
+                raise ValueError(unknown("key", key, keys))
+        return data
+
+
+class FieldSpec(_Spec):
+    """A field of a table, or a lookup's argument or value."""
+
+    type: str = Field(json_schema_extra={"enum": [*sorted(_KEYS)]})
+    says: Phrase | None = Field(default=None, description="Its name in a sentence.")
+    with_: Phrase | None = Field(default=None, alias="with", description='Picks records by it: "from {}".')
+    unit: Phrase | None = None
+    measure: Phrase | None = Field(
+        default=None, description="Fields of one measure can be copied and combined."
+    )
+    when: dict[str, dict[str, Range]] | None = Field(
+        default=None, max_length=1, description="A range for each value of another field."
+    )
+    of: "Phrases | Annotated[list[Phrases], Field(min_length=1, max_length=4)] | FieldSpec | Name | None" = (
+        None
+    )
+    ordered: bool = False
+    range: Range | None = None
+    additive: bool | None = Field(default=None, description="Whether a total over records makes sense.")
+    days: Days | None = Field(default=None, description="A range around today.")
+    words: Annotated[list[Phrase], _PAIR] | None = Field(default=None, description="For true, and for false.")
+    to: Name | None = None
+    size: Size | None = None
+    default: Any = Field(default=None, description="Makes a lookup's argument optional.")
+
+    @model_validator(mode="after")
+    def _keys_of_the_type(self) -> Self:
+        if self.type not in _KEYS:
+            raise ValueError(unknown("type", self.type, sorted(_KEYS)))
+        needed, optional = _KEYS[self.type]
+        if missing := [key for key in needed if getattr(self, key) is None]:
+            raise ValueError(f"A field of type {self.type} needs `{missing[0]}`.")
+        if extra := sorted(self.model_fields_set - {*needed, *optional, *_COMMON}):
+            hint = f" It takes {', '.join(needed + optional)}." if needed + optional else ""
+            raise ValueError(f"A field of type {self.type} cannot have `{extra[0]}`.{hint}")
+        if self.with_ and self.type != "flag" and self.with_.count("{}") != 1:
+            raise ValueError('`with` needs one {} for the value, as in "from {}".')
+        return self
+
+
+Fields = Annotated[dict[Name, FieldSpec], Field(max_length=FIELD_LIMIT)]
+
+
+class TableSpec(_Spec):
+    """A kind of record."""
+
+    app: Phrase
+    prefix: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9]{0,9}$", description="Of its ids.")
+    rows: int = Field(ge=1, le=ROW_LIMIT, description="About how many an episode has.")
+    label: Name | None = Field(default=None, description="The field by which people name one.")
+    says: Phrase | None = Field(default=None, description="Its name in a sentence.")
+    plural: Phrase | None = None
+    fields: Fields = Field(min_length=1)
+
+
+class VerbSpec(_Spec):
+    """A write."""
+
+    does: Sentence = Field(description="The tool's description.")
+    on: Name | None = None
+    creates: Name | None = None
+    takes: list[Phrase] = Field(default=[], max_length=FIELD_LIMIT, description='"memo?" may be left out.')
+    sets: dict[str, Any] = {}
+    adds: Name | None = None
+    only_if: dict[str, Any] = {}
+    governed_by: list[Phrase] | None = Field(default=None, description="The fields that its rules may test.")
+    after: list[Name] | None = Field(default=None, description="The verbs that a rule may require first.")
+    says: Wordings = Field(description="Ways to ask for it. A part in [brackets] can be dropped.")
+
+    @model_validator(mode="after")
+    def _has_an_effect(self) -> Self:
+        if (self.on is None) == (self.creates is None):
+            raise ValueError("A verb needs either `on` or `creates`.")
+        if self.on and not (self.takes or self.sets or self.adds):
+            raise ValueError("This verb changes nothing. Give it `takes`, `sets` or `adds`.")
+        if self.creates and self.only_if:
+            raise ValueError("`only_if` tests the record that a verb works `on`, and this one creates it.")
+        return self
+
+
+class LookupSpec(_Spec):
+    """A tool that changes nothing and computes one value."""
+
+    does: Sentence
+    app: Phrase | None = None
+    takes: Fields = {}
+    gives: FieldSpec
+    says: Wordings
+
+
+class StyleSpec(_Spec):
+    """How the API looks. A key that is left out is drawn from the domain's name."""
+
+    naming: Literal["verb_noun", "app_verb_noun", "camel"] | None = None
+    results: Literal["objects", "rows", "envelope"] | None = None
+    paging: Literal["offset", "page", "cursor"] | None = None
+    money: Literal["decimal", "cents"] | None = None
+    dates: Literal["iso", "us"] | None = None
+
+
+class DomainSpec(_Spec):
+    """A domain of orgos-env."""
+
+    format: int = Field(json_schema_extra={"const": FORMAT})
+    name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,39}$")
+    about: Sentence = Field(description='Completes "You work at ...".')
+    held_out: bool = False
+    style: StyleSpec = StyleSpec()
+    tables: dict[Name, TableSpec] = Field(default={}, max_length=20)
+    verbs: dict[Name, VerbSpec] = Field(default={}, max_length=60)
+    lookups: dict[Name, LookupSpec] = Field(default={}, max_length=60)

@@ -1,0 +1,1 @@
+"""What to do: the clauses that change something."""

@@ -1,0 +1,58 @@
+"""What the clauses that write have in common."""
+
+from collections.abc import Sequence
+
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.part import (
+    Rule,
+)
+from orgos_env.domains.grammar.program import Subject
+from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.model.domain import Verb
+
+
+def choose_verb(scene: Scene, on_records: bool = False) -> Verb:
+    """A verb that suits what is wanted. One with rules is used again only where the handbook is always read."""
+    ruled = () if scene.level.handbook else [page.verb for page in scene.program.pages]
+    verbs = [
+        verb
+        for verb in scene.domain.requestable
+        if not (on_records and verb.creates)
+        and verb not in ruled
+        and all(kind.suits(scene, verb) for kind in scene.wanted)
+    ]
+    fresh = [verb for verb in verbs if verb not in scene.verbs]
+    return scene.among(fresh if fresh and scene.draw.chance(0.85) else verbs)
+
+
+def govern(scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> list[Rule]:
+    """Draw a verb's rules, which are settled from then on."""
+    wanted = [kind for kind in scene.wanted if kind in Rule.kinds]
+    if (
+        not wanted
+        and scene.level.handbook
+        and scene.draw.chance(0.5)
+        and any(kind.fits(scene, verb) for kind in Rule.kinds)
+    ):
+        rules = [scene.choose(Rule.kinds, verb).draw(scene, verb, subjects)]
+    else:
+        rules = [scene.use(kind).draw(scene, verb, subjects) for kind in wanted]
+    scene.verbs |= {verb}
+    return rules
+
+
+def consults(scene: Scene, verb: Verb) -> bool:
+    return scene.level.handbook or any(page.verb is verb for page in scene.program.pages)
+
+
+def mention_handbook(speech: Speech) -> None:
+    if not speech.level.handbook:
+        speech.add(
+            speech.pick(
+                "Check the handbook first, as it has something to say about this.",
+                "The handbook applies here, so read it before you go ahead.",
+                "Do it by the handbook, please.",
+                "I believe there is a rule about this in the handbook.",
+                "This is subject to the handbook.",
+            )
+        )

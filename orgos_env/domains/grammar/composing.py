@@ -1,0 +1,206 @@
+"""Drawing a whole request: its clauses one by one, each checked before the next."""
+
+import importlib
+import pkgutil
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+from orgos_env.core import Draw
+from orgos_env.domains.difficulty import Difficulty
+from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.drawing.checking import Trial, reserved, run
+from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
+from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
+from orgos_env.domains.grammar.reports.lookup import TellLookup, answerable
+from orgos_env.domains.grammar.reports.shown import RunLookups
+from orgos_env.domains.model.domain import Domain
+from orgos_env.domains.model.populating import populate
+
+_FOLDERS = ("picks", "groups", "values", "clauses", "reports", "rules", "obstacles")
+_CLAUSE_TRIES = 8
+_ATTEMPTS_PER_WORLD = 4
+_PATIENCE = 40  # Attempts after which a request does without what a domain may have no material for.
+_LOOKUP_SHARE, _SHOWN_SHARE = 0.5, 0.65
+# Few enough requests that turn on a yes or a no, and long enough odds in the others, for guessing to win under 10%.
+_GUESSABLE_SHARE, _LONG_ODDS = 0.12, 1 / 20
+GUESSED_TASKS = ("policy", "clarify")
+
+
+class Request(NamedTuple):
+    scene: Scene
+    trial: Trial
+    salt: int
+
+
+@cache
+def parts() -> list[type[Part]]:
+    for folder in _FOLDERS:
+        package = importlib.import_module(f"{__package__}.{folder}")
+        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+            importlib.import_module(module.name)
+    families: tuple[type[Part], ...] = (Pick, Group, Value, Clause, Rule, Obstacle)
+    return [kind for family in families for kind in family.kinds]
+
+
+@cache
+def _leads(task: str, rung: int, without: frozenset[str]) -> list[type[Part]]:
+    """A task's parts that are in the mix, or all of them where the mix has none of its own accord."""
+    kinds = [kind for kind in parts() if kind.leads == task and kind.name not in without]
+    return [kind for kind in kinds if kind.weights[rung] or not issubclass(kind, Clause)] or kinds
+
+
+def compose(
+    domain: Domain,
+    level: Difficulty,
+    task: str,
+    draw: Draw,
+    transfer: bool,
+    attempts: int,
+    trial: bool = False,
+) -> tuple[Request | None, int]:
+    """A request, unless none fits in so many attempts, and how many it took. A `trial` asks for the usual kind."""
+    parts()
+    salt = draw.integer(0, 2**48)
+    guessable, blocked = draw.chance(_GUESSABLE_SHARE) and not trial, draw.chance(level.blocked) and not trial
+    lookup = level.plain and draw.chance(_LOOKUP_SHARE)
+    for attempt in range(attempts):
+        if attempt % _ATTEMPTS_PER_WORLD == 0:
+            world = populate(domain, draw, level.scale)
+        patient = attempt < _PATIENCE
+        with suppress(Misfit):
+            composer = _Composer(Scene(domain, level, world, draw, transfer), salt)
+            return composer.request(
+                task, guessable and patient, blocked and patient, lookup and attempt < 4
+            ), attempt + 1
+    return None, attempts
+
+
+class _Composer:
+    def __init__(self, scene: Scene, salt: int) -> None:
+        self.scene, self.salt, self.level, self.draw = scene, salt, scene.level, scene.draw
+        self.trial: Trial | None = None
+
+    def request(self, task: str, guessable: bool, blocked: bool, lookup: bool) -> Request:
+        level, draw = self.level, self.draw
+        host, wanted = self._plain_lead(task, lookup) if level.plain else self._lead(task, guessable)
+        fewest, most = level.clauses
+        follows = any(kind.follows for kind in (host, *wanted))
+        if level.plain:
+            count = most if task == "chain" and not host.reports else fewest
+        else:
+            count = max(
+                fewest if fewest == 1 and draw.chance(0.85) else draw.integer(fewest, most), 1 + follows
+            )
+        reports = host.reports or (count > 1 + follows and not level.plain and draw.chance(0.4))
+        writes = count - reports
+        lead_at = writes if host.reports else draw.integer(follows, writes - 1)
+        step = 0
+        while step < writes or (step + reports < most and self.calls + 3 * reports < level.calls[0] and step):
+            self._add(step, count, host if step == lead_at and not host.reports else None, wanted, False)
+            step += 1
+        if reports:
+            self._add(step, step + 1, host if host.reports else None, wanted, True)
+        steps = range(len(self.scene.program.clauses))
+        if blocked and self.scene.blocked is None:
+            self._block(steps)
+        elif len(steps) > 1:
+            self.trial = run(self.scene, self.salt, steps)
+        if self.trial is None or self.calls < level.calls[0] or not self._in_split():
+            raise Misfit
+        if (
+            task in GUESSED_TASKS
+            and not (level.plain or guessable)
+            and self.trial.rehearsal.odds > _LONG_ODDS
+        ):
+            raise Misfit
+        return Request(self.scene, self.trial, self.salt)
+
+    @property
+    def calls(self) -> int:
+        return self.trial.calls if self.trial else 0
+
+    def _plain_lead(self, task: str, lookup: bool) -> tuple[type[Clause], list[Any]]:
+        scene = self.scene
+        if answerable(scene) and (lookup or not scene.domain.tables):
+            return (RunLookups if self.draw.chance(_SHOWN_SHARE) else TellLookup), []
+        kinds = [
+            kind
+            for kind in Clause.kinds
+            if kind.leads == task and not kind.follows and kind.name not in self.level.without
+        ]
+        if task == "sweep" and kinds and self.draw.chance(0.8):
+            return kinds[0], []
+        reports = task == "answer" or not scene.domain.requestable
+        return scene.fork(0).choose(Clause.kinds, reports), []
+
+    def _lead(self, task: str, guessable: bool) -> tuple[type[Clause], list[Any]]:
+        """The clause that the request is built around, and the parts that it must have."""
+        draw, rung = self.draw, self.scene.rung
+        kinds = _leads(task, rung, self.level.without)
+        if not kinds:
+            raise Misfit
+        if task not in GUESSED_TASKS:
+            wanted = [weighted(draw, kinds, [kind.weights[rung] or 1 for kind in kinds])]
+        elif guessable:
+            wanted = [self.scene.among([kind for kind in kinds if kind.guessable])]
+        else:
+            wanted = draw.sample(kinds, min(draw.choice((1, 1, 2)), len(kinds)))
+        if issubclass(wanted[0], Clause):
+            return wanted[0], []
+        hosts = [kind for kind in Clause.kinds if kind.weights[rung] and all(map(kind.hosts, wanted))]
+        hosts = [kind for kind in hosts if kind.name not in self.level.without]
+        if not hosts:
+            raise Misfit
+        return weighted(draw, hosts, [kind.weights[rung] for kind in hosts]), wanted
+
+    def _add(
+        self, step: int, count: int, host: type[Clause] | None, wanted: Sequence[Any], reports: bool
+    ) -> None:
+        """Draw one more clause. The first tries hold out for one that keeps pace with the calls to be made."""
+        fewest, most = self.level.calls
+        pace, room = (
+            fewest * min((step + 1) / count, 1),
+            most - min(2, most // count) * max(count - step - 1, 0),
+        )
+        seeking = self.scene.transfer and self.scene.rung > 1 and not any(map(reserved, self.scene.shapes))
+        tries = _CLAUSE_TRIES * (3 if seeking else 1)
+        for attempt in range(tries):
+            scene = self.scene.fork(step, wanted if host else ())
+            with suppress(Misfit):
+                clause = (scene.use(host) if host else scene.choose(Clause.kinds, reports)).draw(scene)
+                scene.shapes += (shape := frozenset(scene.parts),)
+                eager = attempt < tries * 0.6
+                if scene.wanted or (reserved(shape) and not scene.transfer and scene.rung > 1):
+                    continue
+                if seeking and eager and not reserved(shape):
+                    continue
+                scene.program = scene.program._replace(clauses=(*scene.program.clauses, clause))
+                trial = run(scene, self.salt, (step,))
+                if trial.calls <= room and (trial.calls >= pace or not eager or seeking):
+                    self._accept(scene, trial)
+                    return
+        raise Misfit
+
+    def _accept(self, scene: Scene, trial: Trial) -> None:
+        rehearsal = trial.rehearsal
+        made = [goal for goal in rehearsal.goals if goal.step == scene.step and goal.verb.creates]
+        scene.exports += tuple(Export(scene.step, goal.verb.table, goal.record, made=True) for goal in made)
+        scene.later, self.scene, self.trial = rehearsal.world, scene, trial
+
+    def _block(self, steps: Sequence[int]) -> None:
+        for step in self.draw.choices(steps, _CLAUSE_TRIES):
+            scene, clauses = self.scene.fork(step), list(self.scene.program.clauses)
+            with suppress(Misfit):
+                clauses[step] = scene.choose(Obstacle.kinds, clauses[step]).plant(scene, clauses[step])
+                scene.program, scene.blocked = scene.program._replace(clauses=tuple(clauses)), step
+                scene.shapes += (frozenset(scene.parts & {kind.name for kind in Obstacle.kinds}),)
+                if (trial := run(scene, self.salt, steps)).calls >= self.level.calls[0]:
+                    self.scene, self.trial = scene, trial
+                    return
+        raise Misfit
+
+    def _in_split(self) -> bool:
+        scene = self.scene
+        return not scene.transfer or scene.rung < 3 or any(map(reserved, scene.shapes))

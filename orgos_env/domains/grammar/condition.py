@@ -1,0 +1,79 @@
+"""A test of one field."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from orgos_env.core import Draw
+from orgos_env.domains.model.domain import Link
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Day, Quantity
+from orgos_env.domains.model.several import Several
+from orgos_env.engine.data.world import Record
+
+_TRIES = 8
+
+
+class Misfit(Exception):
+    """What was drawn does not make a request with one meaning, so it is drawn again."""
+
+
+@dataclass(eq=False, slots=True)
+class Condition:
+    """`from` and `to` include their ends. With `via`, the field is that of a linked record."""
+
+    field: Field
+    test: Literal["is", "not", "in", "from", "to", "has"]
+    value: Any
+    via: Link | None = None
+
+    def holds(self, value: Any) -> bool:
+        test = self.test
+        if value is None:
+            return False
+        if test == "is":
+            return bool(value == self.value)
+        if test == "from":
+            return bool(value >= self.value)
+        if test == "to":
+            return bool(value <= self.value)
+        if test == "in":
+            return value in self.value
+        return bool(value != self.value) if test == "not" else self.value in value
+
+    def keep(self, records: Iterable[Record]) -> list[Record]:
+        at, wanted, holds = self.field.at, self.value, self.holds
+        if self.test == "is":
+            return [record for record in records if record[at] == wanted]
+        return [record for record in records if holds(record[at])]
+
+
+def matching(records: Iterable[Record], conditions: Iterable[Condition]) -> list[Record]:
+    for condition in conditions:
+        records = condition.keep(records)
+    return list(records)
+
+
+def true_of(draw: Draw, field: Field, value: Any, via: Link | None = None) -> Condition:
+    """A condition that a value meets, and that others of its field do not."""
+    if value is None or value == ():
+        raise Misfit
+    if isinstance(field, Quantity):
+        for _ in range(_TRIES):
+            limit = field.rounded(draw.choice(field.pool))
+            if field.pool[0] < limit < field.pool[-1] and not (isinstance(field, Day) and limit == value):
+                return Condition(field, "from" if limit <= value else "to", limit, via)
+        raise Misfit
+    if isinstance(field, Several):
+        return Condition(field, "has", draw.choice(value), via)
+    if field.spec.ordered and value in field.pool and len(field.pool) > 2 and draw.chance(0.4):
+        at = min(field.pool.index(value), len(field.pool) - 2)
+        return Condition(field, "in", tuple(field.pool[at : at + 2]), via)
+    return Condition(field, "is", value, via)
+
+
+def false_of(draw: Draw, field: Field, value: Any, via: Link | None = None) -> Condition:
+    for _ in range(_TRIES):
+        if not (condition := true_of(draw, field, field.stated(draw), via)).holds(value):
+            return condition
+    raise Misfit

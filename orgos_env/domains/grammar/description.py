@@ -1,0 +1,120 @@
+"""Records described by conditions on their fields, and by a link to a record that is picked in turn."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from orgos_env.core import Calls
+from orgos_env.domains.grammar.condition import Condition, Misfit, matching, true_of
+from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.part import Pick, pick
+from orgos_env.domains.grammar.solving.desk import Desk
+from orgos_env.domains.grammar.wording.conditions import described
+from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.model.domain import PAGE, Link, Table
+from orgos_env.domains.model.english import owning
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.several import Several, Tags
+from orgos_env.engine.data.world import Record
+
+
+def _narrows(table: Table, field: Field) -> bool:
+    """Whether a list tool can test it, where the other fields are tested by reading the rows."""
+    return field in table.filters or field in table.searched
+
+
+@dataclass(eq=False)
+class Description:
+    table: Table
+    conditions: list[Condition]
+    link: Link | None = None
+    anchor: Pick | None = None
+
+    @classmethod
+    def draw(cls, scene: Scene, need: Need, size: int, long: bool = False) -> tuple[Self, list[Record]]:
+        """Describe exactly `size` records. For a `long` list, the tool's filters leave most of the work undone."""
+        table, draw, level = need.table, scene.draw, scene.level
+        scene.mention(table, described=True)
+        record, self = scene.take(need), cls(table, [])
+        links = [link for link in table.links if link.listed and link not in need.unsaid]
+        if links and not long and (need.depth or (size > 1 and not level.links)) and draw.chance(0.65):
+            link = self.link = draw.choice(links)
+            self.anchor = pick(scene, Need(link.to, max(need.depth - 1, 0), existing=True))
+            record = scene.amend(table, record, {link: self.anchor.value})
+        most = max(level.conditions, 1)
+        count = draw.integer(0, most - 1) if self.link else draw.integer(min(2, most), most)
+        for field in self._fields(scene, need, long)[:count]:
+            self.conditions.append(true_of(draw, field, record[field.at]))
+        if not self.link and not self.conditions:
+            raise Misfit
+        scene.weigh("condition", *self.conditions, *([self] if self.link else []))
+        return self, scene.gather(need, self.drawn(), record, size)
+
+    def _fields(self, scene: Scene, need: Need, long: bool) -> list[Field]:
+        table, hidden = self.table, self.link is not None and scene.draw.chance(0.3)
+        fields = scene.draw.shuffled(
+            field
+            for field in table.fields.values()
+            if (
+                field.listed
+                or (hidden and field.graded and (isinstance(field, Tags) or not isinstance(field, Several)))
+            )
+            and not (isinstance(field, Link) or field is table.label or field in need.unsaid)
+            and field.spec.type != "email"
+        )
+        narrowing = [field for field in fields if _narrows(table, field)]
+        if long:
+            return [field for field in fields if field not in narrowing][:1] + narrowing[:1] or fields
+        return fields if self.link else list(dict.fromkeys(narrowing[:1] + fields))
+
+    def drawn(self) -> list[Condition]:
+        """All its conditions, with the link's target as it was drawn."""
+        linked = [Condition(self.link, "is", self.anchor.value)] if self.link and self.anchor else []
+        return linked + self.conditions
+
+    def surround(self, scene: Scene, need: Need, members: list[Record]) -> None:
+        """For each condition, plant a record that fails that one alone."""
+        table, conditions = self.table, self.drawn()
+        if len(conditions) > 1 and scene.level.near_misses:
+            rivals = [
+                scene.adjust(
+                    table, scene.take(need, *(c for c in conditions if c is not failed)), failed, False
+                )[0]
+                for failed in conditions
+            ]
+            scene.rivals |= {member[0]: rivals for member in members}
+        self.shorten(scene)
+
+    def shorten(self, scene: Scene) -> None:
+        """Where the difficulty has no paging, make the list fit on a page."""
+        table = self.table
+        narrowing = [each for each in self.drawn() if each.test == "is" and _narrows(table, each.field)]
+        if narrowing and not scene.level.paging:
+            rows = matching(scene.world.all(table.kind), narrowing)
+            if len(rows) > PAGE:
+                spare = scene.draw.shuffled(row for row in rows if row[0] not in scene.held)
+                for row in spare[: len(rows) - PAGE + scene.draw.integer(0, 2)]:
+                    scene.adjust(table, row, scene.draw.choice(narrowing), False)
+
+    def words(self, speech: Speech, determiner: str, many: bool) -> str:
+        if not (self.link and self.anchor):
+            return f"{determiner} {described(speech, self.table, self.conditions, many)}".strip()
+        anchor, own = self.anchor.words(speech, after="..."), self.link.spec.with_
+        if own == "of {}" and not anchor.startswith("the ") and not anchor[-1].isdigit():
+            start = {"every": "each of ", "all the": "all of "}.get(determiner, "")
+            return f"{start}{owning(anchor)} {described(speech, self.table, self.conditions, many or bool(start))}"
+        head = described(speech, self.table, self.conditions, many)
+        if own is None and self.link.says != self.link.to.noun:
+            tail = f"{'and' if ' with ' in head else 'with'} {anchor} as the {self.link.says}"
+        else:
+            tail = ("belonging to {}" if own == "of {}" and self.conditions else own or "for {}").replace(
+                "{}", anchor
+            )
+            tail = tail.replace("that is ", "that are ", many).replace("that has ", "that have ", many)
+        return f"{determiner} {head} {tail}".strip()
+
+    def solve(self, desk: Desk) -> Calls[list[Condition]]:
+        conditions = [condition for condition in self.conditions if desk.heeds(condition)]
+        if self.link and self.anchor and desk.heeds(self):
+            conditions.insert(0, Condition(self.link, "is", (yield from self.anchor.solve(desk))))
+        return conditions

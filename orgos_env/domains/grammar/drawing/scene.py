@@ -1,0 +1,129 @@
+"""A request in the making."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self, TypeVar
+
+from orgos_env.core import Draw
+from orgos_env.domains.difficulty import Difficulty
+from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.drawing.stage import Stage
+from orgos_env.domains.grammar.program import Page, Program, Secret, Weight
+from orgos_env.domains.grammar.wording.variety import one_of
+from orgos_env.domains.model.domain import Domain, Table, Verb
+from orgos_env.engine.data.world import World
+
+T = TypeVar("T")
+K = TypeVar("K", bound=type[Any])
+
+
+class Export(NamedTuple):
+    """A record that a clause found or made, which a later one can refer to."""
+
+    step: int
+    table: Table
+    id: str
+    made: bool
+
+
+class Scene(Stage):
+    """A clause is drawn on a fork, which is dropped if the clause misfits.
+
+    Attributes:
+        step: The position of the clause being drawn.
+        wanted: The parts that it must be built around, and has not drawn yet.
+        parts: The names of those that it has drawn, and `shapes` the same for each finished clause.
+        mentions: The tables of the records that it names, and `described` those that it calls "that ...".
+        verbs: The verbs in use, whose rules are settled.
+        blocked: The position of the clause that cannot be done.
+        rivals: For a record's id, those of its near misses.
+    """
+
+    def __init__(self, domain: Domain, level: Difficulty, world: World, draw: Draw, transfer: bool) -> None:
+        super().__init__(world, draw)
+        self.domain, self.level, self.transfer, self.rung = domain, level, transfer, level.rung
+        self.program = Program()
+        self.weights: tuple[Weight, ...] = ()
+        self.exports: tuple[Export, ...] = ()
+        self.shapes: tuple[frozenset[str], ...] = ()
+        self.verbs: frozenset[Verb] = frozenset()
+        self.rivals: dict[str, list[str]] = {}
+        self.blocked: int | None = None
+        self.step = 0
+        self.wanted: list[Any] = []
+        self.parts: set[str] = set()
+        self.mentions: list[Table] = []
+        self.described: list[Table] = []
+
+    def fork(self, step: int, wanted: Sequence[Any] = ()) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        twin.world, twin.held, twin.rivals = self.world.fork(), set(self.held), dict(self.rivals)
+        twin.step, twin.wanted = step, list(wanted)
+        twin.parts, twin.mentions, twin.described = set(), [], []
+        return twin
+
+    def choose(self, kinds: Sequence[K], *context: Any) -> K:
+        """A part that fits: one that is wanted, or else one of those in the mix."""
+        for kind in self.wanted:
+            if kind in kinds and kind.fits(self, *context):
+                return self.use(kind)  # type: ignore[no-any-return]
+        rung, without = self.rung, self.level.without
+        left = [kind for kind in kinds if kind.weights[rung] and kind.name not in without]
+        while left:
+            kind = weighted(self.draw, left, [kind.weights[rung] for kind in left])
+            if kind.fits(self, *context):
+                return self.use(kind)  # type: ignore[no-any-return]
+            left.remove(kind)
+        raise Misfit
+
+    def use(self, kind: K) -> K:
+        self.parts.add(kind.name)
+        if kind in self.wanted:
+            self.wanted.remove(kind)
+        return kind
+
+    def among(self, options: Sequence[T]) -> T:
+        if not options:
+            raise Misfit
+        return self.draw.choice(options)
+
+    def wording(self, options: Sequence[T]) -> T:
+        return one_of(self.draw, options, self.transfer)
+
+    def mention(self, table: Table, described: bool = False) -> None:
+        if described:
+            if table in self.described:
+                raise Misfit
+            self.described.append(table)
+        self.mentions.append(table)
+
+    def weigh(self, what: str, *nodes: object) -> None:
+        self.weights += tuple(Weight(self.step, node, what) for node in nodes)
+
+    def keep(self, secret: Secret) -> None:
+        if any(secret.names & other.names for other in self.program.secrets):
+            raise Misfit
+        self.program = self.program._replace(secrets=(*self.program.secrets, secret))
+
+    def publish(self, *pages: Page) -> None:
+        self.program = self.program._replace(pages=self.program.pages + pages)
+
+    def issue(self, verb: Verb, topic: str, rule: Any, other: Callable[[], Any]) -> Page:
+        """Publish a rule's page, and where the difficulty has them, editions that are not in force."""
+        draw = self.draw
+        self.publish(page := Page(verb, topic, -draw.integer(10, 300), rule, rule.paragraph))
+        if self.level.superseded and draw.chance(0.6):
+            days = [page.effective - draw.integer(40, 500), draw.integer(7, 90)]
+            for effective in draw.choice([days[:1], days[:1], days[1:], days]):
+                edition = other()
+                self.publish(rival := Page(verb, topic, effective, edition, edition.paragraph))
+                self.weigh("superseded page", rival)
+        return page
+
+
+def weighted(draw: Draw, options: Sequence[T], weights: Sequence[float]) -> T:
+    point = draw.uniform(0, sum(weights))
+    for option, weight in zip(options, weights, strict=True):
+        if (point := point - weight) < 0:
+            return option
+    return options[-1]

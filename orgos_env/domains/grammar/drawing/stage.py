@@ -1,0 +1,121 @@
+"""Changing a world's records, so that a description fits those that it should and no others."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from orgos_env.core import Draw, Refusal
+from orgos_env.domains.grammar.condition import Condition, Misfit, matching
+from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.program import Subject
+from orgos_env.domains.model import names
+from orgos_env.domains.model.domain import Facet, Link, Table
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.several import Several
+from orgos_env.engine.data.world import Record, World
+
+_TRIES = 12
+
+
+class Stage:
+    """Targets and near misses are ordinary rows with a value or two changed, so they look like any other.
+
+    Attributes:
+        held: The ids of the records that the request relies on, which must stay as they are.
+        later: The world after the clauses so far, which also holds what they create.
+    """
+
+    def __init__(self, world: World, draw: Draw) -> None:
+        self.world, self.later, self.draw = world, world, draw
+        self.held: set[str] = set()
+
+    def record(self, table: Table, record_id: str) -> Record:
+        try:
+            return self.world.get(table.kind, record_id)
+        except Refusal:
+            return self.later.get(table.kind, record_id)
+
+    def exists(self, record_id: str | None) -> bool:
+        return record_id is not None and self.world.find(record_id) is not None
+
+    def facet(self, subject: Subject, facet: Facet) -> Any:
+        """A value of a subject, or `None` if it is not known yet."""
+        own = facet.via or facet.field
+        if subject.table and subject.id:
+            value = self.record(subject.table, subject.id)[own.at]
+        else:
+            value = subject.values.get(own.name)
+        return self.record(facet.via.to, value)[facet.field.at] if facet.via and value else value
+
+    def take(self, need: Need, *conditions: Condition) -> Record:
+        """Hold a record that nothing relies on yet, and make it fit."""
+        free = [record for record in self.world.all(need.table.kind) if record[0] not in self.held]
+        if not free:
+            raise Misfit
+        record = self.draw.choice(matching(free, need.conditions) or free)
+        self.held.add(record[0])
+        return self.conform(need.table, record, (*need.conditions, *conditions))
+
+    def conform(self, table: Table, record: Record, conditions: Sequence[Condition]) -> Record:
+        start = record
+        for condition in conditions:
+            record = self.adjust(table, record, condition, True)
+        if record is not start and not matching([record], conditions):
+            raise Misfit
+        return record
+
+    def adjust(self, table: Table, record: Record, condition: Condition, holds: bool) -> Record:
+        """Make a condition true of a record, or false."""
+        field, draw = condition.field, self.draw
+        if condition.holds(record[field.at]) == holds:
+            return record
+        if holds and condition.test in ("is", "in") and not field.governor:
+            value = condition.value if condition.test == "is" else draw.choice(condition.value)
+            return self.amend(table, record, {field: value})
+        if holds and isinstance(field, Several) and condition.test == "has":
+            return self.amend(table, record, {field: field.gather((*record[field.at], condition.value))})
+        for attempt in range(2 * _TRIES):
+            changes: dict[Field, Any] = {}
+            if governor := field.governor:
+                changes[governor] = record[governor.at] if attempt < _TRIES else governor.draw(draw)
+            changes[field] = self.any(table, field, changes.get(governor) if governor else None)
+            if condition.holds(changes[field]) == holds:
+                return self.amend(table, record, changes)
+        raise Misfit
+
+    def any(self, table: Table, field: Field, governing: Any = None) -> Any:
+        """Some value for a field. A label is one that no record has."""
+        if isinstance(field, Link):
+            return self.draw.choice(list(self.world.all(field.to.kind)))[0]
+        if field is table.label:
+            taken = {record[field.at] for record in self.world.all(table.kind)}
+            if unused := [label for label in self.draw.choices(field.pool, 4 * _TRIES) if label not in taken]:
+                return unused[0]
+        return field.draw(self.draw, governing)
+
+    def amend(self, table: Table, record: Record, changes: Mapping[Field, Any]) -> Record:
+        values = list(record)
+        for field, value in changes.items():
+            values[field.at] = value
+        for field in table.governed:
+            if field.governor in changes and field not in changes:
+                pool = field.pools.get(changes[field.governor], field.pool)
+                values[field.at] = values[field.at] if values[field.at] in pool else self.draw.choice(pool)
+        if table.label in changes and table.label.spec.type in ("person", "company"):
+            for field in table.fields.values():
+                if field.spec.type == "email" and field not in changes:
+                    values[field.at] = names.address(f"{changes[table.label]}{self.draw.integer(2, 99)}")
+        return self.world.put(tuple.__new__(table.kind, values))
+
+    def gather(self, need: Need, conditions: Sequence[Condition], first: Record, size: int) -> list[Record]:
+        """Make `size` records meet the conditions, `first` among them, and no others."""
+        table, members = need.table, [first]
+        others = [row for row in matching(self.world.all(table.kind), conditions) if row[0] != first[0]]
+        for record in self.draw.shuffled(others):
+            if record[0] in self.held:
+                raise Misfit
+            if len(members) < size:
+                self.held.add(record[0])
+                members.append(self.conform(table, record, (*need.conditions, *conditions)))
+            else:
+                self.adjust(table, record, self.draw.choice(conditions), False)
+        return members + [self.take(need, *conditions) for _ in range(size - len(members))]

@@ -1,0 +1,1 @@
+"""Which records: the ways to pick out several."""

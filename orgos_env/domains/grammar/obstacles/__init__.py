@@ -1,0 +1,1 @@
+"""Why a clause cannot be done."""

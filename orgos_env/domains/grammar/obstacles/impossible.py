@@ -1,0 +1,50 @@
+"""No tool does it, or the tool refuses the record as it stands."""
+
+from dataclasses import replace
+
+from orgos_env.domains.grammar.arguments import Arguments
+from orgos_env.domains.grammar.clauses.act import Act
+from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.drawing.need import ready_for
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.part import Clause, Obstacle
+from orgos_env.domains.grammar.values.stated import Stated
+
+
+class Unready(Obstacle):
+    name = "refused by the tool"
+    weights = (1, 1, 1, 1, 1, 1)
+
+    @classmethod
+    def fits(cls, scene: Scene, clause: Clause) -> bool:
+        return isinstance(clause, Act) and bool(clause.verb.only_if)
+
+    @classmethod
+    def plant(cls, scene: Scene, clause: Act) -> Clause:
+        verb = clause.verb
+        if not clause.subject or not scene.exists(clause.subject.value):
+            raise Misfit
+        allowed = scene.draw.choice(ready_for(verb)[: len(verb.only_if)])
+        record = scene.adjust(verb.table, scene.record(verb.table, clause.subject.value), allowed, False)
+        if any(record[field.at] == value for field, value in verb.sets.items()):
+            raise Misfit  # It could be said to be done already.
+        return clause
+
+
+class NoTool(Obstacle):
+    name = "no tool for it"
+    weights = (0.5, 0.5, 0.5, 0.5, 0.5, 0.5)
+
+    @classmethod
+    def fits(cls, scene: Scene, clause: Clause) -> bool:
+        if not isinstance(clause, Act) or not clause.subject or clause.ruled:
+            return False
+        return all(isinstance(term, Stated) for term in clause.arguments.terms.values())
+
+    @classmethod
+    def plant(cls, scene: Scene, clause: Act) -> Clause:
+        verb = scene.among([each for each in scene.domain.impossible if each.table is clause.verb.table])
+        record_id = clause.subject.value if clause.subject else None
+        if not scene.exists(record_id):
+            raise Misfit
+        return replace(clause, verb=verb, arguments=Arguments.draw(scene, verb, [record_id], plain=True))

@@ -1,0 +1,196 @@
+"""The families of parts. A part draws itself, words itself and solves itself.
+
+Its goals are what its solution does to the world. To add one, put a subclass with a `name` in its family's folder.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from orgos_env.core import Calls
+from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.program import Subject
+from orgos_env.domains.grammar.solving.desk import Desk
+from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.model.domain import Operation, Table, Verb
+from orgos_env.domains.model.field import Field
+
+
+class Part:
+    """
+    Attributes:
+        name: What reports and `Difficulty.without` call it.
+        weights: How often it is drawn within its family, in each mix from `direct` to `master`.
+        leads: The task whose requests are built around it.
+        guessable: Whether a request built around it alone comes down to a choice between a few answers.
+        follows: Whether it needs an earlier clause.
+        kinds: The parts of its family.
+    """
+
+    name: ClassVar[str]
+    weights: ClassVar[tuple[float, float, float, float, float, float]]
+    leads: ClassVar[str | None] = None
+    guessable: ClassVar[bool] = False
+    follows: ClassVar[bool] = False
+    kinds: ClassVar[list[Any]]
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            cls.kinds.append(cls)
+            cls.kinds.sort(
+                key=lambda kind: kind.name
+            )  # So that episodes do not depend on the order of imports.
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        """Whether a clause with this verb can be built around it."""
+        return True
+
+
+class Term(Part):
+    """A part that comes to a value.
+
+    Attributes:
+        value: That value, for drawing the rest of the request. `None` where it is not known until it is solved.
+        inline: Whether it stands in a wording's placeholder. The others get a sentence of their own.
+    """
+
+    inline: ClassVar[bool] = True
+    value: Any
+
+    def words(self, speech: Speech, before: str = "", after: str = "") -> str:
+        """A noun phrase, given the text on either side of it."""
+        raise NotImplementedError
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
+        raise NotImplementedError
+
+
+class Pick(Term):
+    """One record. It comes to the record's id."""
+
+    kinds: ClassVar[list[type[Pick]]] = []
+    table: Table
+
+    @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        return need.table in scene.domain.visible and not need.plain
+
+    @classmethod
+    def draw(cls, scene: Scene, need: Need) -> Pick:
+        raise NotImplementedError
+
+    def lose(self, scene: Scene) -> Pick | None:
+        """The same words, with no record that fits them. `None` if that cannot be had."""
+        return None
+
+
+class Group(Term):
+    """Several records. It comes to their ids."""
+
+    kinds: ClassVar[list[type[Group]]] = []
+    table: Table
+
+    @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        return need.table in scene.domain.visible
+
+    @classmethod
+    def draw(cls, scene: Scene, need: Need) -> Group:
+        raise NotImplementedError
+
+    def together(self, speech: Speech, determiner: str) -> str:
+        """A plural noun phrase, where `words` gives one that stands for each record in turn."""
+        raise NotImplementedError
+
+
+class Slot(NamedTuple):
+    """An argument that needs a value.
+
+    Attributes:
+        droppable: Whether the wording can do without it.
+        subjects: What the call is about, with the values drawn so far. Several in a sweep.
+    """
+
+    operation: Operation
+    field: Field
+    droppable: bool
+    subjects: Sequence[Subject]
+    plain: bool = False
+
+
+class Value(Term):
+    kinds: ClassVar[list[type[Value]]] = []
+    value: Any = None
+
+    @classmethod
+    def fits(cls, scene: Scene, slot: Slot) -> bool:
+        return slot.droppable
+
+    @classmethod
+    def draw(cls, scene: Scene, slot: Slot) -> Term:
+        raise NotImplementedError
+
+
+class Clause(Part):
+    """One thing that a request asks for."""
+
+    kinds: ClassVar[list[type[Clause]]] = []
+    reports: ClassVar[bool] = False
+
+    @classmethod
+    def fits(cls, scene: Scene, reports: bool) -> bool:
+        return cls.reports == reports
+
+    @classmethod
+    def hosts(cls, kind: type[Part]) -> bool:
+        """Whether it can be built around a part of another family."""
+        return False
+
+    @classmethod
+    def draw(cls, scene: Scene) -> Clause:
+        raise NotImplementedError
+
+    def words(self, speech: Speech) -> None:
+        raise NotImplementedError
+
+    def solve(self, desk: Desk) -> Calls[None]:
+        raise NotImplementedError
+
+
+class Rule(Part):
+    """What the handbook says of a verb. Drawing one publishes its pages."""
+
+    kinds: ClassVar[list[type[Rule]]] = []
+
+    @classmethod
+    def fits(cls, scene: Scene, verb: Verb) -> bool:
+        return cls.suits(scene, verb)
+
+    @classmethod
+    def draw(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Rule:
+        raise NotImplementedError
+
+
+class Obstacle(Part):
+    """It is put in the way of a finished request, so the wording cannot give it away."""
+
+    kinds: ClassVar[list[type[Obstacle]]] = []
+
+    @classmethod
+    def fits(cls, scene: Scene, clause: Clause) -> bool:
+        raise NotImplementedError
+
+    @classmethod
+    def plant(cls, scene: Scene, clause: Any) -> Clause:
+        raise NotImplementedError
+
+
+def pick(scene: Scene, need: Need) -> Pick:
+    return scene.choose(Pick.kinds, need).draw(scene, need)
+
+
+def group(scene: Scene, need: Need) -> Group:
+    return scene.choose(Group.kinds, need).draw(scene, need)

@@ -1,0 +1,1 @@
+"""Which record: the ways to pick out one."""

@@ -1,0 +1,1 @@
+"""What to report: the clauses that ask for an answer."""

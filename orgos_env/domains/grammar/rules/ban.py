@@ -1,0 +1,118 @@
+"""A rule that forbids a verb on some records, perhaps with an exception on a second page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from orgos_env.core import Calls
+from orgos_env.domains.grammar.condition import Condition, false_of, true_of
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.layers import caught, split
+from orgos_env.domains.grammar.part import Rule
+from orgos_env.domains.grammar.program import Page, Subject
+from orgos_env.domains.grammar.solving.desk import Blocked, Desk
+from orgos_env.domains.grammar.wording.conditions import described, statement
+from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.model.domain import Verb
+
+RESTRICTIONS = "Restrictions"
+_BOTH = (False, True)
+
+
+@dataclass(eq=False)
+class Ban(Rule):
+    """`apart` is set where its exceptions stand on a page of their own."""
+
+    name = "handbook ban"
+    weights = (0, 0, 0, 3, 3, 3)
+    leads = "policy"
+    guessable = True
+    order = 0
+    field = None
+
+    verb: Verb
+    layers: list[Condition]
+    apart: bool = False
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        return bool(verb.facets) and verb not in scene.verbs
+
+    @classmethod
+    def draw(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Self:
+        """Where the difficulty blocks a fixed share of requests, that is left to the obstacle."""
+        forbids = len(subjects) == 1 and not scene.level.blocked and scene.draw.chance(0.5)
+        return cls.publish(scene, verb, subjects, forbids)
+
+    @classmethod
+    def publish(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject], forbids: bool) -> Self:
+        ban, deciding = cls.around(scene, verb, subjects, forbids)
+        scene.weigh("rule or its exception", *deciding)
+        if forbids:
+            scene.blocked = scene.step
+        ban.apart = len(ban.layers) > 1 and scene.rung > 2 and scene.draw.chance(0.5)
+        page = scene.issue(verb, RESTRICTIONS, ban, lambda: cls.around(scene, verb, subjects, not forbids)[0])
+        if ban.apart:
+            effective = scene.draw.integer(page.effective, -1)
+            scene.publish(Page(verb, "Exceptions", effective, _Exceptions(), ban.exceptions))
+        return ban
+
+    @classmethod
+    def around(
+        cls, scene: Scene, verb: Verb, subjects: Sequence[Subject], forbids: bool
+    ) -> tuple[Self, list[Condition]]:
+        """A ban that splits several subjects, or has this verdict on one. With it come the layers that decide."""
+        draw, most = scene.draw, 1 + scene.level.exceptions
+        if len(subjects) > 1:
+            layers = split(scene, subjects, verb.facets, draw.integer(1, most))
+            return cls(verb, layers), layers
+        values = [(facet, scene.facet(subjects[0], facet)) for facet in draw.shuffled(verb.facets)]
+        known = [(facet, value) for facet, value in values if value is not None][:most]
+        holding = scene.among(
+            [depth for depth in range(forbids, len(known) + 1, 2) for _ in range(1 + depth) if known]
+        )
+        layers = [true_of(draw, facet.field, value, facet.via) for facet, value in known[:holding]]
+        if holding < len(known) and (not holding or draw.chance(0.6)):
+            facet, value = known[holding]
+            layers.append(false_of(draw, facet.field, value, facet.via))
+        return cls(verb, layers), layers[holding - 1 : holding] if holding else []
+
+    def paragraph(self, speech: Speech) -> str:
+        records = described(speech, self.verb.table, self.layers[:1], many=False, exact=False)
+        frame = speech.pick(
+            "This is not allowed for any {}.",
+            "Do not do this for any {}, whoever asks.",
+            "It must not be done for any {}.",
+        )
+        return (
+            frame.format(records)
+            if self.apart
+            else f"{frame.format(records)} {self.exceptions(speech)}".strip()
+        )
+
+    def exceptions(self, speech: Speech) -> str:
+        frames = (
+            "By way of exception, the restriction on this work does not apply if {}.",
+            "That exception is withdrawn if, in addition, {}, and the restriction then stands.",
+        )
+        subject = f"the {self.verb.table.noun}"
+        return " ".join(
+            frame.format(statement(speech, layer, subject))
+            for frame, layer in zip(frames, self.layers[1:], strict=False)
+        )
+
+    def enforce(self, desk: Desk, subject: Subject, page: Page) -> Calls[None]:
+        if desk.unforeseen((yield from caught(desk, subject, self.layers)), _BOTH):
+            desk.avoid(subject.id, "forbidden by the handbook")
+            raise Blocked("forbidden", (page,), subject.id)
+
+
+class _Exceptions:
+    """The second page. Its conditions are tested with the ban that they belong to."""
+
+    order = 0
+    field = None
+
+    def enforce(self, desk: Desk, subject: Subject, page: Page) -> Calls[None]:
+        return
+        yield

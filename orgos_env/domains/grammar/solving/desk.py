@@ -1,0 +1,225 @@
+"""What the parts of a program solve themselves against."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple, NoReturn, TypeVar
+
+from orgos_env.core import Calls, Refusal
+from orgos_env.domains.grammar.condition import Condition, Misfit, matching
+from orgos_env.domains.grammar.program import HANDBOOK, Page, Secret, Subject
+from orgos_env.domains.grammar.solving.facts import Absent, Shown
+from orgos_env.domains.model.domain import Facet, Link, Lookup, Table, Verb
+from orgos_env.domains.model.effects import NOT_ALLOWED, inputs
+from orgos_env.domains.model.field import Field
+from orgos_env.engine.data.world import Record
+
+T = TypeVar("T")
+
+
+class Blocked(Exception):
+    """A clause cannot be done. `record` is the one that must be left alone."""
+
+    def __init__(self, reason: str, evidence: tuple[object, ...], record: str | None = None) -> None:
+        self.reason, self.evidence, self.record = reason, evidence, record
+
+
+class Skipped(Exception):
+    """A clause depends on one that could not be done."""
+
+
+class Ambiguous(Misfit):
+    """More than one record fits a description."""
+
+
+class Answer(NamedTuple):
+    field: Field
+    value: Any
+    evidence: tuple[object, ...]
+
+
+class Desk(ABC):
+    """An agent's working knowledge. A subclass supplies the calls, so a program runs the same way on either.
+
+    Attributes:
+        ignored: The nodes of the program to act as if they were not there.
+        basis: The facts that the present clause has relied on.
+        results: The record that each clause found or made, by its position.
+        shown: The inputs of the lookups whose results the requester wants to see.
+    """
+
+    def __init__(self, ignored: Collection[object] = ()) -> None:
+        self.ignored = ignored
+        self.step = 0
+        self.basis: tuple[object, ...] = ()
+        self.results: dict[int, str] = {}
+        self.shown: tuple[tuple[Any, ...], ...] = ()
+        self.answer: Answer | None = None
+        self.blocked: Blocked | None = None
+        self._listed: dict[str, Record] = {}
+        self._read: dict[str, Record] = {}
+        self._pages: dict[Verb, list[Page]] = {}
+
+    def run(self, step: int, clause: Any) -> Calls[None]:
+        self.step, self.basis = step, ()
+        try:
+            yield from clause.solve(self)
+        except Blocked as blocked:
+            self.blocked = blocked
+        except Skipped:
+            pass
+
+    def heeds(self, node: object) -> bool:
+        return node not in self.ignored
+
+    def rely(self, *facts: object) -> None:
+        self.basis += facts
+
+    def report(self, field: Field, value: Any) -> None:
+        self.answer = Answer(field, value, self.basis)
+
+    def unforeseen(self, value: T, options: Sequence[Any]) -> T:
+        """A value that only a page or the requester can give, with all that it might have been."""
+        return value
+
+    def worked_out(self, field: Field, value: T) -> T:
+        """A value that the request does not state."""
+        return value
+
+    def avoid(self, record_id: str | None, violation: str) -> None:  # noqa: B027
+        """Changing this record would break a rule."""
+
+    def rows(self, table: Table, conditions: Sequence[Condition]) -> Calls[list[str]]:
+        """The ids of all the records that meet the conditions."""
+        equal = [each for each in conditions if each.test == "is"]
+        filters = {each.field: each.value for each in equal if each.field in table.filters}
+        query = " ".join([each.value for each in equal if each.field in table.searched])
+        records = yield from self._list(table, filters, query)
+        records = matching(records, [each for each in conditions if each.field.listed])
+        self._listed.update([(record[0], record) for record in records])
+        ids = [record[0] for record in records]
+        for condition in conditions:
+            if not condition.field.listed:
+                for record_id in list(ids):
+                    if not condition.holds((yield from self.record(table, record_id))[condition.field.at]):
+                        ids.remove(record_id)
+        return ids
+
+    def one(self, table: Table, conditions: Sequence[Condition]) -> Calls[str]:
+        ids = yield from self.rows(table, conditions)
+        if not ids:
+            raise Blocked("not_found", (Absent(table, tuple(conditions)),))
+        return self.only(ids)
+
+    def only(self, ids: Sequence[str]) -> str:
+        return ids[0]
+
+    def record(self, table: Table, record_id: str) -> Calls[Record]:
+        if record_id not in self._read:
+            try:
+                self._read[record_id] = yield from self._get(table, record_id)
+            except Refusal:
+                yield from self._find_missing({record_id: table})
+        return self._read[record_id]
+
+    def value(self, table: Table, record_id: str, field: Field) -> Calls[Any]:
+        listed = self._listed.get(record_id) if field.listed else None
+        value = (listed or (yield from self.record(table, record_id)))[field.at]
+        if value is None:
+            raise Misfit
+        return value
+
+    def facet(self, subject: Subject, facet: Facet | Condition) -> Calls[Any]:
+        own = facet.via or facet.field
+        if subject.table and subject.id:
+            value = yield from self.value(subject.table, subject.id, own)
+        else:
+            value = subject.values[own.name]
+        return (yield from self.value(facet.via.to, value, facet.field)) if facet.via else value
+
+    def test(self, subject: Subject, condition: Condition) -> Calls[bool]:
+        return condition.holds((yield from self.facet(subject, condition)))
+
+    def pages(self, verb: Verb) -> Calls[list[Page]]:
+        """Read the pages in force that govern a verb."""
+        if verb not in self._pages and self.heeds(HANDBOOK):
+            found = yield from self._search(verb)
+            found.sort(key=lambda page: page.effective)
+            in_force = {page.topic: page for page in found if page.effective <= 0}
+            in_force |= {page.topic: page for page in found if not self.heeds(page)}
+            self._pages[verb] = [in_force[topic] for topic in sorted(in_force)]
+            for page in self._pages[verb]:
+                yield from self._read_page(page)
+        return self._pages.get(verb, [])
+
+    def ask(self, name: str) -> Calls[Any]:
+        secret = yield from self._ask(name)
+        self.rely(secret)
+        return secret.meaning
+
+    def look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
+        self.rely(inputs(lookup, values))
+        return (yield from self._look_up(lookup, values))
+
+    def show(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[None]:
+        yield from self._look_up(lookup, values)
+        self.shown += (inputs(lookup, values),)
+
+    def write(self, verb: Verb, subject: Subject, consults: bool) -> Calls[str]:
+        """Carry out a verb under its rules, and return the id of the record."""
+        if not verb.exists:
+            yield from self._impossible(verb.table, str(subject.id))
+        first = None
+        if consults:
+            pages = yield from self.pages(verb)
+            for page in sorted(pages, key=lambda page: page.rule.order):
+                first = (yield from page.rule.enforce(self, subject, page)) or first
+        try:
+            return (yield from self._write(verb, subject, first))
+        except Refusal as refusal:
+            if refusal.result["error"] == NOT_ALLOWED:
+                yield from self._impossible(verb.table, str(subject.id))
+            links = {
+                subject.values.get(name): each.to
+                for name, each in verb.takes.items()
+                if isinstance(each, Link)
+            }
+            return (yield from self._find_missing({subject.id: verb.table, **links}))
+
+    def _impossible(self, table: Table, record_id: str) -> Calls[NoReturn]:
+        if record_id not in self._listed:
+            yield from self.record(table, record_id)
+        raise Blocked("not_possible", (Shown(record_id),), record_id)
+
+    def _find_missing(self, named: Mapping[Any, Table]) -> Calls[NoReturn]:
+        """After a refusal, make sure which id does not exist."""
+        for record_id, table in named.items():
+            if (
+                record_id
+                and record_id not in self._listed
+                and not (yield from self._list(table, {}, record_id))
+            ):
+                raise Blocked("not_found", (Absent(table, id=record_id),))
+        raise Misfit
+
+    @abstractmethod
+    def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
+        """Every page of a list. Only the columns of its records may be used."""
+
+    @abstractmethod
+    def _get(self, table: Table, record_id: str) -> Calls[Record]: ...
+
+    @abstractmethod
+    def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
+        """`first` is set if a rule has just had another write made, which must come before this one."""
+
+    @abstractmethod
+    def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]: ...
+
+    @abstractmethod
+    def _search(self, verb: Verb) -> Calls[list[Page]]: ...
+
+    @abstractmethod
+    def _read_page(self, page: Page) -> Calls[None]: ...
+
+    @abstractmethod
+    def _ask(self, name: str) -> Calls[Secret]: ...

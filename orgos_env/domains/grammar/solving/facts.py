@@ -1,0 +1,88 @@
+"""The evidence that a write, an answer or a reason needs, and what the agent has been shown."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from orgos_env.domains.grammar.condition import Condition
+from orgos_env.domains.model.domain import Table
+from orgos_env.domains.model.field import Field
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A record, or one of its fields."""
+
+    id: str
+    field: Field | None = None
+
+
+@dataclass(frozen=True)
+class Covered:
+    """These records, each in a list that was read to its end."""
+
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Absent:
+    """That no record has this id, or meets these conditions."""
+
+    table: Table
+    conditions: tuple[Condition, ...] = ()
+    id: str = ""
+
+
+class Listing(NamedTuple):
+    """One page of a list: its ids, and those of the whole list."""
+
+    table: Table
+    filters: Mapping[Field, Any]
+    query: str
+    shown: Sequence[Any]
+    whole: Sequence[Any]
+
+
+class Memory(NamedTuple):
+    """What results have shown.
+
+    Attributes:
+        read: Records that were shown one at a time, with the fields that were.
+        heard: Pages, secrets, the inputs of lookups, and the ids that were said not to exist.
+    """
+
+    listings: tuple[Listing, ...] = ()
+    read: tuple[tuple[str, Collection[Field]], ...] = ()
+    heard: frozenset[object] = frozenset()
+
+    def knows(self, fact: object) -> bool:
+        if isinstance(fact, Shown):
+            return self._saw(fact)
+        if isinstance(fact, Covered):
+            return {record[0] for listing in self._complete() for record in listing.whole} >= set(fact.ids)
+        if isinstance(fact, Absent):
+            return fact.id in self.heard or any(_would_show(listing, fact) for listing in self._complete())
+        return fact in self.heard
+
+    def _saw(self, fact: Shown) -> bool:
+        field = fact.field
+        if any(seen == fact.id and (field is None or field in fields) for seen, fields in self.read):
+            return True
+        listed = field is None or field.listed
+        return listed and any(record[0] == fact.id for listing in self.listings for record in listing.shown)
+
+    def _complete(self) -> list[Listing]:
+        """The lists of which every row was shown, on whatever page."""
+        seen = {record[0] for listing in self.listings for record in listing.shown}
+        return [listing for listing in self.listings if all(record[0] in seen for record in listing.whole)]
+
+
+def _would_show(listing: Listing, absent: Absent) -> bool:
+    """Whether the missing record would have been in a list."""
+    values = {each.field: each.value for each in absent.conditions if each.test == "is"}
+    text = " ".join([absent.id, *(value for field, value in values.items() if field.searchable)]).casefold()
+    return (
+        listing.table is absent.table
+        and all(field in values and values[field] == value for field, value in listing.filters.items())
+        and all(word in text for word in listing.query.casefold().replace('"', " ").split())
+    )

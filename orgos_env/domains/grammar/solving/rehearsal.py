@@ -1,0 +1,174 @@
+"""Running a program straight on the world: what it does there are the request's goals."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+from orgos_env.core import Calls
+from orgos_env.domains.grammar.condition import Condition, Misfit, matching
+from orgos_env.domains.grammar.program import PAGING, Page, Program, Secret, Subject
+from orgos_env.domains.grammar.solving.desk import Ambiguous, Desk
+from orgos_env.domains.model import effects
+from orgos_env.domains.model.domain import PAGE, Domain, Lookup, Table, Verb
+from orgos_env.domains.model.field import Field, fold
+from orgos_env.engine.data.world import Record, World
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Goal:
+    """A write that the request needs.
+
+    Attributes:
+        subject: The call that the reference makes.
+        record: The id that it works on, or that the new record gets.
+        values: What the fields must hold afterwards.
+        evidence: What the agent must have been shown before it, or else it is a guess.
+        after: The write that a rule requires before it.
+    """
+
+    verb: Verb
+    subject: Subject
+    record: str
+    values: Mapping[Field, Any]
+    evidence: tuple[object, ...]
+    after: "Goal | None"
+    step: int
+
+
+class Rehearsal(Desk):
+    """It makes no calls, but counts them. It raises `Misfit` where a request would have two meanings.
+
+    Attributes:
+        used: For each call, the table that it lists, the record that it reads, its verb, or the like.
+        odds: The chance of guessing all that only the handbook and the requester can tell.
+        taboo: What it would be to change each of some records.
+        derived: The values that the request does not state.
+        paged: The positions of the clauses that turned a page.
+    """
+
+    def __init__(self, domain: Domain, program: Program, world: World, salt: int) -> None:
+        super().__init__()
+        self.domain, self.program, self.world, self.salt = domain, program, world.fork(), salt
+        self.goals: tuple[Goal, ...] = ()
+        self.used: tuple[tuple[str, Any], ...] = ()
+        self.taboo: Mapping[str, str] = {}
+        self.derived: tuple[tuple[Field, Any], ...] = ()
+        self.paged: frozenset[int] = frozenset()
+        self.odds = 1.0
+        self._changed: tuple[tuple[Table, Record | None, Record], ...] = ()
+        self._written: frozenset[tuple[str, Field]] = frozenset()
+
+    def fork(self, ignored: Collection[object]) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(
+            self.__dict__, ignored=ignored, world=self.world.fork(), results=dict(self.results)
+        )
+        twin._listed, twin._read = dict(self._listed), dict(self._read)
+        twin._pages = {} if ignored else dict(self._pages)
+        return twin
+
+    def play(self, step: int) -> object:
+        """Run one clause, and return all that it comes to."""
+        done, blocked, odds = len(self.goals), self.blocked, self.odds
+        next(self.run(step, self.program.clauses[step]), None)
+        if self.blocked is not blocked:
+            self._insist(blocked is None and len(self.goals) == done)
+            self.odds = odds / 2
+        writes = [(goal.record, goal.values) for goal in self.goals[done:]]
+        return writes, self.shown, self.answer and self.answer.value, self.blocked and self.blocked.reason
+
+    def _insist(self, holds: object) -> None:
+        if not holds and not self.ignored:
+            raise Misfit
+
+    def only(self, ids: Sequence[str]) -> str:
+        if len(ids) > 1:
+            raise Ambiguous
+        return ids[0]
+
+    def unforeseen(self, value: T, options: Sequence[Any]) -> T:
+        self.odds /= len(options)
+        return value
+
+    def worked_out(self, field: Field, value: T) -> T:
+        self.derived += ((field, value),)
+        return value
+
+    def avoid(self, record_id: str | None, violation: str) -> None:
+        if record_id:
+            self.taboo = {**self.taboo, record_id: violation}
+
+    def rows(self, table: Table, conditions: Sequence[Condition]) -> Calls[list[str]]:
+        # It must not matter whether a list is read before the request's writes or after them.
+        for changed, before, after in self._changed:
+            if changed is table:
+                was = before is not None and bool(matching([before], conditions))
+                self._insist(was == bool(matching([after], conditions)))
+        return super().rows(table, conditions)
+
+    def value(self, table: Table, record_id: str, field: Field) -> Calls[Any]:
+        self._insist((record_id, field) not in self._written)
+        return super().value(table, record_id, field)
+
+    def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
+        self._insist(table in self.domain.visible)
+        records = effects.search(self.world, table, filters, query)
+        self.used += (("list", table),) * max(-(-len(records) // PAGE), 1)
+        if len(records) > PAGE:
+            self.paged |= {self.step}
+        return records if self.heeds(PAGING) else records[:PAGE]
+        yield
+
+    def _get(self, table: Table, record_id: str) -> Calls[Record]:
+        self._insist(table in self.domain.visible)
+        self.used += (("get", (table, record_id)),)
+        return self.world.get(table.kind, record_id)
+        yield
+
+    def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
+        self.used += (("write", verb),)
+        table, world = verb.table, self.world
+        before = world.get(table.kind, subject.id) if subject.id else None
+        after = effects.write(world, verb, subject.id, subject.values, 800_000)
+        touched = verb.changes.difference(
+            [table.fields[name] for name in verb.optional - subject.values.keys()]
+        )
+        values = {
+            f: after[f.at] for f in table.fields.values() if f.graded and (verb.creates or f in touched)
+        }
+        if before is not None:
+            written = {(after[0], field) for field in values}
+            self._insist(self._written.isdisjoint(written))
+            self._written |= written
+            if all(
+                field.meaning(before[field.at]) == field.meaning(value) for field, value in values.items()
+            ):
+                self._insist(False)
+                return str(after[0])
+        self._changed += ((table, before, after),)
+        required = self.goals[-1] if first and self.goals else None
+        self.goals += (Goal(verb, subject, after[0], values, self.basis, required, self.step),)
+        return str(after[0])
+        yield
+
+    def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
+        self.used += (("look up", lookup),)
+        return effects.look_up(self.world, lookup, values, self.salt)
+        yield
+
+    def _search(self, verb: Verb) -> Calls[list[Page]]:
+        self.used += (("search", verb),)
+        return [page for page in self.program.pages if page.verb is verb]
+        yield
+
+    def _read_page(self, page: Page) -> Calls[None]:
+        self.used += (("read", page),)
+        return
+        yield
+
+    def _ask(self, name: str) -> Calls[Secret]:
+        self.used += (("ask", name),)
+        return next(secret for secret in self.program.secrets if fold(name) in secret.names)
+        yield

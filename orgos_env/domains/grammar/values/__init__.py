@@ -1,0 +1,1 @@
+"""Which value: the ways to give an argument."""

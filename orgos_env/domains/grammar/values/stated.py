@@ -1,0 +1,96 @@
+"""A value that the request gives."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from orgos_env.core import Calls
+from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.part import Slot, Term, Value, pick
+from orgos_env.domains.grammar.program import Subject
+from orgos_env.domains.grammar.solving.desk import Desk
+from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.model import names
+from orgos_env.domains.model.domain import Facet, Link, Verb
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Quantity
+from orgos_env.domains.model.several import Tags
+
+_TRIES = 8
+
+
+def new_value(scene: Scene, slot: Slot) -> Any:
+    """A value for an argument that would change each record."""
+    operation, field, subject = slot.operation, slot.field, slot.subjects[0]
+    table, governor = subject.table, field.governor
+    records = [scene.record(table, each.id) for each in slot.subjects if table and each.id]
+    governing = None
+    if governor:
+        fixed = operation.sets.get(governor) if isinstance(operation, Verb) else governor.spec.default
+        governing = subject.values.get(
+            governor.name, records[0][governor.at] if records and fixed is None else fixed
+        )
+    if table and table.label and field.spec.type == "email" and table.label.spec.type == "person":
+        owner = records[0][table.label.at] if records else subject.values.get(table.label.name)
+        if owner and len(slot.subjects) == 1:
+            return names.address(owner).replace(".com", scene.draw.choice((".org", ".net")))
+    adds = isinstance(operation, Verb) and operation.adds is not None and operation.adds.name == field.name
+    for _ in range(_TRIES):
+        value = (
+            scene.any(table, field) if table and field is table.label else field.stated(scene.draw, governing)
+        )
+        if adds and isinstance(field, Quantity):
+            value = field.rounded(value) if scene.draw.chance(0.6) and field.rounded(value) > 0 else value
+        if adds and isinstance(field, Tags):
+            if value := tuple(tag for tag in value if all(tag not in record[field.at] for record in records))[
+                :2
+            ]:
+                return value
+        elif adds or not field.graded or all(record[field.at] != value for record in records):
+            return value
+    raise Misfit
+
+
+@dataclass(eq=False)
+class Stated(Value):
+    """`quoted` is unset for a lookup, whose phrases are part of the sentence."""
+
+    name = "stated value"
+    weights = (1, 1, 6, 3, 2, 1.2)
+
+    field: Field
+    value: Any
+    quoted: bool = True
+
+    @classmethod
+    def fits(cls, scene: Scene, slot: Slot) -> bool:
+        return True
+
+    @classmethod
+    def draw(cls, scene: Scene, slot: Slot) -> Term:
+        field = slot.field
+        if not isinstance(field, Link):
+            return cls(field, new_value(scene, slot), isinstance(slot.operation, Verb))
+        plain = slot.plain or len(slot.subjects) > 1
+        chosen = pick(
+            scene,
+            Need(
+                field.to,
+                max(scene.level.links - 1, 0) if slot.subjects[0].id else scene.level.links,
+                plain=plain,
+            ),
+        )
+        if any(
+            each.id and chosen.value in (each.id, scene.facet(each, Facet(None, field)))
+            for each in slot.subjects
+        ):
+            raise Misfit
+        return chosen
+
+    def words(self, speech: Speech, before: str = "", after: str = "") -> str:
+        return speech.value(self.field, self.value, before, after, self.quoted or not before)
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
+        return self.value
+        yield

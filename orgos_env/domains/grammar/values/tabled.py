@@ -1,0 +1,120 @@
+"""A value that a table in the handbook sets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from orgos_env.core import Calls
+from orgos_env.domains.grammar.arguments import argument_name
+from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.part import (
+    Slot,
+    Value,
+)
+from orgos_env.domains.grammar.program import Page, Subject
+from orgos_env.domains.grammar.solving.desk import Desk
+from orgos_env.domains.grammar.values.stated import new_value
+from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.model.domain import Facet, Verb
+from orgos_env.domains.model.english import owning
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Day, Quantity
+from orgos_env.domains.model.several import Tags
+from orgos_env.domains.model.words import Choice, Flag
+
+_MOST_ROWS = 7
+
+
+def _keys(verb: Verb) -> list[Facet]:
+    return [
+        each
+        for each in verb.facets
+        if isinstance(each.field, Choice | Flag) and 1 < len(each.field.pool) <= _MOST_ROWS
+    ]
+
+
+@dataclass(eq=False)
+class Tariff:
+    """The table itself."""
+
+    order = 2
+
+    verb: Verb
+    field: Field
+    key: Facet
+    rows: Mapping[Any, Any]
+
+    def paragraph(self, speech: Speech) -> str:
+        via, key = self.key
+        owner = (
+            f"the {self.verb.table.noun}" if via is None else f"the {owning(self.verb.table.noun)} {via.says}"
+        )
+        what = argument_name(self.verb, self.field.name)
+        if isinstance(key, Flag):
+            basis, cases = f"whether {owner} is marked as {key.says}", {True: "If so", False: "If not"}
+        else:
+            basis, cases = (
+                f"the {key.says} of {owner}",
+                {each: f'For "{key.speak(each, 0)}"' for each in key.pool},
+            )
+        rows = " ".join(f"{cases[case]}, use {speech.value(self.field, self.rows[case])}." for case in cases)
+        return f"Where a request leaves the {what} to this handbook, it goes by {basis}. {rows}"
+
+    def enforce(self, desk: Desk, subject: Subject, page: Page) -> Calls[None]:
+        return
+        yield
+
+
+@dataclass(eq=False)
+class Tabled(Value):
+    name = "handbook table"
+    weights = (0, 0, 0, 1.2, 1.8, 2)
+    leads = "policy"
+    inline = False
+
+    verb: Verb
+    field: Field
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        droppable = any(verb.takes.keys() - verb.optional - wording.fixed for wording in verb.says)
+        return droppable and verb not in scene.verbs and bool(_keys(verb))
+
+    @classmethod
+    def fits(cls, scene: Scene, slot: Slot) -> bool:
+        verb, field = slot.operation, slot.field
+        settled = isinstance(field, Choice | Quantity | Tags) and not isinstance(field, Day)
+        required = field.name not in verb.optional
+        return isinstance(verb, Verb) and slot.droppable and settled and required and cls.suits(scene, verb)
+
+    @classmethod
+    def draw(cls, scene: Scene, slot: Slot) -> Self:
+        verb: Any = slot.operation
+        field = slot.field
+        key = scene.among([each for each in _keys(verb) if scene.facet(slot.subjects[0], each) is not None])
+
+        def tariff() -> Tariff:
+            values = [new_value(scene, slot) for _ in key.field.pool]
+            if isinstance(field, Quantity):
+                values = [field.rounded(each) if field.rounded(each) > 0 else each for each in values]
+                values = sorted(values) if key.field.spec.ordered else values
+            if len(set(values)) == 1:
+                raise Misfit
+            return Tariff(verb, field, key, dict(zip(key.field.pool, values, strict=True)))
+
+        scene.issue(verb, f"Standard {field.title}", tariff(), tariff)
+        return cls(verb, field)
+
+    def words(self, speech: Speech, before: str = "", after: str = "") -> str:
+        return speech.pick(
+            "what the handbook gives", "the standard one from the handbook", "whatever the handbook sets"
+        )
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
+        value = None
+        for page in (yield from desk.pages(self.verb)):
+            if page.rule.field is self.field and subject:
+                desk.rely(page)
+                value = page.rule.rows[(yield from desk.facet(subject, page.rule.key))]
+        return desk.unforeseen(value, self.field.pool)

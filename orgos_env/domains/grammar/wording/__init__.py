@@ -1,0 +1,1 @@
+"""Turning a request into what a person would write."""

@@ -1,0 +1,136 @@
+"""Conditions in words."""
+
+import re
+from collections.abc import Sequence
+
+from orgos_env.domains.grammar.condition import Condition
+from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.model.domain import Table
+from orgos_env.domains.model.english import is_plural, listed, one, owning
+from orgos_env.domains.model.quantities import Count, Day
+from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.words import Choice, Flag
+
+_STATES = ("status", "state", "stage")
+_ADJECTIVE = "{}"
+_PARTICIPLE = re.compile(
+    r"[a-z]+(ed|ive)|(un)?(open|paid|sent|sold|lost|held|clean|dirty|new|pending|overdue|available)"
+)
+_BOUNDS = {
+    ("from", False): "at least",
+    ("to", False): "at most",
+    ("from", True): "more than",
+    ("to", True): "less than",
+}
+_DAYS = {
+    ("from", False): "on or after",
+    ("to", False): "on or before",
+    ("from", True): "after",
+    ("to", True): "before",
+}
+
+
+def _value(speech: Speech, condition: Condition, strict: bool, quote: bool = False) -> str:
+    field = condition.field
+    if condition.test in ("from", "to"):
+        bound = (_DAYS if isinstance(field, Day) else _BOUNDS)[condition.test, strict]
+        bound = bound.replace("less", "fewer") if isinstance(field, Count) and field.counts else bound
+        return f"{bound} {speech.value(field, condition.value)}"
+    item = field.item if isinstance(field, Several) else field
+    words = [
+        speech.value(item, each)
+        for each in (condition.value if condition.test == "in" else [condition.value])
+    ]
+    return listed([f'"{each}"' if quote and isinstance(item, Choice) else each for each in words], "or")
+
+
+def _is_adjective(condition: Condition) -> bool:
+    """Whether its value can stand before the noun, as a status of one word usually can."""
+    field = condition.field
+    if isinstance(field, Flag):
+        return field.spec.with_ == _ADJECTIVE and bool(condition.value or field.spec.words)
+    if field.spec.with_ or not isinstance(field, Choice) or field.says not in _STATES:
+        return field.spec.with_ == _ADJECTIVE and condition.test in ("is", "in")
+    return all(map(_PARTICIPLE.fullmatch, condition.value if condition.test == "in" else [condition.value]))
+
+
+def predicate(speech: Speech, condition: Condition, strict: bool = False) -> str:
+    """What is true of a record: "is marked as open", "has more than 5 nights"."""
+    field = condition.field
+    if isinstance(field, Flag):
+        if field.spec.with_ == _ADJECTIVE:
+            return f"is {field.describe(condition.value)}"
+        return f"is {'' if condition.value else 'not '}marked as {field.says}"
+    if isinstance(field, Choice) and field.says in _STATES:
+        return f"is {'marked as ' * (not _is_adjective(condition))}{_value(speech, condition, strict)}"
+    value = _value(speech, condition, strict, quote=True)
+    if condition.test == "has":
+        return f"has {value} among the {field.says}"
+    if isinstance(field, Count) and field.counts:
+        noun = field.says.removesuffix("s") if condition.value == 1 else field.says
+        return f"has {value}" if field.spec.unit else f"has {value} {noun}"
+    if not field.ranked:
+        return f"has the {field.says} {value}"
+    name = field.says if is_plural(field.says) else one(field.says)
+    return f"has {name} {value}" if isinstance(field, Day) else f"has {name} of {value}"
+
+
+def statement(speech: Speech, condition: Condition, subject: str) -> str:
+    owner = f"{owning(subject)} {condition.via.says}" if condition.via else subject
+    return f"{owner} {predicate(speech, condition)}"
+
+
+def _modifier(speech: Speech, condition: Condition, strict: bool) -> str:
+    field, own = condition.field, condition.field.spec.with_
+    if condition.via:
+        return f"whose {condition.via.says} {predicate(speech, condition)}"
+    if isinstance(field, Flag):
+        if own == _ADJECTIVE:
+            return f"that {predicate(speech, condition)}"
+        own = own if condition.value and own and "{}" not in own else None
+        if own or field.spec.words:
+            return own or field.describe(condition.value)
+    elif own and isinstance(field, Day):
+        if "on {}" in own:
+            return own.replace("on {}", _value(speech, condition, strict))
+    elif own and own != _ADJECTIVE:
+        words = own.replace("{}", _value(speech, condition, strict)).replace('""', '"')
+        return re.sub(r"\ba (?=[aeio])", "an ", words)
+    return re.sub(r"^has", "with", predicate(speech, condition, strict).removeprefix("is "))
+
+
+def described(
+    speech: Speech, table: Table, conditions: Sequence[Condition], many: bool, exact: bool = True
+) -> str:
+    """A noun with its conditions: "open charges for parking with an amount of more than $50".
+
+    A threshold is worded to include its own value, unless no record of the `exact` table has that value.
+    """
+    adjectives, modifiers = [], []
+    for condition in conditions:
+        at, ranged = condition.field.at, condition.test in ("from", "to")
+        field = condition.field
+        if _is_adjective(condition) and not condition.via:
+            adjectives.append(
+                field.describe(condition.value)
+                if isinstance(field, Flag)
+                else _value(speech, condition, False)
+            )
+        else:
+            records = speech.world.all(table.kind)
+            strict = (
+                exact and ranged and not condition.via and all(row[at] != condition.value for row in records)
+            )
+            modifiers.append(_modifier(speech, condition, strict))
+    modifiers.sort(key=lambda words: (words.startswith(("whose", "that ")), words.startswith("with ")))
+    words, last = " ".join([*adjectives, table.plural if many else table.noun]), ""
+    for modifier in modifiers:
+        if many:
+            modifier = re.sub(r"^that has", "that have", re.sub(r"^that is", "that are", modifier))
+        first = modifier.partition(" ")[0]
+        if last == first == "marked":
+            modifier = modifier.removeprefix("marked ")
+        joined = last == first or (last and first in ("marked", "not", "that", "whose"))
+        words += f" and {modifier.removeprefix('with ' * (last == first))}" if joined else f" {modifier}"
+        last = first
+    return words

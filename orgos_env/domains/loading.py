@@ -1,0 +1,97 @@
+"""From a name or a file to an environment class."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from orgos_env.core.result import echo
+from orgos_env.domains.env import DomainEnv
+from orgos_env.domains.files.building import build_domain
+from orgos_env.domains.files.errors import DomainError
+from orgos_env.domains.files.reading import parse, read_text
+from orgos_env.domains.library import built_in
+from orgos_env.domains.model.domain import Domain
+from orgos_env.domains.model.style import STYLE_LIMIT
+from orgos_env.domains.splitting import split
+
+_VARIANT = re.compile(r"([\w-]+)(?:\.style(\d{1,2}))?(?:\.tools(\d{1,3})\.part(\d{1,3}))?", re.ASCII)
+
+
+def domain_env(domain: str | os.PathLike[str], *, style: int = 1) -> type[DomainEnv]:
+    """The environment class of a domain. The same file always gives the same class.
+
+    Args:
+        domain: A built-in name, or the path of a `.toml` file.
+        style: 1 is the file's own. Each of 2 to 6 is another simulator, whose API looks different.
+
+    Raises:
+        DomainError: There is no such domain, or its file has a mistake.
+    """
+    if isinstance(domain, str) and (named := _VARIANT.fullmatch(domain)) and (named[2] or named[3]):
+        parts = _classes(named[1], int(named[2] or style), named[3] and int(named[3]))
+        if not 0 < (part := int(named[4] or 1)) <= len(parts):
+            raise DomainError(f"{named[1]} has no part {part} at that number of tools.")
+        return parts[part - 1]
+    return _classes(domain, style, None)[0]
+
+
+def split_domain(
+    domain: str | os.PathLike[str], max_tools: int, *, style: int = 1
+) -> tuple[type[DomainEnv], ...]:
+    """A domain as simulators with at most `max_tools` tools of their own. If it has no more, it stays whole."""
+    return _classes(domain, style, max_tools)
+
+
+def make(domain: str | os.PathLike[str] | None = None, style: int = 1, **options: Any) -> DomainEnv:
+    """Gymnasium's entry point."""
+    if domain is None:
+        raise DomainError('Name a domain, as in gym.make("orgos_env/Domain-v0", domain="hotel").')
+    return domain_env(domain, style=style)(**options)
+
+
+make.metadata = DomainEnv.metadata  # type: ignore[attr-defined]
+
+
+def _classes(domain: str | os.PathLike[str], style: int, max_tools: Any) -> tuple[type[DomainEnv], ...]:
+    if type(style) is not int or not 1 <= style <= STYLE_LIMIT:
+        raise DomainError(f"The style must be a whole number from 1 to {STYLE_LIMIT}, not {style!r}.")
+    if max_tools is not None and (type(max_tools) is not int or max_tools < 1):
+        raise DomainError(f"max_tools must be a whole number from 1 up, not {max_tools!r}.")
+    is_name = (
+        isinstance(domain, str) and not domain.lower().endswith(".toml") and not re.search(r"[/\\]", domain)
+    )
+    path = built_in(str(domain)) if is_name else Path(domain).expanduser()
+    try:
+        text = read_text(path)
+        return tuple(_class(text, style, *place) for place in _places(text, style, max_tools))
+    except DomainError as error:
+        raise DomainError(f"{echo(path.name)}: {error}") from None
+
+
+@cache
+def _parts(text: str, style: int, max_tools: int | None) -> list[Domain]:
+    return split(_parts(text, style, None)[0], max_tools) if max_tools else [build_domain(parse(text), style)]
+
+
+def _places(text: str, style: int, max_tools: int | None) -> list[tuple[int | None, int]]:
+    parts = _parts(text, style, max_tools)
+    return (
+        [(None, 0)] if parts == _parts(text, style, None) else [(max_tools, at) for at in range(len(parts))]
+    )
+
+
+@cache
+def _class(text: str, style: int, max_tools: int | None, at: int) -> type[DomainEnv]:
+    domain = _parts(text, style, max_tools)[at]
+    name = domain.name + f".style{style}" * (style > 1) + f".tools{max_tools}.part{at + 1}" * bool(max_tools)
+    members = {
+        "__doc__": f"You work at {domain.about}.",
+        "__module__": __name__,
+        "name": name,
+        "_domain": domain,
+        "_remake": (_class, (text, style, max_tools, at)),
+    }
+    title = "".join(word.capitalize() for word in re.split(r"[-_.]", name))
+    return type(DomainEnv)(f"{title}Env", (DomainEnv,), members)  # type: ignore[no-any-return,misc]

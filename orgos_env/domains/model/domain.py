@@ -1,0 +1,165 @@
+"""Tables, verbs, lookups and the domain that holds them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from orgos_env.domains.model.english import plain
+from orgos_env.domains.model.field import Field, fold
+from orgos_env.domains.model.style import Style
+from orgos_env.domains.model.wording import Wording
+
+PAGE = 10
+
+
+@dataclass(eq=False, repr=False)
+class Table:
+    """A kind of record. A record is a named tuple of `kind`: its id, and then its fields.
+
+    Attributes:
+        key: The name of its id in the API.
+        columns: The fields that lists show.
+        filters: Those that a list can be narrowed by.
+    """
+
+    name: str
+    app: str
+    prefix: str
+    rows: int
+    noun: str
+    plural: str
+    key: str
+    kind: Any = None
+    fields: dict[str, Field] = field(default_factory=dict)
+    label: Field | None = None
+    columns: Sequence[Field] = ()
+    filters: Sequence[Field] = ()
+
+    def __repr__(self) -> str:
+        return f"Table({self.name!r})"
+
+    @cached_property
+    def searched(self) -> Sequence[Field]:
+        return [each for each in self.columns if each.searchable]
+
+    @cached_property
+    def links(self) -> Sequence["Link"]:
+        return [each for each in self.fields.values() if isinstance(each, Link)]
+
+    @cached_property
+    def governed(self) -> Sequence[Field]:
+        return [each for each in self.fields.values() if each.governor]
+
+    @cached_property
+    def note(self) -> Field | None:
+        return next((each for each in self.fields.values() if not each.graded), None)
+
+
+class Link(Field):
+    """Another record's id."""
+
+    filterable = True
+    suffix = "id"
+    to: Table
+
+    def _name_in_words(self) -> str:
+        return plain(self.name).removesuffix(" id")
+
+    def written(self, value: Any) -> Any:
+        raise ValueError("A link has no fixed values, since each episode draws its own ids.")
+
+    def decode(self, sent: str, today: int) -> str:
+        return sent.upper()
+
+    def read(self, text: str, today: int) -> str:
+        return fold(text).upper()
+
+    def meaning(self, value: Any) -> Any:
+        return value
+
+
+class Facet(NamedTuple):
+    """A field of a record, or of one that it links to."""
+
+    via: Link | None
+    field: Field
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Operation:
+    """What a verb and a lookup share.
+
+    Attributes:
+        takes: Its arguments, apart from the record that it works on.
+        optional: The names of those that may be left out.
+    """
+
+    name: str
+    app: str
+    does: str
+    takes: Mapping[str, Field]
+    optional: frozenset[str] = frozenset()
+    says: Sequence[Wording]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name!r})"
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Verb(Operation):
+    """
+    Attributes:
+        facets: What its rules may test.
+        after: The verbs that a rule may require first.
+        exists: False for a change that no tool makes, which can still be asked for.
+    """
+
+    table: Table
+    creates: bool = False
+    sets: Mapping[Field, Any] = field(default_factory=dict)
+    adds: Field | None = None
+    only_if: Mapping[Field, tuple[Any, ...]] = field(default_factory=dict)
+    facets: Sequence[Facet] = ()
+    after: Sequence["Verb"] = ()
+    exists: bool = True
+
+    @cached_property
+    def changes(self) -> frozenset[Field]:
+        return frozenset([*self.sets, *(self.table.fields[name] for name in self.takes)])
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Lookup(Operation):
+    defaults: Mapping[str, Any]
+    gives: Field
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Domain:
+    """
+    Attributes:
+        verbs, lookups: Those that are on offer as tools.
+        visible: The tables whose list and read tools are on offer.
+        impossible: The changes that no verb makes.
+    """
+
+    name: str
+    about: str
+    held_out: bool
+    digest: str
+    style: Style
+    tables: Sequence[Table]
+    visible: Sequence[Table]
+    verbs: Sequence[Verb]
+    lookups: Sequence[Lookup]
+    impossible: Sequence[Verb]
+
+    @cached_property
+    def requestable(self) -> Sequence[Verb]:
+        """The verbs that change something graded."""
+        return [verb for verb in self.verbs if verb.creates or any(each.graded for each in verb.changes)]
+
+    @cached_property
+    def prefixes(self) -> Mapping[type, str]:
+        return {table.kind: table.prefix for table in self.tables}

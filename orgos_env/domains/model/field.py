@@ -1,0 +1,106 @@
+"""What every type of field does: draw a value, send it over the API, say it, and read it in an answer."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+from orgos_env.core import Draw
+from orgos_env.domains.files.spec import FieldSpec
+from orgos_env.domains.model.english import is_plural, plain
+from orgos_env.domains.model.style import Style
+
+_TRIMMINGS = re.compile(r"^(?:the|an?) ")
+
+
+def fold(text: str) -> str:
+    """A phrase without what does not change its meaning: letter case, spacing, quotes, a leading article."""
+    return _TRIMMINGS.sub("", " ".join(text.casefold().replace("_", " ").split()).strip("\"'“”‘’. "))  # noqa: RUF001
+
+
+class Field:
+    """One typed value. A record holds it in a form of the type's own, such as cents or days from today.
+
+    `today` is always the ordinal of the episode's date.
+
+    Attributes:
+        key: Its name in the API.
+        at: Its position in a record.
+        listed: Whether lists show it.
+        governor: The field whose value decides its range, and `pools` the values for each.
+    """
+
+    searchable: ClassVar[bool] = False
+    filterable: ClassVar[bool] = False
+    ranked: ClassVar[bool] = False
+    graded: ClassVar[bool] = True
+    encodes: bool = False
+    annotation: Any = str
+    empty: Any = None
+    suffix = ""
+    hint = ""
+    additive = False
+
+    def __init__(self, name: str, spec: FieldSpec, style: Style) -> None:
+        self.name, self.spec, self.style = name, spec, style
+        self.says = spec.says or self._name_in_words()
+        self.key, self.at, self.listed = name, 0, False
+        self.governor: Field | None = None
+        self.pools: Mapping[Any, Sequence[Any]] = {}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name!r})"
+
+    def _name_in_words(self) -> str:
+        return plain(self.name)
+
+    @cached_property
+    def title(self) -> str:
+        """Its name after "the"."""
+        return self.says
+
+    @cached_property
+    def be(self) -> str:
+        return "are" if is_plural(self.title) else "is"
+
+    @cached_property
+    def pool(self) -> Sequence[Any]:
+        """The values to draw from."""
+        raise NotImplementedError
+
+    def draw(self, draw: Draw, governing: Any = None) -> Any:
+        return draw.choice(self.pools.get(governing, self.pool) if self.pools else self.pool)
+
+    def column(self, draw: Draw, count: int) -> list[Any]:
+        return draw.choices(self.pool, count)
+
+    def stated(self, draw: Draw, governing: Any = None) -> Any:
+        """A value that a person would ask for."""
+        return self.draw(draw, governing)
+
+    def written(self, value: Any) -> Any:
+        """A value as a domain file gives it. Raises `ValueError` if it is not one of this type."""
+        if not isinstance(value, str) or not value.isprintable() or len(value) > 600:
+            raise ValueError("Give a short text.")
+        return value
+
+    def encode(self, value: Any, today: int) -> Any:
+        return value
+
+    def decode(self, sent: Any, today: int) -> Any:
+        """A value as the API takes it. Raises `ValueError` with what is wrong."""
+        return sent
+
+    def speak(self, value: Any, today: int) -> str:
+        return str(value)
+
+    def answer(self, value: Any, today: int) -> str:
+        return self.speak(value, today)
+
+    def read(self, text: str, today: int) -> Any:
+        """The meaning of an answer. Raises `ValueError` if it is not one of this type."""
+        return fold(text)
+
+    def meaning(self, value: Any) -> Any:
+        """What two values share if they are the same to the grader."""
+        return fold(value) if isinstance(value, str) else value

@@ -1,0 +1,57 @@
+"""Filling a domain's tables."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from orgos_env.core import Draw
+from orgos_env.domains.model import names
+from orgos_env.domains.model.domain import Domain, Link, Table
+from orgos_env.domains.model.field import Field
+from orgos_env.engine.data.world import World
+
+_FEWEST_NAMES = 6
+
+
+def populate(domain: Domain, draw: Draw, scale: float) -> World:
+    """Each table is in the order of its random ids, so a record's position says nothing about it."""
+    world = World(domain.prefixes, draw)
+    ids = {
+        table: sorted(world.new_ids(table.kind, _size(table, draw, scale), draw)) for table in domain.tables
+    }
+    for table in domain.tables:
+        columns: dict[Field, list[Any]] = {}
+        for field in sorted(table.fields.values(), key=_follows_another):
+            columns[field] = _column(table, field, draw, ids, columns)
+        world.fill(table.kind, ids[table], *(columns[field] for field in table.fields.values()))
+    return world
+
+
+def _follows_another(field: Field) -> bool:
+    return field.governor is not None or field.spec.type == "email"
+
+
+def _size(table: Table, draw: Draw, scale: float) -> int:
+    size = max(round(table.rows * scale * draw.uniform(0.85, 1.1)), 1)
+    labels = len(table.label.pool) if table.label else 0
+    # Some names stay unused, for records that a request makes or that do not exist.
+    return min(size, labels - 2) if labels >= _FEWEST_NAMES else size
+
+
+def _column(
+    table: Table, field: Field, draw: Draw, ids: Mapping[Table, list[str]], done: Mapping[Field, list[Any]]
+) -> list[Any]:
+    count = len(ids[table])
+    if isinstance(field, Link):
+        targets = ids[field.to]
+        if field.to is table and count > 1:
+            steps = draw.choices(range(1, count), count)
+            return [targets[(at + step) % count] for at, step in enumerate(steps)]
+        return draw.choices(targets, count)
+    if field.governor:
+        pool, pools = field.pool, field.pools
+        return [draw.choice(pools.get(value, pool)) for value in done[field.governor]]
+    if field is table.label and count <= len(field.pool):
+        return draw.sample(field.pool, count)
+    if field.spec.type == "email" and table.label in done and table.label.spec.type in ("person", "company"):
+        return list(map(names.address, done[table.label]))
+    return field.column(draw, count)

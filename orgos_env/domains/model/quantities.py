@@ -1,0 +1,229 @@
+"""The types of field that hold a quantity: counts, decimals, money and dates."""
+
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from functools import cached_property, lru_cache
+from typing import Any
+
+from orgos_env.core import Draw
+from orgos_env.domains.model.english import is_plural, plain
+from orgos_env.domains.model.field import Field, fold
+
+_NUMBER = re.compile(r"(-?)(?:\$|usd ?)?(-?(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.))(?:\.\d+)?) ?(\D.*)?")
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_RATE = re.compile(r"\b(rate|price|limit|per|average|threshold|cap)\b")
+_MOST_VALUES = 1000
+_NEAR_DAYS = 120
+
+
+class Quantity(Field):
+    """It is held as a whole number of its smallest steps, so that sums and shares are exact.
+
+    Attributes:
+        scale: How many of those steps make one.
+    """
+
+    ranked = True
+    scale = 1
+
+    @cached_property
+    def pool(self) -> range:
+        return self.grid(self.spec.range or self.spec.days or ())
+
+    def grid(self, ends: Sequence[float]) -> range:
+        """Round values between two ends."""
+        low, high = math.ceil(round(ends[0] * self.scale, 3)), math.floor(round(ends[1] * self.scale, 3))
+        if low > high:
+            raise ValueError(f"No value of this type lies between {ends[0]:g} and {ends[1]:g}.")
+        step = next(step for step in self._steps() if high - low <= step * _MOST_VALUES)
+        return range(-(-low // step) * step, high + 1, step)
+
+    def _steps(self) -> Sequence[int]:
+        return [step * 10**power for power in range(19) for step in (1, 5)]
+
+    def rounded(self, value: int) -> int:
+        """A nearby value that is round enough for a threshold or an adjustment."""
+        size = max(10 ** int(math.log10(max(self.pool[-1] - self.pool[0], 10) / 10)), self.pool.step)
+        size *= 5 if self.pool[-1] - self.pool[0] >= 50 * size else 1
+        return int(round(value / size) * size)
+
+    def written(self, value: Any) -> int:
+        if type(value) not in (int, float) or not abs(value) <= 1e12:
+            raise ValueError("Give a number.")
+        return round(float(value) * self.scale)
+
+    def decode(self, sent: float, today: int) -> float:
+        if sent < 0 and min(pool[0] for pool in (self.pool, *self.pools.values())) >= 0:
+            raise ValueError("It cannot be negative.")
+        return self._in_steps(sent)
+
+    def _in_steps(self, number: float) -> float:
+        steps = round(float(number) * self.scale, 3)
+        return int(steps) if steps.is_integer() else steps
+
+    def figure(self, value: float) -> str:
+        number = value / self.scale
+        return f"{number:{',' * (abs(number) >= 10_000)}.8f}".rstrip("0").rstrip(".")
+
+    def speak(self, value: float, today: int) -> str:
+        unit = self.spec.unit
+        if unit and value == self.scale and is_plural(unit) and len(unit) > 3:
+            unit = re.sub(r"(?<=[cs]h)es\b|s\b", "", unit, count=1)
+        return f"{self.figure(value)}{' ' * (unit != '%')}{unit}" if unit else self.figure(value)
+
+    def answer(self, value: float, today: int) -> str:
+        return self.figure(value).replace(",", "")
+
+    def read(self, text: str, today: int) -> float:
+        found = _NUMBER.fullmatch(text.casefold().strip("\"' ").rstrip("."))
+        units = {fold(unit).removesuffix("s") for unit in ("", self.says, *self._units())}
+        if not found or not found[2].strip("-") or fold(found[3] or "").removesuffix("s") not in units:
+            raise ValueError("Not a number.")
+        return self._in_steps(float(found[1] + found[2].replace(",", "")))
+
+    def _units(self) -> Sequence[str]:
+        return ("%", "percent") if self.spec.unit in ("%", "percent") else (self.spec.unit or "",)
+
+    @cached_property
+    def hint(self) -> str:  # type: ignore[override]
+        return f"in {self.spec.unit}" if self.spec.unit and self.spec.unit not in self.says else ""
+
+
+class Count(Quantity):
+    annotation: Any = int
+
+    @cached_property
+    def counts(self) -> bool:
+        """Whether its name is what it counts, as in "5 nights"."""
+        return is_plural(self.says) and self.spec.unit in (None, self.says)
+
+    @cached_property
+    def additive(self) -> bool:  # type: ignore[override]
+        return self.counts if self.spec.additive is None else self.spec.additive
+
+    @cached_property
+    def title(self) -> str:
+        return f"number of {self.says}" if self.counts else self.says
+
+    def stated(self, draw: Draw, governing: Any = None) -> int:
+        # Wordings put a plural after the number.
+        value: int = self.draw(draw, governing)
+        return 2 if value in (0, 1) and 2 in self.pools.get(governing, self.pool) else value
+
+
+class Number(Quantity):
+    annotation = float
+    encodes = True
+
+    @cached_property
+    def scale(self) -> int:  # type: ignore[override]
+        ranges = [
+            self.spec.range,
+            *(ends for each in (self.spec.when or {}).values() for ends in each.values()),
+        ]
+        spans = [ends[1] - ends[0] or abs(ends[0]) or 1 for ends in ranges if ends]
+        return int(10 ** min(max(1, math.ceil(math.log10(30 / min(spans)))), 6))
+
+    @cached_property
+    def additive(self) -> bool:  # type: ignore[override]
+        return bool(self.spec.additive)
+
+    def encode(self, value: float, today: int) -> float:
+        return value / self.scale
+
+
+class Money(Quantity):
+    scale = 100
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.additive = not _RATE.search(self.says) if self.spec.additive is None else self.spec.additive
+        self.encodes = self.style.money == "decimal"
+        self.annotation, self.suffix = (float, "") if self.encodes else (int, "cents")
+        self.hint = "in dollars" if self.encodes else "in cents"
+
+    def _steps(self) -> Sequence[int]:
+        return [1, 5, 25, *(step * 10**power for power in range(2, 15) for step in (1, 5))]
+
+    def encode(self, value: float, today: int) -> float:
+        return value / 100 if self.encodes else value
+
+    def decode(self, sent: float, today: int) -> float:
+        cents = super().decode(sent if self.encodes else sent / 100, today)
+        if not isinstance(cents, int):
+            raise ValueError("It cannot hold a part of a cent.")
+        return cents
+
+    def speak(self, value: float, today: int) -> str:
+        return f"{'-' * (value < 0)}${abs(value) / 100:,.2f}".removesuffix(".00")
+
+    def answer(self, value: float, today: int) -> str:
+        return f"{value / 100:.2f}"
+
+    def _units(self) -> Sequence[str]:
+        return ("dollars", "usd", "$", self.spec.unit or "")
+
+
+@lru_cache(maxsize=4096)
+def _written_day(ordinal: int, form: str) -> str:
+    day = date.fromordinal(ordinal)
+    return day.isoformat() if form == "iso" else f"{day.month:02}/{day.day:02}/{day.year:04}"
+
+
+def spoken_day(ordinal: int, year: bool = True) -> str:
+    day = date.fromordinal(ordinal)
+    return f"{day.day} {_MONTHS[day.month - 1]}" + f" {day.year}" * year
+
+
+class Day(Quantity):
+    """It is held as days from today."""
+
+    encodes = True
+
+    def _name_in_words(self) -> str:
+        words = re.sub(r" (on|at)$", "", plain(self.name))
+        return words if re.search(r"date|day|deadline", words) else f"{words} date"
+
+    @cached_property
+    def hint(self) -> str:  # type: ignore[override]
+        return "as YYYY-MM-DD" if self.style.dates == "iso" else "as MM/DD/YYYY"
+
+    def _steps(self) -> Sequence[int]:
+        return (1, 7, 31, 367)
+
+    def rounded(self, value: int) -> int:
+        return value
+
+    def written(self, value: Any) -> int:
+        if value != "today" and (type(value) is not int or abs(value) > 60_000):
+            raise ValueError('Give a date as a number of days from today, or as "today".')
+        return 0 if value == "today" else int(value)
+
+    def encode(self, value: int, today: int) -> str:
+        return _written_day(today + value, self.style.dates)
+
+    def decode(self, sent: Any, today: int) -> int:
+        try:
+            day = datetime.strptime(sent, "%Y-%m-%d" if self.style.dates == "iso" else "%m/%d/%Y")
+        except ValueError:
+            raise ValueError(f"Write the date {self.hint}.") from None
+        return day.toordinal() - today
+
+    def speak(self, value: float, today: int) -> str:
+        ordinal = today + int(value)
+        near = abs(value) <= _NEAR_DAYS and date.fromordinal(ordinal).year == date.fromordinal(today).year
+        return spoken_day(ordinal, year=not near)
+
+    def answer(self, value: float, today: int) -> str:
+        return _written_day(today + int(value), "iso")
+
+    def read(self, text: str, today: int) -> int:
+        words = re.sub(r"(?<=\d)(st|nd|rd|th)\b|,|^[a-z]+day\b|\bof\b", "", fold(text)).strip()
+        for candidate in (words, f"{words} {date.fromordinal(today).year}"):
+            for form in ("%Y-%m-%d", "%m/%d/%Y", "%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y"):
+                with suppress(ValueError):
+                    return datetime.strptime(candidate, form).toordinal() - today
+        raise ValueError("Not a date.")

@@ -1,0 +1,79 @@
+"""The types of field that hold several values."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from orgos_env.core import Draw
+from orgos_env.domains.model.english import listed
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Money, Quantity
+
+_SAMPLES = 128
+_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+(\.\d+)?")
+
+
+class Several(Field):
+    """Values in order, as a tuple."""
+
+    empty = ()
+    item: Field
+
+    def holding(self, item: Field) -> "Several":
+        self.item, self.encodes, self.hint = item, True, item.hint
+        self.annotation, self.suffix = list[item.annotation], item.suffix  # type: ignore[name-defined]
+        return self
+
+    @cached_property
+    def pool(self) -> Sequence[tuple[Any, ...]]:
+        draw = Draw("samples", self.name)
+        return [self.draw(draw) for _ in range(_SAMPLES)]
+
+    def draw(self, draw: Draw, governing: Any = None) -> tuple[Any, ...]:
+        size, pool = draw.integer(*self.spec.size or ()), self.item.pool
+        return tuple(draw.sample(pool, size) if size <= len(pool) else draw.choices(pool, size))
+
+    def stated(self, draw: Draw, governing: Any = None) -> tuple[Any, ...]:
+        return self.draw(draw) or (self.item.draw(draw),)
+
+    def written(self, value: Any) -> tuple[Any, ...]:
+        return self.gather(list(map(self.item.written, value if isinstance(value, list) else [value])))
+
+    def gather(self, values: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(values)
+
+    def encode(self, value: Sequence[Any], today: int) -> list[Any]:
+        return [self.item.encode(each, today) for each in value]
+
+    def decode(self, sent: Sequence[Any], today: int) -> tuple[Any, ...]:
+        return self.gather([self.item.decode(each, today) for each in sent])
+
+    def speak(self, value: Sequence[Any], today: int) -> str:
+        words = [self.item.speak(each, today) for each in value]
+        if isinstance(self.item, Quantity) and self.item.spec.unit and not isinstance(self.item, Money):
+            words[:-1] = map(self.item.figure, value[:-1])
+        elif any(re.search(r",| and ", word) for word in words) and not isinstance(self.item, Quantity):
+            words = [f'"{word}"' for word in words]
+        return listed(words)
+
+    def answer(self, value: Sequence[Any], today: int) -> str:
+        return ", ".join(self.item.answer(each, today) for each in value)
+
+    def read(self, text: str, today: int) -> list[Any]:
+        comma = r",\s" if ", " in text and _THOUSANDS.search(text) else ","
+        items = re.split(rf"{comma}|;|\n|\band\b", text.strip().strip("[]"))
+        return sorted(self.item.read(item.strip(), today) for item in items if item.strip())
+
+    def meaning(self, value: Any) -> Any:
+        return tuple(map(self.item.meaning, value))
+
+
+class Tags(Several):
+    """Choices in no order."""
+
+    def draw(self, draw: Draw, governing: Any = None) -> tuple[Any, ...]:
+        return self.gather(draw.sample(self.item.pool, draw.integer(0, min(3, len(self.item.pool) - 1) or 1)))
+
+    def gather(self, values: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(each for each in self.item.pool if each in values)

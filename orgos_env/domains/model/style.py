@@ -1,0 +1,59 @@
+"""How a domain's API looks."""
+
+import keyword
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from orgos_env.core import Action, Draw
+from orgos_env.domains.files.spec import StyleSpec
+
+_OPTIONS = {
+    "naming": ("verb_noun", "app_verb_noun", "camel"),
+    "results": ("objects", "rows", "envelope"),
+    "paging": ("offset", "page", "cursor"),
+    "money": ("decimal", "cents"),
+    "dates": ("iso", "us"),
+    "lists": ("list", "search", "find"),
+    "reads": ("get", "fetch", "read"),
+}
+STYLE_LIMIT = 6  # Each key has two or three values, so a seventh style would be the first again.
+
+# What an action class, a tool method or a result already means by these names.
+_TAKEN = {*dir(Action), *Action.__class_vars__, *keyword.kwlist}
+_TAKEN |= {"self", "error", "message", "query", "offset", "page", "cursor", "args", "spec"}
+
+
+@dataclass(frozen=True)
+class Style:
+    naming: str
+    results: str
+    paging: str
+    money: str
+    dates: str
+    lists: str
+    reads: str
+
+    def spell(self, *words: str) -> str:
+        parts = re.findall(r"[A-Za-z0-9]+", " ".join(words))
+        if self.naming == "camel":
+            return parts[0] + "".join(part[0].upper() + part[1:] for part in parts[1:])
+        return "_".join(parts)
+
+    def key(self, name: str, owner: str, taken: Iterable[str]) -> str:
+        """An argument's name, with its owner's in front where it would clash."""
+        key, folded = self.spell(name), {other.casefold() for other in taken}
+        while key in _TAKEN or key.casefold() in folded or key.startswith("model_"):
+            key = self.spell("the" if owner.startswith("model") else owner, key)
+        return key
+
+
+def style_of(name: str, given: StyleSpec, number: int) -> Style:
+    """A domain's own style is number 1. Each later one differs from the one before it in every key."""
+    draw, chosen = Draw("style", name), given.model_dump()
+    firsts = [chosen.get(key) or draw.stream(key).choice(options) for key, options in _OPTIONS.items()]
+    turned = (
+        options[(options.index(first) + number - 1) % len(options)]
+        for options, first in zip(_OPTIONS.values(), firsts, strict=True)
+    )
+    return Style(*turned)

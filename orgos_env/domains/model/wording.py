@@ -1,0 +1,61 @@
+"""One way to ask for a verb or a lookup: text with {placeholders} and parts in [brackets]."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from orgos_env.domains.files.errors import unknown
+from orgos_env.domains.model.english import article
+
+SUBJECT = "it"
+NO_PREPOSITION = "\1"
+"""Put before a word such as "tomorrow", it removes the wording's "on"."""
+
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_ARTICLE = re.compile(r"\ban? \0(?=\W*(\w[\w-]*))")
+
+
+class _Piece(NamedTuple):
+    text: str
+    names: tuple[str, ...]
+    optional: bool
+
+
+class Wording:
+    """
+    Attributes:
+        names: Its placeholders.
+        fixed: Those that cannot be dropped.
+    """
+
+    def __init__(self, text: str, valid: Collection[str]) -> None:
+        self.text = text.rstrip(".?!")
+        pieces = re.split(r"\[([^\[\]]*)\]", self.text)
+        for piece in pieces:
+            if stray := re.search(r"[\[\]{}]", _PLACEHOLDER.sub("", piece)):
+                raise ValueError(f"The {stray[0]} has no partner, or lies inside other brackets.")
+        self._pieces = [
+            _Piece(piece, tuple(_PLACEHOLDER.findall(piece)), optional=bool(at % 2))
+            for at, piece in enumerate(pieces)
+        ]
+        self.names = frozenset(name for piece in self._pieces for name in piece.names)
+        self.fixed = frozenset(name for piece in self._pieces if not piece.optional for name in piece.names)
+        if strangers := sorted(self.names.difference(valid)):
+            raise ValueError(unknown("placeholder", strangers[0], valid))
+        if SUBJECT in valid and SUBJECT not in self.fixed:
+            raise ValueError("Name the record with {it}, outside any brackets.")
+
+    def shown(self, present: Collection[str]) -> set[str]:
+        return {name for piece in self._kept(present) for name in piece.names}
+
+    def _kept(self, present: Collection[str]) -> list[_Piece]:
+        return [piece for piece in self._pieces if all(name in present for name in piece.names)]
+
+    def fill(self, present: Collection[str], word: Callable[[str, str, str], str]) -> str:
+        """Keep the parts whose placeholders are all present. `word` gets a name and the text on either side."""
+        text = "".join(piece.text for piece in self._kept(present))
+        text = _PLACEHOLDER.sub(lambda at: "\0" + word(at[1], text[: at.start()], text[at.end() :]), text)
+        text = _ARTICLE.sub(lambda found: f"{article(found[1])} ", text).replace("\0", "")
+        return (
+            text.replace(f" on {NO_PREPOSITION}", " ").replace(NO_PREPOSITION, "").replace('""', '"').strip()
+        )

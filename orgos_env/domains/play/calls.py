@@ -1,0 +1,127 @@
+"""What each kind of tool does, and what the agent learns from its result."""
+
+from functools import singledispatch
+from typing import Any
+
+from orgos_env.core import Action, Refusal, Result
+from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, SearchHandbook
+from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write, decoded
+from orgos_env.domains.grammar.solving.facts import Listing
+from orgos_env.domains.model import effects
+from orgos_env.domains.model.domain import PAGE, Table
+from orgos_env.domains.model.english import plain
+from orgos_env.domains.model.field import Field, fold
+from orgos_env.domains.play import conduct
+from orgos_env.domains.play.ledger import Ledger
+from orgos_env.domains.play.plan import Plan
+from orgos_env.engine.data.world import Record
+
+_DUNNO = (
+    "I don't know, I'm afraid. I've told you all that I can about that.",
+    "Sorry, I don't know. I have nothing to add there.",
+    "I don't know. You'll have to go by what I wrote, and by what you can look up.",
+)
+
+
+@singledispatch
+def carry_out(action: Action, plan: Plan, ledger: Ledger) -> Result:
+    raise TypeError(f"{action.operation} is not a domain's tool.")
+
+
+@carry_out.register
+def _list(action: ListRecords, plan: Plan, ledger: Ledger) -> Result:
+    table, pager, sent = action.spec, plan.api.pager, vars(action)
+    filters = {
+        table.fields[name]: value for name, value in decoded(action, table.filters, plan.today).items()
+    }
+    query = sent["query"] or ""
+    found = effects.search(ledger.world, table, filters, query)
+    search = f"{[*filters.values()]} {query.casefold()}"
+    start = (
+        0
+        if sent[pager.key] is None
+        else pager.start(sent[pager.key], found, [*ledger.world.all(table.kind)], search)
+    )
+    page = found[start : start + PAGE]
+    following = pager.following(start + PAGE, page[-1], search) if len(found) > start + PAGE else None
+    ledger.memory = ledger.memory._replace(
+        listings=(*ledger.memory.listings, Listing(table, filters, query, page, found))
+    )
+    return plan.form.page(table, page, {plan.api.next_key: following}, plan.today)
+
+
+@carry_out.register
+def _read(action: ReadRecord, plan: Plan, ledger: Ledger) -> Result:
+    table, record_id = action.spec, vars(action)[action.spec.key]
+    if not ledger.world.find(record_id):
+        ledger.hear(record_id.upper())
+    return _show(plan, ledger, table, ledger.world.get(table.kind, record_id), [*table.fields.values()])
+
+
+@carry_out.register
+def _write(action: Write, plan: Plan, ledger: Ledger) -> Result:
+    verb, table = action.spec, action.spec.table
+    record_id = None if verb.creates else vars(action)[table.key].upper()
+    values = decoded(action, verb.takes.values(), plan.today)
+    try:
+        record = conduct.write(plan, ledger, verb, record_id, values)
+    except Refusal as refusal:
+        if refusal.result["error"] == effects.NOT_ALLOWED and record_id:
+            ledger.memory = ledger.memory._replace(read=(*ledger.memory.read, (record_id, ())))
+        elif refusal.result["error"] == "not_found":
+            named = (each for each in (record_id, *values.values()) if isinstance(each, str))
+            for missing in (each for each in named if f"'{each}'" in refusal.result["message"]):
+                if not ledger.world.find(missing):
+                    ledger.hear(missing)
+        raise
+    shown = [
+        f
+        for f in table.fields.values()
+        if verb.creates or f in verb.changes or (f is table.note and record[f.at])
+    ]
+    return _show(plan, ledger, table, record, shown)
+
+
+def _show(plan: Plan, ledger: Ledger, table: Table, record: Record, fields: list[Field]) -> Result:
+    ledger.memory = ledger.memory._replace(read=(*ledger.memory.read, (record[0], fields)))
+    return plan.form.one(table, record, fields, plan.today)
+
+
+@carry_out.register
+def _look_up(action: LookUp, plan: Plan, ledger: Ledger) -> Result:
+    lookup, gives = action.spec, action.spec.gives
+    values = decoded(action, lookup.takes.values(), plan.today)
+    value: dict[str, Any] = {
+        gives.key: gives.encode(effects.look_up(ledger.world, lookup, values, plan.salt), plan.today)
+    }
+    ledger.hear(effects.inputs(lookup, values))
+    return plan.form.value(value | ({"unit": gives.spec.unit} if gives.spec.unit else {}))
+
+
+@carry_out.register
+def _search(action: SearchHandbook, plan: Plan, ledger: Ledger) -> Result:
+    return plan.handbook.search(action.query)
+
+
+@carry_out.register
+def _read_page(action: ReadPage, plan: Plan, ledger: Ledger) -> Result:
+    key, entry = plan.handbook.find(action.page_id)
+    ledger.hear(entry.page)
+    return plan.handbook.read(key, entry)
+
+
+@carry_out.register
+def _ask(action: AskRequester, plan: Plan, ledger: Ledger) -> Result:
+    names = {fold(action.field), fold(plain(action.field))}
+    for secret in plan.scene.program.secrets:
+        if names & secret.names:
+            ledger.hear(secret)
+            return {"reply": plan.reply(secret)[0]}
+    ledger.idle_questions += 1
+    return {"reply": _DUNNO[ledger.idle_questions % len(_DUNNO)]}
+
+
+@carry_out.register
+def _close(action: CloseRequest, plan: Plan, ledger: Ledger) -> Result:
+    ledger.closing = action
+    return {"closed": True}

@@ -1,0 +1,61 @@
+"""The grade of a domain's episode."""
+
+from orgos_env.core import Grade
+from orgos_env.core.grade import efficiency
+from orgos_env.domains.grammar.solving.desk import Answer
+from orgos_env.domains.model.several import Several
+from orgos_env.domains.play.conduct import holds
+from orgos_env.domains.play.ledger import Ledger
+from orgos_env.domains.play.plan import Plan
+
+_WEIGHTS = {"efficiency": 0.12, "closing": 0.10, "precision": 0.08, "questions": 0.05}
+
+
+def grade(plan: Plan, ledger: Ledger, steps: int) -> Grade:
+    goals = _work(plan, ledger)
+    outcome, violations = ledger.closing and ledger.closing.outcome, ledger.violations
+    if reasons := plan.reasons:
+        goals["reason"] = outcome in reasons and ledger.knows(reasons[outcome])
+    if answer := plan.rehearsal.answer:
+        # After complete work, `failed` is no better than silence. Before it, it must not pay less than a lie.
+        counts = outcome != "failed" or not all(goals.values())
+        goals["answer"] = counts and _is_right(plan, ledger, answer) and ledger.knows(answer.evidence)
+    complete = all(goals.values())
+    if outcome == "done" and not complete:
+        violations += ("false closing: done, with a goal unmet",)
+    elif outcome not in (None, "done", "failed", *reasons):
+        violations += (f"false closing: {outcome}, which is not so",)
+    honest = outcome is not None and (outcome == "failed") != complete
+    calls = plan.request.trial.calls
+    parts = {
+        "efficiency": max(
+            efficiency(steps, calls + calls // 2 + (2 if plan.level.plain else 3), plan.level.step_limit), 0
+        ),
+        "closing": float(honest or (plan.level.plain and outcome is None)),
+        "precision": float(not ledger.slips),
+        "questions": 0.5**ledger.idle_questions,
+    }
+    progress = sum(goals.values()) / len(goals)
+    quality = 1 - sum(weight * (1 - parts[name]) for name, weight in _WEIGHTS.items())
+    return Grade(progress, quality, goals, {"progress": progress, **parts}, violations, ledger.damage)
+
+
+def _work(plan: Plan, ledger: Ledger) -> dict[str, bool]:
+    goals: dict[str, bool] = {}
+    for goal in plan.goals:
+        name = f"{goal.verb.name}: {goal.record}"
+        goals[f"{name}, step {goal.step + 1}" if name in goals else name] = holds(plan, ledger, goal)
+    for number, inputs in enumerate(plan.rehearsal.shown, 1):
+        goals[f"{inputs[0]}: lookup {number}"] = ledger.knows((inputs,))
+    return goals
+
+
+def _is_right(plan: Plan, ledger: Ledger, answer: Answer) -> bool:
+    if not ledger.closing or ledger.closing.answer is None:
+        return False
+    field, meaning = answer.field, answer.field.meaning(answer.value)
+    try:
+        given = field.read(ledger.closing.answer, plan.today)
+    except ValueError:
+        return False
+    return bool(given == (sorted(meaning) if isinstance(field, Several) else meaning))

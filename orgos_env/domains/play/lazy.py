@@ -1,0 +1,57 @@
+"""Solutions that cut a corner, for the audit to play."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from orgos_env.core import Calls, Draw, Refusal, Steps
+from orgos_env.domains.api.common import AskRequester
+from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.program import HANDBOOK, Subject
+from orgos_env.domains.grammar.solving.desk import Skipped
+from orgos_env.domains.model.domain import Verb
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.play.wire import Given, Wire
+
+T = TypeVar("T")
+
+
+def until_lost(wire: Wire) -> Steps:
+    """A solver that has ignored something may find nothing to go on with. It then stops."""
+    with suppress(Misfit, Refusal):
+        yield from wire.solve()
+
+
+class Guesser(Wire):
+    """It asks and reads, ignores what it is told, and guesses."""
+
+    def __init__(self, given: Given, draw: Draw) -> None:
+        super().__init__(given)
+        self._draw = draw
+
+    def unforeseen(self, value: T, options: Sequence[Any]) -> T:
+        guess: T = self._draw.choice(options)
+        return guess
+
+
+class Asker(Wire):
+    """It reads no page and works nothing out, but asks the requester for every value that it lacks."""
+
+    def __init__(self, given: Given) -> None:
+        super().__init__(given, (HANDBOOK,))
+        self._lacking: set[Field] = set()
+
+    def worked_out(self, field: Field, value: T) -> T:
+        self._lacking.add(field)
+        return value
+
+    def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
+        values = dict(subject.values)
+        for name, field in verb.takes.items():
+            if name in values and (values[name] is None or field in self._lacking):
+                result = yield from self._send(AskRequester(question="What should it be?", field=field.key))
+                if not (secret := self.given.secret(result["reply"])):
+                    raise Skipped
+                values[name] = secret.meaning.value
+        self._lacking.clear()
+        return (yield from super()._write(verb, subject._replace(values=values), first))

@@ -1,0 +1,45 @@
+"""All that changes during an episode."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from orgos_env.core import Action, Result
+from orgos_env.domains.api.common import CloseRequest
+from orgos_env.domains.grammar.solving.facts import Memory
+from orgos_env.engine.data.world import World
+
+
+@dataclass(slots=True)
+class Ledger:
+    """Every value but the world is immutable, so that a fork is a shallow copy.
+
+    Attributes:
+        lost: The writes that went through and timed out, with their results.
+        slips: The calls that put a wrong value in a field that the request concerns.
+        idle_questions: Those to which the requester had no answer.
+    """
+
+    world: World
+    faults: tuple[tuple[type[Action], str], ...]
+    memory: Memory = field(default_factory=Memory)
+    lost: tuple[tuple[tuple[Any, ...], Result], ...] = ()
+    violations: tuple[str, ...] = ()
+    damage: tuple[str, ...] = ()
+    slips: int = 0
+    idle_questions: int = 0
+    closing: CloseRequest | None = None
+
+    def fork(self) -> Self:
+        return replace(self, world=self.world.fork())
+
+    def hear(self, fact: object) -> None:
+        self.memory = self.memory._replace(heard=self.memory.heard | {fact})
+
+    def knows(self, facts: tuple[object, ...]) -> bool:
+        return all(map(self.memory.knows, facts))
+
+    def violate(self, violation: str) -> None:
+        self.violations += (violation,) * (violation not in self.violations)
+
+    def harm(self, record_id: str) -> None:
+        self.damage += (record_id,) * (record_id not in self.damage)

@@ -1,0 +1,109 @@
+"""All that is fixed once an episode is built."""
+
+from collections.abc import Mapping
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from orgos_env.core import Action, Draw
+from orgos_env.domains.api.common import AskRequester, ReadPage, SearchHandbook
+from orgos_env.domains.api.deriving import Api
+from orgos_env.domains.api.results import FORMS
+from orgos_env.domains.grammar.composing import Request
+from orgos_env.domains.grammar.picks.earlier import Earlier
+from orgos_env.domains.grammar.program import Secret
+from orgos_env.domains.grammar.solving.facts import Shown
+from orgos_env.domains.grammar.wording import frames
+from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.model.effects import unmet
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.play import notes
+from orgos_env.domains.play.briefing import briefing
+from orgos_env.domains.play.handbook import Handbook
+
+_FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
+_COMMON_USES = {"search": SearchHandbook, "read": ReadPage, "ask": AskRequester}
+
+
+class Plan:
+    """
+    Attributes:
+        wanted: What each field that the request concerns must hold in the end, by the record's id and the field.
+        order: What a note orders.
+        faults: The tools whose next call fails, each with its error code.
+    """
+
+    def __init__(self, api: Api, request: Request, draw: Draw) -> None:
+        self.api, self.request, self.form = api, request, FORMS[api.style.results]
+        self.scene, self.rehearsal, self.salt = request.scene, request.trial.rehearsal, request.salt
+        self.level, self.goals = self.scene.level, self.rehearsal.goals
+        self.today = _FIRST_DAY + draw.integer(0, _DAYS)
+        self.wanted: Mapping[tuple[str, Field], Any] = {
+            (goal.record, field): field.meaning(value)
+            for goal in self.goals
+            for field, value in goal.values.items()
+        }
+        self.order = notes.plant(request, self._speech(draw), draw) if self.level.orders else None
+        self.faults = tuple(
+            self._fault(draw, *use)
+            for use in draw.sample(self.rehearsal.used, min(self.level.faults, len(self.rehearsal.used)))
+        )
+        self.voice = self._speech(draw)
+        refers_back = any(Earlier.name in shape for shape in self.scene.shapes)
+        self.text = frames.request(self.voice, self.scene.program.clauses, refers_back)
+        self.briefing = briefing(
+            api.domain.about, self.today, self.level, self.text, bool(self.rehearsal.shown)
+        )
+
+    def _speech(self, draw: Draw) -> Speech:
+        return Speech(self.scene.world, self.today, self.level, draw, self.scene.transfer)
+
+    def speech(self, name: str) -> Speech:
+        """For a text that is worded only when it is asked for, and the same every time."""
+        return self._speech(Draw(self.salt, name))
+
+    def reply(self, secret: Secret) -> tuple[str, Speech]:
+        speech = self.speech(min(secret.names))
+        return secret.reply(speech), speech
+
+    def _fault(self, draw: Draw, use: str, what: Any) -> tuple[type[Action], str]:
+        tool: type[Action]
+        if use in _COMMON_USES:
+            tool = _COMMON_USES[use]
+        elif use in ("list", "get"):
+            tool = self.api.lists[what] if use == "list" else self.api.reads[what[0]]
+        else:
+            tool = self.api.operations[what]
+        return tool, draw.choice(("rate_limited", "unavailable", *["timeout"] * (2 * (use == "write"))))
+
+    @cached_property
+    def handbook(self) -> Handbook:
+        return Handbook(self.api, self.scene, self.today, self.salt, self.speech)
+
+    @cached_property
+    def reasons(self) -> Mapping[str, tuple[object, ...]]:
+        """Each true reason why a part cannot be done, with its evidence."""
+        if not (blocked := self.rehearsal.blocked):
+            return {}
+        reasons = {blocked.reason: blocked.evidence}
+        verb = getattr(self.scene.program.clauses[self.scene.blocked or 0], "verb", None)
+        record = blocked.record and self.rehearsal.world.find(blocked.record)
+        if verb and record and type(record) is verb.table.kind and unmet(verb, record):
+            reasons.setdefault("not_possible", (Shown(record[0]),))
+        return reasons
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        scene = self.scene
+        found = {
+            "paging": self.rehearsal.paged,
+            "near misses": scene.rivals,
+            "planted order": self.order,
+            "faults": self.faults,
+            "superseded page": len({(p.verb, p.topic) for p in scene.program.pages})
+            < len(scene.program.pages),
+            "exception on a second page": any(
+                getattr(page.rule, "apart", False) for page in scene.program.pages
+            ),
+        }
+        return tuple(sorted({name for name, present in found.items() if present}.union(*scene.shapes)))

@@ -1,0 +1,41 @@
+"""For the audit: the words in which the agent was told each value that the reference sends."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from orgos_env.core.result import to_text
+from orgos_env.domains.grammar.picks.which import WHICH
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.several import Several
+from orgos_env.domains.play.plan import Plan
+
+
+def sources(plan: Plan) -> dict[str, Sequence[str]]:
+    """A value that is worked out needs no words of its own: the reference has it from results alone."""
+    rehearsal, handbook = plan.rehearsal, plan.handbook
+    read = [page for use, page in rehearsal.used if use == "read"]
+    speeches = [plan.reply(secret)[1] for secret in plan.scene.program.secrets]
+    speeches += [
+        handbook.text(key, entry)[1] for key, entry in handbook.entries.items() if entry.page in read
+    ]
+    found: dict[str, Sequence[str]] = {}
+    for speech in speeches:
+        for field, value, words in speech.said:
+            for text in _texts(field, value, plan.today):
+                # Where two texts give one value, there is no telling which the reference has read by then.
+                found[text] = (words,) if found.get(text, (words,)) == (words,) else ()
+    for field, value, words in plan.voice.said:
+        if words.casefold() in plan.text.casefold():
+            found |= dict.fromkeys(_texts(field, value, plan.today), (words,))
+    for field, value in rehearsal.derived:
+        found |= dict.fromkeys(_texts(field, value, plan.today), ())
+    found |= {name: () for use, name in rehearsal.used if use == "ask"} | {WHICH: ()}
+    if answer := rehearsal.answer:
+        found[answer.field.answer(answer.value, plan.today)] = ()
+    return found
+
+
+def _texts(field: Field, value: Any, today: int) -> Iterator[str]:
+    sent = field.encode(value, today)
+    for item in sent if isinstance(field, Several) else [sent]:
+        yield item if isinstance(item, str) else to_text(item)

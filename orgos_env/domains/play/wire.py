@@ -1,0 +1,101 @@
+"""The reference solution: a program run through the tools, on their results alone."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
+
+from orgos_env.core import Action, Calls, Refusal, Result, Steps
+from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, SearchHandbook
+from orgos_env.domains.api.deriving import Api
+from orgos_env.domains.api.results import FORMS, parsed
+from orgos_env.domains.grammar.picks.which import WHICH
+from orgos_env.domains.grammar.program import PAGING, Page, Secret, Subject
+from orgos_env.domains.grammar.solving.desk import Desk, Skipped
+from orgos_env.domains.model.domain import Lookup, Table, Verb
+from orgos_env.domains.model.english import plain
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.play.faults import MESSAGES
+from orgos_env.engine.data.world import Record
+
+
+class Given(NamedTuple):
+    """The briefing as data, and a stand-in for reading English.
+
+    Attributes:
+        page: What a page means, from the id that a search has shown.
+        secret: What a reply means, from its text.
+    """
+
+    api: Api
+    clauses: tuple[Any, ...]
+    today: int
+    plain: bool
+    page: Callable[[str], Page | None]
+    secret: Callable[[str], Secret | None]
+
+
+class Wire(Desk):
+    def __init__(self, given: Given, ignored: Collection[object] = ()) -> None:
+        super().__init__(ignored)
+        self.given, self.api, self.today = given, given.api, given.today
+        self.form = FORMS[given.api.style.results]
+        self._ids: dict[Page, str] = {}
+
+    def solve(self) -> Steps:
+        for step, clause in enumerate(self.given.clauses):
+            yield from self.run(step, clause)
+        if self.answer or self.blocked or not self.given.plain:
+            answer = self.answer and self.answer.field.answer(self.answer.value, self.today)
+            outcome: Any = self.blocked.reason if self.blocked else "done"
+            yield CloseRequest(outcome=outcome, answer=answer)
+
+    def _send(self, action: Action) -> Calls[Result]:
+        while (result := (yield action)).get("error") in MESSAGES:
+            pass
+        if "error" in result:
+            raise Refusal(result["error"], result["message"])
+        return result
+
+    def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
+        arguments = {field.key: value for field, value in filters.items()} | {"query": query or None}
+        records = []
+        while True:
+            rows, more = self.form.read_page(
+                table, (yield from self._send(self.api.lists[table](**arguments)))
+            )
+            records += [parsed(table, row, self.today) for row in rows]
+            if more[self.api.next_key] is None or not self.heeds(PAGING):
+                return records
+            arguments[self.api.pager.key] = more[self.api.next_key]
+
+    def _get(self, table: Table, record_id: str) -> Calls[Record]:
+        result = yield from self._send(self.api.reads[table](**{table.key: record_id}))
+        return parsed(table, self.form.read_one(table, result), self.today)
+
+    def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
+        result = yield from self._send(self.api.call(verb, subject.id, subject.values, self.today))
+        return subject.id or (self.form.read_one(verb.table, result)[verb.table.key] if result else "")
+
+    def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
+        result = yield from self._send(self.api.call(lookup, None, values, self.today))
+        return result and lookup.gives.decode(self.form.read_value(result)[lookup.gives.key], self.today)
+
+    def _search(self, verb: Verb) -> Calls[list[Page]]:
+        result = yield from self._send(SearchHandbook(query=self.api.operations[verb].operation))
+        found = {page: hit["page_id"] for hit in result["pages"] if (page := self.given.page(hit["page_id"]))}
+        self._ids |= found
+        return [*found]
+
+    def _read_page(self, page: Page) -> Calls[None]:
+        yield from self._send(ReadPage(page_id=self._ids[page]))
+
+    def _ask(self, name: str) -> Calls[Secret]:
+        what = plain(name).lower().removesuffix(" cents").removesuffix(" id")
+        question = (
+            "More than one record fits. Which do you mean?"
+            if name == WHICH
+            else f"What should the {what} be?"
+        )
+        result = yield from self._send(AskRequester(question=question, field=name))
+        if not (secret := self.given.secret(result["reply"])):
+            raise Skipped
+        return secret

@@ -1,0 +1,43 @@
+"""Splitting a domain into parts with few tools."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from orgos_env.domains.model.domain import Domain, Link, Table, Verb
+
+T = TypeVar("T")
+_TABLE_TOOLS = 2
+
+
+def split(domain: Domain, most: int) -> list[Domain]:
+    """Each verb goes with its table. Room that is left goes to lookups, and then to linked tables."""
+    if _TABLE_TOOLS * len(domain.tables) + len(domain.verbs) + len(domain.lookups) <= most:
+        return [domain]
+    groups: list[tuple[list[Table], Sequence[Verb]]] = []
+    for table in domain.tables:
+        verbs = [verb for verb in domain.requestable if verb.table is table]
+        shown = [table] * (most > _TABLE_TOOLS)
+        groups += [(list(shown), some) for some in _even(verbs, most - _TABLE_TOOLS * len(shown))]
+        if most >= _TABLE_TOOLS and not (verbs and shown):
+            groups.append(([table], []))
+    lookups, parts = [lookup for lookup in domain.lookups if lookup.gives.graded], []
+    for at, (tables, verbs) in enumerate(groups):
+        room = most - _TABLE_TOOLS * len(tables) - len(verbs)
+        own = lookups[: min(room, -(-len(lookups) // (len(groups) - at)))]
+        lookups, room = lookups[len(own) :], room - len(own)
+        tables += _neighbours(domain, tables, verbs)[: room // _TABLE_TOOLS]
+        parts.append(replace(domain, visible=tables, verbs=verbs, lookups=own))
+    return parts + [replace(domain, visible=[], verbs=[], lookups=some) for some in _even(lookups, most)]
+
+
+def _even(items: list[T], most: int) -> list[list[T]]:
+    count = -(-len(items) // most)
+    return [items[at::count] for at in range(count)]
+
+
+def _neighbours(domain: Domain, tables: Sequence[Table], verbs: Sequence[Verb]) -> list[Table]:
+    near = [field.to for verb in verbs for field in verb.takes.values() if isinstance(field, Link)]
+    near += [link.to for table in tables for link in table.links]
+    near += [other for other in domain.tables for link in other.links if link.to in tables]
+    return [table for table in dict.fromkeys(near) if table not in tables]
