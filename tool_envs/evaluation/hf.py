@@ -92,24 +92,32 @@ class HFPolicy(Policy):
         return Codec(self._model, self._tokenizer)
 
     def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
+        from tool_envs.models.prefixes import PrefixCache
+
         ends: dict[Rollout, int] = {}  # For each rollout in progress, the most tokens that it may grow to.
-        so_far: dict[Rollout, list[int]] = {}
+        answered: dict[Rollout, list[int]] = {}
+        waiting: list[_Turn] = []
+        prefixes = PrefixCache(self._model)
         with _evaluating(self._model):
-            while active := [*ends, *islice(rollouts, self._batch_size - len(ends))]:
-                turns = [self._turn(rollout, so_far.get(rollout, []), ends) for rollout in active]
-                so_far.clear()
+            while True:
+                answered |= {rollout: [] for rollout in islice(rollouts, self._batch_size - len(ends))}
+                if not (answered or waiting):
+                    return
+                turns = [self._turn(rollout, so_far, ends) for rollout, so_far in answered.items()]
+                answered = {}
                 for turn in turns:
                     if turn.room < 1:
                         turn.rollout.stop_reason = "token_limit"
                         yield turn.rollout
-                for batch in self._batches([turn for turn in turns if turn.room > 0]):
-                    for turn, ids in zip(batch, self._generate(batch), strict=True):
-                        so_far[turn.rollout] = turn.prompt + ids
-                        message = turn.codec.parse(turn.prompt, ids, turn.schemas)
-                        cut = ids[-1] not in turn.codec.stops
-                        turn.rollout.receive(Reply(message, cut, len(turn.prompt), len(ids)))
-                        if turn.rollout.stop_reason:
-                            yield turn.rollout
+                batch, waiting = self._next_batch(waiting + [turn for turn in turns if turn.room > 0])
+                for turn, ids in zip(batch, self._generate(prefixes, batch) if batch else (), strict=True):
+                    message = turn.codec.parse(turn.prompt, ids, turn.schemas)
+                    cut = ids[-1] not in turn.codec.stops
+                    turn.rollout.receive(Reply(message, cut, len(turn.prompt), len(ids)))
+                    if turn.rollout.stop_reason:
+                        yield turn.rollout
+                    else:
+                        answered[turn.rollout] = turn.prompt + ids
                 ends = {rollout: end for rollout, end in ends.items() if not rollout.stop_reason}
 
     def _turn(self, rollout: Rollout, so_far: list[int], ends: dict[Rollout, int]) -> _Turn:
@@ -127,16 +135,14 @@ class HFPolicy(Policy):
         )
         return _Turn(rollout, codec, prompt, schemas, min(self._turn_tokens, end - len(prompt)))
 
-    def _batches(self, turns: list[_Turn]) -> Iterator[list[_Turn]]:
-        """Turns of about the same length, so that little of a batch is padding."""
+    def _next_batch(self, turns: list[_Turn]) -> tuple[list[_Turn], list[_Turn]]:
+        """The longest turns, and the rest. So little of a batch is padding, and it goes on while its cache is held."""
         budget = CPU_BATCH_TOKENS if self._model.device.type == "cpu" else GPU_BATCH_TOKENS
         turns = sorted(turns, key=lambda turn: -len(turn.prompt))
-        while turns:
-            size = max(1, budget // len(turns[0].prompt))
-            yield turns[:size]
-            turns = turns[size:]
+        size = max(1, budget // len(turns[0].prompt)) if turns else 0
+        return turns[:size], turns[size:]
 
-    def _generate(self, batch: list[_Turn]) -> list[list[int]]:
+    def _generate(self, prefixes: Any, batch: list[_Turn]) -> list[list[int]]:
         torch, transformers = require("torch", "train"), require("transformers", "train")
         width, device = len(batch[0].prompt), self._model.device
         pad, stops = batch[0].codec.pad, batch[0].codec.stops
@@ -157,7 +163,7 @@ class HFPolicy(Policy):
             return rooms <= sequences.shape[1] - width
 
         with torch.no_grad():
-            sequences = self._model.generate(
+            sequences = prefixes.generate(
                 input_ids=torch.tensor(ids, device=device),
                 attention_mask=torch.tensor(mask, device=device),
                 logits_processor=transformers.LogitsProcessorList([sample] if self._temperature else []),

@@ -12,12 +12,12 @@ from accelerate import PartialState
 from accelerate.utils import broadcast_object_list
 
 from tool_envs.errors import UsageError
+from tool_envs.models.prefixes import SMALL_MODEL
 
 T = TypeVar("T")
 
 # One process's share of an evaluation can outlast another's by more than NCCL's default of ten minutes.
 _PATIENCE = timedelta(hours=2)
-_SMALL_MODEL = 10**7
 
 
 def state() -> Any:
@@ -63,7 +63,7 @@ def threads_for(parameters: int | None) -> Iterator[None]:
     Its operations are so short that several threads gain little, and stall whenever one of them loses its core.
     """
     threads = torch.get_num_threads()
-    if parameters and parameters < _SMALL_MODEL and "OMP_NUM_THREADS" not in os.environ:
+    if parameters and parameters < SMALL_MODEL and "OMP_NUM_THREADS" not in os.environ:
         torch.set_num_threads(1)
     try:
         yield
