@@ -116,8 +116,9 @@ def _show(summary: "RunSummary", out: Path) -> None:
     from tool_envs.records import layout, read_metrics
     from tool_envs.reporting import text_curve
 
-    say("\nMean reward by GRPO step")
-    say(text_curve([step.mean_reward for step in read_metrics(out / layout.METRICS)]))
+    if summary.iterations:
+        say("\nMean reward by GRPO step")
+        say(text_curve([step.mean_reward for step in read_metrics(out / layout.METRICS)]))
     say()
     table(
         ["stage", "test episodes", "score [95%]", "success [95%]"],
@@ -133,7 +134,8 @@ def _show(summary: "RunSummary", out: Path) -> None:
     )
     if gain := summary.gain:
         change = estimate(gain.mean_score, gain.mean_score_interval, "+")
-        say(f"\nGRPO's change in mean score, paired by episode: {change}")
+        phase = "GRPO" if summary.iterations else "The warm start"
+        say(f"\n{phase}'s change in mean score, paired by episode: {change}")
     for note in summary.notes:
         say(note)
     say(f"Model: {out / layout.MODEL}\nReport: {out / layout.REPORT}")

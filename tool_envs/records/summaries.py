@@ -91,7 +91,7 @@ class RunSummary(Versioned):
 
     stages: dict[str, Scores] = {}
     gain: Difference | None = None
-    """The trained model less the stage before GRPO."""
+    """The trained model less the stage before GRPO. Without GRPO, the warm start less the baseline."""
     iterations: Count | None = None
     seconds: dict[str, Real] = {}
     versions: dict[str, str] = {}

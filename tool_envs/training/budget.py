@@ -12,6 +12,7 @@ from tool_envs.datasets import measure
 from tool_envs.errors import UsageError
 from tool_envs.models import load_tokenizer, template_kwargs
 from tool_envs.training.episodes import SAMPLE, Episodes
+from tool_envs.training.lesson import longest_given
 from tool_envs.training.recipe import Recipe
 
 _TURN_TOKENS = 512
@@ -29,6 +30,8 @@ class Budget(NamedTuple):
     """The tokens in the longest prompt."""
     reference: int = 0
     """The tokens that the longest reference episode takes after its prompt."""
+    given: int = 0
+    """The tokens in the longest row of `warm_start.file`."""
 
 
 def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: Any) -> Budget:
@@ -36,7 +39,7 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
     tokenizer = load_tokenizer(source, chat_template_kwargs=recipe.chat_template_kwargs or None)
     model_turn, window = _model_limits(source)
     needs = measure(episodes.prompts(SAMPLE), tokenizer, env=episodes.mix)
-    prompt, reply, calls = _extremes(list(episodes.demos("grpo", SAMPLE)), tokenizer)
+    prompt, reply, calls = _extremes(episodes.references(SAMPLE), tokenizer)
 
     turn = recipe.max_turn_tokens or (max(model_turn, reply) if model_turn else _TURN_TOKENS)
     # The reference solution does not think, so a model that does needs room for a whole reply at each turn.
@@ -66,7 +69,10 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
             f"episode {needed} more. Use fewer tools, shorter tasks or another model."
         )
     context = int(prompt * _PROMPT_SLACK) + completion
-    return Budget(min(turn, completion), completion, min(context, window or context), turns, prompt, needed)
+    path = recipe.warm_start and recipe.warm_start.file
+    given = longest_given(path, episodes.given_demos, tokenizer, window) if path else 0
+    context = max(given, min(context, window or context))
+    return Budget(min(turn, completion), completion, context, turns, prompt, needed, given)
 
 
 def is_adapter(source: str | Path) -> bool:

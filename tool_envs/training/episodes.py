@@ -2,20 +2,25 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from datasets import concatenate_datasets
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
-from tool_envs.datasets import demonstrate, episode_keys, factories_of, make_dataset, make_demos
+from tool_envs.data import demo_rows
+from tool_envs.datasets import demonstrate, episode_keys, factories_of, iter_demos, make_dataset
 from tool_envs.errors import UsageError
+from tool_envs.records import Row, to_dataset
+from tool_envs.rows import episodes_of
 from tool_envs.sampling import EnvMix, shares_of, tasks_of
-from tool_envs.tools import Factory, ToolEnv, simulator_of, tool_class
+from tool_envs.tools import Factory, ToolEnv, simulator_of, tool_class, tool_schemas
 from tool_envs.tools.rewards import harm_averse_reward, success_reward
 from tool_envs.tools.sets import with_tools
 from tool_envs.training.curriculum import AdaptiveCurriculum
-from tool_envs.training.recipe import Recipe
+from tool_envs.training.given import read_demos, read_prompts
+from tool_envs.training.recipe import Recipe, WarmStart
 
 SAMPLE = 128
 """How many episodes a check plays."""
@@ -36,6 +41,9 @@ class Episodes:
         episode_keys(self.test_factories, 0, tasks=recipe.tasks, difficulty=self.test_difficulty)
         for stage in recipe.curriculum:
             episode_keys(self.mix, 0, tasks=recipe.tasks, difficulty=stage.difficulty)
+        settings = recipe.warm_start or WarmStart()
+        self.given_demos = read_demos(settings.file)[: settings.episodes] if settings.file else []
+        self._given_prompts = read_prompts(recipe.dataset, self.factories) if recipe.dataset else []
 
     def _configured(self, env: EnvMix) -> dict[Factory, float]:
         recipe = self._recipe
@@ -51,17 +59,26 @@ class Episodes:
         tasks = own if own and recipe.tools == "tasks" else None
         return tool_class(factory).configure(tasks=tasks, reward=_REWARDS[recipe.reward])
 
-    def demos(self, purpose: str, size: int) -> Any:
+    def demos(self, purpose: str, size: int) -> list[Row]:
         """Demonstrations from the `train` split. Those for different purposes share no episode."""
-        warm_start = self._recipe.warm_start
-        careless = warm_start.careless if warm_start else 0
-        return concatenate_datasets(
-            [
-                make_demos(self.mix, count, careless=careless, **options)
-                for count, options in self._stages(purpose, size)
-                if count
-            ]
-        )
+        settings = self._recipe.warm_start or WarmStart()
+        if settings.varies:
+            make = partial(demo_rows, tools=settings.tools, no_tool_share=settings.no_tool_share)
+        else:
+            make = partial(iter_demos, careless=settings.careless)
+        return [
+            {"messages": demo["messages"], "tools": demo["tools"]}
+            for count, options in self._stages(purpose, size)
+            for demo in make(self.mix, count, **options)
+        ]
+
+    def references(self, size: int) -> list[Row]:
+        """The solutions of GRPO's episodes, with all the tools that its prompts show."""
+        factories, keys = episodes_of(self.prompts(size), self.mix)
+        schemas = {name: tool_schemas(factory) for name, factory in factories.items()}
+        return [
+            {"messages": demonstrate(factories[key.env](), key), "tools": schemas[key.env]} for key in keys
+        ]
 
     def prompts(self, size: int) -> Any:
         """GRPO's prompts, in the order of use.
@@ -69,6 +86,10 @@ class Episodes:
         Each stage gets its share of `size`. Where `dataset_size` is smaller, a stage repeats its own episodes,
         so the curriculum spans the run whatever the two sizes.
         """
+        if self._given_prompts:
+            draw = Draw("grpo", self._recipe.seed)
+            epochs = (draw.shuffled(self._given_prompts) for _ in itertools.count())
+            return to_dataset(itertools.islice(itertools.chain.from_iterable(epochs), size))
         stages = []
         for count, options in self._stages("grpo", size):
             distinct = max(1, min(count, round(count * (self._recipe.dataset_size or size) / size)))
@@ -81,8 +102,23 @@ class Episodes:
         named = [name for stage in self._recipe.curriculum for name in stage.difficulty]
         return AdaptiveCurriculum(self.mix, named) if self._recipe.adaptive else None
 
+    def test_episodes(self) -> dict[str, Any]:
+        """The arguments of `evaluate` that choose its episodes."""
+        recipe = self._recipe
+        options: dict[str, Any] = {
+            "tasks": recipe.tasks,
+            "difficulty": self.test_difficulty,
+            "split": "test",
+            "seed": recipe.seed,
+        }
+        if recipe.eval.total:
+            return {"episodes": make_dataset(self.test_factories, recipe.eval.total, **options)}
+        return {"episodes": recipe.eval.episodes, **options}
+
     def test_rollouts(self) -> int:
         """How many rollouts an evaluation plays."""
+        if total := self._recipe.eval.total:
+            return total * self._recipe.eval.trials
         tasks = sum(map(len, tasks_of(self.test_factories, self._recipe.tasks)))
         return tasks * len(self.test_difficulty) * self._recipe.eval.episodes * self._recipe.eval.trials
 

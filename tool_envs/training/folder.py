@@ -1,12 +1,13 @@
 """The run folder: who may write to it, its log, and what in it a resumed run can rely on."""
 
 import errno
+import hashlib
 import json
 import os
 import re
 import shutil
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
@@ -114,6 +115,17 @@ class RunFolder:
             check_unedited(self.path, read_json(path, Settings).digests, digests)
         elif digests:
             write_json(path, Settings(policy="grpo", revisions={}, digests=digests, options={}))
+
+    def pin(self, files: Sequence[str]) -> None:
+        """Note what the files of data hold, or refuse to go on if they held something else at the start."""
+        for number, name in enumerate(files):
+            with Path(name).open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            if not (noted := self.checkpoints / f"data_{number}.sha256").exists():
+                self.checkpoints.mkdir(exist_ok=True)
+                write_atomic(noted, digest)
+            elif noted.read_text(encoding="ascii") != digest:
+                raise UsageError(f"Cannot resume {self.path}: {name} has changed since the run began.")
 
     def _release(self) -> None:
         """A run that stops before its baseline leaves nothing behind, so the mended command can use the folder."""

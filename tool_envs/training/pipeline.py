@@ -34,6 +34,7 @@ def run_recipe(recipe: Recipe, folder: RunFolder, resume: bool) -> RunSummary:
         on_first(lambda: claim.enter_context(folder.claim(recipe, resume)))
         on_first(lambda: folder.hold_to(episodes.factories | episodes.test_factories))
         if not on_first((folder.path / layout.SUMMARY).exists):
+            on_first(lambda: folder.pin(recipe.files))
             _train(recipe, folder, episodes)
         on_first(lambda: write_report([folder.path], folder.path))
         return on_first(lambda: read_json(folder.path / layout.SUMMARY, RunSummary))
@@ -61,7 +62,7 @@ def check(recipe: Recipe, folder: RunFolder) -> Episodes:
     check_trackers(grpo_config(recipe, folder.checkpoints))
     episodes = Episodes(recipe)
     episodes.curriculum()
-    if recipe.warm_start:
+    if recipe.warm_start and not recipe.warm_start.file:
         episodes.check_references()
     return episodes
 
@@ -81,8 +82,9 @@ def _build_tiny(recipe: Recipe, episodes: Episodes, folder: Path) -> None:
     if folder.exists():
         return
     fewest, most = _TOKENIZER_EPISODES
-    size = min(max(recipe.warm_start.episodes if recipe.warm_start else 0, fewest), most)
-    for part in tiny.build(list(episodes.demos("warm_start", size)["messages"]), recipe.seed):
+    size = min(max((recipe.warm_start and recipe.warm_start.episodes) or 0, fewest), most)
+    demos = episodes.demos("warm_start", size) + episodes.given_demos[:most]
+    for part in tiny.build([demo["messages"] for demo in demos], recipe.seed):
         part.save_pretrained(draft_of(folder))
     draft_of(folder).rename(folder)
 
@@ -133,11 +135,13 @@ def _phases(run: Run, source: str | Path, timer: _Timer) -> None:
 
     evaluate(layout.BASELINE, source)
     if recipe.warm_start:
-        if not on_first(folder.warm_model.exists):
+        taught = folder.model if recipe.skips_grpo else folder.warm_model
+        if not on_first(taught.exists):
             with timer.phase("warm_start"):
-                warm_start(run, recipe.warm_start, source)
-        source = folder.warm_model
-        evaluate(layout.WARM_START, source)
+                warm_start(run, recipe.warm_start, source, taught)
+        evaluate(layout.WARM_START, source := taught)
+    if recipe.skips_grpo:
+        return
     if not on_first(folder.model.exists):
         with timer.phase("grpo"):
             grpo(run, source)

@@ -14,6 +14,7 @@ from tool_envs.training import processes, weights
 from tool_envs.training.budget import Budget
 from tool_envs.training.episodes import Episodes
 from tool_envs.training.folder import RunFolder, Tick
+from tool_envs.training.logits import only_where_there_is_a_loss
 from tool_envs.training.recipe import Recipe
 
 
@@ -44,12 +45,8 @@ class Run:
         summary = evaluate(
             policy,
             self.episodes.test_factories,
-            episodes=settings.episodes,
+            **self.episodes.test_episodes(),
             trials=settings.trials,
-            tasks=self.recipe.tasks,
-            difficulty=self.episodes.test_difficulty,
-            split="test",
-            seed=self.recipe.seed,
             out=out,
             resume=True,
             shard=(state.process_index, state.num_processes),
@@ -73,7 +70,7 @@ class Run:
             self.folder.log("RESUME", checkpoint=checkpoint)
         with self.folder.progress(label) as tick:
             trainer.add_callback(_Reporter(self.folder, tick))
-            with suppress(_AlreadyDone):
+            with suppress(_AlreadyDone), only_where_there_is_a_loss():
                 trainer.train(resume_from_checkpoint=checkpoint)
         weights.save(trainer, model_folder, self.budget.turn)
 

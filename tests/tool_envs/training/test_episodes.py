@@ -35,7 +35,7 @@ def test_the_held_out_difficulty_is_the_last_stages_unless_set():
 def test_validation_shares_no_episode_with_the_warm_start():
     episodes = Episodes(recipe())
     taught, checked = (
-        {messages[1]["content"] for messages in episodes.demos(purpose, 30)["messages"]}
+        {demo["messages"][1]["content"] for demo in episodes.demos(purpose, 30)}
         for purpose in ("warm_start", "validation")
     )
     assert len(taught) == len(checked) == 30

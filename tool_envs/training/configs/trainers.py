@@ -74,9 +74,9 @@ def grpo_config(recipe: Recipe, folder: Path, budget: Budget | None = None) -> A
         options["max_completion_length"] = budget.completion
         options["vllm_max_model_length"] = budget.context
     config = build(GRPOConfig, "grpo", options, recipe.grpo, _SET_ELSEWHERE | _SET_ELSEWHERE_IN_GRPO)
-    for key in ("max_steps", "max_completion_length"):
-        if (getattr(config, key) or 0) < 1:
-            raise UsageError(f"In grpo: {key} must be at least 1.")
+    for key, least in (("max_steps", 1 - recipe.skips_grpo), ("max_completion_length", 1)):
+        if (getattr(config, key) or 0) < least:
+            raise UsageError(f"In grpo: {key} must be at least {least}.")
     if budget:
         # Also where the recipe says null, which to TRL means no limit.
         config.max_tool_calling_iterations = budget.turns

@@ -58,11 +58,12 @@ def _phases(run: Run, shape: Shape, completion: int) -> dict[str, float]:
     evaluation = model.evaluating(Lengths(at_once, tokens), between_steps=between_steps)
     phases = {
         "evaluation": on_device(evaluation, gpu=gpu) + (vllm if between_steps else 0),
-        "grpo": on_device(model.grpo(config, tokens), gpu=gpu) + vllm,
+        "grpo": 0 if recipe.skips_grpo else on_device(model.grpo(config, tokens), gpu=gpu) + vllm,
     }
     if recipe.warm_start:
         sft = sft_config(recipe, recipe.warm_start, run.folder.warm_start_checkpoints)
-        phases["warm_start"] = on_device(model.warm_start(sft, budget.prompt + budget.reference), gpu=gpu)
+        longest = budget.given or budget.prompt + budget.reference
+        phases["warm_start"] = on_device(model.warm_start(sft, longest), gpu=gpu)
     return phases
 
 

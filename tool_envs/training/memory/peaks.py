@@ -55,7 +55,10 @@ class Footprint:
         return (self.shape.adapter_parameters or self.shape.parameters) * _FP32
 
     def _generating(self, batch: Lengths) -> float:
-        """Each turn reads the whole conversation again, in one pass."""
+        """Each turn reads the whole conversation again, in one pass.
+
+        With a `PrefixCache`, the last turn's cache takes about the room that this pass would have.
+        """
         shape, width = self.shape, self.width
         cache = 2 * shape.cached_layers * shape.keys * width
         # An adapter works in fp32, and has a result of its own.

@@ -9,11 +9,12 @@ from tool_envs.records import FORMAT
 from tool_envs.training.recipe.keys import check_keys
 from tool_envs.training.recipe.text import to_yaml
 from tool_envs.training.recipe.values import (
+    Location,
     Mix,
-    ModelName,
     Names,
     Options,
     PositiveCount,
+    Share,
     TemplateOptions,
     Weight,
     changes,
@@ -21,6 +22,7 @@ from tool_envs.training.recipe.values import (
 )
 
 TINY = "tiny"
+_EPISODES = 200
 
 
 class _Section(BaseModel):
@@ -42,12 +44,39 @@ class Stage(_Section):
 
 
 class WarmStart(_Section):
-    """Imitation of the reference solution, before GRPO."""
+    """Imitation before GRPO: of the reference solution, or of the demonstrations in a file."""
 
-    episodes: PositiveCount = 200
-    careless: Annotated[float, Field(ge=0, le=1)] = 0
+    file: Location | None = None
+    episodes: PositiveCount | None = _EPISODES
+    tokens: PositiveCount | None = None
+    tools: Annotated[int, Field(ge=0)] | None = None
+    no_tool_share: Share = 0
+    careless: Share = 0
     stop_at_loss: Weight | None = None
     sft: Options = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_all_of_a_file(cls, data: Any) -> Any:
+        data = {"file": data} if isinstance(data, str) and "." in data else data
+        if isinstance(data, dict) and (data.get("file") or data.get("tokens")):
+            return {"episodes": None} | data
+        return data
+
+    @model_validator(mode="after")
+    def _refuse_contradictions(self) -> Self:
+        if not (self.episodes or self.file or self.tokens):
+            raise ValueError("episodes may be null only beside file or tokens")
+        if self.file and (self.careless or self.varies):
+            raise ValueError("a file is taken as it is. Drop careless, tools and no_tool_share")
+        if self.careless and self.varies:
+            raise ValueError("careless cannot be combined with tools or no_tool_share")
+        return self
+
+    @property
+    def varies(self) -> bool:
+        """Whether the demonstrations are those of `orgos data demos`."""
+        return self.tools is not None or self.no_tool_share > 0
 
 
 class Evaluation(_Section):
@@ -55,6 +84,7 @@ class Evaluation(_Section):
 
     env: Names | None = None
     episodes: PositiveCount = 50
+    total: PositiveCount | None = None
     trials: PositiveCount = 1
     every: PositiveCount | None = None
     difficulty: Mix | None = None
@@ -72,13 +102,14 @@ class Recipe(_Section):
     tasks: Names | None = None
     tools: Annotated[Literal["all", "tasks"] | Names, Field(union_mode="left_to_right")] = "tasks"
     reward: Literal["score", "success", "harm_averse"] = "score"
-    model: ModelName
+    model: Location
     backend: Literal["transformers", "unsloth"] = "transformers"
     load_in_4bit: bool = False
     lora: dict[str, Any] | None = None
     chat_template_kwargs: TemplateOptions = Field(default_factory=dict)
     max_turn_tokens: PositiveCount | None = None
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    dataset: Location | None = None
     dataset_size: PositiveCount | None = None
     curriculum: Annotated[list[Stage], Field(min_length=1)] = Field(
         default_factory=lambda: [Stage(difficulty={DEFAULT_DIFFICULTY: 1})]
@@ -94,7 +125,20 @@ class Recipe(_Section):
             raise ValueError("4-bit weights cannot be trained. Add lora: {r: 16}, or drop load_in_4bit")
         if self.backend == "unsloth" and (self.lora is None or self.model == TINY):
             raise ValueError("the unsloth backend needs a pretrained model, and lora: {r: 16} or the like")
+        if self.dataset and (self.adaptive or self.dataset_size):
+            raise ValueError("dataset fixes GRPO's episodes. Drop adaptive and dataset_size, or dataset")
+        if self.skips_grpo and not self.warm_start:
+            raise ValueError("with grpo.max_steps: 0 and no warm_start, there is nothing to train")
         return self
+
+    @property
+    def skips_grpo(self) -> bool:
+        return str(self.grpo.get("max_steps")) == "0"
+
+    @property
+    def files(self) -> list[str]:
+        """The files of data that it names."""
+        return [path for path in (self.dataset, self.warm_start and self.warm_start.file) if path]
 
     @property
     def uses_vllm(self) -> bool:

@@ -42,7 +42,8 @@ Names = Annotated[
     BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
     Field(min_length=1),
 ]
-ModelName = Annotated[str, Field(min_length=1), AfterValidator(expanduser)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Location = Annotated[str, Field(min_length=1), AfterValidator(expanduser)]
 Options = Annotated[dict[str, Any], BeforeValidator(lambda value: {} if value is None else value)]
 TemplateOptions = Annotated[Options, AfterValidator(_thinking_switches)]
 

@@ -1,0 +1,94 @@
+"""Recipes that name files of data."""
+
+import json
+
+import pytest
+
+from tests.support.stored import write_rows as write_lines
+from tests.support.training import BRIEF, LOCKERS, lines, logged, recipe, write_recipe
+from tool_envs import make_dataset
+from tool_envs.cli import main
+from tool_envs.data import demo_rows, write_rows
+from tool_envs.errors import UsageError
+from tool_envs.training import pipeline, train, warm_start
+from tool_envs.training.episodes import Episodes
+from tool_envs.training.folder import RunFolder
+
+pytestmark = pytest.mark.usefixtures("without_report", "small_samples")
+
+ASKED = {"role": "user", "content": "Weigh it."}
+(ROW,) = make_dataset(LOCKERS, 1)
+
+
+def test_a_run_learns_a_files_demonstrations_and_plays_a_files_rows(tmp_path):
+    demos, rows, out = tmp_path / "demos.parquet", tmp_path / "rows.jsonl", tmp_path / "run"
+    write_rows(demo_rows(LOCKERS, 5, no_tool_share=0), demos)
+    write_rows(played := make_dataset(LOCKERS, 2, difficulty="hard", seed=9), rows)
+    chosen = recipe(warm_start=str(demos), dataset=str(rows), grpo=BRIEF["grpo"] | {"num_generations": 4})
+
+    def interrupt(line):
+        if line.startswith("[LESSON]"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(chosen, out, echo=interrupt)
+    rows.write_text((text := rows.read_text()) * 2)
+    with pytest.raises(UsageError, match=r"rows\.jsonl has changed since the run began"):
+        train(chosen, out, resume=True)
+    rows.write_text(text)
+    train(chosen, out, resume=True)
+
+    assert " rows=5 " in logged(out, "LESSON")[-1]
+    episodes = {(line["seed"], line["difficulty"]) for line in lines(out / "rollouts.jsonl")}
+    assert episodes == {(seed, "hard") for seed in played["seed"]}
+
+
+def test_a_file_in_openais_format_is_learned_with_its_arguments_as_written(tmp_path):
+    call = {"id": "1", "type": "function", "function": {"name": "weigh", "arguments": '{"kilos": 0.35}'}}
+    messages = [
+        ASKED,
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": "Light."},
+        {"role": "assistant", "content": "Light."},
+    ]
+    path = write_lines(tmp_path / "own.jsonl", [{"messages": messages, "tools": json.dumps([])}] * 3)
+    chosen, folder = recipe(warm_start={"file": str(path), "episodes": 2}), RunFolder(tmp_path, None, print)
+    run, source = pipeline.prepare(chosen, folder, pipeline.check(chosen, folder))
+    trainer = warm_start.build_trainer(run, chosen.warm_start, source)
+    first, _ = trainer.train_dataset["labels"]
+    assert trainer.processing_class.decode([label for label in first if label != -100]) == (
+        '<tool_call>{"name":"weigh","arguments":{"kilos":0.35}}</tool_call><|im_end|>Light.<|im_end|>'
+    )
+
+
+@pytest.mark.parametrize(
+    ("key", "rows", "message"),
+    [
+        ("warm_start", [], "holds no rows"),
+        ("warm_start", [ROW], "row 1: it needs `messages`"),
+        ("warm_start", [{"messages": [ASKED]}], "no assistant message"),
+        ("warm_start", [{"messages": [{"role": "user"}, {"role": "assistant"}]}], "should be text"),
+        ("warm_start", [{"messages": [ASKED, {"role": "assistant"}], "tools": ["a"]}], "list of schemas"),
+        ("dataset", [ROW, ROW | {"split": "test"}], "row 2: it is from the test split"),
+        ("dataset", [ROW | {"environment": "orgos"}], "env has no simulator 'orgos'"),
+        ("dataset", [ROW | {"task": "post"}], "Row 1 .*Unknown task 'post'"),
+        ("dataset", [{"messages": [ASKED]}], "no column 'environment'"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_refused_by_its_name(tmp_path, key, rows, message):
+    path = write_lines(tmp_path / "given.jsonl", rows)
+    with pytest.raises(UsageError, match=rf"given\.jsonl.*{message}"):
+        Episodes(recipe(**{key: str(path)}))
+
+
+def test_a_run_without_grpo_learns_so_many_tokens_and_is_scored_on_so_many_episodes(tmp_path, capsys):
+    settings = {"warm_start": {"tokens": 3000, "tools": 1}, "grpo": {"max_steps": 0}, "eval": {"total": 3}}
+    out = tmp_path / "run"
+    assert main(["train", str(write_recipe(tmp_path, **settings)), "--out", str(out)]) == 0
+    assert "The warm start's change in mean score" in capsys.readouterr().out
+    assert 2800 < int(logged(out, "LESSON")[0].partition("tokens=")[2].split()[0]) <= 3000
+    assert {path.name: len(lines(path / "episodes.jsonl")) for path in (out / "eval").iterdir()} == {
+        "baseline": 3,
+        "warm_start": 3,
+    }
+    assert (out / "model" / "model.safetensors").exists()

@@ -1,0 +1,67 @@
+"""Which demonstrations the warm start sees, and in what order."""
+
+import math
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+from jinja2 import TemplateError
+
+from orgos_env.core import Draw
+from tool_envs.errors import UsageError
+from tool_envs.models.rendering import render
+from tool_envs.records import Row
+from tool_envs.training.episodes import SAMPLE, Episodes
+from tool_envs.training.recipe import WarmStart
+
+_WINDOW = 50  # Batches whose rows are sorted together.
+
+
+def lesson(settings: WarmStart, episodes: Episodes, tokenizer: Any, seed: int) -> list[Row]:
+    """The demonstrations, up to the limits on their number and their tokens."""
+    demos = episodes.given_demos or episodes.demos("warm_start", settings.episodes or SAMPLE)
+    if settings.tokens is None:
+        return demos
+    lengths = [length_of(demo, tokenizer) for demo in demos]
+    while sum(lengths) < settings.tokens and not (settings.episodes or settings.file):
+        demos = episodes.demos("warm_start", math.ceil(1.2 * len(demos) * settings.tokens / sum(lengths)))
+        lengths = [length_of(demo, tokenizer) for demo in demos]
+    # The stages come in order, so a cut at the end would take from the last alone.
+    order = Draw("lesson", seed).shuffled(range(len(demos)))
+    count = bisect(list(accumulate(lengths[row] for row in order)), settings.tokens)
+    return [demos[row] for row in order[: max(count, 1)]]
+
+
+def length_of(demo: Row, tokenizer: Any) -> int:
+    text = render(tokenizer, demo["messages"], tools=demo["tools"] or None)
+    return len(tokenizer.encode(text, add_special_tokens=False, verbose=False))
+
+
+def longest_given(path: str, demos: Sequence[Row], tokenizer: Any, window: int | None) -> int:
+    """The tokens in a file's longest row. It refuses a row that the template or the model cannot take."""
+    longest = 0
+    for number, demo in enumerate(demos, 1):
+        try:
+            longest = max(longest, length_of(demo, tokenizer))
+        except (TemplateError, TypeError, ValueError) as error:
+            raise UsageError(f"{path}, row {number}: the chat template refuses it: {error}") from None
+        if window and longest > window:
+            raise UsageError(
+                f"{path}, row {number}: it takes {longest} tokens, and the model reads {window}."
+            )
+    return longest
+
+
+def by_like_length(lengths: Sequence[int], size: int, seed: int) -> list[int]:
+    """A random order in which each batch of `size` rows has little padding.
+
+    transformers' `group_by_length` draws from the global generator, so a resumed run would repeat some rows.
+    """
+    draw = Draw("batches", seed)
+    rows = draw.shuffled(range(len(lengths)))
+    whole, batches = len(rows) - len(rows) % size, []
+    for start in range(0, whole, _WINDOW * size):
+        window = sorted(rows[start : min(start + _WINDOW * size, whole)], key=lengths.__getitem__)
+        batches += [window[at : at + size] for at in range(0, len(window), size)]
+    return [row for batch in draw.shuffled(batches) for row in batch] + rows[whole:]
