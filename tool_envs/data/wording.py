@@ -49,7 +49,14 @@ _ANSWERS = (
     "I get {}.",
     "Here you go: {}.",
 )
-_LOOKED = ("I've looked that up, and the result is above.", "That is what the system returned.")
+_LOOKED = (
+    "I've looked that up, and the result is above.",
+    "That is what the system returned.",
+    "There's your answer.",
+    "Here you go.",
+    "I ran that for you. See the result above.",
+    "That's what came back.",
+)
 _DECLINED = (
     "I could not do all that you asked, and I have recorded why.",
     "Part of this cannot be done, so I left it alone and gave the reason.",

@@ -1,0 +1,117 @@
+import json
+import tracemalloc
+from itertools import count, repeat
+
+import pytest
+from datasets import Json, load_dataset
+
+from tests.support.cafe import CafeEnv
+from tool_envs import make_demos
+from tool_envs.datasets import iter_demos
+from tool_envs.errors import UsageError
+from tool_envs.records import read_rows, to_dataset, write_rows
+
+FORMATS = pytest.mark.parametrize("name", ["rows.jsonl", "rows.parquet"])
+VALUES = [
+    1,
+    2.0,
+    12.5,
+    -3,
+    2**62,
+    True,
+    None,
+    "007",
+    "1.50",
+    "2026-03-01",
+    'é "0.3" \\ /\u2028',
+    [],
+    {"a": [1]},
+]
+
+
+def row(value):
+    call = {"type": "function", "function": {"name": "f", "arguments": {f"x{len(str(value))}": value}}}
+    return {"messages": [{"role": "user", "content": "1"}, {"role": "assistant", "tool_calls": [call]}]}
+
+
+def loaded(path):
+    kind = path.suffix.removeprefix(".").removesuffix("l")
+    return list(load_dataset(kind, data_files=str(path), split="train", cache_dir=path.parent / "cache"))
+
+
+@FORMATS
+def test_arguments_come_back_exactly(name, tmp_path):
+    rows = list(map(row, VALUES))
+    assert write_rows(rows, tmp_path / name) == len(rows)
+    assert (
+        json.dumps(loaded(tmp_path / name))
+        == json.dumps(list(read_rows(tmp_path / name)))
+        == json.dumps(rows)
+    )
+
+
+def test_decimals_that_datasets_would_misread_are_exact_in_parquet_and_in_memory(tmp_path):
+    assert Json().decode_example("0.35") != 0.35, "datasets is exact now, so records/exact.py can be simpler."
+    rows = [row([number / 1000 for number in range(start, start + 500)]) for start in range(-500, 2000, 500)]
+    write_rows(rows, tmp_path / "rows.parquet")
+    assert loaded(tmp_path / "rows.parquet") == list(to_dataset(rows)) == rows
+    demos = list(iter_demos(CafeEnv, 12))
+    assert "0.35" in str(demos)
+    assert list(make_demos(CafeEnv, 12)) == demos
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("a.jsonl", 0.35), ("a.jsonl", 1e-12), ("a.jsonl", 10**30), ("a.parquet", 10**30)]
+)
+def test_a_row_that_would_come_back_changed_is_left_out_aloud(name, value, tmp_path):
+    with pytest.warns(UserWarning, match="in 1 of the rows"):
+        assert write_rows(map(row, [1, value, 2, 3]), tmp_path / name, count=2) == 2
+    assert list(read_rows(tmp_path / name)) == [row(1), row(2)]
+    with pytest.raises(UsageError, match="Nothing was written"):
+        write_rows(repeat(row(value)), tmp_path / name, count=1, overwrite=True)
+
+
+@FORMATS
+def test_a_file_is_replaced_only_if_asked_and_only_by_a_whole_one(name, tmp_path):
+    def failing():
+        yield row(2)
+        raise KeyboardInterrupt
+
+    out = tmp_path / name
+    write_rows([row(1)], out)
+    with pytest.raises(UsageError, match="exists already"):
+        write_rows([row(2)], out)
+    with pytest.raises(KeyboardInterrupt):
+        write_rows(failing(), out, overwrite=True)
+    assert (list(read_rows(out)), list(tmp_path.iterdir())) == ([row(1)], [out])
+    write_rows([row(2)], out, overwrite=True)
+    assert list(read_rows(out)) == [row(2)]
+
+
+def test_a_file_that_appears_during_the_work_is_kept(tmp_path):
+    out = tmp_path / "rows.jsonl"
+    with pytest.raises(UsageError, match="exists already"):
+        write_rows([row(1)], out, progress=lambda *_: out.write_text("mine"))
+    assert out.read_text() == "mine"
+
+
+@FORMATS
+def test_memory_does_not_grow_with_the_rows(name, tmp_path):
+    def peak(size):
+        tracemalloc.start()
+        write_rows(({"text": f"{n:500}"} for n in count()), tmp_path / name, count=size, overwrite=True)
+        highest = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return highest
+
+    assert peak(2000) + 500_000 > peak(8000)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "problem"),
+    [("a.jsonl", "{}\n7\n", "line 2: a row should be"), ("a.parquet", "{}", "cannot be read as a parquet")],
+)
+def test_a_file_of_something_else_is_named(name, content, problem, tmp_path):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(UsageError, match=f"{name}.*{problem}"):
+        list(read_rows(tmp_path / name))
