@@ -7,7 +7,9 @@ schemas are JSON. The parser behind that feature is inexact: it reads 0.3 as 0.3
 import json
 import re
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from tool_envs.errors import UsageError, require
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 Row: TypeAlias = dict[str, Any]
 
 _STRING_OR_DECIMAL = re.compile(r'"(?:[^"\\]|\\.)*"|-?\d+\.\d+(?![\de])')
-_MOST_DECIMALS = 15
+_MOST_DIGITS = 15
 
 
 @cache
@@ -35,16 +37,18 @@ def _reads_as(text: str, value: object) -> bool:
         return False
 
 
-def _padded(found: re.Match[str]) -> str:
+def _respelled(found: re.Match[str]) -> str:
     if (text := found[0]).startswith('"'):
         return text
-    spellings = (text + "0" * zeros for zeros in range(_MOST_DECIMALS))
+    padded = (text + "0" * zeros for zeros in range(_MOST_DIGITS))
+    shifted = (f"{Decimal(text).scaleb(places):f}e{-places}" for places in range(-_MOST_DIGITS, _MOST_DIGITS))
+    spellings = chain(padded, shifted)
     return next((each for each in spellings if _reads_as(each, float(text))), text)
 
 
 def _cell(value: object) -> str:
     text = json.dumps(value)
-    return text if _reads_as(text, value) else _STRING_OR_DECIMAL.sub(_padded, text)
+    return text if _reads_as(text, value) else _STRING_OR_DECIMAL.sub(_respelled, text)
 
 
 def _is_json(value: object) -> bool:

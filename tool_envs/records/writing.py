@@ -30,6 +30,8 @@ def _naming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if error.filename and not Path(error.filename).name.startswith(f".{path.name}."):
+            raise  # It names a file already, such as one that is being read.
         raise OSError(error.errno, error.strerror, str(path)) from error
 
 

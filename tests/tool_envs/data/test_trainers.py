@@ -18,7 +18,12 @@ from tool_envs.datasets import iter_demos
 pytestmark = pytest.mark.filterwarnings("ignore:You are using 'environment_factory'")
 
 STEP = {"max_steps": 1, "max_length": None, "use_cpu": True, "bf16": False, "report_to": "none"}
-STEP |= {"per_device_train_batch_size": 2, "save_strategy": "no", "disable_tqdm": True}
+STEP |= {
+    "per_device_train_batch_size": 1,
+    "gradient_checkpointing": False,
+    "save_strategy": "no",
+    "disable_tqdm": True,
+}
 
 
 @pytest.fixture(params=["json", "parquet"])

@@ -55,9 +55,9 @@ def test_decimals_that_datasets_would_misread_are_exact_in_parquet_and_in_memory
     rows = [row([number / 1000 for number in range(start, start + 500)]) for start in range(-500, 2000, 500)]
     write_rows(rows, tmp_path / "rows.parquet")
     assert loaded(tmp_path / "rows.parquet") == list(to_dataset(rows)) == rows
-    demos = list(iter_demos(CafeEnv, 12))
+    demos = list(iter_demos(CafeEnv, 12, tasks=["tips"]))
     assert "0.35" in str(demos)
-    assert list(make_demos(CafeEnv, 12)) == demos
+    assert list(make_demos(CafeEnv, 12, tasks=["tips"])) == demos
 
 
 @pytest.mark.parametrize(
