@@ -123,13 +123,15 @@ def described(
             )
             modifiers.append(_modifier(speech, condition, strict))
     modifiers.sort(key=lambda words: (words.startswith(("whose", "that ")), words.startswith("with ")))
+    if any(each.startswith("that ") for each in modifiers):
+        modifiers = [re.sub(r"^with (?=an? |the |more |fewer |at )", "that has ", each) for each in modifiers]
     words, last = " ".join([*adjectives, table.plural if many else table.noun]), ""
     for modifier in modifiers:
         if many:
             modifier = re.sub(r"^that has", "that have", re.sub(r"^that is", "that are", modifier))
         first = modifier.partition(" ")[0]
-        if last == first == "marked":
-            modifier = modifier.removeprefix("marked ")
+        if last == first and first in ("marked", "that"):
+            modifier = modifier.removeprefix(f"{first} ")
         joined = last == first or (last and first in ("marked", "not", "that", "whose"))
         words += f" and {modifier.removeprefix('with ' * (last == first))}" if joined else f" {modifier}"
         last = first

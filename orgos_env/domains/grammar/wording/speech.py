@@ -65,7 +65,7 @@ class Speech:
         self._after.append(capital(sentence))
 
     def order(self, imperative: str) -> None:
-        if self.terse or self._opener:
+        if self.terse or self._opener or len(self._before) > 1:
             frame = "{}."
         elif self._before:
             frame = self.pick("{}.", "Then {}.", "Please {}.", "Then please {}.")
