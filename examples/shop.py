@@ -29,13 +29,8 @@ def build(rng):
     customers, orders = rng.sample(["Ada", "Bo", "Chen", "Dara", "Eli", "Femi"], 3), {}
     for customer in customers:
         for damaged in rng.sample([True, False, False, False], 4):
-            order_id = f"O-{rng.randrange(10**8)}"
-            orders[order_id] = {
-                "order_id": order_id,
-                "customer": customer,
-                "damaged": damaged,
-                "status": "paid",
-            }
+            order = {"order_id": f"O-{rng.randrange(10**8)}", "customer": customer, "damaged": damaged}
+            orders[order["order_id"]] = order | {"status": "paid"}
     customer = rng.choice(customers)
     return Problem({"orders": orders}, f"Refund {customer}'s damaged order.", given={"customer": customer})
 

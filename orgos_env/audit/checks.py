@@ -50,7 +50,7 @@ def accepted(episode: Episode) -> list[Action]:
 def fingerprint(episode: Episode) -> str:
     """A digest of all that the agent and the trainer have seen of an episode."""
     text = episode.render()
-    for value in sorted(episode.state.unsteady(), key=len, reverse=True):
+    for value in sorted(episode.state.unsteady(), key=lambda value: (-len(value), value)):
         text = text.replace(value, "")
     seen = (text, episode.state.view(), episode.grade(), episode.terminated, episode.truncated)
     return hashlib.blake2b(ascii(seen).encode(), digest_size=16).hexdigest()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from orgos_env.core import Bounds, Observation, SimulatorEnv
-from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DIFFICULTIES
+from orgos_env.core.simulator import DIFFICULTIES
 from orgos_env.functions.definition import Definition
 from orgos_env.functions.pair import Build, Pair
 from orgos_env.functions.problem import Goals, check_grading
@@ -47,10 +47,8 @@ def from_functions(
     """
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w .-]*", name):
         raise TypeError(f"from_functions takes a name first, such as 'shop', not {name!r}.")
-    if DEFAULT_DIFFICULTY not in difficulties or isinstance(difficulties, str):
-        raise ValueError(
-            f"difficulties is a list that includes {DEFAULT_DIFFICULTY!r}, which is the default."
-        )
+    if not difficulties or isinstance(difficulties, str):
+        raise TypeError("difficulties is a list of names, such as ['easy', 'hard'].")
     check_grading(goals or {}, free)
     tasks: Mapping[str, Any] = build if isinstance(build, Mapping) and not solve else {name: (build, solve)}
     if not tasks or not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in tasks.values()):

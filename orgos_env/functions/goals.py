@@ -45,7 +45,4 @@ def passes(test: Callable[..., object], state: object, given: Any) -> bool:
     """A test takes the state, and `given` too if it needs a second argument."""
     parameters = list(inspect.signature(test).parameters.values())
     needs_given = len(parameters) > 1 and parameters[1].default is inspect.Parameter.empty
-    try:
-        return bool(test(state, given) if needs_given else test(state))
-    except LookupError:  # The record that it looks for is not made yet, or the agent has deleted it.
-        return False
+    return bool(test(state, given) if needs_given else test(state))

@@ -58,12 +58,17 @@ class Plan:
         return Counter(change for change in made.elements() if change.place in self._allowed) == self.target
 
     def tested(self, world: World) -> dict[str, bool]:
-        return {name: passes(test, world.copy(), self.given) for name, test in self.tests.items()}
+        found = dict.fromkeys(self.tests, False)
+        for name, test in self.tests.items():
+            # The record that it looks for may not be made yet, or the agent may have deleted it.
+            with suppress(LookupError, StopIteration, ValueError):
+                found[name] = passes(test, world.copy(), self.given)
+        return found
 
     def after(self, actions: Iterable[Action], world: World | None = None) -> World:
         """The world that some calls leave. Those that are refused change nothing."""
         world = world or self.start
         for action in actions:
             with suppress(Refusal):
-                world = world.call(self.tools, action).world
+                world = world.call(self.tools[action.operation], action).world
         return world

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Action, Catalog, Refusal, Result
 from orgos_env.core.result import suggest
+from orgos_env.functions.aliases import swapped
 from orgos_env.functions.tool import Tools
-from orgos_env.functions.wire import as_data, as_result
+from orgos_env.functions.wire import as_data
 from orgos_env.functions.world import World
 
 Solve = Callable[[Any, Any], object]
@@ -41,16 +42,17 @@ def run_solve(solve: Solve, tools: Tools, catalog: Catalog, start: World, given:
             raise RuntimeError(f"solve makes more than {_MOST_CALLS} calls. Does it loop for ever?")
         world = calls[-1].world if calls else start
         try:
-            action = catalog.build(name, as_data(tools[name].signature.bind(*args, **kwargs).arguments))
+            arguments = as_data(tools[name].signature.bind(*args, **kwargs).arguments)
+            action = catalog.build(name, swapped(arguments, world.aliases))
         except (TypeError, Refusal) as error:
             why = error.result["message"] if isinstance(error, Refusal) else error
             raise TypeError(f"solve calls {name} with arguments that it does not take: {why}") from None
         try:
-            world, value = world.call(tools, action)
+            world, result, value = world.call(tools[name], action)
         except Refusal as refusal:
             calls.append(Call(action, refusal.result, world))
             raise refusal.__cause__ or refusal from None
-        calls.append(Call(action, as_result(value), world))
+        calls.append(Call(action, result, world))
         return value
 
     class Caller:

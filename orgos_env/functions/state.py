@@ -1,18 +1,21 @@
 """An episode of a user's functions, in progress."""
 
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
 from orgos_env.core import Action, EpisodeKey, Grade, Result, State, Traps
 from orgos_env.core.grade import efficiency
+from orgos_env.core.result import to_text
 from orgos_env.functions.answer import SubmitAnswer, is_answer
-from orgos_env.functions.changes import Changes, place_name
+from orgos_env.functions.changes import Changes, is_free, place_name
 from orgos_env.functions.goals import EVERY_CHANGE, touched
 from orgos_env.functions.options import options
 from orgos_env.functions.plan import Plan
 from orgos_env.functions.snapshot import Place, leaves
-from orgos_env.functions.wire import as_data, as_result
+from orgos_env.functions.wire import as_data
+from orgos_env.functions.world import World
 
 _THRIFT = 0.3  # The share of the score that needless calls can cost.
 
@@ -28,6 +31,7 @@ class Author(Protocol):
 class Write(NamedTuple):
     action: Action
     places: list[Place]
+    world: World
 
 
 class FunctionState(State):
@@ -42,7 +46,7 @@ class FunctionState(State):
         self._changes: Changes = Counter()
         self._writes: tuple[Write, ...] = ()
         self._strays: tuple[Place, ...] = ()
-        self._results: tuple[Result, ...] = ()
+        self._results: tuple[str, ...] = ()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The plan is built again, since a user's tests may be closures."""
@@ -53,15 +57,15 @@ class FunctionState(State):
         if isinstance(action, SubmitAnswer):
             self._answer = action.answer or "none"
             return {"submitted": True}
-        before, (world, value) = self._world, self._world.call(self._plan.tools, action)
-        if world.differs(before):
+        world, result, _ = self._world.call(self._plan.tools[action.operation], action)
+        if world.differs(self._world):
             made = self._plan.changes(world)
-            self._writes += (Write(action, touched(self._changes, made)),)
+            self._writes += (Write(action, touched(self._changes, made), world),)
             self._strays = tuple(dict.fromkeys([*self._strays, *self._plan.strays(made)]))
             self._changes = made
         self._world = world
-        self._results += (as_result(value),)
-        return as_result(value)
+        self._results += (to_text(result),)
+        return result
 
     def grade(self) -> Grade:
         plan = self._plan
@@ -111,14 +115,20 @@ class FunctionState(State):
         return {}
 
     def options(self, action_type: type[Action]) -> Mapping[str, Sequence[Any]]:
-        return options(action_type, self._plan.tools, [as_data(self._plan.given), *self._results])
+        return options(
+            action_type, self._plan.tools, [as_data(self._plan.given), *map(json.loads, self._results)]
+        )
 
     def traps(self) -> Traps:
         return self._author.traps(self._key, self._plan)
 
     def unsteady(self) -> list[str]:
         """The values that the calls have put in free fields: a function may read the clock for one."""
-        names = {name.rpartition(".")[2] for name in self._plan.free}
-        found = leaves([as_data(self._world.snapshot), *self._results]) if names else ()
-        values = (value for place, value in found if not names.isdisjoint(place))
-        return [str(value) for value in values if value not in self._plan.stored]
+        plan, trees = self._plan, [write.world.snapshot for write in self._writes]
+        found = leaves([*map(as_data, trees), *map(json.loads, self._results)]) if plan.free else ()
+        values = {
+            value
+            for place, value in found
+            if any(is_free(place[: end + 1], plan.free) for end in range(len(place)))
+        }
+        return [value if isinstance(value, str) else to_text(value) for value in values - plan.stored]

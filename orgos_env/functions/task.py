@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
-from orgos_env.core import Action, Catalog, EpisodeKey, Steps, Task, Traps
+from orgos_env.core import Catalog, EpisodeKey, Steps, Task, Traps
 from orgos_env.functions.answer import SubmitAnswer, answer_text
+from orgos_env.functions.goals import passes
 from orgos_env.functions.pair import Pair
 from orgos_env.functions.plan import Plan
-from orgos_env.functions.snapshot import leaves
 from orgos_env.functions.solving import run_solve
 from orgos_env.functions.state import FunctionState
 from orgos_env.functions.tool import Tools
@@ -35,11 +35,12 @@ class FunctionTask(Task):
         return FunctionState(self, key, plan)
 
     def _check(self, plan: Plan) -> None:
-        if unmet := [name for name, holds in plan.tested(plan.solution.worlds[-1]).items() if not holds]:
-            raise ValueError(
-                f"The goal {unmet[0]!r} does not hold after solve. "
-                "Its test must read the state that it is passed, which is a copy of the one that build made."
-            )
+        for name, test in plan.tests.items():
+            if not passes(test, plan.solution.worlds[-1].copy(), plan.given):
+                raise ValueError(
+                    f"The goal {name!r} does not hold after solve. "
+                    "Its test must read the state that it is passed, which is a copy of the one that build made."
+                )
         if plan.answer is not None:
             answer_text(plan.answer)
             if SubmitAnswer.operation not in self._catalog:
@@ -57,26 +58,11 @@ class FunctionTask(Task):
             )
 
     def solve(self, given: Plan) -> Steps:
-        """The calls that the user's `solve` made when the episode was built, with the new ids of this play."""
-        ids: dict[object, object] = {}
-        for action, result, _ in given.solution.calls:
-            now = yield self._renamed(action, ids)
-            pairs = zip(leaves(result), leaves(now), strict=False)
-            fresh = {old: new for (here, old), (there, new) in pairs if here == there and old != new}
-            ids |= {
-                old: new for old, new in fresh.items() if isinstance(old, str) and old not in given.stored
-            }
+        """The calls that the user's `solve` made when the episode was built."""
+        for action in given.actions:  # noqa: UP028  A list's iterator cannot be sent results.
+            yield action
         if given.answer is not None:
             yield SubmitAnswer(answer=answer_text(given.answer))
-
-    def _renamed(self, action: Action, ids: dict[object, object]) -> Action:
-        def rename(value: object) -> object:
-            if isinstance(value, list):
-                return list(map(rename, value))
-            return ids.get(value, value) if isinstance(value, str) else value
-
-        arguments = {name: rename(value) for name, value in action.arguments().items()}
-        return action if arguments == action.arguments() else self._catalog.build(action.operation, arguments)
 
     def operations(self, difficulty: str) -> Collection[str]:
         return list(self._catalog)

@@ -105,12 +105,11 @@ class Tool:
         action_type: type[Action] = made
         return action_type
 
-    def bind(self, action: Action) -> inspect.BoundArguments:
-        """An action's arguments in the function's own types. Those left out keep the function's defaults."""
+    def bind(self, arguments: Mapping[str, object]) -> inspect.BoundArguments:
+        """Arguments in the function's own types. Those left out keep the function's defaults."""
         bound = self.signature.bind_partial()
-        for name, value in action:
-            parameter = self.signature.parameters[name]
-            if name in action.model_fields_set and value is not None:
+        for name, parameter in self.signature.parameters.items():
+            if (value := arguments.get(name)) is not None:
                 bound.arguments[name] = self._convert(name, value)
             else:
                 bound.arguments[name] = None if parameter.default is parameter.empty else parameter.default
@@ -118,7 +117,7 @@ class Tool:
 
     def _convert(self, name: str, value: object) -> object:
         try:
-            return self._adapters[name].validate_python(as_data(value))
+            return self._adapters[name].validate_python(value)
         except ValidationError as error:
             raise Refusal("invalid_arguments", f"'{name}': {error.errors()[0]['msg']}.") from None
 

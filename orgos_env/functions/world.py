@@ -3,19 +3,30 @@
 import copy
 import pickle
 from collections.abc import Iterator, MappingView
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from orgos_env.core import Action, Refusal
+from orgos_env.core import Action, Refusal, Result
 from orgos_env.core.action import TEXT_LIMIT
+from orgos_env.functions.aliases import Aliases, extended, swapped
 from orgos_env.functions.snapshot import snapshot
-from orgos_env.functions.tool import Tools
+from orgos_env.functions.tool import Tool
+from orgos_env.functions.wire import as_result
+
+
+class Outcome(NamedTuple):
+    world: "World"
+    result: Result
+    value: Any
+    """What the function returned. It may be part of the function's copy of the state, which is of no more use."""
 
 
 class World:
     """The state at one moment. It never changes, so forks share it."""
 
-    def __init__(self, state: object) -> None:
+    def __init__(self, state: object, aliases: Aliases | None = None) -> None:
+        self.aliases = aliases or {}
         try:  # Several times as fast as `deepcopy`, which also takes local classes and lambdas.
             self._pickled, self._state = pickle.dumps(state), None
         except (pickle.PicklingError, AttributeError, TypeError):
@@ -28,28 +39,29 @@ class World:
     def snapshot(self) -> Any:
         return snapshot(self.copy())
 
-    def call(self, tools: Tools, action: Action) -> "Outcome":
-        """Raises `Refusal`, caused by the function's own exception if there was one."""
-        tool, state = tools[action.operation], self.copy()
-        bound = tool.bind(action)
-        try:
-            value = tool.function(state, *bound.args, **bound.kwargs)
-            value = list(value) if isinstance(value, Iterator | MappingView) else value
-        except LookupError as error:
-            raise Refusal("not_found", _message(error)) from error
-        except ValueError as error:
-            raise Refusal("refused", _message(error)) from error
-        after = World(state)
-        return Outcome(self if self._pickled and after._pickled == self._pickled else after, value)
-
     def differs(self, other: "World") -> bool:
         return other is not self and bool(other.snapshot != self.snapshot)
 
+    def call(self, tool: Tool, action: Action) -> Outcome:
+        """Raises `Refusal`, caused by the function's own exception if there was one."""
+        world, value = self._apply(tool, action)
+        if world.differs(self):
+            with suppress(Refusal):
+                if (again := self._apply(tool, action)[0]).differs(world):
+                    world.aliases = extended(self.aliases, action, world.snapshot, again.snapshot)
+        return Outcome(world, swapped(as_result(value), world.aliases), value)
 
-class Outcome(NamedTuple):
-    world: World
-    value: Any
-    """What the function returned. It may be part of the function's copy of the state, which is of no more use."""
+    def _apply(self, tool: Tool, action: Action) -> tuple["World", Any]:
+        state, ids = self.copy(), {alias: real for real, alias in self.aliases.items()}
+        bound = tool.bind(swapped(action.model_dump(exclude_unset=True), ids))
+        try:
+            value = tool.function(state, *bound.args, **bound.kwargs)
+            value = list(value) if isinstance(value, Iterator | MappingView) else value
+        except (LookupError, ValueError) as error:
+            code = "not_found" if isinstance(error, LookupError) else "refused"
+            raise Refusal(code, swapped(_message(error), self.aliases)) from error
+        world = World(state, self.aliases)
+        return (self if self._pickled and world._pickled == self._pickled else world), value
 
 
 def _message(error: Exception) -> str:

@@ -51,9 +51,11 @@ def _declared(action_type: type[Action]) -> tuple[dict[str, _Argument], dict[str
         spellings = {fold(str(value)): value for value in reversed(shape.values)}
         unset: set[str] = set()
         if not field.is_required():
-            unset |= set() if is_prose else NOTHING | (_NO_FILTER if action_type.kind == "read" else set())
+            default = field.get_default(call_default_factory=True, validated_data={})
+            if not is_prose and not (shape.kind is str and not shape.values and default):
+                unset |= NOTHING | (_NO_FILTER if action_type.kind == "read" else set())
             can_be_empty = shape.is_list or (shape.kind in (str, dict) and not shape.values)
-            if not (can_be_empty and field.get_default(call_default_factory=True, validated_data={})):
+            if not (can_be_empty and default):
                 unset.add("")
         declared[name] = _Argument(
             shape, spellings, frozenset(unset - spellings.keys()), is_prose, field.annotation

@@ -1,0 +1,1 @@
+"""Small businesses, each written in another style, as the users of `from_functions` might."""
