@@ -36,7 +36,8 @@ def names_shown(row):
 def replayed(row, env):
     """The tools after a training row's calls, having checked that each gives the result that the row holds."""
     tools = factory(env)()
-    assert tools.reset(**row) == next(each["content"] for each in row["messages"] if each["role"] == "user")
+    request = next(each["content"] for each in row["messages"] if each["role"] == "user")
+    assert request in (tools.reset(**row), tools.env.episode.state.bare_request)
     results = [call_tool(tools, call["name"], call["arguments"]) for call in calls_in(row)]
     assert results == [message["content"] for message in row["messages"] if message["role"] == "tool"]
     return tools

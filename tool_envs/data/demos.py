@@ -20,6 +20,8 @@ from tool_envs.tools import Factory, tool_schemas
 from tool_envs.tools.lookup import SYSTEM_PROMPT, system_prompt
 
 _PATIENCE = 200  # Episodes that are tried for one row.
+_PICKY = 12
+_BARE_SHARE = 0.7
 
 
 def demo_rows(
@@ -45,7 +47,8 @@ def demo_rows(
         tools: Show each row the tools that it needs and up to this many others. `None` shows all.
         no_tool_share: The share of rows that no tool shown can serve, and that are answered in words.
         parallel_share: The share of rows that send their independent calls in one turn.
-        other_prompt_share: The share of rows that have another system prompt, or none.
+        other_prompt_share: The share of rows that have another system prompt, or none. Most of them also
+            show the request without the rest of its briefing, if it needs none of that.
     """
     shares = {"no_tool": no_tool_share, "parallel": parallel_share, "other_prompt": other_prompt_share}
     for name, share in shares.items():
@@ -63,8 +66,8 @@ def demo_rows(
     def row(position: int) -> Row:
         draw = Draw("demonstration", int(seed), position)
         withholds = draw.chance(no_tool_share)
-        for key in islice(keys, _PATIENCE):
-            if made := authors[key.env].row(key, draw, withholds=withholds):
+        for attempt, key in enumerate(islice(keys, _PATIENCE)):
+            if made := authors[key.env].row(key, draw, withholds=withholds, picky=attempt < _PICKY):
                 return made
         if withholds:
             raise UsageError(
@@ -86,15 +89,19 @@ class _Author:
         self._parallel, self._other_prompt = parallel, other_prompt
         self._schemas = {schema["function"]["name"]: schema for schema in tool_schemas(self._tools)}
 
-    def row(self, key: EpisodeKey, draw: Draw, *, withholds: bool) -> Row | None:
+    def row(self, key: EpisodeKey, draw: Draw, *, withholds: bool, picky: bool) -> Row | None:
         solution = Solution(self._tools, key)
         if solution.score < 1 or not solution.actions:
+            return None
+        # A row without a call never shows a final tool. If rows like it with calls always did, a model would
+        # learn to refuse whenever that tool is missing.
+        if withholds and picky and solution.needs_final:
             return None
         if not (written := (self._unserved if withholds else self._served)(solution, draw)):
             return None
         shown, replies = written
         return {
-            "messages": [*with_system_prompt(solution.opening, self._prompt(shown, draw)), *replies],
+            "messages": [*self._opening(solution, shown, draw), *replies],
             "tools": [self._schemas[name] for name in shown],
             **key_columns(key),
         }
@@ -102,7 +109,7 @@ class _Author:
     def _served(self, solution: Solution, draw: Draw) -> tuple[Sequence[str], list[Message]]:
         shown = list(self._schemas)
         if self._others is not None:
-            needed = solution.needed()
+            needed = solution.needed
             spare = [name for name in shown if name not in needed]
             extra = min(draw.integer(0, self._others), len(spare))
             shown = draw.shuffled([*needed, *draw.sample(spare, extra)])
@@ -116,16 +123,20 @@ class _Author:
             shown = list(bystanders(solution, list(self._schemas)))
         else:
             # As many as the row would have with its calls, or the number of tools would tell which kind it is.
-            size = len(solution.needed()) + draw.integer(0, self._others)
+            size = len(solution.needed) + draw.integer(0, self._others)
             shown = list(islice(bystanders(solution, draw.shuffled(self._schemas)), size))
         return (shown, [_saying(wording.apology(shown, draw))]) if shown else None
 
-    def _prompt(self, shown: Sequence[str], draw: Draw) -> str:
+    def _opening(self, solution: Solution, shown: Sequence[str], draw: Draw) -> list[Message]:
+        opening, bare = solution.opening, solution.start.state.bare_request
         if draw.chance(self._other_prompt):
-            return wording.system_prompt(draw)
-        own = system_prompt(self._tools)
-        hidden = self._schemas.keys() - shown
-        return own if hidden.isdisjoint(re.findall(r"\w+", own)) else SYSTEM_PROMPT
+            if bare and draw.chance(_BARE_SHARE):
+                opening = [{"role": "user", "content": bare}]
+            return with_system_prompt(opening, wording.system_prompt(draw))
+        own, hidden = system_prompt(self._tools), self._schemas.keys() - shown
+        return with_system_prompt(
+            opening, own if hidden.isdisjoint(re.findall(r"\w+", own)) else SYSTEM_PROMPT
+        )
 
 
 def _saying(text: str) -> Message:

@@ -1,6 +1,7 @@
 """An episode as its reference solution plays it."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from orgos_env.core import Action, Episode, EpisodeKey
 from tool_envs.chat import open_episode
@@ -24,11 +25,16 @@ class Solution:
         self.trace = tools.env.episode.trace
         self.actions = [step.action for step in self.trace if step.action]
 
+    @cached_property
     def needed(self) -> list[str]:
         """The tools that it calls, without one that only ends an episode whose score is full already."""
         *work, last = self.actions
         optional = work and type(last).kind == "final" and after(self.start, work).grade().score == self.score
         return list(dict.fromkeys(action.operation for action in (work if optional else self.actions)))
+
+    @property
+    def needs_final(self) -> bool:
+        return any(self.start.simulator.catalog[name].kind == "final" for name in self.needed)
 
 
 def after(episode: Episode, actions: Iterable[Action]) -> Episode:

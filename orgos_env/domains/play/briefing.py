@@ -20,9 +20,13 @@ _RULES = (
 _SHOWN = " The requester sees the results of your lookups."
 
 
+def ruleless(level: Difficulty) -> bool:
+    return level.plain and not level.handbook and not level.blocked
+
+
 def briefing(about: str, today: int, level: Difficulty, request: str, shown: bool) -> str:
     weekday = _WEEKDAYS[date.fromordinal(today).weekday()]
     start = f"You work at {about.rstrip('.')}. Today is {weekday}, {spoken_day(today)}."
-    if level.plain and not level.handbook and not level.blocked:
+    if ruleless(level):
         return f"{start}{_SHOWN * shown}\n\n{request}"
     return f"{start}{_SHOWN * shown}\n{_SCOPES[level.handbook]} {_RULES}\n\n{request}"

@@ -17,8 +17,9 @@ from orgos_env.domains.grammar.wording import frames
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.play import notes
-from orgos_env.domains.play.briefing import briefing
+from orgos_env.domains.play.briefing import briefing, ruleless
 from orgos_env.domains.play.handbook import Handbook
 
 _FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
@@ -54,6 +55,11 @@ class Plan:
         self.briefing = briefing(
             api.domain.about, self.today, self.level, self.text, bool(self.rehearsal.shown)
         )
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether the request needs neither the briefing's rules nor today's date."""
+        return ruleless(self.level) and not any(isinstance(field, Day) for field, _, _ in self.voice.said)
 
     def _speech(self, draw: Draw) -> Speech:
         return Speech(self.scene.world, self.today, self.level, draw, self.scene.transfer)

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from orgos_env.domains import domain_env
 from tests.support.cafe import CafeEnv
 from tests.support.lockers import Collect, LockerEnv, LockerTools
 from tests.support.replay import calls_in, names_shown, replayed
@@ -10,12 +11,14 @@ from tool_envs import FACTORIES, OrgOSTools, tool_schemas
 from tool_envs.data import demo_rows
 from tool_envs.errors import UsageError
 
+HotelEnv = domain_env("hotel")
+
 
 def turns(row):
     return [len(message["tool_calls"]) for message in row["messages"] if "tool_calls" in message]
 
 
-@pytest.mark.parametrize("env", [*FACTORIES, CafeEnv, LockerTools], ids=str)
+@pytest.mark.parametrize("env", [*FACTORIES, HotelEnv, CafeEnv, LockerTools], ids=str)
 def test_every_row_with_a_call_replays_to_1_with_the_tools_that_it_shows(env):
     for row in demo_rows(env, 26 if env == "orgos" else 8, difficulty=["easy", "expert"], tools=2):
         assert replayed(row, env).grade.score == 1
@@ -109,6 +112,26 @@ def test_a_second_page_or_the_id_of_a_new_record_is_never_used_in_the_turn_that_
                 assert not (at and "offset" in arguments)
                 assert arguments.get("issue_id", "") in seen
             seen += message["content"]
+
+
+def test_a_domains_rows_give_no_cue_to_refuse_but_the_tools():
+    rows = list(demo_rows(HotelEnv, 300, difficulty=["direct", "easy"], tools=3, no_tool_share=0.3))
+    refusals, solved = [row for row in rows if not calls_in(row)], list(filter(calls_in, rows))
+    assert {replayed(row, HotelEnv).grade.score for row in solved} == {1}
+    assert not any("close_request" in str(row) for row in refusals)
+    alike = [row for row in solved if "close_request" not in str(row)]
+    assert {row["difficulty"] for row in alike} == {"direct"}
+    assert sum(row["difficulty"] == "direct" for row in refusals) > 0.9 * len(refusals)
+    for kind in (alike, refusals):
+        assert {"You work at the front desk" in str(row) for row in kind} == {True, False}
+
+
+def test_a_request_is_shown_bare_only_if_it_needs_no_date_and_no_rule():
+    rows = list(demo_rows(HotelEnv, 200, difficulty={"direct": 9, "easy": 1}, other_prompt_share=1))
+    dated = [row for row in rows if any("arrival" in call["arguments"] for call in calls_in(row))]
+    assert len(dated) > 3
+    assert all("Today is" in str(row["messages"]) for row in dated)
+    assert all("handbook" in str(row["messages"][:2]) for row in rows if row["difficulty"] == "easy")
 
 
 class _Idle(Collect):

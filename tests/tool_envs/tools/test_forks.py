@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from orgos_env.core import Action, Catalog, reference_actions
+from orgos_env.domains import domain_env
 from tests.support.cafe import CafeEnv
 from tests.support.lockers import LockerEnv, LockerTools
 from tool_envs import FACTORIES, OrgOSTools, call_tool, factory, make_dataset, success_reward
@@ -19,6 +20,8 @@ from tool_envs.tools import tool_names
 KINDS = {
     **FACTORIES,
     "configured": OrgOSTools.configure(tasks=["bug_fix"], reward=success_reward),
+    "domain": factory(domain_env("hotel")),
+    "restyled": factory(domain_env("hotel", style=2)).configure(system_prompt="Go."),
     "functions": factory(CafeEnv),
     "subclasses": LockerTools,
 }
