@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install quickstart lint test test-servers test-adapters bench
+.PHONY: install quickstart lint test test-servers test-adapters bench audit
 
 install: .venv/installed
 
@@ -43,6 +43,13 @@ FRAMEWORKS := agents verifiers verl
 
 test-adapters: $(FRAMEWORKS:%=.venv/frameworks/%/installed)
 	set -e; for name in $(FRAMEWORKS); do .venv/frameworks/$$name/bin/pytest tests/frameworks/check_$$name.py; done
+
+# A domain has up to 36 pairs of task and difficulty, so a few seeds of each are already many episodes.
+DOMAIN_EPISODES ?= 3
+
+audit: install
+	$(BIN)/orgos audit --strict --jobs 0
+	$(BIN)/orgos audit --strict --jobs 0 --env suite --env held_out --episodes $(DOMAIN_EPISODES)
 
 bench: install
 	$(BIN)/python -m benchmarks

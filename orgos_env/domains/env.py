@@ -40,12 +40,14 @@ class DomainEnv(SimulatorEnv[Observation], metaclass=_Loaded):
 
     Attributes:
         name: What logs call it. It defaults to the class's name, and is not inherited.
+        about: The phrase that completes "You work at".
         held_out: Whether it is kept out of training.
     """
 
     observation_type = Observation
 
     name: ClassVar[str]
+    about: ClassVar[str]
     held_out: ClassVar[bool]
     difficulties: ClassVar[Mapping[str, Difficulty]] = DIFFICULTIES
     _domain: ClassVar[Domain]
@@ -60,6 +62,7 @@ class DomainEnv(SimulatorEnv[Observation], metaclass=_Loaded):
             raise TypeError(f"{cls.__name__}.difficulties must map names to orgos_env.domains.Difficulty.")
         domain, api = cls._domain, Api(cls._domain, lambda: cls)
         cls.name, cls.held_out = vars(cls).get("name", cls.__name__), domain.held_out
+        cls.about = domain.about
         cls.simulator = Simulator(
             cls.name,
             REVISION,

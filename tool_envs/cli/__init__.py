@@ -12,6 +12,7 @@ import typer
 from tool_envs.cli import data
 from tool_envs.cli.audit import audit
 from tool_envs.cli.compare import compare
+from tool_envs.cli.domain_files import check, new, schema
 from tool_envs.cli.eval import evaluate_policy
 from tool_envs.cli.list import list_simulators
 from tool_envs.cli.mcp import mcp
@@ -51,6 +52,9 @@ _app.command("audit")(audit)
 _app.add_typer(data.app, name="data")
 _app.command("train")(train)
 _app.command("report")(report)
+_app.command("new")(new)
+_app.command("check")(check)
+_app.command("schema")(schema)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

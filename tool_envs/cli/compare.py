@@ -57,7 +57,10 @@ def _print_tables(pairs: dict[EpisodeKey, tuple[Outcome, Outcome]], tags: _Tags)
             ways[way][name].append(both)
     rows, below = dict(by_task), []
     if needs_sections(by_task, ways):
-        rows, below = {}, sections(ways, _HEADER, _cells, lambda part: difference(part).mean_score)
+        rows, below = (
+            {},
+            sections(ways, _HEADER, _cells, lambda part: (difference(part).mean_score, -len(part))),
+        )
     if len(rows) != 1:
         rows["all"] = list(pairs.values())
     tables([Section(["", *_HEADER], [[name, *_cells(part)] for name, part in rows.items()]), *below])

@@ -3,25 +3,69 @@
 import json
 from typing import Annotated
 
+from orgos_env.core import Simulator
 from tool_envs.cli import options
 from tool_envs.cli.terminal import say, table
-from tool_envs.tools import FACTORIES, simulator_of, task_names, tool_names
+from tool_envs.tools import FACTORIES, Factory, simulator_of, suite, task_names, tool_class, tool_names
+from tool_envs.tools.domains import SETS
 
 
-def list_simulators(env: Annotated[str | None, options.ENV] = None, as_json: options.AsJson = False) -> None:
-    """List the simulators and their tasks."""
-    chosen = {simulator_of(each).name: each for each in ([env] if env else FACTORIES)}
+def list_simulators(
+    env: Annotated[str | None, options.ENV] = None,
+    styles: options.Styles = 1,
+    max_tools: options.MaxTools = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """List the simulators and their tasks. With one --env, list its tools too."""
+    chosen = suite(env or [*FACTORIES, *SETS], styles=styles, max_tools=max_tools)
     if as_json:
         listing = {
             name: {"tasks": task_names(each), "tools": tool_names(each)} for name, each in chosen.items()
         }
         say(json.dumps(listing, indent=2))
         return
-    for position, (name, each) in enumerate(chosen.items()):
-        simulator = simulator_of(each)
-        if position:
+    domains = [each for each in chosen.values() if simulator_of(each).digest] if len(chosen) > 1 else []
+    for each in chosen.values():
+        if each not in domains:
+            _print_tasks(each)
+    if len(chosen) == 1:
+        say(f"Tools: {', '.join(tool_names(*chosen.values()))}")
+    if domains:
+        _print_domains(domains)
+
+
+def _print_tasks(factory: Factory) -> None:
+    simulator = simulator_of(factory)
+    levels = [level for level in simulator.difficulties if simulator.offered(level)]
+    say(f"{simulator.name}: {len(tool_names(factory))} tools; difficulties {', '.join(levels)}")
+    table(
+        ["task", "description"], ([task, _describe(simulator, task, levels)] for task in task_names(factory))
+    )
+    say()
+
+
+def _describe(simulator: Simulator, name: str, levels: list[str]) -> str:
+    task = simulator.tasks[name]
+    lacking = [level for level in levels if not task.offers(level)]
+    return task.description + f" Not at {', '.join(lacking)}." * bool(lacking)
+
+
+def _print_domains(factories: list[Factory]) -> None:
+    for name, held_out in SETS.items():
+        members = [
+            each for each in factories if getattr(tool_class(each).env_class, "held_out", False) == held_out
+        ]
+        if members:
+            rows = [
+                [
+                    simulator_of(each).name,
+                    str(len(tool_names(each))),
+                    getattr(tool_class(each).env_class, "about", ""),
+                ]
+                for each in members
+            ]
+            table([f"{name} ({len(rows)})", "tools", "you work at"], rows)
             say()
-        say(f"{name}: {len(tool_names(each))} tools; difficulties {', '.join(simulator.difficulties)}")
-        table(
-            ["task", "description"], ([task, simulator.tasks[task].description] for task in task_names(each))
-        )
+    say(
+        f"Domains share the tasks {', '.join(task_names(factories[0]))}. For more on one: orgos list --env NAME"
+    )

@@ -20,7 +20,7 @@ def sections(
     ways: Mapping[str, Mapping[str, T]],
     header: Sequence[str],
     cells: Callable[[T], Sequence[str]],
-    rank: Callable[[T], float],
+    rank: Callable[[T], tuple[float, float]],
 ) -> list[Section]:
     """A table for each way that divides the episodes. Tags and simulators are listed from the lowest `rank`."""
     tables = []

@@ -1,24 +1,27 @@
 """From the ways of naming a simulator to its tools, tasks and definition."""
 
+import difflib
+import os
 import pkgutil
 from typing import Any, TypeAlias, cast
 
 from orgos_env.core import Simulator, SimulatorEnv
-from orgos_env.core.result import echo
+from orgos_env.core.result import ECHO_LIMIT, echo
 from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.base import Factory, ToolEnv, tools_for
 from tool_envs.tools.builtin import FACTORIES
+from tool_envs.tools.domains import SETS, DomainSpec, built_in, env_classes, is_domain
 from tool_envs.tools.known import recall
 from tool_envs.tools.variants import SYSTEM_PROMPT
 
-EnvSpec: TypeAlias = str | Factory | type[SimulatorEnv[Any]]
-"""A built-in name, "package.module:Class", a factory, or an environment class."""
+EnvSpec: TypeAlias = DomainSpec | Factory | type[SimulatorEnv[Any]]
+"""A built-in name, a domain file, "package.module:Class", a factory, or an environment class."""
 
 
 def resolve(env: EnvSpec) -> Factory:
     """The factory of tools for a simulator, however it is named."""
-    found = _find(env) if isinstance(env, str) else env
+    found = _find(env) if isinstance(env, str | os.PathLike) else env
     if isinstance(found, type) and issubclass(found, SimulatorEnv) and hasattr(found, "simulator"):
         return next((cls for cls in FACTORIES.values() if cls.env_class is found), None) or tools_for(found)
     if isinstance(found, type) and not (issubclass(found, ToolEnv) and hasattr(found, "env_class")):
@@ -28,12 +31,21 @@ def resolve(env: EnvSpec) -> Factory:
     return cast("Factory", found)
 
 
-def _find(name: str) -> Any:
+def _find(name: DomainSpec) -> Any:
+    if not isinstance(name, str) or is_domain(name):
+        return env_classes(name)[0]
     if name in FACTORIES:
         return FACTORIES[name]
+    if name in SETS:
+        raise UsageError(f"{name} is a set of simulators, and this takes one. `orgos list` names them.")
     if ":" not in name:
-        choices = ", ".join(FACTORIES)
-        raise UsageError(f"Unknown simulator {echo(name)}. Choose from: {choices}, or package.module:Class.")
+        near = difflib.get_close_matches(
+            name[:ECHO_LIMIT], [*FACTORIES, *SETS, *built_in()], n=1, cutoff=0.75
+        )
+        raise UsageError(
+            f"Unknown simulator {echo(name)}.{f' Did you mean {near[0]}?' if near else ''} Choose from: "
+            f"{', '.join([*FACTORIES, *SETS])}, a domain that `orgos list` names, FILE.toml, or package.module:Class."
+        )
     try:
         return pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError) as error:
@@ -103,4 +115,6 @@ def loaded_class(name: str) -> type[ToolEnv]:
     """The unrestricted tool class for a dataset's `environment` value, where no factory was given."""
     if env_class := recall(name):
         return tool_class(env_class)
+    if name.partition(".")[0] in built_in():
+        return tool_class(name)
     raise UsageError(f"No simulator is named {echo(name)}. Pass it as env, or import its tool class first.")

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
+from typing import Any
 
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError
 from tool_envs.tools.base import Factory
+from tool_envs.tools.domains import SETS, built_in, env_classes, is_domain
 from tool_envs.tools.lookup import EnvSpec, resolve, simulator_of, tool_class, tool_names
 
 
@@ -16,18 +18,38 @@ def suite(
     styles: int = 1,
     max_tools: int | None = None,
 ) -> dict[str, Factory]:
-    """Factories by simulator name, for `make_dataset` and for `GRPOTrainer`'s `environment_factory`."""
-    if names is None or held_out:
-        raise UsageError("There are no built-in domains.")
+    """Factories by simulator name, for `make_dataset` and for `GRPOTrainer`'s `environment_factory`.
+
+    Args:
+        names: One simulator or several: names, domain files, classes or factories. "suite" stands for the
+            built-in training domains, which are the default, and "held_out" for the others.
+        held_out: Take the held-out domains instead.
+        styles: Take each domain this many times, up to 6, with APIs that look different.
+        max_tools: Split each domain into simulators with at most this many tools of their own.
+    """
+    if names is None:
+        names = "held_out" if held_out else "suite"
+    elif held_out:
+        raise UsageError('Give either names or held_out=True. Among names, "held_out" stands for that set.')
     listed = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
-    return by_name(chain(*members_of(listed, styles, max_tools)))
+    if not (factories := by_name(chain(*members_of(listed, styles, max_tools)))):
+        raise UsageError("This names no simulator.")
+    return factories
 
 
 def members_of(entries: Iterable[EnvSpec], styles: int, max_tools: int | None) -> list[list[Factory]]:
     """For each entry, the factories that it stands for."""
-    if styles != 1 or max_tools is not None:
-        raise UsageError("styles and max_tools apply to domains, and none is named.")
-    return [[resolve(entry)] for entry in entries]
+    if not isinstance(styles, int) or styles < 1:
+        raise UsageError(f"styles must be a whole number from 1, not {styles!r}.")
+    sets = [built_in(SETS[each]) if isinstance(each, str) and each in SETS else [each] for each in entries]
+    members = [[found for env in each for found in _variants(env, styles, max_tools)] for each in sets]
+    if (styles > 1 or max_tools is not None) and not any(map(is_domain, chain(*sets))):
+        raise UsageError("styles and max_tools apply to domains that are given by name or file, and none is.")
+    return members
+
+
+def _variants(env: Any, styles: int, max_tools: int | None) -> list[Factory]:
+    return list(map(resolve, env_classes(env, styles, max_tools) if is_domain(env) else [env]))
 
 
 def digests_of(factories: Mapping[str, Factory]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from importlib import metadata
 
 import pytest
 
+from orgos_env.domains import list_domains
 from tool_envs import FACTORIES, tool_schemas
 from tool_envs.cli import main, shorthand, terminal
 
@@ -67,7 +68,8 @@ def test_the_version_is_the_distributions(capsys):
 def test_list_gives_each_simulators_tasks_and_tools(capsys):
     assert main(["list", "--json"]) == 0
     listing = json.loads(capsys.readouterr().out)
-    assert listing == {
+    assert set(listing) == {*FACTORIES, *list_domains()}
+    assert {name: listing[name] for name in FACTORIES} == {
         name: {
             "tasks": list(factory.env_class.simulator.tasks),
             "tools": [schema["function"]["name"] for schema in tool_schemas(factory)],

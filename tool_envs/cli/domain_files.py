@@ -1,0 +1,85 @@
+"""`orgos new`, `orgos check` and `orgos schema`."""
+
+import json
+import shlex
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from orgos_env.core import Simulator
+from orgos_env.core.simulator import DEFAULT_SPLIT
+from tool_envs.cli import options
+from tool_envs.cli.audit import run_and_print
+from tool_envs.cli.terminal import say, table
+from tool_envs.errors import UsageError
+from tool_envs.tools.domains import env_classes, request_of
+
+_WIDTH = 100
+
+
+def new(
+    file: Annotated[Path, typer.Argument(parser=options.path, help="A new file, such as my_shop.toml.")],
+) -> None:
+    """Write a commented domain file to start from."""
+    from orgos_env.domains import write_starter
+
+    if file.suffix.lower() != ".toml":
+        raise UsageError(f"A domain file's name ends in .toml, as in {file.stem or 'my_shop'}.toml.")
+    try:
+        write_starter(file)
+    except FileExistsError:
+        raise UsageError(f"{file} exists already, and is left as it is. Choose another name.") from None
+    say(f"Wrote {file}. Edit it, then run: orgos check {shlex.quote(str(file))}")
+
+
+def schema() -> None:
+    """Print the JSON Schema of a domain file, for editors."""
+    from orgos_env.domains import json_schema
+
+    say(json.dumps(json_schema(), indent=2))
+
+
+def check(
+    file: Annotated[str, typer.Argument(help="A domain file, or a built-in domain's name.")],
+    samples: Annotated[int, typer.Option(min=0, help="Requests to print at each difficulty.")] = 1,
+    episodes: Annotated[
+        int, typer.Option(min=0, help="Episodes to audit for each task and difficulty. 0 skips the audit.")
+    ] = 3,
+    seed: options.Seed = 0,
+) -> None:
+    """Validate a domain file, print sample requests, and audit it strictly. Exits 1 if the audit fails."""
+    (env_class,) = env_classes(file)
+    simulator = env_class.simulator
+    say(f"{simulator.name}: {env_class.__doc__}")
+    say(textwrap.fill(f"{len(simulator.catalog)} tools: {', '.join(simulator.catalog)}", _WIDTH))
+    if not any(map(simulator.offered, simulator.difficulties)):
+        raise UsageError(f"{file} has no material for any request. Add a verb, a lookup or more fields.")
+    _print_offers(simulator)
+    _print_samples(simulator, samples, seed)
+    if episodes:
+        say()
+        run_and_print({env_class: list(simulator.tasks)}, None, DEFAULT_SPLIT, seed, episodes, strict=True)
+
+
+def _print_offers(simulator: Simulator) -> None:
+    levels = simulator.difficulties
+    rows = [
+        [name, *("yes" if task.offers(level) else "no" for level in levels)]
+        for name, task in simulator.tasks.items()
+    ]
+    say()
+    table(["offers", *levels], rows)
+    if any("no" in row for row in rows):
+        say("Where it says no, the file has too little material. Datasets and evaluations skip those.")
+
+
+def _print_samples(simulator: Simulator, samples: int, seed: int) -> None:
+    for position, level in enumerate(simulator.difficulties):
+        tasks = simulator.offered(level)
+        for number in range(seed, seed + samples if tasks else seed):
+            task = tasks[(position + number) % len(tasks)]
+            say(f"\n--task {task} --difficulty {level} --seed {number}")
+            for line in request_of(simulator, number, task, level).splitlines():
+                say(textwrap.fill(line, _WIDTH, initial_indent="  ", subsequent_indent="  "))
