@@ -17,7 +17,7 @@ from orgos_env.core import Draw, Episode, reference_actions
 GYM_IDS = {
     load_env_creator(spec.entry_point): spec.id
     for spec in gymnasium.registry.values()
-    if spec.namespace == "orgos_env"
+    if spec.namespace == "orgos_env" and spec.name != "Domain"  # That id stands for any domain.
 }
 ENVS = list(GYM_IDS)
 TASKS = [(env, task) for env in ENVS for task in env.simulator.offered("medium")]
