@@ -37,7 +37,9 @@ class SimulatorEnv(gymnasium.Env[ObservationT, Any], Generic[ObservationT]):
     ) -> None:
         if render_mode not in (None, "ansi"):
             raise ValueError(f"Unknown render_mode {render_mode!r}. Choose from: ansi.")
-        self.simulator.key(0, task, difficulty, split)
+        # Finding out what a domain offers takes time, which is wasted on defaults that `reset` overrides.
+        if task is not None or difficulty is not DEFAULT_DIFFICULTY or split != DEFAULT_SPLIT:
+            self.simulator.key(0, task, difficulty, split)
         self.render_mode = render_mode
         self._defaults: dict[str, Any] = {"task": task, "difficulty": difficulty, "split": split}
         self._episode: Episode | None = None

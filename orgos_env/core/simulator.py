@@ -60,7 +60,9 @@ class Simulator:
             return difficulty
         levels = list(self.difficulties)
         at = levels.index(difficulty) if difficulty in levels else 0
-        return next(filter(self.offered, [*levels[at::-1], *levels[at:]]), str(difficulty))
+        nearest = (*levels[at::-1], *levels[at:])
+        offered = (level for level in nearest for task in self.tasks.values() if task.offers(level))
+        return next(offered, str(difficulty))
 
     def task_name(self, name: str) -> str:
         """The task that a name or an alias stands for."""

@@ -49,7 +49,7 @@ def members_of(entries: Iterable[EnvSpec], styles: int, max_tools: int | None) -
 
 
 def _variants(env: Any, styles: int, max_tools: int | None) -> list[Factory]:
-    return list(map(resolve, env_classes(env, styles, max_tools) if is_domain(env) else [env]))
+    return list(map(tool_class, env_classes(env, styles, max_tools))) if is_domain(env) else [resolve(env)]
 
 
 def digests_of(factories: Mapping[str, Factory]) -> dict[str, str]:
