@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from orgos_env.core import Draw
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.drawing.checking import Trial, reserved, run
+from orgos_env.domains.grammar.drawing.checking import Trial, reserved, run, weigh
 from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
 from orgos_env.domains.grammar.reports.lookup import TellLookup, answerable
@@ -19,8 +19,8 @@ from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.populating import populate
 
 _FOLDERS = ("picks", "groups", "values", "clauses", "reports", "rules", "obstacles")
-_CLAUSE_TRIES = 8
-_ATTEMPTS_PER_WORLD = 4
+_CLAUSE_TRIES, _SHORT_TRIES = 8, 1
+_ATTEMPTS_PER_WORLD = 8
 _PATIENCE = 40  # Attempts after which a request does without what a domain may have no material for.
 _LOOKUP_SHARE, _SHOWN_SHARE = 0.5, 0.65
 # Few enough requests that turn on a yes or a no, and long enough odds in the others, for guessing to win under 10%.
@@ -71,9 +71,8 @@ def compose(
         patient = attempt < _PATIENCE
         with suppress(Misfit):
             composer = _Composer(Scene(domain, level, world, draw, transfer), salt)
-            return composer.request(
-                task, guessable and patient, blocked and patient, lookup and attempt < 4
-            ), attempt + 1
+            wishes = guessable and patient, blocked and patient, lookup and attempt < 4, attempt % 2 == 1
+            return composer.request(task, *wishes), attempt + 1
     return None, attempts
 
 
@@ -82,17 +81,22 @@ class _Composer:
         self.scene, self.salt, self.level, self.draw = scene, salt, scene.level, scene.draw
         self.trial: Trial | None = None
 
-    def request(self, task: str, guessable: bool, blocked: bool, lookup: bool) -> Request:
+    def request(self, task: str, guessable: bool, blocked: bool, lookup: bool, longer: bool) -> Request:
+        """With `longer`, it has a clause more than the fewest."""
         level, draw = self.level, self.draw
         host, wanted = self._plain_lead(task, lookup) if level.plain else self._lead(task, guessable)
         fewest, most = level.clauses
-        follows = any(kind.follows for kind in (host, *wanted))
+        self.scene.followers = [kind for kind in (host, *wanted) if kind.follows]
+        follows = bool(self.scene.followers)
         if level.plain:
             count = most if task == "chain" and not host.reports else fewest
-        else:
-            count = max(
-                fewest if fewest == 1 and draw.chance(0.85) else draw.integer(fewest, most), 1 + follows
+        elif fewest == 1:
+            count = (
+                min(1 + (longer or draw.chance(0.08)), most) if draw.chance(0.9) else draw.integer(1, most)
             )
+        else:
+            count = draw.integer(fewest, most)
+        count = max(count if self.scene.domain.requestable else 1, 1 + follows)
         reports = host.reports or (count > 1 + follows and not level.plain and draw.chance(0.4))
         writes = count - reports
         lead_at = writes if host.reports else draw.integer(follows, writes - 1)
@@ -102,11 +106,8 @@ class _Composer:
             step += 1
         if reports:
             self._add(step, step + 1, host if host.reports else None, wanted, True)
-        steps = range(len(self.scene.program.clauses))
         if blocked and self.scene.blocked is None:
-            self._block(steps)
-        elif len(steps) > 1:
-            self.trial = run(self.scene, self.salt, steps)
+            self._block(range(len(self.scene.program.clauses)))
         if self.trial is None or self.calls < level.calls[0] or not self._in_split():
             raise Misfit
         if (
@@ -160,27 +161,36 @@ class _Composer:
     ) -> None:
         """Draw one more clause. The first tries hold out for one that keeps pace with the calls to be made."""
         fewest, most = self.level.calls
+        last = step + 1 >= count
         pace, room = (
             fewest * min((step + 1) / count, 1),
             most - min(2, most // count) * max(count - step - 1, 0),
         )
         seeking = self.scene.transfer and self.scene.rung > 1 and not any(map(reserved, self.scene.shapes))
-        tries = _CLAUSE_TRIES * (3 if seeking else 1)
+        # One that falls short will do if a further clause can make up for it.
+        firm = reports or step + 1 >= self.level.clauses[1]
+        tries, short = _CLAUSE_TRIES * (3 if seeking else 1), 0
         for attempt in range(tries):
             scene = self.scene.fork(step, wanted if host else ())
+            scene.roundabout = pace - max(self.calls, 1) > (1 if reports else 2)
             with suppress(Misfit):
                 clause = (scene.use(host) if host else scene.choose(Clause.kinds, reports)).draw(scene)
                 scene.shapes += (shape := frozenset(scene.parts),)
-                eager = attempt < tries * 0.6
                 if scene.wanted or (reserved(shape) and not scene.transfer and scene.rung > 1):
                     continue
-                if seeking and eager and not reserved(shape):
+                if seeking and attempt < tries * 0.6 and not reserved(shape):
                     continue
                 scene.program = scene.program._replace(clauses=(*scene.program.clauses, clause))
-                trial = run(scene, self.salt, (step,))
-                if trial.calls <= room and (trial.calls >= pace or not eager or seeking):
-                    self._accept(scene, trial)
+                trial = run(scene, self.salt)
+                short += trial.calls < pace
+                if trial.calls <= room and (
+                    trial.calls >= pace or (not firm and (seeking or short > _SHORT_TRIES))
+                ):
+                    # Drawing a clause changes the world, so the last must leave all the others sound.
+                    self._accept(scene, weigh(scene, trial, 0 if last else step))
                     return
+            if firm and short > _SHORT_TRIES:
+                break
         raise Misfit
 
     def _accept(self, scene: Scene, trial: Trial) -> None:
@@ -196,8 +206,8 @@ class _Composer:
                 clauses[step] = scene.choose(Obstacle.kinds, clauses[step]).plant(scene, clauses[step])
                 scene.program, scene.blocked = scene.program._replace(clauses=tuple(clauses)), step
                 scene.shapes += (frozenset(scene.parts & {kind.name for kind in Obstacle.kinds}),)
-                if (trial := run(scene, self.salt, steps)).calls >= self.level.calls[0]:
-                    self.scene, self.trial = scene, trial
+                if (trial := run(scene, self.salt)).calls >= self.level.calls[0]:
+                    self.scene, self.trial = scene, weigh(scene, trial)
                     return
         raise Misfit
 

@@ -37,7 +37,12 @@ class Description:
         scene.mention(table, described=True)
         record, self = scene.take(need), cls(table, [])
         links = [link for link in table.links if link.listed and link not in need.unsaid]
-        if links and not long and (need.depth or (size > 1 and not level.links)) and draw.chance(0.65):
+        if (
+            links
+            and not long
+            and (need.depth or (size > 1 and not level.links))
+            and (scene.roundabout or draw.chance(0.65))
+        ):
             link = self.link = draw.choice(links)
             self.anchor = pick(scene, Need(link.to, max(need.depth - 1, 0), existing=True))
             record = scene.amend(table, record, {link: self.anchor.value})

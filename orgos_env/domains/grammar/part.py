@@ -44,6 +44,11 @@ class Part:
             )  # So that episodes do not depend on the order of imports.
 
     @classmethod
+    def follows_on(cls, verb: Verb) -> bool:
+        """Whether it can refer to what a clause with this verb does."""
+        return True
+
+    @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
         """Whether a clause with this verb can be built around it."""
         return True
@@ -69,8 +74,9 @@ class Term(Part):
 
 
 class Pick(Term):
-    """One record. It comes to the record's id."""
+    """One record. It comes to the record's id. `linking` is set if it can lead through other records."""
 
+    linking: ClassVar[bool] = True
     kinds: ClassVar[list[type[Pick]]] = []
     table: Table
 
@@ -189,6 +195,12 @@ class Obstacle(Part):
 
 
 def pick(scene: Scene, need: Need) -> Pick:
+    if scene.roundabout and need.depth and not need.plain:
+        linking = [kind for kind in Pick.kinds if kind.linking or kind in scene.wanted]
+        if any(kind.weights[scene.rung] and kind.fits(scene, need) for kind in linking) and scene.draw.chance(
+            0.8
+        ):
+            return scene.choose(linking, need).draw(scene, need)
     return scene.choose(Pick.kinds, need).draw(scene, need)
 
 

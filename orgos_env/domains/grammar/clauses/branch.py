@@ -32,6 +32,10 @@ class Branch(Clause):
     consults: bool
 
     @classmethod
+    def fits(cls, scene: Scene, reports: bool) -> bool:
+        return super().fits(scene, reports) and (scene.step > 0 or not scene.followers)
+
+    @classmethod
     def draw(cls, scene: Scene) -> Self:
         draw, first = scene.draw, choose_verb(scene, on_records=True)
         table = first.table

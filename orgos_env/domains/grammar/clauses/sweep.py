@@ -32,6 +32,10 @@ class Sweep(Clause):
     skips: bool
 
     @classmethod
+    def fits(cls, scene: Scene, reports: bool) -> bool:
+        return super().fits(scene, reports) and (scene.step > 0 or not scene.followers)
+
+    @classmethod
     def hosts(cls, kind: type[Part]) -> bool:
         return kind.leads == "policy"
 

@@ -19,6 +19,7 @@ def choose_verb(scene: Scene, on_records: bool = False) -> Verb:
         for verb in scene.domain.requestable
         if not (on_records and verb.creates)
         and verb not in ruled
+        and (scene.step or all(kind.follows_on(verb) for kind in scene.followers))
         and all(kind.suits(scene, verb) for kind in scene.wanted)
     ]
     fresh = [verb for verb in verbs if verb not in scene.verbs]

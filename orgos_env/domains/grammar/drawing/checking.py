@@ -1,13 +1,11 @@
 """Whether what has been drawn is a sound request."""
 
 import zlib
-from collections.abc import Collection
 from typing import NamedTuple
 
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.program import Weight
-from orgos_env.domains.grammar.solving.desk import Ambiguous
 from orgos_env.domains.grammar.solving.rehearsal import Rehearsal
 
 _RESERVED_SHARE = 5
@@ -18,14 +16,14 @@ class Trial(NamedTuple):
 
     Attributes:
         calls: How many the reference solution makes.
+        starts: By a clause's position, the rehearsal as it stood before it, and what the clause came to.
         decisive: The pieces without which a clause does something else.
-        narrowing: Those without which several records fit.
     """
 
     rehearsal: Rehearsal
     calls: int
+    starts: dict[int, tuple[Rehearsal, object]]
     decisive: list[Weight]
-    narrowing: list[Weight]
 
 
 def reserved(shape: frozenset[str]) -> bool:
@@ -33,16 +31,12 @@ def reserved(shape: frozenset[str]) -> bool:
     return len(shape) > 2 and zlib.crc32(" ".join(sorted(shape)).encode()) % _RESERVED_SHARE == 0
 
 
-def run(scene: Scene, salt: int, weighed: Collection[int]) -> Trial:
-    """Run the program, and the `weighed` clauses also without each of their pieces, which must all matter."""
+def run(scene: Scene, salt: int) -> Trial:
+    """Run the program on the world."""
     level, rehearsal = scene.level, Rehearsal(scene.domain, scene.program, scene.world, salt)
-    decisive, narrowing, starts = [], [], {}
+    weighty, starts = {weight.step for weight in scene.weights}, {}
     for step in range(len(scene.program.clauses)):
-        start = (
-            rehearsal.fork(())
-            if step in weighed and any(each.step == step for each in scene.weights)
-            else None
-        )
+        start = rehearsal.fork(()) if step in weighty else None
         blocked, goals = rehearsal.blocked, rehearsal.goals
         outcome = rehearsal.play(step)
         if (rehearsal.blocked is not blocked) != (step == scene.blocked):
@@ -54,17 +48,21 @@ def run(scene: Scene, salt: int, weighed: Collection[int]) -> Trial:
     calls = len(rehearsal.used) + level.faults + closes
     if (rehearsal.paged and not level.paging) or calls > level.calls[1]:
         raise Misfit
+    return Trial(rehearsal, calls, starts, [])
+
+
+def weigh(scene: Scene, trial: Trial, first_step: int = 0) -> Trial:
+    """Run the clauses from `first_step` on without each of their pieces, which must all matter."""
+    decisive = []
     for weight in scene.weights:
-        if weight.step in starts:
-            start, outcome = starts[weight.step]
+        if weight.step >= first_step and weight.step in trial.starts:
+            start, outcome = trial.starts[weight.step]
             try:
-                if start.fork((weight.node,)).play(weight.step) != outcome:
-                    decisive.append(weight)
-                elif weight.step != scene.blocked:  # What lies beyond an obstacle is never reached.
-                    raise Misfit("idle")
-            except Ambiguous:
-                narrowing.append(weight)
-            except Misfit as misfit:
-                if misfit.args:
-                    raise
-    return Trial(rehearsal, calls, decisive, narrowing)
+                differs = start.fork((weight.node,)).play(weight.step) != outcome
+            except Misfit:  # Without it, several records fit, or none does.
+                continue
+            if differs:
+                decisive.append(weight)
+            elif weight.step != scene.blocked:  # What lies beyond an obstacle is never reached.
+                raise Misfit
+    return trial._replace(decisive=decisive)

@@ -31,6 +31,8 @@ class Scene(Stage):
     Attributes:
         step: The position of the clause being drawn.
         wanted: The parts that it must be built around, and has not drawn yet.
+        followers: The parts that a later clause must have, and that refer to an earlier one.
+        roundabout: Whether the clause needs many calls, and so should go through links where it can.
         parts: The names of those that it has drawn, and `shapes` the same for each finished clause.
         mentions: The tables of the records that it names, and `described` those that it calls "that ...".
         verbs: The verbs in use, whose rules are settled.
@@ -50,6 +52,8 @@ class Scene(Stage):
         self.blocked: int | None = None
         self.step = 0
         self.wanted: list[Any] = []
+        self.followers: list[Any] = []
+        self.roundabout = False
         self.parts: set[str] = set()
         self.mentions: list[Table] = []
         self.described: list[Table] = []
@@ -81,6 +85,11 @@ class Scene(Stage):
         if kind in self.wanted:
             self.wanted.remove(kind)
         return kind
+
+    @property
+    def depth(self) -> int:
+        """How many links may lead to a record that is only reported on. That takes no write, so it has room for more."""
+        return self.level.links + (self.roundabout and self.level.links == 1)
 
     def among(self, options: Sequence[T]) -> T:
         if not options:

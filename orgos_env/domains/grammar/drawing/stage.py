@@ -1,5 +1,6 @@
 """Changing a world's records, so that a description fits those that it should and no others."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -73,6 +74,11 @@ class Stage:
             return self.amend(table, record, {field: value})
         if holds and isinstance(field, Several) and condition.test == "has":
             return self.amend(table, record, {field: field.gather((*record[field.at], condition.value))})
+        if condition.test in ("from", "to") and field is not table.label:
+            pool = field.pools.get(record[field.governor.at], field.pool) if field.governor else field.pool
+            at = (bisect_left if condition.test == "from" else bisect_right)(pool, condition.value)
+            if side := pool[at:] if holds == (condition.test == "from") else pool[:at]:
+                return self.amend(table, record, {field: draw.choice(side)})
         for attempt in range(2 * _TRIES):
             changes: dict[Field, Any] = {}
             if governor := field.governor:
@@ -110,6 +116,7 @@ class Stage:
         """Make `size` records meet the conditions, `first` among them, and no others."""
         table, members = need.table, [first]
         others = [row for row in matching(self.world.all(table.kind), conditions) if row[0] != first[0]]
+        loose = [each for each in conditions if not each.field.governor] or conditions
         for record in self.draw.shuffled(others):
             if record[0] in self.held:
                 raise Misfit
@@ -117,5 +124,5 @@ class Stage:
                 self.held.add(record[0])
                 members.append(self.conform(table, record, (*need.conditions, *conditions)))
             else:
-                self.adjust(table, record, self.draw.choice(conditions), False)
+                self.adjust(table, record, self.draw.choice(loose), False)
         return members + [self.take(need, *conditions) for _ in range(size - len(members))]

@@ -16,6 +16,7 @@ from orgos_env.domains.model.domain import Table
 @dataclass(eq=False)
 class ById(Pick):
     name = "by id"
+    linking = False
     weights = (1, 0.6, 1, 0.7, 0.4, 0.2)
 
     table: Table

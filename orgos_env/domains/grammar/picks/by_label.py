@@ -26,6 +26,7 @@ class ByLabel(ByConditions):
     """`bare` is set where the name alone tells which table it is in."""
 
     name = "by label"
+    linking = False
     weights = (0, 5, 2.5, 2, 1.5, 1)
 
     bare: bool = False

@@ -10,7 +10,7 @@ from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.picks.earlier import Earlier
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.speech import Speech
-from orgos_env.domains.model.domain import Link
+from orgos_env.domains.model.domain import Link, Verb
 
 
 @dataclass(eq=False)
@@ -23,6 +23,10 @@ class TellMade(Clause):
 
     record: Earlier
     field: Link
+
+    @classmethod
+    def follows_on(cls, verb: Verb) -> bool:
+        return verb.creates
 
     @classmethod
     def fits(cls, scene: Scene, reports: bool) -> bool:

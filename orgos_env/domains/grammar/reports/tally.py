@@ -19,7 +19,7 @@ from orgos_env.domains.model.several import Several
 
 
 def _group(scene: Scene, table: Table, *unsaid: Field) -> Group:
-    return group(scene, Need(table, scene.level.links, unsaid=unsaid, existing=True))
+    return group(scene, Need(table, scene.depth, unsaid=unsaid, existing=True))
 
 
 def _members(desk: Desk, records: Group) -> Calls[list[str]]:

@@ -39,7 +39,7 @@ class TellValue(Clause):
             [table for table in earlier or scene.domain.visible if table in scene.domain.visible]
         )
         field = scene.among([field for field in table.fields.values() if field.graded])
-        return cls(pick(scene, Need(table, scene.level.links, unsaid=(field,), existing=True)), field)
+        return cls(pick(scene, Need(table, scene.depth, unsaid=(field,), existing=True)), field)
 
     def words(self, speech: Speech) -> None:
         field = self.field

@@ -27,10 +27,6 @@ class Skipped(Exception):
     """A clause depends on one that could not be done."""
 
 
-class Ambiguous(Misfit):
-    """More than one record fits a description."""
-
-
 class Answer(NamedTuple):
     field: Field
     value: Any

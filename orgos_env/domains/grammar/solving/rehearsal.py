@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Condition, Misfit, matching
 from orgos_env.domains.grammar.program import PAGING, Page, Program, Secret, Subject
-from orgos_env.domains.grammar.solving.desk import Ambiguous, Desk
+from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import PAGE, Domain, Lookup, Table, Verb
 from orgos_env.domains.model.field import Field, fold
@@ -85,7 +85,7 @@ class Rehearsal(Desk):
 
     def only(self, ids: Sequence[str]) -> str:
         if len(ids) > 1:
-            raise Ambiguous
+            raise Misfit
         return ids[0]
 
     def unforeseen(self, value: T, options: Sequence[Any]) -> T:
