@@ -1,6 +1,8 @@
 """The forms that results take, and how the reference solution reads them back."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
+from operator import itemgetter
 from typing import Any
 
 from orgos_env.core import Result
@@ -10,7 +12,8 @@ from orgos_env.engine.data.world import Record
 
 
 def _rows(records: Sequence[Record], fields: Sequence[Field], today: int) -> list[list[Any]]:
-    rows = [[record[0], *[record[field.at] for field in fields]] for record in records]
+    pick = itemgetter(0, *[field.at for field in fields])
+    rows = [*map(list, map(pick, records))] if fields else [[record[0]] for record in records]
     for at, field in enumerate(fields, 1):
         if field.encodes:
             for row in rows:
@@ -40,7 +43,7 @@ class Objects:
     def page(self, table: Table, records: Sequence[Record], following: Result, today: int) -> Result:
         keys = _keys(table, table.columns)
         rows = _rows(records, table.columns, today)
-        return {"items": [dict(zip(keys, row, strict=True)) for row in rows], **following}
+        return {"items": [*map(dict, map(zip, repeat(keys), rows))], **following}
 
     def read_page(self, table: Table, result: Result) -> tuple[Sequence[Mapping[str, Any]], Result]:
         """The rows, and the object that says how to get the next page."""
@@ -86,8 +89,10 @@ class Envelope(Objects):
         return dict(result["data"])
 
     def _items(self, records: Sequence[Record], fields: Sequence[Field], today: int) -> list[Result]:
-        keys, rows = [field.key for field in fields], _rows(records, fields, today)
-        return [{"id": row[0], "attributes": dict(zip(keys, row[1:], strict=True))} for row in rows]
+        objects = map(
+            dict, map(zip, repeat(["id", *[field.key for field in fields]]), _rows(records, fields, today))
+        )
+        return [{"id": each.pop("id"), "attributes": each} for each in objects]
 
 
 FORMS: Mapping[str, Objects] = {"objects": Objects(), "rows": Rows(), "envelope": Envelope()}

@@ -10,7 +10,7 @@ from orgos_env.domains.grammar.part import Pick, Slot, Term, Value
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.values.stated import Stated
-from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.grammar.wording.speech import SAME_AS, Speech
 from orgos_env.domains.model.domain import Link, Operation, Table, Verb
 from orgos_env.domains.model.wording import SUBJECT, Wording
 
@@ -40,10 +40,15 @@ class Arguments:
 
     @classmethod
     def draw(
-        cls, scene: Scene, operation: Operation, ids: Sequence[str | None] = (None,), plain: bool = False
+        cls,
+        scene: Scene,
+        operation: Operation,
+        ids: Sequence[str | None] = (None,),
+        plain: bool = False,
+        wording: Wording | None = None,
     ) -> Self:
         """For the records with these ids. All but one or two of the values are simply stated."""
-        draw, takes, wording = scene.draw, operation.takes, scene.wording(operation.says)
+        draw, takes, wording = scene.draw, operation.takes, wording or scene.wording(operation.says)
         table = operation.table if isinstance(operation, Verb) else None
         alone = isinstance(operation, Verb) and not operation.sets and not takes.keys() - operation.optional
         names = [
@@ -105,12 +110,18 @@ class Arguments:
         text = self.wording.fill(self._inline(), word)
         for name, term in self.terms.items():
             if name not in said and self.operation.takes[name].graded and (phrase := term.words(speech)):
+                what = argument_name(self.operation, name)
+                if phrase.startswith(SAME_AS):
+                    speech.add(
+                        f"{speech.pick('Use', 'Go with', 'Take')} the same {what} as {phrase.removeprefix(SAME_AS)}."
+                    )
+                    continue
                 frame = speech.pick(
                     "For the {}, use {}.",
                     "The {} should be {}.",
                     "Make the {} {}." if term.inline else "As the {}, use {}.",
                 )
-                speech.add(frame.format(argument_name(self.operation, name), phrase))
+                speech.add(frame.format(what, phrase))
         return text
 
     def solve(self, desk: Desk, table: Table | None = None, record_id: str | None = None) -> Calls[Subject]:

@@ -147,11 +147,18 @@ class _Composer:
         elif guessable:
             wanted = [self.scene.among([kind for kind in kinds if kind.guessable])]
         else:
-            wanted = draw.sample(kinds, min(draw.choice((1, 1, 2)), len(kinds)))
+            wanted = draw.sample(kinds, min(1 + (rung > 2 and draw.chance(0.35)), len(kinds)))
         if issubclass(wanted[0], Clause):
             return wanted[0], []
         hosts = [kind for kind in Clause.kinds if kind.weights[rung] and all(map(kind.hosts, wanted))]
         hosts = [kind for kind in hosts if kind.name not in self.level.without]
+        if task in GUESSED_TASKS and not guessable and all(kind.guessable for kind in wanted):
+            # The odds grow long over several records, or with a second part.
+            if several := [kind for kind in hosts if kind.sweeps]:
+                hosts = several
+            else:
+                wanted.append(self.scene.among([kind for kind in kinds if not kind.guessable]))
+                hosts = [kind for kind in hosts if kind.hosts(wanted[-1])]
         if not hosts:
             raise Misfit
         return weighted(draw, hosts, [kind.weights[rung] for kind in hosts]), wanted
@@ -162,13 +169,14 @@ class _Composer:
         """Draw one more clause. The first tries hold out for one that keeps pace with the calls to be made."""
         fewest, most = self.level.calls
         last = step + 1 >= count
-        pace, room = (
-            fewest * min((step + 1) / count, 1),
-            most - min(2, most // count) * max(count - step - 1, 0),
-        )
+        working = count - any(
+            issubclass(kind, Clause) for kind in self.scene.followers
+        )  # That one makes no call.
+        pace = fewest * min((step + 1) / max(working, 1), 1)
+        room = most - min(2, most // count) * max(working - step - 1, 0)
         seeking = self.scene.transfer and self.scene.rung > 1 and not any(map(reserved, self.scene.shapes))
         # One that falls short will do if a further clause can make up for it.
-        firm = reports or step + 1 >= self.level.clauses[1]
+        firm = reports or step + 1 + count - working >= self.level.clauses[1]
         tries, short = _CLAUSE_TRIES * (3 if seeking else 1), 0
         for attempt in range(tries):
             scene = self.scene.fork(step, wanted if host else ())
@@ -184,7 +192,7 @@ class _Composer:
                 trial = run(scene, self.salt)
                 short += trial.calls < pace
                 if trial.calls <= room and (
-                    trial.calls >= pace or (not firm and (seeking or short > _SHORT_TRIES))
+                    trial.calls >= pace or (not firm and (seeking or short > _SHORT_TRIES * (count > 1)))
                 ):
                     # Drawing a clause changes the world, so the last must leave all the others sound.
                     self._accept(scene, weigh(scene, trial, 0 if last else step))

@@ -1,5 +1,6 @@
 """Records described by conditions on their fields, and by a link to a record that is picked in turn."""
 
+import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -116,7 +117,9 @@ class Description:
                 "{}", anchor
             )
             tail = tail.replace("that is ", "that are ", many).replace("that has ", "that have ", many)
-        return f"{determiner} {head} {tail}".strip()
+        # A relative clause must come last.
+        parts = re.split(r" (?=that (?:is|are|has|have) )", head, maxsplit=1)
+        return " ".join([determiner, parts[0], tail, *parts[1:]]).strip()
 
     def solve(self, desk: Desk) -> Calls[list[Condition]]:
         conditions = [condition for condition in self.conditions if desk.heeds(condition)]

@@ -141,10 +141,11 @@ class Value(Term):
 
 
 class Clause(Part):
-    """One thing that a request asks for."""
+    """One thing that a request asks for. It `reports` an answer, or else writes, to several records if it `sweeps`."""
 
     kinds: ClassVar[list[type[Clause]]] = []
     reports: ClassVar[bool] = False
+    sweeps: ClassVar[bool] = False
 
     @classmethod
     def fits(cls, scene: Scene, reports: bool) -> bool:

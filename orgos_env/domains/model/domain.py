@@ -128,6 +128,15 @@ class Verb(Operation):
     def changes(self) -> frozenset[Field]:
         return frozenset([*self.sets, *(self.table.fields[name] for name in self.takes)])
 
+    @cached_property
+    def graded(self) -> Sequence[Field]:
+        """The graded fields that it gives a value, in their table's order."""
+        return [
+            each
+            for each in self.table.fields.values()
+            if each.graded and (self.creates or each in self.changes)
+        ]
+
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Lookup(Operation):
@@ -158,7 +167,7 @@ class Domain:
     @cached_property
     def requestable(self) -> Sequence[Verb]:
         """The verbs that change something graded."""
-        return [verb for verb in self.verbs if verb.creates or any(each.graded for each in verb.changes)]
+        return [verb for verb in self.verbs if verb.creates or verb.graded]
 
     @cached_property
     def prefixes(self) -> Mapping[type, str]:

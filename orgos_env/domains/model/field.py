@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 from orgos_env.core import Draw
@@ -13,6 +13,7 @@ from orgos_env.domains.model.style import Style
 _TRIMMINGS = re.compile(r"^(?:the|an?) ")
 
 
+@lru_cache(maxsize=1024)
 def fold(text: str) -> str:
     """A phrase without what does not change its meaning: letter case, spacing, quotes, a leading article."""
     return _TRIMMINGS.sub("", " ".join(text.casefold().replace("_", " ").split()).strip("\"'“”‘’. "))  # noqa: RUF001

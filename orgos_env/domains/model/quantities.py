@@ -66,7 +66,9 @@ class Quantity(Field):
 
     def figure(self, value: float) -> str:
         number = value / self.scale
-        return f"{number:{',' * (abs(number) >= 10_000)}.8f}".rstrip("0").rstrip(".")
+        return f"{number:{',' * (max(abs(number), self.pool[-1] / self.scale) >= 10_000)}.8f}".rstrip(
+            "0"
+        ).rstrip(".")
 
     def speak(self, value: float, today: int) -> str:
         unit = self.spec.unit

@@ -33,7 +33,7 @@ def write(plan: Plan, ledger: Ledger, verb: Verb, record_id: str | None, values:
     before = ledger.world.get(verb.table.kind, record_id)
     early = [goal for goal in plan.goals if goal.after and not holds(plan, ledger, goal.after)]
     after = effects.write(ledger.world, verb, record_id, values, plan.today)
-    changed = [f for f in verb.changes if f.graded and f.meaning(before[f.at]) != f.meaning(after[f.at])]
+    changed = [f for f in verb.graded if f.meaning(before[f.at]) != f.meaning(after[f.at])]
     for goal in plan.goals:
         if goal.record == after[0] and not goal.verb.creates and not goal.values.keys().isdisjoint(changed):
             _judge_grounds(ledger, goal, goal in early)

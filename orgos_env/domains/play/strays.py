@@ -62,6 +62,6 @@ def stray(request: Request, draw: Draw) -> Stray | None:
                 if field.graded or name not in verb.optional
             }
             after = effects.write(world.fork(), verb, record[0], values, _ANY_DAY)
-            if any(f.graded and f.meaning(after[f.at]) != f.meaning(record[f.at]) for f in verb.changes):
+            if any(f.meaning(after[f.at]) != f.meaning(record[f.at]) for f in verb.graded):
                 return Stray(verb, record[0], values)
     return None

@@ -23,6 +23,7 @@ class Sweep(Clause):
     name = "sweep"
     weights = (0, 0, 1.2, 1.5, 2, 2.5)
     leads = "sweep"
+    sweeps = True
 
     verb: Verb
     records: Group

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.program import Weight
-from orgos_env.domains.grammar.solving.rehearsal import Rehearsal
+from orgos_env.domains.grammar.solving.rehearsal import Rehearsal, Strayed
 
 _RESERVED_SHARE = 5
 
@@ -36,7 +36,7 @@ def run(scene: Scene, salt: int) -> Trial:
     level, rehearsal = scene.level, Rehearsal(scene.domain, scene.program, scene.world, salt)
     weighty, starts = {weight.step for weight in scene.weights}, {}
     for step in range(len(scene.program.clauses)):
-        start = rehearsal.fork(()) if step in weighty else None
+        start = rehearsal.fork() if step in weighty else None
         blocked, goals = rehearsal.blocked, rehearsal.goals
         outcome = rehearsal.play(step)
         if (rehearsal.blocked is not blocked) != (step == scene.blocked):
@@ -53,12 +53,14 @@ def run(scene: Scene, salt: int) -> Trial:
 
 def weigh(scene: Scene, trial: Trial, first_step: int = 0) -> Trial:
     """Run the clauses from `first_step` on without each of their pieces, which must all matter."""
-    decisive = []
+    decisive, expected = [], {goal.record for goal in trial.rehearsal.goals}
     for weight in scene.weights:
         if weight.step >= first_step and weight.step in trial.starts:
             start, outcome = trial.starts[weight.step]
             try:
-                differs = start.fork((weight.node,)).play(weight.step) != outcome
+                differs = start.fork((weight.node,), expected).play(weight.step) != outcome
+            except Strayed:
+                differs = True
             except Misfit:  # Without it, several records fit, or none does.
                 continue
             if differs:

@@ -1,5 +1,6 @@
 """What a clause requires of the record that it is about."""
 
+from functools import cache
 from typing import NamedTuple
 
 from orgos_env.domains.grammar.condition import Condition
@@ -26,6 +27,7 @@ class Need(NamedTuple):
     plain: bool = False
 
 
+@cache
 def ready_for(verb: Verb) -> tuple[Condition, ...]:
     """What is true of a record that a verb works on and changes."""
     allowed = [

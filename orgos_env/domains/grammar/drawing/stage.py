@@ -49,10 +49,15 @@ class Stage:
 
     def take(self, need: Need, *conditions: Condition) -> Record:
         """Hold a record that nothing relies on yet, and make it fit."""
-        free = [record for record in self.world.all(need.table.kind) if record[0] not in self.held]
-        if not free:
-            raise Misfit
-        record = self.draw.choice(matching(free, need.conditions) or free)
+        rows, held = [*self.world.all(need.table.kind)], self.held
+        for _ in range(_TRIES):  # This nearly always finds one, without a pass over the table.
+            if (record := self.draw.choice(rows))[0] not in held and matching([record], need.conditions):
+                break
+        else:
+            free = [record for record in rows if record[0] not in held]
+            if not free:
+                raise Misfit
+            record = self.draw.choice(free)
         self.held.add(record[0])
         return self.conform(need.table, record, (*need.conditions, *conditions))
 

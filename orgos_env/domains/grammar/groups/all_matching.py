@@ -13,6 +13,8 @@ from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Table
 
+_LONG_ODDS = 5
+
 
 @dataclass(eq=False)
 class AllMatching(Group):
@@ -25,7 +27,15 @@ class AllMatching(Group):
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
-        size = scene.draw.integer(*scene.level.members)
+        fewest, most = scene.level.members
+        judged = any(
+            kind.guessable for kind in scene.wanted
+        )  # Then each record halves the chance of a guess.
+        if any(
+            kind.leads == "policy" and not kind.guessable for kind in scene.wanted
+        ):  # It takes more calls for each.
+            most = max(min(most, scene.level.calls[1] // 3), fewest)
+        size = scene.draw.integer(max(fewest, min(_LONG_ODDS, most)) if judged else fewest, most)
         long = scene.level.paging and need.table.rows > 20 and scene.draw.chance(0.5)
         description, members = Description.draw(scene, need, size, long)
         description.surround(scene, need, members)

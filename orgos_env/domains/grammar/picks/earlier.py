@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.condition import Misfit, matching
+from orgos_env.domains.grammar.drawing.need import Need, ready_for
 from orgos_env.domains.grammar.drawing.scene import Export, Scene
 from orgos_env.domains.grammar.part import Pick
 from orgos_env.domains.grammar.program import Subject
@@ -15,7 +15,12 @@ from orgos_env.domains.model.domain import Link, Table, Verb
 
 
 def _exports(scene: Scene, need: Need) -> list[Export]:
-    return [each for each in scene.exports if each.table is need.table and not (each.made and need.existing)]
+    fitting = [
+        each for each in scene.exports if each.table is need.table and not (each.made and need.existing)
+    ]
+    return [
+        each for each in fitting if matching([scene.later.get(each.table.kind, each.id)], need.conditions)
+    ]
 
 
 @dataclass(eq=False)
@@ -33,9 +38,10 @@ class Earlier(Pick):
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
         tables = [field.to for field in verb.takes.values() if isinstance(field, Link)]
-        return any(
-            each.table in tables or (each.table is verb.table and not verb.creates) for each in scene.exports
+        needs = [Need(table) for table in tables] + [Need(verb.table, 0, ready_for(verb))] * (
+            not verb.creates
         )
+        return any(_exports(scene, need) for need in needs)
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:

@@ -42,10 +42,8 @@ class TellLookups(Clause):
     @classmethod
     def draw(cls, scene: Scene) -> Self:
         lookup = scene.among(_numeric(scene))
-        calls = [
-            Arguments.draw(scene, lookup, plain=True)
-            for _ in range(scene.draw.integer(2, 3 if scene.rung else 2))
-        ]
+        wording, count = scene.wording(lookup.says), 3 if scene.roundabout else scene.draw.integer(2, 3)
+        calls = [Arguments.draw(scene, lookup, plain=True, wording=wording) for _ in range(count)]
         distinct = {ascii(sorted((name, term.value) for name, term in each.terms.items())) for each in calls}
         if len(distinct) < len(calls) or not all(each.complete() for each in calls):
             raise Misfit

@@ -37,6 +37,10 @@ class Goal:
     step: int
 
 
+class Strayed(Exception):
+    """With a piece ignored, a clause has changed a record that it otherwise leaves alone."""
+
+
 class Rehearsal(Desk):
     """It makes no calls, but counts them. It raises `Misfit` where a request would have two meanings.
 
@@ -45,6 +49,7 @@ class Rehearsal(Desk):
         odds: The chance of guessing all that only the handbook and the requester can tell.
         taboo: What it would be to change each of some records.
         derived: The values that the request does not state.
+        expected: With something ignored, the ids of the records that would otherwise be changed.
         paged: The positions of the clauses that turned a page.
     """
 
@@ -57,13 +62,18 @@ class Rehearsal(Desk):
         self.derived: tuple[tuple[Field, Any], ...] = ()
         self.paged: frozenset[int] = frozenset()
         self.odds = 1.0
+        self.expected: Collection[str] = ()
         self._changed: tuple[tuple[Table, Record | None, Record], ...] = ()
         self._written: frozenset[tuple[str, Field]] = frozenset()
 
-    def fork(self, ignored: Collection[object]) -> Self:
+    def fork(self, ignored: Collection[object] = (), expected: Collection[str] = ()) -> Self:
         twin = object.__new__(type(self))
         twin.__dict__.update(
-            self.__dict__, ignored=ignored, world=self.world.fork(), results=dict(self.results)
+            self.__dict__,
+            ignored=ignored,
+            expected=expected,
+            world=self.world.fork(),
+            results=dict(self.results),
         )
         twin._listed, twin._read = dict(self._listed), dict(self._read)
         twin._pages = {} if ignored else dict(self._pages)
@@ -132,12 +142,8 @@ class Rehearsal(Desk):
         table, world = verb.table, self.world
         before = world.get(table.kind, subject.id) if subject.id else None
         after = effects.write(world, verb, subject.id, subject.values, 800_000)
-        touched = verb.changes.difference(
-            [table.fields[name] for name in verb.optional - subject.values.keys()]
-        )
-        values = {
-            f: after[f.at] for f in table.fields.values() if f.graded and (verb.creates or f in touched)
-        }
+        left_out = () if verb.creates else verb.optional - subject.values.keys()
+        values = {field: after[field.at] for field in verb.graded if field.name not in left_out}
         if before is not None:
             written = {(after[0], field) for field in values}
             self._insist(self._written.isdisjoint(written))
@@ -147,6 +153,8 @@ class Rehearsal(Desk):
             ):
                 self._insist(False)
                 return str(after[0])
+        if self.ignored and after[0] not in self.expected:
+            raise Strayed
         self._changed += ((table, before, after),)
         required = self.goals[-1] if first and self.goals else None
         self.goals += (Goal(verb, subject, after[0], values, self.basis, required, self.step),)

@@ -9,7 +9,7 @@ from orgos_env.domains.grammar.part import Slot, Value
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.values.reading import Reading, convert, sources
-from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.grammar.wording.speech import SAME_AS, Speech
 from orgos_env.domains.model.field import Field
 
 
@@ -33,7 +33,7 @@ class Copied(Value):
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:
         source = self.reading.source
         if source and self.reading.field.title == self.field.title:
-            return f"the same as for {source.words(speech)}"
+            return SAME_AS + source.words(speech)
         return self.reading.words(speech)
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:

@@ -1,5 +1,6 @@
 """A value that a table in the handbook sets."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -19,11 +20,15 @@ from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Facet, Verb
 from orgos_env.domains.model.english import owning
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Day, Quantity
+from orgos_env.domains.model.quantities import Day, Money, Quantity
 from orgos_env.domains.model.several import Tags
 from orgos_env.domains.model.words import Choice, Flag
 
 _MOST_ROWS = 7
+_FACT = re.compile(
+    r"\b(weight|height|length|area|age|year|reading|result|score|rating|mileage|temperature|species|count)\b"
+)
+_SET_UNITS = ("%", "percent", "minutes", "hours", "days", "weeks", "months", "points", "GB", "GiB")
 
 
 def _keys(verb: Verb) -> list[Facet]:
@@ -85,6 +90,10 @@ class Tabled(Value):
     def fits(cls, scene: Scene, slot: Slot) -> bool:
         verb, field = slot.operation, slot.field
         settled = isinstance(field, Choice | Quantity | Tags) and not isinstance(field, Day)
+        # A handbook can set a price or a priority, but not what something weighs.
+        settled &= not _FACT.search(field.says) and (
+            isinstance(field, Money) or field.spec.unit in (None, *_SET_UNITS)
+        )
         required = field.name not in verb.optional
         return isinstance(verb, Verb) and slot.droppable and settled and required and cls.suits(scene, verb)
 

@@ -132,7 +132,7 @@ def described(
         first = modifier.partition(" ")[0]
         if last == first and first in ("marked", "that"):
             modifier = modifier.removeprefix(f"{first} ")
-        joined = last == first or (last and first in ("marked", "not", "that", "whose"))
+        joined = last == first or (last and first in ("marked", "not", "whose"))
         words += f" and {modifier.removeprefix('with ' * (last == first))}" if joined else f" {modifier}"
         last = first
     return words

@@ -14,6 +14,7 @@ from orgos_env.domains.model.wording import NO_PREPOSITION
 from orgos_env.domains.model.words import Flag, Note, Text
 from orgos_env.engine.data.world import World
 
+SAME_AS = "the same as "
 _SOON = {1: "tomorrow", 7: "a week from today", 14: "two weeks from today", 21: "three weeks from today"}
 _SOON |= {days: f"{word} days from today" for days, word in enumerate(("two", "three", "four", "five"), 2)}
 
