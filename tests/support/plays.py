@@ -8,7 +8,7 @@ from tool_envs import call_tool, factory
 from tool_envs.chat import open_episode
 from tool_envs.evaluation.plan import EvaluationPlan
 
-SIMULATORS = {"orgos": ["ticket_triage", "onboarding"]}
+SIMULATORS = {"orgos": ["ticket_triage", "onboarding"], "hotel": ["act", "chain"]}
 """The tasks that each framework plays. The first is solved, and the second is bungled."""
 
 

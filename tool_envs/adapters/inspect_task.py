@@ -42,6 +42,10 @@ def orgos(
     return Task(samples, solver=play(env), scorer=grade(env))
 
 
+# Inspect puts the package's name before a task's only if it lies in site-packages, so not in an editable install.
+task(name="tool_envs/orgos")(orgos)
+
+
 def _sample(factory: Factory, key: EpisodeKey) -> Sample:
     *system, user = open_episode(factory(), key)
     opening = [ChatMessageSystem(content=each["content"]) for each in system]

@@ -19,7 +19,6 @@ from tool_envs.records import (
 from tool_envs.statistics import summarize
 
 _LOCK = ".orgos-mcp.lock"
-_OPTIONS = {"protocol": "mcp"}
 
 
 class TrialStore:
@@ -46,17 +45,22 @@ class TrialStore:
 
     def _join(self, record: EpisodeRecord) -> None:
         """Raise unless the folder is free, or holds this agent's trials of the same simulators."""
-        path = self._folder / layout.SETTINGS
+        path, name = self._folder / layout.SETTINGS, record.env
         check_free(self._folder, resume=path.exists())
-        settings = Settings(policy=self._policy, revisions={record.env: record.revision}, options=_OPTIONS)
-        stored = read_json(path, Settings) if path.exists() else settings
-        if (stored.policy, stored.options) != (self._policy, _OPTIONS):
-            raise UsageError(
-                f"{self._folder} holds another evaluation, of {stored.policy}. Choose another --out."
-            )
-        if stored.revisions.get(record.env, record.revision) != record.revision:
-            raise UsageError(f"{self._folder} holds another revision of {record.env}. Choose another --out.")
-        write_json(path, settings.model_copy(update={"revisions": stored.revisions | settings.revisions}))
+        new = Settings(policy=self._policy, revisions={}, options={"protocol": "mcp"})
+        stored = read_json(path, Settings) if path.exists() else new
+        if (stored.policy, stored.options) != (new.policy, new.options):
+            raise self._taken(f"evaluation, of {stored.policy}")
+        version = stored.revisions.get(name), stored.digests.get(name)
+        if name in stored.revisions and version != (record.revision, record.digest):
+            raise self._taken(f"version of {name}")
+        stored.revisions[name] = record.revision
+        if record.digest:
+            stored.digests[name] = record.digest
+        write_json(path, stored)
+
+    def _taken(self, what: str) -> UsageError:
+        return UsageError(f"{self._folder} holds another {what}. Choose another --out.")
 
     def _with(self, record: EpisodeRecord, records: list[EpisodeRecord]) -> list[EpisodeRecord]:
         trials = [each for each in records if each.key == record.key]

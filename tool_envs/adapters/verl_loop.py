@@ -1,15 +1,17 @@
 """An agent loop for verl, and the rows that it plays."""
 
+from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from verl.experimental.agent_loop.tool_agent_loop import AgentState, ToolAgentLoop
 from verl.tools.schemas import OpenAIFunctionToolSchema, ToolResponse
 
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.adapters.episodes import measures, sources_of
 from tool_envs.datasets import make_dataset
 from tool_envs.errors import UsageError
-from tool_envs.sampling import EnvMix
+from tool_envs.sampling import DifficultyMix, EnvMix
 from tool_envs.tools import call_tool, factory, tool_schemas
 
 if TYPE_CHECKING:
@@ -18,9 +20,18 @@ if TYPE_CHECKING:
 __all__ = ["EpisodeLoop", "make_rows"]
 
 
-def make_rows(env: EnvMix, size: int, **options: Any) -> "Dataset":
-    """The rows of `make_dataset`, which takes the same arguments, in verl's columns. Name simulators in text."""
-    sources, dataset = sources_of(env), make_dataset(env, size, **options)
+def make_rows(
+    env: EnvMix,
+    size: int,
+    *,
+    tasks: Iterable[str] | None = None,
+    difficulty: DifficultyMix = DEFAULT_DIFFICULTY,
+    split: str = DEFAULT_SPLIT,
+    seed: int = 0,
+) -> "Dataset":
+    """The rows that `make_dataset` gives for these arguments, in verl's columns. Name the simulators in text."""
+    sources = sources_of(env)
+    dataset = make_dataset(env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
 
     def convert(row: dict[str, Any], index: int) -> dict[str, Any]:
         episode = {name: value for name, value in row.items() if name not in ("prompt", "environment")}

@@ -44,7 +44,6 @@ def test_inspect_eval_gets_the_results_and_the_scores_of_direct_calls(env):
     assert means["score"] == pytest.approx(sum(play.reward for play in plays) / 2)
     sent = [tool["function"] for tool in server.requests[0]["tools"]]
     assert [each["name"] for each in sent] == [each["function"]["name"] for each in tool_schemas(env)]
-    print(sent)
 
 
 def test_unreadable_calls_cost_a_step_and_a_sample_that_a_limit_cuts_short_is_scored():

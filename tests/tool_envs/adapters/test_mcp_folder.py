@@ -67,3 +67,14 @@ def test_a_file_that_no_evaluation_wrote_is_not_overwritten(tmp_path):
     with pytest.raises(UsageError, match="is a file"):
         Session(tmp_path / "episodes.jsonl")
     assert (tmp_path / "episodes.jsonl").read_text() == "my notes\n"
+
+
+def test_a_folder_takes_one_version_of_a_simulator(tmp_path):
+    Session(tmp_path)
+    settings = tmp_path / "settings.json"
+    for change in {"revisions": {"lockers": 99}}, {"digests": {"lockers": "edited"}}:
+        was = settings.read_text()
+        settings.write_text(json.dumps(json.loads(was) | change))
+        with pytest.raises(UsageError, match="another version of lockers"):
+            Session(tmp_path)
+        settings.write_text(was)
