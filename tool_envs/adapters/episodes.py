@@ -12,7 +12,7 @@ from tool_envs.tools import Factory, ToolEnv, call_tool, suite
 
 def sources_of(env: EnvMix) -> dict[str, str]:
     """By simulator name, a text from which `factory` finds that simulator in any process and any folder."""
-    sources = {}
+    sources: dict[str, str] = {}
     for entry in weights_of("simulator", env):
         if not isinstance(entry, str):
             raise UsageError(
