@@ -31,6 +31,7 @@ PUBLIC_MODULES = (
     "orgos_env.trial_audit",
     "orgos_env.workload",
     "tool_envs",
+    "tool_envs.adapters.inspect_task",
     "tool_envs.cli",
     "tool_envs.data",
     "tool_envs.evaluation",

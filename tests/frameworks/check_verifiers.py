@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.fake_openai import serving
-from tests.support.plays import SIMULATORS, chat_model, plays_of
+from tests.support.plays import SIMULATORS, chat_model, plays_of, reply
 from tool_envs import tool_schemas
 
 BIN = Path(sys.executable).parent
@@ -58,3 +58,12 @@ def test_vf_eval_gets_the_results_and_the_scores_of_direct_calls(env, tmp_path):
 def outcome(trace):
     results = [node["message"]["content"] for node in trace["nodes"] if node["message"]["role"] == "tool"]
     return trace["task"]["data"]["prompt"], results, trace["rewards"]["reward"]["score"]
+
+
+def test_a_users_own_simulator_is_scored_even_if_the_model_calls_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2] / "examples"))
+    with serving(then=lambda request: reply(request, ())) as server:
+        run = vf_eval(tmp_path, server, "--env.taskset.simulator", "shop:ShopEnv")
+    [trace] = json.loads((run / "traces.jsonl").read_text())["traces"]
+    assert outcome(trace)[1:] == ([], 0)
+    assert server.requests[0]["tools"] == tool_schemas("examples.shop:ShopEnv")

@@ -61,15 +61,19 @@ def chat_model(plays):
             play for play in plays if any(message.get("content") == play.briefing for message in messages)
         ]
         turn = sum(message["role"] == "assistant" for message in messages)
-        calls = play.turns[turn] if turn < len(play.turns) else ()
-        usage = USAGE | {"total_tokens": sum(USAGE.values())}
-        reply = completion(None if calls else "Done.", calls, "tool_calls" if calls else "stop", usage)
-        for call in reply.body["choices"][0]["message"].get("tool_calls", ()):
-            call["id"] += f"-{turn}"
-        reply.body.update(id=f"reply-{turn}", object="chat.completion", created=0, model=request["model"])
-        return streamed(reply) if request.get("stream") else reply
+        return reply(request, play.turns[turn] if turn < len(play.turns) else ())
 
     return answer
+
+
+def reply(request, calls):
+    """A completion with every key that a strict client expects, streamed if the request asks for that."""
+    usage, turn = USAGE | {"total_tokens": sum(USAGE.values())}, len(request["messages"])
+    answer = completion(None if calls else "Done.", calls, "tool_calls" if calls else "stop", usage)
+    for call in answer.body["choices"][0]["message"].get("tool_calls", ()):
+        call["id"] += f"-{turn}"
+    answer.body.update(id=f"reply-{turn}", object="chat.completion", created=0, model=request["model"])
+    return streamed(answer) if request.get("stream") else answer
 
 
 def in_strict_form(schemas):

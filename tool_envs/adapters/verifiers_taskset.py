@@ -88,7 +88,8 @@ class OrgOSTasksetConfig(vf.TasksetConfig):
     episodes: int = 1
     """Episodes per task."""
     tasks: list[str] | None = None
-    difficulty: str = DEFAULT_DIFFICULTY
+    difficulty: str | None = None
+    """By default medium, or the nearest that the simulator has."""
     split: str = DEFAULT_SPLIT
     seed: int = 0
 
@@ -99,8 +100,10 @@ class OrgOSTaskset(vf.Taskset[EpisodeTask, OrgOSTasksetConfig]):
     def load(self) -> Iterator[EpisodeTask]:
         config = self.config
         sources = sources_of(config.simulator)
-        chosen = config.model_dump(include={"episodes", "tasks", "difficulty", "split", "seed"})
-        plan = EvaluationPlan(config.simulator, trials=1, **chosen)
+        chosen = config.model_dump(include={"episodes", "tasks", "split", "seed"})
+        plan = EvaluationPlan(
+            config.simulator, trials=1, difficulty=config.difficulty or DEFAULT_DIFFICULTY, **chosen
+        )
         for key, _ in plan:
             tools = plan.factories[key.env]()
             *system, user = open_episode(tools, key)

@@ -1,5 +1,7 @@
 """Inspect's own runner plays the task, against a stand-in for a model's server."""
 
+from importlib.metadata import entry_points
+
 import pytest
 from click.testing import CliRunner
 from inspect_ai import eval as run
@@ -44,6 +46,10 @@ def test_inspect_eval_gets_the_results_and_the_scores_of_direct_calls(env):
     assert means["score"] == pytest.approx(sum(play.reward for play in plays) / 2)
     sent = [tool["function"] for tool in server.requests[0]["tools"]]
     assert [each["name"] for each in sent] == [each["function"]["name"] for each in tool_schemas(env)]
+
+
+def test_inspect_finds_the_task_under_the_packages_name():
+    assert entry_points(group="inspect_ai")["tool_envs"].load().orgos is orgos
 
 
 def test_unreadable_calls_cost_a_step_and_a_sample_that_a_limit_cuts_short_is_scored():

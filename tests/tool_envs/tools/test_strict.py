@@ -40,7 +40,16 @@ def assert_strict(schema):
         assert_strict(part)
 
 
-@pytest.mark.parametrize("env", [*dict.fromkeys([*FACTORIES, *SIMULATORS]), LockerTools, WithHandWrittenTool])
+@pytest.mark.parametrize(
+    "env",
+    [
+        *dict.fromkeys([*FACTORIES, *SIMULATORS]),
+        "hotel.style3",
+        "examples.shop:ShopEnv",
+        LockerTools,
+        WithHandWrittenTool,
+    ],
+)
 def test_a_solution_in_strict_form_fits_the_schemas_and_gets_the_same_results(env):
     schemas = tool_schemas(env, strict=True)
     for schema in schemas:

@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import pytest
+
+from orgos_env.domains import write_starter
+from tool_envs import OrgOSTools, factory, suite
+from tool_envs.adapters.episodes import sources_of
+from tool_envs.errors import UsageError
+
+
+def test_each_source_finds_its_simulator_from_another_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_starter(Path("mine.toml"))
+    mix = {"orgos": 2, "mine.toml": 1, "hotel.style2": 1, "tests.support.lockers:LockerTools": 1}
+    names, sources = list(suite(list(mix))), sources_of(mix)
+    monkeypatch.chdir(tmp_path.parent)
+    assert [factory(sources[name]).env_class.simulator.name for name in names] == names
+
+
+def test_a_set_is_named_by_its_members():
+    assert sources_of("suite") == {name: name for name in suite()}
+
+
+def test_a_class_cannot_be_sent_to_other_processes():
+    with pytest.raises(UsageError, match="in text"):
+        sources_of(OrgOSTools)
