@@ -84,7 +84,7 @@ def play(env: EnvMix) -> Solver:
 
 @scorer(metrics={"*": [mean(), stderr()]})
 def grade(env: EnvMix) -> Scorer:
-    """It replays the calls, so it also scores a sample that a limit cut short, or one in a stored log."""
+    """It replays the calls, so it also scores a sample that a limit cut short."""
     factories = factories_of(env)
 
     async def score(state: TaskState, target: Target) -> Score:

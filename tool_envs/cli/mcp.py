@@ -17,8 +17,11 @@ _OUT = typer.Option(
 
 
 def mcp(
+    context: typer.Context,
     out: Annotated[Path, _OUT],
-    env: options.Env = "orgos",
+    env: Annotated[
+        str, typer.Option(help="A simulator's name, a domain file or package.module:Class.")
+    ] = "orgos",
     task: Annotated[str | None, typer.Option(help="A task's name. By default the seed picks one.")] = None,
     difficulty: options.DifficultyOption = DEFAULT_DIFFICULTY,
     split: options.Split = DEFAULT_SPLIT,
@@ -26,7 +29,7 @@ def mcp(
     name: Annotated[str, typer.Option(help="What to call the agent in the results.")] = "mcp",
 ) -> None:
     """Serve one episode to an MCP client, over standard input and output."""
-    tools = factory(env)()
+    tools, difficulty = factory(env)(), options.chosen_difficulty(context, difficulty)
     with user_options():
         tools.reset(seed=seed, task=task, difficulty=difficulty, split=split)
     require("tool_envs.adapters.mcp_server", "mcp").serve(tools, tools.env.episode.key, TrialStore(out, name))

@@ -33,7 +33,16 @@ def test_inspect_eval_gets_the_results_and_the_scores_of_direct_calls(env):
     plays = plays_of(env)
     with serving(then=chat_model(plays)) as server:
         arguments = ["-T", f"env={env}", "-T", f"tasks={','.join(SIMULATORS[env])}", "--epochs", "2"]
-        model = ["--model", MODEL, "--model-base-url", server.url, "--display", "none"]
+        model = [
+            "--model",
+            MODEL,
+            "--model-base-url",
+            server.url,
+            "--display",
+            "none",
+            "-M",
+            "strict_tools=false",
+        ]
         ran = CliRunner().invoke(inspect_command, ["eval", "tool_envs/orgos", *arguments, *model])
     assert ran.exit_code == 0, ran.output
     [log] = map(read_eval_log, list_eval_logs("logs"))
@@ -45,6 +54,7 @@ def test_inspect_eval_gets_the_results_and_the_scores_of_direct_calls(env):
     means = {score.name: score.metrics["mean"].value for score in log.results.scores}
     assert means["score"] == pytest.approx(sum(play.reward for play in plays) / 2)
     sent = [tool["function"] for tool in server.requests[0]["tools"]]
+    assert not any(each["strict"] for each in sent)
     assert [each["name"] for each in sent] == [each["function"]["name"] for each in tool_schemas(env)]
 
 
