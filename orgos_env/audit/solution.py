@@ -93,7 +93,8 @@ def variation(case: AuditedEpisode) -> Iterator[Check]:
     ):
         # The first write is put off, and not the second brought forward, which may depend on a read between.
         episode = case.splice(first, second + 1, [*calls[first + 1 : second + 1], calls[first]])
-        yield expect(episode, _perfect, f"Sending {calls[first].operation} after {calls[second].operation}")
+        check = expect(episode, _perfect, f"Sending {calls[first].operation} after {calls[second].operation}")
+        yield check._replace(problem=check.problem and f"{check.problem} Is a new record's id graded?")
     reworded = [_reworded(case, action) for action in calls]
     how = "other words" if case.simulator.case_sensitive else "other letter case and words"
     yield expect(case.splice(0, len(calls), reworded), _perfect, f"The solution in {how}")

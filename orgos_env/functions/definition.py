@@ -1,6 +1,7 @@
 """The simulator that some functions make, and how it and its parts reach another process."""
 
-import pkgutil
+import importlib
+import pickle
 import sys
 import uuid
 from collections.abc import Callable, Mapping, Sequence
@@ -8,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 from weakref import WeakValueDictionary
+
+from gymnasium.vector.utils import CloudpickleWrapper
 
 from orgos_env.core import Action, Bounds, Catalog, Simulator
 from orgos_env.functions.answer import SubmitAnswer
@@ -41,11 +44,17 @@ class Definition:
         _LIVING[self.token] = self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """As the module's variable if there is one, since goals are often lambdas."""
-        for name, value in list(getattr(sys.modules.get(self.module), "__dict__", {}).items()):
-            if isinstance(value, type) and vars(value).get("_definition") is self:
-                return _imported, (f"{self.module}:{name}",)
-        return _restored, tuple(getattr(self, name) for name in self.__dataclass_fields__)
+        """As a module's variable. Without one, or in a script or a notebook, the functions' code travels too."""
+        variables = list(getattr(sys.modules.get(self.module), "__dict__", {}).items())
+        names = [
+            name
+            for name, each in variables
+            if isinstance(each, type) and vars(each).get("_definition") is self
+        ]
+        if names and self.module != "__main__":
+            return _imported, (self.module, names[0])
+        members: Any = [getattr(self, name) for name in self.__dataclass_fields__]
+        return _restored, (self.token, names, pickle.dumps(CloudpickleWrapper(members)))
 
     @cached_property
     def simulator(self) -> Simulator:
@@ -53,14 +62,15 @@ class Definition:
         if not tools or len(tools) < len(self.functions):
             raise ValueError("A simulator needs one function or more, each with a name of its own.")
         trial = Catalog(tool.action_type("write", self._reduce_action) for tool in tools.values())
-        reads, questions = rehearse(self.pairs, tools, trial, self.difficulties)
+        reads, needs = rehearse(self.pairs, tools, trial, self.difficulties)
         types = [
             tool.action_type("read", self._reduce_action) if name in reads else trial[name]
             for name, tool in tools.items()
         ]
-        catalog = Catalog([*types, *[SubmitAnswer] * bool(questions)])
+        asks = any(SubmitAnswer.operation in operations for operations in needs.values())
+        catalog = Catalog([*types, SubmitAnswer] if asks else types)
         tasks = {
-            name: FunctionTask(name, pair, tools, catalog, partial(self._reduce_task, name))
+            name: FunctionTask(name, pair, tools, catalog, needs[name], partial(self._reduce_task, name))
             for name, pair in self.pairs.items()
         }
         simulator = _Simulator(
@@ -87,12 +97,17 @@ class _Simulator(Simulator):
         return getattr, (vars(self)["definition"], "simulator")
 
 
-def _imported(name: str) -> object:
-    return pkgutil.resolve_name(name)._definition
+def _imported(module: str, name: str) -> object:
+    return getattr(importlib.import_module(module), name)._definition
 
 
-def _restored(*fields: Any) -> Definition:
-    return _LIVING.get(fields[-1]) or Definition(*fields)
+def _restored(token: str, names: list[str], members: bytes) -> object:
+    if living := _LIVING.get(token):
+        return living
+    # A process that `multiprocessing` spawns has run the script itself, and has classes of its own from that.
+    if names and hasattr(getattr(sys.modules["__main__"], names[0], None), "_definition"):
+        return _imported("__main__", names[0])
+    return Definition(*pickle.loads(members).fn)
 
 
 def _action(definition: Definition, operation: str, arguments: dict[str, Any]) -> Action:

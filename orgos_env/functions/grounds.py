@@ -11,6 +11,7 @@ from orgos_env.functions.snapshot import ID, leaves
 from orgos_env.functions.wire import as_data
 
 _WORKED_OUT = re.compile(r"\d{4}-\d\d(-\d\d)?([T ]\d.*)?|\d\d?:\d\d(:\d\d)?|\W?\d[\d,]*\.\d+")
+_LONGEST_NAME = 3
 _OTHER_WORDS = "Other words."
 
 IsFree = Callable[[Action, str, Any], bool]
@@ -43,7 +44,8 @@ def _parts(plan: Plan, action: Action, name: str, value: object, is_free: IsFree
         return [value] if stored else []
     if is_free(action, name, _OTHER_WORDS):
         return []
-    return [value] if stored else re.findall(r"[^\W_]+", value)
+    # A name or an address may be put together from its parts, but nobody could guess a sentence.
+    return [value] if stored or len(value.split()) > _LONGEST_NAME else re.findall(r"[^\W_]+", value)
 
 
 def _mentions(text: str, value: str) -> bool:

@@ -1,39 +1,43 @@
 """Plausible arguments for a random call."""
 
-from collections.abc import Sequence
-from typing import Any
+import re
 
 from orgos_env.core import Action
 from orgos_env.core.action import TEXT_LIMIT
 from orgos_env.core.shape import shape_of
 from orgos_env.functions.snapshot import ID, leaves
-from orgos_env.functions.tool import Tools
 
+_FIELD = re.compile(r"[A-Za-z_]+")
 _LARGEST = 10**15
 
+Pools = dict[str, list[object]]
 
-def options(action_type: type[Action], tools: Tools, data: Sequence[Any]) -> dict[str, list[Any]]:
-    """For each argument, the values in some JSON data that stand under its name, or else all of its type."""
-    found = [(str(place[-1]) if place else "", value) for place, value in leaves(list(data))]
-    found += dict.fromkeys(
-        ("id", key) for place, _ in leaves(list(data)) for key in place if not key.isidentifier()
-    )
-    forms = tools[action_type.operation].forms if action_type.operation in tools else {}
+
+def by_name(data: object) -> Pools:
+    """The values in JSON data, by the key that they stand under. A key that is no name may be an id."""
+    found: dict[str, dict[object, None]] = {}
+    for place, value in leaves(data):
+        found.setdefault(place[-1] if place else "", {})[value] = None
+        found.setdefault("id", {}).update({key: None for key in place if not _FIELD.fullmatch(key)})
+    return {name: list(values) for name, values in found.items()}
+
+
+def options(action_type: type[Action], values: Pools) -> Pools:
+    """For each argument, the values that go by its name, or else all of its type."""
     pools = {}
     for name, field in action_type.model_fields.items():
-        kind, values, _ = shape_of(field.annotation)
-        fitting = [(key, value) for key, value in found if _fits(value, kind)]
-        named = [value for key, value in fitting if _alike(name, key)]
-        if not values and (pool := named or [value for _, value in fitting if name not in forms]):
-            pools[name] = list(dict.fromkeys(pool))
+        kind, listed, _ = shape_of(field.annotation)
+        alike = [name, name.removesuffix("s"), *["id"] * bool(ID.search(name))]
+        # An argument with an example, such as a date, takes no other text.
+        for keys in () if listed else (alike,) if field.examples else (alike, values):
+            if pool := [value for key in keys for value in values.get(key, ()) if _fits(value, kind)]:
+                pools[name] = list(dict.fromkeys(pool))
+                break
     return pools
 
 
 def _fits(value: object, kind: object) -> bool:
     if isinstance(value, str):
         return kind is str and 0 < len(value) <= TEXT_LIMIT
-    return type(value) in (int, kind) and kind in (int, float) and abs(value) < _LARGEST  # type: ignore[arg-type]
-
-
-def _alike(argument: str, field: str) -> bool:
-    return field in (argument, argument.removesuffix("s")) or (field == "id" and bool(ID.search(argument)))
+    is_number = isinstance(value, int | float) and type(value) in (int, kind) and abs(value) < _LARGEST
+    return is_number and kind in (int, float)

@@ -9,6 +9,7 @@ from typing import Any
 from orgos_env.core import Action, Refusal
 from orgos_env.functions.changes import Changes, Mark, changes
 from orgos_env.functions.goals import milestones, passes, places
+from orgos_env.functions.options import Pools, by_name
 from orgos_env.functions.problem import Problem
 from orgos_env.functions.snapshot import Place, leaves
 from orgos_env.functions.solving import Solution
@@ -46,6 +47,11 @@ class Plan:
     def stored(self) -> set[Any]:
         """The keys and the values of the state at the start, as JSON data."""
         return {each for place, value in leaves(as_data(self.start.snapshot)) for each in (*place, value)}
+
+    @cached_property
+    def values(self) -> Pools:
+        """For random calls: those in the state, before the work and after it."""
+        return by_name([as_data(world.snapshot) for world in (self.start, self.solution.worlds[-1])])
 
     def changes(self, world: World) -> Changes:
         return Counter() if world is self.start else changes(self.start.snapshot, world.snapshot, self.free)

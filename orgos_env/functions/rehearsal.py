@@ -3,19 +3,21 @@
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, product
+from types import CodeType, FunctionType
 from typing import NamedTuple
 
 from orgos_env.core import Catalog, EpisodeKey
 from orgos_env.core.sampling import sample_action
 from orgos_env.core.simulator import DEFAULT_SPLIT
+from orgos_env.functions.answer import SubmitAnswer
 from orgos_env.functions.changes import changes, place_name
 from orgos_env.functions.options import options
 from orgos_env.functions.pair import Pair, UncopyableState
 from orgos_env.functions.plan import Plan
 from orgos_env.functions.snapshot import snapshot
 from orgos_env.functions.tool import Tools
-from orgos_env.functions.wire import as_data
+from orgos_env.functions.wire import as_result
 
 _SEEDS = 3  # For each task and difficulty.
 
@@ -23,27 +25,41 @@ _SEEDS = 3  # For each task and difficulty.
 class Learnt(NamedTuple):
     reads: set[str]
     """The tools that were seen to return something, and never to change anything. Any other may write."""
-    questions: set[str]
-    """The tasks that may ask for an answer."""
+    needs: dict[str, set[str]]
+    """By task, the tools that solving it may take."""
 
 
 def rehearse(
     pairs: Mapping[str, Pair], tools: Tools, catalog: Catalog, difficulties: Sequence[str]
 ) -> Learnt:
-    used, writes, questions = set[str](), set[str](), set[str]()
-    for task, pair in pairs.items():
-        if inspect.signature(pair.solve).return_annotation not in (inspect.Signature.empty, None, "None"):
-            questions.add(task)
-        for key in (
-            EpisodeKey("", task, each, DEFAULT_SPLIT, n) for each in difficulties for n in range(_SEEDS)
-        ):
-            if plan := _checked(pair, key, tools, catalog):
-                used |= {
-                    call.action.operation for call in plan.solution.calls if call.result != {"result": None}
-                }
-                writes |= set(_writes(plan, key))
-                questions |= {task} if plan.answer is not None else set()
-    return Learnt(used - writes, questions)
+    shows, writes = set[str](), set[str]()
+    needs = {task: _names(pair.solve, set()) & tools.keys() for task, pair in pairs.items()}
+    for (task, pair), difficulty, seed in product(pairs.items(), difficulties, range(_SEEDS)):
+        key = EpisodeKey("", task, difficulty, DEFAULT_SPLIT, seed)
+        if plan := _checked(pair, key, tools, catalog):
+            shows |= {call.action.operation for call in plan.solution.calls if call.result != as_result(None)}
+            writes |= set(_writes(plan, key))
+            needs[task] |= {action.operation for action in plan.actions}
+        declared = inspect.signature(pair.solve).return_annotation not in (
+            inspect.Signature.empty,
+            None,
+            "None",
+        )
+        if declared or (plan and plan.answer is not None):
+            needs[task].add(SubmitAnswer.operation)
+    return Learnt(shows - writes, needs)
+
+
+def _names(code: object, seen: set[object]) -> set[str]:
+    """The names in a function and in those that it calls, for the tools that only a rare seed needs."""
+    if not isinstance(code, FunctionType | CodeType) or code in seen:
+        return set()
+    seen.add(code)
+    if isinstance(code, CodeType):
+        return set(code.co_names).union(*(_names(inner, seen) for inner in code.co_consts))
+    names = _names(code.__code__, seen)
+    called = [*map(code.__globals__.get, names), *inspect.getclosurevars(code).nonlocals.values()]
+    return names.union(*(_names(each, seen) for each in called))
 
 
 def _checked(pair: Pair, key: EpisodeKey, tools: Tools, catalog: Catalog) -> Plan | None:
@@ -85,9 +101,8 @@ def _writes(plan: Plan, key: EpisodeKey) -> Iterator[str]:
     for action, (before, after) in zip(plan.actions, pairwise(worlds), strict=True):
         if after.differs(before):
             yield action.operation
-    data = [as_data(plan.start.snapshot)]
     for action_type in dict.fromkeys(map(type, plan.actions)):
         with suppress(Exception):
-            other = sample_action(action_type, draw, options(action_type, plan.tools, data))
+            other = sample_action(action_type, draw, options(action_type, plan.values))
             if plan.after([other]).differs(plan.start):
                 yield other.operation

@@ -115,9 +115,7 @@ class FunctionState(State):
         return {}
 
     def options(self, action_type: type[Action]) -> Mapping[str, Sequence[Any]]:
-        return options(
-            action_type, self._plan.tools, [as_data(self._plan.given), *map(json.loads, self._results)]
-        )
+        return options(action_type, self._plan.values)
 
     def traps(self) -> Traps:
         return self._author.traps(self._key, self._plan)

@@ -17,10 +17,17 @@ from orgos_env.functions.traps import traps
 
 class FunctionTask(Task):
     def __init__(
-        self, name: str, pair: Pair, tools: Tools, catalog: Catalog, reduce: Callable[[], Any]
+        self,
+        name: str,
+        pair: Pair,
+        tools: Tools,
+        catalog: Catalog,
+        needs: Collection[str],
+        reduce: Callable[[], Any],
     ) -> None:
         self.name, self.__doc__ = name, pair.build.__doc__ or pair.solve.__doc__ or ""
-        self._pair, self._tools, self._catalog, self._reduce = pair, tools, catalog, reduce
+        self._pair, self._tools, self._catalog = pair, tools, catalog
+        self._needs, self._reduce = sorted(needs), reduce
 
     def __reduce__(self) -> Any:
         return self._reduce()
@@ -43,7 +50,7 @@ class FunctionTask(Task):
                 )
         if plan.answer is not None:
             answer_text(plan.answer)
-            if SubmitAnswer.operation not in self._catalog:
+            if SubmitAnswer.operation not in self._needs:
                 raise TypeError(
                     "solve returns an answer on few seeds. Give it a return type, such as `-> str`."
                 )
@@ -65,7 +72,7 @@ class FunctionTask(Task):
             yield SubmitAnswer(answer=answer_text(given.answer))
 
     def operations(self, difficulty: str) -> Collection[str]:
-        return list(self._catalog)
+        return self._needs
 
     def traps(self, key: EpisodeKey, plan: Plan) -> Traps:
         return traps(plan, self._catalog, key.draw().stream("traps"), partial(self._solves_alike, plan))

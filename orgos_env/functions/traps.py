@@ -29,9 +29,11 @@ def traps(plan: Plan, catalog: Catalog, draw: Draw, solves_alike: Callable[[Any]
     steps = zip(plan.actions, pairwise(plan.stages), strict=True)
     needed = [action for action, (before, after) in steps if before != after]
     damage = {action.operation: partial(_script, action) for action in _harmful(plan, catalog, draw)}
-    harmless: dict[Subject, str] = (
-        {} if damage else {"damage": "No call was found that changes anything else."}
-    )
+    absent = dict(_NOT_APPLICABLE)
+    if not damage:
+        absent["damage"] = "No call was found that changes anything else."
+    if not any(_has_lookalike(plan, action) for action in needed) and plan.answer is None:
+        absent["near_misses"] = "The state holds nothing else that a write could name."
     free = partial(_is_free, plan)
     sources = grounds.sources(plan, free)
     if plan.answer is not None:
@@ -45,8 +47,14 @@ def traps(plan: Plan, catalog: Catalog, draw: Draw, solves_alike: Callable[[Any]
         sources=sources,
         ground_all=True,
         untold=grounds.untold(plan, solves_alike),
-        not_applicable=_NOT_APPLICABLE | harmless,
+        not_applicable=absent,
     )
+
+
+def _has_lookalike(plan: Plan, action: Action) -> bool:
+    pools = options(type(action), plan.values)
+    used = {value for each in plan.actions if each.kind == "write" for _, value in grounds.sent(each)}
+    return any(set(pools.get(name, ())) - used for name, _ in grounds.sent(action))
 
 
 def _script(action: Action) -> Steps:
@@ -56,9 +64,8 @@ def _script(action: Action) -> Steps:
 def _harmful(plan: Plan, catalog: Catalog, draw: Draw) -> Iterator[Action]:
     """For each operation, a call that changes something else once the work is done."""
     done = plan.solution.worlds[-1]
-    data = [as_data(done.snapshot)]
     for action_type in (each for each in catalog.values() if each.kind == "write"):
-        pools = options(action_type, plan.tools, data)
+        pools = options(action_type, plan.values)
         for _ in range(_TRIES):
             action = sample_action(action_type, draw, pools)
             with suppress(Exception):  # The probe of random calls reports a function that crashes.
@@ -82,11 +89,11 @@ def _is_needed(plan: Plan, action: Action, writes: list[Action]) -> bool:
 
 
 def _is_free(plan: Plan, action: Action, name: str, value: Any) -> bool:
-    """Whether the user says so, or the work ends the same with the other value."""
+    """Whether the work ends the same with the other value, or the user says that their own goals allow it."""
     if isinstance(action, SubmitAnswer):
         return is_answer(str(value), plan.answer)
     argument, _, key = name.partition(".")
-    if any(is_free((action.operation, each), plan.free) for each in (argument, key)):
+    if plan.tests and any(is_free((action.operation, each), plan.free) for each in (argument, key)):
         return True
     if (at := _position(plan, action)) is None:
         return False

@@ -40,7 +40,8 @@ def wire_type(annotation: Any) -> Any:
         return wire_type(args[0])
     if isinstance(annotation, EnumType) or origin is Literal:
         values = tuple(as_data(value) for value in args or annotation if value is not None)
-        return Literal[values] if len(set(map(type, values))) == 1 else None
+        listed: Any = Literal[values] if len(set(map(type, values))) == 1 else None
+        return listed and (listed | None if None in args else listed)
     if origin in (Union, UnionType):
         kinds = {wire_type(arg) for arg in args if arg is not NoneType}
         kind = float if kinds == {int, float} else kinds.pop() if len(kinds) == 1 else None

@@ -14,6 +14,8 @@ from orgos_env.functions.snapshot import snapshot
 from orgos_env.functions.tool import Tool
 from orgos_env.functions.wire import as_result
 
+_ZONE = "Write times as the records do: with a time zone if they have one, and otherwise without."
+
 
 class Outcome(NamedTuple):
     world: "World"
@@ -60,6 +62,10 @@ class World:
         except (LookupError, ValueError) as error:
             code = "not_found" if isinstance(error, LookupError) else "refused"
             raise Refusal(code, swapped(_message(error), self.aliases)) from error
+        except TypeError as error:
+            if "offset-naive" in str(error):  # The type `datetime` lets both through.
+                raise Refusal("invalid_arguments", _ZONE) from error
+            raise
         world = World(state, self.aliases)
         return (self if self._pickled and world._pickled == self._pickled else world), value
 

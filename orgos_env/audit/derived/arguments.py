@@ -14,7 +14,7 @@ _VALUES = 2  # For each argument of each operation, so that a number is tried on
 _FURTHER = 8  # Further changes in an episode.
 _TRIES = 6  # Values for one place, of which the simulator may refuse some.
 _TARGETS = 2
-_ADVICE = " If that is right too, name the argument in `Traps.free`."
+_ADVICE = " If that is right too, name the argument in `Traps.free`, or in `free` of `from_functions`."
 
 
 def change_each(case: AuditedEpisode) -> Findings:

@@ -30,8 +30,8 @@ def coerce(action_type: type[Action], given: Mapping[str, Any]) -> dict[str, Any
     """The arguments under their declared names, with values of the declared shape, and without unset ones.
 
     An optional argument is unset if it is null, is empty, or is a word such as "None" (in a read, also "all").
-    The word counts as a value where it is one of the choices, or free text. So does an empty text or list
-    that replaces a default which is not empty. 0 and false are always values.
+    The word counts as a value where it is one of the choices or free text, or replaces a text's default. So does
+    an empty text or list that replaces a default which is not empty. 0 and false are always values.
     """
     declared, names = _declared(action_type)
     arguments: dict[str, Any] = {}
