@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from orgos_env.core import Action, Draw
+from orgos_env.core import Draw
 from orgos_env.functions.snapshot import leaves
 from orgos_env.functions.wire import as_data
 
@@ -13,14 +13,13 @@ _TOKEN = re.compile(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![.\d])[\d
 Aliases = Mapping[str, str]
 
 
-def extended(aliases: Aliases, action: Action, one: object, two: object) -> Aliases:
+def extended(aliases: Aliases, seed: int, one: object, two: object) -> Aliases:
     """With a stand-in for each id in which the snapshots of two tries of one call differ."""
     found, steady = dict(aliases), set(_tokens(two))
-    draw = Draw("aliases", action.operation, ascii(action.arguments()))
+    draw = Draw("aliases", seed, len(aliases))
     for token in (token for token in _tokens(one) if token not in steady):
         while token not in found:
-            # Digits fit in any letter case. The same call may be made twice, so the first may be taken.
-            alias = re.sub(r"\w", lambda _: str(draw.integer(1, 9)), token)
+            alias = re.sub(r"\w", lambda _: str(draw.integer(1, 9)), token)  # Digits fit in any letter case.
             found |= {} if alias in found.values() else {token: alias}
     return found
 

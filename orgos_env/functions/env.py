@@ -62,7 +62,7 @@ class _Made(type):
     """The class of the environment classes, through which they pickle."""
 
 
-def _env_class(definition: Definition) -> Any:
+def _env_class(definition: Definition) -> type[SimulatorEnv[Observation]]:
     if "env_class" not in vars(definition):
         members = {
             "__module__": definition.module,
@@ -72,7 +72,8 @@ def _env_class(definition: Definition) -> Any:
         }
         name = re.sub(r"[\W_]", "", definition.name.title())
         vars(definition)["env_class"] = _Made(f"{name}Env", (SimulatorEnv,), members)
-    return vars(definition)["env_class"]
+    made: type[SimulatorEnv[Observation]] = vars(definition)["env_class"]
+    return made
 
 
 def _reduce(cls: _Made) -> Any:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +19,25 @@ def places(changes: Changes) -> Counter[Place]:
 
 def touched(before: Changes, after: Changes) -> list[Place]:
     return list(places((after - before) + (before - after)))
+
+
+def is_sweeping(write: Collection[Place], solution: Collection[Place]) -> bool:
+    """Whether a write makes one of the solution's changes to more records than the solution does.
+
+    >>> is_sweeping([("orders", 7, "paid"), ("orders", 8, "paid")], [("orders", 7, "paid")])
+    True
+    """
+    made, usual = _patterns(write), _patterns(solution)
+    return any(made[pattern] > count for pattern, count in usual.items())
+
+
+def _patterns(found: Collection[Place]) -> Counter[Place]:
+    """Each place with a key left open that may be a record's. The last key of a long place is a field's."""
+    patterns: Counter[Place] = Counter()
+    for place in found:
+        for at in range(len(place) - (len(place) > 2)):
+            patterns[*place[:at], ..., *place[at + 1 :]] += 1
+    return patterns
 
 
 def milestones(actions: Sequence[Action], stages: Sequence[Changes]) -> dict[str, Changes]:

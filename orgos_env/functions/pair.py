@@ -49,7 +49,7 @@ class Pair:
         if not isinstance(problem, Problem):
             raise TypeError(f"build must return Problem(state, request), not {type(problem).__name__}.")
         try:
-            world = World(problem.state)
+            world = World(problem.state, key.seed, {})
             world.snapshot  # noqa: B018
         except Exception as error:
             raise UncopyableState(

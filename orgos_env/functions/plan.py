@@ -1,14 +1,14 @@
 """What is fixed once an episode is built: the problem, its solution, and what follows from the two."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from orgos_env.core import Action, Refusal
 from orgos_env.functions.changes import Changes, Mark, changes
-from orgos_env.functions.goals import milestones, passes, places
+from orgos_env.functions.goals import is_sweeping, milestones, passes, places
 from orgos_env.functions.options import Pools, by_name
 from orgos_env.functions.problem import Problem
 from orgos_env.functions.snapshot import Place, leaves
@@ -59,6 +59,9 @@ class Plan:
     def strays(self, made: Changes) -> list[Place]:
         """The changed places that the solution leaves alone, and the lists that have more new items than it adds."""
         return list(places(made) - self._allowed)
+
+    def is_sweeping(self, write: Collection[Place]) -> bool:
+        return is_sweeping(write, places(self.target))
 
     def is_done(self, made: Changes) -> bool:
         return Counter(change for change in made.elements() if change.place in self._allowed) == self.target

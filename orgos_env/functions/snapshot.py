@@ -3,7 +3,7 @@
 import pickle
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from datetime import date, time, timedelta
 from enum import Enum
 from functools import cache, cached_property
@@ -76,10 +76,12 @@ def _opened(thing: Any) -> Any:
         return round(thing, _PLACES) if thing == thing else "nan"
     if isinstance(thing, _VALUES):
         return thing
-    if isinstance(thing, Counter) or (isinstance(thing, defaultdict) and thing.default_factory):
-        # Merely looking a key up adds it.
-        blank = thing.default_factory() if isinstance(thing, defaultdict) else 0
-        return {key: item for key, item in thing.items() if item != blank}
+    if (
+        factory := int
+        if isinstance(thing, Counter)
+        else isinstance(thing, defaultdict) and thing.default_factory
+    ):
+        return {key: item for key, item in thing.items() if item != factory()}  # A look-up alone adds these.
     if isinstance(thing, Mapping):
         return dict(thing)
     if isinstance(thing, tuple):
@@ -88,23 +90,29 @@ def _opened(thing: Any) -> Any:
         return list(thing)
     if callable(thing) and hasattr(thing, "__qualname__"):
         return thing.__qualname__
+    kind: type = type(thing)
     if isinstance(thing, BaseModel):
         fields = vars(thing) | (thing.model_extra or {}) | (thing.__pydantic_private__ or {})
-    elif hasattr(thing, "__dict__") or _slots(type(thing)):
-        fields = {name: getattr(thing, name, None) for name in _slots(type(thing))}
+    elif hasattr(thing, "__dict__") or _slots(kind):
+        fields = {name: getattr(thing, name, None) for name in _slots(kind)}
         fields |= getattr(thing, "__dict__", {})
     else:
         return pickle.dumps(thing)
-    return {name: item for name, item in fields.items() if name not in _caches(type(thing))}
+    return {name: item for name, item in fields.items() if name not in _caches(kind)}
 
 
 @cache
-def _slots(kind: Hashable) -> list[str]:
-    bases = getattr(kind, "__mro__", ())
-    return [name for base in bases for name in vars(base).get("__slots__", ()) if not name.startswith("__")]
+def _slots(kind: type) -> list[str]:
+    return [
+        name for base in kind.__mro__ for name in vars(base).get("__slots__", ()) if not name.startswith("__")
+    ]
 
 
 @cache
-def _caches(kind: Hashable) -> set[str]:
-    bases = getattr(kind, "__mro__", ())
-    return {name for base in bases for name, item in vars(base).items() if isinstance(item, cached_property)}
+def _caches(kind: type) -> set[str]:
+    return {
+        name
+        for base in kind.__mro__
+        for name, item in vars(base).items()
+        if isinstance(item, cached_property)
+    }

@@ -75,10 +75,8 @@ class FunctionState(State):
         harmed = self._needless(tested) if tested else self._strays
         # The fields of one record count once.
         damage = tuple(dict.fromkeys(place_name(place[: max(2, len(place) - 1)]) for place in harmed))
-        progress, thrift = (
-            sum(goals.values()) / len(goals),
-            efficiency(self.steps, self._par, self.step_limit),
-        )
+        progress = sum(goals.values()) / len(goals)
+        thrift = efficiency(self.steps, self._par, self.step_limit)
         breakdown = {"completion": progress, "damage": float(len(damage)), "efficiency": thrift}
         return Grade(progress, 1 - _THRIFT * (1 - thrift), goals, breakdown, violations, damage)
 
@@ -86,14 +84,11 @@ class FunctionState(State):
         plan, made = self._plan, self._changes
         goals = {name: holds for name, holds in tested.items() if name not in plan.rules}
         if plan.answer is not None:
-            return goals | {
-                "the answer is right": bool(self._answer) and is_answer(self._answer, plan.answer)
-            }
-        if tested:
-            return goals
-        return {name: own <= made for name, own in plan.milestones.items()} | {
-            EVERY_CHANGE: plan.is_done(made)
-        }
+            goals["the answer is right"] = bool(self._answer) and is_answer(self._answer, plan.answer)
+        elif not tested:
+            goals = {name: own <= made for name, own in plan.milestones.items()}
+            goals[EVERY_CHANGE] = plan.is_done(made)
+        return goals
 
     def _needless(self, tested: dict[str, bool]) -> list[Place]:
         """The user's tests may allow other ways than the solution's. They excuse only the writes that they need."""
@@ -102,7 +97,8 @@ class FunctionState(State):
             if strays := [place for place in write.places if place in self._strays]:
                 others = (other.action for other in self._writes if other is not write)
                 without = self._plan.tested(self._plan.after(others))
-                if all(without[name] for name, holds in tested.items() if holds):
+                needed = any(holds and not without[name] for name, holds in tested.items())
+                if not needed or self._plan.is_sweeping(write.places):
                     found += strays
         return found
 

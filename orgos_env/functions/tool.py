@@ -99,9 +99,9 @@ class Tool:
             name: inspect.getattr_static(Action, name) for name in self._fields if hasattr(Action, name)
         }
         members |= {"operation": self.name, "kind": kind, "references": references, "choices": made.choices}
+        members["__reduce__"] = lambda action: reduce(action)
         for name, member in members.items():
             setattr(made, name, _Member(member) if name in self._fields else member)
-        made.__reduce_ex__ = lambda action, _: reduce(action)
         action_type: type[Action] = made
         return action_type
 

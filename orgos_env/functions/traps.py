@@ -32,8 +32,8 @@ def traps(plan: Plan, catalog: Catalog, draw: Draw, solves_alike: Callable[[Any]
     absent = dict(_NOT_APPLICABLE)
     if not damage:
         absent["damage"] = "No call was found that changes anything else."
-    if not any(_has_lookalike(plan, action) for action in needed) and plan.answer is None:
-        absent["near_misses"] = "The state holds nothing else that a write could name."
+    if not any(_has_lookalike(plan, action) for action in needed):
+        absent["near_misses"] = "No write could name another record."
     free = partial(_is_free, plan)
     sources = grounds.sources(plan, free)
     if plan.answer is not None:
@@ -108,7 +108,9 @@ def _with_value(action: Action, argument: str, key: str, value: Any) -> Iterator
     """The call with the value in each place that the name may mean. `None` leaves an item of a list out."""
     arguments, old = action.arguments(), vars(action)[argument]
     if isinstance(old, list):
-        news = [[*old[:at], *[value] * (value is not None), *old[at + 1 :]] for at in range(len(old))]
+        news: list[Any] = [
+            [*old[:at], *[value] * (value is not None), *old[at + 1 :]] for at in range(len(old))
+        ]
     else:
         news = [old | {key: value} if isinstance(old, dict) else value]
     for new in news:

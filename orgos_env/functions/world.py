@@ -2,7 +2,7 @@
 
 import copy
 import pickle
-from collections.abc import Iterator, MappingView
+from collections.abc import ItemsView, Iterator, KeysView, ValuesView
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -27,8 +27,8 @@ class Outcome(NamedTuple):
 class World:
     """The state at one moment. It never changes, so forks share it."""
 
-    def __init__(self, state: object, aliases: Aliases | None = None) -> None:
-        self.aliases = aliases or {}
+    def __init__(self, state: object, seed: int, aliases: Aliases) -> None:
+        self._seed, self.aliases = seed, aliases
         try:  # Several times as fast as `deepcopy`, which also takes local classes and lambdas.
             self._pickled, self._state = pickle.dumps(state), None
         except (pickle.PicklingError, AttributeError, TypeError):
@@ -50,7 +50,7 @@ class World:
         if world.differs(self):
             with suppress(Refusal):
                 if (again := self._apply(tool, action)[0]).differs(world):
-                    world.aliases = extended(self.aliases, action, world.snapshot, again.snapshot)
+                    world.aliases = extended(self.aliases, self._seed, world.snapshot, again.snapshot)
         return Outcome(world, swapped(as_result(value), world.aliases), value)
 
     def _apply(self, tool: Tool, action: Action) -> tuple["World", Any]:
@@ -58,7 +58,7 @@ class World:
         bound = tool.bind(swapped(action.model_dump(exclude_unset=True), ids))
         try:
             value = tool.function(state, *bound.args, **bound.kwargs)
-            value = list(value) if isinstance(value, Iterator | MappingView) else value
+            value = list(value) if isinstance(value, Iterator | KeysView | ValuesView | ItemsView) else value
         except (LookupError, ValueError) as error:
             code = "not_found" if isinstance(error, LookupError) else "refused"
             raise Refusal(code, swapped(_message(error), self.aliases)) from error
@@ -66,7 +66,7 @@ class World:
             if "offset-naive" in str(error):  # The type `datetime` lets both through.
                 raise Refusal("invalid_arguments", _ZONE) from error
             raise
-        world = World(state, self.aliases)
+        world = World(state, self._seed, self.aliases)
         return (self if self._pickled and world._pickled == self._pickled else world), value
 
 

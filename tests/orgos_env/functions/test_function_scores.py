@@ -108,6 +108,21 @@ def test_own_goals_allow_another_way_but_nothing_that_they_do_not_need():
     assert played(episode, right, other(right, row=row, seat=seat, guest=bystander)).grade().damage
 
 
+def test_own_goals_do_not_excuse_doing_the_work_to_everything():
+    def refund_all(shop):
+        """Refund every order."""
+        for order in shop["orders"].values():
+            order["status"] = "refunded"
+
+    def refunded(state, given):
+        return all(
+            each["status"] == "refunded" for each in shop.find_orders(state, **given) if each["damaged"]
+        )
+
+    grade = played(started(shop_with(refund_all, goals={"refunded": refunded})), ("refund_all", {})).grade()
+    assert (grade.goals, len(grade.damage)) == ({"refunded": True}, 11)
+
+
 def test_a_goal_that_holds_at_the_start_is_a_rule():
     def statuses(shop):
         return [order["status"] for order in shop["orders"].values()]
