@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install quickstart lint test test-servers test-adapters bench audit
+.PHONY: install quickstart transfer lint test test-servers test-adapters bench audit
 
 install: .venv/installed
 
@@ -13,13 +13,22 @@ install: .venv/installed
 quickstart: install
 	$(BIN)/orgos train --out runs/quickstart
 
+# BFCL's requirements conflict with ours. Its checker needs none of them, so it goes into a folder of its own.
+BFCL := .venv/bfcl/bfcl_eval
+
+$(BFCL): | .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --no-deps --target $(@D) bfcl-eval
+
+transfer: install $(BFCL)
+	$(BIN)/python -m experiments.transfer $(ARGS)
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint
+test: lint $(BFCL)
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile -ra
 
 # llama.cpp is not on PyPI, so it comes from the PATH, or else from conda-forge.

@@ -13,7 +13,7 @@ from tool_envs.errors import UsageError
 from tool_envs.models import load_tokenizer, template_kwargs
 from tool_envs.training.episodes import SAMPLE, Episodes
 from tool_envs.training.lesson import longest_given
-from tool_envs.training.recipe import Recipe
+from tool_envs.training.recipe import Recipe, WarmStart
 
 _TURN_TOKENS = 512
 _PROMPT_SLACK = 1.25  # The longest prompt is measured on a sample.
@@ -31,7 +31,7 @@ class Budget(NamedTuple):
     reference: int = 0
     """The tokens that the longest reference episode takes after its prompt."""
     given: int = 0
-    """The tokens in the longest row of `warm_start.file`."""
+    """The tokens in the longest demonstration, where those are not GRPO's episodes with all their tools."""
 
 
 def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: Any) -> Budget:
@@ -63,14 +63,17 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
         raise UsageError(
             f"grpo.max_tool_calling_iterations is {turns}, but a reference episode makes {calls} calls."
         )
-    if window and prompt + needed > window:
+    settings, given = recipe.warm_start or WarmStart(), 0
+    if settings.file or settings.varies:
+        demos = episodes.given_demos or episodes.demos("warm_start", SAMPLE)
+        given = longest_given(settings.file or "The warm start's demonstrations", demos, tokenizer, window)
+    # Where those are all that is learned, an episode that does not fit only scores low in the evaluations.
+    if window and prompt + needed > window and not (given and recipe.skips_grpo):
         raise UsageError(
             f"{recipe.model} reads {window} tokens at most, but a prompt takes {prompt} and a reference "
             f"episode {needed} more. Use fewer tools, shorter tasks or another model."
         )
     context = int(prompt * _PROMPT_SLACK) + completion
-    path = recipe.warm_start and recipe.warm_start.file
-    given = longest_given(path, episodes.given_demos, tokenizer, window) if path else 0
     context = max(given, min(context, window or context))
     return Budget(min(turn, completion), completion, context, turns, prompt, needed, given)
 

@@ -38,17 +38,17 @@ def length_of(demo: Row, tokenizer: Any) -> int:
     return len(tokenizer.encode(text, add_special_tokens=False, verbose=False))
 
 
-def longest_given(path: str, demos: Sequence[Row], tokenizer: Any, window: int | None) -> int:
-    """The tokens in a file's longest row. It refuses a row that the template or the model cannot take."""
+def longest_given(source: str, demos: Sequence[Row], tokenizer: Any, window: int | None) -> int:
+    """The tokens in the longest row. It refuses a row that the template or the model cannot take."""
     longest = 0
     for number, demo in enumerate(demos, 1):
         try:
             longest = max(longest, length_of(demo, tokenizer))
         except (TemplateError, TypeError, ValueError) as error:
-            raise UsageError(f"{path}, row {number}: the chat template refuses it: {error}") from None
+            raise UsageError(f"{source}, row {number}: the chat template refuses it: {error}") from None
         if window and longest > window:
             raise UsageError(
-                f"{path}, row {number}: it takes {longest} tokens, and the model reads {window}."
+                f"{source}, row {number}: it takes {longest} tokens, and the model reads {window}."
             )
     return longest
 

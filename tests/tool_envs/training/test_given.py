@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.families import save
 from tests.support.stored import write_rows as write_lines
 from tests.support.training import BRIEF, LOCKERS, lines, logged, recipe, write_recipe
 from tool_envs import make_dataset
@@ -79,6 +80,13 @@ def test_a_file_that_cannot_be_used_is_refused_by_its_name(tmp_path, key, rows, 
     path = write_lines(tmp_path / "given.jsonl", rows)
     with pytest.raises(UsageError, match=rf"given\.jsonl.*{message}"):
         Episodes(recipe(**{key: str(path)}))
+
+
+def test_a_row_longer_than_the_model_reads_is_refused_before_the_baseline(tmp_path):
+    rows = [{"messages": [ASKED, {"role": "assistant", "content": text}]} for text in ("Yes.", "1 " * 9000)]
+    path = write_lines(tmp_path / "own.jsonl", rows)
+    with pytest.raises(UsageError, match=r"own\.jsonl, row 2: it takes \d+ tokens, and the model reads 8192"):
+        train(recipe(model=str(save("Qwen3", tmp_path / "model")), warm_start=str(path)), tmp_path / "run")
 
 
 def test_a_run_without_grpo_learns_so_many_tokens_and_is_scored_on_so_many_episodes(tmp_path, capsys):

@@ -1,0 +1,1 @@
+"""Experiments that take hours, and so run outside CI."""

@@ -1,0 +1,34 @@
+"""Run the transfer experiment, or go on with it. docs/transfer.md describes it."""
+
+import argparse
+import os
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from experiments.transfer.settings import Settings
+from tool_envs.errors import UsageError
+
+parser = argparse.ArgumentParser("python -m experiments.transfer", description=__doc__)
+parser.add_argument("--out", type=Path, default=Path("runs/transfer"), help="the experiment's folder")
+for name, field in Settings.model_fields.items():
+    action = "append" if name == "set" else "store"
+    flag = f"--{name.replace('_', '-')}"
+    parser.add_argument(flag, action=action, default=argparse.SUPPRESS, help=field.description)
+given = vars(parser.parse_args())
+out = given.pop("out")
+try:
+    settings = Settings(**given)
+except ValidationError as error:
+    parser.error(f"{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}")
+
+os.environ.setdefault("TRL_EXPERIMENTAL_SILENCE", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # As in `orgos train`. PyTorch reads it on import.
+try:
+    from experiments.transfer.experiment import run
+
+    print(run(settings, out))
+except (UsageError, OSError) as error:
+    parser.exit(2, f"error: {error}\n")
+except KeyboardInterrupt:
+    parser.exit(130, "Interrupted. The same command goes on from here.\n")

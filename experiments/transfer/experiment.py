@@ -1,0 +1,109 @@
+"""The experiment from end to end. Each part skips what an earlier start has finished."""
+
+import re
+import shutil
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from experiments.transfer import bfcl, figure, table
+from experiments.transfer.arms import Arm, control_recipe, grpo_recipe, imitation_recipes, run_arm
+from experiments.transfer.own_prompt import PROMPT
+from experiments.transfer.scoring import TESTS, VALIDATION, policy_of, score
+from experiments.transfer.settings import Settings
+from tool_envs.errors import UsageError
+from tool_envs.records import layout, read_text, write_atomic
+from tool_envs.training import Recipe
+from tool_envs.training.folder import draft_of
+
+UNTUNED, OWN_PROMPT, GRPO, CONTROL = "Untuned", "Untuned, own prompt", "GRPO", "More imitation"
+_BASELINE = "untuned at its best"
+
+
+def run(settings: Settings, out: Path) -> str:
+    """Leave `results.md`, `results.png` and the best `model` in the folder, and return the first."""
+    experiment = _Experiment(settings, out)
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(out / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise UsageError(f"Another experiment is writing to {out}.") from None
+    with lock:
+        settings.claim(out)
+        return experiment.run()
+
+
+class _Experiment:
+    """Building it checks what it can, so that a mistake does not show only hours later."""
+
+    def __init__(self, settings: Settings, out: Path) -> None:
+        self._settings, self._out = settings, out
+        self._prompt = read_text(settings.own_prompt) if settings.own_prompt else PROMPT
+        if "{tools}" not in self._prompt:
+            raise UsageError(f"{settings.own_prompt} must hold {{tools}}, where the schemas go.")
+        self._recipes = imitation_recipes(settings)
+        grpo_recipe(settings, settings.model)
+        bfcl.module("eval_checker.ast_eval.ast_checker")
+        self._arms: dict[str, Arm] = {}
+        self._scores: dict[str, table.Scores] = {}
+
+    def run(self) -> str:
+        settings, arms = self._settings, self._arms
+        self._score(UNTUNED, settings.model, TESTS)
+        self._score(OWN_PROMPT, settings.model, TESTS, self._prompt)
+        for name, recipe in self._recipes.items():
+            self._train(name, recipe)
+        start = self._best()
+        self._train(GRPO, grpo_recipe(settings, arms[start].model))
+        self._train(CONTROL, control_recipe(settings, arms[start], arms[GRPO]))
+        if not (model := self._out / layout.MODEL).exists():
+            shutil.copytree(arms[self._best()].model, draft_of(model), dirs_exist_ok=True).rename(model)
+        write_atomic(self._out / "results.png", figure.draw(self._scores))
+        write_atomic(self._out / "results.md", text := self._results(start))
+        return text
+
+    def _train(self, name: str, recipe: Recipe) -> None:
+        self._arms[name] = arm = run_arm(name, recipe, self._out / "arms" / _slug(name))
+        self._score(name, arm.model, (VALIDATION, *TESTS))
+
+    def _score(
+        self, name: str, source: str | Path, tests: tuple[str, ...], prompt: str | None = None
+    ) -> None:
+        policy, out = policy_of(name, source, prompt), self._out / "scores" / _slug(name)
+        self._scores[name] = {test: score(policy, test, self._settings, out) for test in tests}
+
+    def _best(self) -> str:
+        """By new episodes of the training domains, so that no test chooses. A tie goes to the later arm."""
+        return max(reversed(self._arms), key=self._validation)
+
+    def _validation(self, name: str) -> float:
+        return table.rate(self._scores[name][VALIDATION]).mean
+
+    def _results(self, start: str) -> str:
+        scores, (*others, whole) = self._scores, self._recipes
+        baseline = {_BASELINE: table.better_of([scores[UNTUNED], scores[OWN_PROMPT]])}
+        pairs = [(name, _BASELINE) for name in self._arms] + [(whole, name) for name in others]
+        pairs += [(GRPO, start), (CONTROL, start), (GRPO, CONTROL)]
+        costs = [
+            [
+                name,
+                f"{arm.tokens:,}" if arm.tokens else "",
+                f"{arm.seconds:,.0f}",
+                f"{self._validation(name):.0f}",
+            ]
+            for name, arm in self._arms.items()
+        ]
+        parts = [
+            f"# Transfer: {self._settings.model}, seed {self._settings.seed}",
+            table.rates(scores),
+            table.differences(scores | baseline, pairs),
+            table.markdown(["Arm", "Tokens", "Seconds of training", "Success on training domains, %"], costs),
+            f"{GRPO} and its control start from: {start}. The model that is kept: {self._best()}.\n"
+            f"BFCL was scored {len(scores)} times, once for each row of the first table. A model that never calls "
+            "gets 100 on irrelevance.\nThe 95% intervals cover the choice of episodes and items, and not the seed.",
+        ]
+        return "\n\n".join(parts) + "\n"
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"\W+", "_", name.lower())

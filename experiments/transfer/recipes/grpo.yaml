@@ -1,0 +1,19 @@
+# GRPO on the training domains. The experiment starts it from the best arm's adapter.
+format: 1
+env: suite
+max_tools: 6
+model: HuggingFaceTB/SmolLM2-135M-Instruct
+lora: {r: 32, lora_alpha: 64}
+max_turn_tokens: 256
+curriculum:
+  - difficulty: [direct, easy]
+adaptive: true
+grpo:
+  max_steps: 40
+  learning_rate: 2.0e-5
+  num_generations: 4
+  per_device_train_batch_size: 1
+  gradient_accumulation_steps: 8
+  max_tool_calling_iterations: 8
+  save_steps: 5
+eval: {total: 4, batch_size: 4}
