@@ -1,12 +1,26 @@
 """Simulators for training and testing agents that use tools."""
 
+from typing import TYPE_CHECKING
+
 import gymnasium
 
 from orgos_env.core import Action, Finish, Grade, reference_actions
 from orgos_env.enterprise import OrgOSEnv
-from orgos_env.functions import Problem, from_functions
 from orgos_env.trial_audit import TrialAuditEnv
 from orgos_env.workload import WorkloadEnv
+
+if TYPE_CHECKING:
+    from orgos_env.functions import Problem, from_functions
+else:
+
+    def __getattr__(name: str) -> object:
+        """Load `functions` on first use, which keeps the import quick."""
+        if name not in ("Problem", "from_functions"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from orgos_env import functions
+
+        return getattr(functions, name)
+
 
 __all__ = [
     "Action",

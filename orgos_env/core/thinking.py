@@ -27,12 +27,13 @@ _CHANNELS = {
     r"to=self<\|message\|>": r"<\|eo[mt]\|>",  # Muse
 }
 
-_BLOCKS = [(re.compile(opening), re.compile(end)) for opening, end in (_MARKS | _CHANNELS).items()]
-_OPENINGS, _ENDS = "|".join(_MARKS | _CHANNELS), "|".join(_MARKS.values())
+# These are left to `re` to compile on first use, which keeps the import quick.
+_BLOCKS = _MARKS | _CHANNELS
+_OPENINGS, _ENDS = "|".join(_BLOCKS), "|".join(_MARKS.values())
 _QUOTED_VALUE = r'[:,=\[]\s*+"(?:[^"\\]++|\\.)*+"(?=\s*+[,)}\]])'
-_ANY_MARK = re.compile(f"(?=[<\\[◁Hat])(?:{_OPENINGS}|{_ENDS})")
-_TOKEN = re.compile(f"(?P<opening>{_OPENINGS})|(?P<end>{_ENDS})|{_QUOTED_VALUE}", re.DOTALL)
-_LEFT_OPEN = re.compile(rf"({_OPENINGS})\s*\Z")
+_ANY_MARK = f"(?=[<\\[◁Hat])(?:{_OPENINGS}|{_ENDS})"
+_TOKEN = f"(?s)(?P<opening>{_OPENINGS})|(?P<end>{_ENDS})|{_QUOTED_VALUE}"
+_LEFT_OPEN = rf"({_OPENINGS})\s*\Z"
 
 
 def split_thinking(text: str, prompt: str = "") -> tuple[str, str]:
@@ -47,14 +48,14 @@ def split_thinking(text: str, prompt: str = "") -> tuple[str, str]:
     >>> split_thinking("Or n", prompt="<|im_start|>assistant <think> ")
     ('Or n', '')
     """
-    if opened := _LEFT_OPEN.search(prompt[-100:]):
+    if opened := re.search(_LEFT_OPEN, prompt[-100:]):
         text = opened[1] + text
-    if not _ANY_MARK.search(text):
+    if not re.search(_ANY_MARK, text):
         return "", text
     thoughts: list[str] = []
     reply: list[str] = []
-    start = position = 0
-    while token := _TOKEN.search(text, position):
+    start, position, tokens = 0, 0, re.compile(_TOKEN)
+    while token := tokens.search(text, position):
         position = token.end()
         if not token.lastgroup:
             continue
@@ -63,8 +64,10 @@ def split_thinking(text: str, prompt: str = "") -> tuple[str, str]:
             thoughts += reply
             reply.clear()
         else:
-            closing = next(end for opening, end in _BLOCKS if opening.match(text, token.start()))
-            end = closing.search(text, position)
+            closing = next(
+                end for mark, end in _BLOCKS.items() if re.compile(mark).match(text, token.start())
+            )
+            end = re.compile(closing).search(text, position)
             stop, position = end.span() if end else (len(text), len(text))
             thoughts.append(text[token.end() : stop])
         start = position

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.plan import Attempt, Plan
 from tool_envs.records import Settings, Summary, layout, read_episodes, read_json, write_json, write_lines
@@ -111,6 +109,8 @@ def _take_up(folder: Path, settings: Settings, plan: Plan) -> set[Attempt]:
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """Keep a second evaluation out. The lock goes with the process, however that ends."""
+    from filelock import FileLock, Timeout  # It brings in asyncio, which is slow to import.
+
     try:
         held = FileLock(folder / _LOCK).acquire(timeout=0)
     except Timeout:

@@ -3,16 +3,17 @@
 import warnings
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tool_envs.chat import Message
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.openai.body import checked_options, request_body
-from tool_envs.evaluation.openai.conversation import Conversation
-from tool_envs.evaluation.openai.server import Server
 from tool_envs.evaluation.replies import Reply
 from tool_envs.evaluation.threaded import Ask, PolicyError, ThreadedPolicy, one_line
 from tool_envs.tools import Schema
+
+if TYPE_CHECKING:
+    from tool_envs.evaluation.openai.conversation import Conversation
 
 _FAILURES_IN_A_ROW = 10
 
@@ -49,6 +50,10 @@ class OpenAIPolicy(ThreadedPolicy):
         extra_body: Mapping[str, Any] | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> None:
+        # These bring in asyncio, which would slow every `import tool_envs` by a tenth.
+        from tool_envs.evaluation.openai.conversation import Conversation
+        from tool_envs.evaluation.openai.server import Server
+
         self.name = f"openai:{model}"
         self._options = checked_options(
             temperature=temperature,
@@ -59,7 +64,8 @@ class OpenAIPolicy(ThreadedPolicy):
             extra_body=extra_body,
         )
         self._server = Server(base_url, headers or {}, timeout, retries)
-        self._body = request_body(model, self._options, self._server.connection.host)
+        body = request_body(model, self._options, self._server.connection.host)
+        self._converse = partial(Conversation, self._server, body)
         self._failures = 0
         self._hints: dict[str, object] = {}
 
@@ -67,9 +73,9 @@ class OpenAIPolicy(ThreadedPolicy):
         return self._options
 
     def conversation(self) -> Ask:
-        return partial(self._ask, Conversation(self._server, self._body, self._hint))
+        return partial(self._ask, self._converse(self._hint))
 
-    def _ask(self, conversation: Conversation, messages: list[Message], schemas: list[Schema]) -> Reply:
+    def _ask(self, conversation: "Conversation", messages: list[Message], schemas: list[Schema]) -> Reply:
         try:
             reply = conversation.ask(messages, schemas)
         except PolicyError as error:
