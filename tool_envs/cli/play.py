@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from orgos_env.core import Catalog, Draw, Episode, Finish, Grade, Result, Simulator
+from orgos_env.core import Catalog, Episode, Finish, Grade, Result
 from orgos_env.core.action import TEXT_LIMIT
 from orgos_env.core.catalog import pick
 from orgos_env.core.decoding import SIZE_LIMIT
@@ -18,9 +18,9 @@ from orgos_env.core.result import echo, suggest
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import operation_lines
 from tool_envs.cli import options
+from tool_envs.cli.picking import pick_episode
 from tool_envs.cli.shorthand import FINISH, HELP, completions, read_arguments
 from tool_envs.cli.terminal import say
-from tool_envs.errors import user_options
 from tool_envs.tools import simulator_of, suite
 from tool_envs.tools.method import call_form, describe
 from tool_envs.tools.schemas import action_schema
@@ -44,10 +44,8 @@ def play(
 ) -> None:
     """Play one episode, typed or piped in, a call to a line."""
     factories = suite(env, styles=styles, max_tools=max_tools)
-    difficulty = options.chosen_difficulty(context, difficulty)
-    simulator = _pick(list(map(simulator_of, factories.values())), task, difficulty, seed)
-    with user_options():
-        key = simulator.key(seed, task, difficulty, split)
+    key = pick_episode(factories, seed, task, options.chosen_difficulty(context, difficulty), split)
+    simulator = simulator_of(factories[key.env])
     episode = Episode(simulator, key)
     typed = sys.stdin.isatty()
     if len(factories) > 1:
@@ -61,16 +59,6 @@ def play(
             break
     if grade:
         _print_grade(episode.grade())
-
-
-def _pick(simulators: list[Simulator], task: str | None, difficulty: str, seed: int) -> Simulator:
-    """One that has such an episode. If none has, the first, which will say why."""
-    able = []
-    for simulator in simulators:
-        with suppress(ValueError):
-            simulator.key(seed, task, difficulty)
-            able.append(simulator)
-    return Draw("simulator", seed).choice(able or simulators[:1])
 
 
 def _typed_lines(episode: Episode) -> Iterator[str]:

@@ -1,0 +1,21 @@
+"""The one episode that the options of `orgos play` and `orgos mcp` name."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from orgos_env.core import Draw, EpisodeKey
+from tool_envs.errors import user_options
+from tool_envs.tools import Factory, simulator_of
+
+
+def pick_episode(
+    factories: Mapping[str, Factory], seed: int, task: str | None, difficulty: str, split: str
+) -> EpisodeKey:
+    """The seed picks among the simulators that have such an episode. If none has, the first says why."""
+    simulators, able = list(map(simulator_of, factories.values())), []
+    for simulator in simulators:
+        with suppress(ValueError):
+            simulator.key(seed, task, difficulty)
+            able.append(simulator)
+    with user_options():
+        return Draw("simulator", seed).choice(able or simulators[:1]).key(seed, task, difficulty, split)
