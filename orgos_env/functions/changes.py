@@ -96,8 +96,7 @@ class _Comparison:
 
     def _is_new_id(self, key: object, record: Any, table: Place) -> bool:
         """Whether a key is a free id. If the record lacks it, `id` or `order_id` names those of `orders`."""
-        if type(record) is not dict:
-            return False
+        record = record if type(record) is dict else {}
         names = [name for name, value in record.items() if value == key]
         if not names and table:
             names = [name for name in ("id", f"{str(table[-1]).removesuffix('s')}_id") if name not in record]

@@ -4,7 +4,7 @@ import importlib
 import pickle
 import sys
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -32,7 +32,7 @@ class Definition:
     """
 
     name: str
-    functions: Sequence[Callable[..., object]]
+    tools: Sequence[Tool]
     pairs: Mapping[str, Pair]
     difficulties: Sequence[str]
     revision: int
@@ -58,8 +58,8 @@ class Definition:
 
     @cached_property
     def simulator(self) -> Simulator:
-        tools = {tool.name: tool for tool in map(Tool, self.functions)}
-        if not tools or len(tools) < len(self.functions):
+        tools = {tool.name: tool for tool in self.tools}
+        if not tools or len(tools) < len(self.tools):
             raise ValueError("A simulator needs one function or more, each with a name of its own.")
         trial = Catalog(tool.action_type("write", self._reduce_action) for tool in tools.values())
         reads, needs = rehearse(self.pairs, tools, trial, self.difficulties)

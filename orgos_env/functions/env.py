@@ -12,6 +12,7 @@ from orgos_env.functions.definition import Definition
 from orgos_env.functions.pair import Build, Pair
 from orgos_env.functions.problem import Goals, check_grading
 from orgos_env.functions.solving import Solve
+from orgos_env.functions.tool import Tool
 
 # A small world leaves few things to choose between, so luck alone may win up to a coin's toss.
 _COIN_TOSS = Bounds(0.5, 0.5, 0.5, 0.5, script_success=0.5)
@@ -55,7 +56,9 @@ def from_functions(
         raise TypeError('Several tasks are a dict of pairs, such as {"refund": (build, solve)}.')
     pairs = {task: Pair(pair[0], pair[1], dict(goals or {}), tuple(free)) for task, pair in tasks.items()}
     module = sys._getframe(1).f_globals.get("__name__", "__main__")  # As `namedtuple` does.
-    return _env_class(Definition(name, list(functions), pairs, tuple(difficulties), revision, bounds, module))
+    return _env_class(
+        Definition(name, [*map(Tool, functions)], pairs, tuple(difficulties), revision, bounds, module)
+    )
 
 
 class _Made(type):

@@ -38,7 +38,7 @@ def _parts(plan: Plan, action: Action, name: str, value: object, is_free: IsFree
         return [str(value)]
     if not isinstance(value, str) or _WORKED_OUT.fullmatch(value) or name in tool.forms:
         return []
-    if any(_mentions(each.manual, value) for each in plan.tools.values()):
+    if _in_manual(plan, value):
         return []
     if action.kind == "read":  # A search may be in any words, but cannot name a record unseen.
         return [value] if stored else []
@@ -48,21 +48,28 @@ def _parts(plan: Plan, action: Action, name: str, value: object, is_free: IsFree
     return [value] if stored or len(value.split()) > _LONGEST_NAME else re.findall(r"[^\W_]+", value)
 
 
-def _mentions(text: str, value: str) -> bool:
-    return bool(re.search(rf"(?i)(?<![\w-]){re.escape(value)}(?![\w-])", text))
+def _in_manual(plan: Plan, value: str) -> bool:
+    word = re.compile(rf"(?i)(?<![\w-]){re.escape(value)}(?![\w-])")
+    return any(word.search(tool.manual) for tool in plan.tools.values())
 
 
 def untold(plan: Plan, solves_alike: Callable[[Any], bool]) -> list[str]:
     """The names of records that `solve` takes from `given`, although the request does not state them."""
     if not isinstance(plan.given, dict):
         return []
-    known, request, found = plan.stored, plan.request.casefold(), []
+    request, found = _letters(plan.request), []
     for key, item in plan.given.items():
-        values = [value for place, value in leaves(as_data(item), (key,)) if is_name(place[-1], value)]
-        hidden = [str(value) for value in values if value in known and str(value).casefold() not in request]
+        names = [value for place, value in leaves(as_data(item), (key,)) if is_name(place[-1], value)]
+        hidden = [str(name) for name in names if name in plan.stored and _letters(str(name)) not in request]
+        hidden = [name for name in hidden if ID.search(str(key)) or not _in_manual(plan, name)]
         if hidden and not solves_alike({other: each for other, each in plan.given.items() if other != key}):
             found += hidden
     return found
+
+
+def _letters(text: str) -> str:
+    """So that the words "gift card" state `gift_card`."""
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def is_name(key: object, value: object) -> bool:

@@ -26,7 +26,7 @@ class Tool:
         forms: An example for each parameter that takes a date, a time or a decimal as text.
     """
 
-    def __init__(self, function: Callable[..., object]) -> None:
+    def __init__(self, function: Callable[..., object], hints: Mapping[str, Any] | None = None) -> None:
         self.function, self.name = function, _name(function)
         self.description, descriptions = read_docstring(function.__doc__ or "")
         if not self.description:
@@ -38,8 +38,13 @@ class Tool:
         self.forms: dict[str, str] = {}
         self._adapters: dict[str, TypeAdapter[Any]] = {}
         self._fields: dict[str, Any] = {}
+        self._hints = hints or {parameter.name: self._hint(parameter) for parameter in parameters[1:]}
         for parameter in parameters[1:]:
             self._declare(parameter, descriptions.get(parameter.name))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """With its types, which a function that travels without its module cannot look up."""
+        return Tool, (self.function, self._hints)
 
     @property
     def manual(self) -> str:
@@ -47,7 +52,7 @@ class Tool:
         return "\n".join([self.description, *(field.description for _, field in self._fields.values())])
 
     def _declare(self, parameter: inspect.Parameter, description: str | None) -> None:
-        name, hint = parameter.name, self._hint(parameter)
+        name, hint = parameter.name, self._hints[parameter.name]
         if (kind := wire_type(hint)) is None:
             raise TypeError(f"A model cannot send {parameter} to {self.name}. Change its type to {_TYPES}.")
         if not (description := description or FieldInfo.from_annotation(hint).description):
@@ -95,6 +100,9 @@ class Tool:
         name = self.name.title().replace("_", "")
         with warnings.catch_warnings(action="ignore"):  # A parameter may be named as a member of `Action` is.
             made = create_model(name, __base__=Action, __doc__=self.description, **self._fields)
+        made.__pydantic_fields__ = {
+            name: made.model_fields[name] for name in self._fields
+        }  # Such a one came first.
         members = {
             name: inspect.getattr_static(Action, name) for name in self._fields if hasattr(Action, name)
         }

@@ -1,3 +1,4 @@
+import runpy
 from dataclasses import replace
 
 import pytest
@@ -28,10 +29,14 @@ def target(state, given):
     return next(order for order in orders(state, given) if order["damaged"])
 
 
-@pytest.mark.parametrize(
-    "env_class", [bank.BankEnv, cinema.CinemaEnv, clinic.ClinicEnv, helpdesk.HelpdeskEnv]
-)
+@pytest.mark.parametrize("env_class", [bank.BankEnv, cinema.CinemaEnv, helpdesk.HelpdeskEnv])
 def test_a_sound_business_passes_the_strict_audit(env_class):
+    report = audit(env_class, difficulties="medium", episodes=2, strict=True)
+    assert report.passed, report
+
+
+def test_a_script_passes_the_strict_audit_with_classes_of_its_own():
+    env_class = runpy.run_path(clinic.__file__, run_name="__main__")["ClinicEnv"]
     report = audit(env_class, difficulties="medium", episodes=2, strict=True)
     assert report.passed, report
 
@@ -75,6 +80,20 @@ class TestFaults:
 
         assert found(shop_with(build=build, solve=solve)).keys() == {ProbeName.GROUNDING}
         assert not found(shop_with(build=build))
+
+    def test_none_in_a_given_word_that_a_tool_lists(self):
+        def build(rng):
+            problem = helpdesk.build(rng)
+            problem.state["tickets"]["T9"] = {"title": "Old", "status": "closed"}
+            return replace(problem, given=problem.given | {"status": "closed"})
+
+        def solve(tools, given):
+            (ticket_id,) = tools.search(given["thing"])
+            tools.delete(ticket_id)
+            tools.search(given["status"])
+
+        env_class = from_functions("desk", helpdesk.FUNCTIONS, build, solve, free=["log"])
+        assert not found(env_class, 1, difficulties="easy")
 
     def test_a_number_that_solve_guesses_for_an_id(self):
         def build(rng):

@@ -96,6 +96,7 @@ def test_a_parameter_may_have_any_name():
     sent = {"kind": "read", "app": "mail", "arguments": 1, "copy": True, "json": "j", "operation": "drop"}
     assert episode.step({"operation": "label", "args": sent}) == {"result": list(sent.values())}
     action = episode.trace[-1].action
+    assert list(action.arguments()) == list(type(action).model_fields) == list(sent)
     assert (action.operation, action.kind, action.arguments()) == ("label", "write", sent)
     assert episode.step(action) == {"result": list(sent.values())}
 
