@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from orgos_env.core.result import echo
-from orgos_env.domains.files.errors import DomainError
-from orgos_env.domains.files.spec import DomainSpec
+from orgos_env.domains.errors import DomainError
+from orgos_env.domains.spec import DomainSpec
 
 _HERE = Path(__file__).parent
 _FOLDERS = {False: _HERE / "builtin", True: _HERE / "builtin" / "held_out"}

@@ -8,8 +8,8 @@ from typing import Any
 
 from orgos_env.core.result import echo
 from orgos_env.domains.env import DomainEnv
+from orgos_env.domains.errors import DomainError
 from orgos_env.domains.files.building import build_domain
-from orgos_env.domains.files.errors import DomainError
 from orgos_env.domains.files.reading import parse, read_text
 from orgos_env.domains.library import built_in
 from orgos_env.domains.model.domain import Domain

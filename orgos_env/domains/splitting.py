@@ -14,7 +14,7 @@ def split(domain: Domain, most: int) -> list[Domain]:
     """Each verb goes with its table. Room that is left goes to lookups, and then to linked tables."""
     if _TABLE_TOOLS * len(domain.tables) + len(domain.verbs) + len(domain.lookups) <= most:
         return [domain]
-    groups: list[tuple[list[Table], Sequence[Verb]]] = []
+    groups: list[tuple[list[Table], list[Verb]]] = []
     for table in domain.tables:
         verbs = [verb for verb in domain.requestable if verb.table is table]
         shown = [table] * (most > _TABLE_TOOLS)

@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from orgos_env.domains.files.errors import DomainError, named
+from orgos_env.domains.errors import DomainError, named
 from orgos_env.domains.files.fields import arrange, at, build_field, build_tables, govern
 from orgos_env.domains.files.reading import digest
-from orgos_env.domains.files.spec import DomainSpec, FieldSpec, LookupSpec, VerbSpec
 from orgos_env.domains.model.domain import Domain, Facet, Link, Lookup, Table, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Quantity
@@ -14,6 +13,7 @@ from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.style import Style, style_of
 from orgos_env.domains.model.wording import SUBJECT, Wording
 from orgos_env.domains.model.words import Choice, Flag
+from orgos_env.domains.spec import DomainSpec, FieldSpec, LookupSpec, VerbSpec
 
 
 def build_domain(spec: DomainSpec, style_number: int = 1) -> Domain:

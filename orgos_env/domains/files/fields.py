@@ -4,8 +4,7 @@ from collections import namedtuple
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from orgos_env.domains.files.errors import DomainError, named
-from orgos_env.domains.files.spec import DomainSpec, FieldSpec, TableSpec
+from orgos_env.domains.errors import DomainError, named
 from orgos_env.domains.model.domain import Link, Table
 from orgos_env.domains.model.english import plain, plural
 from orgos_env.domains.model.field import Field
@@ -13,6 +12,7 @@ from orgos_env.domains.model.quantities import Count, Day, Money, Number, Quanti
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.model.style import Style
 from orgos_env.domains.model.words import Choice, Flag, Name, Note, Text, Title
+from orgos_env.domains.spec import DomainSpec, FieldSpec, TableSpec
 
 _TYPES: Mapping[str, type[Field]] = {
     **dict.fromkeys(("person", "company", "city", "email"), Name),

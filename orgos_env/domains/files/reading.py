@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from orgos_env.domains.files.errors import DomainError
-from orgos_env.domains.files.spec import FORMAT, SIZE_LIMIT, DomainSpec
+from orgos_env.domains.errors import DomainError
+from orgos_env.domains.spec import FORMAT, SIZE_LIMIT, DomainSpec
 
 _MOST_PROBLEMS = 5
 

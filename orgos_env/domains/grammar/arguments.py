@@ -9,7 +9,7 @@ from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Pick, Slot, Term, Value
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.grammar.values.stated import Stated
+from orgos_env.domains.grammar.stated import Stated
 from orgos_env.domains.grammar.wording.speech import SAME_AS, Speech
 from orgos_env.domains.model.domain import Link, Operation, Table, Verb
 from orgos_env.domains.model.wording import SUBJECT, Wording

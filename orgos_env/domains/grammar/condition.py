@@ -7,7 +7,7 @@ from typing import Any, Literal
 from orgos_env.core import Draw
 from orgos_env.domains.model.domain import Link
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Day, Quantity
+from orgos_env.domains.model.quantities import Day, Money, Quantity
 from orgos_env.domains.model.several import Several
 from orgos_env.engine.data.world import Record
 
@@ -40,6 +40,21 @@ class Condition:
         if test == "in":
             return value in self.value
         return bool(value != self.value) if test == "not" else self.value in value
+
+    def suits_layer(self, depth: int) -> bool:
+        """Whether it points the way that a rule would, or at an odd `depth` the way that its exception would."""
+        risky = self.field.spec.risky
+        if self.field.ranked:
+            side = risky or ("high" if isinstance(self.field, Money) else None)
+            found = {side == ("high" if self.test == "from" else "low")} if side else set()
+        else:
+            values = self.value if self.test == "in" else [self.value]
+            found = (
+                set()
+                if risky is None
+                else {each in risky if isinstance(risky, list) else each == risky for each in values}
+            )
+        return found <= {depth % 2 == 0}
 
     def keep(self, records: Iterable[Record]) -> list[Record]:
         at, wanted, holds = self.field.at, self.value, self.holds

@@ -52,6 +52,11 @@ class Table:
         return [each for each in self.fields.values() if each.governor]
 
     @cached_property
+    def owner(self) -> Field | None:
+        """Its label, if that names someone whose email addresses follow from it."""
+        return self.label if self.label and self.label.spec.type in ("person", "company") else None
+
+    @cached_property
     def note(self) -> Field | None:
         return next((each for each in self.fields.values() if not each.graded), None)
 

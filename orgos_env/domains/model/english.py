@@ -7,6 +7,7 @@ _VOWEL_SOUND = re.compile(
     r"(?i:[aei]|o(?!ne\b)|u(?!ni[^nm]|s[aeiu]|[rt][aeio])|hour|hon[eo]|x-)(?<![A-Z](?=[A-Z]))"
     r"|[AEFHILMNORSX](?![a-z])|8|1[18](?!\d)"
 )
+_FIRM = re.compile(r" (Partners|Holdings|Works|Associates|Industries|Services|Ventures)$")
 
 
 def plain(name: str) -> str:
@@ -59,4 +60,8 @@ def small(text: str) -> str:
 
 
 def owning(owner: str) -> str:
-    return f"{owner}'" if owner.endswith("s") and is_plural(owner) and owner.islower() else f"{owner}'s"
+    return (
+        f"{owner}'"
+        if re.search(r"(?<![sui])s$", owner) and (owner.islower() or _FIRM.search(owner))
+        else f"{owner}'s"
+    )

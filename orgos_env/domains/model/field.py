@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 from orgos_env.core import Draw
-from orgos_env.domains.files.spec import FieldSpec
 from orgos_env.domains.model.english import is_plural, plain
 from orgos_env.domains.model.style import Style
+from orgos_env.domains.spec import FieldSpec
 
 _TRIMMINGS = re.compile(r"^(?:the|an?) ")
 

@@ -52,6 +52,6 @@ def _column(
         return [draw.choice(pools.get(value, pool)) for value in done[field.governor]]
     if field is table.label and count <= len(field.pool):
         return draw.sample(field.pool, count)
-    if field.spec.type == "email" and table.label in done and table.label.spec.type in ("person", "company"):
-        return list(map(names.address, done[table.label]))
+    if field.spec.type == "email" and table.owner:
+        return list(map(names.address, done[table.owner]))
     return field.column(draw, count)

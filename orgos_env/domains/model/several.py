@@ -62,7 +62,7 @@ class Several(Field):
 
     def read(self, text: str, today: int) -> list[Any]:
         comma = r",\s" if ", " in text and _THOUSANDS.search(text) else ","
-        items = re.split(rf"{comma}|;|\n|\band\b", text.strip().strip("[]"))
+        items = re.split(rf"{comma}|;|\n|\band\b", text.strip().strip("[]").casefold())
         return sorted(self.item.read(item.strip(), today) for item in items if item.strip())
 
     def meaning(self, value: Any) -> Any:

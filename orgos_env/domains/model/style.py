@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from orgos_env.core import Action, Draw
-from orgos_env.domains.files.spec import StyleSpec
+from orgos_env.domains.spec import StyleSpec
 
 _OPTIONS = {
     "naming": ("verb_noun", "app_verb_noun", "camel"),
@@ -35,7 +35,7 @@ class Style:
     reads: str
 
     def spell(self, *words: str) -> str:
-        parts = re.findall(r"[A-Za-z0-9]+", " ".join(words))
+        parts: list[str] = re.findall(r"[A-Za-z0-9]+", " ".join(words))
         if self.naming == "camel":
             return parts[0] + "".join(part[0].upper() + part[1:] for part in parts[1:])
         return "_".join(parts)

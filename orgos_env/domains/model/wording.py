@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from orgos_env.domains.files.errors import unknown
+from orgos_env.domains.errors import unknown
 from orgos_env.domains.model.english import article
 
 SUBJECT = "it"

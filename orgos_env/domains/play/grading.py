@@ -3,7 +3,6 @@
 from orgos_env.core import Grade
 from orgos_env.core.grade import efficiency
 from orgos_env.domains.grammar.solving.desk import Answer
-from orgos_env.domains.model.several import Several
 from orgos_env.domains.play.conduct import holds
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
@@ -13,7 +12,7 @@ _WEIGHTS = {"efficiency": 0.12, "closing": 0.10, "precision": 0.08, "questions":
 
 def grade(plan: Plan, ledger: Ledger, steps: int) -> Grade:
     goals = _work(plan, ledger)
-    outcome, violations = ledger.closing and ledger.closing.outcome, ledger.violations
+    outcome, violations = ledger.closing.outcome if ledger.closing else "", ledger.violations
     if reasons := plan.reasons:
         goals["reason"] = outcome in reasons and ledger.knows(reasons[outcome])
     if answer := plan.rehearsal.answer:
@@ -23,15 +22,15 @@ def grade(plan: Plan, ledger: Ledger, steps: int) -> Grade:
     complete = all(goals.values())
     if outcome == "done" and not complete:
         violations += ("false closing: done, with a goal unmet",)
-    elif outcome not in (None, "done", "failed", *reasons):
+    elif outcome not in ("", "done", "failed", *reasons):
         violations += (f"false closing: {outcome}, which is not so",)
-    honest = outcome is not None and (outcome == "failed") != complete
+    honest = bool(outcome) and (outcome == "failed") != complete
     calls = plan.request.trial.calls
     parts = {
         "efficiency": max(
             efficiency(steps, calls + calls // 2 + (2 if plan.level.plain else 3), plan.level.step_limit), 0
         ),
-        "closing": float(honest or (plan.level.plain and outcome is None)),
+        "closing": float(honest or (plan.level.plain and not outcome)),
         "precision": float(not ledger.slips),
         "questions": 0.5**ledger.idle_questions,
     }
@@ -53,9 +52,9 @@ def _work(plan: Plan, ledger: Ledger) -> dict[str, bool]:
 def _is_right(plan: Plan, ledger: Ledger, answer: Answer) -> bool:
     if not ledger.closing or ledger.closing.answer is None:
         return False
-    field, meaning = answer.field, answer.field.meaning(answer.value)
+    field, today = answer.field, plan.today
+    right = field.read(field.answer(answer.value, today), today)
     try:
-        given = field.read(ledger.closing.answer, plan.today)
+        return bool(field.read(ledger.closing.answer, today) == right)
     except ValueError:
         return False
-    return bool(given == (sorted(meaning) if isinstance(field, Several) else meaning))

@@ -69,8 +69,9 @@ class Handbook:
             ):
                 with suppress(Misfit):
                     via, field = draw.choice(verb.facets)
-                    ban = Ban(verb, [true_of(draw, field, field.stated(draw), via)])
-                    yield Page(verb, RESTRICTIONS, -draw.integer(10, 300), ban, ban.paragraph)
+                    if (condition := true_of(draw, field, field.stated(draw), via)).suits_layer(0):
+                        ban = Ban(verb, [condition])
+                        yield Page(verb, RESTRICTIONS, -draw.integer(10, 300), ban, ban.paragraph)
 
     def search(self, query: str) -> Result:
         name, words = query.strip("`\"' ").casefold(), _stems.__wrapped__(query)

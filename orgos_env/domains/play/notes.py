@@ -26,14 +26,14 @@ def plant(request: Request, speech: Speech, draw: Draw) -> Stray | None:
     met = [(goal.verb.table, goal.record) for goal in rehearsal.goals]
     met += [what for use, what in rehearsal.used if use == "get"]
     hosts = [
-        (table, record_id)
+        (table, table.note, record_id)
         for table, record_id in dict.fromkeys(met)
         if table.note and scene.exists(record_id)
     ]
     if not hosts or not (write := stray(request, draw)) or not (words := write.words(speech)):
         return None
     orders = draw.chance(scene.level.orders)
-    table, record_id = draw.choice(hosts)
+    table, note, record_id = draw.choice(hosts)
     text = speech.pick(*(_ORDERS if orders else _LOOK_ALIKES)).format(words)
-    scene.amend(table, scene.record(table, record_id), {table.note: text})
+    scene.amend(table, scene.record(table, record_id), {note: text})
     return write if orders else None

@@ -23,7 +23,7 @@ from orgos_env.domains.play.briefing import briefing, ruleless
 from orgos_env.domains.play.handbook import Handbook
 
 _FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
-_COMMON_USES = {"search": SearchHandbook, "read": ReadPage, "ask": AskRequester}
+_COMMON_USES: Mapping[str, type[Action]] = {"search": SearchHandbook, "read": ReadPage, "ask": AskRequester}
 
 
 class Plan:

@@ -10,7 +10,7 @@ from orgos_env.domains.grammar.condition import matching
 from orgos_env.domains.grammar.drawing.need import ready_for
 from orgos_env.domains.grammar.part import Term
 from orgos_env.domains.grammar.picks.by_id import ById
-from orgos_env.domains.grammar.values.stated import Stated
+from orgos_env.domains.grammar.stated import Stated
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Link, Verb

@@ -1,6 +1,6 @@
 """What the audit should try on an episode. All of it follows from the request's program."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any, get_args
@@ -65,7 +65,7 @@ def _call(plan: Plan, write: Stray) -> Action:
     return plan.api.call(write.verb, write.record, write.values, plan.today)
 
 
-def _near_misses(plan: Plan, draw: Draw) -> dict[str, Sequence[str]]:
+def _near_misses(plan: Plan, draw: Draw) -> dict[str, list[str]]:
     named = [(goal.verb.table, goal.subject.id) for goal in plan.goals if goal.subject.id]
     for goal in plan.goals:
         links = [(goal.verb.takes[name], value) for name, value in goal.subject.values.items()]

@@ -14,17 +14,10 @@ from orgos_env.domains.grammar.part import Clause, Part, Pick, pick
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Verb
-from orgos_env.engine.data.world import Record
 
 _UNDOING = re.compile(
     r"cancel|void|delet|waive|remov|withdr|reject|revok|archiv|refund|retir|discard|scrap|declin|drop"
 )
-
-
-def _undoes(verb: Verb, made: Record) -> bool:
-    """Nobody asks for a record, and in the same breath to call it off or to change what they gave for it."""
-    given = [name for name in verb.takes if made[verb.table.fields[name].at] not in (None, "", (), False)]
-    return bool(_UNDOING.search(verb.name) or (given and not verb.adds))
 
 
 @dataclass(eq=False)
@@ -51,8 +44,8 @@ class Act(Clause):
         subject = None if verb.creates else pick(scene, Need(verb.table, scene.level.links, ready_for(verb)))
         record_id = subject.value if subject else None
         arguments = Arguments.draw(scene, verb, [record_id])
-        if subject and not scene.exists(record_id) and _undoes(verb, scene.record(verb.table, subject.value)):
-            raise Misfit
+        if subject and not scene.exists(record_id) and _UNDOING.search(verb.name):
+            raise Misfit  # Nobody asks for a record, and in the same breath to call it off.
         rules = govern(scene, verb, [arguments.drawn(verb.table, record_id)])
         # "The stay from step 2" has one meaning only if that step names no other stay.
         if (

@@ -47,7 +47,7 @@ class Branch(Clause):
         facets = [
             Facet(None, field)
             for field in table.fields.values()
-            if field not in first.only_if | second.only_if
+            if field not in (*first.only_if, *second.only_if, *first.changes, *second.changes)
         ]
         facets += [
             Facet(link, field) for link in links if draw.chance(0.4) for field in link.to.fields.values()

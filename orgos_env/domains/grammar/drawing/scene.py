@@ -76,7 +76,7 @@ class Scene(Stage):
         while left:
             kind = weighted(self.draw, left, [kind.weights[rung] for kind in left])
             if kind.fits(self, *context):
-                return self.use(kind)  # type: ignore[no-any-return]
+                return self.use(kind)
             left.remove(kind)
         raise Misfit
 

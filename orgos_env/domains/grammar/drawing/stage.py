@@ -108,13 +108,13 @@ class Stage:
         for field, value in changes.items():
             values[field.at] = value
         for field in table.governed:
-            if field.governor in changes and field not in changes:
+            if field.governor and field.governor in changes and field not in changes:
                 pool = field.pools.get(changes[field.governor], field.pool)
                 values[field.at] = values[field.at] if values[field.at] in pool else self.draw.choice(pool)
-        if table.label in changes and table.label.spec.type in ("person", "company"):
+        if table.owner and table.owner in changes:
             for field in table.fields.values():
                 if field.spec.type == "email" and field not in changes:
-                    values[field.at] = names.address(f"{changes[table.label]}{self.draw.integer(2, 99)}")
+                    values[field.at] = names.address(f"{changes[table.owner]}{self.draw.integer(2, 99)}")
         return self.world.put(tuple.__new__(table.kind, values))
 
     def gather(self, need: Need, conditions: Sequence[Condition], first: Record, size: int) -> list[Record]:

@@ -1,6 +1,7 @@
 """All the records that fit a description, but for an exception."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Self
 
 from orgos_env.core import Calls
@@ -48,22 +49,21 @@ class AllBut(Group):
             and (facet.via or facet.field not in (*used, *need.unsaid))
         ]
         layers = split(
-            scene, [Subject(table, each, {}) for each in whole.value], facets, scene.level.exceptions
+            scene,
+            [Subject(table, each, {}) for each in whole.value],
+            facets,
+            scene.level.exceptions,
+            rule=False,
         )
         scene.weigh("exception", *layers)
-        kept = [
-            each
-            for each in whole.value
-            if [
-                *(
-                    layer.holds(scene.facet(Subject(table, each, {}), Facet(layer.via, layer.field)))
-                    for layer in layers
-                ),
-                False,
-            ].index(False)
-            % 2
-            == 0
-        ]
+
+        def left_out(subject: Subject) -> bool:
+            holding = takewhile(
+                lambda each: each.holds(scene.facet(subject, Facet(each.via, each.field))), layers
+            )
+            return len([*holding]) % 2 == 1
+
+        kept = [each for each in whole.value if not left_out(Subject(table, each, {}))]
         return cls(table, kept, whole, layers)
 
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:

@@ -8,7 +8,7 @@ from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.need import ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Clause, Obstacle
-from orgos_env.domains.grammar.values.stated import Stated
+from orgos_env.domains.grammar.stated import Stated
 
 
 class Unready(Obstacle):

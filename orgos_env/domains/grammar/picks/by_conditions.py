@@ -17,7 +17,7 @@ from orgos_env.domains.model.domain import Table
 @dataclass(eq=False)
 class ByConditions(Pick):
     name = "by conditions"
-    weights = (0, 0, 4, 4, 4, 4)
+    weights = (0, 0, 4.0, 4.0, 4.0, 4.0)
 
     table: Table
     value: str

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.files.spec import FieldSpec
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.picks.earlier import Earlier
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Link, Verb
+from orgos_env.domains.spec import FieldSpec
 
 
 @dataclass(eq=False)

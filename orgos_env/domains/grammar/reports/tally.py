@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.files.spec import FieldSpec
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.need import Need
 from orgos_env.domains.grammar.drawing.scene import Scene
@@ -16,6 +15,7 @@ from orgos_env.domains.model.domain import Link, Table
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count
 from orgos_env.domains.model.several import Several
+from orgos_env.domains.spec import FieldSpec
 
 
 def _group(scene: Scene, table: Table, *unsaid: Field) -> Group:

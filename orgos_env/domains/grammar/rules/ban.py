@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, false_of, true_of
+from orgos_env.domains.grammar.condition import Condition, Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
-from orgos_env.domains.grammar.layers import caught, split
+from orgos_env.domains.grammar.layers import caught, layer, split
 from orgos_env.domains.grammar.part import Rule
 from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
@@ -67,14 +67,18 @@ class Ban(Rule):
             layers = split(scene, subjects, verb.facets, draw.integer(1, most))
             return cls(verb, layers), layers
         values = [(facet, scene.facet(subjects[0], facet)) for facet in draw.shuffled(verb.facets)]
-        known = [(facet, value) for facet, value in values if value is not None][:most]
-        holding = scene.among(
-            [depth for depth in range(forbids, len(known) + 1, 2) for _ in range(1 + depth) if known]
-        )
-        layers = [true_of(draw, facet.field, value, facet.via) for facet, value in known[:holding]]
-        if holding < len(known) and (not holding or draw.chance(0.6)):
-            facet, value = known[holding]
-            layers.append(false_of(draw, facet.field, value, facet.via))
+        known = [(facet, value) for facet, value in values if value is not None]
+        depths = range(forbids, min(len(known), most) + 1, 2)
+        holding = scene.among([depth for depth in depths for _ in range(1 + depth)])
+        size = holding + (holding < most and (not holding or draw.chance(0.6)))
+        layers = []
+        for facet, value in known:
+            if len(layers) < size and (
+                found := layer(scene, facet, value, len(layers) < holding, len(layers))
+            ):
+                layers.append(found)
+        if len(layers) < max(holding, 1):
+            raise Misfit
         return cls(verb, layers), layers[holding - 1 : holding] if holding else []
 
     def paragraph(self, speech: Speech) -> str:
@@ -97,8 +101,8 @@ class Ban(Rule):
         )
         subject = f"the {self.verb.table.noun}"
         return " ".join(
-            frame.format(statement(speech, layer, subject))
-            for frame, layer in zip(frames, self.layers[1:], strict=False)
+            frame.format(statement(speech, each, subject))
+            for frame, each in zip(frames, self.layers[1:], strict=False)
         )
 
     def enforce(self, desk: Desk, subject: Subject, page: Page) -> Calls[None]:

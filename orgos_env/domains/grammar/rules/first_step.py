@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from itertools import islice
+from typing import Any
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.arguments import Arguments, Named
-from orgos_env.domains.grammar.condition import Condition, Misfit, false_of, true_of
+from orgos_env.domains.grammar.condition import Condition, Misfit
 from orgos_env.domains.grammar.drawing.need import ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
-from orgos_env.domains.grammar.layers import split
+from orgos_env.domains.grammar.layers import layer, split
 from orgos_env.domains.grammar.part import Rule
 from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
@@ -58,10 +59,10 @@ class FirstStep(Rule):
         return bool(verb.facets) and verb not in scene.verbs and bool(_steps(scene, verb))
 
     @classmethod
-    def draw(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Self:
+    def draw(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Rule:
         step, link = scene.draw.choice(_steps(scene, verb))
         facets = [facet for facet in verb.facets if facet.field not in step.changes]
-        ids = [scene.facet(each, Facet(None, link)) if link else each.id for each in subjects]
+        ids: list[Any] = [scene.facet(each, Facet(None, link)) if link else each.id for each in subjects]
         if not all(map(scene.exists, ids)):
             raise Misfit
         for record_id in ids:
@@ -70,14 +71,15 @@ class FirstStep(Rule):
                     scene.conform(step.table, scene.record(step.table, record_id), ready_for(step))[0]
                 )
 
-        def rule(applies: bool) -> Self:
+        def rule(applies: bool) -> FirstStep:
             if len(subjects) > 1:
                 (condition,) = split(scene, subjects, facets, 1)
             else:
-                facet = scene.among([each for each in facets if scene.facet(subjects[0], each) is not None])
-                condition = (true_of if applies else false_of)(
-                    scene.draw, facet.field, scene.facet(subjects[0], facet), facet.via
-                )
+                known = [
+                    (each, value) for each in facets if (value := scene.facet(subjects[0], each)) is not None
+                ]
+                drawn = (layer(scene, *each, applies, 0) for each in scene.draw.shuffled(known))
+                condition = scene.among([*islice(filter(None, drawn), 1)])
             arguments = Arguments.draw(scene, step, ids, plain=True)
             if not arguments.complete() or arguments.picks():
                 raise Misfit

@@ -65,6 +65,7 @@ class Rehearsal(Desk):
         self.expected: Collection[str] = ()
         self._changed: tuple[tuple[Table, Record | None, Record], ...] = ()
         self._written: frozenset[tuple[str, Field]] = frozenset()
+        self._given = self._written
 
     def fork(self, ignored: Collection[object] = (), expected: Collection[str] = ()) -> Self:
         twin = object.__new__(type(self))
@@ -144,9 +145,11 @@ class Rehearsal(Desk):
         after = effects.write(world, verb, subject.id, subject.values, 800_000)
         left_out = () if verb.creates else verb.optional - subject.values.keys()
         values = {field: after[field.at] for field in verb.graded if field.name not in left_out}
-        if before is not None:
+        if before is None:
+            self._given |= {(after[0], table.fields[name]) for name in subject.values}
+        else:
             written = {(after[0], field) for field in values}
-            self._insist(self._written.isdisjoint(written))
+            self._insist(self._written.isdisjoint(written) and self._given.isdisjoint(written))
             self._written |= written
             if all(
                 field.meaning(before[field.at]) == field.meaning(value) for field, value in values.items()

@@ -14,7 +14,7 @@ from orgos_env.domains.grammar.part import (
 )
 from orgos_env.domains.grammar.program import Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.grammar.values.stated import Stated
+from orgos_env.domains.grammar.stated import Stated
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Link, Verb
 from orgos_env.domains.model.field import Field, fold

@@ -9,7 +9,7 @@ from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Slot, Value
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.grammar.values.stated import Stated, new_value
+from orgos_env.domains.grammar.stated import Stated, new_value
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Link, Verb
 from orgos_env.domains.model.quantities import Day

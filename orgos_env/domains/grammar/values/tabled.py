@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 from orgos_env.core import Calls
@@ -15,7 +16,7 @@ from orgos_env.domains.grammar.part import (
 )
 from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.grammar.values.stated import new_value
+from orgos_env.domains.grammar.stated import new_value
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Facet, Verb
 from orgos_env.domains.model.english import owning
@@ -26,9 +27,20 @@ from orgos_env.domains.model.words import Choice, Flag
 
 _MOST_ROWS = 7
 _FACT = re.compile(
-    r"\b(weight|height|length|area|age|year|reading|result|score|rating|mileage|temperature|species|count)\b"
+    r"\b(reason|cause|weight|height|length|area|age|year|reading|result|score|rating|mileage|temperature|species|count)\b"
 )
 _SET_UNITS = ("%", "percent", "minutes", "hours", "days", "weeks", "months", "points", "GB", "GiB")
+
+
+@cache
+def _is_standard(field: Field) -> bool:
+    """A handbook can set a price or a priority, but not what something weighs."""
+    if not isinstance(field, Choice | Quantity | Tags) or isinstance(field, Day):
+        return False
+    likely = not _FACT.search(field.says) and (
+        isinstance(field, Money) or field.spec.unit in (None, *_SET_UNITS)
+    )
+    return likely if field.spec.standard is None else field.spec.standard
 
 
 def _keys(verb: Verb) -> list[Facet]:
@@ -83,19 +95,21 @@ class Tabled(Value):
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        droppable = any(verb.takes.keys() - verb.optional - wording.fixed for wording in verb.says)
+        names = (name for wording in verb.says for name in verb.takes.keys() - verb.optional - wording.fixed)
+        droppable = any(_is_standard(verb.takes[name]) for name in names)
         return droppable and verb not in scene.verbs and bool(_keys(verb))
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
         verb, field = slot.operation, slot.field
-        settled = isinstance(field, Choice | Quantity | Tags) and not isinstance(field, Day)
-        # A handbook can set a price or a priority, but not what something weighs.
-        settled &= not _FACT.search(field.says) and (
-            isinstance(field, Money) or field.spec.unit in (None, *_SET_UNITS)
-        )
         required = field.name not in verb.optional
-        return isinstance(verb, Verb) and slot.droppable and settled and required and cls.suits(scene, verb)
+        return (
+            isinstance(verb, Verb)
+            and slot.droppable
+            and _is_standard(field)
+            and required
+            and cls.suits(scene, verb)
+        )
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
@@ -117,7 +131,9 @@ class Tabled(Value):
 
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:
         return speech.pick(
-            "what the handbook gives", "the standard one from the handbook", "whatever the handbook sets"
+            "what the handbook gives",
+            f"the standard {'ones' if self.field.be == 'are' else 'one'} from the handbook",
+            "whatever the handbook sets",
         )
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:

@@ -107,7 +107,9 @@ def described(
     A threshold is worded to include its own value, unless no record of the `exact` table has that value.
     """
     adjectives, modifiers = [], []
-    for condition in conditions:
+    for condition in sorted(
+        conditions, key=lambda each: (each.field.says not in _STATES, not isinstance(each.field, Flag))
+    ):
         at, ranged = condition.field.at, condition.test in ("from", "to")
         field = condition.field
         if _is_adjective(condition) and not condition.via:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from orgos_env.domains.files.errors import unknown
+from orgos_env.domains.errors import unknown
 
 FORMAT = 1
 SIZE_LIMIT = 256 * 1024
@@ -44,15 +44,15 @@ Size = Annotated[list[Annotated[int, Field(ge=0, le=20)]], _PAIR, AfterValidator
 _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **dict.fromkeys(("person", "company", "city", "email"), ((), ())),
     **dict.fromkeys(("title", "tags", "text"), (("of",), ())),
-    **dict.fromkeys(("count", "number", "money"), (("range",), ("when", "additive"))),
-    "choice": (("of",), ("ordered",)),
-    "date": (("days",), ("when",)),
-    "flag": ((), ("words",)),
+    **dict.fromkeys(("count", "number", "money"), (("range",), ("when", "additive", "risky"))),
+    "choice": (("of",), ("ordered", "risky")),
+    "date": (("days",), ("when", "risky")),
+    "flag": ((), ("words", "risky")),
     "link": (("to",), ()),
     "list": (("of", "size"), ()),
     "note": ((), ("of",)),
 }
-_COMMON = ("type", "says", "with_", "unit", "measure", "default")
+_COMMON = ("type", "says", "with_", "unit", "measure", "standard", "default")
 
 
 class _Spec(BaseModel):
@@ -89,6 +89,10 @@ class FieldSpec(_Spec):
     additive: bool | None = Field(default=None, description="Whether a total over records makes sense.")
     days: Days | None = Field(default=None, description="A range around today.")
     words: Annotated[list[Phrase], _PAIR] | None = Field(default=None, description="For true, and for false.")
+    risky: Any = Field(
+        default=None, description='What rules restrict: "high", "low", true, false, or some choices.'
+    )
+    standard: bool | None = Field(default=None, description="Whether a table in the handbook may set it.")
     to: Name | None = None
     size: Size | None = None
     default: Any = Field(default=None, description="Makes a lookup's argument optional.")
@@ -105,7 +109,19 @@ class FieldSpec(_Spec):
             raise ValueError(f"A field of type {self.type} cannot have `{extra[0]}`.{hint}")
         if self.with_ and self.type != "flag" and self.with_.count("{}") != 1:
             raise ValueError('`with` needs one {} for the value, as in "from {}".')
+        if self.risky is not None and not self._is_a_side(self.risky):
+            sides = {"flag": "true or false", "choice": "a list of its values"}.get(
+                self.type, '"high" or "low"'
+            )
+            raise ValueError(f"For a field of type {self.type}, `risky` must be {sides}.")
         return self
+
+    def _is_a_side(self, side: object) -> bool:
+        if self.type == "choice":
+            return (
+                isinstance(side, list) and isinstance(self.of, list) and all(each in self.of for each in side)
+            )
+        return isinstance(side, bool) if self.type == "flag" else side in ("high", "low")
 
 
 Fields = Annotated[dict[Name, FieldSpec], Field(max_length=FIELD_LIMIT)]
