@@ -36,7 +36,13 @@ def peak_mb(kind: str, count: int) -> float:
     """The peak of resident memory of the command, in a process of its own."""
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in OPTIONS.items()]
     with TemporaryDirectory() as folder:
-        command = [sys.executable, "-c", "import sys, tool_envs.cli as cli; sys.exit(cli.main())", "data", "demos"]
+        command = [
+            sys.executable,
+            "-c",
+            "import sys, tool_envs.cli as cli; sys.exit(cli.main())",
+            "data",
+            "demos",
+        ]
         arguments = ["--env=suite", f"--count={count}", f"--out={folder}/demos.{kind}", *flags]
         _, status, usage = os.wait4(subprocess.Popen([*command, *arguments], stdout=sys.stderr).pid, 0)
     if status:
@@ -46,6 +52,9 @@ def peak_mb(kind: str, count: int) -> float:
 
 if __name__ == "__main__":
     peaks = {kind: (peak_mb(kind, 10_000), peak_mb(kind, 100_000)) for kind in sys.argv[1:] or FORMATS}
-    cells = [[kind, f"{few:.0f} MB", f"{many:.0f} MB", f"{many / few - 1:+.0%}"] for kind, (few, many) in peaks.items()]
+    cells = [
+        [kind, f"{few:.0f} MB", f"{many:.0f} MB", f"{many / few - 1:+.0%}"]
+        for kind, (few, many) in peaks.items()
+    ]
     print(table(["Format", "10,000 rows", "100,000 rows", "Growth"], cells))
     sys.exit(any(many > 1.2 * few for few, many in peaks.values()))

@@ -10,6 +10,7 @@ from tool_envs import make_demos
 from tool_envs.datasets import iter_demos
 from tool_envs.errors import UsageError
 from tool_envs.records import read_rows, to_dataset, write_rows
+from tool_envs.rows import episodes_of
 
 FORMATS = pytest.mark.parametrize("name", ["rows.jsonl", "rows.parquet"])
 VALUES = [
@@ -115,3 +116,18 @@ def test_a_file_of_something_else_is_named(name, content, problem, tmp_path):
     (tmp_path / name).write_text(content)
     with pytest.raises(UsageError, match=f"{name}.*{problem}"):
         list(read_rows(tmp_path / name))
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "first_role"),
+    [
+        ("demos.parquet", "messages", "system"),
+        ("sft.jsonl", "messages", "system"),
+        ("dpo.jsonl", "chosen", "assistant"),
+        ("rows.jsonl", "prompt", "system"),
+    ],
+)
+def test_the_samples_open_and_name_their_episodes(name, column, first_role, pytestconfig):
+    path = pytestconfig.rootpath / "tests" / "samples" / "data" / name
+    assert next(read_rows(path))[column][0]["role"] == first_role
+    assert episodes_of(path)[1][0] == ("orgos", "ticket_triage", "easy", "train", 0)
