@@ -10,7 +10,7 @@ from orgos_env.engine.data.world import Change
 from orgos_env.engine.runtime.ledger import Ledger
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=1)  # The rollouts of a group are graded in a row.
 def rehearse(simulator: Simulator, key: EpisodeKey) -> tuple[Ledger, list[tuple[Action, tuple[Change, ...]]]]:
     """The ledger at the end, and the changes that each call made."""
     episode = Episode(simulator, key)
@@ -23,8 +23,7 @@ def rehearse(simulator: Simulator, key: EpisodeKey) -> tuple[Ledger, list[tuple[
         effects.append((action, state.ledger.world.journal[written:]))
         return None if episode.done else result
 
-    with suppress(
-        Exception
-    ):  # A faulty solution is for the audit to report. It must not stop a rollout's grading.
+    # A faulty solution is for the audit to report. It must not stop a rollout's grading.
+    with suppress(Exception):
         follow(episode.reference(), send)
     return state.ledger, effects

@@ -55,9 +55,8 @@ class WorkflowTask(Task):
         outline = self._outlines.get((level, workflows[0])) if len(workflows) == 1 else None
         if outline is None:
             outline = Outline(workflows, self._difficulties[level], [*self._apps.values()], self._roles)
-            if (
-                len(self._agenda.members) == len(workflows) == 1
-            ):  # An inbox has too many combinations to keep.
+            # An inbox has too many combinations to keep.
+            if len(self._agenda.members) == len(workflows) == 1:
                 self._outlines[level, workflows[0]] = outline
         return outline
 

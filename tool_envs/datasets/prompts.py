@@ -1,6 +1,7 @@
 """The dataset for `GRPOTrainer`."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from orgos_env.core import EpisodeKey
@@ -47,7 +48,7 @@ def make_dataset(
     if head_start and keys:
         return to_dataset(_started(factories[key.env](), key, head_start) for key in keys)
     prompts = {name: prompt_messages(factory) for name, factory in factories.items()}
-    columns = {column: [getattr(key, field) for key in keys] for column, field in KEY_COLUMNS.items()}
+    columns = {column: [*map(attrgetter(field), keys)] for column, field in KEY_COLUMNS.items()}
     return require("datasets", "data").Dataset.from_dict(
         {"prompt": [prompts[key.env] for key in keys], **columns}
     )

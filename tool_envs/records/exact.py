@@ -48,7 +48,9 @@ def _respelled(found: re.Match[str]) -> str:
 
 def _cell(value: object) -> str:
     text = json.dumps(value)
-    return text if _reads_as(text, value) else _STRING_OR_DECIMAL.sub(_respelled, text)
+    if not re.search(r"\.\d", text) or _reads_as(text, value):
+        return text
+    return _STRING_OR_DECIMAL.sub(_respelled, text)
 
 
 def _is_json(value: object) -> bool:

@@ -10,7 +10,7 @@ from tool_envs.records import Interval
 _Z = NormalDist().inv_cdf(0.975)
 
 
-@dataclass
+@dataclass(slots=True)
 class RunningMean:
     """A running mean, with what its interval needs."""
 
