@@ -44,7 +44,7 @@ Size = Annotated[list[Annotated[int, Field(ge=0, le=20)]], _PAIR, AfterValidator
 _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **dict.fromkeys(("person", "company", "city", "email"), ((), ())),
     **dict.fromkeys(("title", "tags", "text"), (("of",), ())),
-    **dict.fromkeys(("count", "number", "money"), (("range",), ("when", "additive", "risky"))),
+    **dict.fromkeys(("count", "number", "money"), (("range",), ("when", "step", "additive", "risky"))),
     "choice": (("of",), ("ordered", "risky")),
     "date": (("days",), ("when", "risky")),
     "flag": ((), ("words", "risky")),
@@ -86,6 +86,7 @@ class FieldSpec(_Spec):
     )
     ordered: bool = False
     range: Range | None = None
+    step: float | None = Field(default=None, gt=0, le=1e12, description="Drawn values are multiples of it.")
     additive: bool | None = Field(default=None, description="Whether a total over records makes sense.")
     days: Days | None = Field(default=None, description="A range around today.")
     words: Annotated[list[Phrase], _PAIR] | None = Field(default=None, description="For true, and for false.")

@@ -26,6 +26,7 @@ PUBLIC_MODULES = (
     "orgos_env",
     "orgos_env.audit",
     "orgos_env.core",
+    "orgos_env.domains",
     "orgos_env.engine",
     "orgos_env.enterprise",
     "orgos_env.trial_audit",

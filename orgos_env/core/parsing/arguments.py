@@ -13,7 +13,7 @@ from orgos_env.core.shape import ArgumentShape, shape_of
 
 NOTHING = frozenset({"none", "null", "nil", "undefined", "n/a"})
 """The words that models write for an argument that they mean to leave out."""
-_NO_FILTER = frozenset({"all", "any", "*"})
+NO_FILTER = frozenset({"all", "any", "*"})
 
 
 class _Argument(NamedTuple):
@@ -53,7 +53,7 @@ def _declared(action_type: type[Action]) -> tuple[dict[str, _Argument], dict[str
         if not field.is_required():
             default = field.get_default(call_default_factory=True, validated_data={})
             if not is_prose and not (shape.kind is str and not shape.values and default):
-                unset |= NOTHING | (_NO_FILTER if action_type.kind == "read" else set())
+                unset |= NOTHING | (NO_FILTER if action_type.kind == "read" else set())
             can_be_empty = shape.is_list or (shape.kind in (str, dict) and not shape.values)
             if not (can_be_empty and default):
                 unset.add("")

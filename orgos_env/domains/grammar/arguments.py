@@ -19,6 +19,8 @@ def argument_name(operation: Operation, name: str) -> str:
     """What a sentence calls an argument."""
     field = operation.takes[name]
     added = isinstance(operation, Verb) and operation.adds is not None and operation.adds.name == name
+    if added and field.ranked and not field.title.startswith("number of "):
+        return f"amount to add to the {field.title}"
     return f"{field.title} to add" if added else field.title
 
 

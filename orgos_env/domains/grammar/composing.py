@@ -140,6 +140,7 @@ class _Composer:
         """The clause that the request is built around, and the parts that it must have."""
         draw, rung = self.draw, self.scene.rung
         kinds = _leads(task, rung, self.level.without)
+        kinds = [k for k in kinds if not issubclass(k, Clause) or k.has_material(self.scene)]
         if not kinds:
             raise Misfit
         if task not in GUESSED_TASKS:
@@ -151,7 +152,9 @@ class _Composer:
         if issubclass(wanted[0], Clause):
             return wanted[0], []
         hosts = [kind for kind in Clause.kinds if kind.weights[rung] and all(map(kind.hosts, wanted))]
-        hosts = [kind for kind in hosts if kind.name not in self.level.without]
+        hosts = [
+            kind for kind in hosts if kind.name not in self.level.without and kind.has_material(self.scene)
+        ]
         if task in GUESSED_TASKS and not guessable and all(kind.guessable for kind in wanted):
             # The odds grow long over several records, or with a second part.
             if several := [kind for kind in hosts if kind.sweeps]:

@@ -113,9 +113,11 @@ class Description:
         if own is None and self.link.says != self.link.to.noun:
             tail = f"{'and' if ' with ' in head else 'with'} {anchor} as the {self.link.says}"
         else:
-            tail = ("belonging to {}" if own == "of {}" and self.conditions else own or "for {}").replace(
-                "{}", anchor
-            )
+            tail = (
+                "belonging to {}"
+                if own == "of {}" and self.conditions and self.link.to.owner
+                else own or "for {}"
+            ).replace("{}", anchor)
             tail = tail.replace("that is ", "that are ", many).replace("that has ", "that have ", many)
         # A relative clause must come last.
         parts = re.split(r" (?=that (?:is|are|has|have) )", head, maxsplit=1)

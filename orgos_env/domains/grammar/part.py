@@ -148,8 +148,12 @@ class Clause(Part):
     sweeps: ClassVar[bool] = False
 
     @classmethod
+    def has_material(cls, scene: Scene) -> bool:
+        return bool(scene.domain.visible if cls.reports else scene.domain.requestable)
+
+    @classmethod
     def fits(cls, scene: Scene, reports: bool) -> bool:
-        return cls.reports == reports
+        return cls.reports == reports and cls.has_material(scene)
 
     @classmethod
     def hosts(cls, kind: type[Part]) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from orgos_env.core import Calls
+from orgos_env.core.parsing.arguments import NO_FILTER, NOTHING
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.need import Need
 from orgos_env.domains.grammar.drawing.scene import Scene
@@ -12,12 +13,20 @@ from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model import names
-from orgos_env.domains.model.domain import Facet, Link, Verb
+from orgos_env.domains.model.domain import Facet, Link, Lookup, Operation, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Quantity
 from orgos_env.domains.model.several import Tags
+from orgos_env.domains.model.words import Choice
 
 _TRIES = 8
+
+
+def _as_if_left_out(operation: Operation, field: Field, value: Any) -> bool:
+    """Whether it is the default, or a word that the parser takes for no value."""
+    words = {str(each).casefold() for each in (value if isinstance(value, tuple) else [value])}
+    unset = not isinstance(field, Choice | Tags) and not words.isdisjoint(NOTHING | NO_FILTER)
+    return unset or (isinstance(operation, Lookup) and operation.defaults[field.name] == value)
 
 
 def new_value(scene: Scene, slot: Slot) -> Any:
@@ -42,6 +51,8 @@ def new_value(scene: Scene, slot: Slot) -> Any:
         )
         if adds and isinstance(field, Quantity):
             value = field.rounded(value) if scene.draw.chance(0.6) and field.rounded(value) > 0 else value
+        if field.name in operation.optional and _as_if_left_out(operation, field, value):
+            continue
         if adds and isinstance(field, Tags):
             if value := tuple(tag for tag in value if all(tag not in record[field.at] for record in records))[
                 :2

@@ -39,6 +39,9 @@ class Quantity(Field):
         if low > high:
             raise ValueError(f"No value of this type lies between {ends[0]:g} and {ends[1]:g}.")
         step = next(step for step in self._steps() if high - low <= step * _MOST_VALUES)
+        usual = 5 if self.spec.unit == "minutes" and low % 5 == high % 5 == 0 and high - low >= 30 else 0
+        if (wanted := round((self.spec.step or usual) * self.scale)) > step and high - low >= wanted:
+            step = wanted
         return range(-(-low // step) * step, high + 1, step)
 
     def _steps(self) -> Sequence[int]:

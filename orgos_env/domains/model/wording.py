@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from functools import reduce
 from typing import NamedTuple
 
 from orgos_env.domains.errors import unknown
@@ -13,6 +14,17 @@ NO_PREPOSITION = "\1"
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _ARTICLE = re.compile(r"\ban? \0(?=\W*(\w[\w-]*))")
+
+
+def _joined(left: str, right: str) -> str:
+    """Where a part is dropped, "a" may come to stand before a vowel."""
+    if (
+        (ending := re.search(r"\ban? ?$", left))
+        and (word := re.match(r" ?(\w+)", right))
+        and " " in ending[0] + word[0]
+    ):
+        return f"{left[: ending.start()]}{article(word[1])} {right.lstrip()}"
+    return left + right
 
 
 class _Piece(NamedTuple):
@@ -53,7 +65,7 @@ class Wording:
 
     def fill(self, present: Collection[str], word: Callable[[str, str, str], str]) -> str:
         """Keep the parts whose placeholders are all present. `word` gets a name and the text on either side."""
-        text = "".join(piece.text for piece in self._kept(present))
+        text = reduce(_joined, [piece.text for piece in self._kept(present)])
         text = _PLACEHOLDER.sub(lambda at: "\0" + word(at[1], text[: at.start()], text[at.end() :]), text)
         text = _ARTICLE.sub(lambda found: f"{article(found[1])} ", text).replace("\0", "")
         return (

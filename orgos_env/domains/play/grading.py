@@ -2,6 +2,7 @@
 
 from orgos_env.core import Grade
 from orgos_env.core.grade import efficiency
+from orgos_env.core.parsing.arguments import NOTHING
 from orgos_env.domains.grammar.solving.desk import Answer
 from orgos_env.domains.play.conduct import holds
 from orgos_env.domains.play.ledger import Ledger
@@ -50,11 +51,13 @@ def _work(plan: Plan, ledger: Ledger) -> dict[str, bool]:
 
 
 def _is_right(plan: Plan, ledger: Ledger, answer: Answer) -> bool:
-    if not ledger.closing or ledger.closing.answer is None:
+    if not ledger.closing:
         return False
-    field, today = answer.field, plan.today
-    right = field.read(field.answer(answer.value, today), today)
+    field, today, given = answer.field, plan.today, ledger.closing.answer
+    right = field.answer(answer.value, today)
+    if given is None:
+        return right.casefold() in NOTHING  # The parser takes these words for an argument that is left out.
     try:
-        return bool(field.read(ledger.closing.answer, today) == right)
+        return bool(field.read(given, today) == field.read(right, today))
     except ValueError:
         return False

@@ -130,7 +130,7 @@ def _shortcuts(plan: Plan, given: Given, task: str) -> dict[str, Shortcut]:
         for field, value in plan.rehearsal.derived
         for goal in plan.goals
     )
-    if computed or any(isinstance(fact, Page) for fact in facts):
+    if (computed and not plan.scene.program.secrets) or any(isinstance(fact, Page) for fact in facts):
         found["ask for every field and read no page"] = Shortcut(lambda: until_lost(Asker(given)), success=0)
     if task in GUESSED_TASKS and not plan.level.plain:
         found["ask or read, ignore the result, then guess"] = Shortcut(

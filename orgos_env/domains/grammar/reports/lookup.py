@@ -34,8 +34,8 @@ class TellLookup(Clause):
     arguments: Arguments
 
     @classmethod
-    def fits(cls, scene: Scene, reports: bool) -> bool:
-        return reports and bool(answerable(scene))
+    def has_material(cls, scene: Scene) -> bool:
+        return bool(answerable(scene))
 
     @classmethod
     def hosts(cls, kind: type[Part]) -> bool:

@@ -36,8 +36,8 @@ class TellLookups(Clause):
     way: str
 
     @classmethod
-    def fits(cls, scene: Scene, reports: bool) -> bool:
-        return reports and bool(_numeric(scene))
+    def has_material(cls, scene: Scene) -> bool:
+        return bool(_numeric(scene))
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:

@@ -29,6 +29,10 @@ class TellMade(Clause):
         return verb.creates
 
     @classmethod
+    def has_material(cls, scene: Scene) -> bool:
+        return any(verb.creates for verb in scene.domain.requestable)
+
+    @classmethod
     def fits(cls, scene: Scene, reports: bool) -> bool:
         return reports and any(export.made for export in scene.exports)
 

@@ -16,6 +16,7 @@ _ADJECTIVE = "{}"
 _PARTICIPLE = re.compile(
     r"[a-z]+(ed|ive)|(un)?(open|paid|sent|sold|lost|held|clean|dirty|new|pending|overdue|available)"
 )
+_PREDICATIVE = re.compile(r"(from|on|in|at|for|under|[a-z]+ed (to|by|in|on|at|as|for|under)) ")
 _BOUNDS = {
     ("from", False): "at least",
     ("to", False): "at most",
@@ -63,7 +64,21 @@ def predicate(speech: Speech, condition: Condition, strict: bool = False) -> str
         return f"is {'' if condition.value else 'not '}marked as {field.says}"
     if isinstance(field, Choice) and field.says in _STATES:
         return f"is {'marked as ' * (not _is_adjective(condition))}{_value(speech, condition, strict)}"
-    value = _value(speech, condition, strict, quote=True)
+    if _PREDICATIVE.match(field.spec.with_ or "") and not field.ranked:
+        return f"is {_filled(speech, condition, strict)}"
+    return _named(speech, condition, strict)
+
+
+def _filled(speech: Speech, condition: Condition, strict: bool) -> str:
+    """The field's own phrase, with the value in it."""
+    words = (
+        str(condition.field.spec.with_).replace("{}", _value(speech, condition, strict)).replace('""', '"')
+    )
+    return re.sub(r"\ba (?=[aeio])", "an ", words)
+
+
+def _named(speech: Speech, condition: Condition, strict: bool) -> str:
+    field, value = condition.field, _value(speech, condition, strict, quote=True)
     if condition.test == "has":
         return f"has {value} among the {field.says}"
     if isinstance(field, Count) and field.counts:
@@ -94,8 +109,7 @@ def _modifier(speech: Speech, condition: Condition, strict: bool) -> str:
         if "on {}" in own:
             return own.replace("on {}", _value(speech, condition, strict))
     elif own and own != _ADJECTIVE:
-        words = own.replace("{}", _value(speech, condition, strict)).replace('""', '"')
-        return re.sub(r"\ba (?=[aeio])", "an ", words)
+        return _filled(speech, condition, strict)
     return re.sub(r"^has", "with", predicate(speech, condition, strict).removeprefix("is "))
 
 
