@@ -104,15 +104,16 @@ class Rollout:
         outcome: dict[str, object] = {"reward": self._tools.reward}
         if self.stop_reason == "policy_error":
             outcome = {"score": None, "success": None, "breakdown": {}, "goals": {}, "error": self.error}
+        grade = self._tools.grade
         return EpisodeRecord.from_episode(
             self.episode,
-            self._tools.grade,
+            grade,
             trial=self.trial,
             policy=policy,
             stop_reason=self.stop_reason,
             messages=self.messages,
             calls=sum(message["role"] == "tool" for message in self.messages),
-            errors=Counter(self._tools.grade.errors) + self._errors,
+            errors=Counter(grade.errors) + self._errors,
             **_usage([reply for reply in self._replies if not reply.refused]),
             **outcome,
         )
