@@ -20,6 +20,7 @@ from orgos_env.domains.model.populating import populate
 
 _FOLDERS = ("picks", "groups", "values", "clauses", "reports", "rules", "obstacles")
 _CLAUSE_TRIES, _SHORT_TRIES = 8, 1
+_LATEST_LEAD = 2  # Later, the verbs and records that it needs may be taken.
 _ATTEMPTS_PER_WORLD = 8
 _PATIENCE = 40  # Attempts after which a request does without what a domain may have no material for.
 _LOOKUP_SHARE, _SHOWN_SHARE = 0.5, 0.65
@@ -99,7 +100,7 @@ class _Composer:
         count = max(count if self.scene.domain.requestable else 1, 1 + follows)
         reports = host.reports or (count > 1 + follows and not level.plain and draw.chance(0.4))
         writes = count - reports
-        lead_at = writes if host.reports else draw.integer(follows, writes - 1)
+        lead_at = writes if host.reports else draw.integer(follows, min(writes - 1, _LATEST_LEAD))
         step = 0
         while step < writes or (step + reports < most and self.calls + 3 * reports < level.calls[0] and step):
             self._add(step, count, host if step == lead_at and not host.reports else None, wanted, False)
@@ -180,7 +181,7 @@ class _Composer:
         seeking = self.scene.transfer and self.scene.rung > 1 and not any(map(reserved, self.scene.shapes))
         # One that falls short will do if a further clause can make up for it.
         firm = reports or step + 1 + count - working >= self.level.clauses[1]
-        tries, short = _CLAUSE_TRIES * (3 if seeking else 1), 0
+        tries, short = (_CLAUSE_TRIES + 3 * step) * (3 if seeking else 1), 0
         for attempt in range(tries):
             scene = self.scene.fork(step, wanted if host else ())
             scene.roundabout = pace - max(self.calls, 1) > (1 if reports else 2)
@@ -200,7 +201,7 @@ class _Composer:
                     # Drawing a clause changes the world, so the last must leave all the others sound.
                     self._accept(scene, weigh(scene, trial, 0 if last else step))
                     return
-            if firm and short > _SHORT_TRIES:
+            if firm and short > _SHORT_TRIES + step:
                 break
         raise Misfit
 

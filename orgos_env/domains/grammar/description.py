@@ -18,6 +18,8 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.engine.data.world import Record
 
+_TRIES = 4
+
 
 def _narrows(table: Table, field: Field) -> bool:
     """Whether a list tool can test it, where the other fields are tested by reading the rows."""
@@ -49,8 +51,14 @@ class Description:
             record = scene.amend(table, record, {link: self.anchor.value})
         most = max(level.conditions, 1)
         count = draw.integer(0, most - 1) if self.link else draw.integer(min(2, most), most)
-        for field in self._fields(scene, need, long)[:count]:
-            self.conditions.append(true_of(draw, field, record[field.at]))
+        others = [row for row in scene.world.all(table.kind) if row[0] in scene.held and row[0] != record[0]]
+        for _ in range(_TRIES):  # A record that something else relies on cannot be made to stop fitting.
+            self.conditions = [
+                true_of(draw, field, record[field.at]) for field in self._fields(scene, need, long)[:count]
+            ]
+            if not matching(others, self.drawn()):
+                break
+            count = min(count + 1, most)
         if not self.link and not self.conditions:
             raise Misfit
         scene.weigh("condition", *self.conditions, *([self] if self.link else []))

@@ -88,7 +88,7 @@ class Scene(Stage):
 
     @property
     def depth(self) -> int:
-        """How many links may lead to a record that is only reported on. That takes no write, so it has room for more."""
+        """How many links may lead to a record that is only reported on. With no write, it has room for more."""
         return self.level.links + (self.roundabout and self.level.links == 1)
 
     def among(self, options: Sequence[T]) -> T:

@@ -31,6 +31,10 @@ class Which(Pick):
     inner: ByConditions
 
     @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        return ByConditions.fits(scene, need)
+
+    @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
         table, draw, weights = need.table, scene.draw, scene.weights
         kind = ByLabel if ByLabel.fits(scene, need) and draw.chance(0.8) else ByConditions

@@ -8,7 +8,7 @@ from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.wording.variety import one_of
 from orgos_env.domains.model.english import capital, small
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Day, Quantity
+from orgos_env.domains.model.quantities import Count, Day, Number, Quantity
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.wording import NO_PREPOSITION
 from orgos_env.domains.model.words import Flag, Note, Text
@@ -120,9 +120,7 @@ class Speech:
         ):
             words = re.sub(r"(?<=\d)[^\d]+$", "", words)
         for each in value if isinstance(field, Several) else [value]:
-            shown = item.figure(each) if isinstance(item, Quantity) and item.spec.unit else None
-            self.said.append(
-                (item, each, shown if shown and shown in words else item.speak(each, self.today))
-            )
+            shown = item.figure(each) if isinstance(item, Count | Number) else item.speak(each, self.today)
+            self.said.append((item, each, shown))
         exact = isinstance(field, Note) or (isinstance(field, Text) and field.quoted)
         return f'"{words}"' if exact and (quote or words.count(" ") > 3) else words
