@@ -22,6 +22,11 @@ class _Call(NamedTuple):
     error: str | None
 
 
+def _as_data(step: Step) -> _Call:
+    action, message, error = step
+    return _Call(action.operation if action else None, action.arguments() if action else None, message, error)
+
+
 def _replay(owner: _EnvClass, key: EpisodeKey, briefing: str, calls: list[_Call]) -> Episode:
     episode = Episode(owner.simulator, key)
     same = episode.state.briefing == briefing
@@ -44,10 +49,7 @@ def _replay(owner: _EnvClass, key: EpisodeKey, briefing: str, calls: list[_Call]
 def _reduce(episode: Episode) -> Any:
     owners = (cls for cls in _descendants(SimulatorEnv) if vars(cls).get("simulator") is episode.simulator)
     if owner := next(owners, None):
-        calls = [
-            _Call(action.operation, action.arguments(), *rest) if action else _Call(None, None, *rest)
-            for action, *rest in episode.trace
-        ]
+        calls = list(map(_as_data, episode.trace))
         recipe = owner, episode.key, episode.state.briefing, calls
         with suppress(UnpicklingError):
             if _outline(_replay(*recipe)) == _outline(episode):

@@ -17,7 +17,8 @@ from tool_envs.records import Row
 from tool_envs.rows import key_columns
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 from tool_envs.tools import Factory, tool_schemas
-from tool_envs.tools.lookup import SYSTEM_PROMPT, system_prompt
+from tool_envs.tools.lookup import system_prompt
+from tool_envs.tools.variants import SYSTEM_PROMPT
 
 _PATIENCE = 200  # Episodes that are tried for one row.
 _PICKY = 12

@@ -55,7 +55,7 @@ def make_dataset(
 
 
 def _started(tools: ToolEnv, key: EpisodeKey, head_start: int) -> Row:
-    row = key_columns(key) | {"head_start": head_start}
+    row: Row = key_columns(key) | {"head_start": head_start}
     tools.reset(**row)
     if not (calls := len(tools.env.episode.trace)):
         return {"prompt": prompt_messages(tools), **row}
