@@ -1,9 +1,10 @@
-"""Fill the generated parts of the simulators' pages under docs/ from the code."""
+"""Fill the generated parts of the pages under docs/ from the code."""
 
 import re
 from pathlib import Path
 
 from orgos_env.core import Action, Episode, Simulator
+from scripts.gallery import gallery
 from tool_envs import FACTORIES
 from tool_envs.tools.method import call_form, describe
 
@@ -45,19 +46,22 @@ def samples(simulator: Simulator) -> str:
     return "\n\n".join([opening, *(sample(simulator, task) for task in simulator.tasks)])
 
 
+def filled(path: Path, parts: dict[str, str]) -> str:
+    return re.sub(
+        r"(<!-- generated: (\w+) -->\n).*?(<!-- end generated -->)",
+        lambda block: f"{block[1]}{parts[block[2]]}\n{block[3]}",
+        path.read_text(encoding="utf-8"),
+        flags=re.DOTALL,
+    )
+
+
 def pages() -> dict[Path, str]:
-    """Each simulator's page as it should be."""
-    written = {}
+    """Each page as it should be."""
+    parts = {"gallery": {"suite": gallery(held_out=False), "held_out": gallery(held_out=True)}}
     for name, tools in FACTORIES.items():
-        path, simulator = DOCS / f"{name}.md", tools.env_class.simulator
-        parts = {"operations": operations(simulator), "samples": samples(simulator)}
-        written[path] = re.sub(
-            r"(<!-- generated: (\w+) -->\n).*?(<!-- end generated -->)",
-            lambda block, parts=parts: f"{block[1]}{parts[block[2]]}\n{block[3]}",
-            path.read_text(encoding="utf-8"),
-            flags=re.DOTALL,
-        )
-    return written
+        simulator = tools.env_class.simulator
+        parts[name] = {"operations": operations(simulator), "samples": samples(simulator)}
+    return {DOCS / f"{name}.md": filled(DOCS / f"{name}.md", own) for name, own in parts.items()}
 
 
 if __name__ == "__main__":

@@ -41,6 +41,7 @@ def demos(
     split: options.Split = DEFAULT_SPLIT,
     seed: options.Seed = 0,
     styles: options.Styles = 1,
+    max_tools: options.MaxTools = None,
     tools: Annotated[
         int | None, typer.Option(min=0, help="Show the tools that a row needs and up to this many others.")
     ] = None,
@@ -55,7 +56,7 @@ def demos(
     """
     check_out(out, overwrite=overwrite)
     rows = demo_rows(
-        suite(envs or ["orgos"], styles=styles),
+        suite(envs or ["orgos"], styles=styles, max_tools=max_tools),
         tasks=tasks,
         difficulty=difficulties or DEFAULT_DIFFICULTY,
         split=split,

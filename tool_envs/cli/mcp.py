@@ -21,6 +21,8 @@ def mcp(
     context: typer.Context,
     out: Annotated[Path, _OUT],
     env: options.Env = "orgos",
+    styles: options.Styles = 1,
+    max_tools: options.MaxTools = None,
     task: Annotated[str | None, typer.Option(help="A task's name. By default the seed picks one.")] = None,
     difficulty: options.DifficultyOption = DEFAULT_DIFFICULTY,
     split: options.Split = DEFAULT_SPLIT,
@@ -28,6 +30,6 @@ def mcp(
     name: Annotated[str, typer.Option(help="What to call the agent in the results.")] = "mcp",
 ) -> None:
     """Serve one episode to an MCP client, over standard input and output."""
-    factories = suite(env)
+    factories = suite(env, styles=styles, max_tools=max_tools)
     key = pick_episode(factories, seed, task, options.chosen_difficulty(context, difficulty), split)
     require("tool_envs.adapters.mcp_server", "mcp").serve(factories[key.env](), key, TrialStore(out, name))

@@ -48,6 +48,19 @@ def test_every_stored_key_and_value_is_read(pattern, model):
         assert [record.model_dump(mode="json", exclude_unset=True) for record in read] == list(stored)
 
 
+def test_an_evaluation_of_a_domain_is_read_with_its_digests_and_tags():
+    folder = RUN.with_name("domain_evaluation")
+    for name, model in {"summary.json": Summary, "settings.json": Settings}.items():
+        read = read_json(folder / name, model).model_dump(mode="json", exclude_unset=True)
+        assert read == json.loads((folder / name).read_text())
+    (record,), summary = (
+        read_lines(folder / "episodes.jsonl", EpisodeRecord),
+        read_json(folder / "summary.json", Summary),
+    )
+    assert ({record.env: record.digest}, record.tags) == (summary.digests, tuple(summary.by_tag))
+    assert record.tags
+
+
 def test_every_key_of_the_recipe_is_read():
     stored, read = yaml.safe_load(RECIPE.read_text()), yaml.safe_load(load_recipe(RECIPE).to_yaml())
     for key, value in stored.items():

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from tool_envs.errors import UsageError
 from tool_envs.records import FORMAT, read_text
+from tool_envs.tools.domains import SETS
 from tool_envs.training.recipe.schema import Recipe
 from tool_envs.training.recipe.text import bare_keys, parse_yaml
 
@@ -61,13 +62,21 @@ def _ambiguous(key: str, sign: str) -> str:
     )
 
 
-def _unfit_defaults(default: dict[str, Any], overrides: Mapping[str, Any]) -> dict[str, None]:
-    """The default recipe's task and its limit on calls do not carry over to other episodes."""
+def _unfit_defaults(default: dict[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """The default recipe's task, its limit on calls and its size of evaluation do not carry over to other episodes."""
     changed = {
         key for key in ("env", "tasks", "curriculum") if overrides.get(key, default[key]) != default[key]
     }
     unfit = ["grpo.max_tool_calling_iterations"] if changed else []
-    return dict.fromkeys([*unfit, "tasks"] if "env" in changed else unfit)
+    # An evaluation's episodes count for each task of each simulator, and a set has hundreds of those.
+    many = any(name in SETS for name in _names(overrides.get("eval.env") or overrides.get("env")))
+    return dict.fromkeys([*unfit, "tasks"] if "env" in changed else unfit) | (
+        {"eval.episodes": 1} if many else {}
+    )
+
+
+def _names(mix: object) -> list[str]:
+    return [str(name) for name in mix] if isinstance(mix, list | dict) else [str(mix)]
 
 
 def _override(data: Any, path: list[str], value: Any, key: str) -> Any:
