@@ -20,7 +20,6 @@ pytestmark = pytest.mark.filterwarnings("ignore:You are using 'environment_facto
 STEP = {"max_steps": 1, "max_length": None, "use_cpu": True, "bf16": False, "report_to": "none"}
 STEP |= {
     "per_device_train_batch_size": 1,
-    "gradient_checkpointing": False,
     "save_strategy": "no",
     "disable_tqdm": True,
 }
