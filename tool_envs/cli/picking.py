@@ -11,11 +11,10 @@ from tool_envs.tools import Factory, simulator_of
 def pick_episode(
     factories: Mapping[str, Factory], seed: int, task: str | None, difficulty: str, split: str
 ) -> EpisodeKey:
-    """The seed picks among the simulators that have such an episode. If none has, the first says why."""
-    simulators, able = list(map(simulator_of, factories.values())), []
-    for simulator in simulators:
+    """The seed picks among the simulators that have such an episode. If none has, the last one tried says why."""
+    *others, last = map(simulator_of, Draw("simulator", seed).shuffled(factories.values()))
+    for simulator in others:
         with suppress(ValueError):
-            simulator.key(seed, task, difficulty)
-            able.append(simulator)
+            return simulator.key(seed, task, difficulty, split)
     with user_options():
-        return Draw("simulator", seed).choice(able or simulators[:1]).key(seed, task, difficulty, split)
+        return last.key(seed, task, difficulty, split)

@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from collections import Counter
 
 import pytest
 
@@ -105,8 +106,9 @@ def test_a_summary_and_a_comparison_give_the_total_and_then_few_rows_of_each_kin
     assert orgos(f"{command} --policy idle --out idle")[0] == 0
     summary = orgos(f"{command} --policy reference --out reference")[1]
     stored = json.loads((tmp_path / "reference" / "summary.json").read_text())
-    tagged = [line for line in lines(tmp_path / "reference") if "by label" in line["tags"]]
-    assert (stored["mean_score"], stored["by_tag"]["by label"]["episodes"]) == (1, len(tagged))
+    tagged = Counter(tag for line in lines(tmp_path / "reference") for tag in line["tags"])
+    assert stored["mean_score"] == 1
+    assert {tag: scores["episodes"] for tag, scores in stored["by_tag"].items()} == tagged != {}
     for printed in (summary, orgos("compare idle reference")[1]):
         total, tasks, difficulties, tags, simulators = first_cells(printed)
         assert (total[1:], tasks[1:], difficulties[1:]) == (["all"], ["act", "answer"], ["direct", "easy"])

@@ -30,7 +30,8 @@ def test_a_stock_trainer_takes_a_step_on_two_domains_and_logs_them_together(tmp_
 
     assert [rollout["episode"].grade().score for rollout in rollouts] == [1, 0] * 3
     assert not before.equal(model.lm_head.weight)
-    names = ("by_task/act", "by_difficulty/easy", "by_tag/by label", "domains/progress")
+    tag = rollouts[0]["episode"].state.tags[0]
+    names = ("by_task/act", "by_difficulty/easy", f"by_tag/{tag}", "domains/progress")
     assert [logged["reward"], *(logged[f"episodes/{name}"] for name in names)] == [0.5] * 5
     assert not [name for name in logged if name.startswith("episodes/hotel")]
 
