@@ -29,6 +29,7 @@ FORMATS = {
     "eval/*/episodes.jsonl": EpisodeRecord,
     "rollouts.jsonl": EpisodeRecord,
     "metrics.jsonl": MetricsRecord,
+    "../adaptive/metrics.jsonl": MetricsRecord,
     "eval/*/summary.json": Summary,
     "eval/*/settings.json": Settings,
     "summary.json": RunSummary,
@@ -61,8 +62,9 @@ def test_an_evaluation_of_a_domain_is_read_with_its_digests_and_tags():
     assert record.tags
 
 
-def test_every_key_of_the_recipe_is_read():
-    stored, read = yaml.safe_load(RECIPE.read_text()), yaml.safe_load(load_recipe(RECIPE).to_yaml())
+@pytest.mark.parametrize("path", [RECIPE, RUN.parent / "adaptive" / "recipe.yaml"])
+def test_every_key_of_the_recipe_is_read(path):
+    stored, read = yaml.safe_load(path.read_text()), yaml.safe_load(load_recipe(path).to_yaml())
     for key, value in stored.items():
         assert value.items() <= read[key].items() if isinstance(value, dict) else value == read[key]
 
