@@ -59,7 +59,9 @@ def _print_tables(pairs: dict[EpisodeKey, tuple[Outcome, Outcome]], tags: _Tags)
     if needs_sections(by_task, ways):
         rows, below = (
             {},
-            sections(ways, _HEADER, _cells, lambda part: (difference(part).mean_score, -len(part))),
+            sections(
+                ways, _HEADER, _cells, lambda part: (difference(part).mean_score, -len(part)), "least gain"
+            ),
         )
     if len(rows) != 1:
         rows["all"] = list(pairs.values())

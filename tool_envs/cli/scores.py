@@ -55,7 +55,9 @@ def _print_tables(summary: Summary, header: list[str], cells: Callable[[Scores],
     rows: dict[str, Scores] = {}
     below = []
     if needs_sections(summary.by_task, ways):
-        below = sections(ways, header, cells, lambda scores: (scores.mean_score or 0, -scores.episodes))
+        below = sections(
+            ways, header, cells, lambda scores: (scores.mean_score or 0, -scores.episodes), "weakest"
+        )
     else:
         for part in (summary.by_task, summary.by_difficulty):
             rows |= part if len(part) > 1 else {}

@@ -21,8 +21,9 @@ def sections(
     header: Sequence[str],
     cells: Callable[[T], Sequence[str]],
     rank: Callable[[T], tuple[float, float]],
+    worst: str,
 ) -> list[Section]:
-    """A table for each way that divides the episodes. Tags and simulators are listed from the lowest `rank`."""
+    """A table for each way that divides the episodes. Tags and simulators are listed by `rank`, the `worst` first."""
     tables = []
     for way, slices in ways.items():
         names = sorted(slices, key=easiest_first) if way == "difficulty" else list(slices)
@@ -31,6 +32,6 @@ def sections(
         title, most = f"by {way}", _MOST_ROWS[way]
         if way in ("tag", "simulator") or len(names) > most:
             names.sort(key=lambda name: (rank(slices[name]), name))
-            title += f", lowest {most} of {len(names)}" if len(names) > most else ", lowest first"
+            title += f", {worst} first" + f" ({most} of {len(names)})" * (len(names) > most)
         tables.append(Section([title, *header], [[name, *cells(slices[name])] for name in names[:most]]))
     return tables

@@ -113,8 +113,8 @@ def test_a_summary_and_a_comparison_give_the_total_and_then_few_rows_of_each_kin
         total, tasks, difficulties, tags, simulators = first_cells(printed)
         assert (total[1:], tasks[1:], difficulties[1:]) == (["all"], ["act", "answer"], ["direct", "easy"])
         assert set(tags[1:]) <= set(stored["by_tag"])
-        assert (simulators[0], len(simulators)) == (
-            f"by simulator, lowest 10 of {len(stored['by_simulator'])}",
+        assert (simulators[0].partition(" first ")[2], len(simulators)) == (
+            f"(10 of {len(stored['by_simulator'])})",
             11,
         )
 
