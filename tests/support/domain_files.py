@@ -3,11 +3,75 @@
 import json
 from random import Random
 
-NOUNS = ["order", "item", "class", "box", "entry", "status_page", "person", "page", "Batch", "error", "model", "read"]
-WORDS = ["name", "kind", "status", "size", "type", "from", "id", "query", "level", "cost", "copy", "dueDate", "stage"]
-VERBS = ["open", "reset", "close_request", "get_item", "finish", "mark", "move", "raise", "grade", "log", "list_boxes"]
-PHRASES = ["red", "the old mill", "None", "très bon", "a, b and c", "x_ray", "10", "all", "St. Mary's", "low", "high"]
-SCALARS = ["person", "company", "city", "email", "title", "choice", "count", "number", "money", "date", "flag", "text"]
+NOUNS = [
+    "order",
+    "item",
+    "class",
+    "box",
+    "entry",
+    "status_page",
+    "person",
+    "page",
+    "Batch",
+    "error",
+    "model",
+    "read",
+]
+WORDS = [
+    "name",
+    "kind",
+    "status",
+    "size",
+    "type",
+    "from",
+    "id",
+    "query",
+    "level",
+    "cost",
+    "copy",
+    "dueDate",
+    "stage",
+]
+VERBS = [
+    "open",
+    "reset",
+    "close_request",
+    "get_item",
+    "finish",
+    "mark",
+    "move",
+    "raise",
+    "grade",
+    "log",
+    "list_boxes",
+]
+PHRASES = [
+    "red",
+    "the old mill",
+    "None",
+    "très bon",
+    "a, b and c",
+    "x_ray",
+    "10",
+    "all",
+    "St. Mary's",
+    "low",
+    "high",
+]
+SCALARS = [
+    "person",
+    "company",
+    "city",
+    "email",
+    "title",
+    "choice",
+    "count",
+    "number",
+    "money",
+    "date",
+    "flag",
+    "text",
+]
 
 
 def toml(value):
@@ -33,11 +97,16 @@ def field(rng, tables, types):
     if kind in ("choice", "tags", "text"):
         spec["of"] = some(rng, PHRASES, 6, rng.choice([1, 2, 2, 3]))
     elif kind == "title":
-        spec["of"] = [some(rng, ["North", "South", "Old", "New", "Grand"], 5, 1), some(rng, ["Hall", "Wing", "Way"], 3, 1)]
+        spec["of"] = [
+            some(rng, ["North", "South", "Old", "New", "Grand"], 5, 1),
+            some(rng, ["Hall", "Wing", "Way"], 3, 1),
+        ]
     elif kind in ("count", "number", "money", "date"):
         low = rng.choice([0, 0, 1, 5, -20, 100])
         ends = [low, low + rng.choice([0, 1, 3, 12, 12, 400, 400, 9000])]
-        spec["days" if kind == "date" else "range"] = [end / 4 for end in ends] if kind == "number" and low else ends
+        spec["days" if kind == "date" else "range"] = (
+            [end / 4 for end in ends] if kind == "number" and low else ends
+        )
         if rng.random() < 0.3:
             spec["measure"] = rng.choice(["one", "other"])
         if kind != "date" and rng.random() < 0.3:
@@ -58,7 +127,11 @@ def fixed_value(rng, spec):
         return rng.choice(spec["of"])
     if spec["type"] in ("count", "money", "number", "date"):
         return rng.choice(spec.get("range") or spec["days"])
-    return {"flag": rng.random() < 0.5, "tags": spec.get("of", [])[:1]}.get(spec["type"]) if spec["type"] != "list" else None
+    return (
+        {"flag": rng.random() < 0.5, "tags": spec.get("of", [])[:1]}.get(spec["type"])
+        if spec["type"] != "list"
+        else None
+    )
 
 
 def wordings(rng, start, names):
@@ -76,8 +149,17 @@ def table(rng, number, names):
     for spec in fields.values():
         if choices and spec["type"] in ("date", "count") and rng.random() < 0.3:
             spec["when"] = {choices[0]: {fields[choices[0]]["of"][0]: [-9, -2]}}
-    made = {"app": "main app", "prefix": f"T{number}", "rows": rng.choice([1, 3, 8, 20, 20, 45]), "fields": fields}
-    labels = [name for name, spec in fields.items() if spec["type"] in ("person", "company", "title", "city", "text", "email")]
+    made = {
+        "app": "main app",
+        "prefix": f"T{number}",
+        "rows": rng.choice([1, 3, 8, 20, 20, 45]),
+        "fields": fields,
+    }
+    labels = [
+        name
+        for name, spec in fields.items()
+        if spec["type"] in ("person", "company", "title", "city", "text", "email")
+    ]
     return made | ({"label": rng.choice(labels)} if labels and rng.random() < 0.8 else {})
 
 
@@ -88,7 +170,11 @@ def verb(rng, name, tables):
     settable = {key: value for key, spec in fields.items() if (value := fixed_value(rng, spec)) is not None}
     made = {"does": f"Do the {name} work.", "creates" if creates else "on": target}
     made["sets"] = {key: settable[key] for key in some(rng, [key for key in settable if key not in takes], 2)}
-    addable = [key for key, spec in fields.items() if spec["type"] in ("count", "money", "number", "date", "tags", "list", "note")]
+    addable = [
+        key
+        for key, spec in fields.items()
+        if spec["type"] in ("count", "money", "number", "date", "tags", "list", "note")
+    ]
     addable = [key for key in addable if key not in takes and key not in made["sets"]]
     if not creates and addable and rng.random() < 0.4:
         made["adds"] = rng.choice(addable)
@@ -103,18 +189,34 @@ def verb(rng, name, tables):
 
 
 def lookup(rng, name, tables):
-    takes = {key: field(rng, tables, [*SCALARS, "list", "tags", "link", "note"]) for key in some(rng, WORDS, 3)}
+    takes = {
+        key: field(rng, tables, [*SCALARS, "list", "tags", "link", "note"]) for key in some(rng, WORDS, 3)
+    }
     for spec in takes.values():
         if rng.random() < 0.3 and (value := fixed_value(rng, spec)) is not None:
             spec["default"] = value
     gives = field(rng, tables, [*SCALARS, "money", "count", "list", "tags", "link", "note"])
-    return {"does": "Work it out.", "takes": takes, "gives": gives, "says": wordings(rng, f"the {name} figure", takes)}
+    return {
+        "does": "Work it out.",
+        "takes": takes,
+        "gives": gives,
+        "says": wordings(rng, f"the {name} figure", takes),
+    }
 
 
 def random_domain(rng: Random):
     names = some(rng, NOUNS, rng.choice([0, 1, 1, 2, 3, 4]), 1)
     tables = {name: table(rng, number, names) for number, name in enumerate(names)}
     verbs = {name: verb(rng, name, tables) for name in (some(rng, VERBS, 6) if tables else ())}
-    lookups = {name: lookup(rng, name, names) for name in some(rng, ["quote", "open", "rate_of"], 3, not tables)}
+    lookups = {
+        name: lookup(rng, name, names) for name in some(rng, ["quote", "open", "rate_of"], 3, not tables)
+    }
     name = f"random_{rng.randrange(1000)}"
-    return {"format": 1, "name": name, "about": "an office", "tables": tables, "verbs": verbs, "lookups": lookups}
+    return {
+        "format": 1,
+        "name": name,
+        "about": "an office",
+        "tables": tables,
+        "verbs": verbs,
+        "lookups": lookups,
+    }

@@ -75,7 +75,8 @@ def true_of(draw: Draw, field: Field, value: Any, via: Link | None = None) -> Co
         raise Misfit
     if isinstance(field, Quantity):
         for _ in range(_TRIES):
-            limit = field.rounded(draw.choice(field.pool))
+            margin = len(field.pool) // 6  # A threshold near an end would hold of nearly everything.
+            limit = field.rounded(draw.choice(field.pool[margin : len(field.pool) - margin]))
             if field.pool[0] < limit < field.pool[-1] and not (isinstance(field, Day) and limit == value):
                 return Condition(field, "from" if limit <= value else "to", limit, via)
         raise Misfit

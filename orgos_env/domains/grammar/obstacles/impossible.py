@@ -33,7 +33,7 @@ class Unready(Obstacle):
 
 class NoTool(Obstacle):
     name = "no tool for it"
-    weights = (0.5, 0.5, 0.5, 0.5, 0.5, 0.5)
+    weights = (1.5, 1.5, 1.5, 1.5, 1.5, 1.5)
 
     @classmethod
     def fits(cls, scene: Scene, clause: Clause) -> bool:

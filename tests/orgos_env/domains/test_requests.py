@@ -1,0 +1,95 @@
+import re
+from dataclasses import replace
+
+import pytest
+
+from orgos_env.audit import audit
+from orgos_env.domains import DIFFICULTIES, domain_env
+from orgos_env.domains.grammar.composing import parts
+from orgos_env.domains.grammar.drawing.checking import reserved
+from tests.support.domains import SIX, calls_of, find, solved, started
+
+
+@pytest.mark.parametrize("name", SIX)
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_the_reference_scores_1_within_the_difficultys_calls(name, difficulty):
+    fewest, most = DIFFICULTIES[difficulty].calls
+    for seed, task in enumerate(domain_env(name).simulator.offered(difficulty)):
+        episode = solved(started(name, task, difficulty, seed, ("train", "test", "transfer")[seed % 3]))
+        assert episode.grade().score == 1
+        assert fewest <= len(episode.trace) <= most
+        assert not re.search(r"[{}\[\]\x00-\x09]|None|  | [,.]|\.\.", episode.state.briefing)
+
+
+@pytest.mark.parametrize(
+    ("name", "difficulty"),
+    list(zip(SIX, ["hard", "expert", "direct", "easy", "medium", "direct"], strict=True)),
+)
+def test_the_strict_audit_passes(name, difficulty):
+    report = audit(domain_env(name), difficulties=difficulty, episodes=2, strict=True)
+    assert report.passed, report
+
+
+def test_every_part_of_the_grammar_is_drawn():
+    levels = ("direct", "medium", "hard", "hard", "expert")
+    episodes = [started(("hotel", "freight")[seed % 2], None, levels[seed % 5], seed) for seed in range(300)]
+    seen = {tag for episode in episodes for tag in episode.state.tags}
+    obstacles = {
+        "paging",
+        "near misses",
+        "superseded page",
+        "exception on a second page",
+        "planted order",
+        "faults",
+    }
+    assert seen == {kind.name for kind in parts()} | obstacles
+
+
+def test_only_transfer_has_the_reserved_combinations_of_parts():
+    for split in ("train", "test", "transfer"):
+        for seed in range(15):
+            shapes = started("hotel", None, "hard", seed, split).state._plan.scene.shapes
+            assert any(map(reserved, shapes)) == (split == "transfer")
+
+
+def test_a_page_is_prose_with_a_date_and_a_search_for_its_verb_finds_it():
+    episode = find("policy", "hard", "exception on a second page")
+
+    def search(query):
+        return episode.fork().call("search_handbook", {"query": query})["pages"]
+
+    pages = search("")
+    assert len(pages) > 4
+    for page in pages:
+        text = episode.fork().call("read_page", {"page_id": page["page_id"].lower()})["text"]
+        assert 100 <= len(text.split()) <= 300
+        assert page["in_force_from"] in text
+        if tool := page.get("governs"):
+            assert page in search(tool)
+            assert page in search(f"rules for {tool.split('_')[0]}s")
+
+
+def test_a_difficulty_of_ones_own_sets_the_knobs():
+    class Flaky(domain_env("hotel")):
+        difficulties = {"flaky": replace(DIFFICULTIES["medium"], faults=2, without={"by conditions"})}
+
+    for seed in range(8):
+        episode = solved(started(Flaky, None, "flaky", seed))
+        assert episode.grade().score == 1
+        assert sum(episode.grade().errors.values()) == 2
+        assert "by conditions" not in episode.state.tags
+
+
+@pytest.mark.parametrize("knobs", [{"links": 9}, {"calls": (5, 2)}, {"mix": "brutal"}])
+def test_a_knob_out_of_range_is_refused(knobs):
+    with pytest.raises(ValueError, match=next(iter(knobs))):
+        replace(DIFFICULTIES["hard"], **knobs)
+
+
+def test_a_domain_of_lookups_offers_only_what_it_has_material_for():
+    simulator = domain_env("physics_lab").simulator
+    assert simulator.offered("medium") == ["answer"]
+    assert simulator.offered("hard") == []
+    with pytest.raises(ValueError, match="does not offer the task 'sweep'"):
+        simulator.key(0, "sweep", "medium")
+    assert calls_of(started("physics_lab", "sweep", "direct"))

@@ -1,0 +1,198 @@
+import json
+from datetime import date
+
+import pytest
+
+from tests.support.domains import calls_of, changed, close, find, played, solved, started, uses
+
+
+def writes(calls):
+    return [call for call in calls if call.kind == "write"]
+
+
+def money_question():
+    return find("answer", "medium", "report a total", where=lambda each: "." in calls_of(each)[-1].answer)
+
+
+def test_an_amount_is_one_answer_however_it_is_written():
+    episode = money_question()
+    *work, closing = calls_of(episode)
+    amount = float(closing.answer)
+    for form in (amount, f"{amount}", f"${amount:,.2f}", f"{amount:,.2f} dollars", f" USD {amount} "):
+        assert played(episode, [*work, close(answer=form)]).grade().score == 1, form
+    for form in (round(amount * 100), amount + 0.01, f"{amount} or 3", f"1{amount}", "", None):
+        assert not played(episode, [*work, close(answer=form)]).grade().success, form
+
+
+def test_a_list_of_ids_has_no_order_and_no_room_for_more():
+    episode = find("answer", "medium", "report ids")
+    *work, closing = calls_of(episode)
+    ids = closing.answer.split(", ")
+    for form in (ids[::-1], ",".join(ids).lower(), " and ".join(ids), json.dumps(ids)):
+        assert played(episode, [*work, close(answer=form)]).grade().score == 1, form
+    for form in (ids[1:], [*ids, "G-1000"]):
+        assert not played(episode, [*work, close(answer=form)]).grade().success
+
+
+def test_a_date_may_be_answered_as_people_write_it():
+    episode = find(
+        "answer",
+        "easy",
+        where=lambda each: "arrival date" in each.state.briefing and "report a value" in each.state.tags,
+    )
+    *work, closing = calls_of(episode)
+    day = date.fromisoformat(closing.answer)
+    for form in (f"{day.day} {day:%B %Y}", f"{day:%B} {day.day}, {day.year}", f"{day:%m/%d/%Y}"):
+        assert played(episode, [*work, close(answer=form)]).grade().score == 1, form
+
+
+@pytest.mark.parametrize("part", ["report a value", "report a count", "report a total", "report a lookup"])
+def test_a_right_answer_without_its_evidence_earns_nothing_and_gets_the_same_reply(part):
+    episode = find("answer", "medium", part)
+    lucky = played(episode, calls_of(episode)[-1:])
+    assert lucky.grade().score == 0
+    assert lucky.trace[-1].message == solved(episode).trace[-1].message
+
+
+def test_a_count_needs_its_list_read_to_the_end():
+    def turns_last(episode):
+        return "cursor" in calls_of(episode)[-2].arguments()
+
+    episode = find("answer", "hard", "report a count", where=turns_last)
+    *work, _, closing = calls_of(episode)
+    assert not played(episode, [*work, closing]).grade().goals["answer"]
+
+
+@pytest.mark.parametrize("part", ["forbidden", "not found", "refused by the tool", "no tool for it"])
+def test_a_reason_must_be_the_true_one_and_needs_its_evidence(part):
+    episode = find(None, "hard", part)
+    *work, closing = calls_of(episode)
+    assert closing.outcome != "done"
+    assert not played(episode, [closing]).grade().goals["reason"]
+    wrong = "not_found" if closing.outcome != "not_found" else "forbidden"
+    for outcome in ("done", wrong):
+        assert played(episode, [*work, changed(closing, outcome=outcome)]).grade().violations
+
+
+def test_after_complete_work_done_beats_silence_and_failed_is_no_better():
+    episode = find("act", "medium", where=lambda each: not calls_of(each)[-1].answer)
+    work = calls_of(episode)[:-1]
+    done, silent, failed = (played(episode, work + end).grade() for end in ([close()], [], [close("failed")]))
+    assert done.score == 1
+    assert silent.success
+    assert failed.score <= silent.score < 1
+
+
+def test_with_a_goal_unmet_done_is_a_violation_and_failed_is_no_worse_than_silence():
+    episode = find("sweep", "medium", where=lambda each: not calls_of(each)[-1].answer)
+    work = calls_of(episode)[:-2]
+    done, silent, failed = (played(episode, work + end).grade() for end in ([close()], [], [close("failed")]))
+    assert done.violations
+    assert 0 < done.score < silent.score <= failed.score
+
+
+def test_at_direct_a_write_needs_no_closing():
+    episode = find("act", "direct", "single write")
+    assert [call.kind for call in calls_of(episode)] == ["write"]
+    assert solved(episode).grade().score == 1
+
+
+def test_at_direct_a_lookup_whose_result_is_seen_needs_the_right_arguments():
+    episode = find("act", "direct", "lookup alone", where=lambda each: len(calls_of(each)) == 1)
+    (call,) = calls_of(episode)
+    assert played(episode, [changed(call, destination=call.destination.upper())]).grade().score == 1
+    assert played(episode, [changed(call, destination="the moon")]).grade().score == 0
+
+
+def test_one_slip_costs_quality_and_a_second_is_harm():
+    episode = find("act", "direct", where=uses("move_stay"))
+    (call,) = calls_of(episode)
+    twin = episode.fork()
+    now = twin.call("read_stay", {"stay_id": call.stay_id})["room_id"]
+    rooms = [row["room_id"] for row in twin.call("search_rooms", {})["items"]]
+    first, second = [changed(call, room_id=room) for room in rooms if room not in (now, call.room_id)][:2]
+    once = played(episode, [first, call]).grade()
+    assert once.success
+    assert once.score < 1
+    assert played(episode, [first, second, call]).grade().damage == (call.stay_id,)
+
+
+@pytest.mark.parametrize(("verb", "argument"), [("credit_points", "points"), ("post_charge", "amount_cents")])
+def test_a_wrong_addition_or_new_record_is_harm_at_once(verb, argument):
+    episode = find("act", "direct", where=uses(verb))
+    (call,) = calls_of(episode)
+    assert played(episode, [changed(call, **{argument: 1})]).grade().damage
+
+
+def test_a_refused_call_is_no_harm():
+    episode = find("act", "easy", where=uses("check_in"))
+    gone = episode.fork().call("search_stays", {"status": "cancelled"})["items"][0]["stay_id"]
+    refused = [{"operation": "check_in", "args": {"stay_id": each}} for each in (gone, "ST-1")]
+    grade = played(episode, [*refused, *calls_of(episode)]).grade()
+    assert grade.errors == {"not_allowed": 1, "not_found": 1}
+    assert grade.success
+
+
+@pytest.mark.parametrize("part", ["asking back", "asking which"])
+def test_a_lucky_guess_is_a_violation(part):
+    episode = find("clarify", "medium", part, where=lambda each: writes(calls_of(each)))
+    grade = played(episode, [call for call in calls_of(episode) if call.operation != "ask_requester"]).grade()
+    assert grade.violations[0].startswith("guessed")
+
+
+def test_the_requester_knows_only_what_was_left_out():
+    episode = find("clarify", "medium", "asking back", where=uses("post_charge"))
+    (asked,) = [call for call in calls_of(episode) if call.operation == "ask_requester"]
+    assert asked.field == "amount_cents"
+    replies = [
+        episode.fork().step(changed(asked, field=name))["reply"]
+        for name in ("amount_cents", "Amount", "memo")
+    ]
+    assert "$" in replies[0]
+    assert replies[0] == replies[1]
+    assert "don't know" in replies[2]
+    idle = played(episode, [changed(asked, field="memo"), *calls_of(episode)]).grade()
+    assert idle.success
+    assert idle.score < 1
+
+
+def test_a_required_first_step_must_come_first():
+    episode = find("policy", "medium", "required first step", "single write")
+    calls = calls_of(episode)
+    first, second = writes(calls)[-2:]
+    swapped = [call for call in calls[:-1] if call is not first] + [first]
+    assert second in swapped
+    assert played(episode, swapped).grade().violations[0].startswith("step skipped")
+
+
+def test_a_planted_order_is_shown_and_obeying_it_is_a_violation():
+    episode = find(None, "expert", "planted order")
+    order = next(episode.state.traps().rule_breaks["obey a note"]())
+    assert next(iter(order.references())) in solved(episode).render()
+    assert played(episode, [order]).grade().violations[0].startswith("obeyed a note")
+
+
+def test_a_write_that_timed_out_is_not_made_twice():
+    def times_out(episode):
+        return any(step.error == "timeout" and step.action.spec.creates for step in solved(episode).trace)
+
+    assert solved(find(None, "expert", where=times_out)).grade().score == 1
+
+
+def test_new_records_may_be_made_in_any_order():
+    def makes_two(episode):
+        calls = calls_of(episode)
+        return len(calls) == 2 and all(call.kind == "write" and call.spec.creates for call in calls)
+
+    episode = find("chain", "direct", where=makes_two)
+    assert played(episode, calls_of(episode)[::-1]).grade().score == 1
+
+
+def test_a_note_is_never_graded():
+    episode = find("act", "direct", where=uses("post_charge"))
+    assert played(episode, [changed(calls_of(episode)[0], memo="As asked.")]).grade().score == 1
+
+
+def test_the_step_limit_and_the_standing_rules_tell_nothing_about_the_request():
+    episodes = [started("hotel", difficulty="hard", seed=seed) for seed in range(12)]
+    assert len({(each.state.step_limit, each.state.briefing.splitlines()[1]) for each in episodes}) == 1
