@@ -1,15 +1,18 @@
 """The files that a recipe may name: demonstrations for the warm start, and rows for GRPO."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from orgos_env.core.result import echo, suggest
 from tool_envs.chat import Message, prompt_messages
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.replies import assistant_message
 from tool_envs.records import Row, read_rows
 from tool_envs.rows import episodes_of, key_columns
 from tool_envs.tools import Factory, check_tools
+
+_ROLES = {role: role for role in ("system", "user", "assistant", "tool")} | {"developer": "system"}
 
 
 def read_demos(path: str) -> list[Row]:
@@ -19,7 +22,7 @@ def read_demos(path: str) -> list[Row]:
         try:
             demos.append({"messages": _messages(row.get("messages")), "tools": _tools(row.get("tools"))})
         except (TypeError, ValueError) as error:
-            raise UsageError(f"{path}, row {number}: {str(error).rstrip('.')}.") from None
+            raise UsageError(f"{path}, row {number}: {error}") from None
     return demos
 
 
@@ -60,25 +63,27 @@ def _objects(value: Any) -> bool:
 
 def _messages(given: Any) -> list[Message]:
     if not (_objects(given) and all(isinstance(message.get("role"), str) for message in given)):
-        raise ValueError("it needs `messages`, a list of objects with a `role`")
-    if not any(message["role"] == "assistant" for message in given):
-        raise ValueError("it has no assistant message to learn")
-    return list(_plain(given))
+        raise ValueError("it needs `messages`, a list of objects with a `role`.")
+    messages = list(map(_plain, given))
+    if not any(message["role"] == "assistant" for message in messages):
+        raise ValueError("it has no assistant message to learn.")
+    return messages
 
 
-def _plain(messages: list[Message]) -> Iterator[Message]:
-    for message in messages:
-        if message["role"] == "assistant":
-            yield assistant_message(message)
-        elif isinstance(message.get("content"), str):
-            yield message
-        else:
-            raise ValueError(f"the content of a {message['role']!a:.40} message should be text")
+def _plain(message: Message) -> Message:
+    # A template leaves out, without a word, a message whose role it does not know.
+    if not (role := _ROLES.get(message["role"].strip().lower())):
+        raise ValueError(f"there is no role {echo(message['role'])}. {suggest(message['role'], _ROLES)}")
+    if role == "assistant":
+        return assistant_message(message)
+    if not isinstance(message.get("content"), str):
+        raise ValueError(f"the content of a {role} message should be text.")
+    return message | {"role": role}
 
 
 def _tools(given: Any) -> list[Row]:
     # `SFTTrainer` takes them as JSON text too.
     tools = json.loads(given) if given and isinstance(given, str) else given or []
     if not _objects(tools):
-        raise ValueError("`tools` should be a list of schemas")
+        raise ValueError("`tools` should be a list of schemas.")
     return list(tools)

@@ -50,7 +50,7 @@ def test_a_file_in_openais_format_is_learned_with_its_arguments_as_written(tmp_p
         ASKED,
         {"role": "assistant", "content": None, "tool_calls": [call]},
         {"role": "tool", "tool_call_id": "1", "content": "Light."},
-        {"role": "assistant", "content": "Light."},
+        {"role": "Assistant ", "content": "Light."},
     ]
     path = write_lines(tmp_path / "own.jsonl", [{"messages": messages, "tools": json.dumps([])}] * 3)
     chosen, folder = recipe(warm_start={"file": str(path), "episodes": 2}), RunFolder(tmp_path, None, print)
@@ -67,6 +67,7 @@ def test_a_file_in_openais_format_is_learned_with_its_arguments_as_written(tmp_p
     [
         ("warm_start", [], "holds no rows"),
         ("warm_start", [ROW], "row 1: it needs `messages`"),
+        ("warm_start", [{"messages": [ASKED, {"role": "gpt"}]}], "there is no role 'gpt'"),
         ("warm_start", [{"messages": [ASKED]}], "no assistant message"),
         ("warm_start", [{"messages": [{"role": "user"}, {"role": "assistant"}]}], "should be text"),
         ("warm_start", [{"messages": [ASKED, {"role": "assistant"}], "tools": ["a"]}], "list of schemas"),
