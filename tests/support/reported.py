@@ -81,6 +81,8 @@ def write_suite(folder, simulators=100):
                 "difficulty": DIFFICULTIES[seed % 11 % len(DIFFICULTIES)],
                 "goals": {f"{env} is up to date": solved},
                 "reward": solved - 0.1,
+                "digest": env,
+                "violations": [f"false closing: {seed}"] * (env == "domain_07"),
             }
             rows.append(record(seed, float(solved), tags=tags, **fields).model_dump())
         write_rows(layout.stage_folder(folder, stage) / layout.EPISODES, rows)

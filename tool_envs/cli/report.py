@@ -38,7 +38,7 @@ def report(
         say(answer.sentence)
         if answer.changes:
             say(f"Episodes: {', '.join(f'{count:,} {way}' for way, count in answer.changes.counts.items())}.")
-        for line in (*answer.weakest, *answer.notes):
+        for line in (*map(str, answer.weakest), *answer.notes):
             say(line)
         if answer.rows:
             say()

@@ -26,7 +26,12 @@ class ProblemTable(NamedTuple):
 
 
 def _harms(record: EpisodeRecord) -> list[str]:
-    return [name for name, found in (("violation", record.violations), ("damage", record.damage)) if found]
+    # A domain's violation starts with its kind, such as "false closing".
+    kinds = [
+        f"violation: {each.partition(': ')[0]}" if record.digest else "violation"
+        for each in record.violations
+    ]
+    return [*dict.fromkeys(kinds), *["damage"] * bool(record.damage)]
 
 
 def problems_of(record: EpisodeRecord) -> list[str]:

@@ -150,9 +150,13 @@ def test_an_unfinished_run_of_a_hundred_simulators_stays_short(tmp_path, visit, 
     assert "so far" in page.inner_text(".answer table")
     assert "tags: paging 0.00, " in page.inner_text("#answer")
     assert "Weakest of 100 simulators: domain_07 0.00, " in page.inner_text("#answer")
-    assert page.locator("main tbody tr, #setup dt").count() == 2 + 10 + 1
+    assert "violation: false closing\t6\t6" in page.inner_text("#failures")
+    assert page.locator("main tbody tr, #setup dt").count() == 2 + 10 + 1 + 1
     assert page.locator("[name=task] option").count() == 1 + 6
     assert page.locator("[name=difficulty] option").all_text_contents() == ["All", *DIFFICULTIES]
     assert pick(page, stage="trained", tag="paging", outcome="failure").count() == 86
     assert pick(page, simulator="domain_07").count() == 1
     assert "domain_07" in page.inner_text("#title")
+    page.click("#answer a:text-is('domain_07')")
+    page.locator("#count", has_text="6 of ").wait_for()
+    assert page.locator("#list button", has_text="domain_07").count() == 6

@@ -4,19 +4,17 @@ from collections.abc import Sequence
 
 from tool_envs.reporting.answers.claims import Answer, best_claim
 from tool_envs.reporting.answers.table import COLUMNS, stage_row
-from tool_envs.reporting.slices import slice_scores
-from tool_envs.reporting.source import Evaluated, Source
+from tool_envs.reporting.answers.weakest import weakest_of
+from tool_envs.reporting.source import Source
 
 __all__ = ["COLUMNS", "Answer", "answer"]
-
-_NAMED = 3
 
 
 def answer(source: Source, sources: Sequence[Source]) -> Answer:
     """The best-founded claim that the source supports."""
     result = best_claim(source, sources)
     result.rows = [stage_row(stage) for stage in source.stages]
-    result.weakest = _weakest(source.stages[-1:])
+    result.weakest = weakest_of(source.stages[-1]) if source.stages else []
     if source.is_run and source.summary is None:
         result.notes.append("This run has not finished. The report shows what it has written so far.")
     for stage in source.stages:
@@ -27,16 +25,3 @@ def answer(source: Source, sources: Sequence[Source]) -> Answer:
             result.notes.append(note)
     result.notes += source.summary.notes if source.summary else []
     return result
-
-
-def _weakest(stage: Sequence[Evaluated]) -> list[str]:
-    """A line for each way of dividing the episodes that has too many parts to take in at a glance."""
-    lines = []
-    for way, slices in slice_scores(stage).items():
-        (scores,) = slices.stages
-        best = max(score.mean for score in scores.values())
-        low = sorted((score.mean, name) for name, score in scores.items() if score.mean < best)[:_NAMED]
-        if way != "difficulty" and slices.total > _NAMED and low:
-            named = ", ".join(f"{name} {mean:.2f}" for mean, name in low)
-            lines.append(f"Weakest of {slices.total} {way}s: {named}.")
-    return lines

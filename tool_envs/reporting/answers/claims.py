@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from tool_envs.errors import UsageError
 from tool_envs.records import Interval, layout
 from tool_envs.reporting.answers.table import TableCell, span
+from tool_envs.reporting.answers.weakest import Weakest
 from tool_envs.reporting.curve import window
 from tool_envs.reporting.source import Evaluated, Source
 from tool_envs.statistics import difference, pair
@@ -34,7 +35,7 @@ class Answer:
     tone: Literal["good", "bad", "neutral"] = "neutral"
     notes: list[str] = field(default_factory=list)
     changes: Changes | None = None
-    weakest: list[str] = field(default_factory=list)
+    weakest: list[Weakest] = field(default_factory=list)
     rows: list[tuple[TableCell, ...]] = field(default_factory=list)
 
 
