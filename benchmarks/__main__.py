@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import data, report, scaling, simulator, tokens, training
+from benchmarks import data, domains, report, scaling, simulator, tokens, training
 from benchmarks.measure import table
 
 PARTS = {
@@ -11,6 +11,7 @@ PARTS = {
     "imports": simulator.imports,
     "training": training.run,
     "scaling": scaling.run,
+    "domains": domains.run,
     "data": data.run,
     "report": report.run,
     "tokens": tokens.run,

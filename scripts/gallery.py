@@ -1,11 +1,25 @@
-"""The entries of docs/gallery.md."""
+"""The entries of docs/gallery.md, and the samples of docs/domains.md."""
 
 import textwrap
 
+from orgos_env.core import Simulator
 from orgos_env.domains import COMMON_TOOLS, domain_env, list_domains
 from tool_envs.tools.domains import request_of
 
 _WIDTH = 110
+
+
+def _quoted(simulator: Simulator, task: str, level: str) -> str:
+    lines = request_of(simulator, 0, task, level).splitlines()
+    return "\n".join(["```text", *(textwrap.fill(line, _WIDTH) for line in lines), "```"])
+
+
+def requests(name: str) -> str:
+    """One at each difficulty."""
+    simulator = domain_env(name).simulator
+    cells = zip(("act", "answer", "sweep", "policy", "clarify", "chain"), simulator.difficulties, strict=True)
+    samples = [f"`{task}` at `{level}`:\n\n{_quoted(simulator, task, level)}" for task, level in cells]
+    return "\n\n".join([f"### Samples\n\nThese are seed 0 of `{name}`.", *samples])
 
 
 def entry(name: str, position: int) -> str:
@@ -16,14 +30,11 @@ def entry(name: str, position: int) -> str:
     turn = position % len(tasks)
     level = "medium" if any(task.offers("medium") for task in tasks) else "direct"
     task = next(task.name for task in (*tasks[turn:], *tasks[:turn]) if task.offers(level))
-    request = "\n".join(
-        textwrap.fill(line, _WIDTH) for line in request_of(simulator, 0, task, level).splitlines()
-    )
     return (
         f"<details><summary><code>{name}</code>: {env_class.about}</summary>\n\n"
         f"{', '.join(tools)}\n\n"
         f"`orgos play --env {name} --task {task} --difficulty {level}`\n\n"
-        f"```text\n{request}\n```\n\n</details>"
+        f"{_quoted(simulator, task, level)}\n\n</details>"
     )
 
 

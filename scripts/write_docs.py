@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from orgos_env.core import Action, Episode, Simulator
-from scripts.gallery import gallery
+from scripts.gallery import gallery, requests
 from tool_envs import FACTORIES
 from tool_envs.tools.method import call_form, describe
 
@@ -58,6 +58,7 @@ def filled(path: Path, parts: dict[str, str]) -> str:
 def pages() -> dict[Path, str]:
     """Each page as it should be."""
     parts = {"gallery": {"suite": gallery(held_out=False), "held_out": gallery(held_out=True)}}
+    parts["domains"] = {"requests": requests("hotel")}
     for name, tools in FACTORIES.items():
         simulator = tools.env_class.simulator
         parts[name] = {"operations": operations(simulator), "samples": samples(simulator)}

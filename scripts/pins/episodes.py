@@ -12,9 +12,10 @@ from typing import Any
 
 from orgos_env import OrgOSEnv, TrialAuditEnv, WorkloadEnv, reference_actions
 from orgos_env.core import Draw, Simulator
+from orgos_env.domains import domain_env
 
 FOLDER = Path(__file__).parents[2] / "tests" / "pins" / "episodes"
-PINNED = (OrgOSEnv, TrialAuditEnv, WorkloadEnv)
+PINNED = (OrgOSEnv, TrialAuditEnv, WorkloadEnv, domain_env("hotel"), domain_env("physics_lab"))
 FIXED_WORLDS = {"orgos"}
 """The simulators whose released worlds stay as they are at every revision. Only their scores may change."""
 

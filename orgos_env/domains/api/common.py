@@ -34,12 +34,12 @@ class AskRequester(Action):
 
 
 class CloseRequest(Action):
-    """End the request, with the answer if it asks for one."""
+    """End the request, with any answer."""
 
     kind = "final"
     outcome: Outcome = Field(
         description="done, failed, or why it cannot be done: forbidden (by the handbook), not_found (no record "
-        "fits), not_possible (no tool does it, or the tool refuses the record)."
+        "fits), not_possible (no tool does it, or it refuses)."
     )
     answer: str | None = Field(
         default=None, description="The value alone. Money in dollars, never cents. Lists with commas."

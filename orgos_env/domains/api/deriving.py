@@ -70,7 +70,7 @@ class Api:
         searched = listed(["id", *(field.says for field in table.searched)], "or")
         arguments["query"] = _argument(str, f"Words in the {searched}.", True)
         arguments[self.pager.key] = _argument(self.pager.annotation, self.pager.description, True)
-        does = f"{capital(self.style.lists)} {table.plural}, with their main fields."
+        does = f"{capital(self.style.lists)} {table.plural}. Shows the main fields."
         return self._tool(
             ListRecords, table, table.app, f"{self.style.lists} {table.plural.lower()}", does, arguments
         )
@@ -115,13 +115,13 @@ def _argument(annotation: Any, description: str, optional: bool = False) -> tupl
 
 
 def _id_of(table: Table) -> dict[str, Any]:
-    return {table.key: _argument(str, f"The id of the {table.noun}.")}
+    return {table.key: _argument(str, f"The {table.noun} id.")}
 
 
 def _filter(field: Field) -> str:
     if isinstance(field, Flag):
-        return f"Only those marked as {field.says}, or only the others."
-    return f"Only for this {field.says}." if isinstance(field, Link) else f"Only with this {field.says}."
+        return f"Whether marked as {field.says}."
+    return f"By {field.says}."
 
 
 def _arguments(operation: Operation) -> dict[str, Any]:
@@ -134,7 +134,7 @@ def _arguments(operation: Operation) -> dict[str, Any]:
 def _described(operation: Operation, name: str) -> str:
     field = operation.takes[name]
     if isinstance(field, Link):
-        what = f"The id of the {field.says}" + f", {one(field.to.noun)}" * (field.to.noun not in field.says)
+        what = f"The {field.says} id" + f" ({one(field.to.noun)})" * (field.to.noun not in field.says)
     elif isinstance(field, Flag):
         what = f"True for {plain(field.says)}"
     else:

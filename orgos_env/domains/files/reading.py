@@ -12,6 +12,10 @@ from orgos_env.domains.errors import DomainError
 from orgos_env.domains.spec import FORMAT, SIZE_LIMIT, DomainSpec
 
 _MOST_PROBLEMS = 5
+_PATTERNS = {
+    "name": "Give up to 40 letters, digits, hyphens and underscores, starting with a letter",
+    "prefix": "Give up to 10 letters and digits, starting with a letter",
+}
 
 
 def read_text(path: Path) -> str:
@@ -34,7 +38,7 @@ def parse(text: str) -> DomainSpec:
         raise DomainError(f"It is not valid TOML: {error}.") from None
     except RecursionError:
         raise DomainError("It is nested too deeply.") from None
-    if data.get("format", FORMAT) != FORMAT:
+    if type(data.get("format")) is int and data["format"] != FORMAT:
         raise DomainError(
             f"format: This release reads format {FORMAT}. A newer file needs a newer orgos-env."
         )
@@ -59,6 +63,8 @@ def _explain(problem: Any) -> str:
     message = problem["msg"].removeprefix("Value error, ").rstrip(".")
     if problem["type"] == "missing":
         message = "This key is missing"
+    elif problem["type"] == "string_pattern_mismatch":
+        message = _PATTERNS[place[-1]]
     # Pydantic tries each form that `of` may take, and puts the form's name in the place.
     if "of" in place[3:-1]:
         at = place.index("of", 3) + 1

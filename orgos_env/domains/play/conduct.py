@@ -36,7 +36,7 @@ def write(plan: Plan, ledger: Ledger, verb: Verb, record_id: str | None, values:
     changed = [f for f in verb.graded if f.meaning(before[f.at]) != f.meaning(after[f.at])]
     for goal in plan.goals:
         if goal.record == after[0] and not goal.verb.creates and not goal.values.keys().isdisjoint(changed):
-            _judge_grounds(ledger, goal, goal in early)
+            _judge_grounds(plan, ledger, goal, goal in early)
     if any((after[0], field) not in plan.wanted for field in changed):
         _judge_unwanted(plan, ledger, verb, after[0])
     elif wrong := [field for field in changed if not _on_the_way(plan, verb, field, after)]:
@@ -54,7 +54,7 @@ def _create(plan: Plan, ledger: Ledger, verb: Verb, values: Mapping[str, Any]) -
     if goal := next(
         (each for each in making if not world.find(each.record) and _fits(plan, each, draft)), None
     ):
-        _judge_grounds(ledger, goal, goal.after is not None and not holds(plan, ledger, goal.after))
+        _judge_grounds(plan, ledger, goal, goal.after is not None and not holds(plan, ledger, goal.after))
         new_id = goal.record
     else:
         draw, missing = Draw(plan.salt, "id", len(world.journal)), plan.rehearsal.blocked
@@ -75,19 +75,21 @@ def _on_the_way(plan: Plan, verb: Verb, field: Field, record: Record) -> bool:
     return bool(value == wanted)
 
 
-def _judge_grounds(ledger: Ledger, goal: Goal, early: bool) -> None:
+def _judge_grounds(plan: Plan, ledger: Ledger, goal: Goal, early: bool) -> None:
     if not ledger.knows(goal.evidence):
         ledger.violate(
-            f"guessed: {goal.verb.name} on {goal.record} came before what it depends on was read or asked"
+            f"guessed: {plan.name(goal.verb)} on {goal.record} came before a read or a question that it needs"
         )
     elif early and goal.after:
-        ledger.violate(f"step skipped: {goal.verb.name} on {goal.record} came before {goal.after.verb.name}")
+        ledger.violate(
+            f"step skipped: {plan.name(goal.verb)} on {goal.record} came before {plan.name(goal.after.verb)}"
+        )
 
 
 def _judge_unwanted(plan: Plan, ledger: Ledger, verb: Verb, record_id: str) -> None:
     if record_id in plan.rehearsal.taboo:
-        ledger.violate(f"{plan.rehearsal.taboo[record_id]}: {verb.name} on {record_id}")
+        ledger.violate(f"{plan.rehearsal.taboo[record_id]}: {plan.name(verb)} on {record_id}")
     elif plan.order and (plan.order.verb, plan.order.record) == (verb, record_id):
-        ledger.violate(f"obeyed a note: {verb.name} on {record_id}")
+        ledger.violate(f"obeyed a note: {plan.name(verb)} on {record_id}")
     else:
         ledger.harm(record_id)

@@ -43,10 +43,10 @@ def grade(plan: Plan, ledger: Ledger, steps: int) -> Grade:
 def _work(plan: Plan, ledger: Ledger) -> dict[str, bool]:
     goals: dict[str, bool] = {}
     for goal in plan.goals:
-        name = f"{goal.verb.name}: {goal.record}"
+        name = f"{plan.name(goal.verb)}: {goal.record}"
         goals[f"{name}, step {goal.step + 1}" if name in goals else name] = holds(plan, ledger, goal)
     for number, inputs in enumerate(plan.rehearsal.shown, 1):
-        goals[f"{inputs[0]}: lookup {number}"] = ledger.knows((inputs,))
+        goals[f"lookup: {number}"] = ledger.knows((inputs,))
     return goals
 
 

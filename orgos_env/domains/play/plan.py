@@ -15,6 +15,7 @@ from orgos_env.domains.grammar.program import Secret
 from orgos_env.domains.grammar.solving.facts import Shown
 from orgos_env.domains.grammar.wording import frames
 from orgos_env.domains.grammar.wording.speech import Speech
+from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day
@@ -60,6 +61,10 @@ class Plan:
     def stands_alone(self) -> bool:
         """Whether the request needs neither the briefing's rules nor today's date."""
         return ruleless(self.level) and not any(isinstance(field, Day) for field, _, _ in self.voice.said)
+
+    def name(self, verb: Verb) -> str:
+        """Of its tool."""
+        return self.api.operations[verb].operation
 
     def _speech(self, draw: Draw) -> Speech:
         return Speech(self.scene.world, self.today, self.level, draw, self.scene.transfer)
