@@ -11,7 +11,7 @@ from orgos_env.core import Draw
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.checking import Trial, reserved, run, weigh
-from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
+from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
 from orgos_env.domains.grammar.reports.lookup import TellLookup, answerable
 from orgos_env.domains.grammar.reports.shown import RunLookups
@@ -25,7 +25,7 @@ _ATTEMPTS_PER_WORLD = 8
 _PATIENCE = 40  # Attempts after which a request does without what a domain may have no material for.
 _LOOKUP_SHARE, _SHOWN_SHARE = 0.5, 0.65
 # Few enough requests that turn on a yes or a no, and long enough odds in the others, for guessing to win under 10%.
-_GUESSABLE_SHARE, _LONG_ODDS = 0.12, 1 / 20
+_GUESSABLE_SHARE = 0.12
 GUESSED_TASKS = ("policy", "clarify")
 
 
@@ -85,6 +85,7 @@ class _Composer:
     def request(self, task: str, guessable: bool, blocked: bool, lookup: bool, longer: bool) -> Request:
         """With `longer`, it has a clause more than the fewest."""
         level, draw = self.level, self.draw
+        self.scene.long_odds = task in GUESSED_TASKS and not (level.plain or guessable)
         host, wanted = self._plain_lead(task, lookup) if level.plain else self._lead(task, guessable)
         fewest, most = level.clauses
         self.scene.followers = [kind for kind in (host, *wanted) if kind.follows]
@@ -111,11 +112,7 @@ class _Composer:
             self._block(range(len(self.scene.program.clauses)))
         if self.trial is None or self.calls < level.calls[0] or not self._in_split():
             raise Misfit
-        if (
-            task in GUESSED_TASKS
-            and not (level.plain or guessable)
-            and self.trial.rehearsal.odds > _LONG_ODDS
-        ):
+        if self.scene.long_odds and self.trial.rehearsal.odds > 1 / LONG_ODDS:
             raise Misfit
         return Request(self.scene, self.trial, self.salt)
 
@@ -147,7 +144,7 @@ class _Composer:
         if task not in GUESSED_TASKS:
             wanted = [weighted(draw, kinds, [kind.weights[rung] or 1 for kind in kinds])]
         elif guessable:
-            wanted = [self.scene.among([kind for kind in kinds if kind.guessable])]
+            wanted = [weighted(draw, kinds, [1 + kind.guessable for kind in kinds])]
         else:
             wanted = draw.sample(kinds, min(1 + (rung > 2 and draw.chance(0.35)), len(kinds)))
         if issubclass(wanted[0], Clause):
@@ -194,6 +191,8 @@ class _Composer:
                     continue
                 scene.program = scene.program._replace(clauses=(*scene.program.clauses, clause))
                 trial = run(scene, self.salt)
+                if last and scene.long_odds and trial.rehearsal.odds > 1 / LONG_ODDS and scene.rung < 3:
+                    break
                 short += trial.calls < pace
                 if trial.calls <= room and (
                     trial.calls >= pace or (not firm and (seeking or short > _SHORT_TRIES * (count > 1)))

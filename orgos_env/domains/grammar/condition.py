@@ -60,6 +60,10 @@ class Condition:
         at, wanted, holds = self.field.at, self.value, self.holds
         if self.test == "is":
             return [record for record in records if record[at] == wanted]
+        if self.test == "from":
+            return [record for record in records if record[at] is not None and record[at] >= wanted]
+        if self.test == "to":
+            return [record for record in records if record[at] is not None and record[at] <= wanted]
         return [record for record in records if holds(record[at])]
 
 

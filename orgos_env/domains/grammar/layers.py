@@ -29,6 +29,8 @@ def split(
 ) -> list[Condition]:
     """Up to `depth` conditions, each true of some but not all of the subjects that those before it are true of."""
     layers: list[Condition] = []
+    if scene.level.calls[1] < 3 * len(subjects):  # There is no room for a read of each.
+        facets = [facet for facet in facets if facet.field.listed and not facet.via]
     for facet in scene.draw.shuffled(facets)[:_TRIES]:
         values = [scene.facet(subject, facet) for subject in subjects]
         if len(layers) < depth and None not in values and len(set(values)) > 1:

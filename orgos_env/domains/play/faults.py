@@ -17,6 +17,8 @@ MESSAGES = {
 
 
 def attempt(action: Action, plan: Plan, ledger: Ledger) -> Result:
+    if not ledger.faults and not ledger.lost:
+        return carry_out(action, plan, ledger)
     if fault := next((fault for fault in ledger.faults if fault[0] is type(action)), None):
         if fault[1] == "timeout":
             result = _once(action, plan, ledger)

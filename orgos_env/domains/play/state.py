@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, Self
 
 from orgos_env.core import Action, Grade, Result, State, Traps
@@ -33,13 +33,17 @@ def _secret(plan: Plan, reply: str) -> Secret | None:
 class DomainState(State):
     def __init__(self, plan: Plan, task: str) -> None:
         self._plan, self._ledger = plan, Ledger(plan.scene.world.fork(), plan.faults)
-        self.briefing, self.step_limit, self.tags = plan.briefing, plan.level.step_limit, plan.tags
+        self.briefing, self.step_limit = plan.briefing, plan.level.step_limit
         self.bare_request = plan.text if plan.stands_alone else None
         clauses = plan.scene.program.clauses
         self.given = Given(
             plan.api, clauses, plan.today, plan.level.plain, partial(_page, plan), partial(_secret, plan)
         )
-        self._traps = cache(partial(traps, plan, self.given, task))
+        self._task, self._traps = task, list[Traps]()  # Forks share the list, so the traps are laid once.
+
+    @property
+    def tags(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self._plan.tags
 
     def perform(self, action: Action) -> Result:
         return attempt(action, self._plan, self._ledger)
@@ -56,7 +60,9 @@ class DomainState(State):
         return {}
 
     def traps(self) -> Traps:
-        return self._traps()
+        if not self._traps:
+            self._traps.append(traps(self._plan, self.given, self._task))
+        return self._traps[0]
 
     def options(self, action_type: type[Action]) -> Mapping[str, Sequence[Any]]:
         plan = self._plan

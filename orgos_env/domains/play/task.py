@@ -46,7 +46,7 @@ class DomainTask(Task):
 
     def build(self, key: EpisodeKey) -> DomainState:
         domain, level = self._api.domain, self._difficulties[key.difficulty]
-        draw = key.draw().stream(domain.name)
+        draw = Draw(domain.name, *key[1:])
         request, _ = compose(domain, level, self.name, draw, key.split == "transfer", _ATTEMPTS)
         if not request:
             raise RuntimeError(f"No request could be drawn for {key}.")

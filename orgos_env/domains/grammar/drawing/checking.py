@@ -1,6 +1,7 @@
 """Whether what has been drawn is a sound request."""
 
 import zlib
+from functools import cache
 from typing import NamedTuple
 
 from orgos_env.domains.grammar.condition import Misfit
@@ -8,7 +9,7 @@ from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.program import Weight
 from orgos_env.domains.grammar.solving.rehearsal import Rehearsal, Strayed
 
-_RESERVED_SHARE = 5
+_RESERVED_SHARE = 8
 
 
 class Trial(NamedTuple):
@@ -26,6 +27,7 @@ class Trial(NamedTuple):
     decisive: list[Weight]
 
 
+@cache
 def reserved(shape: frozenset[str]) -> bool:
     """Whether a clause with these parts belongs to the `transfer` split alone."""
     return len(shape) > 2 and zlib.crc32(" ".join(sorted(shape)).encode()) % _RESERVED_SHARE == 0

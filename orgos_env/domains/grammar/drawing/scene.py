@@ -1,6 +1,7 @@
 """A request in the making."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from math import prod
 from typing import Any, NamedTuple, Self, TypeVar
 
 from orgos_env.core import Draw
@@ -9,11 +10,14 @@ from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.stage import Stage
 from orgos_env.domains.grammar.program import Page, Program, Secret, Weight
 from orgos_env.domains.grammar.wording.variety import one_of
-from orgos_env.domains.model.domain import Domain, Table, Verb
+from orgos_env.domains.model.domain import PAGE, Domain, Link, Table, Verb
+from orgos_env.domains.model.field import Field
 from orgos_env.engine.data.world import World
 
 T = TypeVar("T")
 K = TypeVar("K", bound=type[Any])
+
+LONG_ODDS = 20
 
 
 class Export(NamedTuple):
@@ -33,6 +37,7 @@ class Scene(Stage):
         wanted: The parts that it must be built around, and has not drawn yet.
         followers: The parts that a later clause must have, and that refer to an earlier one.
         roundabout: Whether the clause needs many calls, and so should go through links where it can.
+        long_odds: Whether a guess at what only a page or the requester can tell must be one in `LONG_ODDS` or worse.
         parts: The names of those that it has drawn, and `shapes` the same for each finished clause.
         mentions: The tables of the records that it names, and `described` those that it calls "that ...".
         verbs: The verbs in use, whose rules are settled.
@@ -53,7 +58,7 @@ class Scene(Stage):
         self.step = 0
         self.wanted: list[Any] = []
         self.followers: list[Any] = []
-        self.roundabout = False
+        self.roundabout = self.long_odds = False
         self.parts: set[str] = set()
         self.mentions: list[Table] = []
         self.described: list[Table] = []
@@ -90,6 +95,12 @@ class Scene(Stage):
     def depth(self) -> int:
         """How many links may lead to a record that is only reported on. With no write, it has room for more."""
         return self.level.links + (self.roundabout and self.level.links == 1)
+
+    def hard_to_guess(self, kind: type, fields: Iterable[Field], ways: int = 1) -> bool:
+        """Whether a part that turns on these values may lead, where nothing else makes the odds long."""
+        alone = self.long_odds and self.wanted == [kind] and not self.level.handbook
+        sizes = (PAGE**2 if isinstance(field, Link) else len(field.pool) for field in fields if field.graded)
+        return not alone or ways * prod(sizes) >= LONG_ODDS
 
     def among(self, options: Sequence[T]) -> T:
         if not options:

@@ -104,7 +104,7 @@ class Stage:
         return field.draw(self.draw, governing)
 
     def amend(self, table: Table, record: Record, changes: Mapping[Field, Any]) -> Record:
-        values = list(record)
+        values = [*record]
         for field, value in changes.items():
             values[field.at] = value
         for field in table.governed:

@@ -6,14 +6,12 @@ from typing import Self
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.description import Description
 from orgos_env.domains.grammar.drawing.need import Need
-from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Scene
 from orgos_env.domains.grammar.part import Group
 from orgos_env.domains.grammar.program import PAGING, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Table
-
-_LONG_ODDS = 5
 
 
 @dataclass(eq=False)
@@ -28,14 +26,14 @@ class AllMatching(Group):
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
         fewest, most = scene.level.members
-        judged = any(
+        judged = scene.long_odds and any(
             kind.guessable for kind in scene.wanted
         )  # Then each record halves the chance of a guess.
         if any(
             kind.leads == "policy" and not kind.guessable for kind in scene.wanted
         ):  # It takes more calls for each.
             most = max(min(most, scene.level.calls[1] // 3), fewest)
-        size = scene.draw.integer(max(fewest, min(_LONG_ODDS, most)) if judged else fewest, most)
+        size = scene.draw.integer(max(fewest, min(LONG_ODDS.bit_length(), most)) if judged else fewest, most)
         long = scene.level.paging and need.table.rows > 20 and scene.draw.chance(0.5)
         description, members = Description.draw(scene, need, size, long)
         description.surround(scene, need, members)

@@ -31,6 +31,7 @@ def _steps(scene: Scene, verb: Verb) -> list[tuple[Verb, Link | None]]:
         if (link.name in required if verb.creates else link.name not in verb.takes)
     ]
     steps = [step for step in verb.after if step in scene.domain.requestable and step not in scene.verbs]
+    steps = [step for step in steps if scene.hard_to_guess(FirstStep, step.takes.values(), ways=2)]
     own: list[tuple[Verb, Link | None]] = [
         (step, None) for step in steps if step.table is verb.table and not verb.creates
     ]

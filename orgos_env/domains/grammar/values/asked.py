@@ -32,7 +32,8 @@ class Asked(Value):
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        return any(verb.takes.keys() - verb.optional - wording.fixed for wording in verb.says)
+        names = (name for wording in verb.says for name in verb.takes.keys() - verb.optional - wording.fixed)
+        return any(scene.hard_to_guess(cls, [verb.takes[name]]) for name in names)
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
@@ -40,7 +41,8 @@ class Asked(Value):
         ruled = any(
             page.verb is slot.operation and page.rule.field is slot.field for page in scene.program.pages
         )
-        return slot.droppable and slot.field.name not in slot.operation.optional and not ruled
+        required = slot.field.name not in slot.operation.optional
+        return slot.droppable and required and not ruled and scene.hard_to_guess(cls, [slot.field])
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:

@@ -96,7 +96,9 @@ class Tabled(Value):
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
         names = (name for wording in verb.says for name in verb.takes.keys() - verb.optional - wording.fixed)
-        droppable = any(_is_standard(verb.takes[name]) for name in names)
+        droppable = any(
+            _is_standard(field := verb.takes[name]) and scene.hard_to_guess(cls, [field]) for name in names
+        )
         return droppable and verb not in scene.verbs and bool(_keys(verb))
 
     @classmethod
