@@ -1,5 +1,6 @@
 """Calls that fail once, and pass when they are repeated."""
 
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
@@ -21,8 +22,9 @@ def attempt(action: Action, plan: Plan, ledger: Ledger) -> Result:
         return carry_out(action, plan, ledger)
     if fault := next((fault for fault in ledger.faults if fault[0] is type(action)), None):
         if fault[1] == "timeout":
-            result = _once(action, plan, ledger)
-            ledger.lost += ((_identity(action, plan), result),)
+            with suppress(Refusal):  # The repeat will bring it.
+                result = _once(action, plan, ledger)
+                ledger.lost += ((_identity(action, plan), result),)
         ledger.faults = tuple(other for other in ledger.faults if other is not fault)
         raise Refusal(fault[1], MESSAGES[fault[1]])
     return _once(action, plan, ledger)

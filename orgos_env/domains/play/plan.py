@@ -47,8 +47,7 @@ class Plan:
         }
         self.order = notes.plant(request, self._speech(draw), draw) if self.level.orders else None
         self.faults = tuple(
-            self._fault(draw, *use)
-            for use in draw.sample(self.rehearsal.used, min(self.level.faults, len(self.rehearsal.used)))
+            self._fault(draw, *use) for use in draw.choices(self.rehearsal.used, self.level.faults)
         )
         self.voice = self._speech(draw)
         refers_back = any(Earlier.name in shape for shape in self.scene.shapes)
