@@ -1,8 +1,8 @@
-"""The entries of docs/gallery.md, and the samples of docs/domains.md."""
+"""The entries of docs/gallery.md, and the samples of docs/domains.md and the README."""
 
 import textwrap
 
-from orgos_env.core import Simulator
+from orgos_env.core import Episode, Simulator
 from orgos_env.domains import COMMON_TOOLS, domain_env, list_domains
 from tool_envs.tools.domains import request_of
 
@@ -20,6 +20,23 @@ def requests(name: str) -> str:
     cells = zip(("act", "answer", "sweep", "policy", "clarify", "chain"), simulator.difficulties, strict=True)
     samples = [f"`{task}` at `{level}`:\n\n{_quoted(simulator, task, level)}" for task, level in cells]
     return "\n\n".join([f"### Samples\n\nThese are seed 0 of `{name}`.", *samples])
+
+
+def transcript() -> str:
+    """The shortest of the hotel's first episodes in which two records fit the request."""
+    simulator = domain_env("hotel").simulator
+    episodes = (Episode(simulator, simulator.key(seed, "clarify", "easy")) for seed in range(100))
+    fitting = [
+        each.play(each.reference())
+        for each in episodes
+        if {"asking which", "single write"} <= set(each.state.tags)
+    ]
+    shortest = min(fitting, key=lambda episode: len(episode.render()))
+    request = request_of(simulator, shortest.key.seed, "clarify", "easy")
+    lines = [request, *shortest.render().removeprefix(shortest.state.briefing).splitlines()[1:]]
+    return "\n".join(
+        ["```text", *(textwrap.fill(line.replace("},{", "}, {"), _WIDTH) for line in lines if line), "```"]
+    )
 
 
 def entry(name: str, position: int) -> str:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from orgos_env.core import Action, Episode, Simulator
-from scripts.gallery import gallery, requests
+from scripts.gallery import gallery, requests, transcript
 from tool_envs import FACTORIES
 from tool_envs.tools.method import call_form, describe
 
@@ -62,7 +62,9 @@ def pages() -> dict[Path, str]:
     for name, tools in FACTORIES.items():
         simulator = tools.env_class.simulator
         parts[name] = {"operations": operations(simulator), "samples": samples(simulator)}
-    return {DOCS / f"{name}.md": filled(DOCS / f"{name}.md", own) for name, own in parts.items()}
+    paths = {DOCS / f"{name}.md": own for name, own in parts.items()}
+    paths[DOCS.parent / "README.md"] = {"transcript": transcript()}
+    return {path: filled(path, own) for path, own in paths.items()}
 
 
 if __name__ == "__main__":

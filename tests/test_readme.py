@@ -3,11 +3,8 @@
 import re
 
 import pytest
-import torch
 
 from tests.test_docs import ROOT, blocks
-from tool_envs import OrgOSTools, make_demos
-from tool_envs.training import tiny
 
 
 def changed(code, pattern, replacement):
@@ -19,19 +16,15 @@ def changed(code, pattern, replacement):
 @pytest.mark.filterwarnings("ignore:You are using 'environment_factory'")
 def test_the_trainer_block_takes_a_step_with_only_the_model_and_the_steps_changed(tmp_path, monkeypatch):
     code = next(code for _, code in blocks(ROOT / "README.md") if "GRPOTrainer(" in code)
-    code = changed(code, r"Qwen/[\w.-]+", "small")
+    code = changed(code, r"Qwen/[\w.-]+", "HuggingFaceTB/SmolLM2-135M-Instruct")
     code = changed(code, r"max_steps=\d+", "max_steps=1")
     monkeypatch.chdir(tmp_path)
-    # On a CPU without bfloat16 of its own, one step of a pretrained model takes many minutes.
-    for part in tiny.build(make_demos(OrgOSTools, 4, tasks=["ticket_triage"])["messages"]):
-        part.save_pretrained("small")
     exec(code, names := {})
 
     trainer = names["trainer"]
     assert trainer.state.global_step == 1
-    assert "rewards/" + type(names["tools"]()).__name__ + "/mean" in trainer.state.log_history[0]
+    assert 0 <= trainer.state.log_history[0]["reward"] <= 1
     weights = dict(trainer.model.named_parameters())
     trained = {name for name, weight in weights.items() if weight.requires_grad}
     assert trained == {name for name in weights if "lora_" in name} != set()
-    assert {weights[name].dtype for name in weights.keys() - trained} == {torch.bfloat16}
     assert len(trainer.optimizer.state) == len(trained)

@@ -22,6 +22,9 @@ def build_domain(spec: DomainSpec, style_number: int = 1) -> Domain:
     verbs = {name: _verb(name, own, tables) for name, own in spec.verbs.items()}
     for name, verb in verbs.items():
         verb.after = _first_steps(verb, spec.verbs[name].after, verbs)
+        for field, value in verb.sets.items() if verb.ends else ():
+            if isinstance(field, Choice):
+                verb.table.endings.setdefault(field, set()).add(value)
     lookups = [_lookup(name, own, spec.name, style, tables) for name, own in spec.lookups.items()]
     every = list(tables.values())
     impossible = [change for table in every for change in _plain_changes(table, list(verbs.values()))]

@@ -18,7 +18,7 @@ from orgos_env.domains.model.wording import SUBJECT, Wording
 def argument_name(operation: Operation, name: str) -> str:
     """What a sentence calls an argument."""
     field = operation.takes[name]
-    added = isinstance(operation, Verb) and operation.adds is not None and operation.adds.name == name
+    added = operation.adds_to(field)
     if added and field.ranked and not field.title.startswith("number of "):
         return f"amount to add to the {field.title}"
     return f"{field.title} to add" if added else field.title

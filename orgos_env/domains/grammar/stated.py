@@ -6,7 +6,7 @@ from typing import Any
 from orgos_env.core import Calls
 from orgos_env.core.parsing.arguments import NO_FILTER, NOTHING
 from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.drawing.need import Need, alive
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Slot, Term, Value, pick
 from orgos_env.domains.grammar.program import Subject
@@ -44,7 +44,7 @@ def new_value(scene: Scene, slot: Slot) -> Any:
         owner = records[0][table.label.at] if records else subject.values.get(table.label.name)
         if owner and len(slot.subjects) == 1:
             return names.address(owner).replace(".com", scene.draw.choice((".org", ".net")))
-    adds = isinstance(operation, Verb) and operation.adds is not None and operation.adds.name == field.name
+    adds = operation.adds_to(field)
     for _ in range(_TRIES):
         value = (
             scene.any(table, field) if table and field is table.label else field.stated(scene.draw, governing)
@@ -89,6 +89,7 @@ class Stated(Value):
             Need(
                 field.to,
                 max(scene.level.links - 1, 0) if slot.subjects[0].id else scene.level.links,
+                alive(field.to) if isinstance(slot.operation, Verb) else (),
                 plain=plain,
             ),
         )

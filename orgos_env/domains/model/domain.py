@@ -1,5 +1,6 @@
 """Tables, verbs, lookups and the domain that holds them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,10 @@ from orgos_env.domains.model.style import Style
 from orgos_env.domains.model.wording import Wording
 
 PAGE = 10
+_ENDING = re.compile(
+    r"(?i)(?<![a-z])(cancel|void|delete|waive|remove|withdraw|reject|revoke|archive|refund|retire|discard|scrap|decline"
+    r"|drop|dump|terminate|retract|decommission|write_off|abandon)"
+)
 
 
 @dataclass(eq=False, repr=False)
@@ -21,6 +26,7 @@ class Table:
         key: The name of its id in the API.
         columns: The fields that lists show.
         filters: Those that a list can be narrowed by.
+        endings: The values that mark a record as called off, so that nobody would ask for more work on it.
     """
 
     name: str
@@ -35,6 +41,7 @@ class Table:
     label: Field | None = None
     columns: Sequence[Field] = ()
     filters: Sequence[Field] = ()
+    endings: dict[Field, set[Any]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"Table({self.name!r})"
@@ -110,6 +117,10 @@ class Operation:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"
 
+    def adds_to(self, argument: Field) -> bool:
+        """Whether this argument is added to a field, and does not replace it."""
+        return False
+
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Verb(Operation):
@@ -128,6 +139,14 @@ class Verb(Operation):
     facets: Sequence[Facet] = ()
     after: Sequence["Verb"] = ()
     exists: bool = True
+
+    def adds_to(self, argument: Field) -> bool:
+        return self.adds is not None and self.adds.name == argument.name
+
+    @cached_property
+    def ends(self) -> bool:
+        """Whether it calls a record off, going by its name."""
+        return not self.creates and bool(_ENDING.search(self.name))
 
     @cached_property
     def changes(self) -> frozenset[Field]:

@@ -15,8 +15,6 @@ from trl.trainer import utils
 from tests.support.training import recipe
 from tests.test_docs import ROOT, blocks
 from tool_envs import tool_schemas
-from tool_envs.chat import open_episode
-from tool_envs.datasets import episode_keys
 from tool_envs.models import load_tokenizer
 from tool_envs.training import train
 from tool_envs.training.memory import Footprint, Lengths, on_device, peaks, shape_of
@@ -59,14 +57,19 @@ def test_the_readmes_block_fits_24_gb_with_rollouts_that_use_all_their_tokens(tm
     assert load.call_args.args == ("Qwen/Qwen3-4B-Instruct-2507",)
 
     given = trainer.call_args.kwargs
-    factory, config = given["environment_factory"], given["args"]
-    options = {"tools": tool_schemas(factory), "add_generation_prompt": True, "return_dict": False}
-    prompts = (open_episode(factory(), key) for key in episode_keys(factory, 16))
-    prompt = max(len(tokenizer.apply_chat_template(messages, **options)) for messages in prompts)
-    width = getattr(torch, load.call_args.kwargs["dtype"]).itemsize
+    factories, config = given["environment_factory"], given["args"]
+
+    def length(row):
+        tools = factories[row["environment"]]()
+        messages = [*row["prompt"], {"role": "user", "content": tools.reset(**row)}]
+        return len(tokenizer.apply_chat_template(messages, tools=tool_schemas(tools), return_dict=False))
+
+    prompt = max(map(length, given["train_dataset"].select(range(64))))
+    width, config.bf16 = torch.bfloat16.itemsize, True  # As the block has them on a GPU.
     model = Footprint(shape_of(QWEN3_4B, given["peft_config"]), width, gpu=True)
     needed = on_device(model.grpo(config, prompt + config.max_completion_length), gpu=True)
     assert 8e9 < needed <= 24e9
+    print(needed)
 
 
 def test_what_saves_or_costs_memory_moves_the_estimate(large, tmp_path):

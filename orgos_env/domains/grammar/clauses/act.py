@@ -1,6 +1,5 @@
 """One write."""
 
-import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,10 +13,6 @@ from orgos_env.domains.grammar.part import Clause, Part, Pick, pick
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Verb
-
-_UNDOING = re.compile(
-    r"cancel|void|delet|waive|remov|withdr|reject|revok|archiv|refund|retir|discard|scrap|declin|drop"
-)
 
 
 @dataclass(eq=False)
@@ -44,7 +39,7 @@ class Act(Clause):
         subject = None if verb.creates else pick(scene, Need(verb.table, scene.level.links, ready_for(verb)))
         record_id = subject.value if subject else None
         arguments = Arguments.draw(scene, verb, [record_id])
-        if subject and not scene.exists(record_id) and _UNDOING.search(verb.name):
+        if subject and not scene.exists(record_id) and verb.ends:
             raise Misfit  # Nobody asks for a record, and in the same breath to call it off.
         rules = govern(scene, verb, [arguments.drawn(verb.table, record_id)])
         # "The stay from step 2" has one meaning only if that step names no other stay.

@@ -28,6 +28,13 @@ class Need(NamedTuple):
 
 
 @cache
+def alive(table: Table) -> tuple[Condition, ...]:
+    """What is true of a record that has not been called off."""
+    others = {field: tuple(v for v in field.pool if v not in ended) for field, ended in table.endings.items()}
+    return tuple(Condition(field, "in", values) for field, values in others.items() if values)
+
+
+@cache
 def ready_for(verb: Verb) -> tuple[Condition, ...]:
     """What is true of a record that a verb works on and changes."""
     allowed = [
@@ -35,4 +42,5 @@ def ready_for(verb: Verb) -> tuple[Condition, ...]:
         for field, values in verb.only_if.items()
     ]
     changed = [Condition(field, "not", value) for field, value in verb.sets.items() if field.graded]
-    return (*allowed, *(() if verb.takes.keys() - verb.optional else changed[:1]))
+    going = [each for each in alive(verb.table) if each.field not in (*verb.only_if, *verb.changes)]
+    return (*allowed, *going, *(() if verb.takes.keys() - verb.optional else changed[:1]))

@@ -21,6 +21,7 @@ class Copied(Value):
 
     field: Field
     reading: Reading
+    added: bool
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
@@ -28,11 +29,11 @@ class Copied(Value):
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
-        return cls(slot.field, Reading.draw(scene, slot))
+        return cls(slot.field, Reading.draw(scene, slot), slot.operation.adds_to(slot.field))
 
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:
         source = self.reading.source
-        if source and self.reading.field.title == self.field.title:
+        if source and self.reading.field.title == self.field.title and not self.added:
             return SAME_AS + source.words(speech)
         return self.reading.words(speech)
 

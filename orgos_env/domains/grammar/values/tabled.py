@@ -35,7 +35,7 @@ _SET_UNITS = ("%", "percent", "minutes", "hours", "days", "weeks", "months", "po
 @cache
 def _is_standard(field: Field) -> bool:
     """A handbook can set a price or a priority, but not what something weighs."""
-    if not isinstance(field, Choice | Quantity | Tags) or isinstance(field, Day):
+    if not isinstance(field, Choice | Quantity | Tags) or isinstance(field, Day) or field.governor:
         return False
     likely = not _FACT.search(field.says) and (
         isinstance(field, Money) or field.spec.unit in (None, *_SET_UNITS)
