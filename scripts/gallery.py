@@ -23,20 +23,17 @@ def requests(name: str) -> str:
 
 
 def transcript() -> str:
-    """The shortest of the hotel's first episodes in which two records fit the request."""
+    """The shortest of the hotel's first episodes in which two guests have the name that the request gives."""
     simulator = domain_env("hotel").simulator
-    episodes = (Episode(simulator, simulator.key(seed, "clarify", "easy")) for seed in range(100))
-    fitting = [
-        each.play(each.reference())
-        for each in episodes
-        if {"asking which", "single write"} <= set(each.state.tags)
-    ]
-    shortest = min(fitting, key=lambda episode: len(episode.render()))
-    request = request_of(simulator, shortest.key.seed, "clarify", "easy")
-    lines = [request, *shortest.render().removeprefix(shortest.state.briefing).splitlines()[1:]]
-    return "\n".join(
-        ["```text", *(textwrap.fill(line.replace("},{", "}, {"), _WIDTH) for line in lines if line), "```"]
+    episodes = (Episode(simulator, simulator.key(seed, "clarify", "easy")) for seed in range(300))
+    asking = (each.play(each.reference()) for each in episodes if "asking which" in each.state.tags)
+    named = [each for each in asking if "the guest from" in each.trace[1].message]
+    shortest = min(
+        (each for each in named if "single write" in each.state.tags), key=lambda each: len(each.render())
     )
+    calls = shortest.render().removeprefix(shortest.state.briefing).replace("},{", "},\n          {")
+    request = request_of(simulator, shortest.key.seed, "clarify", "easy")
+    return "\n".join(["```text", request, "", *filter(None, calls.splitlines()), "```"])
 
 
 def entry(name: str, position: int) -> str:

@@ -69,7 +69,6 @@ def test_the_readmes_block_fits_24_gb_with_rollouts_that_use_all_their_tokens(tm
     model = Footprint(shape_of(QWEN3_4B, given["peft_config"]), width, gpu=True)
     needed = on_device(model.grpo(config, prompt + config.max_completion_length), gpu=True)
     assert 8e9 < needed <= 24e9
-    print(needed)
 
 
 def test_what_saves_or_costs_memory_moves_the_estimate(large, tmp_path):

@@ -45,6 +45,10 @@ class Which(Pick):
         twins = [scene.take(need, *inner.description.drawn()) for _ in range(draw.integer(1, 2))]
         inner.description.shorten(scene)
         record = scene.record(table, inner.value)
+        if (
+            table.owner and kind is ByLabel
+        ):  # A twin's address is made anew, so this one's must be too, or it would stand out.
+            record = scene.amend(table, record, {table.owner: record[table.owner.at]})
         scene.rivals[record[0]] = [twin[0] for twin in twins]
         telling = [
             field

@@ -50,7 +50,8 @@ class TellValue(Clause):
             return
         phrase = attribute(field, self.subject.words(speech))
         phrase = f"the id of {phrase}" if isinstance(field, Link) else phrase
-        speech.inquire(phrase, f"What {'is' if isinstance(field, Link) else field.be} {phrase}?")
+        word = "Who" if field.spec.type == "person" and "name" not in field.says else "What"
+        speech.inquire(phrase, f"{word} {'is' if isinstance(field, Link) else field.be} {phrase}?")
 
     def solve(self, desk: Desk) -> Calls[None]:
         record_id = yield from self.subject.solve(desk)
