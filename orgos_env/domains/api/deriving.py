@@ -78,7 +78,7 @@ class Api:
     def _read(self, table: Table) -> type[ReadRecord]:
         does = f"{capital(self.style.reads)} {one(table.noun)} in full."
         return self._tool(
-            ReadRecord, table, table.app, f"{self.style.reads} {table.name}", does, _id_of(table)
+            ReadRecord, table, table.app, f"{self.style.reads} {table.noun.lower()}", does, _id_of(table)
         )
 
     def _write(self, verb: Verb) -> type[Write]:

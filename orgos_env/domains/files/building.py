@@ -155,7 +155,10 @@ def _plain_changes(table: Table, verbs: Sequence[Verb]) -> Iterator[Verb]:
     for field in table.fields.values():
         if not field.graded or isinstance(field, Link | Several) or field is table.label:
             continue
-        wording = Wording(f"change the {field.title} for {{it}} to {{{field.name}}}", [SUBJECT, field.name])
+        joint = "for" if " of " in field.title else "of"
+        wording = Wording(
+            f"change the {field.title} {joint} {{it}} to {{{field.name}}}", [SUBJECT, field.name]
+        )
         writers = [verb for verb in verbs if not verb.creates and field in verb.changes]
         if not writers:
             yield Verb(

@@ -112,19 +112,23 @@ class Arguments:
         text = self.wording.fill(self._inline(), word)
         for name, term in self.terms.items():
             if name not in said and self.operation.takes[name].graded and (phrase := term.words(speech)):
-                what = argument_name(self.operation, name)
-                if phrase.startswith(SAME_AS):
-                    speech.add(
-                        f"{speech.pick('Use', 'Go with', 'Take')} the same {what} as {phrase.removeprefix(SAME_AS)}."
-                    )
-                    continue
-                frame = speech.pick(
-                    "For the {}, use {}.",
-                    "The {} should be {}.",
-                    "Make the {} {}." if term.inline else "As the {}, use {}.",
-                )
-                speech.add(frame.format(what, phrase))
+                speech.add(self._sentence(speech, name, phrase))
         return text
+
+    def _sentence(self, speech: Speech, name: str, phrase: str) -> str:
+        operation, what = self.operation, argument_name(self.operation, name)
+        if phrase.startswith(SAME_AS):
+            return (
+                f"{speech.pick('Use', 'Go with', 'Take')} the same {what} as {phrase.removeprefix(SAME_AS)}."
+            )
+        if isinstance(operation, Verb) and sum(field.graded for field in operation.takes.values()) == 1:
+            if operation.adds_to(operation.takes[name]):
+                return f"Add {phrase}."
+            return speech.pick("Use {}.", "Go with {}.", "It should be {}.").format(phrase)
+        if what in phrase and not self.terms[name].inline and phrase.startswith("the standard"):
+            return f"Use {phrase}."
+        last = "Make the {} {}." if self.terms[name].inline else "As the {}, use {}."
+        return speech.pick("For the {}, use {}.", "The {} should be {}.", last).format(what, phrase)
 
     def solve(self, desk: Desk, table: Table | None = None, record_id: str | None = None) -> Calls[Subject]:
         values: dict[str, Any] = {}

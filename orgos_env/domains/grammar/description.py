@@ -10,7 +10,7 @@ from orgos_env.domains.grammar.drawing.need import Need
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Pick, pick
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.grammar.wording.conditions import described
+from orgos_env.domains.grammar.wording.conditions import described, is_participle
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import PAGE, Link, Table
 from orgos_env.domains.model.english import owning
@@ -116,7 +116,8 @@ class Description:
         anchor, own = self.anchor.words(speech, after="..."), self.link.spec.with_
         if own == "of {}" and not anchor.startswith("the ") and not anchor[-1].isdigit():
             start = {"every": "each of ", "all the": "all of "}.get(determiner, "")
-            return f"{start}{owning(anchor)} {described(speech, self.table, self.conditions, many or bool(start))}"
+            head = described(speech, self.table, self.conditions, many or bool(start))
+            return f"{start}{owning(anchor)} {head}"
         head = described(speech, self.table, self.conditions, many)
         if own is None and self.link.says != self.link.to.noun:
             tail = f"{'and' if ' with ' in head else 'with'} {anchor} as the {self.link.says}"
@@ -129,6 +130,10 @@ class Description:
             tail = tail.replace("that is ", "that are ", many).replace("that has ", "that have ", many)
         # A relative clause must come last.
         parts = re.split(r" (?=that (?:is|are|has|have) )", head, maxsplit=1)
+        if is_participle(tail.partition(" ")[0]) and not parts[0].endswith(
+            (self.table.noun, self.table.plural)
+        ):
+            tail = f"and {tail}"
         return " ".join([determiner, parts[0], tail, *parts[1:]]).strip()
 
     def solve(self, desk: Desk) -> Calls[list[Condition]]:

@@ -48,7 +48,7 @@ class ThroughLink(Pick):
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:
         source = self.source.words(speech, after="...")
         if source.startswith("the ") or source[-1].isdigit() or "'s " in source:
-            joint = "for" if source[-1].isdigit() and " for " not in source else "of"
+            joint = "for" if isinstance(self.source, ById) else "of"
             phrase = f"the {self.link.says} {joint} {source}"
             apart = after and isinstance(self.source, ById | ThroughLink)
             return speech.introduce(phrase, self.table.noun) if apart else phrase

@@ -83,6 +83,7 @@ class Ban(Rule):
 
     def paragraph(self, speech: Speech) -> str:
         records = described(speech, self.verb.table, self.layers[:1], many=False, exact=False)
+        records = "new " * self.verb.creates + records
         frame = speech.pick(
             "This is not allowed for any {}.",
             "Do not do this for any {}, whoever asks.",

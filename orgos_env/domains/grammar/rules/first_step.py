@@ -95,6 +95,7 @@ class FirstStep(Rule):
     def paragraph(self, speech: Speech) -> str:
         noun = self.verb.table.noun
         records = described(speech, self.verb.table, [self.condition], many=False, exact=False)
+        records = "new " * self.verb.creates + records
         step = self.arguments.words(
             speech, Named(f"the {owning(noun)} {self.link.says}" if self.link else f"the {noun}")
         )

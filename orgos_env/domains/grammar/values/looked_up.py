@@ -12,8 +12,9 @@ from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.values.reading import alike, convert
 from orgos_env.domains.grammar.wording.speech import Speech
-from orgos_env.domains.model.domain import Lookup
+from orgos_env.domains.model.domain import Facet, Lookup
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.words import Choice, Text
 
 
 def _lookups(scene: Scene, slot: Slot) -> list[Lookup]:
@@ -41,6 +42,17 @@ class LookedUp(Value):
         lookup = scene.draw.choice(_lookups(scene, slot))
         if not (arguments := Arguments.draw(scene, lookup, plain=True)).complete():
             raise Misfit
+        # What the lookup shares with the call, such as a kind of job, is the same in both.
+        for name, term in arguments.terms.items():
+            own = slot.subjects[0].table.fields.get(name) if slot.subjects[0].table else None
+            if (
+                own
+                and isinstance(own, Choice | Text)
+                and type(own) is type(lookup.takes[name])
+                and name not in lookup.optional
+            ):
+                value = scene.facet(slot.subjects[0], Facet(None, own))
+                term.value = value if value in lookup.takes[name].pool else term.value
         return cls(slot.field, lookup, arguments)
 
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:

@@ -132,11 +132,13 @@ class Tabled(Value):
         return cls(verb, field)
 
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:
-        return speech.pick(
-            "what the handbook gives",
-            f"the standard {'ones' if self.field.be == 'are' else 'one'} from the handbook",
-            "whatever the handbook sets",
+        amount = (
+            self.verb.adds_to(self.field)
+            and self.field.ranked
+            and not self.field.title.startswith("number of ")
         )
+        standard = f"the standard {'amount' if amount else self.field.title} from the handbook"
+        return speech.pick("what the handbook gives", standard, "whatever the handbook sets")
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
         value = None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from orgos_env.domains.grammar.condition import Condition
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Table
-from orgos_env.domains.model.english import is_plural, listed, one, owning
+from orgos_env.domains.model.english import article, is_plural, listed, one, owning
 from orgos_env.domains.model.quantities import Count, Day
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.words import Choice, Flag
@@ -55,6 +55,20 @@ def _is_adjective(condition: Condition) -> bool:
     return all(map(_PARTICIPLE.fullmatch, condition.value if condition.test == "in" else [condition.value]))
 
 
+def is_participle(word: str) -> bool:
+    """A phrase that starts with one needs an "and" after another phrase."""
+    return word.endswith(("ing", "ed")) or word in (
+        "due",
+        "made",
+        "held",
+        "taken",
+        "sent",
+        "run",
+        "led",
+        "kept",
+    )
+
+
 def predicate(speech: Speech, condition: Condition, strict: bool = False) -> str:
     """What is true of a record: "is marked as open", "has more than 5 nights"."""
     field = condition.field
@@ -74,7 +88,7 @@ def _filled(speech: Speech, condition: Condition, strict: bool) -> str:
     words = (
         str(condition.field.spec.with_).replace("{}", _value(speech, condition, strict)).replace('""', '"')
     )
-    return re.sub(r"\ba (?=[aeio])", "an ", words)
+    return re.sub(r"\ban? (?=(\w+))", lambda found: f"{article(found[1])} ", words, count=1)
 
 
 def _named(speech: Speech, condition: Condition, strict: bool) -> str:
@@ -148,7 +162,7 @@ def described(
         first = modifier.partition(" ")[0]
         if last == first and first in ("marked", "that"):
             modifier = modifier.removeprefix(f"{first} ")
-        joined = last == first or (last and first in ("marked", "not", "whose"))
+        joined = last == first or (last and (first in ("not", "whose") or is_participle(first)))
         words += f" and {modifier.removeprefix('with ' * (last == first))}" if joined else f" {modifier}"
         last = first
     return words
