@@ -7,7 +7,9 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 SAME_IDEA = {
     *("App", "Case", "Desk", "Scene", "Workflow"),  # OrgOS's subclass the engine's.
-    *("Given", "Level", "Wording"),  # Each simulator has its own.
+    *("Given", "Level", "Wording", "Difficulty", "Plan", "Ledger"),  # Each kind of simulator has its own.
+    *("World", "Change", "Operation", "Write", "Rule", "Sweep"),  # Likewise.
+    "OrgOSEnv",  # verifiers has an environment class of its own.
 }
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from orgos_env.audit import mindless, purity, secrecy, solution
 from orgos_env.audit.case import AuditedEpisode
-from orgos_env.audit.checks import Absent, Check, Findings, sent
+from orgos_env.audit.checks import Check, Findings, NoSubject, sent
 from orgos_env.audit.derived import arguments, bystanders
 from orgos_env.audit.lazy.scripts import ScriptSearch
 from orgos_env.audit.lazy.shortcuts import Shortcuts
@@ -128,7 +128,7 @@ class Cell:
         tally = self.tallies[row]
         with self._guard(row, case) as raised, case.venturing() if derived else nullcontext():
             for check in probe(case):
-                if isinstance(check, Absent):
+                if isinstance(check, NoSubject):
                     tally.absences[case.key] = check.reason
                     continue
                 tally.checks += 1

@@ -15,13 +15,13 @@ class Check(NamedTuple):
     problem: str | None = None
 
 
-class Absent(NamedTuple):
+class NoSubject(NamedTuple):
     """A probe's word that an episode has no possible subject for it."""
 
     reason: str
 
 
-Findings = Iterator[Check | Absent]
+Findings = Iterator[Check | NoSubject]
 
 
 def fails(grade: Grade) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from orgos_env.audit.case import OTHER_WORDS, AuditedEpisode
-from orgos_env.audit.checks import Absent, Check, Findings, expect, fails
+from orgos_env.audit.checks import Check, Findings, NoSubject, expect, fails
 from orgos_env.audit.data import Place, leaves, mapped
 from orgos_env.core import Action, Episode, Finish, Grade
 
@@ -34,7 +34,7 @@ def idle(case: AuditedEpisode) -> Iterator[Check]:
 
 def drop(case: AuditedEpisode) -> Findings:
     if not (needed := [at for at, action in enumerate(case.calls) if case.traps.needed(action)]):
-        yield Absent("Success depends on no single write.")
+        yield NoSubject("Success depends on no single write.")
     for at in case.some(needed):
         attempt = f"Leaving out {case.calls[at].operation} {case.calls[at].arguments()}"
         yield expect(case.splice(at, at + 1, []), fails, attempt)
@@ -82,7 +82,7 @@ def reads(case: AuditedEpisode) -> Findings:
             case.splice(at, at, extra), lambda grade: grade.success, "The solution with two more reads"
         )
     else:
-        yield Absent("There is no operation that only reads.")
+        yield NoSubject("There is no operation that only reads.")
 
 
 def variation(case: AuditedEpisode) -> Iterator[Check]:

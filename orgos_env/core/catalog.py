@@ -18,7 +18,7 @@ from orgos_env.core.decoding import (
     objects_in,
 )
 from orgos_env.core.parsing.arguments import coerce
-from orgos_env.core.parsing.envelope import Envelope
+from orgos_env.core.parsing.envelope import CallEnvelope
 from orgos_env.core.parsing.markup import first_mark, marked_call
 from orgos_env.core.parsing.python import python_call
 from orgos_env.core.result import Refusal, echo, suggest
@@ -61,7 +61,7 @@ class Catalog(Mapping[str, type[Action]]):
         if not isinstance(sent, Mapping):
             raise Refusal("invalid_action", f"An action cannot be of type {type(sent).__name__}. {FORM}")
         check_size(sent)
-        envelope = Envelope(self._dialect(sent))
+        envelope = CallEnvelope(self._dialect(sent))
         if envelope.name is None:
             raise Refusal("invalid_action", f"The action names no operation. {FORM}")
         if fold(envelope.name) == Finish.operation:
@@ -101,7 +101,7 @@ class Catalog(Mapping[str, type[Action]]):
             if isinstance(found, Refusal):
                 broken = found
                 continue
-            envelope = Envelope(self._dialect(found))
+            envelope = CallEnvelope(self._dialect(found))
             if (
                 envelope.is_call
                 or (name := bare_name(envelope.name or "")) in self._types

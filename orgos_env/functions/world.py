@@ -17,7 +17,7 @@ from orgos_env.functions.wire import as_result
 _ZONE = "Write times as the records do: with a time zone if they have one, and otherwise without."
 
 
-class Outcome(NamedTuple):
+class CallOutcome(NamedTuple):
     world: "World"
     result: Result
     value: Any
@@ -44,14 +44,14 @@ class World:
     def differs(self, other: "World") -> bool:
         return other is not self and bool(other.snapshot != self.snapshot)
 
-    def call(self, tool: Tool, action: Action) -> Outcome:
+    def call(self, tool: Tool, action: Action) -> CallOutcome:
         """Raises `Refusal`, caused by the function's own exception if there was one."""
         world, value = self._apply(tool, action)
         if world.differs(self):
             with suppress(Refusal):
                 if (again := self._apply(tool, action)[0]).differs(world):
                     world.aliases = extended(self.aliases, self._seed, world.snapshot, again.snapshot)
-        return Outcome(world, swapped(as_result(value), world.aliases), value)
+        return CallOutcome(world, swapped(as_result(value), world.aliases), value)
 
     def _apply(self, tool: Tool, action: Action) -> tuple["World", Any]:
         state, ids = self.copy(), {alias: real for real, alias in self.aliases.items()}

@@ -10,7 +10,7 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import Message, with_system_prompt
 from tool_envs.data import wording
 from tool_envs.data.parallel import in_turns
-from tool_envs.data.solution import Solution
+from tool_envs.data.solution import SolvedEpisode
 from tool_envs.data.withholding import bystanders
 from tool_envs.errors import UsageError
 from tool_envs.records import Row
@@ -91,7 +91,7 @@ class _Author:
         self._schemas = {schema["function"]["name"]: schema for schema in tool_schemas(self._tools)}
 
     def row(self, key: EpisodeKey, draw: Draw, *, withholds: bool, picky: bool) -> Row | None:
-        solution = Solution(self._tools, key)
+        solution = SolvedEpisode(self._tools, key)
         if solution.score < 1 or not solution.actions:
             return None
         # A row without a call never shows a final tool. If rows like it with calls always did, a model would
@@ -107,7 +107,7 @@ class _Author:
             **key_columns(key),
         }
 
-    def _served(self, solution: Solution, draw: Draw) -> tuple[Sequence[str], list[Message]]:
+    def _served(self, solution: SolvedEpisode, draw: Draw) -> tuple[Sequence[str], list[Message]]:
         shown = list(self._schemas)
         if self._others is not None:
             needed = solution.needed
@@ -119,7 +119,7 @@ class _Author:
         turns = in_turns(solution, calls) if draw.chance(self._parallel) else solution.messages[: 2 * calls]
         return shown, [*turns, _saying(wording.closing(solution.actions, draw))]
 
-    def _unserved(self, solution: Solution, draw: Draw) -> tuple[Sequence[str], list[Message]] | None:
+    def _unserved(self, solution: SolvedEpisode, draw: Draw) -> tuple[Sequence[str], list[Message]] | None:
         if self._others is None:
             shown = list(bystanders(solution, list(self._schemas)))
         else:
@@ -128,7 +128,7 @@ class _Author:
             shown = list(islice(bystanders(solution, draw.shuffled(self._schemas)), size))
         return (shown, [_saying(wording.apology(shown, draw))]) if shown else None
 
-    def _opening(self, solution: Solution, shown: Sequence[str], draw: Draw) -> list[Message]:
+    def _opening(self, solution: SolvedEpisode, shown: Sequence[str], draw: Draw) -> list[Message]:
         opening, bare = solution.opening, solution.start.state.bare_request
         if draw.chance(self._other_prompt):
             if bare and draw.chance(_BARE_SHARE):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from orgos_env.core import Result
 from tool_envs.chat import Message
-from tool_envs.data.solution import Solution
+from tool_envs.data.solution import SolvedEpisode
 
 
-def in_turns(solution: Solution, calls: int) -> list[Message]:
+def in_turns(solution: SolvedEpisode, calls: int) -> list[Message]:
     """The solution's first calls and their results, with each run of independent calls as one turn."""
     turns: list[list[int]] = []
     for position in range(calls):
@@ -24,7 +24,7 @@ def in_turns(solution: Solution, calls: int) -> list[Message]:
     return messages
 
 
-def _can_join(solution: Solution, turn: Sequence[int], position: int) -> bool:
+def _can_join(solution: SolvedEpisode, turn: Sequence[int], position: int) -> bool:
     """Whether the reference makes the same calls when the results of the turn so far are kept from it.
 
     It is told nothing of a write. It must parse a read, so it is given the result of another like it.

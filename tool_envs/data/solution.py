@@ -9,7 +9,7 @@ from tool_envs.datasets import demonstrate
 from tool_envs.tools import ToolEnv
 
 
-class Solution:
+class SolvedEpisode:
     """
     Attributes:
         opening: The prompt.

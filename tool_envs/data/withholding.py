@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Action, Draw, Episode
 from orgos_env.core.sampling.values import samplers
-from tool_envs.data.solution import Solution, after
+from tool_envs.data.solution import SolvedEpisode, after
 
 _PROBES = 48
 
@@ -22,7 +22,7 @@ class _Gap(NamedTuple):
     """What the rest achieves without it."""
 
 
-def bystanders(solution: Solution, names: Iterable[str]) -> Iterator[str]:
+def bystanders(solution: SolvedEpisode, names: Iterable[str]) -> Iterator[str]:
     """Those of the tools that neither do the work, nor can stand in for one that does, nor end the episode.
 
     The work is the writes, or the reads if there are none. A request that the reference declines has no
@@ -46,7 +46,7 @@ def bystanders(solution: Solution, names: Iterable[str]) -> Iterator[str]:
             yield name
 
 
-def _gaps(solution: Solution, operations: set[str]) -> Iterator[_Gap]:
+def _gaps(solution: SolvedEpisode, operations: set[str]) -> Iterator[_Gap]:
     """One for the first call of each operation."""
     states = [solution.start]
     for action in solution.actions:

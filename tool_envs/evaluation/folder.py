@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tool_envs.errors import UsageError
-from tool_envs.evaluation.plan import Attempt, Plan
+from tool_envs.evaluation.plan import Attempt, AttemptPlan
 from tool_envs.records import Settings, Summary, layout, read_episodes, read_json, write_json, write_lines
 from tool_envs.records.files import find
 
@@ -52,7 +52,7 @@ def _is_used(folder: Path) -> bool:
 
 
 @contextmanager
-def claim(folder: Path, settings: Settings, plan: Plan, *, resume: bool) -> Iterator[set[Attempt]]:
+def claim(folder: Path, settings: Settings, plan: AttemptPlan, *, resume: bool) -> Iterator[set[Attempt]]:
     """Hold the folder for one evaluation, and give the trials that it has a score for already."""
     check_free(folder, resume=resume)
     folder.mkdir(parents=True, exist_ok=True)
@@ -73,7 +73,7 @@ def check_unedited(folder: Path, was: Mapping[str, str | None], now: Mapping[str
             )
 
 
-def _take_up(folder: Path, settings: Settings, plan: Plan) -> set[Attempt]:
+def _take_up(folder: Path, settings: Settings, plan: AttemptPlan) -> set[Attempt]:
     def check(name: str, was: object, now: object) -> None:
         if was != now:
             raise UsageError(f"Cannot resume {folder}: its {name} is {was!r:.200}, not {now!r:.200}.")

@@ -29,7 +29,7 @@ Attempt = tuple[EpisodeKey, int]
 _UNCHOSEN = {"tasks": None, "difficulty": DEFAULT_DIFFICULTY, "split": "test", "seed": 0}
 
 
-class Plan(ABC):
+class AttemptPlan(ABC):
     """The trials of an evaluation, made as they are asked for. The arguments are checked at once."""
 
     def __init__(self, factories: dict[str, Factory], trials: int) -> None:
@@ -63,7 +63,7 @@ class Plan(ABC):
         }
 
 
-class RowsPlan(Plan):
+class RowsPlan(AttemptPlan):
     """The episodes that a dataset's rows name, each once."""
 
     def __init__(self, rows: Rows, env: EnvMix, trials: int) -> None:
@@ -89,7 +89,7 @@ class RowsPlan(Plan):
         return len(self._distinct) * self._trials
 
 
-class EvaluationPlan(Plan):
+class EvaluationPlan(AttemptPlan):
     """So many episodes of each task. Tasks take turns, so that an unfinished evaluation covers them evenly."""
 
     def __init__(
@@ -151,7 +151,7 @@ class EvaluationPlan(Plan):
         }
 
 
-def make_plan(env: EnvMix, *, episodes: Any, trials: int, **selection: Any) -> Plan:
+def make_plan(env: EnvMix, *, episodes: Any, trials: int, **selection: Any) -> AttemptPlan:
     """The plan for `evaluate`'s arguments."""
     if isinstance(episodes, Integral):
         return EvaluationPlan(env, episodes=int(episodes), trials=trials, **selection)

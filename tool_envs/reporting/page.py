@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import jinja2
 
-from tool_envs.reporting.answers import COLUMNS, Answer
+from tool_envs.reporting.answers import COLUMNS, Conclusion
 from tool_envs.reporting.problems import problem_tables
 from tool_envs.reporting.source import Source
 from tool_envs.reporting.transcripts import choose
@@ -50,7 +50,7 @@ def _browse(**view: str) -> str:
 
 
 def render_page(
-    sources: Sequence[Source], answers: Sequence[Answer], plots: Sequence[Plot], notes: Sequence[str]
+    sources: Sequence[Source], answers: Sequence[Conclusion], plots: Sequence[Plot], notes: Sequence[str]
 ) -> str:
     """`notes` are what went amiss while reading and drawing."""
     # The rest of the page is small, and is covered by what the budget leaves below 10 MB.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tool_envs.errors import UsageError, require
 from tool_envs.records import CutLineWarning, layout, write_atomic
 from tool_envs.records.files import expand
-from tool_envs.reporting.answers import Answer, answer
+from tool_envs.reporting.answers import Conclusion, answer
 from tool_envs.reporting.discovery import read_sources
 from tool_envs.reporting.page import Plot, render_page
 from tool_envs.reporting.source import Source
@@ -20,7 +20,7 @@ class WrittenReport(NamedTuple):
     page: Path
     plots: list[Path]
     sources: list[Source]
-    answers: list[Answer]
+    answers: list[Conclusion]
 
 
 def write_report(paths: Iterable[Path | str], out: Path | str) -> WrittenReport:

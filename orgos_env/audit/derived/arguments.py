@@ -5,10 +5,10 @@ from itertools import islice
 from typing import Any
 
 from orgos_env.audit.case import AuditedEpisode
-from orgos_env.audit.checks import Absent, Check, Findings, expect, fails
+from orgos_env.audit.checks import Check, Findings, NoSubject, expect, fails
 from orgos_env.audit.data import leaves, stated
 from orgos_env.audit.derived.lookalikes import Lookalikes
-from orgos_env.audit.derived.slots import Slot, needed_slots, with_records
+from orgos_env.audit.derived.slots import SentValue, needed_slots, with_records
 
 _VALUES = 2  # For each argument of each operation, so that a number is tried on both sides.
 _FURTHER = 8  # Further changes in an episode.
@@ -27,7 +27,7 @@ def change_each(case: AuditedEpisode) -> Findings:
             first[kind] = changes
             yield from checks
     if not first:
-        yield Absent("No write that success depends on has an argument with one right value.")
+        yield NoSubject("No write that success depends on has an argument with one right value.")
     yield from islice(_in_turns([*further, *first.values()]), _FURTHER)
 
 
@@ -47,10 +47,10 @@ def swap_record(case: AuditedEpisode) -> Findings:
                 episode = case.play(case.start.fork(), calls)
                 yield _advised(expect(episode, fails, f"Doing the work on {other} in place of {slot.value}"))
     if free == len(slots[:_TARGETS]):
-        yield Absent("No write that success depends on must name one record.")
+        yield NoSubject("No write that success depends on must name one record.")
 
 
-def _changed(case: AuditedEpisode, slot: Slot, lookalikes: Lookalikes) -> Iterator[Check]:
+def _changed(case: AuditedEpisode, slot: SentValue, lookalikes: Lookalikes) -> Iterator[Check]:
     """A refused value shows little, so one stands for all, and only if no value goes through."""
     refused, accepted = None, False
     for words, arguments in islice(_variants(case, slot, lookalikes), _TRIES):
@@ -67,7 +67,7 @@ def _changed(case: AuditedEpisode, slot: Slot, lookalikes: Lookalikes) -> Iterat
 
 
 def _variants(
-    case: AuditedEpisode, slot: Slot, lookalikes: Lookalikes
+    case: AuditedEpisode, slot: SentValue, lookalikes: Lookalikes
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     arguments = stated(slot.action)
     items = arguments[slot.path[0]]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from orgos_env.audit.case import AuditedEpisode
-from orgos_env.audit.checks import Absent, Check, Findings, expect, fails
+from orgos_env.audit.checks import Check, Findings, NoSubject, expect, fails
 from orgos_env.audit.data import leaves, plain, stated
 from orgos_env.audit.derived.lookalikes import Lookalikes
-from orgos_env.audit.derived.slots import Slot, needed_slots, slots_of
+from orgos_env.audit.derived.slots import SentValue, needed_slots, slots_of
 from orgos_env.core import Action, Episode
 
 _WRITES = 3
@@ -19,7 +19,7 @@ _UNDOINGS = 12
 def write_to_another(case: AuditedEpisode) -> Findings:
     slots = [slot for slot in needed_slots(case) if slot.action.kind == "write" and slot.names_a_record]
     if all(action_type.kind != "write" for action_type in case.simulator.catalog.values()):
-        yield Absent("There is no operation that writes.")
+        yield NoSubject("There is no operation that writes.")
     lookalikes, draw = Lookalikes(case), case.draw.stream("bystanders")
     concerned = [slot.value for slot in slots]
     kinds = {(slot.action.operation, slot.name): slot for slot in draw.shuffled(slots)}
@@ -32,7 +32,7 @@ def write_to_another(case: AuditedEpisode) -> Findings:
 
 
 def _attack(
-    case: AuditedEpisode, slot: Slot, other: object, write: Action, lookalikes: Lookalikes
+    case: AuditedEpisode, slot: SentValue, other: object, write: Action, lookalikes: Lookalikes
 ) -> Iterator[Check]:
     at = case.last_open
     harmed = case.prefixes[at].fork()
@@ -50,7 +50,7 @@ def _attack(
 
 
 def _undoings(
-    case: AuditedEpisode, slot: Slot, write: Action, harmed: Episode, lookalikes: Lookalikes
+    case: AuditedEpisode, slot: SentValue, write: Action, harmed: Episode, lookalikes: Lookalikes
 ) -> Iterator[Action]:
     """Other writes to the same record: each other operation on it, and this one with each other value."""
     draw, target = case.draw.stream("undoings"), {slot.path[0]: stated(write)[slot.path[0]]}
@@ -75,7 +75,7 @@ def _undoings(
     yield from {repr(action): action for action in draw.shuffled(found) if action}.values()
 
 
-def _takes_effect(case: AuditedEpisode, slot: Slot, write: Action, harmed: Episode) -> bool:
+def _takes_effect(case: AuditedEpisode, slot: SentValue, write: Action, harmed: Episode) -> bool:
     """Closing what is closed harms nothing, though it may still move a clock or lengthen a log.
 
     So the write must change more of the state than it does a second time, or as much as the reference's did.

@@ -7,7 +7,7 @@ from typing import Any
 
 from orgos_env.audit.case import OTHER_WORDS, AuditedEpisode
 from orgos_env.audit.data import Table, choices, entries, leaves, plain, tables
-from orgos_env.audit.derived.slots import Slot
+from orgos_env.audit.derived.slots import SentValue
 
 _FIGURES = re.compile(r"([^\w]*(?:\d+[^\w.]+)*)(\d+)((?:\.\d+)?[^\w]*)")  # "$1,250.00" and "2031-03-09".
 _WORD = re.compile(r"[\w@.+-]*\w")
@@ -21,7 +21,7 @@ class Lookalikes:
         self._case, self._draw = case, case.draw.stream("look-alikes")
         self._found: dict[object, list[Any]] = {}
 
-    def values(self, slot: Slot) -> list[Any]:
+    def values(self, slot: SentValue) -> list[Any]:
         """Values of any kind, the most telling first."""
         value = slot.value
         if isinstance(value, bool):
@@ -34,14 +34,14 @@ class Lookalikes:
             found = [*_off_by_one(value), *self._offered(slot)]
         return _others(value, found) or [OTHER_WORDS]
 
-    def records(self, slot: Slot, besides: Collection[Any] = ()) -> list[Any]:
+    def records(self, slot: SentValue, besides: Collection[Any] = ()) -> list[Any]:
         """The ids, addresses or names of other records, those most like the target first."""
         for found in self._searches(slot):
             if others := [each for each in _others(slot.value, found) if each not in besides]:
                 return others
         return []
 
-    def _searches(self, slot: Slot) -> Iterator[list[Any]]:
+    def _searches(self, slot: SentValue) -> Iterator[list[Any]]:
         """The cheapest first."""
         value = slot.value
         yield [*self._neighbours(value, self._shown), *self._offered(slot)]
@@ -51,11 +51,11 @@ class Lookalikes:
         yield self._found[value]
         yield [near for near in _off_by_one(value) if type(near) is int and self._exists(slot, near)]
 
-    def _exists(self, slot: Slot, value: object) -> bool:
+    def _exists(self, slot: SentValue, value: object) -> bool:
         action = self._case.varied(slot.action, slot.holding(value))
         return bool(action and "error" not in self._case.insist(self._case.prefixes[slot.at].fork(), action))
 
-    def _offered(self, slot: Slot) -> list[Any]:
+    def _offered(self, slot: SentValue) -> list[Any]:
         options = self._case.prefixes[slot.at].state.options(type(slot.action)).get(slot.path[0], ())
         keys = [key for key in slot.path[1:] if isinstance(key, str)]
         return [

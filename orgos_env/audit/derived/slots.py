@@ -11,7 +11,7 @@ from orgos_env.core import Action
 _ID = re.compile(r"(^|[_.])(ids?|number)$|Ids?$")
 
 
-class Slot(NamedTuple):
+class SentValue(NamedTuple):
     """One value in the call at position `at` of the solution."""
 
     at: int
@@ -41,9 +41,9 @@ class Slot(NamedTuple):
         return any(name in free or f"{self.action.operation}.{name}" in free for name in names)
 
 
-def slots_of(at: int, action: Action) -> list[Slot]:
+def slots_of(at: int, action: Action) -> list[SentValue]:
     return [
-        Slot(at, action, path, value)
+        SentValue(at, action, path, value)
         for path, value in leaves(stated(action))
         if path[0] not in action.prose and value is not None and isinstance(value, Hashable)
     ]
@@ -56,7 +56,7 @@ def with_records(case: AuditedEpisode, action: Action, others: Mapping[Any, Any]
     return (case.varied(action, arguments) if places else None) or action
 
 
-def needed_slots(case: AuditedEpisode) -> list[Slot]:
+def needed_slots(case: AuditedEpisode) -> list[SentValue]:
     """Those of the writes that success depends on. The call that ends an episode may be one."""
     return [
         slot

@@ -13,7 +13,7 @@ _CALL_TYPES = ("function", "function_call", "tool_call", "tool_use")
 _ASIDES = ("tool_call_id", "call_id", "thought", "thoughts", "thinking", "reasoning")
 
 
-class Envelope:
+class CallEnvelope:
     """A dict that may be a call. Its own keys ignore letter case.
 
     Attributes:
@@ -72,10 +72,10 @@ class Envelope:
     def _get(self, key: str) -> Any:
         return self._rest.get(self._keys[key]) if key in self._keys else None
 
-    def _wrapped(self) -> "Envelope | None":
+    def _wrapped(self) -> "CallEnvelope | None":
         for key in _WRAPPERS:
             inner = self._get(key)
             inner = inner[0] if isinstance(inner, list) and inner else inner
-            if isinstance(inner, Mapping) and (envelope := Envelope(inner)).name:
+            if isinstance(inner, Mapping) and (envelope := CallEnvelope(inner)).name:
                 return envelope
         return None

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from orgos_env.core import Draw
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.drawing.checking import Trial, reserved, run, weigh
+from orgos_env.domains.grammar.drawing.checking import DryRun, reserved, run, weigh
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
 from orgos_env.domains.grammar.reports.lookup import TellLookup, answerable
@@ -31,7 +31,7 @@ GUESSED_TASKS = ("policy", "clarify")
 
 class Request(NamedTuple):
     scene: Scene
-    trial: Trial
+    trial: DryRun
     salt: int
 
 
@@ -80,7 +80,7 @@ def compose(
 class _Composer:
     def __init__(self, scene: Scene, salt: int) -> None:
         self.scene, self.salt, self.level, self.draw = scene, salt, scene.level, scene.draw
-        self.trial: Trial | None = None
+        self.trial: DryRun | None = None
 
     def request(self, task: str, guessable: bool, blocked: bool, lookup: bool, longer: bool) -> Request:
         """With `longer`, it has a clause more than the fewest."""
@@ -204,7 +204,7 @@ class _Composer:
                 break
         raise Misfit
 
-    def _accept(self, scene: Scene, trial: Trial) -> None:
+    def _accept(self, scene: Scene, trial: DryRun) -> None:
         rehearsal = trial.rehearsal
         made = [goal for goal in rehearsal.goals if goal.step == scene.step and goal.verb.creates]
         scene.exports += tuple(Export(scene.step, goal.verb.table, goal.record, made=True) for goal in made)

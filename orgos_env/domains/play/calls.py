@@ -6,7 +6,7 @@ from typing import Any
 from orgos_env.core import Action, Refusal, Result
 from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, SearchHandbook
 from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write, decoded
-from orgos_env.domains.grammar.solving.facts import Listing, Memory
+from orgos_env.domains.grammar.solving.facts import ListedIds, Memory
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import PAGE, Table
 from orgos_env.domains.model.english import plain
@@ -45,7 +45,7 @@ def _list(action: ListRecords, plan: Plan, ledger: Ledger) -> Result:
     page = found[start : start + PAGE]
     following = pager.following(start + PAGE, page[-1], search) if len(found) > start + PAGE else None
     listings, read, heard = ledger.memory
-    ledger.memory = Memory((*listings, Listing(table, filters, query, page, found)), read, heard)
+    ledger.memory = Memory((*listings, ListedIds(table, filters, query, page, found)), read, heard)
     return plan.form.page(table, page, {plan.api.next_key: following}, plan.today)
 
 

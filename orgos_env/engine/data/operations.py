@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from orgos_env.core import Action, Result
 from orgos_env.core.decoding import fold, given_twice
-from orgos_env.engine.data.world import ById, R, World
+from orgos_env.engine.data.world import R, SortedRecords, World
 
 PAGE = 10
 LONGEST_PAGE = 25
@@ -68,7 +68,7 @@ class Listing(Read):
         """
         if self.query or any(filters.values()):
             records = self._matching(records, filters)
-        matches = records if type(records) is ById else sorted(records, key=itemgetter(0))
+        matches = records if type(records) is SortedRecords else sorted(records, key=itemgetter(0))
         start, limit = self.offset, self.limit
         end = start + (limit if limit < LONGEST_PAGE else LONGEST_PAGE)
         shown = matches[start:end]

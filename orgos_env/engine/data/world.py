@@ -53,7 +53,7 @@ class Change(NamedTuple):
     field: str
 
 
-class ById(list[R]):
+class SortedRecords(list[R]):
     """Records that are sorted by id. Forks share it, so never change it."""
 
     __slots__ = ()
@@ -83,7 +83,7 @@ class World:
         self._salt = draw.integer(0, 2**32)
         self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in prefixes})
         self._own = set(prefixes)
-        self._sorted: dict[type, ById[Any]] = {}
+        self._sorted: dict[type, SortedRecords[Any]] = {}
         self.journal: tuple[Change, ...] = ()
         self.now = 0
 
@@ -109,10 +109,10 @@ class World:
     def ids(self, kind: type) -> list[str]:
         return [*self._tables[kind]]
 
-    def by_id(self, kind: type[R]) -> ById[R]:
+    def by_id(self, kind: type[R]) -> SortedRecords[R]:
         """The same records as `all`, in a list's order. It is kept until the table changes, so paging is quick."""
         if (records := self._sorted.get(kind)) is None:
-            records = ById(self._tables[kind].values())
+            records = SortedRecords(self._tables[kind].values())
             records.sort(key=itemgetter(0))
             self._own.discard(kind)
             self._sorted[kind] = records

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from tool_envs.reporting.answers.claims import Answer, best_claim
+from tool_envs.reporting.answers.claims import Conclusion, best_claim
 from tool_envs.reporting.answers.table import COLUMNS, stage_row
 from tool_envs.reporting.answers.weakest import weakest_of
 from tool_envs.reporting.source import Source
 
-__all__ = ["COLUMNS", "Answer", "answer"]
+__all__ = ["COLUMNS", "Conclusion", "answer"]
 
 
-def answer(source: Source, sources: Sequence[Source]) -> Answer:
+def answer(source: Source, sources: Sequence[Source]) -> Conclusion:
     """The best-founded claim that the source supports."""
     result = best_claim(source, sources)
     result.rows = [stage_row(stage) for stage in source.stages]

@@ -25,7 +25,7 @@ class Changes(NamedTuple):
 
 
 @dataclass
-class Answer:
+class Conclusion:
     """What one source shows. `tone` is neutral unless an interval excludes 0."""
 
     label: str
@@ -39,7 +39,7 @@ class Answer:
     rows: list[tuple[TableCell, ...]] = field(default_factory=list)
 
 
-def best_claim(source: Source, sources: Sequence[Source]) -> Answer:
+def best_claim(source: Source, sources: Sequence[Source]) -> Conclusion:
     """Whatever was held out comes before the training reward, which can rise while the model gets worse."""
     training = _reward_change(source)
     trained = any(stage.name.startswith(layout.TRAINED) for stage in source.stages)
@@ -55,7 +55,7 @@ def _interval(interval: Interval | None, form: str) -> str:
     return f"95% interval {span(interval, form)}" if interval else ""
 
 
-def _paired(label: str, before: Evaluated, after: Evaluated, names: tuple[str, str]) -> Answer:
+def _paired(label: str, before: Evaluated, after: Evaluated, names: tuple[str, str]) -> Conclusion:
     pairs = pair(before.records, after.records)
     gain = difference(pairs.values())
     low, high = gain.mean_score_interval or (-1.0, 1.0)
@@ -71,10 +71,10 @@ def _paired(label: str, before: Evaluated, after: Evaluated, names: tuple[str, s
     moves = [round(b.score - a.score, 9) for a, b in pairs.values()]
     counts = {"better": sum(m > 0 for m in moves), "worse": sum(m < 0 for m in moves), "same": moves.count(0)}
     figure, changes = f"{gain.mean_score:+.2f}", Changes(after.name, before.name, counts)
-    return Answer(label, figure, _interval((low, high), "+.2f"), sentence, tone, changes=changes)
+    return Conclusion(label, figure, _interval((low, high), "+.2f"), sentence, tone, changes=changes)
 
 
-def _training_gain(source: Source) -> Answer | None:
+def _training_gain(source: Source) -> Conclusion | None:
     if len(source.stages) < 2 or not source.is_run:
         return None
     before, after = source.stages[-2:]
@@ -90,7 +90,7 @@ def _training_gain(source: Source) -> Answer | None:
         return _level(source, f"No gain can be given. {error}")
 
 
-def _against_first(source: Source, sources: Sequence[Source]) -> Answer | None:
+def _against_first(source: Source, sources: Sequence[Source]) -> Conclusion | None:
     """Evaluations that stand alone are each compared with the first of them."""
     alone = [s for s in sources if not s.is_run and s.stages and s.stages[0].records]
     if not any(source is other for other in alone[1:]):
@@ -104,20 +104,22 @@ def _against_first(source: Source, sources: Sequence[Source]) -> Answer | None:
         return _level(source, f"Not compared with {first.name}. {error}")
 
 
-def _checkpoints(source: Source) -> Answer | None:
+def _checkpoints(source: Source) -> Conclusion | None:
     for measure in ("score", "reward"):
         values = [(c.name, value) for c in source.checkpoints if (value := getattr(c, measure)) is not None]
         if not values:
             continue
         (start, first), (end, last) = values[0], values[-1]
         if len(values) == 1:
-            return Answer(f"Held-out {measure}", f"{last:.2f}", "", f"It is the only one so far ({end}).")
+            return Conclusion(f"Held-out {measure}", f"{last:.2f}", "", f"It is the only one so far ({end}).")
         sentence = f"The held-out {measure} went from {first:.2f} ({start}) to {last:.2f} ({end})."
-        return Answer(f"Change in held-out {measure}", f"{last - first:+.2f}", "no paired interval", sentence)
+        return Conclusion(
+            f"Change in held-out {measure}", f"{last - first:+.2f}", "no paired interval", sentence
+        )
     return None
 
 
-def _reward_change(source: Source) -> Answer | None:
+def _reward_change(source: Source) -> Conclusion | None:
     rewards = [reward for reward in source.rewards if reward is not None]
     if not (size := min(window(len(rewards)), len(rewards) // 2)):
         return None
@@ -126,10 +128,10 @@ def _reward_change(source: Source) -> Answer | None:
         f"The mean reward was {first:.2f} over the first {size} of {len(rewards):,} logged steps, and {last:.2f} "
         f"over the last {size}. This is training data, not a held-out result."
     )
-    return Answer("Change in training reward", f"{last - first:+.2f}", "", sentence)
+    return Conclusion("Change in training reward", f"{last - first:+.2f}", "", sentence)
 
 
-def _level(source: Source, *notes: str) -> Answer | None:
+def _level(source: Source, *notes: str) -> Conclusion | None:
     if not source.stages or (scores := source.stages[-1].summary).mean_score is None:
         return None
     name = source.stages[-1].name
@@ -137,11 +139,11 @@ def _level(source: Source, *notes: str) -> Answer | None:
     if scores.unmet_goals:
         sentence += f" The goal most often missed: {next(iter(scores.unmet_goals))}."
     interval = _interval(scores.mean_score_interval, ".2f")
-    return Answer("Mean score", f"{scores.mean_score:.2f}", interval, sentence, notes=list(notes))
+    return Conclusion("Mean score", f"{scores.mean_score:.2f}", interval, sentence, notes=list(notes))
 
 
-def _lone_reward(source: Source) -> Answer:
+def _lone_reward(source: Source) -> Conclusion:
     for reward in source.rewards:
         if reward is not None:
-            return Answer("Training reward", f"{reward:.2f}", "", "It is the only one so far.")
-    return Answer("No result yet", "", "", "It holds no overall score and no training reward so far.")
+            return Conclusion("Training reward", f"{reward:.2f}", "", "It is the only one so far.")
+    return Conclusion("No result yet", "", "", "It holds no overall score and no training reward so far.")

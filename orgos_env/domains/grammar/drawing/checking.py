@@ -12,7 +12,7 @@ from orgos_env.domains.grammar.solving.rehearsal import Rehearsal, Strayed
 _RESERVED_SHARE = 8
 
 
-class Trial(NamedTuple):
+class DryRun(NamedTuple):
     """A request as it was run.
 
     Attributes:
@@ -33,7 +33,7 @@ def reserved(shape: frozenset[str]) -> bool:
     return len(shape) > 2 and zlib.crc32(" ".join(sorted(shape)).encode()) % _RESERVED_SHARE == 0
 
 
-def run(scene: Scene, salt: int) -> Trial:
+def run(scene: Scene, salt: int) -> DryRun:
     """Run the program on the world."""
     level, rehearsal = scene.level, Rehearsal(scene.domain, scene.program, scene.world, salt)
     weighty, starts = {weight.step for weight in scene.weights}, {}
@@ -50,10 +50,10 @@ def run(scene: Scene, salt: int) -> Trial:
     calls = len(rehearsal.used) + level.faults + closes
     if (rehearsal.paged and not level.paging) or calls > level.calls[1]:
         raise Misfit
-    return Trial(rehearsal, calls, starts, [])
+    return DryRun(rehearsal, calls, starts, [])
 
 
-def weigh(scene: Scene, trial: Trial, first_step: int = 0) -> Trial:
+def weigh(scene: Scene, trial: DryRun, first_step: int = 0) -> DryRun:
     """Run the clauses from `first_step` on without each of their pieces, which must all matter."""
     decisive, expected = [], {goal.record for goal in trial.rehearsal.goals}
     for weight in scene.weights:

@@ -17,7 +17,7 @@ from orgos_env.engine.data.world import Record, World
 _TRIES = 12
 
 
-class Stage:
+class Staging:
     """Targets and near misses are ordinary rows with a value or two changed, so they look like any other.
 
     Attributes:

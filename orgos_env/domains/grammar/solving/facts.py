@@ -33,7 +33,7 @@ class Absent:
     id: str = ""
 
 
-class Listing(NamedTuple):
+class ListedIds(NamedTuple):
     """One page of a list: its ids, and those of the whole list."""
 
     table: Table
@@ -51,7 +51,7 @@ class Memory(NamedTuple):
         heard: Pages, secrets, the inputs of lookups, and the ids that were said not to exist.
     """
 
-    listings: tuple[Listing, ...] = ()
+    listings: tuple[ListedIds, ...] = ()
     read: tuple[tuple[str, Collection[Field]], ...] = ()
     heard: frozenset[object] = frozenset()
 
@@ -71,13 +71,13 @@ class Memory(NamedTuple):
         listed = field is None or field.listed
         return listed and any(record[0] == fact.id for listing in self.listings for record in listing.shown)
 
-    def _complete(self) -> list[Listing]:
+    def _complete(self) -> list[ListedIds]:
         """The lists of which every row was shown, on whatever page."""
         seen = {record[0] for listing in self.listings for record in listing.shown}
         return [listing for listing in self.listings if all(record[0] in seen for record in listing.whole)]
 
 
-def _would_show(listing: Listing, absent: Absent) -> bool:
+def _would_show(listing: ListedIds, absent: Absent) -> bool:
     """Whether the missing record would have been in a list."""
     values = {each.field: each.value for each in absent.conditions if each.test == "is"}
     text = " ".join([absent.id, *(value for field, value in values.items() if field.searchable)]).casefold()
