@@ -43,7 +43,8 @@ class Speech:
         """A clause's sentences, the first of which starts with `opener`."""
         self._before, self._after, self._opener = [], [], opener
         clause.words(self)
-        first, *rest = [*self._before, self._main, *self._after]
+        sentences = [*self._before, self._main, *self._after]
+        first, rest = sentences[0], sentences[1:]
         text = " ".join([f"{opener} {small(first)}" if opener else first, *rest])
         return text.replace(" that that ", " that this ")
 
