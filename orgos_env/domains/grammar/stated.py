@@ -50,7 +50,7 @@ def new_value(scene: Scene, slot: Slot) -> Any:
             scene.any(table, field) if table and field is table.label else field.stated(scene.draw, governing)
         )
         if adds and isinstance(field, Quantity):
-            value = field.rounded(value) if scene.draw.chance(0.6) and field.rounded(value) > 0 else value
+            value = field.rounded(value) if field.rounded(value) > 0 else value
         if field.name in operation.optional and _as_if_left_out(operation, field, value):
             continue
         if adds and isinstance(field, Tags):

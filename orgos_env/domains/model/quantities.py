@@ -130,7 +130,8 @@ class Number(Quantity):
             *(ends for each in (self.spec.when or {}).values() for ends in each.values()),
         ]
         spans = [ends[1] - ends[0] or abs(ends[0]) or 1 for ends in ranges if ends]
-        return int(10 ** min(max(1, math.ceil(math.log10(30 / min(spans)))), 6))
+        decimals = len(f"{self.spec.step or 1:.6f}".rstrip("0").partition(".")[2])
+        return int(10 ** min(max(1, decimals, math.ceil(math.log10(30 / min(spans)))), 6))
 
     @cached_property
     def additive(self) -> bool:  # type: ignore[override]

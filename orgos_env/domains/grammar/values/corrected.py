@@ -43,7 +43,7 @@ class Corrected(Value):
         return self
 
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:
-        where = f" in step {self.step + 1}" * speech.numbered
+        where = speech.place(self.step)
         frame = speech.pick(
             "Sorry, the {what} should be {right}, not {wrong}.",
             "Correction: I gave the {what} as {wrong}, but it should be {right}.",

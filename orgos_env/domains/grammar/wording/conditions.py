@@ -78,6 +78,8 @@ def predicate(speech: Speech, condition: Condition, strict: bool = False) -> str
         return f"is {'' if condition.value else 'not '}marked as {field.says}"
     if isinstance(field, Choice) and field.says in _STATES:
         return f"is {'marked as ' * (not _is_adjective(condition))}{_value(speech, condition, strict)}"
+    if isinstance(field, Choice) and _is_adjective(condition):
+        return f"is {one(_value(speech, condition, strict))} one"
     if _PREDICATIVE.match(field.spec.with_ or "") and not field.ranked:
         return f"is {_filled(speech, condition, strict)}"
     return _named(speech, condition, strict)

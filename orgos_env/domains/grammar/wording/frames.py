@@ -34,6 +34,7 @@ _SUBJECTS = (
 def _body(speech: Speech, clauses: Sequence[Any], refers_back: bool) -> str:
     if len(clauses) == 1:
         return speech.clause(clauses[0])
+    speech.clauses = len(clauses)
     speech.numbered = len(clauses) > 3 or (len(clauses) == 3 and (refers_back or speech.draw.chance(0.5)))
     if speech.numbered or (not refers_back and speech.draw.chance(0.25)):
         speech.terse = True

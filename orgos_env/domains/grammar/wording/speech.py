@@ -22,6 +22,7 @@ _SOON |= {days: f"{word} days from today" for days, word in enumerate(("two", "t
 class Speech:
     """
     Attributes:
+        clauses: How many the request has.
         numbered: Whether the clauses are numbered steps, and `terse` whether they go without courtesies.
         postscripts: Sentences for the end of the whole request.
         said: How each value was put, which is the audit's proof that the agent was told it.
@@ -29,7 +30,7 @@ class Speech:
 
     def __init__(self, world: World, today: int, level: Difficulty, draw: Draw, transfer: bool) -> None:
         self.world, self.today, self.level, self.draw, self.transfer = world, today, level, draw, transfer
-        self.numbered = self.terse = False
+        self.clauses, self.numbered, self.terse = 1, False, False
         self.postscripts: list[str] = []
         self.said: list[tuple[Field, Any, str]] = []
         self._before: list[str] = []
@@ -38,6 +39,12 @@ class Speech:
 
     def pick(self, *options: str) -> str:
         return one_of(self.draw, options, self.transfer)
+
+    def place(self, step: int) -> str:
+        """Where a clause stands in the request, if it is not the only one."""
+        if self.numbered:
+            return f" in step {step + 1}"
+        return f" in the {('first', 'second', 'third')[step]} part" * (self.clauses > 1)
 
     def clause(self, clause: Any, opener: str = "") -> str:
         """A clause's sentences, the first of which starts with `opener`."""
