@@ -17,7 +17,10 @@ class Difficulty:
         clauses: The fewest and the most things that a request asks for.
         links: The most links to follow to a record.
         conditions: The most conditions that describe a record.
-        members: The fewest and the most records in a sweep, a count or a total.
+        members: The fewest and the most records in a sweep, and `tallied` the same for a count or a total.
+        reports: The share of requests of several clauses that also ask for an answer.
+        rules: Where the handbook may govern any write, the share of verbs that it does.
+        close_calls: Values lie right beside the thresholds that they are tested against.
         exceptions: How deep exceptions go. At 2, an exception has an exception.
         near_misses: Records that fail only one condition are planted.
         paging: Lists may run to several pages.
@@ -36,6 +39,10 @@ class Difficulty:
     links: int = 1
     conditions: int = 2
     members: tuple[int, int] = (3, 6)
+    tallied: tuple[int, int] = (3, 6)
+    reports: float = 0.4
+    rules: float = 0.5
+    close_calls: bool = False
     exceptions: int = 1
     near_misses: bool = True
     paging: bool = False
@@ -50,7 +57,7 @@ class Difficulty:
         object.__setattr__(self, "without", frozenset(self.without))
         if self.mix not in get_args(Mix):
             raise ValueError(f"Unknown mix {self.mix!r}. Choose from: {', '.join(get_args(Mix))}.")
-        for name in ("calls", "clauses", "members"):
+        for name in ("calls", "clauses", "members", "tallied"):
             object.__setattr__(self, name, ends := tuple(getattr(self, name)))
             if len(ends) != 2 or not 1 <= ends[0] <= ends[1] <= 200:
                 raise ValueError(f"{name} must be the fewest and the most, from 1 to 200, not {ends!r}.")
@@ -58,6 +65,8 @@ class Difficulty:
             "links": 3,
             "conditions": 4,
             "exceptions": 2,
+            "reports": 1,
+            "rules": 1,
             "blocked": 1,
             "orders": 1,
             "faults": 9,
@@ -89,6 +98,7 @@ _EASY = Difficulty(
     links=0,
     conditions=1,
     members=(2, 3),
+    tallied=(2, 3),
     exceptions=0,
     near_misses=False,
 )
@@ -111,8 +121,12 @@ DIFFICULTIES = {
         calls=(30, 70),
         clauses=(5, 8),
         conditions=3,
-        members=(4, 9),
+        members=(5, 11),
+        tallied=(14, 30),
+        reports=0.95,
+        rules=0.85,
+        close_calls=True,
         exceptions=2,
-        scale=1.5,
+        scale=2,
     ),
 }

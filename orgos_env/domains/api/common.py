@@ -42,7 +42,8 @@ class CloseRequest(Action):
         "fits), not_possible (no tool does it, or it refuses)."
     )
     answer: str | None = Field(
-        default=None, description="The value alone. Money in dollars, never cents. Lists with commas."
+        default=None,
+        description="The value alone, or yes or no. Money in dollars, never cents. Lists with commas.",
     )
 
     def declines(self) -> bool:

@@ -76,14 +76,14 @@ class Api:
         )
 
     def _read(self, table: Table) -> type[ReadRecord]:
-        does = f"{capital(self.style.reads)} {one(table.noun)} in full."
+        does = f"{capital(self.style.reads)} {one(table.noun)} in full.{_glossary(table)}"
         return self._tool(
             ReadRecord, table, table.app, f"{self.style.reads} {table.noun.lower()}", does, _id_of(table)
         )
 
     def _write(self, verb: Verb) -> type[Write]:
         arguments = ({} if verb.creates else _id_of(verb.table)) | _arguments(verb)
-        tool = self._tool(Write, verb, verb.app, verb.name, verb.does, arguments)
+        tool = self._tool(Write, verb, verb.app, verb.name, verb.does + _side_effects(verb), arguments)
         tool.prose = tuple(field.key for field in verb.takes.values() if not field.graded)
         return tool
 
@@ -116,6 +116,29 @@ def _argument(annotation: Any, description: str, optional: bool = False) -> tupl
 
 def _id_of(table: Table) -> dict[str, Any]:
     return {table.key: _argument(str, f"The {table.noun} id.")}
+
+
+def _glossary(table: Table) -> str:
+    """Explain each field whose name in the API gives no hint of what requests call it."""
+
+    def starts(words: str) -> set[str]:
+        return {word[:4] for word in plain(words).lower().split()}
+
+    odd = [
+        f
+        for f in table.fields.values()
+        if f.graded and f not in table.filters and not starts(f.name) & starts(f.says)
+    ]
+    return "".join(f" {field.key}: {field.says}." for field in odd)
+
+
+def _side_effects(verb: Verb) -> str:
+    dates = [
+        field
+        for field in verb.sets
+        if isinstance(field, Day) and not verb.creates and "today" not in verb.does
+    ]
+    return "".join(f" Also sets the {field.says}." for field in dates)
 
 
 def _filter(field: Field) -> str:

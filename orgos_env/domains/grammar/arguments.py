@@ -20,7 +20,7 @@ def argument_name(operation: Operation, name: str) -> str:
     field = operation.takes[name]
     added = operation.adds_to(field)
     if added and field.ranked and not field.title.startswith("number of "):
-        return f"amount to add to the {field.title}"
+        return f"increase in {field.title}"
     return f"{field.title} to add" if added else field.title
 
 

@@ -99,7 +99,7 @@ class _Composer:
         else:
             count = draw.integer(fewest, most)
         count = max(count if self.scene.domain.requestable else 1, 1 + follows)
-        reports = host.reports or (count > 1 + follows and not level.plain and draw.chance(0.4))
+        reports = host.reports or (count > 1 + follows and not level.plain and draw.chance(level.reports))
         writes = count - reports
         lead_at = writes if host.reports else draw.integer(follows, min(writes - 1, _LATEST_LEAD))
         step = 0
@@ -174,7 +174,9 @@ class _Composer:
             issubclass(kind, Clause) for kind in self.scene.followers
         )  # That one makes no call.
         pace = fewest * min((step + 1) / max(working, 1), 1)
-        room = most - min(2, most // count) * max(working - step - 1, 0)
+        room = most - (most // (2 * count) if most > 20 else min(2, most // count)) * max(
+            working - step - 1, 0
+        )
         seeking = self.scene.transfer and self.scene.rung > 1 and not any(map(reserved, self.scene.shapes))
         # One that falls short will do if a further clause can make up for it.
         firm = reports or step + 1 + count - working >= self.level.clauses[1]

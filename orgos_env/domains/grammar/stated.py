@@ -13,7 +13,7 @@ from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model import names
-from orgos_env.domains.model.domain import Facet, Link, Lookup, Operation, Verb
+from orgos_env.domains.model.domain import Link, Lookup, Operation, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Quantity
 from orgos_env.domains.model.several import Tags
@@ -93,8 +93,8 @@ class Stated(Value):
                 plain=plain,
             ),
         )
-        if any(
-            each.id and chosen.value in (each.id, scene.facet(each, Facet(None, field)))
+        if chosen.value in slot.subjects[0].values.values() or any(
+            each.id and each.table and chosen.value in scene.record(each.table, each.id)
             for each in slot.subjects
         ):
             raise Misfit

@@ -55,6 +55,14 @@ class Table:
         return [each for each in self.fields.values() if isinstance(each, Link)]
 
     @cached_property
+    def twins(self) -> Mapping[Field, Sequence["Link"]]:
+        """For each link, the others that lead to the same table."""
+        return {
+            link: [each for each in self.links if each.to is link.to and each is not link]
+            for link in self.links
+        }
+
+    @cached_property
     def governed(self) -> Sequence[Field]:
         return [each for each in self.fields.values() if each.governor]
 

@@ -46,7 +46,14 @@ def _column(
         if field.to is table and count > 1:
             steps = draw.choices(range(1, count), count)
             return [targets[(at + step) % count] for at, step in enumerate(steps)]
-        return draw.choices(targets, count)
+        column = draw.choices(targets, count)
+        # Two links to one table, such as an origin and a destination, lead to different records.
+        for other in (done[link] for link in table.twins.get(field, ()) if link in done and len(targets) > 2):
+            column = [
+                targets[targets.index(own) - 1] if own == theirs else own
+                for own, theirs in zip(column, other, strict=True)
+            ]
+        return column
     if field.governor:
         pool, pools = field.pool, field.pools
         return [draw.choice(pools.get(value, pool)) for value in done[field.governor]]

@@ -5,13 +5,13 @@ from orgos_env.domains.grammar.wording.speech import Speech
 _PURPOSES = (
     "We have had cases in which this work was handled one way in the morning and another in the afternoon. This "
     "page is meant to put an end to that, so that the outcome does not depend on who picks up the request.",
-    "This page came out of the last internal review, which found that practice had drifted between teams. It sets "
+    "This page came out of the last review, which found that practice had drifted over the months. It sets "
     "down what was agreed afterwards, and everyone who does this work is expected to know it.",
     "Most requests of this kind are routine, and nobody wants to slow them down. A few have caused trouble in the "
     "past, though, and the guidance below is what we learned from them.",
-    "New colleagues often ask about this, and the answer used to be passed on by word of mouth. It is written down "
+    "Newcomers often ask about this, and the answer used to be passed on by word of mouth. It is written down "
     "here so that it can be found when it is needed, and pointed to when it is questioned.",
-    "Our auditors have asked us to show that like cases are treated alike. To that end, the team leads have agreed "
+    "It is only fair that like cases are treated alike, and we should be able to show it. So we have agreed "
     "on the following, which replaces any informal arrangement that may have grown up.",
 )
 _CHECKS = (
@@ -20,7 +20,7 @@ _CHECKS = (
     "What counts is the state of the records when the work is done, so check them rather than assume.",
 )
 _CLOSINGS = (
-    "Being asked nicely, or by someone senior, changes none of this. Anyone who thinks that the page is wrong can "
+    "Being asked nicely, or in a hurry, changes none of this. Anyone who thinks that the page is wrong can "
     "raise it at the next review, and until then it stands as written.",
     "The page is looked over from time to time. When it changes, a new edition is published under the same title "
     "with its own date, and the old one is kept only for reference.",

@@ -21,7 +21,7 @@ class Sweep(Clause):
     """With `skips`, the request says to pass over what the handbook forbids, so that blocks nothing."""
 
     name = "sweep"
-    weights = (0, 0, 1.2, 1.5, 2, 2.5)
+    weights = (0, 0, 1.2, 1.5, 2, 4)
     leads = "sweep"
     sweeps = True
 
@@ -60,9 +60,10 @@ class Sweep(Clause):
         if self.skips:
             speech.add(
                 speech.pick(
-                    "Just skip any that the handbook rules out.",
-                    "If the handbook forbids it for some of them, leave those out and do the rest.",
+                    "Just skip any that the handbook rules out; that still counts as done.",
                     "I only mean the ones that the handbook allows.",
+                    "If the handbook forbids it for some of them, leave those out: I'll count it as done all the same.",
+                    "This goes only for those that the handbook permits.",
                 )
             )
         elif self.ruled:
@@ -70,7 +71,9 @@ class Sweep(Clause):
 
     def solve(self, desk: Desk) -> Calls[None]:
         ids, done = (yield from self.records.solve(desk)), 0
+        basis = desk.basis
         for record_id in ids:
+            desk.basis = basis  # No record waits for what only another relies on.
             subject = yield from self.arguments.solve(desk, self.verb.table, record_id)
             try:
                 yield from desk.write(self.verb, subject, self.consults)

@@ -32,7 +32,7 @@ def govern(scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> list[Rule]:
     if (
         not wanted
         and scene.level.handbook
-        and scene.draw.chance(0.5)
+        and scene.draw.chance(scene.level.rules)
         and any(kind.fits(scene, verb) for kind in Rule.kinds)
     ):
         rules = [scene.choose(Rule.kinds, verb).draw(scene, verb, subjects)]

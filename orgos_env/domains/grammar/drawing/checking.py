@@ -59,14 +59,16 @@ def weigh(scene: Scene, trial: DryRun, first_step: int = 0) -> DryRun:
     for weight in scene.weights:
         if weight.step >= first_step and weight.step in trial.starts:
             start, outcome = trial.starts[weight.step]
+            twin = start.fork((weight.node,), expected)
             try:
-                differs = start.fork((weight.node,), expected).play(weight.step) != outcome
+                differs = twin.play(weight.step) != outcome
             except Strayed:
                 differs = True
             except Misfit:  # Without it, several records fit, or none does.
                 continue
             if differs:
-                decisive.append(weight)
+                # The step limit could stop a careless agent before it does harm.
+                decisive += [weight] * (len(twin.used) + scene.level.faults < scene.level.step_limit)
             elif weight.step != scene.blocked:  # What lies beyond an obstacle is never reached.
                 raise Misfit
     return trial._replace(decisive=decisive)

@@ -38,6 +38,7 @@ class Scene(Staging):
         followers: The parts that a later clause must have, and that refer to an earlier one.
         roundabout: Whether the clause needs many calls, and so should go through links where it can.
         long_odds: Whether a guess at what only a page or the requester can tell must be one in `LONG_ODDS` or worse.
+        aside: Whether what is being drawn is for a sentence that follows the main one.
         parts: The names of those that it has drawn, and `shapes` the same for each finished clause.
         mentions: The tables of the records that it names, and `described` those that it calls "that ...".
         verbs: The verbs in use, whose rules are settled.
@@ -46,7 +47,7 @@ class Scene(Staging):
     """
 
     def __init__(self, domain: Domain, level: Difficulty, world: World, draw: Draw, transfer: bool) -> None:
-        super().__init__(world, draw)
+        super().__init__(world, draw, level.close_calls)
         self.domain, self.level, self.transfer, self.rung = domain, level, transfer, level.rung
         self.program = Program()
         self.weights: tuple[Weight, ...] = ()
@@ -58,7 +59,7 @@ class Scene(Staging):
         self.step = 0
         self.wanted: list[Any] = []
         self.followers: list[Any] = []
-        self.roundabout = self.long_odds = False
+        self.roundabout = self.long_odds = self.aside = False
         self.parts: set[str] = set()
         self.mentions: list[Table] = []
         self.described: list[Table] = []
@@ -110,11 +111,11 @@ class Scene(Staging):
     def wording(self, options: Sequence[T]) -> T:
         return one_of(self.draw, options, self.transfer)
 
-    def mention(self, table: Table, described: bool = False) -> None:
-        if described:
-            if table in self.described:
-                raise Misfit
-            self.described.append(table)
+    def mention(self, table: Table, described: bool = False, aside: bool = False) -> None:
+        """A record that is called "that stay" must be the clause's only stay, but for one named `aside`, after it."""
+        if table in (self.mentions if described else () if aside or self.aside else self.described):
+            raise Misfit
+        self.described += [table] * described
         self.mentions.append(table)
 
     def weigh(self, what: str, *nodes: object) -> None:

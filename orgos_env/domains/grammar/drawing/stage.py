@@ -14,6 +14,7 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.several import Several
 from orgos_env.engine.data.world import Record, World
 
+_CLOSE = 3
 _TRIES = 12
 
 
@@ -25,8 +26,8 @@ class Staging:
         later: The world after the clauses so far, which also holds what they create.
     """
 
-    def __init__(self, world: World, draw: Draw) -> None:
-        self.world, self.later, self.draw = world, world, draw
+    def __init__(self, world: World, draw: Draw, close_calls: bool) -> None:
+        self.world, self.later, self.draw, self.close_calls = world, world, draw, close_calls
         self.held: set[str] = set()
 
     def record(self, table: Table, record_id: str) -> Record:
@@ -82,8 +83,9 @@ class Staging:
         if condition.test in ("from", "to") and field is not table.label:
             pool = field.pools.get(record[field.governor.at], field.pool) if field.governor else field.pool
             at = (bisect_left if condition.test == "from" else bisect_right)(pool, condition.value)
-            if side := pool[at:] if holds == (condition.test == "from") else pool[:at]:
-                return self.amend(table, record, {field: draw.choice(side)})
+            if side := pool[at:] if holds == (condition.test == "from") else pool[:at][::-1]:
+                close = self.close_calls and draw.chance(0.4)
+                return self.amend(table, record, {field: draw.choice(side[:_CLOSE] if close else side)})
         for attempt in range(2 * _TRIES):
             changes: dict[Field, Any] = {}
             if governor := field.governor:
@@ -107,6 +109,9 @@ class Staging:
         values = [*record]
         for field, value in changes.items():
             values[field.at] = value
+            for twin in table.twins.get(field, ()):
+                if values[twin.at] == value:
+                    values[twin.at] = record[field.at]
         for field in table.governed:
             if field.governor and field.governor in changes and field not in changes:
                 pool = field.pools.get(changes[field.governor], field.pool)

@@ -23,7 +23,7 @@ from orgos_env.domains.model.words import Choice, Flag
 @dataclass(eq=False)
 class AllBut(Group):
     name = "all but an exception"
-    weights = (0, 0, 1, 2, 2.5, 4)
+    weights = (0, 0, 1, 2, 2.5, 8)
 
     table: Table
     value: list[str]
@@ -77,7 +77,7 @@ class AllBut(Group):
     def _introduce(self, speech: Speech) -> None:
         speech.introduce(self.whole.together(speech, "all the"), self.table.plural)
         first, *second = self.layers
-        verb = speech.pick("Leave out", "Set aside", "Ignore", "Exclude")
+        verb = speech.pick("Leave out", "Skip", "Ignore", "Exclude")
         unless = "".join(f", unless {statement(speech, layer, f'the {self.table.noun}')}" for layer in second)
         speech.preface(f"{verb} any {described(speech, self.table, [first], False)}{unless}.")
 

@@ -25,7 +25,11 @@ class AllMatching(Group):
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
-        fewest, most = scene.level.members
+        fewest, most = scene.level.tallied if need.existing else scene.level.members
+        if need.existing:
+            fewest, most = (
+                min(end, max(len(scene.world.all(need.table.kind)) // 3, 3)) for end in (fewest, most)
+            )
         judged = scene.long_odds and any(
             kind.guessable for kind in scene.wanted
         )  # Then each record halves the chance of a guess.

@@ -25,7 +25,7 @@ class ByConditions(Pick):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return super().fits(scene, need) and need.table not in scene.described
+        return super().fits(scene, need) and need.table not in scene.mentions
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:

@@ -45,7 +45,7 @@ class Earlier(Pick):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return not need.plain and need.table not in scene.described and bool(_exports(scene, need))
+        return not need.plain and need.table not in scene.mentions and bool(_exports(scene, need))
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:

@@ -46,7 +46,7 @@ class Extreme(Pick):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return super().fits(scene, need) and need.table not in scene.described and bool(_rankings(need))
+        return super().fits(scene, need) and need.table not in scene.mentions and bool(_rankings(need))
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:

@@ -22,6 +22,8 @@ def _sources(scene: Scene, table: Table) -> list[tuple[Table, Link]]:
 
 @dataclass(eq=False)
 class ThroughLink(Pick):
+    """With `apart`, it may get a sentence of its own."""
+
     name = "through a link"
     weights = (0, 0, 2, 2.5, 3, 3)
 
@@ -29,6 +31,7 @@ class ThroughLink(Pick):
     value: str
     source: Pick
     link: Link
+    apart: bool
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
@@ -38,20 +41,20 @@ class ThroughLink(Pick):
     def draw(cls, scene: Scene, need: Need) -> Self:
         table, link = scene.draw.choice(_sources(scene, need.table))
         source = pick(scene, Need(table, need.depth - 1, unsaid=(link,), existing=True))
-        scene.mention(need.table, described=isinstance(source, ById | ThroughLink))
+        apart = isinstance(source, ById | ThroughLink) and need.table not in scene.mentions
+        scene.mention(need.table, described=apart, aside=table is need.table)
         record = scene.record(need.table, scene.record(table, source.value)[link.at])
         if record[0] in scene.held and not matching([record], need.conditions):
             raise Misfit
         scene.held.add(scene.conform(need.table, record, need.conditions)[0])
-        return cls(need.table, record[0], source, link)
+        return cls(need.table, record[0], source, link, apart)
 
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:
         source = self.source.words(speech, after="...")
         if source.startswith("the ") or source[-1].isdigit() or "'s " in source:
             joint = "for" if isinstance(self.source, ById) else "of"
             phrase = f"the {self.link.says} {joint} {source}"
-            apart = after and isinstance(self.source, ById | ThroughLink)
-            return speech.introduce(phrase, self.table.noun) if apart else phrase
+            return speech.introduce(phrase, self.table.noun) if after and self.apart else phrase
         return f"{owning(source)} {self.link.says}"
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:

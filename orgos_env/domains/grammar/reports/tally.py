@@ -33,7 +33,7 @@ def _members(desk: Desk, records: Group) -> Calls[list[str]]:
 @dataclass(eq=False)
 class TellCount(Clause):
     name = "report a count"
-    weights = (0, 0.7, 2, 2, 2, 1.5)
+    weights = (0, 0.7, 2, 2, 2, 3)
     leads = "answer"
     reports = True
 
@@ -59,7 +59,7 @@ class TellCount(Clause):
 @dataclass(eq=False)
 class TellTotal(Clause):
     name = "report a total"
-    weights = (0, 0, 2, 2.5, 3, 4)
+    weights = (0, 0, 2, 2.5, 3, 12)
     leads = "answer"
     reports = True
 
@@ -91,7 +91,7 @@ class TellTotal(Clause):
 @dataclass(eq=False)
 class TellIds(Clause):
     name = "report ids"
-    weights = (0, 0.5, 1.5, 1.5, 1.5, 1.5)
+    weights = (0, 0.5, 1.5, 1.5, 1.5, 3)
     leads = "answer"
     reports = True
 

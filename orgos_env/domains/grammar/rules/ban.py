@@ -96,8 +96,9 @@ class Ban(Rule):
         )
 
     def exceptions(self, speech: Speech) -> str:
+        what = f'the rule on the page "{RESTRICTIONS}"' if self.apart else "this restriction"
         frames = (
-            "By way of exception, the restriction on this work does not apply if {}.",
+            f"By way of exception, {what} does not apply if {{}}.",
             "That exception is withdrawn if, in addition, {}, and the restriction then stands.",
         )
         subject = f"the {self.verb.table.noun}"

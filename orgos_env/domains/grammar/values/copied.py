@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from orgos_env.core import Calls
+from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Slot, Value
 from orgos_env.domains.grammar.program import Subject
@@ -29,7 +30,10 @@ class Copied(Value):
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
-        return cls(slot.field, Reading.draw(scene, slot), slot.operation.adds_to(slot.field))
+        reading, pool = Reading.draw(scene, slot), slot.field.pool
+        if slot.field.ranked and (reading.value is None or not pool[0] <= reading.value <= pool[-1]):
+            raise Misfit  # Such as a booking for a day that is past.
+        return cls(slot.field, reading, slot.operation.adds_to(slot.field))
 
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:
         source = self.reading.source

@@ -82,7 +82,9 @@ class Reading(Term):
             self = cls(table, field, None, via := scene.draw.choice(list(near)))
             record_id = near[via]
         else:
+            scene.aside = True
             source = pick(scene, Need(table, max(scene.level.links - 1, 0), unsaid=(field,), existing=True))
+            scene.aside = False
             self, record_id = cls(table, field, source), source.value
         self.value = convert(scene.record(table, record_id)[field.at], field, slot.field)
         return self

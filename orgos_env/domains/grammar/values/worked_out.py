@@ -25,7 +25,7 @@ _DAYS = {
 
 
 def _plausible(field: Quantity, value: float) -> bool:
-    low, high = min(pool[0] for pool in (field.pool, *field.pools.values())), field.pool[-1]
+    low, high = field.pool[0], field.pool[-1]
     return value == int(value) and low <= value <= high and (value != 0 or isinstance(field, Day))
 
 

@@ -15,7 +15,13 @@ from orgos_env.domains.model.words import Flag, Note, Text
 from orgos_env.engine.data.world import World
 
 SAME_AS = "the same as "
-_SOON = {1: "tomorrow", 7: "a week from today", 14: "two weeks from today", 21: "three weeks from today"}
+_SOON = {
+    0: "today",
+    1: "tomorrow",
+    7: "a week from today",
+    14: "two weeks from today",
+    21: "three weeks from today",
+}
 _SOON |= {days: f"{word} days from today" for days, word in enumerate(("two", "three", "four", "five"), 2)}
 
 
@@ -114,7 +120,7 @@ class Speech:
         words = field.speak(value, self.today)
         if isinstance(field, Day):
             relative = value in _SOON and before and not before.endswith("from ") and not self.level.plain
-            words = _SOON[value] if relative and self.draw.chance(0.6) else words
+            words = _SOON[value] if relative and (not value or self.draw.chance(0.6)) else words
             self.said.append((field, value, words))
             return NO_PREPOSITION + words if words in _SOON.values() else words
         if isinstance(field, Flag):
