@@ -51,7 +51,10 @@ def test_vf_eval_gets_the_results_and_the_scores_of_direct_calls(env, tmp_path):
     traces = [trace for episode in episodes for trace in episode["traces"]]
     assert [trace.get("errors") for trace in traces if trace.get("errors")] == []
     played = list(map(outcome, traces))
-    assert sorted(played) == sorted(2 * [(play.briefing, play.results, play.reward) for play in plays])
+    # The rollout stops at a call that ends the episode, so the model is never sent that call's result.
+    shown = [[text for text in play.results if text != '{"closed":true}'] for play in plays]
+    direct = [(play.briefing, results, play.reward) for play, results in zip(plays, shown, strict=True)]
+    assert sorted(played) == sorted(2 * direct)
     assert sorted(trace["metrics"]["score"] for trace in traces) == sorted(reward for *_, reward in played)
 
 

@@ -36,7 +36,7 @@ def plural(noun: str) -> str:
     elif head.endswith("sis"):
         head = head[:-2] + "es"
     else:
-        head += "es" if re.search(r"(s|x|z|ch|sh)$", head) else "s"
+        head += "es" if re.search(r"(s|x|z|ch|sh|hero|tato|mato|cargo|veto)$", head) else "s"
     return head + of + rest
 
 

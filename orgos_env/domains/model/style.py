@@ -20,7 +20,7 @@ _OPTIONS = {
 STYLE_LIMIT = 6  # Each key has two or three values, so a seventh style would be the first again.
 
 # What an action class, a tool method or a result already means by these names.
-_TAKEN = {*dir(Action), *Action.__class_vars__, *keyword.kwlist}
+_TAKEN = {*dir(Action), *dir(type(Action)), *Action.__class_vars__, *keyword.kwlist}
 _TAKEN |= {"self", "error", "message", "query", "offset", "page", "cursor", "args", "spec"}
 
 
