@@ -1,6 +1,6 @@
 """How fast `orgos data demos` writes, and whether its memory stays flat.
 
-The second takes about 15 CPU-minutes, so it is no part of `make bench`: python -m benchmarks.data
+The second takes about 10 minutes, so it is no part of `make bench`: python -m benchmarks.data
 """
 
 import os
