@@ -1,7 +1,7 @@
 """One way to ask for a verb or a lookup: text with {placeholders} and parts in [brackets]."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import reduce
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ NO_PREPOSITION = "\1"
 """Put before a word such as "tomorrow", it removes the wording's "on"."""
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_CONNECTIVE = re.compile(r",? (with|who|whose|that|which|if|when|where|for|at|from|using|given|of) ")
 _ARTICLE = re.compile(r"\ban? \0(?=\W*(\w[\w-]*))")
 
 
@@ -63,9 +64,24 @@ class Wording:
     def _kept(self, present: Collection[str]) -> list[_Piece]:
         return [piece for piece in self._pieces if all(name in present for name in piece.names)]
 
+    def _texts(self, present: Collection[str]) -> Iterator[str]:
+        """In "[ with {a}][ and {b}]", the second part takes over the "with" if the first is dropped."""
+        kept, lost, listing = self._kept(present), None, False
+        for piece in self._pieces:
+            if piece not in kept:
+                lost = lost or (None if listing else _CONNECTIVE.match(piece.text))
+            elif piece.text:
+                listing = piece.optional
+                yield re.sub(r"^,? and ", lost[0], piece.text) if lost and piece.optional else piece.text
+                lost = None
+
     def fill(self, present: Collection[str], word: Callable[[str, str, str], str]) -> str:
-        """Keep the parts whose placeholders are all present. `word` gets a name and the text on either side."""
-        text = reduce(_joined, [piece.text for piece in self._kept(present)])
+        """Keep the parts whose placeholders are all present. `word` gets a name and the text on either side.
+
+        >>> Wording("a[ {size}] order[ with {a}][ and {b}]", ["size", "a", "b"]).fill(["b"], lambda name, *_: "jam")
+        'an order with jam'
+        """
+        text = reduce(_joined, self._texts(present))
         text = _PLACEHOLDER.sub(lambda at: "\0" + word(at[1], text[: at.start()], text[at.end() :]), text)
         text = _ARTICLE.sub(lambda found: f"{article(found[1])} ", text).replace("\0", "")
         return (
