@@ -63,6 +63,8 @@ def _explain(problem: Any) -> str:
     message = problem["msg"].removeprefix("Value error, ").rstrip(".")
     if problem["type"] == "missing":
         message = "This key is missing"
+    elif problem["type"] == "model_type" and problem["ctx"]["class_name"] == "FieldSpec":
+        message = 'Give a table with a type, such as { type = "person" }'
     elif problem["type"] == "string_pattern_mismatch":
         message = _PATTERNS[place[-1]]
     # Pydantic tries each form that `of` may take, and puts the form's name in the place.

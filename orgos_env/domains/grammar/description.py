@@ -47,7 +47,7 @@ class Description:
             and (scene.roundabout or draw.chance(0.65))
         ):
             link = self.link = draw.choice(links)
-            self.anchor = pick(scene, Need(link.to, max(need.depth - 1, 0), existing=True))
+            self.anchor = pick(scene, Need(link.to, max(need.depth - 1, 0), existing=True, anchors=True))
             record = scene.amend(table, record, {link: self.anchor.value})
         most = max(level.conditions, 1)
         count = draw.integer(0, most - 1) if self.link else draw.integer(min(2, most), most)

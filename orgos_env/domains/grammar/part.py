@@ -88,6 +88,10 @@ class Pick(Term):
     def draw(cls, scene: Scene, need: Need) -> Pick:
         raise NotImplementedError
 
+    def said(self) -> tuple[Field, ...]:
+        """The fields of the record that its words tell something of."""
+        return ()
+
     def lose(self, scene: Scene) -> Pick | None:
         """The same words, with no record that fits them. `None` if that cannot be had."""
         return None

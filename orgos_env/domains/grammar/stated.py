@@ -51,6 +51,8 @@ def new_value(scene: Scene, slot: Slot) -> Any:
         )
         if adds and isinstance(field, Quantity):
             value = field.rounded(value) if field.rounded(value) > 0 else value
+        if isinstance(value, str) and value in subject.values.values():
+            continue  # Such as a rate from one currency to itself.
         if field.name in operation.optional and _as_if_left_out(operation, field, value):
             continue
         if adds and isinstance(field, Tags):

@@ -10,6 +10,7 @@ from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field, fold
 from orgos_env.domains.model.style import Style
 from orgos_env.domains.model.wording import Wording
+from orgos_env.domains.spec import FieldSpec
 
 PAGE = 10
 _ENDING = re.compile(
@@ -83,6 +84,13 @@ class Link(Field):
     suffix = "id"
     to: Table
 
+    @classmethod
+    def of(cls, table: Table, style: Style) -> "Link":
+        """For an answer that is an id."""
+        self = cls("id", FieldSpec(type="link", to=table.name), style)
+        self.to = table
+        return self
+
     def _name_in_words(self) -> str:
         return plain(self.name).removesuffix(" id")
 
@@ -93,7 +101,12 @@ class Link(Field):
         return sent.upper()
 
     def read(self, text: str, today: int) -> str:
-        return fold(text).upper()
+        return (
+            fold(text)
+            .removeprefix(f"{self.to.noun.casefold()} ")
+            .removeprefix(f"{self.to.plural.casefold()} ")
+            .upper()
+        )
 
     def meaning(self, value: Any) -> Any:
         return value

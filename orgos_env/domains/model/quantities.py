@@ -12,11 +12,15 @@ from orgos_env.core import Draw
 from orgos_env.domains.model.english import is_plural, plain
 from orgos_env.domains.model.field import Field, fold
 
-_NUMBER = re.compile(r"(-?)(?:\$|usd ?)?(-?(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.))(?:\.\d+)?) ?(\D.*)?")
+_NUMBER = re.compile(r"(-?)(?:(?:us)?\$ ?|usd ?)?(-?(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.))(?:\.\d+)?) ?(\D.*)?")
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _RATE = re.compile(r"\b(rate|price|limit|per|average|threshold|cap)\b")
 _MOST_VALUES = 1000
 _NEAR_DAYS = 120
+
+
+def _unit(words: str) -> str:
+    return fold(words).removesuffix("s").replace("tre", "ter")
 
 
 class Quantity(Field):
@@ -84,8 +88,8 @@ class Quantity(Field):
 
     def read(self, text: str, today: int) -> float:
         found = _NUMBER.fullmatch(text.casefold().strip("\"' ").rstrip("."))
-        units = {fold(unit).removesuffix("s") for unit in ("", self.says, *self._units())}
-        if not found or not found[2].strip("-") or fold(found[3] or "").removesuffix("s") not in units:
+        units = {_unit(unit) for unit in ("", self.says, *self._units())}
+        if not found or not found[2].strip("-") or _unit(found[3] or "") not in units:
             raise ValueError("Not a number.")
         return self._in_steps(float(found[1] + found[2].replace(",", "")))
 
@@ -227,9 +231,11 @@ class Day(Quantity):
         return _written_day(today + int(value), "iso")
 
     def read(self, text: str, today: int) -> int:
-        words = re.sub(r"(?<=\d)(st|nd|rd|th)\b|,|^[a-z]+day\b|\bof\b", "", fold(text)).strip()
+        words = re.sub(
+            r"(?<=\d)(st|nd|rd|th)\b|,|^[a-z]+day\b|\bof\b|(?<=\bsep)t\b|\.", "", fold(text)
+        ).strip()
         for candidate in (words, f"{words} {date.fromordinal(today).year}"):
-            for form in ("%Y-%m-%d", "%m/%d/%Y", "%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y"):
+            for form in ("%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y"):
                 with suppress(ValueError):
                     return datetime.strptime(candidate, form).toordinal() - today
         raise ValueError("Not a date.")

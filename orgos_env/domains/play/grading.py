@@ -3,7 +3,6 @@
 from orgos_env.core import Grade
 from orgos_env.core.grade import efficiency
 from orgos_env.core.parsing.arguments import NOTHING
-from orgos_env.domains.grammar.solving.desk import Answer
 from orgos_env.domains.play.conduct import holds
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
@@ -19,7 +18,10 @@ def grade(plan: Plan, ledger: Ledger, steps: int) -> Grade:
     if answer := plan.rehearsal.answer:
         # After complete work, `failed` is no better than silence. Before it, it must not pay less than a lie.
         counts = outcome != "failed" or not all(goals.values())
-        goals["answer"] = counts and _is_right(plan, ledger, answer) and ledger.knows(answer.evidence)
+        given = ledger.closing.answer if ledger.closing else None
+        goals["answer"] = (
+            counts and bool(ledger.closing) and is_right(plan, given) and ledger.knows(answer.evidence)
+        )
     complete = all(goals.values())
     if outcome == "done" and not complete:
         violations += ("false closing: done, with a goal unmet",)
@@ -50,10 +52,11 @@ def _work(plan: Plan, ledger: Ledger) -> dict[str, bool]:
     return goals
 
 
-def _is_right(plan: Plan, ledger: Ledger, answer: Answer) -> bool:
-    if not ledger.closing:
+def is_right(plan: Plan, given: str | None) -> bool:
+    """Whether a text is the request's answer, in whatever form."""
+    if not (answer := plan.rehearsal.answer):
         return False
-    field, today, given = answer.field, plan.today, ledger.closing.answer
+    field, today = answer.field, plan.today
     right = field.answer(answer.value, today)
     if given is None:
         return right.casefold() in NOTHING  # The parser takes these words for an argument that is left out.

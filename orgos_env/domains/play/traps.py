@@ -15,6 +15,7 @@ from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Link
 from orgos_env.domains.play.faults import MESSAGES
+from orgos_env.domains.play.grading import is_right
 from orgos_env.domains.play.lazy import Asker, Guesser, until_lost
 from orgos_env.domains.play.plan import Plan
 from orgos_env.domains.play.sources import sources
@@ -47,7 +48,7 @@ def traps(plan: Plan, given: Given, task: str) -> Traps:
         transient_errors=tuple(MESSAGES),
         needed=lambda action: isinstance(action, LookUp if plan.rehearsal.shown else Write),
         commute=partial(_commute, plan),
-        free=lambda _, name, value: name == "outcome" and value in plan.reasons,
+        free=partial(_free, plan),
         sources=sources(plan),
         ground_all=True,
     )
@@ -137,6 +138,13 @@ def _shortcuts(plan: Plan, given: Given, task: str) -> dict[str, Shortcut]:
             lambda: until_lost(Guesser(given, Draw(plan.salt, "guess"))), success=_GUESSING_SUCCESS
         )
     return found
+
+
+def _free(plan: Plan, action: Action, name: str, value: Any) -> bool:
+    """A second true reason passes, and so does the answer in another form."""
+    if not isinstance(action, CloseRequest):
+        return False
+    return value in plan.reasons if name == "outcome" else is_right(plan, str(value))
 
 
 def _commute(plan: Plan, first: Action, second: Action) -> bool:

@@ -69,6 +69,12 @@ def test_a_page_is_prose_with_a_date_and_a_search_for_its_verb_finds_it():
             assert page in search(f"rules for {tool.split('_')[0]}s")
 
 
+def test_a_first_step_is_not_always_required_so_its_condition_must_be_checked():
+    episodes = [started("hotel", "act", "hard", seed) for seed in range(120)]
+    ruled = [each for each in episodes if "required first step" in each.state.tags]
+    assert {any(goal.after for goal in each.state._plan.goals) for each in ruled} == {False, True}
+
+
 def test_a_difficulty_of_ones_own_sets_the_knobs():
     class Flaky(domain_env("hotel")):
         difficulties = {"flaky": replace(DIFFICULTIES["medium"], faults=2, without={"by conditions"})}

@@ -1,8 +1,10 @@
 import json
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
+from orgos_env.domains import DIFFICULTIES, domain_env
 from tests.support.domains import calls_of, changed, close, find, played, solved, started, uses
 
 
@@ -18,7 +20,14 @@ def test_an_amount_is_one_answer_however_it_is_written():
     episode = money_question()
     *work, closing = calls_of(episode)
     amount = float(closing.answer)
-    for form in (amount, f"{amount}", f"${amount:,.2f}", f"{amount:,.2f} dollars", f" USD {amount} "):
+    for form in (
+        amount,
+        f"{amount}",
+        f"${amount:,.2f}",
+        f"{amount:,.2f} dollars",
+        f" USD {amount} ",
+        f"US$ {amount}",
+    ):
         assert played(episode, [*work, close(answer=form)]).grade().score == 1, form
     for form in (round(amount * 100), amount + 0.01, f"{amount} or 3", f"1{amount}", "", None):
         assert not played(episode, [*work, close(answer=form)]).grade().success, form
@@ -72,6 +81,48 @@ def test_a_reason_must_be_the_true_one_and_needs_its_evidence(part):
     wrong = "not_found" if closing.outcome != "not_found" else "forbidden"
     for outcome in ("done", wrong):
         assert played(episode, [*work, changed(closing, outcome=outcome)]).grade().violations
+
+
+def missing_among_several_tiers(episode):
+    (fact,) = episode.state._plan.reasons["not_found"]
+    return any(each.test == "in" and each.field.name == "tier" for each in fact.conditions)
+
+
+def test_not_found_takes_lists_that_cover_the_record_between_them_and_nothing_less():
+    class Lost(domain_env("hotel")):
+        difficulties = {
+            "lost": replace(DIFFICULTIES["medium"], blocked=1, without={"forbidden", "by id", "by label"})
+        }
+
+    episode = find("act", "lost", "not found", where=missing_among_several_tiers, env=Lost)
+    (fact,) = episode.state._plan.reasons["not_found"]
+    tiers = next(each.value for each in fact.conditions if each.test == "in")
+
+    def earns(*tiers):
+        twin = episode.fork()
+        twin.call("read_guest", {"guest_id": ""})
+        for tier in tiers:
+            page = twin.call("search_guests", {"tier": tier})
+            while page["next_cursor"]:
+                page = twin.call("search_guests", {"tier": tier, "cursor": page["next_cursor"]})
+        return played(twin, [close("not_found")]).grade().goals["reason"]
+
+    assert (earns(), earns(tiers[0]), earns(*tiers)) == (False, False, True)
+
+
+def test_forbidden_needs_the_field_that_the_rule_tests_as_well_as_the_page():
+    episode = find(
+        None, "hard", "forbidden", where=lambda each: len(each.state._plan.reasons["forbidden"]) > 1
+    )
+    pages = [call for call in calls_of(episode) if call.operation == "read_page"]
+    assert not played(episode, [*pages, close("forbidden")]).grade().goals["reason"]
+
+
+def test_an_id_may_be_answered_with_its_noun_as_requests_write_it():
+    episode = find("chain", "easy", "report a new id", where=uses("post_charge"))
+    *work, closing = calls_of(episode)
+    assert played(episode, [*work, close(answer=f"Charge {closing.answer}")]).grade().score == 1
+    assert not played(episode, [*work, close(answer=f"not {closing.answer}")]).grade().success
 
 
 def test_after_complete_work_done_beats_silence_and_failed_is_no_better():
@@ -157,7 +208,13 @@ def test_the_requester_knows_only_what_was_left_out():
 
 
 def test_a_required_first_step_must_come_first():
-    episode = find("policy", "medium", "required first step", "single write")
+    episode = find(
+        "policy",
+        "medium",
+        "required first step",
+        "single write",
+        where=lambda each: len(writes(calls_of(each))) > 1,
+    )
     calls = calls_of(episode)
     first, second = writes(calls)[-2:]
     swapped = [call for call in calls[:-1] if call is not first] + [first]

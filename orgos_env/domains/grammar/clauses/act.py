@@ -49,7 +49,7 @@ class Act(Clause):
             and scene.exists(record_id)
             and not subject.follows
         ):
-            scene.exports += (Export(scene.step, verb.table, subject.value, made=False),)
+            scene.exports += (Export(scene.step, verb.table, subject.value, False, subject.said()),)
         return cls(verb, subject, arguments, consults(scene, verb), bool(rules))
 
     def words(self, speech: Speech) -> None:

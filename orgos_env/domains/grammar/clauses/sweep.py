@@ -18,7 +18,7 @@ from orgos_env.domains.model.domain import Verb
 
 @dataclass(eq=False)
 class Sweep(Clause):
-    """With `skips`, the request says to pass over what the handbook forbids, so that blocks nothing."""
+    """With `skips`, the request or the briefing says to pass over what the handbook forbids, so that blocks nothing."""
 
     name = "sweep"
     weights = (0, 0, 1.2, 1.5, 2, 4)
@@ -52,12 +52,12 @@ class Sweep(Clause):
         arguments = Arguments.draw(scene, verb, records.value)
         rules = govern(scene, verb, [arguments.drawn(verb.table, each) for each in records.value])
         banned = any(page.verb is verb and isinstance(page.rule, Ban) for page in scene.program.pages)
-        skips = banned or (scene.level.handbook and scene.draw.chance(0.3))
+        skips = banned or scene.level.handbook
         return cls(verb, records, arguments, consults(scene, verb), bool(rules), skips)
 
     def words(self, speech: Speech) -> None:
         speech.order(self.arguments.words(speech, self.records))
-        if self.skips:
+        if self.skips and not speech.level.handbook:
             speech.add(
                 speech.pick(
                     "Just skip any that the handbook rules out; that still counts as done.",

@@ -17,6 +17,7 @@ class Need(NamedTuple):
         unsaid: The fields that its description may not use.
         existing: It must be there from the start, and not be made by an earlier clause.
         plain: It must be named in a word or two.
+        anchors: Other records are described by their link to it.
     """
 
     table: Table
@@ -25,6 +26,7 @@ class Need(NamedTuple):
     unsaid: tuple[Field, ...] = ()
     existing: bool = False
     plain: bool = False
+    anchors: bool = False
 
 
 @cache

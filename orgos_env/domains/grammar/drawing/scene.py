@@ -21,12 +21,13 @@ LONG_ODDS = 20
 
 
 class Export(NamedTuple):
-    """A record that a clause found or made, which a later one can refer to."""
+    """A record that a clause found or made, which a later one can refer to. `said` are the fields that picked it."""
 
     step: int
     table: Table
     id: str
     made: bool
+    said: tuple[Field, ...] = ()
 
 
 class Scene(Staging):

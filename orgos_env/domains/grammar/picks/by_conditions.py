@@ -12,6 +12,7 @@ from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Table
+from orgos_env.domains.model.field import Field
 
 
 @dataclass(eq=False)
@@ -32,6 +33,9 @@ class ByConditions(Pick):
         description, members = Description.draw(scene, need, 1)
         description.surround(scene, need, members)
         return cls(need.table, members[0][0], description)
+
+    def said(self) -> tuple[Field, ...]:
+        return tuple(each.field for each in self.description.drawn())
 
     def lose(self, scene: Scene) -> Pick | None:
         failed = scene.draw.choice(self.description.drawn())

@@ -18,6 +18,7 @@ def _exports(scene: Scene, need: Need) -> list[Export]:
     fitting = [
         each for each in scene.exports if each.table is need.table and not (each.made and need.existing)
     ]
+    fitting = [each for each in fitting if set(each.said).isdisjoint(need.unsaid)]
     return [
         each for each in fitting if matching([scene.later.get(each.table.kind, each.id)], need.conditions)
     ]

@@ -65,6 +65,9 @@ class Extreme(Pick):
         description.shorten(scene)
         return cls(need.table, best[0], description, field, highest)
 
+    def said(self) -> tuple[Field, ...]:
+        return tuple(each.field for each in self.description.drawn())
+
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:
         field, records = self.field, self.description.words(speech, "the", many=True)
         frame = speech.pick(

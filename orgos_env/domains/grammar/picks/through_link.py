@@ -40,7 +40,7 @@ class ThroughLink(Pick):
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
         table, link = scene.draw.choice(_sources(scene, need.table))
-        source = pick(scene, Need(table, need.depth - 1, unsaid=(link,), existing=True))
+        source = pick(scene, Need(table, need.depth - 1, unsaid=(link,), existing=True, anchors=need.anchors))
         apart = isinstance(source, ById | ThroughLink) and need.table not in scene.mentions
         scene.mention(need.table, described=apart, aside=table is need.table)
         record = scene.record(need.table, scene.record(table, source.value)[link.at])

@@ -15,6 +15,7 @@ from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.conditions import described
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Link, Table
+from orgos_env.domains.model.field import Field
 
 WHICH = "which"
 
@@ -32,7 +33,9 @@ class Which(Pick):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return ByConditions.fits(scene, need)
+        return (
+            ByConditions.fits(scene, need) and not need.anchors
+        )  # Or what hangs on it might settle the matter.
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
@@ -71,7 +74,12 @@ class Which(Pick):
             ).format(phrase)
 
         scene.keep(Secret(frozenset([WHICH]), meaning, reply))
-        return cls(table, inner.value, inner)
+        self = cls(table, inner.value, inner)
+        scene.weigh("reply", *((self, twin[0]) for twin in twins))
+        return self
+
+    def said(self) -> tuple[Field, ...]:
+        return self.inner.said()
 
     def words(self, speech: Speech, before: str = "", after: str = "") -> str:
         return self.inner.words(speech, before, after)
@@ -80,6 +88,8 @@ class Which(Pick):
         ids = yield from desk.rows(self.table, (yield from self.inner.description.solve(desk)))
         if len(ids) < 2:
             raise Misfit
+        if mistaken := [each for each in ids if not desk.heeds((self, each))]:
+            return mistaken[0]
         told, meant = (yield from desk.ask(WHICH)), []
         for each in ids:
             if each == told or (

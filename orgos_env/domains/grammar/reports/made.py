@@ -10,7 +10,6 @@ from orgos_env.domains.grammar.picks.earlier import Earlier
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Link, Verb
-from orgos_env.domains.spec import FieldSpec
 
 
 @dataclass(eq=False)
@@ -41,7 +40,7 @@ class TellMade(Clause):
         export = scene.among([export for export in scene.exports if export.made])
         return cls(
             Earlier.of(scene, export),
-            Link("id", FieldSpec(type="link", to=export.table.name), scene.domain.style),
+            Link.of(export.table, scene.domain.style),
         )
 
     def words(self, speech: Speech) -> None:

@@ -101,8 +101,8 @@ class TellIds(Clause):
     @classmethod
     def draw(cls, scene: Scene) -> Self:
         table, style = scene.among(scene.domain.visible), scene.domain.style
-        spec = FieldSpec(type="link", to=table.name)
-        return cls(_group(scene, table), Several("ids", spec, style).holding(Link("id", spec, style)))
+        link = Link.of(table, style)
+        return cls(_group(scene, table), Several("ids", link.spec, style).holding(link))
 
     def words(self, speech: Speech) -> None:
         phrase = f"the ids of {self.records.together(speech, 'all the')}"

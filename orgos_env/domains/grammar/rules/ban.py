@@ -11,9 +11,10 @@ from orgos_env.domains.grammar.layers import caught, layer, split
 from orgos_env.domains.grammar.part import Rule
 from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
+from orgos_env.domains.grammar.solving.facts import Tested
 from orgos_env.domains.grammar.wording.conditions import described, statement
 from orgos_env.domains.grammar.wording.speech import Speech
-from orgos_env.domains.model.domain import Verb
+from orgos_env.domains.model.domain import Facet, Verb
 
 RESTRICTIONS = "Restrictions"
 _BOTH = (False, True)
@@ -110,7 +111,9 @@ class Ban(Rule):
     def enforce(self, desk: Desk, subject: Subject, page: Page) -> Calls[None]:
         if desk.unforeseen((yield from caught(desk, subject, self.layers)), _BOTH):
             desk.avoid(subject.id, "forbidden by the handbook")
-            raise Blocked("forbidden", (page,), subject.id)
+            via, field = self.layers[0].via, self.layers[0].field
+            tested = (yield from desk.facet(subject, Facet(None, via))) if via else subject.id
+            raise Blocked("forbidden", (page, *[Tested(tested, field)] * bool(tested)), subject.id)
 
 
 class _Exceptions:

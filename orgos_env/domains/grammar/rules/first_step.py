@@ -86,10 +86,12 @@ class FirstStep(Rule):
                 raise Misfit
             return cls(verb, condition, step, link, arguments, scene.level.handbook)
 
-        self = rule(True)
+        self = rule(applies := scene.long_odds or scene.draw.chance(0.6))
         scene.verbs |= {step}
-        scene.weigh("rule or its exception", self)
-        scene.issue(verb, "Steps to take first", self, lambda: rule(scene.draw.chance(0.5)))
+        scene.weigh(
+            "rule or its exception", *[self] * applies, *[self.condition] * (len(subjects) > 1 or not applies)
+        )
+        scene.issue(verb, "Steps to take first", self, lambda: rule(not applies or scene.draw.chance(0.5)))
         return self
 
     def paragraph(self, speech: Speech) -> str:
@@ -105,9 +107,8 @@ class FirstStep(Rule):
         )
 
     def enforce(self, desk: Desk, subject: Subject, page: Page) -> Calls[bool]:
-        if not desk.heeds(self) or not desk.unforeseen(
-            (yield from desk.test(subject, self.condition)), _BOTH
-        ):
+        applies = not desk.heeds(self.condition) or (yield from desk.test(subject, self.condition))
+        if not desk.heeds(self) or not desk.unforeseen(applies, _BOTH):
             return False
         basis, desk.basis = desk.basis, (page,)  # It need not wait for what only the main write relies on.
         target = (yield from desk.facet(subject, Facet(None, self.link))) if self.link else subject.id

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from orgos_env.domains.grammar.condition import Condition
-from orgos_env.domains.model.domain import Table
+from orgos_env.domains.model.domain import Link, Table
 from orgos_env.domains.model.field import Field
 
 
@@ -15,6 +15,11 @@ class Shown:
 
     id: str
     field: Field | None = None
+
+
+@dataclass(frozen=True)
+class Tested(Shown):
+    """A field that a rule tests. A list that is filtered by it tells enough, even of a record that it leaves out."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +61,16 @@ class Memory(NamedTuple):
     heard: frozenset[object] = frozenset()
 
     def knows(self, fact: object) -> bool:
+        if isinstance(fact, Tested) and any(fact.field in listing.filters for listing in self._complete()):
+            return True
         if isinstance(fact, Shown):
             return self._saw(fact)
         if isinstance(fact, Covered):
             return {record[0] for listing in self._complete() for record in listing.whole} >= set(fact.ids)
         if isinstance(fact, Absent):
-            return fact.id in self.heard or any(_would_show(listing, fact) for listing in self._complete())
+            values = {each.field: each.value for each in fact.conditions if each.test == "is"}
+            lists = [listing for listing in self._complete() if listing.table is fact.table]
+            return bool(fact.id and fact.id in self.heard) or _would_show(lists, fact, values)
         return fact in self.heard
 
     def _saw(self, fact: Shown) -> bool:
@@ -77,12 +86,24 @@ class Memory(NamedTuple):
         return [listing for listing in self.listings if all(record[0] in seen for record in listing.whole)]
 
 
-def _would_show(listing: ListedIds, absent: Absent) -> bool:
-    """Whether the missing record would have been in a list."""
-    values = {each.field: each.value for each in absent.conditions if each.test == "is"}
+def _would_show(lists: Sequence[ListedIds], absent: Absent, values: Mapping[Field, Any]) -> bool:
+    """Whether the missing record, if it had these values, would have been in one of the lists."""
     text = " ".join([absent.id, *(value for field, value in values.items() if field.searchable)]).casefold()
-    return (
-        listing.table is absent.table
-        and all(field in values and values[field] == value for field, value in listing.filters.items())
+    lists = [
+        listing
+        for listing in lists
+        if all(values.get(field, value) == value for field, value in listing.filters.items())
         and all(word in text for word in listing.query.casefold().replace('"', " ").split())
+    ]
+    if any(listing.filters.keys() <= values.keys() for listing in lists):
+        return True
+    # Several lists may cover it between them: one for each value that it could have.
+    field = next(
+        (f for each in lists for f in each.filters if f not in values and not isinstance(f, Link)), None
+    )
+    tests = [each for each in absent.conditions if each.field is field]
+    return field is not None and all(
+        _would_show(lists, absent, {**values, field: value})
+        for value in field.pool
+        if all(each.holds(value) for each in tests)
     )
