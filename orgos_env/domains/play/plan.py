@@ -46,9 +46,7 @@ class Plan:
             for field, value in goal.values.items()
         }
         self.order = notes.plant(request, self._speech(draw), draw) if self.level.orders else None
-        self.faults = tuple(
-            self._fault(draw, *use) for use in draw.choices(self.rehearsal.used, self.level.faults)
-        )
+        self.faults = tuple(self._fault(draw, *use) for use in self._struck(draw))
         self.voice = self._speech(draw)
         refers_back = any(Earlier.name in shape for shape in self.scene.shapes)
         self.text = frames.request(self.voice, self.scene.program.clauses, refers_back)
@@ -75,6 +73,13 @@ class Plan:
     def reply(self, secret: Secret) -> tuple[str, Speech]:
         speech = self.speech(min(secret.names))
         return secret.reply(speech), speech
+
+    def _struck(self, draw: Draw) -> list[tuple[str, Any]]:
+        """The calls that fail. Those past the second strike where it hurts: a step that must come first, or a write."""
+        used, count = self.rehearsal.used, self.level.faults
+        firsts = [("write", goal.after.verb) for goal in self.goals if goal.after]
+        writes = firsts or [use for use in used if use[0] == "write"] or used
+        return draw.choices(used, min(count, 2)) + draw.choices(writes, max(count - 2, 0))
 
     def _fault(self, draw: Draw, use: str, what: Any) -> tuple[type[Action], str]:
         tool: type[Action]

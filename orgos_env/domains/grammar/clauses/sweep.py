@@ -21,7 +21,7 @@ class Sweep(Clause):
     """With `skips`, the request or the briefing says to pass over what the handbook forbids, so that blocks nothing."""
 
     name = "sweep"
-    weights = (0, 0, 1.2, 1.5, 2, 4)
+    weights = (0, 0, 1.2, 1.5, 2, 6)
     leads = "sweep"
     sweeps = True
 

@@ -23,7 +23,7 @@ WHICH = "which"
 @dataclass(eq=False)
 class Which(Pick):
     name = "asking which"
-    weights = (0, 0, 0, 0.25, 0.3, 0.4)
+    weights = (0, 0, 0, 0.25, 0.3, 1)
     leads = "clarify"
     guessable = True
 

@@ -59,7 +59,7 @@ class TellCount(Clause):
 @dataclass(eq=False)
 class TellTotal(Clause):
     name = "report a total"
-    weights = (0, 0, 2, 2.5, 3, 12)
+    weights = (0, 0, 2, 2.5, 3, 30)
     leads = "answer"
     reports = True
 

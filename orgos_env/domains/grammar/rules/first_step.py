@@ -43,7 +43,7 @@ class FirstStep(Rule):
     """`checks` is set where the handbook may govern the first step too."""
 
     name = "required first step"
-    weights = (0, 0, 0, 1.5, 2, 2)
+    weights = (0, 0, 0, 1.5, 2, 4)
     leads = "policy"
     order = 1
     field = None
