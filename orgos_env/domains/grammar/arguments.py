@@ -24,6 +24,15 @@ def argument_name(operation: Operation, name: str) -> str:
     return f"{field.title} to add" if added else field.title
 
 
+def _wording(scene: Scene, operation: Operation, drops: bool) -> Wording:
+    """With `drops`, it is if possible one that can do without a required value."""
+    for _ in operation.says:
+        wording = scene.wording(operation.says)
+        if not drops or operation.takes.keys() - operation.optional - wording.fixed:
+            break
+    return wording
+
+
 @dataclass(eq=False)
 class Named(Term):
     """A record that has been named already."""
@@ -50,7 +59,9 @@ class Arguments:
         wording: Wording | None = None,
     ) -> Self:
         """For the records with these ids. All but one or two of the values are simply stated."""
-        draw, takes, wording = scene.draw, operation.takes, wording or scene.wording(operation.says)
+        draw, takes = scene.draw, operation.takes
+        wanted = [] if plain else [kind for kind in scene.wanted if kind in Value.kinds]
+        wording = wording or _wording(scene, operation, drops=bool(wanted))
         table = operation.table if isinstance(operation, Verb) else None
         alone = isinstance(operation, Verb) and not operation.sets and not takes.keys() - operation.optional
         names = [
@@ -60,12 +71,16 @@ class Arguments:
             or name in wording.fixed
             or (field.graded and draw.chance(0.5 + 0.3 * alone))
         ]
+        if any(
+            ids
+        ):  # The records that led to the subject have been dealt with by the time its values are said.
+            scene.described = [each for each in scene.described if each is table]
         values: dict[str, Any] = {}
         subjects = [Subject(table, record_id, values) for record_id in ids]
         slots = [Slot(operation, takes[name], name not in wording.fixed, subjects, plain) for name in names]
         special = [] if plain else draw.shuffled(slot for slot in slots if slot.field.graded)
-        if wanted := [kind for kind in scene.wanted if kind in Value.kinds]:
-            special.sort(key=lambda slot: not (slot.droppable and slot.field.name not in operation.optional))
+        if wanted:
+            special.sort(key=lambda slot: not any(kind.fits(scene, slot) for kind in wanted))
         special = special[: max(len(wanted), 1 + (scene.rung > 3))]
         # What the others may depend on comes first.
         slots.sort(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.domains.difficulty import Difficulty
-from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.checking import DryRun, reserved, run, weigh
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
@@ -70,7 +70,7 @@ def compose(
         if attempt % _ATTEMPTS_PER_WORLD == 0:
             world = populate(domain, draw, level.scale)
         patient = attempt < _PATIENCE
-        with suppress(Misfit):
+        with suppress(Misfit, Hopeless):
             composer = _Composer(Scene(domain, level, world, draw, transfer), salt)
             wishes = guessable and patient, blocked and patient, lookup and attempt < 4, attempt % 2 == 1
             return composer.request(task, *wishes), attempt + 1
@@ -170,13 +170,10 @@ class _Composer:
         """Draw one more clause. The first tries hold out for one that keeps pace with the calls to be made."""
         fewest, most = self.level.calls
         last = step + 1 >= count
-        working = count - any(
-            issubclass(kind, Clause) for kind in self.scene.followers
-        )  # That one makes no call.
-        pace = fewest * min((step + 1) / max(working, 1), 1)
-        room = most - (most // (2 * count) if most > 20 else min(2, most // count)) * max(
-            working - step - 1, 0
-        )
+        # A clause that only reports on an earlier one makes no call.
+        working = count - any(issubclass(kind, Clause) for kind in self.scene.followers)
+        pace, to_come = fewest * min((step + 1) / max(working, 1), 1), max(working - step - 1, 0)
+        room = most - to_come * (most // (2 * count) if self.scene.rung > 3 else min(2, most // count))
         seeking = self.scene.transfer and self.scene.rung > 1 and not any(map(reserved, self.scene.shapes))
         # One that falls short will do if a further clause can make up for it.
         firm = reports or step + 1 + count - working >= self.level.clauses[1]

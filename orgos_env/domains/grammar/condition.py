@@ -18,6 +18,10 @@ class Misfit(Exception):
     """What was drawn does not make a request with one meaning, so it is drawn again."""
 
 
+class Hopeless(Exception):
+    """No further try at this clause can fit, so the whole request is drawn again."""
+
+
 @dataclass(eq=False, slots=True)
 class Condition:
     """`from` and `to` include their ends. With `via`, the field is that of a linked record."""

@@ -89,12 +89,14 @@ class Description:
     def surround(self, scene: Scene, need: Need, members: list[Record]) -> None:
         """For each condition, plant a record that fails that one alone."""
         table, conditions = self.table, self.drawn()
-        if len(conditions) > 1 and scene.level.near_misses:
+        # A rule or an exception could rule one of them out as well.
+        copies = 1 + (len(members) > 1 and any(kind.guessable for kind in scene.leads))
+        if (len(conditions) > 1 or (need.conditions and len(members) > 1)) and scene.level.near_misses:
             rivals = [
                 scene.adjust(
                     table, scene.take(need, *(c for c in conditions if c is not failed)), failed, False
                 )[0]
-                for failed in conditions
+                for failed in conditions * copies
             ]
             scene.rivals |= {member[0]: rivals for member in members}
         self.shorten(scene)

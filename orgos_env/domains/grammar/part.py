@@ -44,7 +44,7 @@ class Part:
             )  # So that episodes do not depend on the order of imports.
 
     @classmethod
-    def follows_on(cls, verb: Verb) -> bool:
+    def follows_on(cls, scene: Scene, verb: Verb) -> bool:
         """Whether it can refer to what a clause with this verb does."""
         return True
 

@@ -85,7 +85,11 @@ class Stated(Value):
         field = slot.field
         if not isinstance(field, Link):
             return cls(field, new_value(scene, slot), isinstance(slot.operation, Verb))
-        plain = slot.plain or len(slot.subjects) > 1
+        # "That terminal" will not do where a clause has two.
+        twins = [
+            each for each in slot.operation.takes.values() if isinstance(each, Link) and each.to is field.to
+        ]
+        plain = slot.plain or len(slot.subjects) > 1 or len(twins) > 1
         chosen = pick(
             scene,
             Need(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import (
     Rule,
@@ -14,16 +15,19 @@ from orgos_env.domains.model.domain import Verb
 def choose_verb(scene: Scene, on_records: bool = False) -> Verb:
     """A verb that suits what is wanted. One with rules is used again only where the handbook is always read."""
     ruled = () if scene.level.handbook else [page.verb for page in scene.program.pages]
-    verbs = [
-        verb
-        for verb in scene.domain.requestable
-        if not (on_records and verb.creates)
-        and verb not in ruled
-        and (scene.step or all(kind.follows_on(verb) for kind in scene.followers))
-        and all(kind.suits(scene, verb) for kind in scene.wanted)
-    ]
-    fresh = [verb for verb in verbs if verb not in scene.verbs]
-    return scene.among(fresh if fresh and scene.draw.chance(0.85) else verbs)
+    followers = () if scene.step else scene.followers
+    verbs = scene.draw.shuffled(scene.domain.requestable)
+    if scene.verbs and scene.draw.chance(0.85):
+        verbs.sort(key=scene.verbs.__contains__)
+    for verb in verbs:
+        if (
+            not (on_records and verb.creates)
+            and verb not in ruled
+            and all(kind.follows_on(scene, verb) for kind in followers)
+            and all(kind.suits(scene, verb) for kind in scene.wanted)
+        ):
+            return verb
+    raise Hopeless if scene.wanted or followers else Misfit
 
 
 def govern(scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> list[Rule]:

@@ -9,7 +9,7 @@ from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.program import Weight
 from orgos_env.domains.grammar.solving.rehearsal import Rehearsal, Strayed
 
-_RESERVED_SHARE = 8
+_RESERVED_SHARE = 7
 
 
 class DryRun(NamedTuple):
@@ -30,7 +30,7 @@ class DryRun(NamedTuple):
 @cache
 def reserved(shape: frozenset[str]) -> bool:
     """Whether a clause with these parts belongs to the `transfer` split alone."""
-    return len(shape) > 2 and zlib.crc32(" ".join(sorted(shape)).encode()) % _RESERVED_SHARE == 0
+    return len(shape) > 3 and zlib.crc32(" ".join(sorted(shape)).encode()) % _RESERVED_SHARE == 0
 
 
 def run(scene: Scene, salt: int) -> DryRun:

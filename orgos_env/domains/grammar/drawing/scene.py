@@ -35,7 +35,7 @@ class Scene(Staging):
 
     Attributes:
         step: The position of the clause being drawn.
-        wanted: The parts that it must be built around, and has not drawn yet.
+        leads: The parts that it must be built around, and `wanted` those of them that it has not drawn yet.
         followers: The parts that a later clause must have, and that refer to an earlier one.
         roundabout: Whether the clause needs many calls, and so should go through links where it can.
         long_odds: Whether a guess at what only a page or the requester can tell must be one in `LONG_ODDS` or worse.
@@ -58,6 +58,7 @@ class Scene(Staging):
         self.rivals: dict[str, list[str]] = {}
         self.blocked: int | None = None
         self.step = 0
+        self.leads: tuple[Any, ...] = ()
         self.wanted: list[Any] = []
         self.followers: list[Any] = []
         self.roundabout = self.long_odds = self.aside = False
@@ -69,7 +70,7 @@ class Scene(Staging):
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
         twin.world, twin.held, twin.rivals = self.world.fork(), set(self.held), dict(self.rivals)
-        twin.step, twin.wanted = step, list(wanted)
+        twin.step, twin.leads, twin.wanted = step, tuple(wanted), list(wanted)
         twin.parts, twin.mentions, twin.described = set(), [], []
         return twin
 
@@ -100,7 +101,7 @@ class Scene(Staging):
 
     def hard_to_guess(self, kind: type, fields: Iterable[Field], ways: int = 1) -> bool:
         """Whether a part that turns on these values may lead, where nothing else makes the odds long."""
-        alone = self.long_odds and self.wanted == [kind] and not self.level.handbook
+        alone = self.long_odds and self.leads == (kind,) and not self.level.handbook
         sizes = (PAGE**2 if isinstance(field, Link) else len(field.pool) for field in fields if field.graded)
         return not alone or ways * prod(sizes) >= LONG_ODDS
 

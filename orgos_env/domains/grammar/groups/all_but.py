@@ -56,6 +56,9 @@ class AllBut(Group):
             rule=False,
         )
         scene.weigh("exception", *layers)
+        # A near miss that the exception leaves out anyway would be no trap.
+        for rival in () if layers[0].via else scene.rivals.get(whole.value[0], ()):
+            scene.adjust(table, scene.record(table, rival), layers[0], False)
 
         def left_out(subject: Subject) -> bool:
             holding = takewhile(

@@ -39,6 +39,8 @@ class AllMatching(Group):
             most = max(min(most, scene.level.calls[1] // 3), fewest)
         size = scene.draw.integer(max(fewest, min(LONG_ODDS.bit_length(), most)) if judged else fewest, most)
         long = scene.level.paging and need.table.rows > 20 and scene.draw.chance(0.5)
+        # A condition that the tool would enforce anyway carries no weight.
+        need = need._replace(unsaid=(*need.unsaid, *(each.field for each in need.conditions)))
         description, members = Description.draw(scene, need, size, long)
         description.surround(scene, need, members)
         if long:

@@ -39,6 +39,9 @@ class Earlier(Pick):
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
         tables = [field.to for field in verb.takes.values() if isinstance(field, Link)]
+        tables = (
+            [] if verb.table in tables and not verb.creates else [t for t in tables if tables.count(t) == 1]
+        )
         needs = [Need(table) for table in tables] + [Need(verb.table, 0, ready_for(verb))] * (
             not verb.creates
         )

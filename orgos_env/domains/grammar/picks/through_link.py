@@ -40,9 +40,13 @@ class ThroughLink(Pick):
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
         table, link = scene.draw.choice(_sources(scene, need.table))
+        if table is not need.table:
+            scene.mention(need.table)
         source = pick(scene, Need(table, need.depth - 1, unsaid=(link,), existing=True, anchors=need.anchors))
-        apart = isinstance(source, ById | ThroughLink) and need.table not in scene.mentions
-        scene.mention(need.table, described=apart, aside=table is need.table)
+        if table is need.table:
+            scene.mention(table, aside=True)
+        apart = isinstance(source, ById | ThroughLink) and scene.mentions.count(need.table) == 1
+        scene.described += [need.table] * apart
         record = scene.record(need.table, scene.record(table, source.value)[link.at])
         if record[0] in scene.held and not matching([record], need.conditions):
             raise Misfit

@@ -14,7 +14,7 @@ from orgos_env.domains.grammar.program import Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.wording.conditions import described
 from orgos_env.domains.grammar.wording.speech import Speech
-from orgos_env.domains.model.domain import Link, Table
+from orgos_env.domains.model.domain import Link, Table, Verb
 from orgos_env.domains.model.field import Field
 
 WHICH = "which"
@@ -30,6 +30,10 @@ class Which(Pick):
     table: Table
     value: str
     inner: ByConditions
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        return not verb.creates or any(isinstance(field, Link) for field in verb.takes.values())
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:

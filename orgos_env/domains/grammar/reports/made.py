@@ -24,8 +24,12 @@ class TellMade(Clause):
     field: Link
 
     @classmethod
-    def follows_on(cls, verb: Verb) -> bool:
-        return verb.creates
+    def follows_on(cls, scene: Scene, verb: Verb) -> bool:
+        """Where two clauses are all that there is room for, the first must take enough calls by itself."""
+        short = scene.level.clauses[1] <= 2 and scene.level.calls[0] > 3
+        return verb.creates and not (
+            short and not any(isinstance(field, Link) for field in verb.takes.values())
+        )
 
     @classmethod
     def has_material(cls, scene: Scene) -> bool:

@@ -37,7 +37,7 @@ class Scaled(Value):
     def fits(cls, scene: Scene, slot: Slot) -> bool:
         table, field = slot.subjects[0].table, slot.field
         readable = table in scene.domain.visible and all(scene.exists(each.id) for each in slot.subjects)
-        alone = scene.mentions.count(table) == 1
+        alone = table is not None and scene.mentions.count(table) == 1
         return (
             slot.droppable
             and isinstance(field, Money)
