@@ -13,7 +13,7 @@ from orgos_env.domains.grammar.stated import Stated
 
 class Unready(Obstacle):
     name = "refused by the tool"
-    weights = (1, 1, 1, 1, 1, 1)
+    weights = (3, 3, 3, 3, 3, 3)
 
     @classmethod
     def fits(cls, scene: Scene, clause: Clause) -> bool:

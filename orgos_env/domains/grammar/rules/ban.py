@@ -113,7 +113,7 @@ class Ban(Rule):
             desk.avoid(subject.id, "forbidden by the handbook")
             via, field = self.layers[0].via, self.layers[0].field
             tested = (yield from desk.facet(subject, Facet(None, via))) if via else subject.id
-            raise Blocked("forbidden", (page, *[Tested(tested, field)] * bool(tested)), subject.id)
+            raise Blocked("forbidden", (page, Tested(tested, field)) if tested else (page,), subject.id)
 
 
 class _Exceptions:
