@@ -1,1 +1,1 @@
-"""An episode of a domain: its briefing, its calls, its grade and its reference solution."""
+"""An episode of a domain: its briefing, its handbook, its calls and its grade."""

@@ -8,8 +8,8 @@ from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.composing import compose
 from orgos_env.domains.play.plan import Plan
-from orgos_env.domains.play.state import DomainState
-from orgos_env.domains.play.wire import Given, Wire
+from orgos_env.domains.solution.wire import Given, Wire
+from orgos_env.domains.state import DomainState
 
 TASKS = {
     "act": "Find a record and change it, or make one.",

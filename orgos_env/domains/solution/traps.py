@@ -16,11 +16,11 @@ from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Link
 from orgos_env.domains.play.faults import MESSAGES
 from orgos_env.domains.play.grading import is_right
-from orgos_env.domains.play.lazy import Asker, Guesser, until_lost
 from orgos_env.domains.play.plan import Plan
-from orgos_env.domains.play.sources import sources
 from orgos_env.domains.play.strays import Stray, bystanders, stray
-from orgos_env.domains.play.wire import Given, Wire
+from orgos_env.domains.solution.lazy import Asker, Guesser, until_lost
+from orgos_env.domains.solution.sources import sources
+from orgos_env.domains.solution.wire import Given, Wire
 
 _GUESSING_SUCCESS = 0.1
 _ABSENT: Mapping[Subject, str] = {

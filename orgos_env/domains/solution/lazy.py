@@ -11,7 +11,7 @@ from orgos_env.domains.grammar.program import HANDBOOK, Subject
 from orgos_env.domains.grammar.solving.desk import Skipped
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.play.wire import Given, Wire
+from orgos_env.domains.solution.wire import Given, Wire
 
 T = TypeVar("T")
 

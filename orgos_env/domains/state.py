@@ -16,8 +16,8 @@ from orgos_env.domains.play.faults import attempt
 from orgos_env.domains.play.grading import grade
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
-from orgos_env.domains.play.traps import traps
-from orgos_env.domains.play.wire import Given
+from orgos_env.domains.solution.traps import traps
+from orgos_env.domains.solution.wire import Given
 
 _SAMPLES = 12
 

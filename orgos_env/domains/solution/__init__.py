@@ -1,0 +1,1 @@
+"""The reference solution, and what the audit tries against it."""
