@@ -1,46 +1,51 @@
 """How much play without thought may earn. It follows from how few valid calls a domain has."""
 
-from math import prod
+from math import inf, prod
+from statistics import fmean
 
 from orgos_env.core import Bounds
 from orgos_env.domains.difficulty import Difficulty
-from orgos_env.domains.model.domain import PAGE, Domain, Link, Operation, Verb
+from orgos_env.domains.model.domain import PAGE, Domain, Link, Lookup, Operation, Verb
 from orgos_env.domains.model.field import Field
 
 _LEAST_SUCCESS, _LEAST_SCORE = 0.01, 0.05
+_MANY = 100
+_MARGIN = 2  # The estimates take every operation and value to be equally likely, which they are not quite.
 
 
-def _ways(fields: list[Field], ids: float) -> float:
-    return prod(
-        ids if isinstance(field, Link) else max(len(set(field.pool[: PAGE * PAGE])) - 1, 1)
-        for field in fields
-        if field.graded
-    )
+def _ways(field: Field, ids: float) -> float:
+    """One value fewer than it has, since a request never asks for what a record holds already."""
+    return ids if isinstance(field, Link) else max(len(set(field.pool[:_MANY])) - 1, 1)
 
 
-def _luck(operation: Operation, ids: float) -> float:
-    """The chance that a call with arbitrary arguments is the one that a request needs."""
-    required = [field for name, field in operation.takes.items() if name not in operation.optional]
-    subject = ids if isinstance(operation, Verb) and not operation.creates else 1
-    return 1 / (_ways(required, ids) * subject)
+def _luck(operation: Operation, level: Difficulty, ids: float) -> float:
+    """The chance that a call with arbitrary arguments does what a request for this operation needs."""
+    fields = [
+        each for name, each in operation.takes.items() if each.graded and name not in operation.optional
+    ]
+    if isinstance(operation, Lookup) and operation.gives.graded and not level.plain:
+        fields.append(operation.gives)  # Its value must be reported too.
+    subjects = ids if isinstance(operation, Verb) and not operation.creates else 1
+    return 1 / (subjects * prod(_ways(field, ids) for field in fields))
 
 
 def bounds(domain: Domain, level: Difficulty) -> Bounds:
-    """A replay's ids are of no use, but random calls take theirs from the briefing and from lists."""
-    operations = [*domain.requestable, *domain.lookups]
+    """A fixed script's ids are of no use, but random calls take theirs from the briefing and from lists."""
+    verbs, lookups = domain.requestable, domain.lookups
     ids = 1 if level.plain else min([PAGE, *(table.rows for table in domain.tables)])
-    share = 1 / max(len(operations), 1)
-    fixed = [_luck(each, float("inf")) for each in operations]
-    # With many calls, a fixed script can try each lookup in turn, or list a small table and answer with a count.
-    script = (
-        max([0, *fixed]) * (1 if level.plain else 0.5)
-        + 0.5 / len(domain.tables or [0]) * (level.rung in (1, 2)) / level.members[1]
-    )
-    random = sum(_luck(each, ids) for each in operations) * share * (1 if level.plain else 0.5)
+    # The first write has to be the right one, but a wrong lookup does no harm.
+    random = fmean([_luck(each, level, ids) for each in verbs] or [0]) / (len(verbs) + 1)
+    random += fmean([_luck(each, level, ids) for each in lookups] or [0]) / 4
+    script = max([0, *(_luck(each, level, inf) for each in (*verbs, *lookups))])
+    if (
+        domain.visible and not level.plain and level.clauses[0] == 1
+    ):  # It may list a table, and guess a count.
+        script += 1 / (_MARGIN * len(domain.visible) * level.tallied[1]) / level.rung**2
+    replay = _MARGIN * script / max(len(verbs) + len(lookups), 1)
     return Bounds(
-        replay_score=max(script * share, _LEAST_SCORE),
-        replay_success=max(script * share, _LEAST_SUCCESS),
-        random_score=max(random, _LEAST_SCORE),
-        random_success=max(random, _LEAST_SUCCESS),
+        replay_score=max(replay, _LEAST_SCORE),
+        replay_success=max(replay, _LEAST_SUCCESS),
+        random_score=max(_MARGIN * random, _LEAST_SCORE),
+        random_success=max(_MARGIN * random, _LEAST_SUCCESS),
         script_success=min(max(script, 2 * _LEAST_SUCCESS), 1),
     )

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Condition, Misfit, matching
 from orgos_env.domains.grammar.program import PAGING, Page, Program, Secret, Subject
-from orgos_env.domains.grammar.solving.desk import Desk
+from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import PAGE, Domain, Lookup, Table, Verb
 from orgos_env.domains.model.field import Field, fold
@@ -122,6 +122,14 @@ class Rehearsal(Desk):
     def value(self, table: Table, record_id: str, field: Field) -> Calls[Any]:
         self._insist((record_id, field) not in self._written)
         return super().value(table, record_id, field)
+
+    def write(self, verb: Verb, subject: Subject, consults: bool) -> Calls[str]:
+        try:
+            return (yield from super().write(verb, subject, consults))
+        except Blocked:
+            # A later clause that read these fields might or might not count as depending on this one.
+            self._written |= {(str(subject.id), field) for field in verb.graded}
+            raise
 
     def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
         self._insist(table in self.domain.visible)
