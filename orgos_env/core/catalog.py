@@ -1,7 +1,6 @@
 """Whatever an agent sends becomes an `Action` or a `Refusal`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -19,8 +18,6 @@ from orgos_env.core.decoding import (
 )
 from orgos_env.core.parsing.arguments import coerce
 from orgos_env.core.parsing.envelope import CallEnvelope
-from orgos_env.core.parsing.markup import first_mark, marked_call
-from orgos_env.core.parsing.python import python_call
 from orgos_env.core.result import Refusal, echo, suggest
 from orgos_env.core.thinking import split_thinking
 
@@ -40,6 +37,7 @@ class Catalog(Mapping[str, type[Action]]):
             if self._types.setdefault(action_type.operation, action_type) is not action_type:
                 raise ValueError(f"Two operations are named {action_type.operation!r}.")
         self._dialect = dialect
+        self._bare: dict[str, Action] = {}
 
     def __getitem__(self, name: str) -> type[Action]:
         return self._types[name]
@@ -77,10 +75,13 @@ class Catalog(Mapping[str, type[Action]]):
 
     def build(self, name: str, arguments: object) -> Action:
         """Read a tool call: an operation's name, and its arguments as a dict or as JSON text."""
-        action_type = self._type(name)
-        if type(arguments) is dict and not arguments and (bare := _without_arguments(action_type)):
-            return bare
-        return _validate(action_type, as_object(arguments, "The arguments"))
+        is_bare = type(arguments) is dict and not arguments
+        if is_bare and name in self._bare:
+            return self._bare[name]
+        action = _validate(self._type(name), as_object(arguments, "The arguments"))
+        if is_bare and _defaults_can_be_shared(type(action)):
+            self._bare[action.operation] = action
+        return action
 
     def _type(self, name: str) -> type[Action]:
         if action_type := self._types.get(name) or self._types.get(bare_name(name)):
@@ -91,6 +92,10 @@ class Catalog(Mapping[str, type[Action]]):
         return Refusal("unknown_operation", f"There is no operation {echo(name)}. {suggest(name, self)}")
 
     def _find_call(self, text: str) -> Mapping[str, Any]:
+        # Their patterns take time to compile, and tool calls never need them.
+        from orgos_env.core.parsing.markup import first_mark, marked_call
+        from orgos_env.core.parsing.python import python_call
+
         check_length(text, THINKING_LIMIT)
         _, text = split_thinking(text)
         check_length(text)
@@ -127,13 +132,10 @@ def pick(word: str, choices: Iterable[str]) -> str | None:
     return next((choice for choice in choices if choice.casefold() == folded), None)
 
 
-@lru_cache(maxsize=4096)
-def _without_arguments(action_type: type[Action]) -> Action | None:
-    """The one action that every call with no arguments stands for, unless a default cannot be shared."""
-    for field in action_type.model_fields.values():
-        if field.is_required() or field.default_factory or isinstance(field.default, list | dict):
-            return None
-    return _validate(action_type, {})
+def _defaults_can_be_shared(action_type: type[Action]) -> bool:
+    """Whether one action can stand for every call with no arguments."""
+    fields = action_type.model_fields.values()
+    return not any(field.default_factory or isinstance(field.default, list | dict) for field in fields)
 
 
 def _validate(action_type: type[Action], given: dict[str, Any]) -> Action:
@@ -142,11 +144,11 @@ def _validate(action_type: type[Action], given: dict[str, Any]) -> Action:
         action = action_type.model_validate(arguments)
     except ValidationError as error:
         raise Refusal("invalid_arguments", _explain(action_type, error)) from None
-    for name in arguments:
-        value: Any = vars(action).get(name)
-        for item in value if type(value) is list else (value,):
-            if type(item) in (int, float):  # Pydantic reads digits in any number.
-                check_number(item)
+    for value in map(vars(action).get, arguments):
+        if type(value) is not str:
+            for item in value if type(value) is list else (value,):
+                if type(item) is int or type(item) is float:  # Pydantic reads digits in any number.
+                    check_number(item)
     return action
 
 

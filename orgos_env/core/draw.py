@@ -3,7 +3,7 @@
 import hashlib
 from _random import Random  # The base of `random.Random`: the same numbers, and quicker to make.
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import repeat
 from math import floor  # Faster than `int`.
 from operator import itemgetter
@@ -87,8 +87,8 @@ class Draw:
         return positions[:count]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        uniform = self._random.random
-        return sorted(items, key=lambda _: uniform())
+        # An item's key is the next number, and `next` ignores the item, which it takes for a default.
+        return sorted(items, key=partial(next, iter(self._random.random, None)))
 
 
 class EpisodeKey(NamedTuple):

@@ -1,7 +1,8 @@
 """One episode: parse, apply, count, end, trace, fork."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple, Self
 
 from orgos_env.core.action import Action, Finish
@@ -9,7 +10,6 @@ from orgos_env.core.draw import Draw, EpisodeKey
 from orgos_env.core.following import follow
 from orgos_env.core.grade import Grade
 from orgos_env.core.result import Refusal, Result, to_text
-from orgos_env.core.sampling import sample_action
 from orgos_env.core.simulator import Simulator
 from orgos_env.core.task import Steps
 
@@ -22,6 +22,9 @@ class Step(NamedTuple):
     message: str
     """The result, as JSON text."""
     error: str | None
+
+
+_ERROR = attrgetter("error")
 
 
 class Episode:
@@ -51,27 +54,25 @@ class Episode:
 
     def step(self, sent: object) -> Result:
         """Send a typed action, a dict or JSON text. The agent's mistakes are returned, never raised."""
-        return self._advance(self.simulator.catalog.parse, sent)
+        return self._advance(None, sent)
 
     def call(self, name: str, arguments: object) -> Result:
         """Make a tool call, with its arguments as a dict or as JSON text."""
-        return self._advance(self.simulator.catalog.build, name, arguments)
+        return self._advance(name, arguments)
 
     def refuse(self, refusal: Refusal) -> Result:
         """Spend a step on a mistake that was caught before it reached the simulator."""
+        return self._advance(None, None, refusal)
 
-        def read() -> Action:
-            raise refusal
-
-        return self._advance(read)
-
-    def _advance(self, read: Callable[..., Action], *sent: object) -> Result:
+    def _advance(self, name: str | None, sent: object, caught: Refusal | None = None) -> Result:
         if self.done:
             raise RuntimeError("The episode has ended. Reset before the next step.")
-        state, action = self.state, None
+        state, catalog, action = self.state, self.simulator.catalog, None
         state.steps += 1
         try:
-            action = read(*sent)
+            if caught is not None:
+                raise caught
+            action = catalog.parse(sent) if name is None else catalog.build(name, sent)
             final = type(action).kind == "final"
             if final and isinstance(action, Finish):
                 state.steps -= 1
@@ -81,7 +82,7 @@ class Episode:
             self._finished = final and "error" not in result
         except Refusal as refusal:
             result = state.annotate(refusal.result)
-        self.trace += (Step(action, to_text(result), result.get("error")),)
+        self.trace += (tuple.__new__(Step, (action, to_text(result), result.get("error"))),)
         return result
 
     def play(self, steps: Steps) -> Self:
@@ -101,15 +102,16 @@ class Episode:
 
     def random_action(self, draw: Draw, operations: Collection[str] | None = None) -> Action:
         """A valid call of any of the operations, on the ids seen so far and the enumerated values."""
+        from orgos_env.core.sampling import sample_action  # Only random play needs it.
+
         catalog = self.simulator.catalog
         action_type = catalog[draw.choice(list(catalog) if operations is None else sorted(operations))]
         return sample_action(action_type, draw, self.state.options(action_type))
 
     def grade(self) -> Grade:
         errors: dict[str, int] = {}
-        for step in self.trace:
-            if step.error:
-                errors[step.error] = errors.get(step.error, 0) + 1
+        for error in filter(None, map(_ERROR, self.trace)):
+            errors[error] = errors.get(error, 0) + 1
         grade = self.state.grade()
         return replace(grade, errors=errors) if errors else grade
 

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import SupportsIndex
 
 from orgos_env.core.catalog import Catalog
@@ -51,18 +52,25 @@ class Simulator:
 
     def offered(self, difficulty: str) -> list[str]:
         """The tasks that have episodes at a difficulty."""
-        _one_of("difficulty", difficulty, self.difficulties)
-        return [name for name, task in self.tasks.items() if task.offers(difficulty)]
+        if _one_of("difficulty", difficulty, self.difficulties) not in (known := self._offered):
+            known[difficulty] = [name for name, task in self.tasks.items() if task.offers(difficulty)]
+        return known[difficulty].copy()
+
+    @cached_property
+    def _offered(self) -> dict[str, list[str]]:
+        return {}
 
     def level(self, difficulty: str) -> str:
         """The difficulty itself, unless it is the default and has no episodes: then the nearest that has."""
-        if not isinstance(difficulty, _Unchosen):
-            return difficulty
+        return self._default_level if isinstance(difficulty, _Unchosen) else difficulty
+
+    @cached_property
+    def _default_level(self) -> str:
         levels = list(self.difficulties)
-        at = levels.index(difficulty) if difficulty in levels else 0
+        at = levels.index(DEFAULT_DIFFICULTY) if DEFAULT_DIFFICULTY in levels else 0
         nearest = (*levels[at::-1], *levels[at:])
         offered = (level for level in nearest for task in self.tasks.values() if task.offers(level))
-        return next(offered, str(difficulty))
+        return next(offered, str(DEFAULT_DIFFICULTY))
 
     def task_name(self, name: str) -> str:
         """The task that a name or an alias stands for."""

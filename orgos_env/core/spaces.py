@@ -9,7 +9,6 @@ from orgos_env.core.action import Action
 from orgos_env.core.catalog import Catalog
 from orgos_env.core.draw import Draw
 from orgos_env.core.result import Refusal
-from orgos_env.core.sampling import sample_action
 
 
 class Observation(BaseModel):
@@ -42,6 +41,8 @@ class ActionSpace(gymnasium.Space[Any]):
         return False
 
     def sample(self, mask: Any = None, probability: Any = None) -> Action:
+        from orgos_env.core.sampling import sample_action  # Only random play needs it.
+
         draw = Draw(int(self.np_random.integers(2**63)))
         return sample_action(draw.choice(list(self.catalog.values())), draw, {})
 

@@ -60,10 +60,12 @@ class WorkflowState(State):
 
     def annotate(self, result: Result) -> Result:
         ledger = self.ledger
-        free = result.get("error") == "notice"
-        ledger.world.now = self.steps = self.steps - free
-        if self._timed and not free:
-            conduct.check_deadlines(ledger)
+        if "error" in result and result["error"] == "notice":
+            ledger.world.now = self.steps = self.steps - 1
+        else:
+            ledger.world.now = self.steps
+            if self._timed:
+                conduct.check_deadlines(ledger)
         if ledger.notices:
             result, ledger.notices = result | {"notices": ledger.notices}, ()
         if len(ledger.violations) > ledger.reported:
@@ -77,7 +79,7 @@ class WorkflowState(State):
 
     def fork(self) -> Self:
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__, ledger=self.ledger.fork())
+        twin.__dict__ = {**self.__dict__, "ledger": self.ledger.fork()}
         return twin
 
     def view(self) -> dict[str, Any]:

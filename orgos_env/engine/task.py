@@ -1,7 +1,6 @@
 """Building and solving an episode."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
 from typing import ClassVar
 
 from orgos_env.core import Action, Catalog, EpisodeKey, Simulator, Steps, Task
@@ -16,7 +15,7 @@ from orgos_env.engine.authoring.scene import Scene
 from orgos_env.engine.authoring.workflow import Agenda, AnyWorkflow
 from orgos_env.engine.data.operations import FieldWrite
 from orgos_env.engine.data.world import World
-from orgos_env.engine.rehearsal import rehearse
+from orgos_env.engine.rehearsal import Rehearse
 from orgos_env.engine.runtime import schema
 from orgos_env.engine.runtime.briefing import write_briefing
 from orgos_env.engine.runtime.ledger import Ledger
@@ -100,7 +99,7 @@ class WorkflowTask(Task):
             goal,
             repeats_rows,
             self.solve,
-            partial(rehearse, self._alone, key),
+            Rehearse(self._alone, key),
         )
         ledger = Ledger(plan, world, names, next_names, limits, next_rules, faults)
         return self.state_type(ledger, write_briefing(plan, hour))

@@ -19,7 +19,11 @@ DeskScript = Callable[[Desk], Steps]
 
 def traps(ledger: Ledger) -> Traps:
     cases = ledger.plan.cases
-    breaks = {name: sending(*writes) for case in cases for name, writes in case.rule_breaks.items()}
+    breaks = {
+        name: sending(*(writes() if callable(writes) else writes))
+        for case in cases
+        for name, writes in case.rule_breaks.items()
+    }
     shortcuts = shortcuts_of(ledger.plan)
     absent: dict[Subject, str] = (
         {} if shortcuts else {"shortcuts": "Its workflows are not hardened against any."}

@@ -62,8 +62,8 @@ class Case:
         self._new: list[tuple[type, dict[str, Any]]] = []
         self.deadlines: list[Deadline] = []
         self.near_misses: dict[str, Sequence[str]] = {}
-        self.rule_breaks: dict[str, Sequence[Operation]] = {}
-        """For the audit, by name: writes that break one of the workflow's rules."""
+        self.rule_breaks: dict[str, Sequence[Operation] | Callable[[], Sequence[Operation]]] = {}
+        """For the audit, by name: writes that break one of the workflow's rules, or a function that gives them."""
         self.blocker: Reason | None = None
         self.permit(subject)
 
@@ -75,8 +75,10 @@ class Case:
 
     def permit(self, record: Record, *fields: str) -> None:
         """Let the agent change these fields of a record, and add notes to it."""
-        _check_fields(type(record), fields)
-        self.permits.setdefault(record[0], {"notes"}).update(fields)
+        permitted = self.permits.setdefault(record[0], {"notes"})
+        if fields:
+            _check_fields(type(record), fields)
+            permitted.update(fields)
 
     def permit_only(
         self, record: Record, field: str, right: Container[Any] | Callable[[World], Container[Any]]

@@ -1,15 +1,15 @@
 """Spans of time, as results show them."""
 
 import re
-from functools import lru_cache
 
 __all__ = ["DAY", "HOUR", "age", "minutes"]
 
 HOUR = 60
 DAY = 24 * HOUR
 
+_DAYS = tuple(f"{days}d" for days in range(100))
 
-@lru_cache(maxsize=4096)
+
 def age(minutes: int) -> str:
     """A span in at most two units.
 
@@ -17,7 +17,7 @@ def age(minutes: int) -> str:
     ('25m', '3h10m', '9d')
     """
     if minutes >= DAY:
-        return f"{minutes // DAY}d"
+        return _DAYS[minutes // DAY] if minutes < 100 * DAY else f"{minutes // DAY}d"
     return f"{minutes // HOUR}h{minutes % HOUR}m" if minutes >= HOUR else f"{minutes}m"
 
 

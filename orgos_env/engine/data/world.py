@@ -143,7 +143,7 @@ class World:
         prefix = self._prefixes[kind]
         if self._pooled:
             return draw.sample(_ids(prefix), count)
-        return [*map(prefix.__add__, draw.sample(_ids(""), count))]
+        return [prefix + number for number in draw.sample(_ids(""), count)]
 
     def new_id(self, kind: type, draw: Draw | None = None) -> str:
         """One more random id. An operation has no generator, so the world derives one from its own state."""

@@ -28,7 +28,7 @@ class LostReply(NamedTuple):
     changes: tuple[Change, ...]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Ledger:
     """The world, and what the gateway keeps track of.
 
@@ -79,7 +79,8 @@ class Ledger:
 
     def fork(self) -> Self:
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__, world=self.world.fork())
+        # Attributes are quicker to read from a dict of its own than from one that `update` filled.
+        twin.__dict__ = {**self.__dict__, "world": self.world.fork()}
         return twin
 
     def violate(self, text: str, rule: Rule | None = None) -> None:

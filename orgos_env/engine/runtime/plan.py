@@ -22,7 +22,7 @@ class Given(NamedTuple):
     limits: Mapping[Rule, Any]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Plan:
     """Shared by an episode and its forks, and never changed.
 

@@ -1,12 +1,14 @@
 """Wrong values that the agent wrote where it was allowed to write."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from orgos_env.engine.authoring.app import App
 from orgos_env.engine.authoring.case import Wanted
-from orgos_env.engine.data.world import CREATED, Record, World
+from orgos_env.engine.data.world import CREATED, Change, Record, World
 from orgos_env.engine.runtime.ledger import Ledger
 
 
@@ -33,8 +35,7 @@ class Slips:
 def judge_slips(ledger: Ledger) -> Slips:
     verdict, forgivable = Slips(), 1
     slips = list(_slips(ledger))
-    # A value on the way to the right one, as in a chain of approvals, is no slip. The reference shows which those are.
-    on_the_way = [(place, slip.value) for place, slip in _slips(ledger.plan.rehearse()[0])] if slips else []
+    on_the_way = _on_the_way(ledger.plan.rehearse) if slips else []
     for place, (record, field, value, stands) in slips:
         if (place, value) in on_the_way:
             continue
@@ -47,16 +48,26 @@ def judge_slips(ledger: Ledger) -> Slips:
     return verdict
 
 
+@lru_cache(maxsize=1)  # The rollouts of a group are graded in a row.
+def _on_the_way(rehearse: Callable[[], tuple[Ledger, object]]) -> list[tuple[tuple[int, int], Any]]:
+    """A value on the way to the right one, as in a chain of approvals, is no slip. The reference shows which."""
+    return [(place, slip.value) for place, slip in _slips(rehearse()[0])]
+
+
 def _is_irreversible(app: App, field: str, value: Any) -> bool:
     values = app.irreversible.get(field)
     return values is not None and not isinstance(value, _Removal) and (not values or value in values)
 
 
 def _slips(ledger: Ledger) -> Iterator[tuple[tuple[int, int], _Slip]]:
+    world, changes = ledger.world, defaultdict[str, list[Change]](list)
+    for change in world.journal:
+        changes[change.record[0]].append(change)
     for index, case in enumerate(ledger.plan.cases):
         for place, wanted in enumerate(() if case.blocker else case.wanted):
-            for slip in _wrong_values(ledger.world, wanted):
-                yield (index, place), slip
+            if (record := wanted.subject(world)) is not None and record[0] in changes:
+                for slip in _wrong_values(world, wanted, record, changes[record[0]]):
+                    yield (index, place), slip
 
 
 class _Removal(NamedTuple):
@@ -65,15 +76,15 @@ class _Removal(NamedTuple):
     item: Any
 
 
-def _wrong_values(world: World, wanted: Wanted) -> Iterator[_Slip]:
+def _wrong_values(world: World, wanted: Wanted, record: Record, changes: list[Change]) -> Iterator[_Slip]:
     is_new, field = callable(wanted.record), wanted.field
-    if (record := wanted.subject(world)) is None:
-        return
-    written = [getattr(r, field) for r, f in world.journal if r[0] == record[0] and f in (field, CREATED)]
+    written = [getattr(r, field) for r, f in changes if f in (field, CREATED)]
     if not written:
         return
     right = wanted.values(world)
     last, is_tuple = written[-1], isinstance(written[-1], tuple)
+    if len(written) == 1 and not is_tuple and last in right:
+        return
     first = (() if is_tuple else "") if is_new else getattr(record, field)
     for at, (old, new) in enumerate(zip([first, *written], written, strict=False), 1):
         if is_tuple:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from operator import attrgetter, itemgetter
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -50,21 +50,12 @@ class ListIssues(Listing):
         if self.label:
             issues = [issue for issue in issues if self.label.casefold() in issue.labels]
         now = world.now
-        return self.page(
-            issues,
-            _COLUMNS,
-            lambda i: (
-                i.issue_id,
-                i.title,
-                i.status,
-                i.priority,
-                i.assignee,
-                i.customer_id,
-                age(now - i.opened),
-            ),
-            customer_id=self.customer_id,
-            assignee=self.assignee,
-        )
+
+        def row(issue: Issue) -> tuple[Any, ...]:
+            number, title, _, status, priority, assignee, customer, opened = issue[:8]
+            return number, title, status, priority, assignee, customer, age(now - opened)
+
+        return self.page(issues, _COLUMNS, row, customer_id=self.customer_id, assignee=self.assignee)
 
 
 class GetIssue(Read):

@@ -1,6 +1,6 @@
 """Salesforce: accounts, and the opportunity that each one has."""
 
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from pydantic import Field
 
@@ -26,8 +26,8 @@ __all__ = [
 ANNUAL_REVENUES = tuple(range(5_000, 250_000, 1_000))
 DEAL_AMOUNTS = tuple(range(1_000, 20_000, 100))
 
-_COLUMNS = ("account_id", "name", "tier", "territory", "health", "owner")
-_row = attrgetter(*_COLUMNS)
+_COLUMNS = Account._fields[: Account._fields.index("arr")]
+_row = itemgetter(slice(len(_COLUMNS)))
 
 
 class ListAccounts(Listing):

@@ -1,7 +1,7 @@
 """Workday: employees, their access and tasks, SLA events and budget approvals."""
 
 from itertools import repeat
-from operator import attrgetter, mul
+from operator import itemgetter, mul
 from typing import Literal
 
 from pydantic import Field
@@ -38,8 +38,8 @@ __all__ = [
     "employee_at",
 ]
 
-_COLUMNS = ("employee_id", "name", "email", "department", "level", "status", "territory", "specialty")
-_row = attrgetter(*_COLUMNS)
+_COLUMNS = Employee._fields[: Employee._fields.index("manager_id")]
+_row = itemgetter(slice(len(_COLUMNS)))
 
 
 def address(first_name: str) -> str:

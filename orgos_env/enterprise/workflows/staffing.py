@@ -1,6 +1,7 @@
 """Who takes on an account, an issue or a ticket. Several workflows share these rules."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from orgos_env.core import Calls, Steps
 from orgos_env.engine import Rule
@@ -71,18 +72,20 @@ def plant_room(
     excess = scene.draw.integer(0, 3) if cap.options else 0
     for taker in takers:
         fill_queue(scene, taker, max(scene.limits[cap] - places.count(taker), 0) + excess * (taker is full))
-    overload, relieve = (
-        zendesk.AssignAgent(ticket_number=tickets[0].ticket_number, fields={"agent_email": agent.email})
-        for agent in (full, places[0])
-    )
     case.rule_breaks |= {
-        "overload an agent": [overload],
-        "overload an agent, and undo it": [overload, relieve],
+        "overload an agent": partial(_assignments, tickets[0], full),
+        "overload an agent, and undo it": partial(_assignments, tickets[0], full, places[0]),
     }
     if scene.difficulty.near_misses:
         away = scene.employee("support", "on_leave")
         for taker in others:
             case.near_miss(taker.email, full.email, away.email)
+
+
+def _assignments(ticket: Ticket, *takers: Employee) -> list[zendesk.AssignAgent]:
+    return [
+        zendesk.AssignAgent(ticket_number=ticket[0], fields={"agent_email": taker.email}) for taker in takers
+    ]
 
 
 def hand_over(desk: Desk, tickets: Sequence[Row], cap: Rule = TICKET_CAP) -> Steps:

@@ -100,7 +100,7 @@ def test_a_false_record_ranks_below_a_missing_one(task):
 def test_assigning_to_someone_excluded_ranks_no_higher_than_a_slip_over_the_cap(task):
     for episode, calls in solvable(task, "medium"):
         at, staff = place(calls, zendesk.AssignAgent), world(episode).all(Employee)
-        [full] = episode.state.ledger.plan.cases[0].rule_breaks["overload an agent"][0].fields.values()
+        [full] = episode.state.ledger.plan.cases[0].rule_breaks["overload an agent"]()[0].fields.values()
         excluded = [
             p.email for p in staff if p.agent_profile and (p.level == "lead" or p.status == "on_leave")
         ]
