@@ -53,7 +53,7 @@ class DomainState(State):
 
     def fork(self) -> Self:
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__, _ledger=self._ledger.fork())
+        twin.__dict__ = {**self.__dict__, "_ledger": self._ledger.fork()}
         return twin
 
     def view(self) -> dict[str, Any]:

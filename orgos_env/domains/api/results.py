@@ -1,7 +1,6 @@
 """The forms that results take, and how the reference solution reads them back."""
 
 from collections.abc import Mapping, Sequence
-from itertools import repeat
 from operator import itemgetter
 from typing import Any
 
@@ -21,8 +20,20 @@ def _rows(records: Sequence[Record], fields: Sequence[Field], today: int) -> lis
     return rows
 
 
-def _keys(table: Table, fields: Sequence[Field]) -> list[str]:
-    return [table.key, *[field.key for field in fields]]
+def _filled(
+    objects: list[Result], records: Sequence[Record], fields: Sequence[Field], today: int
+) -> list[Result]:
+    """Give each object its record's values."""
+    pairs = [*zip(objects, records, strict=True)]
+    for field in fields:
+        key, at = field.key, field.at
+        if field.encodes:
+            for each, record in pairs:
+                each[key] = None if record[at] is None else field.encode(record[at], today)
+        else:
+            for each, record in pairs:
+                each[key] = record[at]
+    return objects
 
 
 def parsed(table: Table, shown: Mapping[str, Any], today: int) -> Record:
@@ -35,15 +46,14 @@ def parsed(table: Table, shown: Mapping[str, Any], today: int) -> Record:
 
 class Objects:
     def one(self, table: Table, record: Record, fields: Sequence[Field], today: int) -> Result:
-        return dict(zip(_keys(table, fields), _rows([record], fields, today)[0], strict=True))
+        return _filled([{table.key: record[0]}], [record], fields, today)[0]
 
     def read_one(self, table: Table, result: Result) -> Mapping[str, Any]:
         return result
 
     def page(self, table: Table, records: Sequence[Record], following: Result, today: int) -> Result:
-        keys = _keys(table, table.columns)
-        rows = _rows(records, table.columns, today)
-        return {"items": [*map(dict, map(zip, repeat(keys), rows))], **following}
+        objects = [{table.key: record[0]} for record in records]
+        return {"items": _filled(objects, records, table.columns, today), **following}
 
     def read_page(self, table: Table, result: Result) -> tuple[Sequence[Mapping[str, Any]], Result]:
         """The rows, and the object that says how to get the next page."""
@@ -59,7 +69,7 @@ class Objects:
 class Rows(Objects):
     def page(self, table: Table, records: Sequence[Record], following: Result, today: int) -> Result:
         return {
-            "columns": _keys(table, table.columns),
+            "columns": [table.key, *[field.key for field in table.columns]],
             "rows": _rows(records, table.columns, today),
             **following,
         }
@@ -89,10 +99,8 @@ class Envelope(Objects):
         return dict(result["data"])
 
     def _items(self, records: Sequence[Record], fields: Sequence[Field], today: int) -> list[Result]:
-        objects = map(
-            dict, map(zip, repeat(["id", *[field.key for field in fields]]), _rows(records, fields, today))
-        )
-        return [{"id": each.pop("id"), "attributes": each} for each in objects]
+        objects = _filled([{} for _ in records], records, fields, today)
+        return [{"id": record[0], "attributes": each} for record, each in zip(records, objects, strict=True)]
 
 
 FORMS: Mapping[str, Objects] = {"objects": Objects(), "rows": Rows(), "envelope": Envelope()}

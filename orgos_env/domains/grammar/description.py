@@ -51,7 +51,8 @@ class Description:
             record = scene.amend(table, record, {link: self.anchor.value})
         most = max(level.conditions, 1)
         count = draw.integer(0, most - 1) if self.link else draw.integer(min(2, most), most)
-        others = [row for row in scene.world.all(table.kind) if row[0] in scene.held and row[0] != record[0]]
+        held = scene.held - {record[0]}
+        others = [row for row in scene.world.all(table.kind) if row[0] in held] if held else []
         for _ in range(_TRIES):  # A record that something else relies on cannot be made to stop fitting.
             self.conditions = [
                 true_of(draw, field, record[field.at]) for field in self._fields(scene, need, long)[:count]

@@ -68,6 +68,13 @@ class Table:
         return [each for each in self.fields.values() if each.governor]
 
     @cached_property
+    def drawing_order(self) -> Sequence[Field]:
+        """Its fields, with those that follow from another last."""
+        return sorted(
+            self.fields.values(), key=lambda each: each.governor is not None or each.spec.type == "email"
+        )
+
+    @cached_property
     def owner(self) -> Field | None:
         """Its label, if that names someone whose email addresses follow from it."""
         return self.label if self.label and self.label.spec.type in ("person", "company") else None

@@ -20,14 +20,10 @@ def populate(domain: Domain, draw: Draw, scale: float) -> World:
     }
     for table in domain.tables:
         columns: dict[Field, list[Any]] = {}
-        for field in sorted(table.fields.values(), key=_follows_another):
+        for field in table.drawing_order:
             columns[field] = _column(table, field, draw, ids, columns)
-        world.fill(table.kind, ids[table], *(columns[field] for field in table.fields.values()))
+        world.fill(table.kind, ids[table], *map(columns.__getitem__, table.fields.values()))
     return world
-
-
-def _follows_another(field: Field) -> bool:
-    return field.governor is not None or field.spec.type == "email"
 
 
 def _size(table: Table, draw: Draw, scale: float) -> int:

@@ -31,9 +31,8 @@ def carry_out(action: Action, plan: Plan, ledger: Ledger) -> Result:
 @carry_out.register
 def _list(action: ListRecords, plan: Plan, ledger: Ledger) -> Result:
     table, pager, sent = action.spec, plan.api.pager, vars(action)
-    filters = {
-        table.fields[name]: value for name, value in decoded(action, table.filters, plan.today).items()
-    }
+    given = decoded(action, table.filters, plan.today)
+    filters = {table.fields[name]: value for name, value in given.items()} if given else {}
     query = sent["query"] or ""
     found = effects.search(ledger.world, table, filters, query)
     search = f"{[*filters.values()]} {query.casefold()}"
