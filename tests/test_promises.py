@@ -10,4 +10,4 @@ def test_importing_loads_no_heavy_library():
     assert "gymnasium" in loaded
     assert not loaded & {"torch", "transformers", "datasets", "trl", "matplotlib", "openai", "typer", "faker"}
     assert not loaded & {"mcp", "inspect_ai", "verifiers", "verl", "agents"}
-    assert not loaded & {"asyncio", "orgos_env.functions", "orgos_env.domains"}
+    assert not loaded & {"asyncio", "orgos_env.functions", "orgos_env.domains", "tool_envs.evaluation"}

@@ -1,8 +1,10 @@
 """Everything between a simulator and a language model."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from tool_envs.chat import action_prompt
 from tool_envs.datasets import make_dataset, make_demos, rollout_limits
-from tool_envs.evaluation import evaluate
 from tool_envs.records import read_episodes
 from tool_envs.rollouts import log_episodes
 from tool_envs.tools import (
@@ -18,6 +20,18 @@ from tool_envs.tools import (
     suite,
     tool_schemas,
 )
+
+if TYPE_CHECKING:
+    from tool_envs.evaluation import evaluate
+else:
+
+    def __getattr__(name: str) -> object:
+        """Load `evaluation` on first use, which keeps the import quick."""
+        if name not in ("evaluate", "evaluation"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        evaluation = import_module("tool_envs.evaluation")
+        return evaluation.evaluate if name == "evaluate" else evaluation
+
 
 __all__ = [
     "FACTORIES",

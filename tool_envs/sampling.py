@@ -6,13 +6,15 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral, Real
-from typing import Any, TypeAlias, cast
+from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.errors import UsageError, as_names
 from tool_envs.tools import FACTORIES, EnvSpec, Factory, check_tools, simulator_of, task_names
 from tool_envs.tools.sets import by_name, members_of
+
+T = TypeVar("T")
 
 EnvMix: TypeAlias = EnvSpec | Mapping[Any, float] | Mapping[str, Factory] | list[Any] | tuple[Any, ...]
 """One simulator; several in equal shares, as a list or as factories by name; or several with their weights."""
@@ -35,11 +37,13 @@ def weights_of(what: str, given: Any) -> dict[Any, float]:
     return {choice: float(weight) for choice, weight in given.items() if weight}
 
 
-class _Mix:
-    def __init__(self, weights: Mapping[str, float]) -> None:
-        self._choices, self._bounds = list(weights), list(itertools.accumulate(weights.values()))
+class _Mix(Generic[T]):
+    __slots__ = ("_bounds", "_choices")  # An evaluation holds some for each of its tasks.
 
-    def at(self, share: float) -> str:
+    def __init__(self, choices: Iterable[T], weights: Iterable[float]) -> None:
+        self._choices, self._bounds = tuple(choices), tuple(itertools.accumulate(weights))
+
+    def at(self, share: float) -> T:
         """The choice that lies this far, from 0 to 1, along the weights."""
         return self._choices[bisect(self._bounds, share * self._bounds[-1], hi=len(self._bounds) - 1)]
 
@@ -84,24 +88,28 @@ def episode_keys(
     weights = {name: weight for name, (_, weight) in zip(factories, shares, strict=True)}
     chosen = dict(zip(factories, tasks_of(factories, tasks), strict=True))
     cells = offered_cells(factories, chosen, list(levels), split)
-    difficulties = _Mix({level: levels[level] for level in cells})
-    simulators = {level: _Mix({name: weights[name] for name in cells[level]}) for level in cells}
-    played_at = {
-        level: {name: simulator_of(factories[name]).level(level) for name in cells[level]} for level in cells
-    }
     turns, alike = {}, Counter[tuple[str, ...]]()
     for name, own in chosen.items():
         # Who goes first differs by seed and by simulator, or small datasets would hold the same few tasks.
         turns[name] = itertools.islice(itertools.cycle(own), (seed + alike[own]) % len(own), None)
         alike[own] += 1
 
+    def simulators_at(level: str) -> _Mix[tuple[str, str, Iterator[str]]]:
+        """Each simulator with the difficulty that it plays, and its tasks there as they take turns."""
+        choices = [
+            (name, simulator_of(factories[name]).level(level), filter(offered.__contains__, turns[name]))
+            for name, offered in cells[level].items()
+        ]
+        return _Mix(choices, (weights[name] for name in cells[level]))
+
+    mix = _Mix(map(simulators_at, cells), (levels[level] for level in cells))
+
     def keys() -> Iterator[EpisodeKey]:
         draw = Draw("dataset", seed)
         for row in range(_ROWS_PER_SEED if size is None else size):
-            share, level = draw.uniform(), difficulties.at(draw.uniform())
-            name = simulators[level].at(share)
-            task = next(filter(cells[level][name].__contains__, turns[name]))
-            yield EpisodeKey(name, task, played_at[level][name], split, seed * _ROWS_PER_SEED + row)
+            share = draw.uniform()
+            name, level, in_turn = mix.at(draw.uniform()).at(share)
+            yield EpisodeKey(name, next(in_turn), level, split, seed * _ROWS_PER_SEED + row)
 
     return keys()
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import chain, islice
 from numbers import Integral
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, get_args
 
@@ -99,7 +100,8 @@ def evaluate(
             Rollout(plan.factories[key.env](), schemas[key.env], key, trial, protocol, system_prompt)
             for key, trial in chosen
         )
-        return (rollout.record(player.name) for rollout in player.play(rollouts, concurrency))
+        # A generator would keep each rollout's world alive while the next is played.
+        return map(methodcaller("record", player.name), player.play(rollouts, concurrency))
 
     with ExitStack() as stack:
         folder = expand(out) if out is not None and rank == 0 else None

@@ -1,7 +1,6 @@
 """Giving a tokenizer a chat template that can call tools, and a parser for the calls."""
 
 import copy
-import logging
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,7 +15,6 @@ _START_OF_TURN, _END_OF_TURN = "<|im_start|>", "<|im_end|>"
 _CALLS = [{"type": "function", "function": {"name": "look", "arguments": {"place": "here"}}}]
 _CALL: dict[str, Any] = {"role": "assistant", "content": "", "tool_calls": _CALLS}
 _RESULT: dict[str, Any] = {"role": "tool", "name": "look", "content": "Nothing."}
-_log = logging.getLogger(__name__)
 
 
 def prepare_tokenizer(
@@ -131,4 +129,6 @@ def _note_kwargs(tokenizer: Any, given: Mapping[str, Any]) -> None:
 
 @cache  # A run loads its model once for each phase.
 def _warn(message: str) -> None:
-    _log.warning("%s", message)
+    import logging  # Nothing else that `import tool_envs` loads needs it.
+
+    logging.getLogger(__name__).warning("%s", message)

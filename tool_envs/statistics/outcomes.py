@@ -15,7 +15,7 @@ class Outcome(NamedTuple):
 
 
 def average(outcomes: Collection[Outcome]) -> Outcome:
-    return Outcome(fmean(o.score for o in outcomes), fmean(o.success for o in outcomes))
+    return Outcome(fmean([o.score for o in outcomes]), fmean([o.success for o in outcomes]))
 
 
 def outcome_of(record: EpisodeRecord) -> Outcome | None:

@@ -14,7 +14,7 @@ from tool_envs.statistics.slicing import WAYS, slices_of
 from tool_envs.statistics.usage import Meter
 
 
-@dataclass
+@dataclass(slots=True, eq=False, repr=False)
 class _Totals:
     """Running totals of one slice of an evaluation. They do not grow with the number of episodes."""
 
@@ -31,13 +31,15 @@ class _Totals:
     unmet_goals: Counter[str] = field(default_factory=Counter)
     stop_reasons: Counter[str] = field(default_factory=Counter)
 
-    def add_trial(self, record: EpisodeRecord) -> None:
+    def add_trial(self, record: EpisodeRecord, unmet: Iterable[str]) -> None:
         self.stop_reasons[record.stop_reason] += 1
         self.meter.add(record)
         if record.score is None:
             return
-        self.errors.update(record.errors)
-        self.unmet_goals.update({goal.partition(": ")[0] for goal in record.unmet_goals})
+        for code, count in record.errors.items():
+            self.errors[code] += count
+        for kind in unmet:
+            self.unmet_goals[kind] += 1
         for name, value in record.breakdown.items():
             self.breakdown[name].add(value)
         self.calls.add(
@@ -45,19 +47,6 @@ class _Totals:
         )
         if record.prompt_tokens is not None and record.completion_tokens is not None:
             self.tokens.add(record.prompt_tokens + record.completion_tokens)
-
-    def add_episode(self, outcomes: Collection[Outcome | None]) -> None:
-        self.with_errors.add(fmean(outcome.score if outcome else 0 for outcome in outcomes))
-        if not (trials := [outcome for outcome in outcomes if outcome]):
-            return
-        mean = average(trials)
-        self.score.add(mean.score)
-        self.success.add(mean.success)
-        successes = sum(bool(trial.success) for trial in trials)
-        for k in range(1, len(trials) + 1):
-            self.pass_k[k].add(math.comb(successes, k) / math.comb(len(trials), k))
-        if len(trials) > 1:
-            self.mixed.add(len({trial.score for trial in trials}) > 1)
 
     def fields(self, prices: Prices | None) -> dict[str, object]:
         failed = self.stop_reasons["policy_error"]
@@ -81,6 +70,22 @@ class _Totals:
         }
 
 
+def _add_episode(slices: Iterable[_Totals], outcomes: Collection[Outcome | None]) -> None:
+    with_errors = fmean([outcome.score if outcome else 0 for outcome in outcomes])
+    trials = [outcome for outcome in outcomes if outcome]
+    mean, successes = average(trials) if trials else None, sum(bool(trial.success) for trial in trials)
+    passes = [math.comb(successes, k) / math.comb(len(trials), k) for k in range(1, len(trials) + 1)]
+    for totals in slices:
+        totals.with_errors.add(with_errors)
+        if mean:
+            totals.score.add(mean.score)
+            totals.success.add(mean.success)
+        for k, share in enumerate(passes, 1):
+            totals.pass_k[k].add(share)
+        if len(trials) > 1:
+            totals.mixed.add(len({trial.score for trial in trials}) > 1)
+
+
 def _commonest_first(counts: Counter[str]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
@@ -102,9 +107,7 @@ def summarize(
     policies: set[str] = set()
 
     def close(key: EpisodeKey) -> None:
-        outcomes = waiting.pop(key)
-        for totals in holders.pop(key):
-            totals.add_episode(outcomes)
+        _add_episode(holders.pop(key), waiting.pop(key))
 
     for record in records:
         key = record.key
@@ -115,8 +118,9 @@ def summarize(
         if key not in holders:
             slices = (ways[way][name] for way, name in slices_of(key, record.tags))
             holders[key] = [whole, by_task[f"{key.env}/{key.task}"], *slices]
+        unmet = {goal.partition(": ")[0] for goal in record.unmet_goals}
         for totals in holders[key]:
-            totals.add_trial(record)
+            totals.add_trial(record, unmet)
         waiting[key].append(outcome_of(record))
         if len(waiting[key]) == trials:
             close(key)
@@ -140,4 +144,5 @@ def summarize(
 
 
 def _scores(slices: dict[str, _Totals], prices: Prices | None) -> dict[str, Scores]:
-    return {name: Scores.model_validate(totals.fields(prices)) for name, totals in slices.items()}
+    """It empties `slices` as it goes, so that their totals and their scores are not all held at once."""
+    return {name: Scores.model_validate(slices.pop(name).fields(prices)) for name in list(slices)}

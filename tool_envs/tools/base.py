@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from numbers import Integral
+from types import NoneType
 from typing import Any, ClassVar, Self, TypeAlias
 
 from orgos_env.core import Draw, Episode, EpisodeKey, Finish, Grade, Refusal, Simulator, SimulatorEnv
@@ -93,7 +94,7 @@ class ToolEnv:
         With `head_start`, so many of the reference's calls are made first, or if it is negative all but so many.
         The last is always left. They follow the briefing, unless the row's `prompt` holds it all already.
         """
-        if not isinstance(head_start, Integral | None):
+        if not isinstance(head_start, (int, Integral, NoneType)):
             raise UsageError(f"head_start must be a whole number, not {head_start!r}.")
         if seed is None:
             seed = self._random_seed()

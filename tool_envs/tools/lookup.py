@@ -2,7 +2,6 @@
 
 import difflib
 import os
-import pkgutil
 from typing import Any, TypeAlias, cast
 
 from orgos_env.core import Simulator, SimulatorEnv
@@ -46,6 +45,8 @@ def _find(name: DomainSpec) -> Any:
             f"Unknown simulator {echo(name)}.{f' Did you mean {near[0]}?' if near else ''} Choose from: "
             f"{', '.join([*FACTORIES, *SETS])}, a domain that `orgos list` names, FILE.toml, or package.module:Class."
         )
+    import pkgutil  # It is slow to import, and seldom needed.
+
     try:
         return pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError) as error:

@@ -87,6 +87,8 @@ def _call(call: object) -> Turn:
 
 def _result(content: object) -> Turn:
     marks: Turn = {"result": _text(content)}
+    if isinstance(content, str) and "error" not in content and "violation" not in content:
+        return marks
     try:
         result = json.loads(content) if isinstance(content, str) else content
     except (ValueError, RecursionError):
