@@ -103,12 +103,14 @@ def episode_keys(
         return _Mix(choices, (weights[name] for name in cells[level]))
 
     mix = _Mix(map(simulators_at, cells), (levels[level] for level in cells))
+    has_choice = sum(map(len, cells.values())) > 1
 
     def keys() -> Iterator[EpisodeKey]:
-        draw = Draw("dataset", seed)
+        # An evaluation holds one of these for each task, and most have no choice for a generator to make.
+        uniform = Draw("dataset", seed).uniform if has_choice else float
         for row in range(_ROWS_PER_SEED if size is None else size):
-            share = draw.uniform()
-            name, level, in_turn = mix.at(draw.uniform()).at(share)
+            share = uniform()
+            name, level, in_turn = mix.at(uniform()).at(share)
             yield EpisodeKey(name, next(in_turn), level, split, seed * _ROWS_PER_SEED + row)
 
     return keys()
