@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -17,6 +16,7 @@ from orgos_env.enterprise.words import SYMPTOMS, TRADES, Symptom
 
 _SYMPTOMS = {symptom.title: symptom for symptom in SYMPTOMS}
 _TITLES = tuple(_SYMPTOMS)
+_NAME = itemgetter(1)
 _POST, _SPECIALTY, _LEVEL = attrgetter("territory", "level"), attrgetter("specialty"), attrgetter("level")
 
 
@@ -37,10 +37,8 @@ class Scene(scene.Scene):
     def __post_init__(self) -> None:
         world = self.world
         self.customers = list(world.all(Account))
-        self._taken = {*map(itemgetter(1), chain(world.all(Issue), world.all(Ticket)))}
-        self._taken.update(
-            " ".join(map(itemgetter(1), chain(world.all(Account), world.all(Employee)))).split()
-        )
+        names = " ".join(map(_NAME, [*self.customers, *world.all(Employee)])).split()
+        self._taken = {*names, *map(_NAME, [*world.all(Issue), *world.all(Ticket)])}
 
     def symptom(self) -> Symptom:
         """A symptom that no ticket or issue has yet."""

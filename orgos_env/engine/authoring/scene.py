@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import filterfalse
 from typing import Any, TypeVar
 
 from orgos_env.core import Draw
@@ -38,7 +37,8 @@ class Scene:
         """A value that no earlier call has returned."""
         value = self.draw.choice(pool)
         if value in self._taken:
-            value = self.draw.choice([*filterfalse(self._taken.__contains__, pool)])
+            taken = self._taken
+            value = self.draw.choice([other for other in pool if other not in taken])
         self._taken.add(value)
         return value
 

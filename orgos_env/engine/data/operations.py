@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from inspect import get_annotations
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field, model_validator
@@ -13,7 +13,7 @@ from orgos_env.engine.data.world import R, SortedRecords, World
 
 PAGE = 10
 LONGEST_PAGE = 25
-_REMARK, _BLANK = ("remark",) * LONGEST_PAGE, ("",) * LONGEST_PAGE
+_REMARK = attrgetter("remark")
 
 
 class Operation(Action):
@@ -73,7 +73,7 @@ class Listing(Read):
         end = start + (limit if limit < LONGEST_PAGE else LONGEST_PAGE)
         shown = matches[start:end]
         result: Result = {"columns": [*columns], "rows": [*map(row, shown)], "total": len(matches)}
-        if any(map(getattr, shown, _REMARK, _BLANK)):
+        if _any_remark(shown):
             result["columns"].append("remark")
             result["rows"] = [
                 (*values, getattr(record, "remark", ""))
@@ -91,6 +91,13 @@ class Listing(Read):
         for word in set((self.query or "").casefold().split()):
             records = [record for record in records if word in record[1].casefold()]
         return records
+
+
+def _any_remark(records: Sequence[NamedTuple]) -> bool:
+    try:
+        return any(map(_REMARK, records))
+    except AttributeError:
+        return any(getattr(record, "remark", "") for record in records)
 
 
 class FieldWrite(Operation):

@@ -24,7 +24,7 @@ def _ids(prefix: str) -> tuple[str, ...]:
 
 def changed(record: R, values: Mapping[str, Any]) -> R:
     """The same as `record._replace(**values)`, in half the time."""
-    items, places = [*record], _places(type(record))
+    items, places = [*record[:]], _places(type(record))  # A plain tuple unpacks faster.
     for field, value in values.items():
         if field not in places:
             raise ValueError(f"{type(record).__name__} has no field {field!r}.")
