@@ -29,7 +29,7 @@ lint: install
 	$(BIN)/lint-imports
 
 test: lint $(BFCL)
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile -ra
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -ra
 
 # llama.cpp is not on PyPI, so it comes from the PATH, or else from conda-forge.
 LLAMA := $(CURDIR)/.venv/llama.cpp
