@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import count
 from multiprocessing import get_context
 from operator import call
 from typing import Annotated, Any
@@ -69,30 +70,26 @@ def run_and_print(
     jobs: int = 1,
 ) -> None:
     """Audit the tasks of each environment class, and exit with 1 unless all pass."""
-    sizes = {}
-    for env_class, chosen in plan.items():
-        with user_options():
-            cells = pairs(env_class.simulator, chosen, difficulty)
-            env_class.simulator.key(seed + episodes - 1, *cells[0], split)
-        sizes[env_class] = episodes * len(cells)
+    with user_options():
+        first, chosen = next(iter(plan.items()))
+        first.simulator.key(seed + episodes - 1, *pairs(first.simulator, chosen, difficulty)[0], split)
     run = partial(run_audit, difficulties=difficulty, split=split, episodes=episodes, seed=seed)
-    reports, done, total = {}, 0, sum(sizes.values())
+    reports = {}
     with progress("Auditing") as tick:
-
-        def advance(episodes: int) -> None:
-            nonlocal done
-            done += episodes
-            tick(done, total)
-
         if (workers := min(jobs or os.cpu_count() or 1, len(plan))) == 1:
+            total = episodes * sum(len(pairs(each.simulator, plan[each], difficulty)) for each in plan)
+            done = count(1)
             for each, chosen in plan.items():
-                reports[each.simulator.name] = run(each, tasks=chosen, progress=lambda _: advance(1))
+                reports[each.simulator.name] = run(
+                    each, tasks=chosen, progress=lambda _: tick(next(done), total)
+                )
         else:
+            # Progress is counted in simulators, since finding what a domain offers is work for the pool too.
             with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
                 jobs_done = pool.map(call, [partial(run, each, tasks=plan[each]) for each in plan])
                 for each, report in zip(plan, jobs_done, strict=True):
                     reports[each.simulator.name] = report
-                    advance(sizes[each])
+                    tick(len(reports), len(plan))
     whole = Report(tuple(verdict for report in reports.values() for verdict in report.verdicts), strict)
     columns = reports if len(reports) <= _MOST_COLUMNS else {f"{len(reports)} simulators": whole}
     table(
