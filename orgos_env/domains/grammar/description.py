@@ -133,9 +133,8 @@ class Description:
             tail = tail.replace("that is ", "that are ", many).replace("that has ", "that have ", many)
         # A relative clause must come last.
         parts = re.split(r" (?=that (?:is|are|has|have) )", head, maxsplit=1)
-        if is_participle(tail.partition(" ")[0]) and not parts[0].endswith(
-            (self.table.noun, self.table.plural)
-        ):
+        modifiers = parts[0].rpartition(self.table.plural if many else self.table.noun)[2].split()
+        if is_participle(tail.partition(" ")[0]) and modifiers and is_participle(modifiers[0]):
             tail = f"and {tail}"
         return " ".join([determiner, parts[0], tail, *parts[1:]]).strip()
 

@@ -173,8 +173,8 @@ class Verb(Operation):
 
     @cached_property
     def ends(self) -> bool:
-        """Whether it calls a record off, going by its name."""
-        return not self.creates and bool(_ENDING.search(self.name))
+        """Whether it calls a record off, going by its name or its first word."""
+        return not self.creates and bool(_ENDING.search(self.name) or _ENDING.match(self.does))
 
     @cached_property
     def changes(self) -> frozenset[Field]:

@@ -14,6 +14,7 @@ from orgos_env.domains.grammar.values.reading import alike, convert
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Facet, Lookup
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.words import Choice, Text
 
 
@@ -60,7 +61,13 @@ class LookedUp(Value):
         if phrase.startswith("the "):
             return phrase
         speech.preface(f"{speech.pick('Find out', 'Check', 'Look up')} {phrase}.")
-        return "that figure" if self.field.ranked else "the result"
+        return (
+            "that date"
+            if isinstance(self.field, Day)
+            else "that figure"
+            if self.field.ranked
+            else "the result"
+        )
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
         value = yield from desk.look_up(self.lookup, (yield from self.arguments.solve(desk)).values)

@@ -56,7 +56,7 @@ def _is_adjective(condition: Condition) -> bool:
 
 
 def is_participle(word: str) -> bool:
-    """A phrase that starts with one needs an "and" after another phrase."""
+    """A phrase that starts with one needs an "and" after another such phrase."""
     return word.endswith(("ing", "ed")) or word in (
         "due",
         "made",
@@ -164,7 +164,9 @@ def described(
         first = modifier.partition(" ")[0]
         if last == first and first in ("marked", "that"):
             modifier = modifier.removeprefix(f"{first} ")
-        joined = last == first or (last and (first in ("not", "whose") or is_participle(first)))
+        joined = last == first or (
+            last and (first in ("not", "whose") or (is_participle(first) and is_participle(last)))
+        )
         words += f" and {modifier.removeprefix('with ' * (last == first))}" if joined else f" {modifier}"
         last = first
     return words
