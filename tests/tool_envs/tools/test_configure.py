@@ -135,7 +135,7 @@ def test_a_built_in_name_and_environment_class_give_the_built_in_tools(name, cls
 @pytest.mark.parametrize(
     ("env", "cause"),
     [
-        ("office", "Unknown simulator 'office'. Choose from: "),
+        ("office", "Unknown simulator 'office'. Did you mean tax_office\\? Choose from: "),
         ("no_such_package:Tools", "No module named 'no_such_package'"),
         ("tests.support.lockers:Missing", "no attribute 'Missing'"),
         ("tests.support.lockers:Room", "Room is neither"),
