@@ -1,12 +1,14 @@
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from orgos_env.audit import audit
 from orgos_env.domains import DIFFICULTIES, domain_env
 from orgos_env.domains.grammar.composing import parts
-from orgos_env.domains.grammar.drawing.checking import reserved
+from orgos_env.domains.grammar.drawing.checking import _differs, reserved
+from orgos_env.domains.grammar.solving.rehearsal import Upshot
 from tests.support.domains import SIX, calls_of, find, solved, started
 
 
@@ -73,6 +75,17 @@ def test_a_first_step_is_not_always_required_so_its_condition_must_be_checked():
     episodes = [started("hotel", "act", "hard", seed) for seed in range(120)]
     ruled = [each for each in episodes if "required first step" in each.state.tags]
     assert {any(goal.after for goal in each.state._plan.goals) for each in ruled} == {False, True}
+
+
+def test_a_rule_carries_no_weight_if_ignoring_it_only_does_early_what_another_clause_does():
+    status, price = object(), object()
+    asked, early, stray = ("LK-1", {price: 5}), ("LK-2", {status: "locked"}), ("LK-3", {status: "locked"})
+    goals = [SimpleNamespace(record=record, values=values) for record, values in (asked, early)]
+
+    def differs(*writes):
+        return _differs(Upshot([asked], (), None, None), Upshot([*writes], (), None, None), goals)
+
+    assert (differs(early, asked), differs(stray, asked), differs(early)) == (False, True, True)
 
 
 def test_a_difficulty_of_ones_own_sets_the_knobs():

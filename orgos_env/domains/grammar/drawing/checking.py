@@ -1,13 +1,14 @@
 """Whether what has been drawn is a sound request."""
 
 import zlib
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.program import Weight
-from orgos_env.domains.grammar.solving.rehearsal import Rehearsal, Strayed
+from orgos_env.domains.grammar.solving.rehearsal import Goal, Rehearsal, Strayed, Upshot
 
 _RESERVED_SHARE = 7
 
@@ -23,7 +24,7 @@ class DryRun(NamedTuple):
 
     rehearsal: Rehearsal
     calls: int
-    starts: dict[int, tuple[Rehearsal, object]]
+    starts: dict[int, tuple[Rehearsal, Upshot]]
     decisive: list[Weight]
 
 
@@ -53,6 +54,15 @@ def run(scene: Scene, salt: int) -> DryRun:
     return DryRun(rehearsal, calls, starts, [])
 
 
+def _differs(right: Upshot, careless: Upshot, goals: Sequence[Goal]) -> bool:
+    """A further write does not count if another clause sets the same fields, since the end state may be the same."""
+    if right[1:] != careless[1:] or any(write not in careless.writes for write in right.writes):
+        return True
+    wanted = {(goal.record, field) for goal in goals for field in goal.values}
+    further = (write for write in careless.writes if write not in right.writes)
+    return any((record, field) not in wanted for record, values in further for field in values)
+
+
 def weigh(scene: Scene, trial: DryRun, first_step: int = 0) -> DryRun:
     """Run the clauses from `first_step` on without each of their pieces, which must all matter."""
     decisive, expected = [], {goal.record for goal in trial.rehearsal.goals}
@@ -61,7 +71,7 @@ def weigh(scene: Scene, trial: DryRun, first_step: int = 0) -> DryRun:
             start, outcome = trial.starts[weight.step]
             twin = start.fork((weight.node,), expected)
             try:
-                differs = twin.play(weight.step) != outcome
+                differs = _differs(outcome, twin.play(weight.step), trial.rehearsal.goals)
             except Strayed:
                 differs = True
             except Misfit:  # Without it, several records fit, or none does.

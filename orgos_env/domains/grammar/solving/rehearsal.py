@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Condition, Misfit, matching
@@ -35,6 +35,15 @@ class Goal:
     evidence: tuple[object, ...]
     after: "Goal | None"
     step: int
+
+
+class Upshot(NamedTuple):
+    """All that a clause comes to."""
+
+    writes: list[tuple[str, Mapping[Field, Any]]]
+    shown: object
+    answer: object
+    reason: object
 
 
 class Strayed(Exception):
@@ -80,15 +89,17 @@ class Rehearsal(Desk):
         twin._pages = {} if ignored else dict(self._pages)
         return twin
 
-    def play(self, step: int) -> object:
-        """Run one clause, and return all that it comes to."""
+    def play(self, step: int) -> Upshot:
+        """Run one clause."""
         done, blocked, odds = len(self.goals), self.blocked, self.odds
         next(self.run(step, self.program.clauses[step]), None)
         if self.blocked is not blocked:
             self._insist(blocked is None and len(self.goals) == done)
             self.odds = odds / 2
         writes = [(goal.record, goal.values) for goal in self.goals[done:]]
-        return writes, self.shown, self.answer and self.answer.value, self.blocked and self.blocked.reason
+        return Upshot(
+            writes, self.shown, self.answer and self.answer.value, self.blocked and self.blocked.reason
+        )
 
     def _insist(self, holds: object) -> None:
         if not holds and not self.ignored:
