@@ -92,7 +92,7 @@ def speed() -> list[Row]:
         catalog = domain_env(name).simulator.catalog
         if lists := [tool for tool, action in catalog.items() if issubclass(action, ListRecords)]:
             jobs[name] = partial(ten_lists, factory(name)(), (lists * 10)[:10])
-    seconds = seconds_per_call(jobs, calls=52, rounds=3)
+    seconds = seconds_per_call(jobs, calls=104, rounds=2)
     baseline = seconds.pop("orgos")
     middle, worst = median(seconds.values()) / baseline, max(seconds.values()) / baseline
     measure = "Reset, ten lists and the score at `medium`"

@@ -10,27 +10,27 @@ Outcome = Literal["done", "failed", "forbidden", "not_found", "not_possible"]
 
 
 class SearchHandbook(Action):
-    """Search the handbook. A tool's name finds every page that governs that tool."""
+    """Search the handbook. A tool's name finds all its pages."""
 
     kind = "read"
     prose = ("query",)
-    query: str = Field(description="A tool's name, or other words.")
+    query: str = Field(description="A tool's name, or words.")
 
 
 class ReadPage(Action):
-    """Read a page of the handbook."""
+    """Read a handbook page."""
 
     kind = "read"
     page_id: str = Field(description="From a search.")
 
 
 class AskRequester(Action):
-    """Ask the requester for a value that they left out, or which of several records they mean."""
+    """Ask the requester for a missing value, or which of several records they mean."""
 
     kind = "read"
     prose = ("question",)
     question: str = Field(description="Your question.")
-    field: str = Field(description='The name of the missing argument, or "which".')
+    field: str = Field(description='The missing argument, or "which".')
 
 
 class CloseRequest(Action):

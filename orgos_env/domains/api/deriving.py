@@ -70,7 +70,7 @@ class Api:
         searched = listed(["id", *(field.says for field in table.searched)], "or")
         arguments["query"] = _argument(str, f"Words in the {searched}.", True)
         arguments[self.pager.key] = _argument(self.pager.annotation, self.pager.description, True)
-        does = f"{capital(self.style.lists)} {table.plural}. Shows the main fields."
+        does = f"{capital(self.style.lists)} {table.plural}, in brief."
         return self._tool(
             ListRecords, table, table.app, f"{self.style.lists} {table.plural.lower()}", does, arguments
         )

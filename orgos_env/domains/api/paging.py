@@ -41,7 +41,7 @@ class Cursor(Offset):
     """It marks a record, so it stays right when those before it change."""
 
     key, annotation = "cursor", str  # type: ignore[assignment]
-    description = "From the last page, sent with the same filters."
+    description = "From the last page. Keep the same filters."
 
     def start(self, sent: Any, found: Sequence[Record], table: Sequence[Record], search: str) -> int:
         for at, record in enumerate(table, 1):
