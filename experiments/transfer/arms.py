@@ -42,15 +42,22 @@ def grpo_recipe(settings: Settings, model: Path | str) -> Recipe:
     return settings.recipe("grpo", {"env": env, "model": str(model), "grpo.max_steps": settings.grpo_steps})
 
 
-def control_recipe(settings: Settings, start: Arm, grpo: Arm) -> Recipe:
-    """New demonstrations of GRPO's domains: as many tokens as the first arm learned in the time that GRPO took."""
+def sequel_recipe(settings: Settings, start: Arm, tokens: int, number: int) -> Recipe:
+    """An arm goes on with new demonstrations of all the training domains. Each sequel has its own `number`."""
     changes = {
         "env": settings.domain_names(held_out=False),
         "model": str(start.model),
-        "seed": settings.seed + 1,
-        "warm_start.tokens": max(1, round((start.tokens or 0) * grpo.seconds / start.seconds)),
+        "seed": settings.seed + number,
+        "warm_start.tokens": tokens,
     }
     return settings.recipe("imitation", changes)
+
+
+def control_recipe(settings: Settings, start: Arm, grpo: Arm) -> Recipe:
+    """As many tokens as the first arm learned in the time that GRPO took."""
+    return sequel_recipe(
+        settings, start, max(1, round((start.tokens or 0) * grpo.seconds / start.seconds)), 2
+    )
 
 
 def run_arm(name: str, recipe: Recipe, out: Path) -> Arm:

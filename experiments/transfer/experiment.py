@@ -7,9 +7,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from experiments.transfer import bfcl, figure, table
-from experiments.transfer.arms import Arm, control_recipe, grpo_recipe, imitation_recipes, run_arm
+from experiments.transfer.arms import (
+    Arm,
+    control_recipe,
+    grpo_recipe,
+    imitation_recipes,
+    run_arm,
+    sequel_recipe,
+)
 from experiments.transfer.own_prompt import PROMPT
-from experiments.transfer.scoring import TESTS, VALIDATION, policy_of, score
+from experiments.transfer.scoring import HELD_OUT, TESTS, VALIDATION, Candidate
 from experiments.transfer.settings import Settings
 from tool_envs.errors import UsageError
 from tool_envs.records import layout, read_text, write_atomic
@@ -17,6 +24,7 @@ from tool_envs.training import Recipe
 from tool_envs.training.folder import draft_of
 
 UNTUNED, OWN_PROMPT, GRPO, CONTROL = "Untuned", "Untuned, own prompt", "GRPO", "More imitation"
+LONGER = "All domains, longer"
 _BASELINE = "untuned at its best"
 
 
@@ -52,25 +60,29 @@ class _Experiment:
         self._score(UNTUNED, settings.model, TESTS)
         self._score(OWN_PROMPT, settings.model, TESTS, self._prompt)
         for name, recipe in self._recipes.items():
-            self._train(name, recipe)
+            self._train(name, recipe, TESTS)
+        *_, whole = arms.values()
+        self._train(LONGER, sequel_recipe(settings, whole, settings.more_tokens, 1), TESTS)
         start = self._best()
-        self._train(GRPO, grpo_recipe(settings, arms[start].model))
-        self._train(CONTROL, control_recipe(settings, arms[start], arms[GRPO]))
+        self._train(GRPO, grpo_recipe(settings, arms[start].model), HELD_OUT)
+        self._train(CONTROL, control_recipe(settings, arms[start], arms[GRPO]), HELD_OUT)
+        best = self._best()
+        self._score(best, arms[best].model, (VALIDATION, *TESTS))
         if not (model := self._out / layout.MODEL).exists():
-            shutil.copytree(arms[self._best()].model, draft_of(model), dirs_exist_ok=True).rename(model)
+            shutil.copytree(arms[best].model, draft_of(model), dirs_exist_ok=True).rename(model)
         write_atomic(self._out / "results.png", figure.draw(self._scores))
         write_atomic(self._out / "results.md", text := self._results(start))
         return text
 
-    def _train(self, name: str, recipe: Recipe) -> None:
+    def _train(self, name: str, recipe: Recipe, tests: tuple[str, ...]) -> None:
         self._arms[name] = arm = run_arm(name, recipe, self._out / "arms" / _slug(name))
-        self._score(name, arm.model, (VALIDATION, *TESTS))
+        self._score(name, arm.model, (VALIDATION, *tests))
 
     def _score(
         self, name: str, source: str | Path, tests: tuple[str, ...], prompt: str | None = None
     ) -> None:
-        policy, out = policy_of(name, source, prompt), self._out / "scores" / _slug(name)
-        self._scores[name] = {test: score(policy, test, self._settings, out) for test in tests}
+        candidate = Candidate(name, source, self._settings, self._out / "scores" / _slug(name), prompt)
+        self._scores[name] = {test: candidate.score(test) for test in tests}
 
     def _best(self) -> str:
         """By new episodes of the training domains, so that no test chooses. A tie goes to the later arm."""
@@ -83,7 +95,7 @@ class _Experiment:
         scores, (*others, whole) = self._scores, self._recipes
         baseline = {_BASELINE: table.better_of([scores[UNTUNED], scores[OWN_PROMPT]])}
         pairs = [(name, _BASELINE) for name in self._arms] + [(whole, name) for name in others]
-        pairs += [(GRPO, start), (CONTROL, start), (GRPO, CONTROL)]
+        pairs += [(LONGER, whole), (GRPO, start), (CONTROL, start), (GRPO, CONTROL)]
         costs = [
             [
                 name,
@@ -93,13 +105,14 @@ class _Experiment:
             ]
             for name, arm in self._arms.items()
         ]
+        on_bfcl = sum(bfcl.CATEGORIES[0] in each for each in scores.values())
         parts = [
             f"# Transfer: {self._settings.model}, seed {self._settings.seed}",
             table.rates(scores),
             table.differences(scores | baseline, pairs),
             table.markdown(["Arm", "Tokens", "Seconds of training", "Success on training domains, %"], costs),
             f"{GRPO} and its control start from: {start}. The model that is kept: {self._best()}.\n"
-            f"BFCL was scored {len(scores)} times, once for each row of the first table. A model that never calls "
+            f"BFCL was scored {on_bfcl} times, once for each row that has its figures. A model that never calls "
             "gets 100 on irrelevance.\nThe 95% intervals cover the choice of episodes and items, and not the seed.",
         ]
         return "\n\n".join(parts) + "\n"

@@ -17,11 +17,19 @@ def draw(models: Mapping[str, Scores]) -> bytes:
         figure.suptitle("Success at unseen tools, with 95% intervals", x=0.01, ha="left", fontweight="bold")
         panels = figure.subplots(2, 3, sharex=True, sharey=True).flat
         for axes, (test, title) in zip(panels, TITLES.items(), strict=True):
-            for row, (name, scores) in enumerate(models.items()):
-                mean, low, high = rate(scores[test])
-                axes.barh(name, mean, color=hue(row), height=0.7)
-                axes.plot([low, high], [row, row], color=INK, linewidth=1)
-            axes.set(title=f"{title} ({len(scores[test])})", xlim=(0, 100), ylim=(len(models) - 0.4, -0.6))
+            for row, scores in enumerate(models.values()):
+                if test in scores:
+                    mean, low, high = rate(scores[test])
+                    axes.barh(row, mean, color=hue(row), height=0.7)
+                    axes.plot([low, high], [row, row], color=INK, linewidth=1)
+                else:
+                    axes.text(1, row, "not scored", color=INK, va="center", fontsize="small")
+            axes.set_yticks(range(len(models)), list(models))
+            axes.set(
+                title=f"{title} ({len(next(iter(models.values()))[test])})",
+                xlim=(0, 100),
+                ylim=(len(models) - 0.4, -0.6),
+            )
             axes.xaxis.set_major_formatter("{x:.0f}%")
         figure.savefig(buffer := io.BytesIO(), format="png")
     return buffer.getvalue()

@@ -1,8 +1,12 @@
 """Every model plays the same episodes and items, with its likeliest tokens."""
 
 import math
+from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
+
+from peft import PeftModel
 
 from experiments.transfer import bfcl
 from experiments.transfer.own_prompt import OwnPromptPolicy
@@ -12,53 +16,90 @@ from tool_envs.cli.terminal import progress
 from tool_envs.evaluation import HFPolicy
 from tool_envs.models import load_model
 from tool_envs.records import layout
+from tool_envs.training.configs import compute_dtype
+from tool_envs.training.folder import Tick
 
 Outcomes: TypeAlias = dict[str, bool]
 """Whether a model succeeded, by the episode or the item."""
 
-_MAX_TOOLS, _BOTH = 6, ["direct", "easy"]
-_PLAY: dict[str, Any] = {
-    "temperature": 0,
-    "max_new_tokens": 256,
-    "max_completion_length": 2048,
-    "batch_size": 8,
-}
+_PLAY: dict[str, Any] = {"temperature": 0, "max_new_tokens": 160, "max_completion_length": 2048}
+# The episodes in progress fit one batch on a CPU, so that each keeps its cache from turn to turn.
+_EPISODES_AT_ONCE, _ITEMS_AT_ONCE = 10, 40
 
 
 class _Exam(NamedTuple):
+    """Episodes that are played together."""
+
     held_out: bool
     max_tools: int | None
-    difficulty: str | list[str]
     share: float
-    """Of the settings' number of episodes."""
+    """Of the settings' number of episodes, at each difficulty."""
 
 
-VALIDATION = "validation"
+_DIFFICULTIES = ("direct", "easy")
 _EXAMS = {
-    VALIDATION: _Exam(False, _MAX_TOOLS, _BOTH, 0.5),
-    "held_out_direct": _Exam(True, _MAX_TOOLS, "direct", 1),
-    "held_out_easy": _Exam(True, _MAX_TOOLS, "easy", 1),
-    "held_out_all_tools": _Exam(True, None, _BOTH, 0.25),
+    "validation": _Exam(False, 6, 0.2),
+    "held_out": _Exam(True, 6, 1),
+    "all_tools": _Exam(True, None, 0.1),
 }
-TESTS = (*list(_EXAMS)[1:], *bfcl.CATEGORIES)
+VALIDATION = "validation"
+_PLAYED = {
+    VALIDATION: ("validation", _DIFFICULTIES),
+    "held_out_direct": ("held_out", ("direct",)),
+    "held_out_easy": ("held_out", ("easy",)),
+    "held_out_all_tools": ("all_tools", _DIFFICULTIES),
+}
+"""Each test's exam, and the difficulties of it that count."""
+HELD_OUT = tuple(_PLAYED)[1:]
+TESTS = (*HELD_OUT, *bfcl.CATEGORIES)
 
 
-def policy_of(name: str, source: str | Path, own_prompt: str | None = None) -> HFPolicy:
-    model, tokenizer = load_model(source)
-    if own_prompt:
-        return OwnPromptPolicy(model, own_prompt, name=name, **_PLAY)
-    return HFPolicy(model, tokenizer, name=name, **_PLAY)
+class Candidate:
+    """A model to be scored, and the folder of its scores."""
 
+    def __init__(
+        self, name: str, source: str | Path, settings: Settings, out: Path, own_prompt: str | None = None
+    ) -> None:
+        self._name, self._source, self._settings, self._out = name, source, settings, out
+        self._own_prompt = own_prompt
 
-def score(policy: HFPolicy, test: str, settings: Settings, out: Path) -> Outcomes:
-    """Play what `out` does not hold yet of one of `TESTS`, or of `VALIDATION`."""
-    with progress(f"{policy.name}: {test}") as tick:
-        if test in bfcl.CATEGORIES:
-            bfcl.score(policy, test, settings.bfcl_items, out / f"{test}.jsonl", tick)
-            return bfcl.verdicts(out / f"{test}.jsonl")
-        exam = _EXAMS[test]
+    def score(self, test: str) -> Outcomes:
+        """Play what the folder does not hold yet of one of `TESTS`, or of `VALIDATION`."""
+        with progress(f"{self._name}: {test}") as tick:
+            if test in bfcl.CATEGORIES:
+                path = self._out / f"{test}.jsonl"
+                bfcl.score(self._policy(_ITEMS_AT_ONCE), test, self._settings.bfcl_items, path, tick)
+                return bfcl.verdicts(path)
+            exam, difficulties = _PLAYED[test]
+            if not (self._out / exam / layout.SUMMARY).exists():
+                self._play(_EXAMS[exam], self._out / exam, tick)
+        records = read_episodes(self._out / exam / layout.EPISODES)
+        return {str(each.key): bool(each.success) for each in records if each.key.difficulty in difficulties}
+
+    def _play(self, exam: _Exam, out: Path, tick: Tick) -> None:
+        settings = self._settings
         env = suite(settings.domain_names(held_out=exam.held_out), max_tools=exam.max_tools)
         size = math.ceil(settings.episodes * exam.share)
-        rows = make_dataset(env, size, difficulty=exam.difficulty, split="test", seed=settings.seed)
-        evaluate(policy, env, episodes=rows, out=out / test, resume=True, progress=tick)
-    return {str(record.key): bool(record.success) for record in read_episodes(out / test / layout.EPISODES)}
+        rows = [
+            row
+            for number, difficulty in enumerate(_DIFFICULTIES)
+            for row in make_dataset(
+                env, size, difficulty=difficulty, split="test", seed=2 * settings.seed + number
+            )
+        ]
+        rows.sort(key=itemgetter("environment"))  # Neighbours share the cache of their schemas.
+        evaluate(self._policy(_EPISODES_AT_ONCE), env, episodes=rows, out=out, resume=True, progress=tick)
+
+    def _policy(self, batch_size: int) -> HFPolicy:
+        model, tokenizer = self._loaded
+        options = _PLAY | {"name": self._name, "batch_size": batch_size}
+        if self._own_prompt:
+            return OwnPromptPolicy(model, self._own_prompt, **options)
+        return HFPolicy(model, tokenizer, **options)
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        model, tokenizer = load_model(
+            self._source, dtype=compute_dtype(self._settings.recipe("imitation", {}))
+        )
+        return model.merge_and_unload() if isinstance(model, PeftModel) else model, tokenizer

@@ -53,7 +53,13 @@ def rates(models: Mapping[str, Scores]) -> str:
     return markdown(
         ["Success, %", *(f"{TITLES[test]} ({len(sizes[test])})" for test in TESTS)],
         (
-            [name, *("{:.0f} [{:.0f}, {:.0f}]".format(*rate(scores[test])) for test in TESTS)]
+            [
+                name,
+                *(
+                    "{:.0f} [{:.0f}, {:.0f}]".format(*rate(scores[test])) if test in scores else ""
+                    for test in TESTS
+                ),
+            ]
             for name, scores in models.items()
         ),
     )
@@ -61,6 +67,8 @@ def rates(models: Mapping[str, Scores]) -> str:
 
 def differences(models: Mapping[str, Scores], pairs: Iterable[tuple[str, str]]) -> str:
     def cell(a: str, b: str, test: str) -> str:
+        if test not in models[a] or test not in models[b]:
+            return ""
         return "{:+.0f} [{:+.0f}, {:+.0f}]".format(*difference(models[a][test], models[b][test]))
 
     return markdown(

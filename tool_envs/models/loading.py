@@ -41,6 +41,10 @@ def load_model(
             model = _load_adapter(kind, base, str(name), trainable, options)
         else:
             model = kind.from_pretrained(str(name), **options)
+    from tool_envs.models.attention import speed_up_attention
+
+    if "attn_implementation" not in options:
+        speed_up_attention(model)
     model.generation_config.eos_token_id = stop_tokens(model, tokenizer)
     model.generation_config.pad_token_id = tokenizer.pad_token_id
     # Given a tokenizer and no processor, TRL looks for this beside the text and vision parts' configs.

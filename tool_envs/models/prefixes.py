@@ -128,4 +128,5 @@ class _Layer(DynamicLayer):  # type: ignore[misc]
         for store, new in zip(self._stores, (key_states, value_states), strict=True):
             store[:, :, start:end] = new
         self.keys, self.values = (store[:, :, :end] for store in self._stores)
+        self.keys.store, self.values.store = self._stores  # For `attend`.
         return self.keys, self.values

@@ -1,7 +1,7 @@
 """The episodes that a recipe asks for: its tools, its demonstrations and its ordered curriculum."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -9,7 +9,7 @@ from datasets import concatenate_datasets
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
-from tool_envs.data import demo_rows
+from tool_envs.data.demos import demo_conversations, demo_rows
 from tool_envs.datasets import demonstrate, episode_keys, factories_of, iter_demos, make_dataset
 from tool_envs.errors import UsageError
 from tool_envs.records import Row, to_dataset
@@ -62,8 +62,12 @@ class Episodes:
     def demos(self, purpose: str, size: int) -> list[Row]:
         """Demonstrations from the `train` split. Those for different purposes share no episode."""
         settings = self._recipe.warm_start or WarmStart()
-        if settings.varies:
-            make = partial(demo_rows, tools=settings.tools, no_tool_share=settings.no_tool_share)
+        variety: dict[str, Any] = {"tools": settings.tools, "no_tool_share": settings.no_tool_share}
+        make: Callable[..., Iterable[Row]]
+        if settings.requests > 1:
+            make = partial(demo_conversations, most=settings.requests, **variety)
+        elif settings.varies:
+            make = partial(demo_rows, **variety)
         else:
             make = partial(iter_demos, careless=settings.careless)
         return [

@@ -20,12 +20,14 @@ _WINDOW = 50  # Batches whose rows are sorted together.
 
 def lesson(settings: WarmStart, episodes: Episodes, tokenizer: Any, seed: int) -> list[Row]:
     """The demonstrations, up to the limits on their number and their tokens."""
-    demos = episodes.given_demos or episodes.demos("warm_start", settings.episodes or SAMPLE)
+    size = settings.episodes or SAMPLE
+    demos = episodes.given_demos or episodes.demos("warm_start", size)
     if settings.tokens is None:
         return demos
     lengths = [length_of(demo, tokenizer) for demo in demos]
     while sum(lengths) < settings.tokens and not (settings.episodes or settings.file):
-        demos = episodes.demos("warm_start", math.ceil(1.2 * len(demos) * settings.tokens / sum(lengths)))
+        size = math.ceil(1.2 * size * settings.tokens / sum(lengths))
+        demos = episodes.demos("warm_start", size)
         lengths = [length_of(demo, tokenizer) for demo in demos]
     # The stages come in order, so a cut at the end would take from the last alone.
     order = Draw("lesson", seed).shuffled(range(len(demos)))

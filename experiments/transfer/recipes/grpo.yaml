@@ -4,7 +4,8 @@ env: suite
 max_tools: 6
 model: HuggingFaceTB/SmolLM2-135M-Instruct
 lora: {r: 32, lora_alpha: 64}
-max_turn_tokens: 256
+cpu_bf16: true
+max_turn_tokens: 160
 curriculum:
   - difficulty: [direct, easy]
 adaptive: true
@@ -16,4 +17,4 @@ grpo:
   gradient_accumulation_steps: 8
   max_tool_calling_iterations: 8
   save_steps: 5
-eval: {total: 4, batch_size: 4}
+eval: {total: 1}

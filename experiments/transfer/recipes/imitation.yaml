@@ -1,22 +1,24 @@
 # The arm with all the training domains. The other arms change only env, and OrgOS's also the styles and difficulty.
 format: 1
 env: suite
-styles: 3
+styles: 2
 model: HuggingFaceTB/SmolLM2-135M-Instruct
 lora: {r: 32, lora_alpha: 64}
-max_turn_tokens: 256
+cpu_bf16: true
+max_turn_tokens: 160
 curriculum:
-  - difficulty: {direct: 0.7, easy: 0.3}
+  - difficulty: {direct: 0.8, easy: 0.2}
 warm_start:
-  tokens: 1000000
-  tools: 2
-  no_tool_share: 0.2
+  tokens: 150000
+  requests: 6
+  tools: 1
+  no_tool_share: 0.13
   sft:
-    learning_rate: 5.0e-4
-    warmup_steps: 0.03
+    learning_rate: 6.0e-4
+    warmup_steps: 0.05
     per_device_train_batch_size: 1
-    gradient_accumulation_steps: 4
-    save_steps: 20
+    gradient_accumulation_steps: 1
+    save_steps: 50
 grpo: {max_steps: 0}
 # Only a sign of life. The experiment scores every model on the same episodes afterwards.
-eval: {total: 4, batch_size: 4}
+eval: {total: 1}

@@ -79,3 +79,10 @@ def test_precision_follows_the_hardware_and_only_trained_weights_stay_fp32(
     assert compute_dtype(whole) == weights_dtype(whole, trainable=False) == dtype
     assert weights_dtype(adapted, trainable=True) == dtype
     assert weights_dtype(whole, trainable=True) == torch.float32
+
+
+@pytest.mark.parametrize(("asked", "native"), [(True, True), (True, False), (False, True)])
+def test_a_cpu_uses_bf16_only_if_the_recipe_asks_and_it_has_the_instructions(monkeypatch, asked, native):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
+    assert compute_dtype(recipe(cpu_bf16=asked)) == (torch.bfloat16 if asked and native else torch.float32)

@@ -9,9 +9,10 @@ from tool_envs.training.recipe.values import switch
 
 
 def compute_dtype(recipe: Recipe) -> Any:
-    """fp32 on a CPU, bf16 on a GPU that has it, and fp16 on others."""
+    """bf16 on a GPU that has it, and fp16 on others. On a CPU, fp32 unless the recipe asks for bf16."""
     if not torch.cuda.is_available():
-        return torch.float32
+        # Without its own instructions, bf16 is far slower than fp32.
+        return torch.bfloat16 if recipe.cpu_bf16 and torch.cpu._is_avx512_bf16_supported() else torch.float32
     if torch.cuda.is_bf16_supported(including_emulation=False):
         return torch.bfloat16
     # Some families, such as Gemma, overflow in fp16.

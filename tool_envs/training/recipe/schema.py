@@ -51,6 +51,7 @@ class WarmStart(_Section):
     tokens: PositiveCount | None = None
     tools: Annotated[int, Field(ge=0)] | None = None
     no_tool_share: Share = 0
+    requests: PositiveCount = 1
     careless: Share = 0
     stop_at_loss: Weight | None = None
     sft: Options = Field(default_factory=dict)
@@ -68,15 +69,15 @@ class WarmStart(_Section):
         if not (self.episodes or self.file or self.tokens):
             raise ValueError("episodes may be null only beside file or tokens")
         if self.file and (self.careless or self.varies):
-            raise ValueError("a file is taken as it is. Drop careless, tools and no_tool_share")
+            raise ValueError("a file is taken as it is. Drop careless, tools, no_tool_share and requests")
         if self.careless and self.varies:
-            raise ValueError("careless cannot be combined with tools or no_tool_share")
+            raise ValueError("careless cannot be combined with tools, no_tool_share or requests")
         return self
 
     @property
     def varies(self) -> bool:
         """Whether the demonstrations are those of `orgos data demos`."""
-        return self.tools is not None or self.no_tool_share > 0
+        return self.tools is not None or self.no_tool_share > 0 or self.requests > 1
 
 
 class Evaluation(_Section):
@@ -105,6 +106,7 @@ class Recipe(_Section):
     model: Location
     backend: Literal["transformers", "unsloth"] = "transformers"
     load_in_4bit: bool = False
+    cpu_bf16: bool = False
     lora: dict[str, Any] | None = None
     chat_template_kwargs: TemplateOptions = Field(default_factory=dict)
     max_turn_tokens: PositiveCount | None = None

@@ -1,0 +1,50 @@
+from itertools import pairwise
+
+import pytest
+
+from tests.support.cafe import CafeEnv
+from tests.support.replay import calls_in, names_shown
+from tool_envs.data import demo_rows
+from tool_envs.data.demos import demo_conversations
+
+
+def first_replies(row):
+    return [reply for message, reply in pairwise(row["messages"]) if message["role"] == "user"]
+
+
+@pytest.mark.parametrize("env", ["hotel", "orgos"])
+def test_conversations_hold_the_requests_of_single_rows_and_show_fewer_schemas(env):
+    options = {"tools": 1, "no_tool_share": 0.2, "difficulty": "easy", "seed": 3}
+    single, joined = list(demo_rows(env, 30, **options)), demo_conversations(env, 30, most=4, **options)
+
+    def work(rows):
+        return sorted(str(call) for row in rows for call in calls_in(row) if call["name"] != "close_request")
+
+    assert work(joined) == work(single)
+    sizes = [len(first_replies(row)) for row in joined]
+    assert (sum(sizes), min(sizes), max(sizes)) == (30, 1, 4)
+    assert sum(len(row["tools"]) for row in joined) < sum(len(row["tools"]) for row in single)
+    for row in joined:
+        assert {call["name"] for call in calls_in(row)} <= set(names_shown(row))
+        assert "system" not in [message["role"] for message in row["messages"][1:]]
+
+
+def test_a_refused_request_joins_no_conversation_that_could_serve_it():
+    options = {"most": 3, "tools": 0, "no_tool_share": 0.4, "seed": 0}
+
+    def mixed(**tasks):
+        rows = demo_conversations(CafeEnv, 40, **options, **tasks)
+        return [row for row in rows if len({"tool_calls" in reply for reply in first_replies(row)}) == 2]
+
+    assert mixed()
+    assert not mixed(tasks=["tips"])
+
+
+def test_a_refusal_in_words_never_stands_beside_the_tool_that_closes():
+    rows = demo_conversations("hotel", 60, most=6, tools=1, no_tool_share=0.3, difficulty="direct", seed=0)
+    kinds = {
+        ("close_request" in names_shown(row), "tool_calls" in reply)
+        for row in rows
+        for reply in first_replies(row)
+    }
+    assert kinds == {(True, True), (False, True), (False, False)}
