@@ -1,6 +1,6 @@
 """A pretrained model's tokens a second, with and without what a run does to be faster.
 
-It takes about 15 minutes on one thread: `OMP_NUM_THREADS=1 python -m benchmarks.learning`.
+It takes 5 to 15 minutes on one thread: `OMP_NUM_THREADS=1 python -m benchmarks.learning`.
 """
 
 import tempfile

@@ -28,7 +28,7 @@ class Arm(NamedTuple):
 def imitation_recipes(settings: Settings) -> dict[str, Recipe]:
     """By the arm's name. The last has all the training domains."""
     names, tokens = settings.domain_names(held_out=False), {"warm_start.tokens": settings.tokens}
-    orgos = {"env": "orgos", "styles": 1, "curriculum": [{"difficulty": "easy"}]}
+    orgos = {"env": "orgos", "curriculum": [{"difficulty": "easy"}]}
     sets = {
         f"{len(part)} domain{'s' * (len(part) > 1)}": {"env": part} for part in (names[:1], names[:10], names)
     }

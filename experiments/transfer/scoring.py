@@ -15,14 +15,14 @@ from tool_envs import evaluate, make_dataset, read_episodes, suite
 from tool_envs.cli.terminal import progress
 from tool_envs.evaluation import HFPolicy
 from tool_envs.models import load_model
-from tool_envs.records import layout
+from tool_envs.records import Row, layout
 from tool_envs.training.configs import compute_dtype
 from tool_envs.training.folder import Tick
 
 Outcomes: TypeAlias = dict[str, bool]
 """Whether a model succeeded, by the episode or the item."""
 
-_PLAY: dict[str, Any] = {"temperature": 0, "max_new_tokens": 160, "max_completion_length": 2048}
+_PLAY: dict[str, Any] = {"temperature": 0, "max_new_tokens": 160, "max_completion_length": 1024}
 # The episodes in progress fit one batch on a CPU, so that each keeps its cache from turn to turn.
 _EPISODES_AT_ONCE, _ITEMS_AT_ONCE = 10, 40
 
@@ -32,15 +32,15 @@ class _Exam(NamedTuple):
 
     held_out: bool
     max_tools: int | None
-    share: float
-    """Of the settings' number of episodes, at each difficulty."""
+    shares: tuple[float, float]
+    """Of the settings' number of episodes, at each of the difficulties."""
 
 
 _DIFFICULTIES = ("direct", "easy")
 _EXAMS = {
-    "validation": _Exam(False, 6, 0.2),
-    "held_out": _Exam(True, 6, 1),
-    "all_tools": _Exam(True, None, 0.1),
+    "validation": _Exam(False, 6, (0.2, 0.1)),
+    "held_out": _Exam(True, 6, (1, 0.4)),
+    "all_tools": _Exam(True, None, (0.1, 0.05)),
 }
 VALIDATION = "validation"
 _PLAYED = {
@@ -79,14 +79,10 @@ class Candidate:
     def _play(self, exam: _Exam, out: Path, tick: Tick) -> None:
         settings = self._settings
         env = suite(settings.domain_names(held_out=exam.held_out), max_tools=exam.max_tools)
-        size = math.ceil(settings.episodes * exam.share)
-        rows = [
-            row
-            for number, difficulty in enumerate(_DIFFICULTIES)
-            for row in make_dataset(
-                env, size, difficulty=difficulty, split="test", seed=2 * settings.seed + number
-            )
-        ]
+        rows: list[Row] = []
+        for number, (difficulty, share) in enumerate(zip(_DIFFICULTIES, exam.shares, strict=True)):
+            size, seed = math.ceil(settings.episodes * share), 2 * settings.seed + number
+            rows += make_dataset(env, size, difficulty=difficulty, split="test", seed=seed)
         rows.sort(key=itemgetter("environment"))  # Neighbours share the cache of their schemas.
         evaluate(self._policy(_EPISODES_AT_ONCE), env, episodes=rows, out=out, resume=True, progress=tick)
 

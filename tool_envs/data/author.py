@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from orgos_env.core import Draw, EpisodeKey
+from orgos_env.core.result import to_text
 from tool_envs.chat import Message, with_system_prompt
 from tool_envs.data import wording
 from tool_envs.data.parallel import in_turns
@@ -53,11 +54,10 @@ class Author:
         size = len(solution.needed) + draw.integer(0, self._others)
         return list(islice(bystanders(solution, draw.shuffled(self.schemas)), size))
 
-    def replies(self, solution: SolvedEpisode, shown: Sequence[str], draw: Draw) -> list[Message]:
+    def turns(self, solution: SolvedEpisode, shown: Sequence[str], draw: Draw) -> list[Message]:
         # Only a last call that the score does not need can be missing from those shown.
         calls = len(solution.actions) - (solution.actions[-1].operation not in shown)
-        turns = in_turns(solution, calls) if draw.chance(self._parallel) else solution.messages[: 2 * calls]
-        return [*turns, _saying(wording.closing(solution.actions, draw))]
+        return in_turns(solution, calls) if draw.chance(self._parallel) else solution.messages[: 2 * calls]
 
     def opening(self, solution: SolvedEpisode, shown: Sequence[str], draw: Draw) -> list[Message]:
         opening, bare = solution.opening, solution.start.state.bare_request
@@ -90,13 +90,25 @@ class Request:
         catalog = self.solution.start.simulator.catalog
         return any(catalog[name].kind == "final" for name in self.shown if name in catalog)
 
-    def row(self, shown: Sequence[str], draw: Draw) -> Row:
-        author, solution = self.author, self.solution
-        replies = (
-            [_saying(wording.apology(shown, draw))] if self.refused else author.replies(solution, shown, draw)
-        )
+    @cached_property
+    def characters(self) -> int:
+        """About how long its messages are."""
+        return len(to_text(self.solution.opening + ([] if self.refused else self.solution.messages)))
+
+    def row(self, shown: Sequence[str], draw: Draw, *, plain: bool = False) -> Row:
+        """With `plain`, the last reply is not drawn from many wordings."""
+        author, solution, actions = self.author, self.solution, self.solution.actions
+        turns = [] if self.refused else author.turns(solution, shown, draw)
+        if plain:
+            words = wording.PLAIN_APOLOGY if self.refused else wording.plain_closing(actions)
+        else:
+            words = wording.apology(shown, draw) if self.refused else wording.closing(actions, draw)
         return {
-            "messages": [*author.opening(solution, shown, draw), *replies],
+            "messages": [
+                *author.opening(solution, shown, draw),
+                *turns,
+                {"role": "assistant", "content": words},
+            ],
             "tools": [author.schemas[name] for name in shown],
         }
 
@@ -107,7 +119,3 @@ class Request:
     @cached_property
     def _bystanders(self) -> set[str]:
         return set(bystanders(self.solution, self.author.schemas))
-
-
-def _saying(text: str) -> Message:
-    return {"role": "assistant", "content": text}

@@ -1,11 +1,25 @@
 """Several requests in one conversation. Its schemas, which are most of a short demonstration, are read only once."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from orgos_env.core import Draw
+from orgos_env.core import Draw, EpisodeKey
+from orgos_env.core.result import to_text
 from tool_envs.data.author import Request
 from tool_envs.records import Row
+
+_MOST_CHARACTERS = 8000  # About 2,400 tokens. Past that, attention costs more than the shared schemas save.
+
+
+def in_runs(keys: Iterable[EpisodeKey], length: int) -> Iterator[EpisodeKey]:
+    """Of endless keys, runs of one simulator's. Among hundreds of simulators, few requests would otherwise meet."""
+    keys, waiting = iter(keys), defaultdict[str, list[EpisodeKey]](list)
+    for first in keys:
+        while len(waiting[first.env]) < length:
+            waiting[(key := next(keys)).env].append(key)
+        yield from waiting[first.env][:length]
+        del waiting[first.env][:length]
 
 
 def conversations(requests: Iterable[Request], most: int, draw: Draw) -> list[Row]:
@@ -30,17 +44,17 @@ class _Group:
         joined = [*self.requests, request]
         if len(joined) > self.room or any(each.served_by(_shown(joined)) for each in joined if each.refused):
             return False
+        schemas = [request.author.schemas[name] for name in _shown(joined)]
+        if len(to_text(schemas)) + sum(each.characters for each in joined) > _MOST_CHARACTERS:
+            return False
         self.requests = joined
         return True
 
     def row(self, draw: Draw) -> Row:
-        first, *rest = draw.shuffled(self.requests)
         shown = draw.shuffled(_shown(self.requests))
-        row = first.row(shown, draw)
-        for request in rest:
-            row["messages"] += [
-                each for each in request.row(shown, draw)["messages"] if each["role"] != "system"
-            ]
+        # In a short training, the loss of guessing a drawn phrase would drown that of the calls.
+        row, *rest = (request.row(shown, draw, plain=True) for request in draw.shuffled(self.requests))
+        row["messages"] += [each for other in rest for each in other["messages"] if each["role"] != "system"]
         return row
 
 

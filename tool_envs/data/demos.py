@@ -8,7 +8,7 @@ from typing import Any
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.data.author import Author, Request
-from tool_envs.data.conversations import conversations
+from tool_envs.data.conversations import conversations, in_runs
 from tool_envs.errors import UsageError
 from tool_envs.records import Row
 from tool_envs.rows import key_columns
@@ -63,7 +63,7 @@ def demo_conversations(
     env: EnvMix, size: int, *, most: int, tools: int | None, no_tool_share: float, **episodes: Any
 ) -> list[Row]:
     """The requests of `demo_rows`, in conversations of up to `most`."""
-    keys = episode_keys(env, **episodes)
+    keys = in_runs(episode_keys(env, **episodes), most)
     drawn = _requests(
         env, keys, size, episodes["seed"], tools, no_tool=no_tool_share, parallel=_HALF, other_prompt=_HALF
     )

@@ -79,6 +79,7 @@ _LACKS = (
     "what you're asking for is outside what I can do here.",
     "my tools are meant for other things.",
 )
+PLAIN_APOLOGY = _LACKS[0]
 _HOLDINGS = ("I only have {}.", "All I can call is {}.", "I was given just {}.", "I'm limited to {}.")
 _WAYS_OUT = (
     "",
@@ -101,12 +102,29 @@ def closing(actions: Sequence[Action], draw: Draw) -> str:
     """The last reply, which tells what these calls came to."""
     if any(action.declines() for action in actions):
         return draw.choice(_DECLINED)
-    last, wrote = actions[-1], any(type(action).kind == "write" for action in actions)
-    if type(last).kind == "final" and (answer := last.arguments().get("answer")):
+    wrote = _wrote(actions)
+    if answer := _answer(actions):
         told = _joined(draw.choice(_DONE) * wrote, draw.choice(_ANSWERS).format(answer))
     else:
         told = draw.choice(_DONE if wrote else _LOOKED)
     return _joined(told, draw.choice(_OFFERS))
+
+
+def plain_closing(actions: Sequence[Action]) -> str:
+    """A last reply that follows from the calls alone, so that its loss holds no noise."""
+    if any(action.declines() for action in actions):
+        return _DECLINED[0]
+    if answer := _answer(actions):
+        return _ANSWERS[0].format(answer)
+    return _DONE[0] if _wrote(actions) else "Here you go."
+
+
+def _answer(actions: Sequence[Action]) -> object:
+    return type(actions[-1]).kind == "final" and actions[-1].arguments().get("answer")
+
+
+def _wrote(actions: Sequence[Action]) -> bool:
+    return any(type(action).kind == "write" for action in actions)
 
 
 def apology(shown: Sequence[str], draw: Draw) -> str:

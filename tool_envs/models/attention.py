@@ -12,6 +12,7 @@ from transformers.masking_utils import sdpa_mask
 
 _NAME = "sdpa_in_blocks"
 _BLOCK = 128  # Queries whose scores fit in a core's cache.
+_MOST_KEPT = 3072  # The backward pass keeps every score, which takes memory by the square of the length.
 
 
 def speed_up_attention(model: Any) -> None:
@@ -28,7 +29,8 @@ def attend(
     """As transformers' `sdpa`. A block of queries skips the keys after it, and shared heads are not copied."""
     usual = query.is_cpu and getattr(module, "is_causal", False) and options.get("is_causal") is not False
     biased = options.get("position_bias") is not None or (mask is not None and mask.dtype != torch.bool)
-    if not usual or biased or options.get("dropout"):
+    too_long = query.requires_grad and key.shape[2] > _MOST_KEPT
+    if not usual or biased or too_long or options.get("dropout"):
         return sdpa_attention_forward(module, query, key, value, mask, scaling=scaling, **options)
     if query.shape[2] == 1:
         key, value, mask = _with_spare_room(key, value, mask)

@@ -1,7 +1,7 @@
-# The arm with all the training domains. The other arms change only env, and OrgOS's also the styles and difficulty.
+# The arm with all the training domains. The other arms change only env, and OrgOS's also the difficulty.
 format: 1
 env: suite
-styles: 2
+max_tools: 6
 model: HuggingFaceTB/SmolLM2-135M-Instruct
 lora: {r: 32, lora_alpha: 64}
 cpu_bf16: true
@@ -9,12 +9,12 @@ max_turn_tokens: 160
 curriculum:
   - difficulty: {direct: 0.8, easy: 0.2}
 warm_start:
-  tokens: 150000
-  requests: 6
-  tools: 1
+  tokens: 120000
+  requests: 12
+  tools: 2
   no_tool_share: 0.13
   sft:
-    learning_rate: 6.0e-4
+    learning_rate: 5.0e-4
     warmup_steps: 0.05
     per_device_train_batch_size: 1
     gradient_accumulation_steps: 1

@@ -13,6 +13,7 @@ from orgos_env.domains.grammar.stated import Stated
 from orgos_env.domains.grammar.wording.speech import SAME_AS, Speech
 from orgos_env.domains.model.domain import Link, Operation, Table, Verb
 from orgos_env.domains.model.wording import SUBJECT, Wording
+from orgos_env.domains.model.words import Flag
 
 
 def argument_name(operation: Operation, name: str) -> str:
@@ -31,6 +32,11 @@ def _wording(scene: Scene, operation: Operation, drops: bool) -> Wording:
         if not drops or operation.takes.keys() - operation.optional - wording.fixed:
             break
     return wording
+
+
+def _can_state(operation: Operation, wording: Wording, name: str) -> bool:
+    """A lookup's flag is worded to fit inside its sentence, as "by express courier" is, and fits no other."""
+    return isinstance(operation, Verb) or name in wording.names or not isinstance(operation.takes[name], Flag)
 
 
 @dataclass(eq=False)
@@ -69,7 +75,7 @@ class Arguments:
             for name, field in takes.items()
             if name not in operation.optional
             or name in wording.fixed
-            or (field.graded and draw.chance(0.5 + 0.3 * alone))
+            or (field.graded and draw.chance(0.5 + 0.3 * alone) and _can_state(operation, wording, name))
         ]
         if any(
             ids

@@ -22,11 +22,17 @@ def test_conversations_hold_the_requests_of_single_rows_and_show_fewer_schemas(e
 
     assert work(joined) == work(single)
     sizes = [len(first_replies(row)) for row in joined]
-    assert (sum(sizes), min(sizes), max(sizes)) == (30, 1, 4)
+    assert sum(sizes) == 30
+    assert min(sizes) == 1 < max(sizes) <= 4
     assert sum(len(row["tools"]) for row in joined) < sum(len(row["tools"]) for row in single)
     for row in joined:
         assert {call["name"] for call in calls_in(row)} <= set(names_shown(row))
         assert "system" not in [message["role"] for message in row["messages"][1:]]
+
+
+def test_long_episodes_are_not_joined():
+    rows = demo_conversations("orgos", 6, most=6, tools=0, no_tool_share=0, difficulty="master", seed=0)
+    assert len(rows) == 6
 
 
 def test_a_refused_request_joins_no_conversation_that_could_serve_it():
