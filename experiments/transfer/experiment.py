@@ -62,21 +62,20 @@ class _Experiment:
         for name, recipe in self._recipes.items():
             self._train(name, recipe, TESTS)
         *_, whole = arms.values()
-        self._train(LONGER, sequel_recipe(settings, whole, settings.more_tokens, 1), TESTS)
-        start = self._best()
-        self._train(GRPO, grpo_recipe(settings, arms[start].model), HELD_OUT)
-        self._train(CONTROL, control_recipe(settings, arms[start], arms[GRPO]), HELD_OUT)
+        self._train(LONGER, sequel_recipe(settings, whole, settings.more_tokens, 1), (VALIDATION, *TESTS))
+        self._train(GRPO, grpo_recipe(settings, arms[LONGER].model), (VALIDATION, *HELD_OUT))
+        self._train(CONTROL, control_recipe(settings, arms[LONGER], arms[GRPO]), (VALIDATION, *HELD_OUT))
         best = self._best()
         self._score(best, arms[best].model, (VALIDATION, *TESTS))
         if not (model := self._out / layout.MODEL).exists():
             shutil.copytree(arms[best].model, draft_of(model), dirs_exist_ok=True).rename(model)
         write_atomic(self._out / "results.png", figure.draw(self._scores))
-        write_atomic(self._out / "results.md", text := self._results(start))
+        write_atomic(self._out / "results.md", text := self._results())
         return text
 
     def _train(self, name: str, recipe: Recipe, tests: tuple[str, ...]) -> None:
         self._arms[name] = arm = run_arm(name, recipe, self._out / "arms" / _slug(name))
-        self._score(name, arm.model, (VALIDATION, *tests))
+        self._score(name, arm.model, tests)
 
     def _score(
         self, name: str, source: str | Path, tests: tuple[str, ...], prompt: str | None = None
@@ -85,23 +84,23 @@ class _Experiment:
         self._scores[name] = {test: candidate.score(test) for test in tests}
 
     def _best(self) -> str:
-        """By new episodes of the training domains, so that no test chooses. A tie goes to the later arm."""
-        return max(reversed(self._arms), key=self._validation)
+        """By new episodes of the training domains, so that no test chooses. A tie goes to the earlier arm."""
+        return max((LONGER, GRPO, CONTROL), key=self._validation)
 
     def _validation(self, name: str) -> float:
         return table.rate(self._scores[name][VALIDATION]).mean
 
-    def _results(self, start: str) -> str:
+    def _results(self) -> str:
         scores, (*others, whole) = self._scores, self._recipes
         baseline = {_BASELINE: table.better_of([scores[UNTUNED], scores[OWN_PROMPT]])}
         pairs = [(name, _BASELINE) for name in self._arms] + [(whole, name) for name in others]
-        pairs += [(LONGER, whole), (GRPO, start), (CONTROL, start), (GRPO, CONTROL)]
+        pairs += [(LONGER, whole), (GRPO, LONGER), (CONTROL, LONGER), (GRPO, CONTROL)]
         costs = [
             [
                 name,
                 f"{arm.tokens:,}" if arm.tokens else "",
                 f"{arm.seconds:,.0f}",
-                f"{self._validation(name):.0f}",
+                f"{self._validation(name):.0f}" if VALIDATION in scores[name] else "",
             ]
             for name, arm in self._arms.items()
         ]
@@ -111,7 +110,7 @@ class _Experiment:
             table.rates(scores),
             table.differences(scores | baseline, pairs),
             table.markdown(["Arm", "Tokens", "Seconds of training", "Success on training domains, %"], costs),
-            f"{GRPO} and its control start from: {start}. The model that is kept: {self._best()}.\n"
+            f"{GRPO} and its control start from: {LONGER}. The model that is kept: {self._best()}.\n"
             f"BFCL was scored {on_bfcl} times, once for each row that has its figures. A model that never calls "
             "gets 100 on irrelevance.\nThe 95% intervals cover the choice of episodes and items, and not the seed.",
         ]

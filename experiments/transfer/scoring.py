@@ -22,7 +22,7 @@ from tool_envs.training.folder import Tick
 Outcomes: TypeAlias = dict[str, bool]
 """Whether a model succeeded, by the episode or the item."""
 
-_PLAY: dict[str, Any] = {"temperature": 0, "max_new_tokens": 160, "max_completion_length": 1024}
+_PLAY: dict[str, Any] = {"temperature": 0, "max_new_tokens": 160, "max_completion_length": 768}
 # The episodes in progress fit one batch on a CPU, so that each keeps its cache from turn to turn.
 _EPISODES_AT_ONCE, _ITEMS_AT_ONCE = 10, 40
 
@@ -38,8 +38,8 @@ class _Exam(NamedTuple):
 
 _DIFFICULTIES = ("direct", "easy")
 _EXAMS = {
-    "validation": _Exam(False, 6, (0.2, 0.1)),
-    "held_out": _Exam(True, 6, (1, 0.4)),
+    "validation": _Exam(False, 6, (0.25, 0.125)),
+    "held_out": _Exam(True, 6, (1, 0.375)),
     "all_tools": _Exam(True, None, (0.1, 0.05)),
 }
 VALIDATION = "validation"

@@ -24,10 +24,10 @@ class Settings(BaseModel):
     )
     tokens: PositiveInt | None = Field(None, description="tokens in each arm, in place of the recipe's")
     more_tokens: PositiveInt = Field(
-        700_000, description="tokens for which the arm with all domains then goes on"
+        500_000, description="tokens for which the arm with all domains then goes on"
     )
     grpo_steps: PositiveInt | None = Field(None, description="GRPO's steps, in place of the recipe's")
-    episodes: PositiveInt = Field(100, description="held-out episodes at direct. The other tests have fewer")
+    episodes: PositiveInt = Field(80, description="held-out episodes at direct. The other tests have fewer")
     bfcl_items: PositiveInt | None = Field(None, description="only the first so many of each category")
     domains: PositiveInt | None = Field(None, description="only so many training domains, and held-out ones")
     own_prompt: str | None = Field(

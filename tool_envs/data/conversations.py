@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.result import to_text
 from tool_envs.data.author import Request
 from tool_envs.records import Row
 
-_MOST_CHARACTERS = 8000  # About 2,400 tokens. Past that, attention costs more than the shared schemas save.
+_MOST_CHARACTERS = (
+    10_000  # Nearly 3,000 tokens. Past that, attention costs more than the shared schemas save.
+)
+_FEW_TOOLS = 10
+_AMONG_ALL = 0.25
 
 
 def in_runs(keys: Iterable[EpisodeKey], length: int) -> Iterator[EpisodeKey]:
@@ -23,15 +27,25 @@ def in_runs(keys: Iterable[EpisodeKey], length: int) -> Iterator[EpisodeKey]:
 
 
 def conversations(requests: Iterable[Request], most: int, draw: Draw) -> list[Row]:
-    """Each request goes into one conversation of its simulator, which holds from 1 to `most` of them."""
+    """Each request goes into one conversation of its simulator, which holds up to `most` of them."""
     groups: dict[tuple[str, bool], list[_Group]] = {}
-    for request in requests:
+    for request in (_widened(request, draw) for request in requests):
         # A refusal never stands beside a tool that closes. If that tool spread to most conversations, a model
         # would learn to refuse wherever it is missing.
         own = groups.setdefault((request.key.env, request.can_close), [])
         if not any(group.take(request) for group in own):
-            own.append(_Group(draw.integer(1, most), [request]))
+            own.append(_Group(most if request.can_close else draw.integer(1, most), [request]))
     return [group.row(draw) for group in draw.shuffled([group for own in groups.values() for group in own])]
+
+
+def _widened(request: Request, draw: Draw) -> Request:
+    """If a simulator has few tools, those requests that can close and some others show all, as a rollout does.
+
+    A model that has only been shown tools that it needs will call whatever it is shown.
+    """
+    if request.refused or len(names := list(request.author.schemas)) > _FEW_TOOLS:
+        return request
+    return replace(request, shown=names) if request.can_close or draw.chance(_AMONG_ALL) else request
 
 
 @dataclass
@@ -42,16 +56,22 @@ class _Group:
     def take(self, request: Request) -> bool:
         """Add it if there is room, and if each request that is refused still has no tool."""
         joined = [*self.requests, request]
-        if len(joined) > self.room or any(each.served_by(_shown(joined)) for each in joined if each.refused):
+        shown = _shown(joined)
+        schemas = to_text([request.author.schemas[name] for name in shown])
+        if (
+            len(joined) > self.room
+            or len(schemas) + sum(each.characters for each in joined) > _MOST_CHARACTERS
+        ):
             return False
-        schemas = [request.author.schemas[name] for name in _shown(joined)]
-        if len(to_text(schemas)) + sum(each.characters for each in joined) > _MOST_CHARACTERS:
+        if any(each.served_by(shown) for each in joined if each.refused):
             return False
         self.requests = joined
         return True
 
     def row(self, draw: Draw) -> Row:
-        shown = draw.shuffled(_shown(self.requests))
+        shown = _shown(self.requests)
+        if shown != list(self.requests[0].author.schemas):
+            shown = draw.shuffled(shown)
         # In a short training, the loss of guessing a drawn phrase would drown that of the calls.
         row, *rest = (request.row(shown, draw, plain=True) for request in draw.shuffled(self.requests))
         row["messages"] += [each for other in rest for each in other["messages"] if each["role"] != "system"]

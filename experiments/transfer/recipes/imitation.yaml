@@ -11,8 +11,8 @@ curriculum:
 warm_start:
   tokens: 120000
   requests: 12
-  tools: 2
-  no_tool_share: 0.13
+  tools: 1
+  no_tool_share: 0.12
   sft:
     learning_rate: 5.0e-4
     warmup_steps: 0.05
