@@ -16,10 +16,9 @@ from orgos_env.core import (
     Refusal,
     Simulator,
     SimulatorEnv,
-    State,
     Task,
-    Traps,
 )
+from tests.support.bare import BareState
 
 METHODS = ("card", "cheque", "voucher", "transfer")
 PAGE = 2
@@ -79,7 +78,7 @@ class Void(Action):
         return {"voided": invoice_id}
 
 
-class Books(State):
+class Books(BareState):
     step_limit = 12
     count = 8
 
@@ -123,15 +122,6 @@ class Books(State):
         twin = copy.copy(self)
         twin.notes, twin.voided = list(self.notes), list(self.voided)
         return twin
-
-    def view(self):
-        return {}
-
-    def options(self, action_type):
-        return {}
-
-    def traps(self):
-        return Traps()
 
 
 class Refund(Task):

@@ -13,10 +13,9 @@ from orgos_env.core import (
     Refusal,
     Simulator,
     SimulatorEnv,
-    State,
     Task,
-    Traps,
 )
+from tests.support.bare import BareState
 from tool_envs.tools import ToolEnv
 
 
@@ -59,7 +58,7 @@ class Leave(Action):
         return {"left": True}
 
 
-class Room(State):
+class Room(BareState):
     step_limit = 6
 
     def __init__(self, key):
@@ -75,15 +74,6 @@ class Room(State):
 
     def fork(self):
         return copy.copy(self)
-
-    def view(self):
-        return {}
-
-    def options(self, action_type):
-        return {}
-
-    def traps(self):
-        return Traps()
 
 
 class Collect(Task):
