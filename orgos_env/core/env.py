@@ -10,6 +10,7 @@ import gymnasium
 
 from orgos_env.core.action import Action, Finish
 from orgos_env.core.episode import Episode, Step
+from orgos_env.core.following import replay
 from orgos_env.core.grade import Grade
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT, Simulator
 from orgos_env.core.spaces import ActionSpace, Observation, ObservationSpace
@@ -141,7 +142,7 @@ def reference_actions(env: gymnasium.Env[Any, Any], *, from_start: bool = False)
     actions = _actions(solved.trace)
     if from_start or now.done or not taken:
         return actions
-    attempts = [_solved(now.fork(), _replay(actions))]
+    attempts = [_solved(now.fork(), replay(actions))]
     # A solution is written for an untouched world, so it may stumble over what it now finds.
     with suppress(Exception):
         attempts.append(_solved(now.fork(), now.reference()))
@@ -160,11 +161,6 @@ def _solved(episode: Episode, steps: Steps) -> Episode:
     if not episode.play(steps).done:
         episode.step(Finish())
     return episode
-
-
-def _replay(actions: Sequence[Action]) -> Steps:
-    for action in actions:  # noqa: UP028  A list's iterator cannot be sent results.
-        yield action
 
 
 def _actions(trace: Sequence[Step]) -> list[Action]:

@@ -1,6 +1,7 @@
 """A solution as a generator, and the one loop that drives it."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 from orgos_env.core.action import Action
@@ -14,6 +15,16 @@ Calls: TypeAlias = Generator[Action, Result, T]
 Steps: TypeAlias = Calls[None]
 
 Script: TypeAlias = Callable[[], Steps]
+
+
+def replay(actions: Iterable[Action]) -> Steps:
+    """These actions, whatever their results."""
+    for action in actions:  # noqa: UP028  A sequence's iterator cannot be sent results.
+        yield action
+
+
+def script(*actions: Action) -> Script:
+    return partial(replay, actions)
 
 
 def follow(steps: Steps, send: Callable[[Action], Result | None]) -> None:

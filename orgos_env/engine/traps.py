@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from orgos_env.core import Action, Steps, Traps
+from orgos_env.core.following import replay
 from orgos_env.core.task import Script
 from orgos_env.core.traps import Subject
 from orgos_env.engine.authoring.declining import DeclineRequest
@@ -64,11 +65,7 @@ def _desk(ledger: Ledger) -> Desk:
 
 
 def sending(*actions: Action) -> DeskScript:
-    def script(desk: Desk) -> Steps:
-        for action in actions:  # noqa: UP028  `yield from` cannot pass results to a tuple.
-            yield action
-
-    return script
+    return lambda desk: replay(actions)
 
 
 def _decline(ledger: Ledger, desk: Desk) -> Steps:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from orgos_env.core import Catalog, EpisodeKey, Steps, Task, Traps
+from orgos_env.core.following import replay
 from orgos_env.functions.answer import SubmitAnswer, answer_text
 from orgos_env.functions.goals import passes
 from orgos_env.functions.pair import Pair
@@ -66,8 +67,7 @@ class FunctionTask(Task):
 
     def solve(self, given: Plan) -> Steps:
         """The calls that the user's `solve` made when the episode was built."""
-        for action in given.actions:  # noqa: UP028  A list's iterator cannot be sent results.
-            yield action
+        yield from replay(given.actions)
         if given.answer is not None:
             yield SubmitAnswer(answer=answer_text(given.answer))
 

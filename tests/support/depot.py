@@ -18,6 +18,7 @@ from orgos_env.core import (
     Task,
     Traps,
 )
+from orgos_env.core.following import script
 
 SPEEDS = ("post", "courier", "air", "sea", "rail", "van")
 
@@ -64,10 +65,6 @@ class Leave(Action):
 
     def apply(self, state):
         return {"left": True}
-
-
-def script(*actions):
-    return lambda: (action for action in actions)
 
 
 class Depot(State):

@@ -11,6 +11,8 @@ from orgos_env.domains.model.several import Several
 from orgos_env.engine.data.world import Record, World
 
 NOT_ALLOWED = "not_allowed"
+ANY_DAY = 800_000
+"""A `today` for a write whose refusal nobody will read, since only that message shows a date."""
 _FURTHEST_DAY = 100_000
 
 

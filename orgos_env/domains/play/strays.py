@@ -8,14 +8,14 @@ from orgos_env.domains.grammar.arguments import Arguments
 from orgos_env.domains.grammar.composing import Request
 from orgos_env.domains.grammar.condition import matching
 from orgos_env.domains.grammar.drawing.need import ready_for
+from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Term
 from orgos_env.domains.grammar.picks.by_id import ById
 from orgos_env.domains.grammar.stated import Stated
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Link, Verb
-
-_ANY_DAY = 800_000
+from orgos_env.domains.model.wording import SUBJECT
 
 
 class Stray(NamedTuple):
@@ -32,7 +32,7 @@ class Stray(NamedTuple):
         }
         for wording in speech.draw.shuffled(self.verb.says):
             if (
-                wording.fixed - {"it"} <= terms.keys()
+                wording.fixed - {SUBJECT} <= terms.keys()
                 and (arguments := Arguments(self.verb, wording, terms)).complete()
             ):
                 return arguments.words(speech, ById(self.verb.table, self.record))
@@ -50,10 +50,10 @@ def bystanders(request: Request) -> Collection[str]:
     return {row[0] for table in request.scene.domain.tables for row in world.all(table.kind)} - concerned
 
 
-def stray(request: Request, draw: Draw) -> Stray | None:
-    """One that changes a bystander, whenever it is made."""
-    world, free = request.scene.world, bystanders(request)
-    for verb in draw.shuffled(verb for verb in request.scene.domain.requestable if not verb.creates):
+def stray(scene: Scene, free: Collection[str], draw: Draw) -> Stray | None:
+    """One that changes one of the `free` bystanders, whenever it is made."""
+    world = scene.world
+    for verb in draw.shuffled(verb for verb in scene.domain.requestable if not verb.creates):
         records = [row for row in matching(world.all(verb.table.kind), ready_for(verb)) if row[0] in free]
         for record in draw.sample(records, min(len(records), 3)):
             values = {
@@ -61,7 +61,7 @@ def stray(request: Request, draw: Draw) -> Stray | None:
                 for name, field in verb.takes.items()
                 if field.graded or name not in verb.optional
             }
-            after = effects.write(world.fork(), verb, record[0], values, _ANY_DAY)
+            after = effects.write(world.fork(), verb, record[0], values, effects.ANY_DAY)
             if any(f.meaning(after[f.at]) != f.meaning(record[f.at]) for f in verb.graded):
                 return Stray(verb, record[0], values)
     return None

@@ -161,7 +161,7 @@ class Rehearsal(Desk):
         self.used += (("write", verb),)
         table, world = verb.table, self.world
         before = world.get(table.kind, subject.id) if subject.id else None
-        after = effects.write(world, verb, subject.id, subject.values, 800_000)
+        after = effects.write(world, verb, subject.id, subject.values, effects.ANY_DAY)
         left_out = () if verb.creates else verb.optional - subject.values.keys()
         values = {field: after[field.at] for field in verb.graded if field.name not in left_out}
         if before is None:
