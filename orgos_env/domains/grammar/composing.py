@@ -52,6 +52,13 @@ def _leads(task: str, rung: int, without: frozenset[str]) -> list[type[Part]]:
     return [kind for kind in kinds if kind.weights[rung] or not issubclass(kind, Clause)] or kinds
 
 
+@cache
+def _hosts(wanted: tuple[Any, ...], rung: int, without: frozenset[str]) -> list[type[Clause]]:
+    """The clauses in the mix that can be built around these parts."""
+    kinds = [kind for kind in Clause.kinds if kind.weights[rung] and kind.name not in without]
+    return [kind for kind in kinds if all(map(kind.hosts, wanted))]
+
+
 def compose(
     domain: Domain,
     level: Difficulty,
@@ -70,10 +77,12 @@ def compose(
         if attempt % _ATTEMPTS_PER_WORLD == 0:
             world = populate(domain, draw, level.scale)
         patient = attempt < _PATIENCE
-        with suppress(Misfit, Hopeless):
+        try:
             composer = _Composer(Scene(domain, level, world, draw, transfer), salt)
             wishes = guessable and patient, blocked and patient, lookup and attempt < 4, attempt % 2 == 1
             return composer.request(task, *wishes), attempt + 1
+        except (Misfit, Hopeless):
+            continue
     return None, attempts
 
 
@@ -141,6 +150,7 @@ class _Composer:
         kinds = [k for k in kinds if not issubclass(k, Clause) or k.has_material(self.scene)]
         if not kinds:
             raise Misfit
+        wanted: list[Any]
         if task not in GUESSED_TASKS:
             wanted = [weighted(draw, kinds, [kind.weights[rung] or 1 for kind in kinds])]
         elif guessable:
@@ -149,9 +159,8 @@ class _Composer:
             wanted = draw.sample(kinds, min(1 + (rung > 2 and draw.chance(0.35)), len(kinds)))
         if issubclass(wanted[0], Clause):
             return wanted[0], []
-        hosts = [kind for kind in Clause.kinds if kind.weights[rung] and all(map(kind.hosts, wanted))]
         hosts = [
-            kind for kind in hosts if kind.name not in self.level.without and kind.has_material(self.scene)
+            kind for kind in _hosts(tuple(wanted), rung, self.level.without) if kind.has_material(self.scene)
         ]
         if task in GUESSED_TASKS and not guessable and all(kind.guessable for kind in wanted):
             # The odds grow long over several records, or with a second part.
@@ -181,7 +190,7 @@ class _Composer:
         for attempt in range(tries):
             scene = self.scene.fork(step, wanted if host else ())
             scene.roundabout = pace - max(self.calls, 1) > (1 if reports else 2)
-            with suppress(Misfit):
+            try:
                 clause = (scene.use(host) if host else scene.choose(Clause.kinds, reports)).draw(scene)
                 scene.shapes += (shape := frozenset(scene.parts),)
                 if scene.wanted or (reserved(shape) and not scene.transfer and scene.rung > 1):
@@ -199,6 +208,8 @@ class _Composer:
                     # Drawing a clause changes the world, so the last must leave all the others sound.
                     self._accept(scene, weigh(scene, trial, 0 if last else step))
                     return
+            except Misfit:
+                pass
             if firm and short > _SHORT_TRIES + step:
                 break
         raise Misfit

@@ -61,20 +61,29 @@ class Condition:
         return found <= {depth % 2 == 0}
 
     def keep(self, records: Iterable[Record]) -> list[Record]:
-        at, wanted, holds = self.field.at, self.value, self.holds
+        at, wanted = self.field.at, self.value
         if self.test == "is":
             return [record for record in records if record[at] == wanted]
         if self.test == "from":
             return [record for record in records if record[at] is not None and record[at] >= wanted]
         if self.test == "to":
             return [record for record in records if record[at] is not None and record[at] <= wanted]
-        return [record for record in records if holds(record[at])]
+        return [record for record in records if self.holds(record[at])]
 
 
 def matching(records: Iterable[Record], conditions: Iterable[Condition]) -> list[Record]:
     for condition in conditions:
         records = condition.keep(records)
     return list(records)
+
+
+def meets(record: Record, conditions: Iterable[Condition]) -> bool:
+    """Whether `matching` would keep it."""
+    for each in conditions:
+        value = record[each.field.at]
+        if not (value == each.value if each.test == "is" else each.holds(value)):
+            return False
+    return True
 
 
 def true_of(draw: Draw, field: Field, value: Any, via: Link | None = None) -> Condition:

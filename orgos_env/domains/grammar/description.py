@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 from orgos_env.core import Calls
@@ -21,9 +22,24 @@ from orgos_env.engine.data.world import Record
 _TRIES = 4
 
 
-def _narrows(table: Table, field: Field) -> bool:
-    """Whether a list tool can test it, where the other fields are tested by reading the rows."""
-    return field in table.filters or field in table.searched
+@cache
+def _narrowing(table: Table) -> frozenset[Field]:
+    """The fields that a list tool can test, where the others are tested by reading the rows."""
+    return frozenset([*table.filters, *table.searched])
+
+
+@cache
+def _describing(table: Table, hidden: bool) -> list[Field]:
+    """The fields that a condition may test. With `hidden`, they include some that lists leave out."""
+    return [
+        field
+        for field in table.fields.values()
+        if (
+            field.listed
+            or (hidden and field.graded and (isinstance(field, Tags) or not isinstance(field, Several)))
+        )
+        and not (isinstance(field, Link) or field is table.label or field.spec.type == "email")
+    ]
 
 
 @dataclass(eq=False)
@@ -52,7 +68,8 @@ class Description:
         most = max(level.conditions, 1)
         count = draw.integer(0, most - 1) if self.link else draw.integer(min(2, most), most)
         held = scene.held - {record[0]}
-        others = [row for row in scene.world.all(table.kind) if row[0] in held] if held else []
+        ids = held.intersection(scene.world.ids(table.kind)) if held else ()
+        others = [scene.world.get(table.kind, each) for each in ids]
         for _ in range(_TRIES):  # A record that something else relies on cannot be made to stop fitting.
             self.conditions = [
                 true_of(draw, field, record[field.at]) for field in self._fields(scene, need, long)[:count]
@@ -67,17 +84,8 @@ class Description:
 
     def _fields(self, scene: Scene, need: Need, long: bool) -> list[Field]:
         table, hidden = self.table, self.link is not None and scene.draw.chance(0.3)
-        fields = scene.draw.shuffled(
-            field
-            for field in table.fields.values()
-            if (
-                field.listed
-                or (hidden and field.graded and (isinstance(field, Tags) or not isinstance(field, Several)))
-            )
-            and not (isinstance(field, Link) or field is table.label or field in need.unsaid)
-            and field.spec.type != "email"
-        )
-        narrowing = [field for field in fields if _narrows(table, field)]
+        fields = scene.draw.shuffled([each for each in _describing(table, hidden) if each not in need.unsaid])
+        narrowing = [*filter(_narrowing(table).__contains__, fields)]
         if long:
             return [field for field in fields if field not in narrowing][:1] + narrowing[:1] or fields
         return fields if self.link else list(dict.fromkeys(narrowing[:1] + fields))
@@ -95,7 +103,7 @@ class Description:
         if (len(conditions) > 1 or (need.conditions and len(members) > 1)) and scene.level.near_misses:
             rivals = [
                 scene.adjust(
-                    table, scene.take(need, *(c for c in conditions if c is not failed)), failed, False
+                    table, scene.take(need, *[c for c in conditions if c is not failed]), failed, False
                 )[0]
                 for failed in conditions * copies
             ]
@@ -105,7 +113,7 @@ class Description:
     def shorten(self, scene: Scene) -> None:
         """Where the difficulty has no paging, make the list fit on a page."""
         table = self.table
-        narrowing = [each for each in self.drawn() if each.test == "is" and _narrows(table, each.field)]
+        narrowing = [each for each in self.drawn() if each.test == "is" and each.field in _narrowing(table)]
         if narrowing and not scene.level.paging:
             rows = matching(scene.world.all(table.kind), narrowing)
             if len(rows) > PAGE:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from orgos_env.domains.model.english import plain
@@ -19,8 +19,12 @@ _ENDING = re.compile(
 )
 
 
-@dataclass(eq=False, repr=False)
-class Table:
+class _Caching:
+    """It gives cached properties a `__dict__`. Fields stay in slots, since that would make them slow to read."""
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Table(_Caching):
     """A kind of record. A record is a named tuple of `kind`: its id, and then its fields.
 
     Attributes:
@@ -92,6 +96,7 @@ class Link(Field):
     to: Table
 
     @classmethod
+    @cache
     def of(cls, table: Table, style: Style) -> "Link":
         """For an answer that is an id."""
         self = cls("id", FieldSpec(type="link", to=table.name), style)
@@ -126,8 +131,8 @@ class Facet(NamedTuple):
     field: Field
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Operation:
+@dataclass(eq=False, repr=False, kw_only=True, slots=True)
+class Operation(_Caching):
     """What a verb and a lookup share.
 
     Attributes:
@@ -145,12 +150,21 @@ class Operation:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"
 
+    @cached_property
+    def droppable(self) -> Sequence[Field]:
+        """The required arguments that some wording can do without."""
+        return [
+            field
+            for name, field in self.takes.items()
+            if name not in self.optional and any(name not in wording.fixed for wording in self.says)
+        ]
+
     def adds_to(self, argument: Field) -> bool:
         """Whether this argument is added to a field, and does not replace it."""
         return False
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True, slots=True)
 class Verb(Operation):
     """
     Attributes:
@@ -190,14 +204,14 @@ class Verb(Operation):
         ]
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True, slots=True)
 class Lookup(Operation):
     defaults: Mapping[str, Any]
     gives: Field
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Domain:
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
+class Domain(_Caching):
     """
     Attributes:
         verbs, lookups: Those that are on offer as tools.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 _VOWEL_SOUND = re.compile(
     r"(?i:[aei]|o(?!ne\b)|u(?!ni[^nm]|s[aeiu]|[rt][aeio])|hour|hon[eo]|x-)(?<![A-Z](?=[A-Z]))"
@@ -10,6 +11,7 @@ _VOWEL_SOUND = re.compile(
 _FIRM = re.compile(r" (Partners|Holdings|Works|Associates|Industries|Services|Ventures)$")
 
 
+@lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     """A name from a file, as words."""
     return re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).replace("_", " ").strip()
@@ -40,6 +42,7 @@ def plural(noun: str) -> str:
     return head + of + rest
 
 
+@lru_cache(maxsize=1024)
 def is_plural(words: str) -> bool:
     head = re.split(r" (?:of|in|on|per|to|at|for|since|with) ", words)[0]
     return bool(re.search(r"(?<![sui])s$|people$|children$|staff$|feet$", head))

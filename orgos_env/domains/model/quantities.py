@@ -53,9 +53,13 @@ class Quantity(Field):
 
     def rounded(self, value: int) -> int:
         """A nearby value that is round enough for a threshold or an adjustment."""
-        size = max(10 ** int(math.log10(max(self.pool[-1] - self.pool[0], 10) / 10)), self.pool.step)
-        size *= 5 if self.pool[-1] - self.pool[0] >= 50 * size else 1
-        return int(round(value / size) * size)
+        return round(value / self._round_step) * self._round_step
+
+    @cached_property
+    def _round_step(self) -> int:
+        span = self.pool[-1] - self.pool[0]
+        size: int = max(10 ** int(math.log10(max(span, 10) / 10)), self.pool.step)
+        return size * 5 if span >= 50 * size else size
 
     def written(self, value: Any) -> int:
         if type(value) not in (int, float) or not abs(value) <= 1e12:

@@ -53,6 +53,7 @@ class Wording:
         ]
         self.names = frozenset(name for piece in self._pieces for name in piece.names)
         self.fixed = frozenset(name for piece in self._pieces if not piece.optional for name in piece.names)
+        self._forms: dict[frozenset[str], str] = {}
         if strangers := sorted(self.names.difference(valid)):
             raise ValueError(unknown("placeholder", strangers[0], valid))
         if SUBJECT in valid and SUBJECT not in self.fixed:
@@ -81,7 +82,9 @@ class Wording:
         >>> Wording("a[ {size}] order[ with {a}][ and {b}]", ["size", "a", "b"]).fill(["b"], lambda name, *_: "jam")
         'an order with jam'
         """
-        text = reduce(_joined, self._texts(present))
+        if (names := self.names.intersection(present)) not in self._forms:
+            self._forms[names] = reduce(_joined, self._texts(names))
+        text = self._forms[names]
         text = _PLACEHOLDER.sub(lambda at: "\0" + word(at[1], text[: at.start()], text[at.end() :]), text)
         text = _ARTICLE.sub(lambda found: f"{article(found[1])} ", text).replace("\0", "")
         return (

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
-from orgos_env.domains.grammar.part import (
-    Rule,
-)
+from orgos_env.domains.grammar.part import Part, Rule
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Verb
@@ -20,14 +18,16 @@ def choose_verb(scene: Scene, on_records: bool = False) -> Verb:
     if scene.verbs and scene.draw.chance(0.85):
         verbs.sort(key=scene.verbs.__contains__)
     for verb in verbs:
-        if (
-            not (on_records and verb.creates)
-            and verb not in ruled
-            and all(kind.follows_on(scene, verb) for kind in followers)
-            and all(kind.suits(scene, verb) for kind in scene.wanted)
-        ):
+        if not (on_records and verb.creates) and verb not in ruled and _suits(scene, verb, followers):
             return verb
     raise Hopeless if scene.wanted or followers else Misfit
+
+
+def _suits(scene: Scene, verb: Verb, followers: Sequence[type[Part]]) -> bool:
+    for kind in followers:
+        if not kind.follows_on(scene, verb):
+            return False
+    return not scene.wanted or all(kind.suits(scene, verb) for kind in scene.wanted)
 
 
 def govern(scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> list[Rule]:

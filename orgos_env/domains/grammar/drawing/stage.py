@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from orgos_env.core import Draw, Refusal
-from orgos_env.domains.grammar.condition import Condition, Misfit, matching
+from orgos_env.domains.grammar.condition import Condition, Misfit, matching, meets
 from orgos_env.domains.grammar.drawing.need import Need
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.model import names
@@ -52,7 +52,7 @@ class Staging:
         """Hold a record that nothing relies on yet, and make it fit."""
         rows, held = [*self.world.all(need.table.kind)], self.held
         for _ in range(_TRIES):  # This nearly always finds one, without a pass over the table.
-            if (record := self.draw.choice(rows))[0] not in held and matching([record], need.conditions):
+            if (record := self.draw.choice(rows))[0] not in held and meets(record, need.conditions):
                 break
         else:
             free = [record for record in rows if record[0] not in held]
@@ -60,13 +60,14 @@ class Staging:
                 raise Misfit
             record = self.draw.choice(free)
         self.held.add(record[0])
-        return self.conform(need.table, record, (*need.conditions, *conditions))
+        return self.conform(need.table, record, need.conditions + conditions)
 
     def conform(self, table: Table, record: Record, conditions: Sequence[Condition]) -> Record:
         start = record
         for condition in conditions:
-            record = self.adjust(table, record, condition, True)
-        if record is not start and not matching([record], conditions):
+            if not condition.holds(record[condition.field.at]):
+                record = self.adjust(table, record, condition, True)
+        if record is not start and not meets(record, conditions):
             raise Misfit
         return record
 
@@ -86,19 +87,19 @@ class Staging:
             if side := pool[at:] if holds == (condition.test == "from") else pool[:at][::-1]:
                 close = self.close_calls and draw.chance(0.4)
                 return self.amend(table, record, {field: draw.choice(side[:_CLOSE] if close else side)})
+        governor, governing = field.governor, None
         for attempt in range(2 * _TRIES):
-            changes: dict[Field, Any] = {}
-            if governor := field.governor:
-                changes[governor] = record[governor.at] if attempt < _TRIES else governor.draw(draw)
-            changes[field] = self.any(table, field, changes.get(governor) if governor else None)
-            if condition.holds(changes[field]) == holds:
+            if governor:
+                governing = record[governor.at] if attempt < _TRIES else governor.draw(draw)
+            if condition.holds(value := self.any(table, field, governing)) == holds:
+                changes = {governor: governing, field: value} if governor else {field: value}
                 return self.amend(table, record, changes)
         raise Misfit
 
     def any(self, table: Table, field: Field, governing: Any = None) -> Any:
         """Some value for a field. A label is one that no record has."""
         if isinstance(field, Link):
-            return self.draw.choice(list(self.world.all(field.to.kind)))[0]
+            return self.draw.choice(self.world.ids(field.to.kind))
         if field is table.label:
             taken = {record[field.at] for record in self.world.all(table.kind)}
             if unused := [label for label in self.draw.choices(field.pool, 4 * _TRIES) if label not in taken]:
@@ -106,7 +107,7 @@ class Staging:
         return field.draw(self.draw, governing)
 
     def amend(self, table: Table, record: Record, changes: Mapping[Field, Any]) -> Record:
-        values = [*record]
+        values = [*record[:]]  # A plain tuple unpacks faster.
         for field, value in changes.items():
             values[field.at] = value
             for twin in table.twins.get(field, ()):

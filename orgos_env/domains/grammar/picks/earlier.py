@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Misfit, matching
+from orgos_env.domains.grammar.condition import Misfit, meets
 from orgos_env.domains.grammar.drawing.need import Need, ready_for
 from orgos_env.domains.grammar.drawing.scene import Export, Scene
 from orgos_env.domains.grammar.part import Pick
@@ -19,9 +19,7 @@ def _exports(scene: Scene, need: Need) -> list[Export]:
         each for each in scene.exports if each.table is need.table and not (each.made and need.existing)
     ]
     fitting = [each for each in fitting if set(each.said).isdisjoint(need.unsaid)]
-    return [
-        each for each in fitting if matching([scene.later.get(each.table.kind, each.id)], need.conditions)
-    ]
+    return [each for each in fitting if meets(scene.later.get(each.table.kind, each.id), need.conditions)]
 
 
 @dataclass(eq=False)

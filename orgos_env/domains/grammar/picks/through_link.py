@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Misfit, matching
+from orgos_env.domains.grammar.condition import Misfit, meets
 from orgos_env.domains.grammar.drawing.need import Need
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Pick, pick
@@ -48,7 +48,7 @@ class ThroughLink(Pick):
         apart = isinstance(source, ById | ThroughLink) and scene.mentions.count(need.table) == 1
         scene.described += [need.table] * apart
         record = scene.record(need.table, scene.record(table, source.value)[link.at])
-        if record[0] in scene.held and not matching([record], need.conditions):
+        if record[0] in scene.held and not meets(record, need.conditions):
             raise Misfit
         scene.held.add(scene.conform(need.table, record, need.conditions)[0])
         return cls(need.table, record[0], source, link, apart)

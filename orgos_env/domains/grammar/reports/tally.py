@@ -17,6 +17,8 @@ from orgos_env.domains.model.quantities import Count
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.spec import FieldSpec
 
+_COUNT = FieldSpec(type="count", range=[0, 1])
+
 
 def _group(scene: Scene, table: Table, *unsaid: Field) -> Group:
     return group(scene, Need(table, scene.depth, unsaid=unsaid, existing=True))
@@ -43,10 +45,7 @@ class TellCount(Clause):
     @classmethod
     def draw(cls, scene: Scene) -> Self:
         table = scene.among(scene.domain.visible)
-        return cls(
-            _group(scene, table),
-            Count(table.plural, FieldSpec(type="count", range=[0, 1]), scene.domain.style),
-        )
+        return cls(_group(scene, table), Count(table.plural, _COUNT, scene.domain.style))
 
     def words(self, speech: Speech) -> None:
         records = self.records.together(speech, "")

@@ -24,6 +24,8 @@ _BOTH = (False, True)
 
 def _steps(scene: Scene, verb: Verb) -> list[tuple[Verb, Link | None]]:
     """Each verb that may come first, with the link to the record that it then works on."""
+    if not verb.after:
+        return []
     required = verb.takes.keys() - verb.optional
     links = [
         link

@@ -32,8 +32,7 @@ class Asked(Value):
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        names = (name for wording in verb.says for name in verb.takes.keys() - verb.optional - wording.fixed)
-        return any(scene.hard_to_guess(cls, [verb.takes[name]]) for name in names)
+        return any(scene.hard_to_guess(cls, [field]) for field in verb.droppable)
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:

@@ -1,6 +1,7 @@
 """Reading a value off a record, for the parts that copy it or work with it."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 from orgos_env.core import Calls
@@ -12,7 +13,7 @@ from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.solving.facts import Shown
 from orgos_env.domains.grammar.wording.speech import Speech
-from orgos_env.domains.model.domain import Link, Table
+from orgos_env.domains.model.domain import Domain, Link, Table
 from orgos_env.domains.model.english import owning
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Quantity
@@ -41,16 +42,16 @@ def convert(value: Any, source: Field, target: Field) -> Any:
 
 
 def sources(scene: Scene, slot: Slot) -> list[tuple[Table, Field]]:
-    field = slot.field
-    if (
-        isinstance(field, Link | Several | Flag)
-        or field.spec.type in ("email", "person")
-        or len(slot.subjects) > 1
-    ):
+    return [] if len(slot.subjects) > 1 else _sources(scene.domain, slot.field)
+
+
+@cache
+def _sources(domain: Domain, field: Field) -> list[tuple[Table, Field]]:
+    if isinstance(field, Link | Several | Flag) or field.spec.type in ("email", "person"):
         return []
     return [
         (table, other)
-        for table in scene.domain.visible
+        for table in domain.visible
         for other in table.fields.values()
         if alike(field, other) and not (other is field and field is table.label)
     ]

@@ -43,6 +43,7 @@ def _is_standard(field: Field) -> bool:
     return likely if field.spec.standard is None else field.spec.standard
 
 
+@cache
 def _keys(verb: Verb) -> list[Facet]:
     return [
         each
@@ -95,11 +96,9 @@ class Tabled(Value):
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        names = (name for wording in verb.says for name in verb.takes.keys() - verb.optional - wording.fixed)
-        droppable = any(
-            _is_standard(field := verb.takes[name]) and scene.hard_to_guess(cls, [field]) for name in names
-        )
-        return droppable and verb not in scene.verbs and bool(_keys(verb))
+        if verb in scene.verbs or not _keys(verb):
+            return False
+        return any(_is_standard(field) and scene.hard_to_guess(cls, [field]) for field in verb.droppable)
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
