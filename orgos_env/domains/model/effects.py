@@ -11,8 +11,7 @@ from orgos_env.domains.model.several import Several
 from orgos_env.engine.data.world import Record, World
 
 NOT_ALLOWED = "not_allowed"
-ANY_DAY = 800_000
-"""A `today` for a write whose refusal nobody will read, since only that message shows a date."""
+_ANY_DAY = 800_000  # Only a refusal's message depends on the day.
 _FURTHEST_DAY = 100_000
 
 
@@ -23,14 +22,10 @@ def search(world: World, table: Table, filters: Mapping[Field, Any], query: str)
         at = field.at
         records = [record for record in records if record[at] == value]
     if query:
-        texts = [record[0] for record in records]
-        for field in table.searched:
-            at = field.at
-            texts = [f"{text} {record[at] or ''}" for text, record in zip(texts, records, strict=True)]
-        found = list(zip(map(str.casefold, texts), records, strict=True))
+        places = [0, *(field.at for field in table.searched)]
         for word in set(query.casefold().replace('"', " ").split()):
-            found = [pair for pair in found if word in pair[0]]
-        return [record for _, record in found]
+            found = {row[0] for at in places for row in records if row[at] and word in row[at].casefold()}
+            records = [record for record in records if record[0] in found]
     return list(records)
 
 
@@ -38,8 +33,7 @@ def unmet(verb: Verb, record: Record) -> Field | None:
     """The first field whose value keeps a verb from working on a record."""
     for field, allowed in verb.only_if.items():
         value = record[field.at]
-        values = value if isinstance(field, Several) else (value,)
-        if not any(each in allowed for each in values):
+        if not (any(each in allowed for each in value) if isinstance(field, Several) else value in allowed):
             return field
     return None
 
@@ -50,21 +44,45 @@ def write(
     """Carry out a verb, and return the record as it is afterwards."""
     table = verb.table
     record = None if record_id is None else world.get(table.kind, record_id)
-    changes = dict(verb.sets) | {table.fields[name]: value for name, value in values.items()}
-    for field, value in changes.items():
-        if isinstance(field, Link):
-            world.get(field.to.kind, value)
+    changes = _changes(world, verb, record, values, today)
     if record is None:
         row = [changes.get(field, field.empty) for field in table.fields.values()]
         return world.create(table.kind(new_id or world.new_id(table.kind), *row))
+    world.update(record, **{record._fields[field.at]: value for field, value in changes.items()})
+    return world.latest(record)
+
+
+def create(world: World, verb: Verb, values: Mapping[str, Any]) -> Record:
+    """Carry out a verb that creates, before the episode has a date."""
+    return write(world, verb, None, values, _ANY_DAY)
+
+
+def preview(world: World, verb: Verb, record: Record, values: Mapping[str, Any]) -> Record:
+    """A record as a verb would leave it. The world stays as it is."""
+    row = [*record[:]]  # A plain tuple unpacks faster.
+    for field, value in _changes(world, verb, record, values, _ANY_DAY).items():
+        row[field.at] = value
+    return tuple.__new__(type(record), row)
+
+
+def _changes(
+    world: World, verb: Verb, record: Record | None, values: Mapping[str, Any], today: int
+) -> dict[Field, Any]:
+    """The values that a verb gives a record's fields, unless it refuses."""
+    changes, fields = {**verb.sets}, verb.table.fields
+    for name, value in values.items():
+        changes[field := fields[name]] = value
+        if isinstance(field, Link):
+            world.get(field.to.kind, value)
+    if record is None:
+        return changes
     if tested := unmet(verb, record):
         item = tested.item if isinstance(tested, Several) else tested
         needed = listed([str(item.encode(value, today)) for value in verb.only_if[tested]], "or")
         raise Refusal(NOT_ALLOWED, f"{record[0]} was left as it is: its {tested.key} must be {needed}.")
     if verb.adds:
         changes[verb.adds] = _sum(verb.adds, record[verb.adds.at], changes[verb.adds])
-    world.update(record, **{record._fields[field.at]: value for field, value in changes.items()})
-    return world.latest(record)
+    return changes
 
 
 def _sum(field: Field, old: Any, added: Any) -> Any:

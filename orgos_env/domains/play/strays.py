@@ -61,7 +61,7 @@ def stray(scene: Scene, free: Collection[str], draw: Draw) -> Stray | None:
                 for name, field in verb.takes.items()
                 if field.graded or name not in verb.optional
             }
-            after = effects.write(world.fork(), verb, record[0], values, effects.ANY_DAY)
+            after = effects.preview(world, verb, record, values)
             if any(f.meaning(after[f.at]) != f.meaning(record[f.at]) for f in verb.graded):
                 return Stray(verb, record[0], values)
     return None

@@ -8,6 +8,7 @@ from orgos_env.audit import audit
 from orgos_env.domains import DIFFICULTIES, domain_env
 from orgos_env.domains.grammar.composing import parts
 from orgos_env.domains.grammar.drawing.checking import _differs, reserved
+from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.solving.rehearsal import Upshot
 from tests.support.domains import SIX, calls_of, find, solved, started
 
@@ -112,3 +113,11 @@ def test_a_domain_of_lookups_offers_only_what_it_has_material_for():
     with pytest.raises(ValueError, match="does not offer the task 'sweep'"):
         simulator.key(0, "sweep", "medium")
     assert calls_of(started("physics_lab", "sweep", "direct"))
+
+
+def test_forks_of_a_scene_and_a_rehearsal_have_every_attribute():
+    plan = started("hotel", None, "medium", 0).state._plan
+    scene = plan.scene
+    fresh = Scene(scene.domain, scene.level, scene.world, scene.draw, False)
+    assert vars(fresh.fork(0)).keys() == vars(fresh).keys()
+    assert vars(plan.rehearsal.fork()).keys() == vars(plan.rehearsal).keys()

@@ -1,6 +1,7 @@
 """A request in the making."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from math import prod
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -67,9 +68,15 @@ class Scene(Staging):
         self.described: list[Table] = []
 
     def fork(self, step: int, wanted: Sequence[Any] = ()) -> Self:
+        # Going through `__dict__` would slow down every later use of an attribute, in both scenes.
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
-        twin.world, twin.held, twin.rivals = self.world.fork(), set(self.held), dict(self.rivals)
+        twin.world, twin.later, twin.held = self.world.fork(), self.later, set(self.held)
+        twin.domain, twin.level, twin.draw = self.domain, self.level, self.draw
+        twin.transfer, twin.rung, twin.close_calls = self.transfer, self.rung, self.close_calls
+        twin.program, twin.weights, twin.exports = self.program, self.weights, self.exports
+        twin.shapes, twin.verbs, twin.rivals = self.shapes, self.verbs, dict(self.rivals)
+        twin.blocked, twin.followers = self.blocked, self.followers
+        twin.roundabout, twin.long_odds, twin.aside = self.roundabout, self.long_odds, self.aside
         twin.step, twin.leads, twin.wanted = step, tuple(wanted), list(wanted)
         twin.parts, twin.mentions, twin.described = set(), [], []
         return twin
@@ -79,13 +86,14 @@ class Scene(Staging):
         for kind in self.wanted:
             if kind in kinds and kind.fits(self, *context):
                 return self.use(kind)  # type: ignore[no-any-return]
-        rung, without = self.rung, self.level.without
-        left = [kind for kind in kinds if kind.weights[rung] and kind.name not in without]
+        family: tuple[Any, ...] = tuple(kinds)
+        left, weights = _mix(family, self.rung, self.level.without)
         while left:
-            kind = weighted(self.draw, left, [kind.weights[rung] for kind in left])
+            kind = weighted(self.draw, left, weights)
             if kind.fits(self, *context):
-                return self.use(kind)
-            left.remove(kind)
+                return self.use(kind)  # type: ignore[no-any-return]
+            at = left.index(kind)
+            left, weights = left[:at] + left[at + 1 :], weights[:at] + weights[at + 1 :]
         raise Misfit
 
     def use(self, kind: K) -> K:
@@ -121,7 +129,8 @@ class Scene(Staging):
         self.mentions.append(table)
 
     def weigh(self, what: str, *nodes: object) -> None:
-        self.weights += tuple(Weight(self.step, node, what) for node in nodes)
+        for node in nodes:
+            self.weights += (Weight(self.step, node, what),)
 
     def keep(self, secret: Secret) -> None:
         if any(secret.names & other.names for other in self.program.secrets):
@@ -144,9 +153,16 @@ class Scene(Staging):
         return page
 
 
+@cache
+def _mix(kinds: tuple[Any, ...], rung: int, without: frozenset[str]) -> tuple[list[Any], list[float]]:
+    """Those of the parts that are drawn of their own accord, and their weights."""
+    found = [kind for kind in kinds if kind.weights[rung] and kind.name not in without]
+    return found, [kind.weights[rung] for kind in found]
+
+
 def weighted(draw: Draw, options: Sequence[T], weights: Sequence[float]) -> T:
     point = draw.uniform(0, sum(weights))
-    for option, weight in zip(options, weights, strict=True):
+    for at, weight in enumerate(weights):
         if (point := point - weight) < 0:
-            return option
+            return options[at]
     return options[-1]

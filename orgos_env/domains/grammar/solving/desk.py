@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from orgos_env.core import Calls, Refusal
@@ -14,6 +15,8 @@ from orgos_env.domains.model.field import Field
 from orgos_env.engine.data.world import Record
 
 T = TypeVar("T")
+
+_EFFECTIVE, _ORDER = attrgetter("effective"), attrgetter("rule.order")
 
 
 class Blocked(Exception):
@@ -86,18 +89,22 @@ class Desk(ABC):
 
     def rows(self, table: Table, conditions: Sequence[Condition]) -> Calls[list[str]]:
         """The ids of all the records that meet the conditions."""
-        equal = [each for each in conditions if each.test == "is"]
-        filters = {each.field: each.value for each in equal if each.field in table.filters}
-        query = " ".join([each.value for each in equal if each.field in table.searched])
-        records = yield from self._list(table, filters, query)
-        records = matching(records, [each for each in conditions if each.field.listed])
-        self._listed.update([(record[0], record) for record in records])
-        ids = [record[0] for record in records]
-        for condition in conditions:
-            if not condition.field.listed:
-                for record_id in list(ids):
-                    if not condition.holds((yield from self.record(table, record_id))[condition.field.at]):
-                        ids.remove(record_id)
+        filters, words, ids = {}, [], []
+        listed: list[Condition] = []
+        unlisted: list[Condition] = []
+        for each in conditions:
+            (listed if each.field.listed else unlisted).append(each)
+            if each.test == "is" and each.field in table.filters:
+                filters[each.field] = each.value
+            if each.test == "is" and each.field in table.searched:
+                words.append(each.value)
+        for record in matching((yield from self._list(table, filters, " ".join(words))), listed):
+            self._listed[record[0]] = record
+            ids.append(record[0])
+        for condition in unlisted:
+            for record_id in list(ids):
+                if not condition.holds((yield from self.record(table, record_id))[condition.field.at]):
+                    ids.remove(record_id)
         return ids
 
     def one(self, table: Table, conditions: Sequence[Condition]) -> Calls[str]:
@@ -139,9 +146,10 @@ class Desk(ABC):
         """Read the pages in force that govern a verb."""
         if verb not in self._pages and self.heeds(HANDBOOK):
             found = yield from self._search(verb)
-            found.sort(key=lambda page: page.effective)
+            found.sort(key=_EFFECTIVE)
             in_force = {page.topic: page for page in found if page.effective <= 0}
-            in_force |= {page.topic: page for page in found if not self.heeds(page)}
+            if self.ignored:
+                in_force |= {page.topic: page for page in found if not self.heeds(page)}
             self._pages[verb] = [in_force[topic] for topic in sorted(in_force)]
             for page in self._pages[verb]:
                 yield from self._read_page(page)
@@ -166,8 +174,7 @@ class Desk(ABC):
             yield from self._impossible(verb.table, str(subject.id))
         first = None
         if consults:
-            pages = yield from self.pages(verb)
-            for page in sorted(pages, key=lambda page: page.rule.order):
+            for page in sorted((yield from self.pages(verb)), key=_ORDER):
                 first = (yield from page.rule.enforce(self, subject, page)) or first
         try:
             return (yield from self._write(verb, subject, first))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypeVar
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, Misfit, matching
+from orgos_env.domains.grammar.condition import Condition, Misfit, meets
 from orgos_env.domains.grammar.program import PAGING, Page, Program, Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model import effects
@@ -77,14 +77,15 @@ class Rehearsal(Desk):
         self._given = self._written
 
     def fork(self, ignored: Collection[object] = (), expected: Collection[str] = ()) -> Self:
+        # Going through `__dict__` would slow down every later use of an attribute, in both rehearsals.
         twin = object.__new__(type(self))
-        twin.__dict__.update(
-            self.__dict__,
-            ignored=ignored,
-            expected=expected,
-            world=self.world.fork(),
-            results=dict(self.results),
-        )
+        twin.ignored, twin.expected, twin.world = ignored, expected, self.world.fork()
+        twin.domain, twin.program, twin.salt = self.domain, self.program, self.salt
+        twin.step, twin.basis, twin.results = self.step, self.basis, dict(self.results)
+        twin.shown, twin.answer, twin.blocked = self.shown, self.answer, self.blocked
+        twin.goals, twin.used, twin.taboo = self.goals, self.used, self.taboo
+        twin.derived, twin.paged, twin.odds = self.derived, self.paged, self.odds
+        twin._changed, twin._written, twin._given = self._changed, self._written, self._given
         twin._listed, twin._read = dict(self._listed), dict(self._read)
         twin._pages = {} if ignored else dict(self._pages)
         return twin
@@ -126,8 +127,7 @@ class Rehearsal(Desk):
         # It must not matter whether a list is read before the request's writes or after them.
         for changed, before, after in self._changed:
             if changed is table:
-                was = before is not None and bool(matching([before], conditions))
-                self._insist(was == bool(matching([after], conditions)))
+                self._insist((before is not None and meets(before, conditions)) == meets(after, conditions))
         return super().rows(table, conditions)
 
     def value(self, table: Table, record_id: str, field: Field) -> Calls[Any]:
@@ -145,9 +145,11 @@ class Rehearsal(Desk):
     def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
         self._insist(table in self.domain.visible)
         records = effects.search(self.world, table, filters, query)
-        self.used += (("list", table),) * max(-(-len(records) // PAGE), 1)
-        if len(records) > PAGE:
-            self.paged |= {self.step}
+        if len(records) <= PAGE:
+            self.used += (("list", table),)
+            return records
+        self.used += (("list", table),) * -(-len(records) // PAGE)
+        self.paged |= {self.step}
         return records if self.heeds(PAGING) else records[:PAGE]
         yield
 
@@ -161,18 +163,21 @@ class Rehearsal(Desk):
         self.used += (("write", verb),)
         table, world = verb.table, self.world
         before = world.get(table.kind, subject.id) if subject.id else None
-        after = effects.write(world, verb, subject.id, subject.values, effects.ANY_DAY)
-        left_out = () if verb.creates else verb.optional - subject.values.keys()
-        values = {field: after[field.at] for field in verb.graded if field.name not in left_out}
         if before is None:
+            after = effects.create(world, verb, subject.values)
+            values = {field: after[field.at] for field in verb.graded}
             self._given |= {(after[0], table.fields[name]) for name in subject.values}
         else:
-            written = {(after[0], field) for field in values}
+            after = world.put(effects.preview(world, verb, before, subject.values))
+            values, written, differs = {}, set(), False
+            for field in verb.graded:
+                if field.name not in verb.optional or field.name in subject.values:
+                    values[field] = value = after[field.at]
+                    written.add((after[0], field))
+                    differs = differs or field.meaning(before[field.at]) != field.meaning(value)
             self._insist(self._written.isdisjoint(written) and self._given.isdisjoint(written))
             self._written |= written
-            if all(
-                field.meaning(before[field.at]) == field.meaning(value) for field, value in values.items()
-            ):
+            if not differs:
                 self._insist(False)
                 return str(after[0])
         if self.ignored and after[0] not in self.expected:
