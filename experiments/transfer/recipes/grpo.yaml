@@ -1,4 +1,4 @@
-# GRPO on the training domains. The experiment starts it from the best arm's adapter.
+# GRPO on the training domains. The experiment starts it from the adapter of the arm that imitated longest.
 format: 1
 env: suite
 max_tools: 6
@@ -10,11 +10,11 @@ curriculum:
   - difficulty: [direct, easy]
 adaptive: true
 grpo:
-  max_steps: 40
-  learning_rate: 2.0e-5
+  max_steps: 10
+  learning_rate: 3.0e-5
   num_generations: 4
   per_device_train_batch_size: 1
-  gradient_accumulation_steps: 8
-  max_tool_calling_iterations: 8
+  gradient_accumulation_steps: 4
+  max_tool_calling_iterations: 5
   save_steps: 5
 eval: {total: 1}

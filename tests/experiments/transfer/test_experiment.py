@@ -41,7 +41,6 @@ def test_a_stopped_experiment_goes_on_to_its_table_its_figure_and_its_model(tmp_
     GenerationConfig(eos_token_id=list(range(450))).save_pretrained(model)
     brief = [
         "eval.total=1",
-        "styles=1",
         "lora.r=2",
         "grpo.num_generations=2",
         "grpo.gradient_accumulation_steps=2",

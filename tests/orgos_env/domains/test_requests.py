@@ -121,3 +121,9 @@ def test_forks_of_a_scene_and_a_rehearsal_have_every_attribute():
     fresh = Scene(scene.domain, scene.level, scene.world, scene.draw, False)
     assert vars(fresh.fork(0)).keys() == vars(fresh).keys()
     assert vars(plan.rehearsal.fork()).keys() == vars(plan.rehearsal).keys()
+
+
+def test_a_lookups_flag_is_stated_only_where_its_wording_has_a_place_for_it():
+    requests = [started("shopping_assistant", "act", "direct", seed).state.briefing for seed in range(150)]
+    assert any("by express courier" in request for request in requests)
+    assert not any('" flag' in request for request in requests)

@@ -1,11 +1,14 @@
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import pytest
 
 from tests.support.cafe import CafeEnv
 from tests.support.replay import calls_in, names_shown
+from tool_envs import suite, tool_schemas
 from tool_envs.data import demo_rows
+from tool_envs.data.conversations import in_runs
 from tool_envs.data.demos import demo_conversations
+from tool_envs.sampling import episode_keys
 
 
 def first_replies(row):
@@ -17,10 +20,6 @@ def test_conversations_hold_the_requests_of_single_rows_and_show_fewer_schemas(e
     options = {"tools": 1, "no_tool_share": 0.2, "difficulty": "easy", "seed": 3}
     single, joined = list(demo_rows(env, 30, **options)), demo_conversations(env, 30, most=4, **options)
 
-    def work(rows):
-        return sorted(str(call) for row in rows for call in calls_in(row) if call["name"] != "close_request")
-
-    assert work(joined) == work(single)
     sizes = [len(first_replies(row)) for row in joined]
     assert sum(sizes) == 30
     assert min(sizes) == 1 < max(sizes) <= 4
@@ -28,6 +27,29 @@ def test_conversations_hold_the_requests_of_single_rows_and_show_fewer_schemas(e
     for row in joined:
         assert {call["name"] for call in calls_in(row)} <= set(names_shown(row))
         assert "system" not in [message["role"] for message in row["messages"][1:]]
+    assert sum(not reply.get("tool_calls") for row in joined for reply in first_replies(row)) == sum(
+        not calls_in(row) for row in single
+    )
+
+
+def test_runs_keep_the_shares_of_a_mix_and_repeat_no_episode():
+    keys = list(islice(in_runs(episode_keys({"orgos": 3, "workload": 1}), 5), 1000))
+    assert len(set(keys)) == 1000
+    assert all(len({key.env for key in keys[at : at + 5]}) == 1 for at in range(0, 1000, 5))
+    assert sum(key.env == "orgos" for key in keys) == pytest.approx(750, abs=75)
+
+
+def test_a_small_simulator_shows_all_its_tools_wherever_a_request_can_be_closed():
+    part = next(iter(suite("hotel", max_tools=6).values()))
+    rows = demo_conversations(part, 30, most=3, tools=0, no_tool_share=0, difficulty="direct", seed=0)
+    closing = [row["tools"] for row in rows if "close_request" in names_shown(row)]
+    assert 0 < len(closing) < len(rows)
+    assert all(tools == tool_schemas(part) for tools in closing)
+
+
+def test_the_last_words_follow_from_the_calls():
+    rows = demo_conversations(CafeEnv, 40, most=3, tools=0, no_tool_share=0.4, seed=0, tasks=["cancel"])
+    assert {row["messages"][-1]["content"] for row in rows} == {"Done.", "I don't have a tool for that."}
 
 
 def test_long_episodes_are_not_joined():

@@ -57,6 +57,18 @@ def test_generation_is_the_same_from_a_shared_cache_with_spare_room(models, monk
     torch.testing.assert_close(found[1], found[2])
 
 
+def test_a_long_row_is_trained_with_the_kernel_that_keeps_no_scores(models, monkeypatch):
+    def kept():
+        sizes = []
+        with torch.autograd.graph.saved_tensors_hooks(lambda x: sizes.append(x.numel()) or x, lambda x: x):
+            models[0](**batch([1] * 200))
+        return sum(sizes)
+
+    in_blocks = kept()
+    monkeypatch.setattr(attention, "_MOST_KEPT", 100)
+    assert kept() < in_blocks
+
+
 @pytest.mark.skipif(torch.cuda.is_available(), reason="It is for a CPU")
 def test_a_model_gets_it_only_in_bf16_and_only_if_no_other_is_asked_for(tmp_path):
     folder = save("Qwen3", tmp_path / "model")
