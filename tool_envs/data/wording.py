@@ -50,11 +50,11 @@ _ANSWERS = (
     "Here you go: {}.",
 )
 _LOOKED = (
-    "I've looked that up, and the result is above.",
-    "That is what the system returned.",
+    "The result is above.",
+    "That's what it returned.",
     "There's your answer.",
     "Here you go.",
-    "I ran that for you. See the result above.",
+    "I ran that for you.",
     "That's what came back.",
 )
 _DECLINED = (
@@ -62,7 +62,7 @@ _DECLINED = (
     "Part of this cannot be done, so I left it alone and gave the reason.",
     "I had to stop short of what you asked. The reason is on record.",
 )
-_OFFERS = ("", "", "", "Anything else?", "Let me know if you need more.")
+_OFFERS = ("", "", "", "Anything else?", "What's next?")
 
 _REGRETS = ("", "", "", "Sorry, ", "I'm sorry, but ", "Unfortunately, ", "I'm afraid ", "Apologies, but ")
 _LACKS = (

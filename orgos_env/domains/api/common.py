@@ -10,7 +10,7 @@ Outcome = Literal["done", "failed", "forbidden", "not_found", "not_possible"]
 
 
 class SearchHandbook(Action):
-    """Search the handbook. A tool's name finds all its pages."""
+    """Search the handbook. A tool's name finds its pages."""
 
     kind = "read"
     prose = ("query",)
@@ -25,7 +25,7 @@ class ReadPage(Action):
 
 
 class AskRequester(Action):
-    """Ask the requester for a missing value, or which of several records they mean."""
+    """Ask the requester for a missing value, or which record they mean."""
 
     kind = "read"
     prose = ("question",)
@@ -38,8 +38,8 @@ class CloseRequest(Action):
 
     kind = "final"
     outcome: Outcome = Field(
-        description="done, failed, or why it cannot be done: forbidden (by the handbook), not_found (no record "
-        "fits), not_possible (no tool does it, or it refuses)."
+        description="To decline: forbidden (by the handbook), not_found (no record fits), not_possible (no tool "
+        "does it, or it refuses)."
     )
     answer: str | None = Field(
         default=None,

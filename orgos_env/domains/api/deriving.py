@@ -2,7 +2,7 @@
 
 import keyword
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import pydantic
 
@@ -33,6 +33,8 @@ _RESERVED = {
     "env",
 }
 _RESERVED |= {"env_class", "configure", "fork", "mro"}
+# Null means left out. Saying so in every optional argument's schema would lengthen each prompt.
+_OR_NULL = pydantic.WrapValidator(lambda value, check: None if value is None else check(value))
 
 
 class Api:
@@ -110,7 +112,7 @@ def _unpickled(env_class: Any, operation: str, arguments: dict[str, Any]) -> Any
 
 def _argument(annotation: Any, description: str, optional: bool = False) -> tuple[Any, Any]:
     if optional:
-        return annotation | None, pydantic.Field(default=None, description=description)
+        return Annotated[annotation, _OR_NULL], pydantic.Field(default=None, description=description)
     return annotation, pydantic.Field(description=description)
 
 

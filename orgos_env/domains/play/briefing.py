@@ -20,7 +20,7 @@ _RULES = (
     "then close with the reason and any answer. "
     "An answer or a reason counts only if you have seen the records or pages behind it."
 )
-_SHOWN = " The requester sees the results of your lookups."
+_SHOWN = " The requester sees what you look up."
 
 
 def ruleless(level: Difficulty) -> bool:

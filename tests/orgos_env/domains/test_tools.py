@@ -5,10 +5,12 @@ import sys
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
+from pydantic import ValidationError
 
 from orgos_env import reference_actions
 from orgos_env.domains import COMMON_TOOLS, DomainError, domain_env, split_domain
 from tests.support.domains import SIX, calls_of, solved, started
+from tool_envs.tools.schemas import action_schema
 
 STYLES = range(1, 7)
 
@@ -43,6 +45,14 @@ def test_styles_differ_in_names_results_paging_money_and_dates():
     listed = started(domain_env("hotel", style=2)).call("desk_find_stays", {"offset": 10})
     assert [*listed] == ["columns", "rows", "next_offset"]
     assert "bookStay" in domain_env("hotel.style3").simulator.catalog
+
+
+def test_an_optional_argument_takes_null_although_its_schema_spends_no_tokens_on_that():
+    search = domain_env("hotel").simulator.catalog["search_stays"]
+    assert "nullable" not in str(action_schema(search))
+    assert search(**dict.fromkeys(search.model_fields)) == search()
+    with pytest.raises(ValidationError, match="status"):
+        search(status="lost")
 
 
 def test_a_list_shows_fewer_fields_than_a_read():
