@@ -5,14 +5,15 @@ It is a test: only an item's id and verdict are stored, and nothing prints its t
 
 import copy
 import importlib
+import math
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from orgos_env.core import Draw
 from tool_envs.chat import Message, function_of
 from tool_envs.errors import UsageError
 from tool_envs.evaluation import HFPolicy
@@ -64,16 +65,21 @@ class Item:
 
 
 def score(
-    policy: HFPolicy, category: str, count: int | None, out: Path, tick: Callable[[int, int], None]
-) -> None:
-    """Add to `out` a verdict for each item that it lacks."""
+    policy: HFPolicy, category: str, share: float, out: Path, tick: Callable[[int, int], None]
+) -> dict[str, bool]:
+    """The verdicts on a random share of the items, which is part of any larger one. `out` gains those that it lacks."""
+    chosen = Draw("bfcl", category).shuffled(list(items(category)))
+    del chosen[math.ceil(share * len(chosen)) :]
     with JsonlWriter(out) as file:
-        done, chosen = verdicts(out), list(islice(items(category), count))
-        rest: Any = (item for item in chosen if item.id not in done)
-        ended: Iterator[Any] = policy.play(rest, 1)
-        for number, item in enumerate(ended, len(done) + 1):
+        done = verdicts(out)
+        rest: Any = [item for item in chosen if item.id not in done]
+        # A batch is padded to its longest prompt.
+        ended: Iterator[Any] = policy.play(iter(sorted(rest, key=lambda item: len(str(item.request())))), 1)
+        for number, item in enumerate(ended, len(chosen) - len(rest) + 1):
             file.write(Verdict(id=item.id, correct=item.correct))
+            done[item.id] = item.correct
             tick(number, len(chosen))
+    return {item.id: done[item.id] for item in chosen}
 
 
 def verdicts(path: Path) -> dict[str, bool]:

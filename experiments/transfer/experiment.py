@@ -66,11 +66,12 @@ class _Experiment:
         self._train(GRPO, grpo_recipe(settings, arms[LONGER].model), (VALIDATION, *HELD_OUT))
         self._train(CONTROL, control_recipe(settings, arms[LONGER], arms[GRPO]), (VALIDATION, *HELD_OUT))
         best = self._best()
-        self._score(best, arms[best].model, (VALIDATION, *TESTS))
+        kept = self._score(best, arms[best].model, (VALIDATION, *TESTS))
+        whole_bfcl = {category: kept.on_bfcl(category, 1) for category in bfcl.CATEGORIES}
         if not (model := self._out / layout.MODEL).exists():
             shutil.copytree(arms[best].model, draft_of(model), dirs_exist_ok=True).rename(model)
         write_atomic(self._out / "results.png", figure.draw(self._scores))
-        write_atomic(self._out / "results.md", text := self._results())
+        write_atomic(self._out / "results.md", text := self._results({best: whole_bfcl}))
         return text
 
     def _train(self, name: str, recipe: Recipe, tests: tuple[str, ...]) -> None:
@@ -79,9 +80,10 @@ class _Experiment:
 
     def _score(
         self, name: str, source: str | Path, tests: tuple[str, ...], prompt: str | None = None
-    ) -> None:
+    ) -> Candidate:
         candidate = Candidate(name, source, self._settings, self._out / "scores" / _slug(name), prompt)
         self._scores[name] = {test: candidate.score(test) for test in tests}
+        return candidate
 
     def _best(self) -> str:
         """By new episodes of the training domains, so that no test chooses. A tie goes to the earlier arm."""
@@ -90,7 +92,7 @@ class _Experiment:
     def _validation(self, name: str) -> float:
         return table.rate(self._scores[name][VALIDATION]).mean
 
-    def _results(self) -> str:
+    def _results(self, on_all_items: dict[str, table.Scores]) -> str:
         scores, (*others, whole) = self._scores, self._recipes
         baseline = {_BASELINE: table.better_of([scores[UNTUNED], scores[OWN_PROMPT]])}
         pairs = [(name, _BASELINE) for name in self._arms] + [(whole, name) for name in others]
@@ -107,7 +109,8 @@ class _Experiment:
         on_bfcl = sum(bfcl.CATEGORIES[0] in each for each in scores.values())
         parts = [
             f"# Transfer: {self._settings.model}, seed {self._settings.seed}",
-            table.rates(scores),
+            table.rates(on_all_items, bfcl.CATEGORIES),
+            table.rates(scores, TESTS),
             table.differences(scores | baseline, pairs),
             table.markdown(["Arm", "Tokens", "Seconds of training", "Success on training domains, %"], costs),
             f"{GRPO} and its control start from: {LONGER}. The model that is kept: {self._best()}.\n"

@@ -38,9 +38,9 @@ class _Exam(NamedTuple):
 
 _DIFFICULTIES = ("direct", "easy")
 _EXAMS = {
-    "validation": _Exam(False, 6, (0.25, 0.125)),
-    "held_out": _Exam(True, 6, (1, 0.375)),
-    "all_tools": _Exam(True, None, (0.1, 0.05)),
+    "validation": _Exam(False, 6, (0.3, 0.1)),
+    "held_out": _Exam(True, 6, (1, 0.25)),
+    "all_tools": _Exam(True, None, (0.1, 0.025)),
 }
 VALIDATION = "validation"
 _PLAYED = {
@@ -65,16 +65,19 @@ class Candidate:
 
     def score(self, test: str) -> Outcomes:
         """Play what the folder does not hold yet of one of `TESTS`, or of `VALIDATION`."""
-        with progress(f"{self._name}: {test}") as tick:
-            if test in bfcl.CATEGORIES:
-                path = self._out / f"{test}.jsonl"
-                bfcl.score(self._policy(_ITEMS_AT_ONCE), test, self._settings.bfcl_items, path, tick)
-                return bfcl.verdicts(path)
-            exam, difficulties = _PLAYED[test]
-            if not (self._out / exam / layout.SUMMARY).exists():
+        if test in bfcl.CATEGORIES:
+            return self.on_bfcl(test, self._settings.bfcl_share)
+        exam, difficulties = _PLAYED[test]
+        if not (self._out / exam / layout.SUMMARY).exists():
+            with progress(f"{self._name}: {exam}") as tick:
                 self._play(_EXAMS[exam], self._out / exam, tick)
         records = read_episodes(self._out / exam / layout.EPISODES)
         return {str(each.key): bool(each.success) for each in records if each.key.difficulty in difficulties}
+
+    def on_bfcl(self, category: str, share: float) -> Outcomes:
+        with progress(f"{self._name}: {category}") as tick:
+            path = self._out / f"{category}.jsonl"
+            return bfcl.score(self._policy(_ITEMS_AT_ONCE), category, share, path, tick)
 
     def _play(self, exam: _Exam, out: Path, tick: Tick) -> None:
         settings = self._settings

@@ -27,8 +27,10 @@ class Settings(BaseModel):
         500_000, description="tokens for which the arm with all domains then goes on"
     )
     grpo_steps: PositiveInt | None = Field(None, description="GRPO's steps, in place of the recipe's")
-    episodes: PositiveInt = Field(80, description="held-out episodes at direct. The other tests have fewer")
-    bfcl_items: PositiveInt | None = Field(None, description="only the first so many of each category")
+    episodes: PositiveInt = Field(40, description="held-out episodes at direct. The other tests have fewer")
+    bfcl_share: float = Field(
+        0.25, gt=0, le=1, description="of BFCL's items, on which arms are compared. The kept model gets all"
+    )
     domains: PositiveInt | None = Field(None, description="only so many training domains, and held-out ones")
     own_prompt: str | None = Field(
         None, description="a file with the untuned model's prompt, and {tools} in it"

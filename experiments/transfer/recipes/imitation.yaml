@@ -9,7 +9,7 @@ max_turn_tokens: 160
 curriculum:
   - difficulty: {direct: 0.8, easy: 0.2}
 warm_start:
-  tokens: 120000
+  tokens: 80000
   requests: 12
   tools: 1
   no_tool_share: 0.12

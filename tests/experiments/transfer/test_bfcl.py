@@ -52,7 +52,18 @@ def test_a_model_is_scored_in_either_format_and_only_on_what_is_left(tmp_path, o
     speak(model, tokenizer, [f"<tool_call>\n{f'[{RIGHT}]' if own else RIGHT}\n</tool_call><|im_end|>"])
     policy = OwnPromptPolicy(model, PROMPT) if own else HFPolicy(model, tokenizer)
     (out := tmp_path / "verdicts.jsonl").write_text('{"id": "multiple_0", "correct": false}\n{"id": "mu')
-    bfcl.score(policy, "multiple", None, out, lambda done, total: None)
-    assert bfcl.verdicts(out) == {"multiple_0": False, "multiple_1": True}
+    verdicts = bfcl.score(policy, "multiple", 1, out, lambda done, total: None)
+    assert verdicts == bfcl.verdicts(out) == {"multiple_0": False, "multiple_1": True}
     (prompt,) = model.prompts
     assert ("kettle_boil" in prompt, "leave the list empty" in prompt) == (True, own)
+
+
+def test_a_share_of_the_items_is_the_same_after_all_have_been_scored(tmp_path):
+    model, tokenizer = load_model(save("SmolLM3", tmp_path / "model"))
+    speak(model, tokenizer, ["No.<|im_end|>"] * 2)
+    policy, out = HFPolicy(model, tokenizer), tmp_path / "verdicts.jsonl"
+    half, whole, again = (
+        bfcl.score(policy, "multiple", share, out, lambda *_: None) for share in (0.5, 1, 0.5)
+    )
+    assert (len(half), len(whole), len(model.prompts)) == (1, 2, 2)
+    assert again == half
