@@ -30,6 +30,12 @@ class _Turn(NamedTuple):
     prompt: list[int]
     schemas: list[Schema]
     room: int
+    draw: Draw
+    reply: list[int]
+
+    @property
+    def is_over(self) -> bool:
+        return len(self.reply) >= self.room or not set(self.reply[-1:]).isdisjoint(self.codec.stops)
 
 
 class HFPolicy(Policy):
@@ -110,7 +116,10 @@ class HFPolicy(Policy):
                         turn.rollout.stop_reason = "token_limit"
                         yield turn.rollout
                 batch, waiting = self._next_batch(waiting + [turn for turn in turns if turn.room > 0])
-                for turn, ids in zip(batch, self._generate(prefixes, batch) if batch else (), strict=True):
+                while unfinished := [turn for turn in batch if not turn.is_over]:
+                    self._generate(prefixes, unfinished)
+                for turn in batch:
+                    ids = turn.reply
                     message = turn.codec.parse(turn.prompt, ids, turn.schemas)
                     cut = ids[-1] not in turn.codec.stops
                     turn.rollout.receive(Reply(message, cut, len(turn.prompt), len(ids)))
@@ -133,7 +142,8 @@ class HFPolicy(Policy):
         end = ends.setdefault(
             rollout, min(self._context, len(prompt) + (self._completion_tokens or self._context))
         )
-        return _Turn(rollout, codec, prompt, schemas, min(self._turn_tokens, end - len(prompt)))
+        draw = Draw("sampling", *rollout.key, rollout.trial, rollout.turns)
+        return _Turn(rollout, codec, prompt, schemas, min(self._turn_tokens, end - len(prompt)), draw, [])
 
     def _next_batch(self, turns: list[_Turn]) -> tuple[list[_Turn], list[_Turn]]:
         """The longest turns, and the rest. So little of a batch is padding, and it goes on while its cache is held."""
@@ -142,33 +152,38 @@ class HFPolicy(Policy):
         size = max(1, budget // len(turns[0].prompt)) if turns else 0
         return turns[:size], turns[size:]
 
-    def _generate(self, prefixes: Any, batch: list[_Turn]) -> list[list[int]]:
+    def _generate(self, prefixes: Any, batch: list[_Turn]) -> None:
+        """Lengthen the replies. One that is over costs as much as the rest, so with a cache stop once half are."""
         torch, transformers = require("torch", "train"), require("transformers", "train")
-        width, device = len(batch[0].prompt), self._model.device
+        texts = [turn.prompt + turn.reply for turn in batch]
+        width, device = len(texts[0]), self._model.device
         pad, stops = batch[0].codec.pad, batch[0].codec.stops
-        ids = [[pad] * (width - len(turn.prompt)) + turn.prompt for turn in batch]
-        mask = [[0] * (width - len(turn.prompt)) + [1] * len(turn.prompt) for turn in batch]
-        rollouts = [turn.rollout for turn in batch]
-        draws = [Draw("sampling", *rollout.key, rollout.trial, rollout.turns) for rollout in rollouts]
-        rooms = torch.tensor([turn.room for turn in batch], device=device)
+        ids = [[pad] * (width - len(text)) + text for text in texts]
+        mask = [[0] * (width - len(text)) + [1] * len(text) for text in texts]
+        rooms = torch.tensor([turn.room - len(turn.reply) for turn in batch], device=device)
 
         def sample(_: Any, scores: Any) -> Any:
             """Leave one token per row, which the greedy search then takes."""
             cumulative = (scores.float() / self._temperature).softmax(-1).cumsum(-1)
-            points = cumulative.new_tensor([[draw.uniform()] for draw in draws]) * cumulative[:, -1:]
+            points = cumulative.new_tensor([[turn.draw.uniform()] for turn in batch]) * cumulative[:, -1:]
             chosen = torch.searchsorted(cumulative, points).clamp(max=scores.shape[-1] - 1)
             return torch.full_like(scores, -math.inf).scatter(1, chosen, 0.0)
 
-        def out_of_room(sequences: Any, *_: Any, **__: Any) -> Any:
-            return rooms <= sequences.shape[1] - width
+        def enough(sequences: Any, *_: Any, **__: Any) -> Any:
+            over = rooms <= sequences.shape[1] - width
+            if not prefixes.in_use:
+                return over
+            over |= torch.isin(sequences[:, width:], sequences.new_tensor(stops)).any(1)
+            return over | (2 * over.sum() >= len(batch))
 
         with torch.no_grad():
             sequences = prefixes.generate(
                 input_ids=torch.tensor(ids, device=device),
                 attention_mask=torch.tensor(mask, device=device),
                 logits_processor=transformers.LogitsProcessorList([sample] if self._temperature else []),
-                stopping_criteria=transformers.StoppingCriteriaList([out_of_room]),
-                max_new_tokens=max(turn.room for turn in batch),
+                stopping_criteria=transformers.StoppingCriteriaList([enough]),
+                keep=bool(batch[0].reply),
+                max_new_tokens=int(rooms.max()),
                 eos_token_id=stops,
                 pad_token_id=pad,
                 # Given one by one, since the model's own generation config fills in whatever is not.
@@ -182,8 +197,8 @@ class HFPolicy(Policy):
                 use_cache=True,
                 disable_compile=True,
             )
-        rows = zip(batch, sequences[:, width:].tolist(), strict=True)
-        return [_until(stops, row[: turn.room]) for turn, row in rows]
+        for turn, row in zip(batch, sequences[:, width:].tolist(), strict=True):
+            turn.reply.extend(_until(stops, row[: turn.room - len(turn.reply)]))
 
 
 def _until(stops: list[int], ids: list[int]) -> list[int]:

@@ -33,18 +33,19 @@ class PrefixCache:
     """
 
     def __init__(self, model: Any) -> None:
-        self._model, self._generate, self._suits = model, model.generate, suits(model)
+        self._model, self._generate, self.in_use = model, model.generate, suits(model)
         self._rows: list[_Row] = []
 
     def clear(self) -> None:
         self._rows = []
 
     @torch.no_grad()  # type: ignore[untyped-decorator]
-    def generate(self, input_ids: Any, attention_mask: Any, **options: Any) -> Any:
-        """The prompts are padded on the left."""
+    def generate(self, input_ids: Any, attention_mask: Any, *, keep: bool = False, **options: Any) -> Any:
+        """The prompts are padded on the left. With `keep`, this batch is remembered beside what already is."""
+        earlier = list(self._rows) if keep else []
         inputs, width = {"input_ids": input_ids, "attention_mask": attention_mask}, input_ids.shape[1]
         starts = (width - attention_mask.sum(1)).tolist()
-        if not self._suits or max(starts) > width - 2 or _manages_its_cache(options):
+        if not self.in_use or max(starts) > width - 2 or _manages_its_cache(options):
             return self._generate(**inputs, **options)
         layers: list[_Layer] = []
         cache = Cache(layers=layers)
@@ -61,7 +62,9 @@ class PrefixCache:
         self.clear()
         sequences = self._generate(**inputs, **{_CACHE: cache}, **options)
         held = sequences[:, : cache.get_seq_length()].tolist()
-        self._rows = [_Row(held[row][start:], cache, row, start) for row, start in enumerate(starts)]
+        self._rows = earlier + [
+            _Row(held[row][start:], cache, row, start) for row, start in enumerate(starts)
+        ]
         return sequences
 
     def _read(self, tokens: list[int]) -> list[tuple[Any, Any]]:

@@ -66,6 +66,20 @@ def test_samples_differ_by_trial_and_not_by_batch_or_global_seed(trained, tmp_pa
     replayed_lines(tmp_path / "3", LockerTools)
 
 
+def test_going_on_without_the_replies_that_are_over_changes_no_sample(trained, tmp_path, monkeypatch):
+    shapes = []
+    evaluate(HFPolicy(*trained), LockerTools, **EPISODES, trials=4, out=tmp_path / "plain")
+    monkeypatch.setattr("tool_envs.models.prefixes.SMALL_MODEL", 0)
+    embeddings = trained[0].get_input_embeddings()
+    with embeddings.register_forward_pre_hook(lambda _, given: shapes.append(given[0].shape)):
+        evaluate(HFPolicy(*trained), LockerTools, **EPISODES, trials=4, out=tmp_path / "cached")
+    assert transcripts(tmp_path / "cached") == transcripts(tmp_path / "plain")
+    records = lines(tmp_path / "cached")
+    steps = sum(rows for rows, width in shapes if width == 1)
+    assert steps < 1.25 * sum(record["completion_tokens"] for record in records)
+    assert sum(rows * width for rows, width in shapes) < sum(record["prompt_tokens"] for record in records)
+
+
 def test_it_samples_the_whole_distribution_whatever_the_models_own_config_says(tmp_path):
     model, tokenizer = tiny.build(demonstrations())
     model.generation_config.update(top_k=5, top_p=0.5, temperature=0.1, repetition_penalty=3.0)
