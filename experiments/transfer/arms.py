@@ -27,8 +27,9 @@ class Arm(NamedTuple):
 
 def imitation_recipes(settings: Settings) -> dict[str, Recipe]:
     """By the arm's name. The last has all the training domains."""
-    names, tokens = settings.domain_names(held_out=False), {"warm_start.tokens": settings.tokens}
-    orgos = {"env": "orgos", "curriculum": [{"difficulty": "easy"}]}
+    names = settings.domain_names(held_out=False)
+    tokens = {"warm_start.tokens": settings.tokens} if settings.tokens else {}
+    orgos = {"env": "orgos", "max_tools": None, "curriculum": [{"difficulty": "easy"}]}
     sets = {
         f"{len(part)} domain{'s' * (len(part) > 1)}": {"env": part} for part in (names[:1], names[:10], names)
     }
@@ -39,7 +40,8 @@ def imitation_recipes(settings: Settings) -> dict[str, Recipe]:
 
 def grpo_recipe(settings: Settings, model: Path | str) -> Recipe:
     env = settings.domain_names(held_out=False)
-    return settings.recipe("grpo", {"env": env, "model": str(model), "grpo.max_steps": settings.grpo_steps})
+    steps = {"grpo.max_steps": settings.grpo_steps} if settings.grpo_steps else {}
+    return settings.recipe("grpo", {"env": env, "model": str(model)} | steps)
 
 
 def sequel_recipe(settings: Settings, start: Arm, tokens: int, number: int) -> Recipe:

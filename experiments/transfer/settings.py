@@ -42,12 +42,10 @@ class Settings(BaseModel):
         return Draw("transfer", self.seed).shuffled(list_domains(held_out=held_out))[: self.domains]
 
     def recipe(self, name: str, changes: dict[str, Any]) -> Recipe:
-        """A change to `None` leaves the recipe's own value."""
-        own = {key: value for key, value in changes.items() if value is not None}
         common = {"model": self.model, "seed": self.seed} | dict(map(parse_setting, self.set))
         other_phase = "warm_start." if name == "grpo" else "grpo."
         common = {key: value for key, value in common.items() if not key.startswith(other_phase)}
-        return load_recipe(_RECIPES / f"{name}.yaml", common | own)
+        return load_recipe(_RECIPES / f"{name}.yaml", common | changes)
 
     def claim(self, out: Path) -> None:
         """Refuse a folder that holds anything but this same experiment."""

@@ -1,4 +1,4 @@
-# The arm with all the training domains. The other arms change only env, and OrgOS's also the difficulty.
+# The arm with all the training domains. The others change only env. OrgOS's also has its own difficulty, and no max_tools.
 format: 1
 env: suite
 max_tools: 6
