@@ -1,6 +1,7 @@
 """The warm start: TRL's `SFTTrainer` on demonstrations."""
 
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from transformers import TrainerCallback
@@ -47,6 +48,8 @@ def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
     _check_mask(trainer, tokenizer, demos)
     lengths = [len(ids) for ids in trainer.train_dataset["input_ids"]]
     run.folder.log("LESSON", rows=len(lengths), tokens=sum(lengths))
+    if settings.requests > 1:
+        _weigh_tokens_equally(trainer)
     # The tiny model's rows are short, and a batch of one row has no padding.
     pads = run.recipe.model != TINY and config.per_device_train_batch_size > 1
     if pads and "train_sampling_strategy" not in settings.sft:
@@ -54,6 +57,23 @@ def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
         trainer.train_dataset = trainer.train_dataset.select(by_like_length(lengths, step, run.recipe.seed))
         trainer.args.train_sampling_strategy = "sequential"
     return trainer
+
+
+def _weigh_tokens_equally(trainer: Any) -> None:
+    """Divide a step's loss by the tokens that a step learns on average, and not by its own.
+
+    Or a step with one short refusal would count as much as one with a dozen calls, and a model learns to refuse.
+    """
+    rows = (trainer.data_collator([row])["labels"] for row in trainer.train_dataset)
+    args, batches_of = trainer.args, trainer.get_batch_samples
+    mean = fmean(int((labels != _NO_LOSS).sum()) for labels in rows) * args.per_device_train_batch_size
+    mean *= args.world_size if args.average_tokens_across_devices else 1
+
+    def weighed(*given: Any) -> tuple[list[Any], Any]:
+        batches, tokens = batches_of(*given)
+        return batches, None if tokens is None else tokens.new_full(tokens.shape, round(mean * len(batches)))
+
+    trainer.get_batch_samples = weighed
 
 
 def _check_mask(trainer: Any, tokenizer: Any, demos: list[Row]) -> None:

@@ -269,3 +269,16 @@ def test_a_run_whose_steps_share_rollouts_resumes_exactly_too(
     assert ("loss" in shared, "mean_reward" in shared) == (True, False)
     for name in ("metrics.jsonl", "rollouts.jsonl", "model/model.safetensors"):
         assert (tmp_path / "broken" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes(), name
+
+
+def test_in_conversations_a_token_counts_the_same_in_a_short_step_as_in_a_long_one(tmp_path):
+    sft = {"per_device_train_batch_size": 1, "gradient_accumulation_steps": 1}
+    chosen = recipe(warm_start={"episodes": 12, "requests": 4, "sft": sft})
+    folder = RunFolder(tmp_path, None, print)
+    run, source = pipeline.prepare(chosen, folder, pipeline.check(chosen, folder))
+    trainer = warm_start.build_trainer(run, chosen.warm_start, source)
+    loader = iter(trainer.get_train_dataloader())
+    steps = [trainer.get_batch_samples(loader, 1, trainer.args.device) for _ in trainer.train_dataset]
+    learned = [int((batch["labels"] != -100).sum()) for (batch,), _ in steps]
+    assert max(learned) > 1.5 * min(learned)
+    assert {int(divisor) for _, divisor in steps} == {round(sum(learned) / len(learned))}
