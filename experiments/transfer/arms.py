@@ -44,22 +44,15 @@ def grpo_recipe(settings: Settings, model: Path | str) -> Recipe:
     return settings.recipe("grpo", {"env": env, "model": str(model)} | steps)
 
 
-def sequel_recipe(settings: Settings, start: Arm, tokens: int, number: int) -> Recipe:
-    """An arm goes on with new demonstrations of all the training domains. Each sequel has its own `number`."""
+def control_recipe(settings: Settings, start: Arm, grpo: Arm) -> Recipe:
+    """The arm goes on with new demonstrations: as many tokens as it learned in the time that GRPO took."""
     changes = {
         "env": settings.domain_names(held_out=False),
         "model": str(start.model),
-        "seed": settings.seed + number,
-        "warm_start.tokens": tokens,
+        "seed": settings.seed + 1,
+        "warm_start.tokens": max(1, round((start.tokens or 0) * grpo.seconds / start.seconds)),
     }
     return settings.recipe("imitation", changes)
-
-
-def control_recipe(settings: Settings, start: Arm, grpo: Arm) -> Recipe:
-    """As many tokens as the first arm learned in the time that GRPO took."""
-    return sequel_recipe(
-        settings, start, max(1, round((start.tokens or 0) * grpo.seconds / start.seconds)), 2
-    )
 
 
 def run_arm(name: str, recipe: Recipe, out: Path) -> Arm:

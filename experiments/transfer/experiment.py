@@ -7,14 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from experiments.transfer import bfcl, figure, table
-from experiments.transfer.arms import (
-    Arm,
-    control_recipe,
-    grpo_recipe,
-    imitation_recipes,
-    run_arm,
-    sequel_recipe,
-)
+from experiments.transfer.arms import Arm, control_recipe, grpo_recipe, imitation_recipes, run_arm
 from experiments.transfer.own_prompt import PROMPT
 from experiments.transfer.scoring import HELD_OUT, TESTS, VALIDATION, Candidate
 from experiments.transfer.settings import Settings
@@ -24,7 +17,6 @@ from tool_envs.training import Recipe
 from tool_envs.training.folder import draft_of
 
 UNTUNED, OWN_PROMPT, GRPO, CONTROL = "Untuned", "Untuned, own prompt", "GRPO", "More imitation"
-LONGER = "All domains, longer"
 _BASELINE = "untuned at its best"
 
 
@@ -50,21 +42,20 @@ class _Experiment:
         if "{tools}" not in self._prompt:
             raise UsageError(f"{settings.own_prompt} must hold {{tools}}, where the schemas go.")
         self._recipes = imitation_recipes(settings)
+        *self._smaller, self._whole = self._recipes
         grpo_recipe(settings, settings.model)
         bfcl.module("eval_checker.ast_eval.ast_checker")
         self._arms: dict[str, Arm] = {}
         self._scores: dict[str, table.Scores] = {}
 
     def run(self) -> str:
-        settings, arms = self._settings, self._arms
+        settings, arms, whole = self._settings, self._arms, self._whole
         self._score(UNTUNED, settings.model, TESTS)
         self._score(OWN_PROMPT, settings.model, TESTS, self._prompt)
         for name, recipe in self._recipes.items():
-            self._train(name, recipe, TESTS)
-        *_, whole = arms.values()
-        self._train(LONGER, sequel_recipe(settings, whole, settings.more_tokens, 1), (VALIDATION, *TESTS))
-        self._train(GRPO, grpo_recipe(settings, arms[LONGER].model), (VALIDATION, *HELD_OUT))
-        self._train(CONTROL, control_recipe(settings, arms[LONGER], arms[GRPO]), (VALIDATION, *HELD_OUT))
+            self._train(name, recipe, (VALIDATION, *TESTS) if name == whole else TESTS)
+        self._train(GRPO, grpo_recipe(settings, arms[whole].model), (VALIDATION, *HELD_OUT))
+        self._train(CONTROL, control_recipe(settings, arms[whole], arms[GRPO]), (VALIDATION, *HELD_OUT))
         best = self._best()
         kept = self._score(best, arms[best].model, (VALIDATION, *TESTS))
         whole_bfcl = {category: kept.on_bfcl(category, 1) for category in bfcl.CATEGORIES}
@@ -87,16 +78,16 @@ class _Experiment:
 
     def _best(self) -> str:
         """By new episodes of the training domains, so that no test chooses. A tie goes to the earlier arm."""
-        return max((LONGER, GRPO, CONTROL), key=self._validation)
+        return max((self._whole, GRPO, CONTROL), key=self._validation)
 
     def _validation(self, name: str) -> float:
         return table.rate(self._scores[name][VALIDATION]).mean
 
     def _results(self, on_all_items: dict[str, table.Scores]) -> str:
-        scores, (*others, whole) = self._scores, self._recipes
+        scores, whole = self._scores, self._whole
         baseline = {_BASELINE: table.better_of([scores[UNTUNED], scores[OWN_PROMPT]])}
-        pairs = [(name, _BASELINE) for name in self._arms] + [(whole, name) for name in others]
-        pairs += [(LONGER, whole), (GRPO, LONGER), (CONTROL, LONGER), (GRPO, CONTROL)]
+        pairs = [(name, _BASELINE) for name in self._arms] + [(whole, name) for name in self._smaller]
+        pairs += [(GRPO, whole), (CONTROL, whole), (GRPO, CONTROL)]
         costs = [
             [
                 name,
@@ -113,7 +104,7 @@ class _Experiment:
             table.rates(scores, TESTS),
             table.differences(scores | baseline, pairs),
             table.markdown(["Arm", "Tokens", "Seconds of training", "Success on training domains, %"], costs),
-            f"{GRPO} and its control start from: {LONGER}. The model that is kept: {self._best()}.\n"
+            f"{GRPO} and its control start from: {whole}. The model that is kept: {self._best()}.\n"
             f"BFCL was scored {on_bfcl} times, once for each row that has its figures. A model that never calls "
             "gets 100 on irrelevance.\nThe 95% intervals cover the choice of episodes and items, and not the seed.",
         ]

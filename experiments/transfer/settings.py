@@ -23,9 +23,6 @@ class Settings(BaseModel):
         0, ge=0, lt=2**30, description="of the training, the episodes and the choice of domains"
     )
     tokens: PositiveInt | None = Field(None, description="tokens in each arm, in place of the recipe's")
-    more_tokens: PositiveInt = Field(
-        500_000, description="tokens for which the arm with all domains then goes on"
-    )
     grpo_steps: PositiveInt | None = Field(None, description="GRPO's steps, in place of the recipe's")
     episodes: PositiveInt = Field(40, description="held-out episodes at direct. The other tests have fewer")
     bfcl_share: float = Field(

@@ -1,4 +1,4 @@
-# GRPO on the training domains. The experiment starts it from the adapter of the arm that imitated longest.
+# GRPO on the training domains. The experiment starts it from the adapter of the arm with all of them.
 format: 1
 env: suite
 max_tools: 6
@@ -10,7 +10,7 @@ curriculum:
   - difficulty: [direct, easy]
 adaptive: true
 grpo:
-  max_steps: 10
+  max_steps: 5
   learning_rate: 3.0e-5
   num_generations: 4
   per_device_train_batch_size: 1

@@ -7,18 +7,18 @@ lora: {r: 32, lora_alpha: 64}
 cpu_bf16: true
 max_turn_tokens: 160
 curriculum:
-  - difficulty: {direct: 0.8, easy: 0.2}
+  - difficulty: {direct: 0.9, easy: 0.1}
 warm_start:
-  tokens: 80000
+  tokens: 100000
   requests: 12
   tools: 1
   no_tool_share: 0.12
   sft:
-    learning_rate: 5.0e-4
+    learning_rate: 6.0e-4
     warmup_steps: 0.05
     per_device_train_batch_size: 1
     gradient_accumulation_steps: 1
-    save_steps: 50
+    save_steps: 25
 grpo: {max_steps: 0}
 # Only a sign of life. The experiment scores every model on the same episodes afterwards.
 eval: {total: 1}

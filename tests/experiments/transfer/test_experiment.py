@@ -45,9 +45,7 @@ def test_a_stopped_experiment_goes_on_to_its_table_its_figure_and_its_model(tmp_
         "grpo.num_generations=2",
         "grpo.gradient_accumulation_steps=2",
     ]
-    settings = Settings(
-        model=str(model), tokens=1, more_tokens=1, grpo_steps=1, episodes=1, domains=1, set=brief
-    )
+    settings = Settings(model=str(model), tokens=1, grpo_steps=1, episodes=1, domains=1, set=brief)
 
     train = arms.train
 
@@ -69,20 +67,19 @@ def test_a_stopped_experiment_goes_on_to_its_table_its_figure_and_its_model(tmp_
     assert len(logged(out / "arms" / "orgos", "TRAIN_CONFIG")) == 1
     for arm in ("grpo", "more_imitation"):
         assert load_recipe(out / "arms" / arm / "recipe.yaml").model == str(
-            out / "arms" / "all_domains_longer" / "model"
+            out / "arms" / "1_domain" / "model"
         )
     for name in (
         "Untuned",
         "Untuned, own prompt",
         "OrgOS",
         "1 domain",
-        "All domains, longer",
         "GRPO",
         "More imitation",
     ):
         assert f"\n| {name} | 0 [0, " in text
     assert "\n| GRPO \N{MINUS SIGN} More imitation | +0 [" in text
-    assert "BFCL was scored 6 times" in text
+    assert "BFCL was scored 4 times" in text
     assert "| BFCL multiple (2) |" in text
     assert "| BFCL multiple (1) |" in text
     assert not (out / "scores" / "grpo" / "simple_python.jsonl").exists()
