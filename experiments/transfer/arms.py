@@ -29,7 +29,7 @@ def imitation_recipes(settings: Settings) -> dict[str, Recipe]:
     """By the arm's name. The last has all the training domains."""
     names = settings.domain_names(held_out=False)
     tokens = {"warm_start.tokens": settings.tokens} if settings.tokens else {}
-    orgos = {"env": "orgos", "max_tools": None, "curriculum": [{"difficulty": "easy"}]}
+    orgos = {"env": "orgos", "curriculum": [{"difficulty": "easy"}]}
     sets = {
         f"{len(part)} domain{'s' * (len(part) > 1)}": {"env": part} for part in (names[:1], names[:10], names)
     }

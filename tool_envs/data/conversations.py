@@ -2,18 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.result import to_text
 from tool_envs.data.author import Request
 from tool_envs.records import Row
 
-_MOST_CHARACTERS = (
-    10_000  # Nearly 3,000 tokens. Past that, attention costs more than the shared schemas save.
-)
-_FEW_TOOLS = 10
-_AMONG_ALL = 0.25
+# Nearly 3,000 tokens. Past that, attention costs more than the shared schemas save.
+_MOST_CHARACTERS = 10_000
 
 
 def in_runs(keys: Iterable[EpisodeKey], length: int) -> Iterator[EpisodeKey]:
@@ -29,23 +26,13 @@ def in_runs(keys: Iterable[EpisodeKey], length: int) -> Iterator[EpisodeKey]:
 def conversations(requests: Iterable[Request], most: int, draw: Draw) -> list[Row]:
     """Each request goes into one conversation of its simulator, which holds up to `most` of them."""
     groups: dict[tuple[str, bool], list[_Group]] = {}
-    for request in (_widened(request, draw) for request in requests):
+    for request in requests:
         # A refusal never stands beside a tool that closes. If that tool spread to most conversations, a model
         # would learn to refuse wherever it is missing.
         own = groups.setdefault((request.key.env, request.can_close), [])
         if not any(group.take(request) for group in own):
             own.append(_Group(most if request.can_close else draw.integer(1, most), [request]))
     return [group.row(draw) for group in draw.shuffled([group for own in groups.values() for group in own])]
-
-
-def _widened(request: Request, draw: Draw) -> Request:
-    """If a simulator has few tools, those requests that can close and some others show all, as a rollout does.
-
-    A model that has only been shown tools that it needs will call whatever it is shown.
-    """
-    if request.refused or len(names := list(request.author.schemas)) > _FEW_TOOLS:
-        return request
-    return replace(request, shown=names) if request.can_close or draw.chance(_AMONG_ALL) else request
 
 
 @dataclass

@@ -31,7 +31,7 @@ def attend(
     biased = options.get("position_bias") is not None or (mask is not None and mask.dtype != torch.bool)
     too_long = query.requires_grad and key.shape[2] > _MOST_KEPT
     if not usual or biased or too_long or options.get("dropout"):
-        return sdpa_attention_forward(module, query, key, value, mask, scaling=scaling, **options)
+        return sdpa_attention_forward(module, query, key, value, mask, scaling=scaling, **options)[0], None
     if query.shape[2] == 1:
         key, value, mask = _with_spare_room(key, value, mask)
     query = (query * (scaling or query.shape[3] ** -0.5)).unflatten(1, (key.shape[1], -1))

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import Any
 
 from datasets import concatenate_datasets
@@ -65,15 +64,15 @@ class Episodes:
         variety: dict[str, Any] = {"tools": settings.tools, "no_tool_share": settings.no_tool_share}
         make: Callable[..., Iterable[Row]]
         if settings.requests > 1:
-            make = partial(demo_conversations, most=settings.requests, **variety)
+            make, variety = demo_conversations, variety | {"most": settings.requests}
         elif settings.varies:
-            make = partial(demo_rows, **variety)
+            make = demo_rows
         else:
-            make = partial(iter_demos, careless=settings.careless)
+            make, variety = iter_demos, {"careless": settings.careless}
         return [
             {"messages": demo["messages"], "tools": demo["tools"]}
             for count, options in self._stages(purpose, size)
-            for demo in make(self.mix, count, **options)
+            for demo in make(self.mix, count, **options, **variety)
         ]
 
     def references(self, size: int) -> list[Row]:

@@ -1,7 +1,6 @@
-# The arm with all the training domains. The others change only env. OrgOS's also has its own difficulty, and no max_tools.
+# The arm with all the training domains. The other arms change only env, and OrgOS's also the difficulty.
 format: 1
 env: suite
-max_tools: 6
 model: HuggingFaceTB/SmolLM2-135M-Instruct
 lora: {r: 32, lora_alpha: 64}
 cpu_bf16: true
@@ -10,7 +9,7 @@ curriculum:
   - difficulty: {direct: 0.9, easy: 0.1}
 warm_start:
   tokens: 100000
-  requests: 12
+  requests: 5
   tools: 1
   no_tool_share: 0.12
   sft:

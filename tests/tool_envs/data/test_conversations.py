@@ -4,7 +4,6 @@ import pytest
 
 from tests.support.cafe import CafeEnv
 from tests.support.replay import calls_in, names_shown
-from tool_envs import suite, tool_schemas
 from tool_envs.data import demo_rows
 from tool_envs.data.conversations import in_runs
 from tool_envs.data.demos import demo_conversations
@@ -37,14 +36,6 @@ def test_runs_keep_the_shares_of_a_mix_and_repeat_no_episode():
     assert len(set(keys)) == 1000
     assert all(len({key.env for key in keys[at : at + 5]}) == 1 for at in range(0, 1000, 5))
     assert sum(key.env == "orgos" for key in keys) == pytest.approx(750, abs=75)
-
-
-def test_a_small_simulator_shows_all_its_tools_wherever_a_request_can_be_closed():
-    part = next(iter(suite("hotel", max_tools=6).values()))
-    rows = demo_conversations(part, 30, most=3, tools=0, no_tool_share=0, difficulty="direct", seed=0)
-    closing = [row["tools"] for row in rows if "close_request" in names_shown(row)]
-    assert 0 < len(closing) < len(rows)
-    assert all(tools == tool_schemas(part) for tools in closing)
 
 
 def test_the_last_words_follow_from_the_calls():
