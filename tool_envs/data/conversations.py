@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.result import to_text
-from tool_envs.data.author import Request
+from tool_envs.data.demonstrator import SolvedRequest
 from tool_envs.records import Row
 
 # Nearly 3,000 tokens. Past that, attention costs more than the shared schemas save.
@@ -23,7 +23,7 @@ def in_runs(keys: Iterable[EpisodeKey], length: int) -> Iterator[EpisodeKey]:
         del waiting[first.env][:length]
 
 
-def conversations(requests: Iterable[Request], most: int, draw: Draw) -> list[Row]:
+def conversations(requests: Iterable[SolvedRequest], most: int, draw: Draw) -> list[Row]:
     """Each request goes into one conversation of its simulator, which holds up to `most` of them."""
     groups: dict[tuple[str, bool], list[_Group]] = {}
     for request in requests:
@@ -38,13 +38,13 @@ def conversations(requests: Iterable[Request], most: int, draw: Draw) -> list[Ro
 @dataclass
 class _Group:
     room: int
-    requests: list[Request]
+    requests: list[SolvedRequest]
 
-    def take(self, request: Request) -> bool:
+    def take(self, request: SolvedRequest) -> bool:
         """Add it if there is room, and if each request that is refused still has no tool."""
         joined = [*self.requests, request]
         shown = _shown(joined)
-        schemas = to_text([request.author.schemas[name] for name in shown])
+        schemas = to_text([request.demonstrator.schemas[name] for name in shown])
         if (
             len(joined) > self.room
             or len(schemas) + sum(each.characters for each in joined) > _MOST_CHARACTERS
@@ -57,7 +57,7 @@ class _Group:
 
     def row(self, draw: Draw) -> Row:
         shown = _shown(self.requests)
-        if shown != list(self.requests[0].author.schemas):
+        if shown != list(self.requests[0].demonstrator.schemas):
             shown = draw.shuffled(shown)
         # In a short training, the loss of guessing a drawn phrase would drown that of the calls.
         row, *rest = (request.row(shown, draw, plain=True) for request in draw.shuffled(self.requests))
@@ -65,7 +65,7 @@ class _Group:
         return row
 
 
-def _shown(requests: list[Request]) -> list[str]:
+def _shown(requests: list[SolvedRequest]) -> list[str]:
     """A refused request needs no tools of its own."""
     showing = [request for request in requests if not request.refused] or requests[:1]
     return list(dict.fromkeys(name for request in showing for name in request.shown))

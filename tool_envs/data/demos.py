@@ -7,8 +7,8 @@ from typing import Any
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
-from tool_envs.data.author import Author, Request
 from tool_envs.data.conversations import conversations, in_runs
+from tool_envs.data.demonstrator import Demonstrator, SolvedRequest
 from tool_envs.errors import UsageError
 from tool_envs.records import Row
 from tool_envs.rows import key_columns
@@ -72,23 +72,23 @@ def demo_conversations(
 
 def _requests(
     env: EnvMix, keys: Iterator[EpisodeKey], size: int | None, seed: int, tools: int | None, **shares: float
-) -> Iterator[tuple[Request, Draw]]:
+) -> Iterator[tuple[SolvedRequest, Draw]]:
     for name, share in shares.items():
         if not 0 <= share <= 1:
             raise UsageError(f"{name}_share is a share from 0 to 1, not {share!r}.")
     for name, number in {"size": size, "tools": tools}.items():
         if number is not None and not (isinstance(number, Integral) and number >= 0):
             raise UsageError(f"{name} must be a whole number from 0, not {number!r}.")
-    authors = {
-        name: Author(factory, tools, shares["parallel"], shares["other_prompt"])
+    demonstrators = {
+        name: Demonstrator(factory, tools, shares["parallel"], shares["other_prompt"])
         for name, factory in factories_of(env).items()
     }
 
-    def request(position: int) -> tuple[Request, Draw]:
+    def request(position: int) -> tuple[SolvedRequest, Draw]:
         draw = Draw("demonstration", int(seed), position)
         withholds = draw.chance(shares["no_tool"])
         for attempt, key in enumerate(islice(keys, _PATIENCE)):
-            if made := authors[key.env].request(key, draw, withholds=withholds, picky=attempt < _PICKY):
+            if made := demonstrators[key.env].request(key, draw, withholds=withholds, picky=attempt < _PICKY):
                 return made, draw
         if withholds:
             raise UsageError(

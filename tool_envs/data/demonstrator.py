@@ -21,7 +21,7 @@ from tool_envs.tools.variants import SYSTEM_PROMPT
 _BARE_SHARE = 0.7
 
 
-class Author:
+class Demonstrator:
     """Writes the rows of one simulator."""
 
     def __init__(self, factory: Factory, others: int | None, parallel: float, other_prompt: float) -> None:
@@ -29,7 +29,7 @@ class Author:
         self._parallel, self._other_prompt = parallel, other_prompt
         self.schemas = {schema["function"]["name"]: schema for schema in tool_schemas(self._tools)}
 
-    def request(self, key: EpisodeKey, draw: Draw, *, withholds: bool, picky: bool) -> "Request | None":
+    def request(self, key: EpisodeKey, draw: Draw, *, withholds: bool, picky: bool) -> "SolvedRequest | None":
         solution = SolvedEpisode(self._tools, key)
         if solution.score < 1 or not solution.actions:
             return None
@@ -38,7 +38,7 @@ class Author:
         if withholds and picky and solution.needs_final:
             return None
         shown = (self._unserving if withholds else self._serving)(solution, draw)
-        return Request(self, solution, shown, withholds) if shown else None
+        return SolvedRequest(self, solution, shown, withholds) if shown else None
 
     def _serving(self, solution: SolvedEpisode, draw: Draw) -> list[str]:
         if self._others is None:
@@ -72,10 +72,10 @@ class Author:
 
 
 @dataclass(frozen=True)
-class Request:
+class SolvedRequest:
     """A solved episode, and the tools drawn for it. It is `refused` if those cannot serve it."""
 
-    author: Author
+    demonstrator: Demonstrator
     solution: SolvedEpisode
     shown: Sequence[str]
     refused: bool
@@ -97,19 +97,19 @@ class Request:
 
     def row(self, shown: Sequence[str], draw: Draw, *, plain: bool = False) -> Row:
         """With `plain`, the last reply is not drawn from many wordings."""
-        author, solution, actions = self.author, self.solution, self.solution.actions
-        turns = [] if self.refused else author.turns(solution, shown, draw)
+        demonstrator, solution, actions = self.demonstrator, self.solution, self.solution.actions
+        turns = [] if self.refused else demonstrator.turns(solution, shown, draw)
         if plain:
             words = wording.PLAIN_APOLOGY if self.refused else wording.plain_closing(actions)
         else:
             words = wording.apology(shown, draw) if self.refused else wording.closing(actions, draw)
         return {
             "messages": [
-                *author.opening(solution, shown, draw),
+                *demonstrator.opening(solution, shown, draw),
                 *turns,
                 {"role": "assistant", "content": words},
             ],
-            "tools": [author.schemas[name] for name in shown],
+            "tools": [demonstrator.schemas[name] for name in shown],
         }
 
     def served_by(self, tools: Sequence[str]) -> bool:
@@ -118,4 +118,4 @@ class Request:
 
     @cached_property
     def _bystanders(self) -> set[str]:
-        return set(bystanders(self.solution, self.author.schemas))
+        return set(bystanders(self.solution, self.demonstrator.schemas))
