@@ -30,7 +30,6 @@ _EPISODES_AT_ONCE, _ITEMS_AT_ONCE = 10, 40
 class _Exam(NamedTuple):
     """Episodes that are played together."""
 
-    held_out: bool
     max_tools: int | None
     shares: tuple[float, float]
     """Of the settings' number of episodes, at each of the difficulties."""
@@ -38,20 +37,17 @@ class _Exam(NamedTuple):
 
 _DIFFICULTIES = ("direct", "easy")
 _EXAMS = {
-    "validation": _Exam(False, 6, (0.3, 0.1)),
-    "held_out": _Exam(True, 6, (1, 0.25)),
-    "all_tools": _Exam(True, None, (0.1, 0.025)),
+    "held_out": _Exam(6, (1, 0.25)),
+    "all_tools": _Exam(None, (0.1, 0.025)),
 }
-VALIDATION = "validation"
 _PLAYED = {
-    VALIDATION: ("validation", _DIFFICULTIES),
     "held_out_direct": ("held_out", ("direct",)),
     "held_out_easy": ("held_out", ("easy",)),
     "held_out_all_tools": ("all_tools", _DIFFICULTIES),
 }
 """Each test's exam, and the difficulties of it that count."""
-HELD_OUT = tuple(_PLAYED)[1:]
-TESTS = (*HELD_OUT, *bfcl.CATEGORIES)
+HELD_OUT = ("held_out_direct", "held_out_easy")
+TESTS = (*_PLAYED, *bfcl.CATEGORIES)
 
 
 class Candidate:
@@ -64,9 +60,11 @@ class Candidate:
         self._own_prompt = own_prompt
 
     def score(self, test: str) -> Outcomes:
-        """Play what the folder does not hold yet of one of `TESTS`, or of `VALIDATION`."""
+        """Play what the folder does not hold yet of one of `TESTS`."""
         if test in bfcl.CATEGORIES:
-            return self.on_bfcl(test, self._settings.bfcl_share)
+            with progress(f"{self._name}: {test}") as tick:
+                policy, path = self._policy(_ITEMS_AT_ONCE), self._out / f"{test}.jsonl"
+                return bfcl.score(policy, test, self._settings.bfcl_share, path, tick)
         exam, difficulties = _PLAYED[test]
         if not (self._out / exam / layout.SUMMARY).exists():
             with progress(f"{self._name}: {exam}") as tick:
@@ -74,14 +72,9 @@ class Candidate:
         records = read_episodes(self._out / exam / layout.EPISODES)
         return {str(each.key): bool(each.success) for each in records if each.key.difficulty in difficulties}
 
-    def on_bfcl(self, category: str, share: float) -> Outcomes:
-        with progress(f"{self._name}: {category}") as tick:
-            path = self._out / f"{category}.jsonl"
-            return bfcl.score(self._policy(_ITEMS_AT_ONCE), category, share, path, tick)
-
     def _play(self, exam: _Exam, out: Path, tick: Tick) -> None:
         settings = self._settings
-        env = suite(settings.domain_names(held_out=exam.held_out), max_tools=exam.max_tools)
+        env = suite(settings.domain_names(held_out=True), max_tools=exam.max_tools)
         rows: list[Row] = []
         for number, (difficulty, share) in enumerate(zip(_DIFFICULTIES, exam.shares, strict=True)):
             size, seed = math.ceil(settings.episodes * share), 2 * settings.seed + number

@@ -48,16 +48,16 @@ def better_of(models: Sequence[Scores]) -> Scores:
     return {test: max((scores[test] for scores in models), key=rate) for test in TESTS}
 
 
-def rates(models: Mapping[str, Scores], tests: Sequence[str]) -> str:
+def rates(models: Mapping[str, Scores]) -> str:
     sizes = next(iter(models.values()))
     return markdown(
-        ["Success, %", *(f"{TITLES[test]} ({len(sizes[test])})" for test in tests)],
+        ["Success, %", *(f"{TITLES[test]} ({len(sizes[test])})" for test in TESTS)],
         (
             [
                 name,
                 *(
                     "{:.0f} [{:.0f}, {:.0f}]".format(*rate(scores[test])) if test in scores else ""
-                    for test in tests
+                    for test in TESTS
                 ),
             ]
             for name, scores in models.items()

@@ -10,7 +10,7 @@ curriculum:
   - difficulty: [direct, easy]
 adaptive: true
 grpo:
-  max_steps: 5
+  max_steps: 4
   learning_rate: 3.0e-5
   num_generations: 4
   per_device_train_batch_size: 1

@@ -80,7 +80,6 @@ def test_a_stopped_experiment_goes_on_to_its_table_its_figure_and_its_model(tmp_
         assert f"\n| {name} | 0 [0, " in text
     assert "\n| GRPO \N{MINUS SIGN} More imitation | +0 [" in text
     assert "BFCL was scored 4 times" in text
-    assert "| BFCL multiple (2) |" in text
     assert "| BFCL multiple (1) |" in text
     assert not (out / "scores" / "grpo" / "simple_python.jsonl").exists()
     assert (out / "results.md").read_text(encoding="utf-8") == text
