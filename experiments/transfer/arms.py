@@ -28,20 +28,24 @@ class Arm(NamedTuple):
 def imitation_recipes(settings: Settings) -> dict[str, Recipe]:
     """By the arm's name. The last has all the training domains."""
     names = settings.domain_names(held_out=False)
-    tokens = {"warm_start.tokens": settings.tokens} if settings.tokens else {}
     orgos = {"env": "orgos", "curriculum": [{"difficulty": "easy"}]}
     sets = {
         f"{len(part)} domain{'s' * (len(part) > 1)}": {"env": part} for part in (names[:1], names[:10], names)
     }
     return {
-        name: settings.recipe("imitation", tokens | own) for name, own in ({"OrgOS": orgos} | sets).items()
+        name: settings.recipe("imitation", {"warm_start.tokens": settings.tokens} | own)
+        for name, own in ({"OrgOS": orgos} | sets).items()
     }
+
+
+def longer_recipe(settings: Settings) -> Recipe:
+    env = settings.domain_names(held_out=False)
+    return settings.recipe("imitation", {"env": env, "warm_start.tokens": settings.longer_tokens})
 
 
 def grpo_recipe(settings: Settings, model: Path | str) -> Recipe:
     env = settings.domain_names(held_out=False)
-    steps = {"grpo.max_steps": settings.grpo_steps} if settings.grpo_steps else {}
-    return settings.recipe("grpo", {"env": env, "model": str(model)} | steps)
+    return settings.recipe("grpo", {"env": env, "model": str(model), "grpo.max_steps": settings.grpo_steps})
 
 
 def control_recipe(settings: Settings, start: Arm, grpo: Arm) -> Recipe:

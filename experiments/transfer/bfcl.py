@@ -77,8 +77,8 @@ def score(
         ended: Iterator[Any] = policy.play(iter(sorted(rest, key=lambda item: len(str(item.request())))), 1)
         for number, item in enumerate(ended, len(chosen) - len(rest) + 1):
             file.write(Verdict(id=item.id, correct=item.correct))
-            done[item.id] = item.correct
             tick(number, len(chosen))
+    done = verdicts(out)
     return {item.id: done[item.id] for item in chosen}
 
 

@@ -7,7 +7,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from experiments.transfer import bfcl, figure, table
-from experiments.transfer.arms import Arm, control_recipe, grpo_recipe, imitation_recipes, run_arm
+from experiments.transfer.arms import (
+    Arm,
+    control_recipe,
+    grpo_recipe,
+    imitation_recipes,
+    longer_recipe,
+    run_arm,
+)
 from experiments.transfer.own_prompt import PROMPT
 from experiments.transfer.scoring import HELD_OUT, TESTS, Candidate
 from experiments.transfer.settings import Settings
@@ -16,7 +23,8 @@ from tool_envs.records import layout, read_text, write_atomic
 from tool_envs.training import Recipe
 from tool_envs.training.folder import draft_of
 
-UNTUNED, OWN_PROMPT, GRPO, CONTROL = "Untuned", "Untuned, own prompt", "GRPO", "More imitation"
+UNTUNED, OWN_PROMPT = "Untuned", "Untuned, own prompt"
+LONGER, GRPO, CONTROL = "Longer", "GRPO", "More imitation"
 _BASELINE = "untuned at its best"
 
 
@@ -43,23 +51,25 @@ class _Experiment:
             raise UsageError(f"{settings.own_prompt} must hold {{tools}}, where the schemas go.")
         self._recipes = imitation_recipes(settings)
         *self._smaller, self._whole = self._recipes
+        self._recipes[LONGER] = longer_recipe(settings)
         grpo_recipe(settings, settings.model)
         bfcl.module("eval_checker.ast_eval.ast_checker")
         self._arms: dict[str, Arm] = {}
         self._scores: dict[str, table.Scores] = {}
 
     def run(self) -> str:
-        settings, arms, whole = self._settings, self._arms, self._whole
+        settings, arms = self._settings, self._arms
         self._score(UNTUNED, settings.model, TESTS)
         self._score(OWN_PROMPT, settings.model, TESTS, self._prompt)
         for name, recipe in self._recipes.items():
             self._train(name, recipe, TESTS)
-        self._train(GRPO, grpo_recipe(settings, arms[whole].model), HELD_OUT)
-        self._train(CONTROL, control_recipe(settings, arms[whole], arms[GRPO]), HELD_OUT)
+        all_items = self._candidate(LONGER, arms[LONGER].model).on_all_of_bfcl()
+        self._train(GRPO, grpo_recipe(settings, arms[LONGER].model), HELD_OUT)
+        self._train(CONTROL, control_recipe(settings, arms[LONGER], arms[GRPO]), HELD_OUT)
         if not (model := self._out / layout.MODEL).exists():
             shutil.copytree(arms[self._best()].model, draft_of(model), dirs_exist_ok=True).rename(model)
         write_atomic(self._out / "results.png", figure.draw(self._scores))
-        write_atomic(self._out / "results.md", text := self._results())
+        write_atomic(self._out / "results.md", text := self._results(all_items))
         return text
 
     def _train(self, name: str, recipe: Recipe, tests: tuple[str, ...]) -> None:
@@ -69,21 +79,24 @@ class _Experiment:
     def _score(
         self, name: str, source: str | Path, tests: tuple[str, ...], prompt: str | None = None
     ) -> None:
-        candidate = Candidate(name, source, self._settings, self._out / "scores" / _slug(name), prompt)
+        candidate = self._candidate(name, source, prompt)
         self._scores[name] = {test: candidate.score(test) for test in tests}
 
+    def _candidate(self, name: str, source: str | Path, prompt: str | None = None) -> Candidate:
+        return Candidate(name, source, self._settings, self._out / "scores" / _slug(name), prompt)
+
     def _best(self) -> str:
-        """Of the models that learned from all domains, by held-out episodes solved. A tie goes to the earlier."""
+        """Of the longer arm and the two that go on from it, by held-out episodes solved. A tie goes to the earlier."""
         return max(
-            (self._whole, GRPO, CONTROL),
+            (LONGER, GRPO, CONTROL),
             key=lambda name: sum(sum(self._scores[name][test].values()) for test in HELD_OUT),
         )
 
-    def _results(self) -> str:
+    def _results(self, all_items: table.Scores) -> str:
         scores, whole = self._scores, self._whole
         baseline = {_BASELINE: table.better_of([scores[UNTUNED], scores[OWN_PROMPT]])}
         pairs = [(name, _BASELINE) for name in self._arms] + [(whole, name) for name in self._smaller]
-        pairs += [(GRPO, whole), (CONTROL, whole), (GRPO, CONTROL)]
+        pairs += [(LONGER, whole), (GRPO, LONGER), (CONTROL, LONGER), (GRPO, CONTROL)]
         costs = [
             [name, f"{arm.tokens:,}" if arm.tokens else "", f"{arm.seconds:,.0f}"]
             for name, arm in self._arms.items()
@@ -92,10 +105,11 @@ class _Experiment:
         parts = [
             f"# Transfer: {self._settings.model}, seed {self._settings.seed}",
             table.rates(scores),
+            table.rates({f"{LONGER}, on all items": all_items}),
             table.differences(scores | baseline, pairs),
             table.markdown(["Arm", "Tokens", "Seconds of training"], costs),
-            f"{GRPO} and its control start from: {whole}. The model that is kept: {self._best()}.\n"
-            f"BFCL was scored {on_bfcl} times, once for each row that has its figures. A model that never calls "
+            f"{GRPO} and its control start from: {LONGER}. The model that is kept: {self._best()}.\n"
+            f"BFCL was scored {on_bfcl} times, once for each model that has its figures. A model that never calls "
             "gets 100 on irrelevance.\nThe 95% intervals cover the choice of episodes and items, and not the seed.",
         ]
         return "\n\n".join(parts) + "\n"

@@ -62,15 +62,21 @@ class Candidate:
     def score(self, test: str) -> Outcomes:
         """Play what the folder does not hold yet of one of `TESTS`."""
         if test in bfcl.CATEGORIES:
-            with progress(f"{self._name}: {test}") as tick:
-                policy, path = self._policy(_ITEMS_AT_ONCE), self._out / f"{test}.jsonl"
-                return bfcl.score(policy, test, self._settings.bfcl_share, path, tick)
+            return self._on_bfcl(test, self._settings.bfcl_share)
         exam, difficulties = _PLAYED[test]
         if not (self._out / exam / layout.SUMMARY).exists():
             with progress(f"{self._name}: {exam}") as tick:
                 self._play(_EXAMS[exam], self._out / exam, tick)
         records = read_episodes(self._out / exam / layout.EPISODES)
         return {str(each.key): bool(each.success) for each in records if each.key.difficulty in difficulties}
+
+    def on_all_of_bfcl(self) -> dict[str, Outcomes]:
+        return {category: self._on_bfcl(category, 1) for category in bfcl.CATEGORIES}
+
+    def _on_bfcl(self, category: str, share: float) -> Outcomes:
+        with progress(f"{self._name}: {category}") as tick:
+            path = self._out / f"{category}.jsonl"
+            return bfcl.score(self._policy(_ITEMS_AT_ONCE), category, share, path, tick)
 
     def _play(self, exam: _Exam, out: Path, tick: Tick) -> None:
         settings = self._settings

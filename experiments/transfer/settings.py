@@ -22,10 +22,11 @@ class Settings(BaseModel):
     seed: int = Field(
         0, ge=0, lt=2**30, description="of the training, the episodes and the choice of domains"
     )
-    tokens: PositiveInt | None = Field(None, description="tokens in each arm, in place of the recipe's")
+    tokens: PositiveInt = Field(50_000, description="tokens in each of the arms that are compared")
+    longer_tokens: PositiveInt | None = Field(None, description="in the longer arm, in place of the recipe's")
     grpo_steps: PositiveInt | None = Field(None, description="GRPO's steps, in place of the recipe's")
     episodes: PositiveInt = Field(40, description="held-out episodes at direct. The other tests have fewer")
-    bfcl_share: float = Field(0.25, gt=0, le=1, description="of BFCL's items, drawn at random")
+    bfcl_share: float = Field(0.25, gt=0, le=1, description="of BFCL's items. The longer arm takes all")
     domains: PositiveInt | None = Field(None, description="only so many training domains, and held-out ones")
     own_prompt: str | None = Field(
         None, description="a file with the untuned model's prompt, and {tools} in it"
@@ -40,7 +41,8 @@ class Settings(BaseModel):
         common = {"model": self.model, "seed": self.seed} | dict(map(parse_setting, self.set))
         other_phase = "warm_start." if name == "grpo" else "grpo."
         common = {key: value for key, value in common.items() if not key.startswith(other_phase)}
-        return load_recipe(_RECIPES / f"{name}.yaml", common | changes)
+        given = {key: value for key, value in changes.items() if value is not None}
+        return load_recipe(_RECIPES / f"{name}.yaml", common | given)
 
     def claim(self, out: Path) -> None:
         """Refuse a folder that holds anything but this same experiment."""

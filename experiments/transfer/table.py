@@ -51,13 +51,13 @@ def better_of(models: Sequence[Scores]) -> Scores:
 def rates(models: Mapping[str, Scores]) -> str:
     sizes = next(iter(models.values()))
     return markdown(
-        ["Success, %", *(f"{TITLES[test]} ({len(sizes[test])})" for test in TESTS)],
+        ["Success, %", *(f"{TITLES[test]} ({len(sizes[test])})" for test in sizes)],
         (
             [
                 name,
                 *(
                     "{:.0f} [{:.0f}, {:.0f}]".format(*rate(scores[test])) if test in scores else ""
-                    for test in TESTS
+                    for test in sizes
                 ),
             ]
             for name, scores in models.items()

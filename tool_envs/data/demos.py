@@ -5,16 +5,14 @@ from itertools import count, islice
 from numbers import Integral
 from typing import Any
 
-from orgos_env.core import Draw, EpisodeKey
+from orgos_env.core import Draw
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
-from tool_envs.data.conversations import conversations, in_runs
-from tool_envs.data.demonstrator import Demonstrator, SolvedRequest
+from tool_envs.data.bundles import Bundler
+from tool_envs.data.demonstrator import PATIENCE, Demonstrator, never_solved
 from tool_envs.errors import UsageError
 from tool_envs.records import Row
-from tool_envs.rows import key_columns
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 
-_PATIENCE = 200  # Episodes that are tried for one row.
 _PICKY = 12
 _HALF = 0.5
 
@@ -46,57 +44,53 @@ def demo_rows(
             show the request without the rest of its briefing, if it needs none of that.
     """
     keys = episode_keys(env, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
-    drawn = _requests(
-        env,
-        keys,
-        size,
-        seed,
-        tools,
-        no_tool=no_tool_share,
-        parallel=parallel_share,
-        other_prompt=other_prompt_share,
-    )
-    return (request.row(request.shown, draw) | key_columns(request.key) for request, draw in drawn)
-
-
-def demo_conversations(
-    env: EnvMix, size: int, *, most: int, tools: int | None, no_tool_share: float, **episodes: Any
-) -> list[Row]:
-    """The requests of `demo_rows`, in conversations of up to `most`."""
-    keys = in_runs(episode_keys(env, **episodes), most)
-    drawn = _requests(
-        env, keys, size, episodes["seed"], tools, no_tool=no_tool_share, parallel=_HALF, other_prompt=_HALF
-    )
-    return conversations((request for request, _ in drawn), most, Draw("conversations", episodes["seed"]))
-
-
-def _requests(
-    env: EnvMix, keys: Iterator[EpisodeKey], size: int | None, seed: int, tools: int | None, **shares: float
-) -> Iterator[tuple[SolvedRequest, Draw]]:
+    shares = {"no_tool": no_tool_share, "parallel": parallel_share, "other_prompt": other_prompt_share}
     for name, share in shares.items():
         if not 0 <= share <= 1:
             raise UsageError(f"{name}_share is a share from 0 to 1, not {share!r}.")
     for name, number in {"size": size, "tools": tools}.items():
         if number is not None and not (isinstance(number, Integral) and number >= 0):
             raise UsageError(f"{name} must be a whole number from 0, not {number!r}.")
-    demonstrators = {
-        name: Demonstrator(factory, tools, shares["parallel"], shares["other_prompt"])
-        for name, factory in factories_of(env).items()
-    }
+    demonstrators = _demonstrators(env, tools, parallel_share, other_prompt_share)
 
-    def request(position: int) -> tuple[SolvedRequest, Draw]:
+    def row(position: int) -> Row:
         draw = Draw("demonstration", int(seed), position)
-        withholds = draw.chance(shares["no_tool"])
-        for attempt, key in enumerate(islice(keys, _PATIENCE)):
+        withholds = draw.chance(no_tool_share)
+        for attempt, key in enumerate(islice(keys, PATIENCE)):
             if made := demonstrators[key.env].request(key, draw, withholds=withholds, picky=attempt < _PICKY):
-                return made, draw
+                return made.row(draw)
         if withholds:
             raise UsageError(
-                f"In {_PATIENCE} episodes, no tool was left to show once the needed ones were withheld, or "
+                f"In {PATIENCE} episodes, no tool was left to show once the needed ones were withheld, or "
                 "the reference solution scored below 1. Set the share of rows without a tool to 0."
             )
-        raise UsageError(
-            f"The reference solution scored below 1 in {_PATIENCE} episodes in a row. orgos audit shows why."
-        )
+        raise never_solved()
 
-    return map(request, islice(count(), size))
+    return map(row, islice(count(), size))
+
+
+def demo_bundles(
+    env: EnvMix,
+    size: int,
+    *,
+    requests: int,
+    tools: int | None,
+    no_tool_share: float,
+    first_reply_share: float,
+    **episodes: Any,
+) -> Iterator[list[Row]]:
+    """`size` demonstrations in all, in bundles of up to `requests`."""
+    bundler = Bundler(_demonstrators(env, tools), requests, tools, no_tool_share, first_reply_share)
+    bundles = bundler.bundles(episode_keys(env, **episodes), Draw("bundles", episodes["seed"]))
+    while size > 0:
+        yield (bundle := next(bundles)[:size])
+        size -= len(bundle)
+
+
+def _demonstrators(
+    env: EnvMix, tools: int | None, parallel: float = _HALF, other_prompt: float = _HALF
+) -> dict[str, Demonstrator]:
+    return {
+        name: Demonstrator(factory, tools, parallel, other_prompt)
+        for name, factory in factories_of(env).items()
+    }

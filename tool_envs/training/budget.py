@@ -12,7 +12,7 @@ from tool_envs.datasets import measure
 from tool_envs.errors import UsageError
 from tool_envs.models import load_tokenizer, template_kwargs
 from tool_envs.training.episodes import SAMPLE, Episodes
-from tool_envs.training.lesson import longest_given
+from tool_envs.training.lesson import length_of, longest_given
 from tool_envs.training.recipe import Recipe, WarmStart
 
 _TURN_TOKENS = 512
@@ -31,7 +31,7 @@ class Budget(NamedTuple):
     reference: int = 0
     """The tokens that the longest reference episode takes after its prompt."""
     given: int = 0
-    """The tokens in the longest demonstration, where those are not GRPO's episodes with all their tools."""
+    """The tokens in the longest demonstration or bundle, where those are not GRPO's episodes with all their tools."""
 
 
 def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: Any) -> Budget:
@@ -65,7 +65,8 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
         )
     settings, given = recipe.warm_start or WarmStart(), 0
     if settings.file or settings.varies:
-        demos = episodes.given_demos or episodes.demos("warm_start", SAMPLE)
+        bundles = [] if settings.file else episodes.bundles("warm_start", SAMPLE)
+        demos = episodes.given_demos or [demo for bundle in bundles for demo in bundle]
         given = longest_given(settings.file or "The warm start's demonstrations", demos, tokenizer, window)
     # Where those are all that is learned, an episode that does not fit only scores low in the evaluations.
     if window and prompt + needed > window and not (given and recipe.skips_grpo):
@@ -75,6 +76,8 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
         )
     context = int(prompt * _PROMPT_SLACK) + completion
     context = max(given, min(context, window or context))
+    if settings.requests > 1:
+        given = max(length_of(bundle, tokenizer) for bundle in bundles)
     return Budget(min(turn, completion), completion, context, turns, prompt, needed, given)
 
 

@@ -1,14 +1,14 @@
 """The episodes that a recipe asks for: its tools, its demonstrations and its ordered curriculum."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from datasets import concatenate_datasets
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
-from tool_envs.data.demos import demo_conversations, demo_rows
+from tool_envs.data.demos import demo_bundles, demo_rows
 from tool_envs.datasets import demonstrate, episode_keys, factories_of, iter_demos, make_dataset
 from tool_envs.errors import UsageError
 from tool_envs.records import Row, to_dataset
@@ -60,20 +60,23 @@ class Episodes:
 
     def demos(self, purpose: str, size: int) -> list[Row]:
         """Demonstrations from the `train` split. Those for different purposes share no episode."""
+        return [demo for bundle in self.bundles(purpose, size) for demo in bundle]
+
+    def bundles(self, purpose: str, size: int) -> list[list[Row]]:
+        """The same, with those together that share their tools. Without `requests`, each stands alone."""
+        return [bundle for stage in self._stages(purpose, size) for bundle in self._bundles(*stage)]
+
+    def _bundles(self, size: int, options: dict[str, Any]) -> Iterator[list[Row]]:
         settings = self._recipe.warm_start or WarmStart()
-        variety: dict[str, Any] = {"tools": settings.tools, "no_tool_share": settings.no_tool_share}
-        make: Callable[..., Iterable[Row]]
+        variety = settings.model_dump(include={"tools", "no_tool_share"})
         if settings.requests > 1:
-            make, variety = demo_conversations, variety | {"most": settings.requests}
-        elif settings.varies:
-            make = demo_rows
+            variety |= settings.model_dump(include={"requests", "first_reply_share"})
+            return demo_bundles(self.mix, size, **options, **variety)
+        if settings.varies:
+            demos = demo_rows(self.mix, size, **options, **variety)
         else:
-            make, variety = iter_demos, {"careless": settings.careless}
-        return [
-            {"messages": demo["messages"], "tools": demo["tools"]}
-            for count, options in self._stages(purpose, size)
-            for demo in make(self.mix, count, **options, **variety)
-        ]
+            demos = iter_demos(self.mix, size, **options, careless=settings.careless)
+        return ([{"messages": demo["messages"], "tools": demo["tools"]}] for demo in demos)
 
     def references(self, size: int) -> list[Row]:
         """The solutions of GRPO's episodes, with all the tools that its prompts show."""

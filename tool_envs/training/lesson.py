@@ -12,32 +12,35 @@ from orgos_env.core import Draw
 from tool_envs.errors import UsageError
 from tool_envs.models.rendering import render
 from tool_envs.records import Row
+from tool_envs.training.branches import shared_length
 from tool_envs.training.episodes import SAMPLE, Episodes
 from tool_envs.training.recipe import WarmStart
 
 _WINDOW = 50  # Batches whose rows are sorted together.
 
 
-def lesson(settings: WarmStart, episodes: Episodes, tokenizer: Any, seed: int) -> list[Row]:
-    """The demonstrations, up to the limits on their number and their tokens."""
+def lesson(settings: WarmStart, episodes: Episodes, tokenizer: Any, seed: int) -> list[list[Row]]:
+    """The bundles of demonstrations, up to the limits on their number and their tokens."""
     size = settings.episodes or SAMPLE
-    demos = episodes.given_demos or episodes.demos("warm_start", size)
+    bundles = [[demo] for demo in episodes.given_demos] or episodes.bundles("warm_start", size)
     if settings.tokens is None:
-        return demos
-    lengths = [length_of(demo, tokenizer) for demo in demos]
+        return bundles
+    lengths = [length_of(bundle, tokenizer) for bundle in bundles]
     while sum(lengths) < settings.tokens and not (settings.episodes or settings.file):
         size = math.ceil(1.2 * size * settings.tokens / sum(lengths))
-        demos = episodes.demos("warm_start", size)
-        lengths = [length_of(demo, tokenizer) for demo in demos]
+        bundles = episodes.bundles("warm_start", size)
+        lengths = [length_of(bundle, tokenizer) for bundle in bundles]
     # The stages come in order, so a cut at the end would take from the last alone.
-    order = Draw("lesson", seed).shuffled(range(len(demos)))
+    order = Draw("lesson", seed).shuffled(range(len(bundles)))
     count = bisect(list(accumulate(lengths[row] for row in order)), settings.tokens)
-    return [demos[row] for row in order[: max(count, 1)]]
+    return [bundles[row] for row in order[: max(count, 1)]]
 
 
-def length_of(demo: Row, tokenizer: Any) -> int:
-    text = render(tokenizer, demo["messages"], tools=demo["tools"] or None)
-    return len(tokenizer.encode(text, add_special_tokens=False, verbose=False))
+def length_of(bundle: Sequence[Row], tokenizer: Any) -> int:
+    """Its tokens. Those that all its rows start with count once."""
+    texts = (render(tokenizer, demo["messages"], tools=demo["tools"] or None) for demo in bundle)
+    rows = [tokenizer.encode(text, add_special_tokens=False, verbose=False) for text in texts]
+    return sum(map(len, rows)) - (len(rows) - 1) * shared_length(rows)
 
 
 def longest_given(source: str, demos: Sequence[Row], tokenizer: Any, window: int | None) -> int:
@@ -45,7 +48,7 @@ def longest_given(source: str, demos: Sequence[Row], tokenizer: Any, window: int
     longest = 0
     for number, demo in enumerate(demos, 1):
         try:
-            longest = max(longest, length_of(demo, tokenizer))
+            longest = max(longest, length_of([demo], tokenizer))
         except (TemplateError, TypeError, ValueError) as error:
             raise UsageError(f"{source}, row {number}: the chat template refuses it: {error}") from None
         if window and longest > window:

@@ -1,9 +1,10 @@
 """The warm start: TRL's `SFTTrainer` on demonstrations."""
 
+from itertools import chain, islice
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
+from datasets import Dataset
 from transformers import TrainerCallback
 from trl import SFTTrainer
 
@@ -11,6 +12,7 @@ from orgos_env.core.result import to_text
 from tool_envs.errors import UsageError
 from tool_envs.models import template_kwargs
 from tool_envs.records import Row, to_dataset
+from tool_envs.training import branches
 from tool_envs.training.configs import sft_config
 from tool_envs.training.folder import RunFolder, last_checkpoint
 from tool_envs.training.lesson import by_like_length, lesson
@@ -19,7 +21,6 @@ from tool_envs.training.recipe import TINY, WarmStart
 from tool_envs.training.run import Run
 
 _VALIDATION_EPISODES = 128
-_NO_LOSS = -100
 
 
 def warm_start(run: Run, settings: WarmStart, source: str | Path, out: Path) -> None:
@@ -32,26 +33,31 @@ def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
     config = sft_config(run.recipe, settings, run.folder.warm_start_checkpoints)
     model, tokenizer = run.load(source, trainable=True)
 
-    def dataset(demos: list[Row]) -> Any:
-        return to_dataset(demos).add_column("chat_template_kwargs", [template_kwargs(tokenizer)] * len(demos))
+    def dataset(bundles: list[list[Row]]) -> Any:
+        demos = to_dataset(chain.from_iterable(bundles))
+        return demos.add_column("chat_template_kwargs", [template_kwargs(tokenizer)] * len(demos))
 
-    demos = lesson(settings, run.episodes, tokenizer, run.recipe.seed)
-    validates = config.eval_strategy != "no"
+    bundles = lesson(settings, run.episodes, tokenizer, run.recipe.seed)
+    validation = run.episodes.bundles("validation", _VALIDATION_EPISODES * (config.eval_strategy != "no"))
     trainer = SFTTrainer(
         model,
         config,
-        train_dataset=dataset(demos),
-        eval_dataset=dataset(run.episodes.demos("validation", _VALIDATION_EPISODES)) if validates else None,
+        train_dataset=dataset(bundles),
+        eval_dataset=dataset(validation) if validation else None,
         processing_class=tokenizer,
         callbacks=[_Watcher(run.folder, settings.stop_at_loss)],
     )
-    _check_mask(trainer, tokenizer, demos)
-    lengths = [len(ids) for ids in trainer.train_dataset["input_ids"]]
-    run.folder.log("LESSON", rows=len(lengths), tokens=sum(lengths))
+    _check_mask(trainer, tokenizer, [*chain.from_iterable(bundles)])
+    rows = len(trainer.train_dataset)
     if settings.requests > 1:
-        _weigh_tokens_equally(trainer)
-    # The tiny model's rows are short, and a batch of one row has no padding.
-    pads = run.recipe.model != TINY and config.per_device_train_batch_size > 1
+        branches.attend_in_branches(trainer.model)
+        trainer.train_dataset = _joined(trainer.train_dataset, bundles)
+        trainer.eval_dataset = _joined(trainer.eval_dataset, validation) if validation else None
+        trainer.data_collator, trainer.args.remove_unused_columns = branches.collate, False
+    lengths = [len(ids) for ids in trainer.train_dataset["input_ids"]]
+    run.folder.log("LESSON", rows=rows, tokens=sum(lengths))
+    # The tiny model's rows are short. Bundles have no padding, nor has a batch of one row.
+    pads = run.recipe.model != TINY and settings.requests == 1 and config.per_device_train_batch_size > 1
     if pads and "train_sampling_strategy" not in settings.sft:
         step = config.per_device_train_batch_size * config.gradient_accumulation_steps * config.world_size
         trainer.train_dataset = trainer.train_dataset.select(by_like_length(lengths, step, run.recipe.seed))
@@ -59,21 +65,9 @@ def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
     return trainer
 
 
-def _weigh_tokens_equally(trainer: Any) -> None:
-    """Divide a step's loss by the tokens that a step learns on average, and not by its own.
-
-    Or a step with one short refusal would count as much as one with a dozen calls, and a model learns to refuse.
-    """
-    rows = (trainer.data_collator([row])["labels"] for row in trainer.train_dataset)
-    args, batches_of = trainer.args, trainer.get_batch_samples
-    mean = fmean(int((labels != _NO_LOSS).sum()) for labels in rows) * args.per_device_train_batch_size
-    mean *= args.world_size if args.average_tokens_across_devices else 1
-
-    def weighed(*given: Any) -> tuple[list[Any], Any]:
-        batches, tokens = batches_of(*given)
-        return batches, None if tokens is None else tokens.new_full(tokens.shape, round(mean * len(batches)))
-
-    trainer.get_batch_samples = weighed
+def _joined(tokenized: Any, bundles: list[list[Row]]) -> Any:
+    rows = iter(tokenized.select_columns(["input_ids", "labels"]))
+    return Dataset.from_list([branches.joined(list(islice(rows, len(bundle)))) for bundle in bundles])
 
 
 def _check_mask(trainer: Any, tokenizer: Any, demos: list[Row]) -> None:
@@ -83,7 +77,7 @@ def _check_mask(trainer: Any, tokenizer: Any, demos: list[Row]) -> None:
     if len(trainer.train_dataset) != len(demos):  # Rows were packed, or dropped for their length.
         row = 0
     labels = trainer.data_collator([trainer.train_dataset[row]])["labels"][0].tolist()
-    learned = tokenizer.decode([label for label in labels if label != _NO_LOSS])
+    learned = tokenizer.decode([label for label in labels if label != branches.NO_LOSS])
     messages = demos[row]["messages"]
     # A write may return its own arguments, and a reply may quote a result. Both are rightly learned.
     own = [message for message in messages if message["role"] == "assistant"]

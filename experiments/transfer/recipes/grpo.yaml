@@ -1,9 +1,9 @@
-# GRPO on the training domains. The experiment starts it from the adapter of the arm with all of them.
+# GRPO on the training domains. The experiment starts it from the adapter of the longer arm.
 format: 1
 env: suite
 max_tools: 6
 model: HuggingFaceTB/SmolLM2-135M-Instruct
-lora: {r: 32, lora_alpha: 64}
+lora: {r: 16, lora_alpha: 64}
 cpu_bf16: true
 max_turn_tokens: 160
 curriculum:

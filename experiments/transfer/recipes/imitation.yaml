@@ -1,17 +1,18 @@
-# The arm with all the training domains. The other arms change only env, and OrgOS's also the difficulty.
+# The longer arm, with all the training domains. The other arms change tokens and env, and OrgOS's also the difficulty.
 format: 1
 env: suite
 model: HuggingFaceTB/SmolLM2-135M-Instruct
-lora: {r: 32, lora_alpha: 64}
+lora: {r: 16, lora_alpha: 64}
 cpu_bf16: true
 max_turn_tokens: 160
 curriculum:
   - difficulty: {direct: 0.9, easy: 0.1}
 warm_start:
-  tokens: 100000
-  requests: 5
-  tools: 1
-  no_tool_share: 0.12
+  tokens: 500000
+  requests: 14
+  tools: 8
+  no_tool_share: 0.2
+  first_reply_share: 0.75
   sft:
     learning_rate: 6.0e-4
     warmup_steps: 0.05

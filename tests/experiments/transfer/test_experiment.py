@@ -22,6 +22,12 @@ def test_the_arms_differ_only_in_their_simulators():
         assert (recipe.warm_start, recipe.lora, recipe.model) == (orgos.warm_start, orgos.lora, orgos.model)
 
 
+def test_the_longer_arm_differs_from_that_of_all_domains_only_in_its_tokens():
+    *_, whole = arms.imitation_recipes(Settings()).values()
+    (change,) = arms.longer_recipe(Settings()).changes_from(whole)
+    assert "warm_start.tokens" in change
+
+
 def test_the_control_gets_the_tokens_that_imitation_learns_in_grpos_time(tmp_path):
     recipe = arms.control_recipe(Settings(), arms.Arm(tmp_path, 1000, 10.0), arms.Arm(tmp_path, None, 25.0))
     assert (recipe.warm_start.tokens, recipe.model, recipe.skips_grpo) == (2500, str(tmp_path), True)
@@ -42,10 +48,13 @@ def test_a_stopped_experiment_goes_on_to_its_table_its_figure_and_its_model(tmp_
     brief = [
         "eval.total=1",
         "lora.r=2",
+        "warm_start.requests=2",
         "grpo.num_generations=2",
         "grpo.gradient_accumulation_steps=2",
     ]
-    settings = Settings(model=str(model), tokens=1, grpo_steps=1, episodes=1, domains=1, set=brief)
+    settings = Settings(
+        model=str(model), tokens=1, longer_tokens=1, grpo_steps=1, episodes=1, domains=1, set=brief
+    )
 
     train = arms.train
 
@@ -66,20 +75,20 @@ def test_a_stopped_experiment_goes_on_to_its_table_its_figure_and_its_model(tmp_
 
     assert len(logged(out / "arms" / "orgos", "TRAIN_CONFIG")) == 1
     for arm in ("grpo", "more_imitation"):
-        assert load_recipe(out / "arms" / arm / "recipe.yaml").model == str(
-            out / "arms" / "1_domain" / "model"
-        )
+        assert load_recipe(out / "arms" / arm / "recipe.yaml").model == str(out / "arms" / "longer" / "model")
     for name in (
         "Untuned",
         "Untuned, own prompt",
         "OrgOS",
         "1 domain",
+        "Longer",
+        "Longer, on all items",
         "GRPO",
         "More imitation",
     ):
         assert f"\n| {name} | 0 [0, " in text
     assert "\n| GRPO \N{MINUS SIGN} More imitation | +0 [" in text
-    assert "BFCL was scored 4 times" in text
+    assert "BFCL was scored 5 times" in text
     assert "| BFCL multiple (1) |" in text
     assert not (out / "scores" / "grpo" / "simple_python.jsonl").exists()
     assert (out / "results.md").read_text(encoding="utf-8") == text

@@ -28,6 +28,7 @@ from tool_envs.records import RunSummary, layout, read_json
 from tool_envs.tools import resolve
 from tool_envs.training import grpo, load_recipe, pipeline, train, warm_start
 from tool_envs.training.folder import RunFolder
+from tool_envs.training.lesson import length_of
 
 
 @pytest.fixture(scope="module")
@@ -271,14 +272,17 @@ def test_a_run_whose_steps_share_rollouts_resumes_exactly_too(
         assert (tmp_path / "broken" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes(), name
 
 
-def test_in_conversations_a_token_counts_the_same_in_a_short_step_as_in_a_long_one(tmp_path):
-    sft = {"per_device_train_batch_size": 1, "gradient_accumulation_steps": 1}
-    chosen = recipe(warm_start={"episodes": 12, "requests": 4, "sft": sft})
+def test_bundles_are_trained_and_validated_and_count_their_shared_tokens_once(tmp_path):
+    sft = {"per_device_train_batch_size": 2, "eval_steps": 1, "max_steps": 1}
+    chosen = recipe(warm_start={"episodes": 12, "requests": 4, "stop_at_loss": 1e-9, "sft": sft})
     folder = RunFolder(tmp_path, None, print)
     run, source = pipeline.prepare(chosen, folder, pipeline.check(chosen, folder))
     trainer = warm_start.build_trainer(run, chosen.warm_start, source)
-    loader = iter(trainer.get_train_dataloader())
-    steps = [trainer.get_batch_samples(loader, 1, trainer.args.device) for _ in trainer.train_dataset]
-    learned = [int((batch["labels"] != -100).sum()) for (batch,), _ in steps]
-    assert max(learned) > 1.5 * min(learned)
-    assert {int(divisor) for _, divisor in steps} == {round(sum(learned) / len(learned))}
+    trainer.train()
+
+    bundles, tokenizer = run.episodes.bundles("warm_start", 12), trainer.processing_class
+    tokens = sum(length_of(bundle, tokenizer) for bundle in bundles)
+    assert len(trainer.train_dataset) == len(bundles) < 12
+    assert tokens < sum(length_of([demo], tokenizer) for bundle in bundles for demo in bundle)
+    assert f"rows=12 tokens={tokens} " in logged(tmp_path, "LESSON")[0]
+    assert any("validation_loss" in line for line in logged(tmp_path, "WARM_START"))

@@ -28,6 +28,9 @@ _SET_ELSEWHERE = {
     "save_only_model": "A run could not resume from such a checkpoint",
 }
 _SET_ELSEWHERE_IN_SFT = {"assistant_only_loss": "The model would learn to write tool results"}
+_SET_BY_BUNDLES = dict.fromkeys(
+    ("packing", "eval_packing", "padding_free", "max_length"), "warm_start.requests lays the rows out itself"
+)
 _SET_ELSEWHERE_IN_GRPO = {
     "num_train_epochs": "Use grpo.max_steps",
     "logging_steps": "metrics.jsonl has a line for every step",
@@ -56,7 +59,7 @@ def sft_config(recipe: Recipe, warm_start: WarmStart, folder: Path) -> Any:
     if warm_start.stop_at_loss is not None:
         options |= {"eval_strategy": "steps", "eval_steps": _VALIDATE_EVERY}
         options["per_device_eval_batch_size"] = warm_start.sft.get("per_device_train_batch_size", 8)
-    fixed = _SET_ELSEWHERE | _SET_ELSEWHERE_IN_SFT
+    fixed = _SET_ELSEWHERE | _SET_ELSEWHERE_IN_SFT | (_SET_BY_BUNDLES if warm_start.requests > 1 else {})
     return build(SFTConfig, "warm_start.sft", options, warm_start.sft, fixed)
 
 
