@@ -93,8 +93,11 @@ def speed() -> list[Row]:
         if lists := [tool for tool, action in catalog.items() if issubclass(action, ListRecords)]:
             jobs[name] = partial(ten_lists, factory(name)(), (lists * 10)[:10])
     seconds = seconds_per_call(jobs, calls=104, rounds=2)
-    baseline = seconds.pop("orgos")
-    middle, worst = median(seconds.values()) / baseline, max(seconds.values()) / baseline
+    middle = median(seconds[name] for name in jobs if name != "orgos") / seconds["orgos"]
+    # Of so many short timings, the longest is mostly the unluckiest. So the slowest are timed again, for longer.
+    slowest = sorted(seconds, key=seconds.__getitem__)[-10:]
+    seconds = seconds_per_call({name: jobs[name] for name in ("orgos", *slowest)}, calls=104)
+    worst = max(seconds.values()) / seconds["orgos"]
     measure = "Reset, ten lists and the score at `medium`"
     return [
         Row(f"{measure}, median domain", f"{middle:.1f} times OrgOS's", "at most 3", middle <= 3),
