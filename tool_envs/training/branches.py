@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 from transformers import AttentionInterface
+from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
 from tool_envs.errors import UsageError
 from tool_envs.models.attention import attend
@@ -76,6 +77,7 @@ def _attend(
     positions = position_ids[0].tolist()
     starts = [at for at, position in enumerate(positions) if not at or position != positions[at - 1] + 1]
     sizes = [end - start for start, end in pairwise([*starts, len(positions)])]
+    kernel = attend if query.dtype == torch.bfloat16 else sdpa_attention_forward
     window, outputs = options.get("sliding_window"), []
     for start, own, *pair in zip(
         starts, *(each.split(sizes, 2) for each in (query, key, value)), strict=True
@@ -90,5 +92,5 @@ def _attend(
         if shared or window:
             seen = own.new_ones(own.shape[2], pair[0].shape[2], dtype=torch.bool).tril(shared)
             mask = (seen.triu(shared - window + 1) if window else seen)[None, None]
-        outputs.append(attend(module, own, *pair, mask, **options)[0])
+        outputs.append(kernel(module, own, *pair, mask, **options)[0])
     return torch.cat(outputs, 1), None
