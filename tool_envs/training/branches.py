@@ -57,7 +57,7 @@ def attend_in_branches(model: Any) -> None:
         )
 
 
-@torch.no_grad()
+@torch.no_grad()  # type: ignore[untyped-decorator]
 def _keeps_rows_apart(model: Any) -> bool:
     """A recurrent layer does not, nor does an attention that is not told the positions."""
 
@@ -79,18 +79,16 @@ def _attend(
     sizes = [end - start for start, end in pairwise([*starts, len(positions)])]
     kernel = attend if query.dtype == torch.bfloat16 else sdpa_attention_forward
     window, outputs = options.get("sliding_window"), []
-    for start, own, *pair in zip(
-        starts, *(each.split(sizes, 2) for each in (query, key, value)), strict=True
-    ):
+    parts = (each.split(sizes, 2) for each in (query, key, value))
+    for start, queries, keys, values in zip(starts, *parts, strict=True):
         if not (shared := positions[start]):
-            trunk = pair
+            first_keys, first_values = keys, values
         else:
-            pair = [
-                torch.cat([first[:, :, :shared], rest], 2) for first, rest in zip(trunk, pair, strict=True)
-            ]
+            keys = torch.cat([first_keys[:, :, :shared], keys], 2)
+            values = torch.cat([first_values[:, :, :shared], values], 2)
         mask = None
         if shared or window:
-            seen = own.new_ones(own.shape[2], pair[0].shape[2], dtype=torch.bool).tril(shared)
+            seen = queries.new_ones(queries.shape[2], keys.shape[2], dtype=torch.bool).tril(shared)
             mask = (seen.triu(shared - window + 1) if window else seen)[None, None]
-        outputs.append(kernel(module, own, *pair, mask, **options)[0])
+        outputs.append(kernel(module, queries, keys, values, mask, **options)[0])
     return torch.cat(outputs, 1), None

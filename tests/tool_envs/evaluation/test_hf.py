@@ -74,10 +74,20 @@ def test_going_on_without_the_replies_that_are_over_changes_no_sample(trained, t
     with embeddings.register_forward_pre_hook(lambda _, given: shapes.append(given[0].shape)):
         evaluate(HFPolicy(*trained), LockerTools, **EPISODES, trials=4, out=tmp_path / "cached")
     assert transcripts(tmp_path / "cached") == transcripts(tmp_path / "plain")
-    records = lines(tmp_path / "cached")
-    steps = sum(rows for rows, width in shapes if width == 1)
-    assert steps < 1.25 * sum(record["completion_tokens"] for record in records)
-    assert sum(rows * width for rows, width in shapes) < sum(record["prompt_tokens"] for record in records)
+    read = sum(rows * width for rows, width in shapes)
+    assert read < sum(record["prompt_tokens"] for record in lines(tmp_path / "cached"))
+
+
+def test_a_long_reply_does_not_keep_those_that_are_over_in_the_batch(tmp_path, monkeypatch):
+    monkeypatch.setattr("tool_envs.models.prefixes.SMALL_MODEL", 0)
+    model, tokenizer = tiny.build(demonstrations())
+    # A quarter of the tokens end a reply, so a random model's replies differ greatly in length.
+    model.generation_config.eos_token_id = list(range(0, len(tokenizer), 4))
+    shapes = []
+    model.get_input_embeddings().register_forward_pre_hook(lambda _, given: shapes.append(given[0].shape))
+    evaluate(HFPolicy(model, tokenizer), LockerTools, episodes=1, tasks=["collect"], trials=32, out=tmp_path)
+    lengths = [record["completion_tokens"] for record in lines(tmp_path)]
+    assert sum(rows for rows, width in shapes if width == 1) < 2 * sum(lengths) < 32 * max(lengths)
 
 
 def test_it_samples_the_whole_distribution_whatever_the_models_own_config_says(tmp_path):
