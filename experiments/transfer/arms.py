@@ -56,7 +56,7 @@ def control_recipe(settings: Settings, start: Arm, grpo: Arm) -> Recipe:
         "seed": settings.seed + 1,
         "warm_start.tokens": max(1, round((start.tokens or 0) * grpo.seconds / start.seconds)),
     }
-    return settings.recipe("imitation", changes)
+    return settings.recipe("more_imitation", changes)
 
 
 def run_arm(name: str, recipe: Recipe, out: Path) -> Arm:

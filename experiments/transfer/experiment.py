@@ -63,11 +63,13 @@ class _Experiment:
         self._score(OWN_PROMPT, settings.model, TESTS, self._prompt)
         for name, recipe in self._recipes.items():
             self._train(name, recipe, TESTS)
-        all_items = self._candidate(LONGER, arms[LONGER].model).on_all_of_bfcl()
         self._train(GRPO, grpo_recipe(settings, arms[LONGER].model), HELD_OUT)
         self._train(CONTROL, control_recipe(settings, arms[LONGER], arms[GRPO]), HELD_OUT)
+        best = self._best()
+        self._score(best, arms[best].model, TESTS)
+        all_items = self._candidate(best, arms[best].model).on_all_of_bfcl()
         if not (model := self._out / layout.MODEL).exists():
-            shutil.copytree(arms[self._best()].model, draft_of(model), dirs_exist_ok=True).rename(model)
+            shutil.copytree(arms[best].model, draft_of(model), dirs_exist_ok=True).rename(model)
         write_atomic(self._out / "results.png", figure.draw(self._scores))
         write_atomic(self._out / "results.md", text := self._results(all_items))
         return text
@@ -105,7 +107,7 @@ class _Experiment:
         parts = [
             f"# Transfer: {self._settings.model}, seed {self._settings.seed}",
             table.rates(scores),
-            table.rates({f"{LONGER}, on all items": all_items}),
+            table.rates({f"{self._best()}, on all items": all_items}),
             table.differences(scores | baseline, pairs),
             table.markdown(["Arm", "Tokens", "Seconds of training"], costs),
             f"{GRPO} and its control start from: {LONGER}. The model that is kept: {self._best()}.\n"

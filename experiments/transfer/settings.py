@@ -26,7 +26,9 @@ class Settings(BaseModel):
     longer_tokens: PositiveInt | None = Field(None, description="in the longer arm, in place of the recipe's")
     grpo_steps: PositiveInt | None = Field(None, description="GRPO's steps, in place of the recipe's")
     episodes: PositiveInt = Field(40, description="held-out episodes at direct. The other tests have fewer")
-    bfcl_share: float = Field(0.25, gt=0, le=1, description="of BFCL's items. The longer arm takes all")
+    bfcl_share: float = Field(
+        0.25, gt=0, le=1, description="of BFCL's items. The model that is kept takes all"
+    )
     domains: PositiveInt | None = Field(None, description="only so many training domains, and held-out ones")
     own_prompt: str | None = Field(
         None, description="a file with the untuned model's prompt, and {tools} in it"

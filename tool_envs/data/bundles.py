@@ -31,6 +31,7 @@ class Bundler:
     tools: int | None
     no_tool_share: float
     first_reply_share: float
+    always_close: bool
     _made: Counter[str] = field(default_factory=Counter, init=False)
 
     def bundles(self, keys: Iterable[EpisodeKey], draw: Draw) -> Iterator[list[Row]]:
@@ -46,7 +47,8 @@ class Bundler:
     def _bundle(self, demonstrator: Demonstrator, solutions: list[SolvedEpisode], draw: Draw) -> list[Row]:
         working = [each for each in solutions if type(each.actions[0]).kind != "final"]
         short = bool(working) and draw.chance(self.first_reply_share)
-        solutions = working if short else solutions
+        closing = [each for each in solutions if self.always_close and each.needs_final]
+        solutions = working if short else closing or solutions
         # A first reply closes nothing, so the tools that would are left out.
         left_out = _final_tools(solutions[0]) if short else set()
         shown = self._shown(demonstrator, solutions[0], left_out, short, draw)

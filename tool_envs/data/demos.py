@@ -77,10 +77,13 @@ def demo_bundles(
     tools: int | None,
     no_tool_share: float,
     first_reply_share: float,
+    always_close: bool,
     **episodes: Any,
 ) -> Iterator[list[Row]]:
     """`size` demonstrations in all, in bundles of up to `requests`."""
-    bundler = Bundler(_demonstrators(env, tools), requests, tools, no_tool_share, first_reply_share)
+    bundler = Bundler(
+        _demonstrators(env, tools), requests, tools, no_tool_share, first_reply_share, always_close
+    )
     bundles = bundler.bundles(episode_keys(env, **episodes), Draw("bundles", episodes["seed"]))
     while size > 0:
         yield (bundle := next(bundles)[:size])

@@ -70,7 +70,7 @@ class Episodes:
         settings = self._recipe.warm_start or WarmStart()
         variety = settings.model_dump(include={"tools", "no_tool_share"})
         if settings.requests > 1:
-            variety |= settings.model_dump(include={"requests", "first_reply_share"})
+            variety |= settings.model_dump(include={"requests", "first_reply_share", "always_close"})
             return demo_bundles(self.mix, size, **options, **variety)
         if settings.varies:
             demos = demo_rows(self.mix, size, **options, **variety)

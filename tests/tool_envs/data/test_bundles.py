@@ -13,7 +13,7 @@ from tool_envs.sampling import episode_keys
 
 def made(env, size, **options):
     defaults = {"requests": 6, "tools": 2, "no_tool_share": 0, "first_reply_share": 0, "seed": 0}
-    return list(demo_bundles(env, size, **defaults | options))
+    return list(demo_bundles(env, size, **defaults | {"always_close": False} | options))
 
 
 def refused(row):
@@ -61,6 +61,12 @@ def test_first_replies_hold_no_result_and_whole_episodes_end_in_plain_words():
     assert not any("close_request" in names_shown(row) for row in short)
     assert any("You work at" not in row["messages"][-2]["content"] for row in short)
     assert {row["messages"][-1]["content"] for row in chain(*made(CafeEnv, 9, tasks=["cancel"]))} == {"Done."}
+
+
+def test_with_always_close_every_whole_episode_ends_with_that_call():
+    for always_close in (False, True):
+        rows = chain(*made("hotel", 12, tools=0, difficulty="direct", always_close=always_close))
+        assert all(calls_in(row)[-1]["name"] == "close_request" for row in rows) is always_close
 
 
 def test_long_episodes_are_not_bundled():

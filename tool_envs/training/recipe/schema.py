@@ -53,6 +53,7 @@ class WarmStart(_Section):
     no_tool_share: Share = 0
     requests: PositiveCount = 1
     first_reply_share: Share = 0
+    always_close: bool = False
     careless: Share = 0
     stop_at_loss: Weight | None = None
     sft: Options = Field(default_factory=dict)
@@ -71,8 +72,8 @@ class WarmStart(_Section):
             raise ValueError("episodes may be null only beside file or tokens")
         if self.file and (self.careless or self.varies):
             raise ValueError("a file is taken as it is. Drop careless, tools, no_tool_share and requests")
-        if self.first_reply_share and self.requests == 1:
-            raise ValueError("first_reply_share is a share of the bundles. Set requests to 2 or more")
+        if (self.first_reply_share or self.always_close) and self.requests == 1:
+            raise ValueError("first_reply_share and always_close shape bundles. Set requests to 2 or more")
         if self.careless and self.varies:
             raise ValueError("careless cannot be combined with tools, no_tool_share or requests")
         return self
