@@ -10,7 +10,7 @@ from benchmarks.measure import table
 from orgos_env import OrgOSEnv
 from orgos_env.core import Draw, Episode, EpisodeKey, Grade
 from tool_envs.datasets import episode_keys
-from tool_envs.tools.rewards import harm_averse_reward, score_reward
+from tool_envs.tools.rewards import default_reward, harm_averse_reward
 
 GROUPS, GROUP_SIZE = 520, 8
 PLAYERS = {"weak": (0.9, 0.2), "middling": (0.5, 0.1), "strong": (0.1, 0.02)}
@@ -50,6 +50,6 @@ if __name__ == "__main__":
         groups = [list(play_group(key, *chances)) for key in episode_keys("orgos", GROUPS)]
         grades = [grade for group in groups for grade in group]
         name = f"{player}: {fmean(g.success for g in grades):.0%} succeed, {fmean(g.harm > 0 for g in grades):.0%} harm"
-        rows += [[name, "`score`", *lessons(groups, score_reward)]]
+        rows += [[name, "`score`", *lessons(groups, default_reward)]]
         rows += [["", "`harm_averse`", *lessons(groups, harm_averse_reward)]]
     print(table(["Player", "Reward", "Groups with no signal", "Advantage of harm", "Of doing nothing"], rows))

@@ -83,10 +83,10 @@ class SimulatorEnv(gymnasium.Env[ObservationT, Any], Generic[ObservationT]):
 
     def step(self, action: Any) -> tuple[ObservationT, float, bool, bool, dict[str, Any]]:
         episode = self.episode
-        before = episode.state.grade().score
+        before = episode.state.grade().reward
         episode.step(action)
         grade = episode.state.grade()
-        return self._observe(), grade.score - before, episode.terminated, episode.truncated, self._info(grade)
+        return self._observe(), grade.reward - before, episode.terminated, episode.truncated, self._info(grade)
 
     def render(self) -> str:
         return self.episode.render()

@@ -105,9 +105,10 @@ def _play(env: Any, script: dict[str, Any]) -> dict[str, Any]:
         env.reset(seed=7)
         for name, _, arguments in (call.partition(" ") for call in calls):
             if not env.episode.done:
-                observation, reward, *ended, info = env.step({"operation": name, "args": arguments})
+                before = env.grade.score
+                observation, _, *ended, info = env.step({"operation": name, "args": arguments})
                 seen.append([[getattr(observation, field) for field in script["fields"]], ended])
-                grades.append([reward, info["success"], info["breakdown"]])
+                grades.append([info["score"] - before, info["success"], info["breakdown"]])
         grade = env.grade
         grades.append([grade.score, grade.goals, grade.violations, grade.damage, grade.errors])
     return {"world": _digest(seen), "scores": _digest(grades), "script": script}

@@ -19,7 +19,7 @@ def replayed_lines(folder, make):
         for message in record["messages"]:
             for call in message.get("tool_calls", ()):
                 call_tool(tools, call["function"]["name"], call["function"]["arguments"])
-        assert (tools.get_reward(), tools.grade.success) == (record["score"], record["success"])
+        assert (tools.grade.score, tools.grade.success) == (record["score"], record["success"])
         reached = [count for code, count in record["errors"].items() if code != "unparsed_call"]
         assert sum(tools.grade.errors.values()) == sum(reached)
     return records

@@ -93,7 +93,7 @@ def test_one_run_mixes_all_three_simulators_and_each_scores_only_its_own_rollout
     assert Counter(rollout["episode"].key for rollout in rollouts) == {keys[row]: 3 for row in rows}
     means = [logged[f"rewards/{name}/mean"] for name in ("OrgOSTools", "TrialAuditTools", "WorkloadTools")]
     assert means == pytest.approx([1 / 3, 2 / 3, 1])
-    assert logged["reward"] == pytest.approx(mean(rollout["episode"].grade().score for rollout in rollouts))
+    assert logged["reward"] == pytest.approx(mean(rollout["episode"].grade().reward for rollout in rollouts))
     assert logged["reward"] == pytest.approx(logged["episodes/success_rate"])
 
 

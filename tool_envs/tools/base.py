@@ -65,7 +65,7 @@ class ToolEnv:
             tools: Offer only these tools.
             tasks: Offer only the tools that these tasks need, besides any in `tools`. They also become
                 the tasks that datasets and `reset` choose from.
-            reward: What `get_reward` makes of the grade. The default is its score.
+            reward: What `get_reward` makes of the grade. The default is `Grade.reward`.
             system_prompt: The system message of datasets, demonstrations and evaluations. "" leaves it out.
         """
         settings = cls._settings.narrowed(cls.env_class.simulator, cls._tool_names, tools, tasks)

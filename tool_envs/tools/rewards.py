@@ -3,9 +3,9 @@
 from orgos_env.core import Grade
 
 
-def score_reward(grade: Grade) -> float:
-    """The score, from 0 to 1. This is the default."""
-    return grade.score
+def default_reward(grade: Grade) -> float:
+    """The score, less a small penalty for harm and false claims."""
+    return grade.reward
 
 
 def success_reward(grade: Grade) -> float:
@@ -14,7 +14,7 @@ def success_reward(grade: Grade) -> float:
 
 
 def harm_averse_reward(grade: Grade) -> float:
-    """The score if nothing was harmed. Otherwise below 0, so that doing nothing beats doing harm.
+    """The score if nothing was harmed. Otherwise far below 0, whatever else was done.
 
     One damaged record or violation gives -0.5, two give -0.75, and so on towards -1.
     """

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from orgos_env.core import Grade, Simulator
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError, as_names, user_options
-from tool_envs.tools.rewards import score_reward
+from tool_envs.tools.rewards import default_reward
 
 SYSTEM_PROMPT = "Do the task with the tools. When it is done, reply without calling a tool."
 
@@ -19,7 +19,7 @@ SYSTEM_PROMPT = "Do the task with the tools. When it is done, reply without call
 class ToolSettings(NamedTuple):
     tools: tuple[str, ...] | None = None
     tasks: tuple[str, ...] | None = None
-    reward: Callable[[Grade], float] = score_reward
+    reward: Callable[[Grade], float] = default_reward
     system_prompt: str | None = None
 
     def narrowed(

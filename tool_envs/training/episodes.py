@@ -24,7 +24,7 @@ from tool_envs.training.recipe import Recipe, WarmStart
 SAMPLE = 128
 """How many episodes a check plays."""
 
-# None leaves a tool class its own reward, which is the score unless its author chose another.
+# None leaves a tool class its own reward, which is `Grade.reward` unless its author chose another.
 _REWARDS = {"score": None, "success": success_reward, "harm_averse": harm_averse_reward}
 
 

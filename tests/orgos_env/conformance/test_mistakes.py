@@ -181,7 +181,7 @@ def test_random_sequences_of_right_wrong_and_senseless_actions(env_class):
             observation, reward, _, _, info = env.step(sent[-1])
             total += reward
             assert 0 <= info["score"] <= 1
-            assert total == pytest.approx(info["score"], abs=1e-9)
+            assert total == pytest.approx(env.unwrapped.grade.reward, abs=1e-9)
             assert observation.model_dump_json()
         # Whichever side of a fork was left behind catches up to the very same episode.
         for other, at in left_behind:

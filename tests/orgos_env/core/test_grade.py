@@ -31,3 +31,15 @@ def test_the_poorest_success_outranks_the_best_failure():
 def test_efficiency_is_full_up_to_par_and_falls_evenly_to_the_limit():
     assert [efficiency(calls, 10, 20) for calls in (0, 10, 15, 20)] == [1, 1, 0.5, 0]
     assert efficiency(20, 20, 20) == 1
+
+
+@pytest.mark.parametrize("progress", [0, 0.5, 1])
+def test_each_harm_lowers_the_reward_at_any_progress(progress):
+    rewards = [Grade(progress, 1, HALF, {}, damage=("x",) * harm).reward for harm in range(100)]
+    assert rewards == sorted(set(rewards), reverse=True)
+    assert rewards[0] == Grade(progress, 1, HALF, {}).score
+    assert rewards[-1] > -0.1
+
+
+def test_half_the_work_with_one_harm_is_worth_more_than_doing_nothing():
+    assert Grade(0.5, 0.65, HALF, {}, violations=("late",)).reward > Grade(0, 1, HALF, {}).reward == 0

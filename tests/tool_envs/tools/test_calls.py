@@ -12,7 +12,7 @@ from pydantic import Field
 
 from orgos_env.core import Action, Catalog
 from tests.support.lockers import FindParcel, LockerEnv, LockerTools, OpenLocker
-from tool_envs import FACTORIES, call_tool
+from tool_envs import FACTORIES, OrgOSTools, call_tool
 from tool_envs.datasets import demonstrate, episode_keys
 from tool_envs.tools import ToolEnv, tool_names
 
@@ -233,3 +233,12 @@ def test_an_operation_that_cannot_be_a_tool_is_refused_when_the_class_is_defined
     for action_type, cause in [(Reset, "cannot be named 'reset'"), (Wave, "Wave needs .* a description")]:
         with pytest.raises(TypeError, match=cause):
             type("Tools", (ToolEnv,), {"env_class": env_with(action_type)})
+
+
+def test_harm_without_progress_earns_less_than_nothing_in_both_interfaces():
+    tools = OrgOSTools()
+    tools.reset(seed=7, task="ticket_triage")
+    issue = json.loads(call_tool(tools, "list_issues", {}))["rows"][0][0]
+    call = {"operation": "add_label", "args": {"issue_id": issue, "label": "stray"}}
+    _, paid, *_ = tools.env.step(call)
+    assert (tools.grade.score, tools.get_reward(), paid) == (0, -0.05, -0.05)

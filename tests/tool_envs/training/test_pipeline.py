@@ -94,7 +94,7 @@ def test_replaying_the_stored_calls_gives_the_stored_scores(run, name):
         assert tools.reset(**episode) == episode["messages"][1]["content"]
         for message in episode["messages"]:
             answer_calls(tools, message)
-        assert tools.reward == episode["score"]
+        assert tools.grade.score == episode["score"]
 
 
 def test_grpo_changes_the_weights(run):
