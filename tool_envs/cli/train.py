@@ -114,7 +114,7 @@ def _echo() -> Callable[[str], None]:
 
 def _show(summary: "RunSummary", out: Path) -> None:
     from tool_envs.records import layout, read_metrics
-    from tool_envs.reporting import text_curve
+    from tool_envs.reporting import page_in, text_curve
 
     if summary.iterations:
         say("\nMean reward by GRPO step")
@@ -138,4 +138,4 @@ def _show(summary: "RunSummary", out: Path) -> None:
         say(f"\n{phase}'s change in mean score, paired by episode: {change}")
     for note in summary.notes:
         say(note)
-    say(f"Model: {out / layout.MODEL}\nReport: {out / layout.REPORT}")
+    say(f"Model: {out / layout.MODEL}\nReport: {page_in(out)}")

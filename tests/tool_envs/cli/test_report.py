@@ -21,15 +21,16 @@ def no_matplotlib(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
 
 
-def test_it_writes_the_page_and_the_figures_and_removes_only_its_own_stale_ones(report, tmp_path):
+def test_it_writes_the_page_and_the_figures_beside_the_users_own_and_says_where(report, tmp_path):
     (plots := tmp_path / "plots").mkdir()
-    (plots / "mine.png").touch()
-    (plots / "checkpoints.png").touch()
+    own = [plots / "checkpoints.png", plots / "reward.png", tmp_path / "report.html"]
+    for path in own:
+        path.write_text("mine")
     status, out, err = report(LOGS / "reward_curve.json", "--out", tmp_path)
-    assert (status, err) == (0, "")
-    assert str(tmp_path / "report.html") in out
-    assert {path.name for path in plots.iterdir()} == {"mine.png", "reward.png"}
-    assert (plots / "reward.png").read_bytes().startswith(b"\x89PNG")
+    assert (status, err.count("was left alone")) == (0, 2)
+    assert f"Page: {tmp_path / 'report-2.html'}" in out
+    assert [path.read_text() for path in own] == ["mine"] * 3
+    assert (plots / "reward-2.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.usefixtures("no_matplotlib")
