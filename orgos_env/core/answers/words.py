@@ -1,0 +1,108 @@
+"""A text as words, without what does not change its meaning."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from orgos_env.core.answers.values import Mention
+
+Phrase = tuple[str, ...]
+
+_FILLERS = """
+a about actually again all also altogether am an and answer any anyway are as at be because been both but by can
+certainly confirmed could currently definitely did do does done else exactly finally first for found from got had has
+have he her here his however i if in indeed is it its just last lastly let me my namely next no not now of off ok okay
+on only or order our out overall please really respectively result right second she since so sorry still sure thank
+thanks that the their them then there these they third this those though to today too total us was we well were what
+when which who will with would yes you your
+"""
+FILLERS = frozenset(_FILLERS.split())
+"""Words that make a sentence of a value, and are seldom a value themselves."""
+
+_SIGNS = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u201c\u201d", '"')
+    | dict.fromkeys("*`\u200b\u200c\u200d\ufeff\r", "")
+    | {"\u2044": "/", "\u3001": ",", "\u3002": ".", "\t": " "}
+)
+_BULLET = re.compile(r"^ ?(?:[-+•>]|#+|\d{1,3}[.)]) (?=\S)", re.MULTILINE)
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Scripts that put no space between words.
+_LETTERS = rf"[^\W_{_UNSPACED}]+"
+_WORD = re.compile(
+    rf"""(?P<article>(?:(?i:the|an)|a|(?<!\w\ )A)(?=\ (?!(?:is|was|has|and|or)\b)["']?\w))
+    | (?:(?<![\w-])-(?=\d))? {_LETTERS} (?:[.@]{_LETTERS}|,\d{{3}}(?!\d))* (?:[+\#]+(?!\w)|(?<=\b[A-Z])-(?!\w))?
+    | [^\s_!-\#'-*,-/:;?\[-\]{{-}}—…«»„¿¡]""",
+    re.VERBOSE,
+)
+_SYNONYMS = {"true": "yes", "false": "no", "&": "and"}
+_JOINED = re.compile(r"[^\W_][-_][^\W_]")
+_LOOSE_MARK = re.compile(r"(?<!\d)[ .]|[ .](?!\d)")
+
+
+def tidy(text: str) -> str:
+    """A text in plain characters, without Markdown's emphasis and bullets."""
+    plain = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    return _BULLET.sub("", re.sub(" +", " ", plain)).strip()
+
+
+def _words(text: str) -> list[re.Match[str]]:
+    return [word for word in _WORD.finditer(text) if not word["article"]]
+
+
+def _folded(words: Iterable[re.Match[str]]) -> Phrase:
+    folded = (word[0].casefold().replace(",", "") for word in words)
+    return tuple(_SYNONYMS.get(word, word) for word in folded)
+
+
+@lru_cache(maxsize=8192)
+def phrase(text: str) -> Phrase:
+    return _folded(_words(tidy(text)))
+
+
+def same_words(one: str, other: str) -> bool:
+    """Whether two texts differ in nothing but articles, case, punctuation and spacing.
+
+    >>> same_words("Check-up of the boiler", "checkup of boiler."), same_words("Take 1.5", "Take 15")
+    (True, False)
+    """
+    return any(_run_on(a) == _run_on(b) for a, b in ((one, other), (one.lower(), other.lower())))
+
+
+def _run_on(text: str) -> str:
+    return _LOOSE_MARK.sub("", " ".join(_folded(_words(tidy(text))))) or text.strip()
+
+
+def _shape(words: Phrase) -> str:
+    return re.sub(r"\d+", "0", " ".join(words))
+
+
+class Phrases:
+    """Finds known phrases in a text, the longest first, and the ids that look like those in `alike`."""
+
+    def __init__(self, known: Iterable[Phrase], alike: Iterable[Phrase] = ()) -> None:
+        self._known = set(known) - {()}
+        self._shapes = {shape for words in alike if "0" in (shape := _shape(words))}
+        self._lengths = sorted({len(words) for words in self._known}, reverse=True)
+        self._openings = {_shape(words[:1]) for words in self._known}
+
+    def find(self, text: str) -> Iterator[Mention]:
+        found = _words(text)
+        words, at = _folded(found), 0
+        while at < len(words):
+            length = self._length_at(words, at)
+            if length:
+                start, end = found[at].start(), found[at + length - 1].end()
+                if not (_JOINED.match(text, max(start - 2, 0), start + 1) or _JOINED.match(text, end - 1)):
+                    meaning = words[at : at + length]
+                    yield Mention(start, end, meaning, weak=FILLERS.issuperset(meaning))
+            at += length or 1
+
+    def _length_at(self, words: Phrase, at: int) -> int:
+        if _shape(words[at : at + 1]) in self._openings:
+            for length in self._lengths:
+                run = words[at : at + length]
+                if run in self._known or (self._shapes and _shape(run) in self._shapes):
+                    return len(run)
+        return 0
