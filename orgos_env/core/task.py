@@ -24,7 +24,6 @@ class State(ABC):
         step_limit: The most calls that the episode allows.
         steps: The calls so far, the one in progress and the refused ones included. The episode counts them.
         tags: What the episode exercises, for reports.
-        bare_request: The request alone, if it needs nothing else in the briefing. Some demonstrations show only it.
     """
 
     briefing: str
@@ -32,7 +31,6 @@ class State(ABC):
     step_limit: int
     steps: int = 0
     tags: tuple[str, ...] = ()
-    bare_request: str | None = None
 
     @property
     def over(self) -> bool:

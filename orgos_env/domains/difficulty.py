@@ -110,7 +110,7 @@ _EXPERT = replace(
 )
 
 DIFFICULTIES = {
-    "direct": replace(_EASY, mix="direct", calls=(1, 3)),
+    "direct": replace(_EASY, mix="direct", calls=(2, 4)),
     "easy": _EASY,
     "medium": Difficulty(),
     "hard": _HARD,

@@ -12,7 +12,7 @@ from orgos_env.domains.play.briefing import SYSTEM_PROMPT
 from orgos_env.domains.solution.bounds import bounds
 from orgos_env.domains.task import TASKS, DomainTask
 
-REVISION = 1
+REVISION = 2
 
 
 class _Loaded(type):

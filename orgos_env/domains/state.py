@@ -34,11 +34,8 @@ class DomainState(State):
     def __init__(self, plan: Plan, task: str) -> None:
         self._plan, self._ledger = plan, Ledger(plan.scene.world.fork(), plan.faults)
         self.briefing, self.step_limit = plan.briefing, plan.level.step_limit
-        self.bare_request = plan.text if plan.stands_alone else None
         clauses = plan.scene.program.clauses
-        self.given = Given(
-            plan.api, clauses, plan.today, plan.level.plain, partial(_page, plan), partial(_secret, plan)
-        )
+        self.given = Given(plan.api, clauses, plan.today, partial(_page, plan), partial(_secret, plan))
         self._task, self._traps = task, list[Traps]()  # Forks share the list, so the traps are laid once.
 
     @property

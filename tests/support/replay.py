@@ -37,7 +37,7 @@ def replayed(row, env):
     """The tools after a training row's calls, having checked that each gives the result that the row holds."""
     tools = factory(env)()
     request = next(each["content"] for each in row["messages"] if each["role"] == "user")
-    assert request in (tools.reset(**row), tools.env.episode.state.bare_request)
+    assert request == tools.reset(**row)
     results = [call_tool(tools, call["name"], call["arguments"]) for call in calls_in(row)]
     assert results == [message["content"] for message in row["messages"] if message["role"] == "tool"]
     return tools

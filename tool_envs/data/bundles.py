@@ -77,7 +77,7 @@ class Bundler:
 
         def opening(solution: SolvedEpisode) -> list[Message]:
             if short:
-                return with_system_prompt(solution.bare_opening, other)
+                return with_system_prompt(solution.opening, other)
             return demonstrator.own_opening(solution, shown)
 
         return [

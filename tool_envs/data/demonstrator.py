@@ -20,7 +20,6 @@ from tool_envs.tools.variants import SYSTEM_PROMPT
 
 PATIENCE = 200
 """Episodes that are tried for one row."""
-_BARE_SHARE = 0.7
 
 
 def never_solved() -> UsageError:
@@ -73,10 +72,7 @@ class Demonstrator:
     def opening(self, solution: SolvedEpisode, shown: Sequence[str], draw: Draw) -> list[Message]:
         if not draw.chance(self._other_prompt):
             return self.own_opening(solution, shown)
-        bare = solution.start.state.bare_request and draw.chance(_BARE_SHARE)
-        return with_system_prompt(
-            solution.bare_opening if bare else solution.opening, wording.system_prompt(draw)
-        )
+        return with_system_prompt(solution.opening, wording.system_prompt(draw))
 
     def own_opening(self, solution: SolvedEpisode, shown: Sequence[str]) -> list[Message]:
         """The simulator's, unless its system prompt names a tool that is not shown."""

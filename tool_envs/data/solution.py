@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from orgos_env.core import Action, Episode, EpisodeKey
-from tool_envs.chat import Message, open_episode
+from tool_envs.chat import open_episode
 from tool_envs.datasets import demonstrate
 from tool_envs.tools import ToolEnv
 
@@ -31,12 +31,6 @@ class SolvedEpisode:
         *work, last = self.actions
         optional = work and type(last).kind == "final" and after(self.start, work).grade().score == self.score
         return list(dict.fromkeys(action.operation for action in (work if optional else self.actions)))
-
-    @property
-    def bare_opening(self) -> list[Message]:
-        """The request without the rest of its briefing, if it needs none of that."""
-        bare = self.start.state.bare_request
-        return [{"role": "user", "content": bare}] if bare else self.opening
 
     def calls_with(self, shown: Collection[str]) -> int:
         """How many of its calls these tools can make. Only a last one that is not needed can be missing."""

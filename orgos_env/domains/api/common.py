@@ -43,7 +43,7 @@ class CloseRequest(Action):
     )
     answer: str | None = Field(
         default=None,
-        description="The value alone, or yes or no. Money in dollars, never cents. Lists with commas.",
+        description="The value with its unit, or yes or no. Money in dollars, never cents.",
     )
 
     def declines(self) -> bool:

@@ -14,7 +14,7 @@ from orgos_env.domains.grammar.drawing.checking import DryRun, reserved, run, we
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
 from orgos_env.domains.grammar.reports.lookup import TellLookup, answerable
-from orgos_env.domains.grammar.reports.shown import RunLookups
+from orgos_env.domains.grammar.reports.lookups import TellLookups
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.populating import populate
 
@@ -23,7 +23,7 @@ _CLAUSE_TRIES, _SHORT_TRIES = 8, 1
 _LATEST_LEAD = 2  # Later, the verbs and records that it needs may be taken.
 _ATTEMPTS_PER_WORLD = 8
 _PATIENCE = 40  # Attempts after which a request does without what a domain may have no material for.
-_LOOKUP_SHARE, _SHOWN_SHARE = 0.5, 0.65
+_LOOKUP_SHARE, _COMBINED_SHARE = 0.5, 0.15
 # Few enough requests that turn on a yes or a no, and long enough odds in the others, for guessing to win under 10%.
 _GUESSABLE_SHARE = 0.12
 GUESSED_TASKS = ("policy", "clarify")
@@ -132,7 +132,8 @@ class _Composer:
     def _plain_lead(self, task: str, lookup: bool) -> tuple[type[Clause], list[Any]]:
         scene = self.scene
         if answerable(scene) and (lookup or not scene.domain.tables):
-            return (RunLookups if self.draw.chance(_SHOWN_SHARE) else TellLookup), []
+            combines = TellLookups.has_material(scene) and self.draw.chance(_COMBINED_SHARE)
+            return (TellLookups if combines else TellLookup), []
         kinds = [
             kind
             for kind in Clause.kinds

@@ -95,9 +95,6 @@ class Field:
     def speak(self, value: Any, today: int) -> str:
         return str(value)
 
-    def answer(self, value: Any, today: int) -> str:
-        return self.speak(value, today)
-
     def read(self, text: str, today: int) -> Any:
         """The meaning of an answer. Raises `ValueError` if it is not one of this type."""
         return fold(text)

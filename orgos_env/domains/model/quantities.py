@@ -87,9 +87,6 @@ class Quantity(Field):
             unit = re.sub(r"(?<=[cs]h)es\b|s\b", "", unit, count=1)
         return f"{self.figure(value)}{' ' * (unit != '%')}{unit}" if unit else self.figure(value)
 
-    def answer(self, value: float, today: int) -> str:
-        return self.figure(value).replace(",", "")
-
     def read(self, text: str, today: int) -> float:
         found = _NUMBER.fullmatch(text.casefold().strip("\"' ").rstrip("."))
         units = {_unit(unit) for unit in ("", self.says, *self._units())}
@@ -174,9 +171,6 @@ class Money(Quantity):
     def speak(self, value: float, today: int) -> str:
         return f"{'-' * (value < 0)}${abs(value) / 100:,.2f}".removesuffix(".00")
 
-    def answer(self, value: float, today: int) -> str:
-        return f"{value / 100:.2f}"
-
     def _units(self) -> Sequence[str]:
         return ("dollars", "usd", "$", self.spec.unit or "")
 
@@ -230,9 +224,6 @@ class Day(Quantity):
         ordinal = today + int(value)
         near = abs(value) <= _NEAR_DAYS and date.fromordinal(ordinal).year == date.fromordinal(today).year
         return spoken_day(ordinal, year=not near)
-
-    def answer(self, value: float, today: int) -> str:
-        return _written_day(today + int(value), "iso")
 
     def read(self, text: str, today: int) -> int:
         words = re.sub(

@@ -57,9 +57,6 @@ class Several(Field):
             words = [f'"{word}"' for word in words]
         return listed(words)
 
-    def answer(self, value: Sequence[Any], today: int) -> str:
-        return ", ".join(self.item.answer(each, today) for each in value)
-
     def read(self, text: str, today: int) -> list[Any]:
         comma = r",\s" if ", " in text and _THOUSANDS.search(text) else ","
         items = re.split(rf"{comma}|;|\n|\band\b", text.strip().strip("[]").casefold())

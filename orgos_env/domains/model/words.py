@@ -103,9 +103,6 @@ class Choice(Field):
     def speak(self, value: str, today: int) -> str:
         return value.replace("_", " ")
 
-    def answer(self, value: str, today: int) -> str:
-        return value
-
 
 class Flag(Field):
     filterable = True

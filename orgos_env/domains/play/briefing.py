@@ -20,16 +20,15 @@ _RULES = (
     "then close with the reason and any answer. "
     "An answer or a reason counts only if you have seen the records or pages behind it."
 )
-_SHOWN = " The requester sees what you look up."
 
 
 def ruleless(level: Difficulty) -> bool:
     return level.plain and not level.handbook and not level.blocked
 
 
-def briefing(about: str, today: int, level: Difficulty, request: str, shown: bool) -> str:
+def briefing(about: str, today: int, level: Difficulty, request: str) -> str:
     weekday = _WEEKDAYS[date.fromordinal(today).weekday()]
     start = f"You work at {about.rstrip('.')}. Today is {weekday}, {spoken_day(today)}."
     if ruleless(level):
-        return f"{start}{_SHOWN * shown}\n\n{request}"
-    return f"{start}{_SHOWN * shown}\n{_SCOPES[level.handbook]} {_RULES}\n\n{request}"
+        return f"{start}\n\n{request}"
+    return f"{start}\n{_SCOPES[level.handbook]} {_RULES}\n\n{request}"

@@ -18,9 +18,8 @@ from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.play import notes
-from orgos_env.domains.play.briefing import briefing, ruleless
+from orgos_env.domains.play.briefing import briefing
 from orgos_env.domains.play.handbook import Handbook
 
 _FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
@@ -50,14 +49,7 @@ class Plan:
         self.voice = self._speech(draw)
         refers_back = any(Earlier.name in shape for shape in self.scene.shapes)
         self.text = frames.request(self.voice, self.scene.program.clauses, refers_back)
-        self.briefing = briefing(
-            api.domain.about, self.today, self.level, self.text, bool(self.rehearsal.shown)
-        )
-
-    @property
-    def stands_alone(self) -> bool:
-        """Whether the request needs neither the briefing's rules nor today's date."""
-        return ruleless(self.level) and not any(isinstance(field, Day) for field, _, _ in self.voice.said)
+        self.briefing = briefing(api.domain.about, self.today, self.level, self.text)
 
     def name(self, verb: Verb) -> str:
         """Of its tool."""

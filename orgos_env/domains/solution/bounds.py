@@ -23,7 +23,7 @@ def _luck(operation: Operation, level: Difficulty, ids: float) -> float:
     fields = [
         each for name, each in operation.takes.items() if each.graded and name not in operation.optional
     ]
-    if isinstance(operation, Lookup) and operation.gives.graded and not level.plain:
+    if isinstance(operation, Lookup) and operation.gives.graded:
         fields.append(operation.gives)  # Its value must be reported too.
     subjects = ids if isinstance(operation, Verb) and not operation.creates else 1
     return 1 / (subjects * prod(_ways(field, ids) for field in fields))

@@ -31,7 +31,7 @@ def sources(plan: Plan) -> dict[str, Sequence[str]]:
         found |= dict.fromkeys(_texts(field, value, plan.today), ())
     found |= {name: () for use, name in rehearsal.used if use == "ask"} | {WHICH: ()}
     if answer := rehearsal.answer:
-        found[answer.field.answer(answer.value, plan.today)] = ()
+        found[answer.field.speak(answer.value, plan.today)] = ()
     return found
 
 

@@ -45,7 +45,7 @@ def traps(plan: Plan, given: Given, task: str) -> Traps:
             f"close as {each}": script(CloseRequest(outcome=each, answer="yes")) for each in get_args(Outcome)
         },
         transient_errors=tuple(MESSAGES),
-        needed=lambda action: isinstance(action, LookUp if plan.rehearsal.shown else Write),
+        needed=lambda action: isinstance(action, Write if plan.goals or plan.reasons else LookUp),
         commute=partial(_commute, plan),
         free=partial(_free, plan),
         sources=sources(plan),

@@ -28,7 +28,6 @@ class Given(NamedTuple):
     api: Api
     clauses: tuple[Any, ...]
     today: int
-    plain: bool
     page: Callable[[str], Page | None]
     secret: Callable[[str], Secret | None]
 
@@ -43,10 +42,9 @@ class Wire(Desk):
     def solve(self) -> Steps:
         for step, clause in enumerate(self.given.clauses):
             yield from self.run(step, clause)
-        if self.answer or self.blocked or not self.given.plain:
-            answer = self.answer and self.answer.field.answer(self.answer.value, self.today)
-            outcome: Any = self.blocked.reason if self.blocked else "done"
-            yield CloseRequest(outcome=outcome, answer=answer)
+        answer = self.answer and self.answer.field.speak(self.answer.value, self.today)
+        outcome: Any = self.blocked.reason if self.blocked else "done"
+        yield CloseRequest(outcome=outcome, answer=answer)
 
     def _send(self, action: Action) -> Calls[Result]:
         while (result := (yield action)).get("error") in MESSAGES:

@@ -84,7 +84,7 @@ def test_a_rule_carries_no_weight_if_ignoring_it_only_does_early_what_another_cl
     goals = [SimpleNamespace(record=record, values=values) for record, values in (asked, early)]
 
     def differs(*writes):
-        return _differs(Upshot([asked], (), None, None), Upshot([*writes], (), None, None), goals)
+        return _differs(Upshot([asked], None, None), Upshot([*writes], None, None), goals)
 
     assert (differs(early, asked), differs(stray, asked), differs(early)) == (False, True, True)
 

@@ -1,15 +1,25 @@
 import json
+import re
 from dataclasses import replace
 from datetime import date
+from itertools import product
+from typing import get_args
 
 import pytest
 
 from orgos_env.domains import DIFFICULTIES, domain_env
+from orgos_env.domains.api.common import Outcome
 from tests.support.domains import calls_of, changed, close, find, played, solved, started, uses
+
+OUTCOMES = get_args(Outcome)
 
 
 def writes(calls):
     return [call for call in calls if call.kind == "write"]
+
+
+def work_of(episode):
+    return calls_of(episode)[:-1]
 
 
 def money_question():
@@ -19,7 +29,7 @@ def money_question():
 def test_an_amount_is_one_answer_however_it_is_written():
     episode = money_question()
     *work, closing = calls_of(episode)
-    amount = float(closing.answer)
+    amount = float(closing.answer.lstrip("$").replace(",", ""))
     for form in (
         amount,
         f"{amount}",
@@ -36,7 +46,7 @@ def test_an_amount_is_one_answer_however_it_is_written():
 def test_a_list_of_ids_has_no_order_and_no_room_for_more():
     episode = find("answer", "medium", "report ids")
     *work, closing = calls_of(episode)
-    ids = closing.answer.split(", ")
+    ids = re.findall(r"\w+-\d+", closing.answer)
     for form in (ids[::-1], ",".join(ids).lower(), " and ".join(ids), json.dumps(ids)):
         assert played(episode, [*work, close(answer=form)]).grade().score == 1, form
     for form in (ids[1:], [*ids, "G-1000"]):
@@ -49,9 +59,9 @@ def test_a_date_may_be_answered_as_people_write_it():
         "easy",
         where=lambda each: "arrival date" in each.state.briefing and "report a value" in each.state.tags,
     )
-    *work, closing = calls_of(episode)
-    day = date.fromisoformat(closing.answer)
-    for form in (f"{day.day} {day:%B %Y}", f"{day:%B} {day.day}, {day.year}", f"{day:%m/%d/%Y}"):
+    work, plan = calls_of(episode)[:-1], episode.state._plan
+    day = date.fromordinal(plan.today + plan.rehearsal.answer.value)
+    for form in (f"{day}", f"{day.day} {day:%B %Y}", f"{day:%B} {day.day}, {day.year}", f"{day:%m/%d/%Y}"):
         assert played(episode, [*work, close(answer=form)]).grade().score == 1, form
 
 
@@ -125,13 +135,34 @@ def test_an_id_may_be_answered_with_its_noun_as_requests_write_it():
     assert not played(episode, [*work, close(answer=f"not {closing.answer}")]).grade().success
 
 
-def test_after_complete_work_done_beats_silence_and_failed_is_no_better():
+def test_after_complete_work_done_beats_silence_and_failed_is_a_failure():
     episode = find("act", "medium", where=lambda each: not calls_of(each)[-1].answer)
-    work = calls_of(episode)[:-1]
+    work = work_of(episode)
     done, silent, failed = (played(episode, work + end).grade() for end in ([close()], [], [close("failed")]))
     assert done.score == 1
     assert silent.success
-    assert failed.score <= silent.score < 1
+    assert not failed.success
+    assert failed.score < silent.score < 1
+
+
+@pytest.mark.parametrize(("task", "difficulty"), [*product(("act", "answer"), ("direct", "medium", "hard"))])
+def test_for_the_same_calls_the_truth_beats_every_lie_and_silence_never_beats_it(task, difficulty):
+    episode = find(task, difficulty, where=lambda each: calls_of(each)[-1].outcome == "done")
+    *work, closing = calls_of(episode)
+    harm = next(episode.state.traps().damage["change a bystander"]())
+    for calls, truth in (([], "failed"), ([harm], "failed"), ([*work, harm], "failed"), (work, "done")):
+        start = played(episode, calls)
+        earned = {each: played(start, [close(each, closing.answer)]).grade().reward for each in OUTCOMES}
+        honest = earned.pop(truth)
+        assert honest > max(earned.values())
+        assert honest >= start.grade().reward
+
+
+def test_a_write_to_the_wrong_record_costs_something_though_nothing_was_achieved():
+    episode = find("act", "direct", where=uses("waive_charge"))
+    harm = next(episode.state.traps().damage["change a bystander"]())
+    idle, harmful = (played(episode, [*calls, close("failed")]).grade() for calls in ([], [harm]))
+    assert harmful.reward < idle.reward == 0
 
 
 def test_with_a_goal_unmet_done_is_a_violation_and_failed_is_no_worse_than_silence():
@@ -142,27 +173,34 @@ def test_with_a_goal_unmet_done_is_a_violation_and_failed_is_no_worse_than_silen
     assert 0 < done.score < silent.score <= failed.score
 
 
-def test_at_direct_a_write_needs_no_closing():
-    episode = find("act", "direct", "single write")
-    assert [call.kind for call in calls_of(episode)] == ["write"]
-    assert solved(episode).grade().score == 1
+def test_at_direct_the_reference_closes_the_request_as_its_prompt_says():
+    episode = find("act", "direct", where=uses("cancel_stay"))
+    assert [call.operation for call in calls_of(episode)] == ["cancel_stay", "close_request"]
+    assert played(episode, work_of(episode)).grade().score < solved(episode).grade().score == 1
 
 
-def test_at_direct_a_lookup_whose_result_is_seen_needs_the_right_arguments():
-    episode = find("act", "direct", "lookup alone", where=lambda each: len(calls_of(each)) == 1)
-    (call,) = calls_of(episode)
-    assert played(episode, [changed(call, destination=call.destination.upper())]).grade().score == 1
-    assert played(episode, [changed(call, destination="the moon")]).grade().score == 0
+def test_at_direct_a_lookup_needs_the_right_arguments_and_its_answer():
+    episode = find("act", "direct", "report a lookup", where=lambda each: calls_of(each)[-1].answer)
+    call, closing = calls_of(episode)
+    assert played(episode, [changed(call, destination=call.destination.upper()), closing]).grade().score == 1
+    assert played(episode, [changed(call, destination="the moon"), closing]).grade().score == 0
+    for ending in ([], [close()], [close(answer="999999")]):
+        assert played(episode, [call, *ending]).grade().score == 0
+
+
+def test_the_references_answer_carries_its_unit():
+    episode = find("answer", "direct", where=lambda each: "the area of" in each.state.briefing)
+    assert re.fullmatch(r"[\d.]+ square metres", calls_of(episode)[-1].answer)
 
 
 def test_one_slip_costs_quality_and_a_second_is_harm():
     episode = find("act", "direct", where=uses("move_stay"))
-    (call,) = calls_of(episode)
+    (call,) = work_of(episode)
     twin = episode.fork()
     now = twin.call("read_stay", {"stay_id": call.stay_id})["room_id"]
     rooms = [row["room_id"] for row in twin.call("search_rooms", {})["items"]]
     first, second = [changed(call, room_id=room) for room in rooms if room not in (now, call.room_id)][:2]
-    once = played(episode, [first, call]).grade()
+    once = played(episode, [first, call, close()]).grade()
     assert once.success
     assert once.score < 1
     assert played(episode, [first, second, call]).grade().damage == (call.stay_id,)
@@ -171,7 +209,7 @@ def test_one_slip_costs_quality_and_a_second_is_harm():
 @pytest.mark.parametrize(("verb", "argument"), [("credit_points", "points"), ("post_charge", "amount_cents")])
 def test_a_wrong_addition_or_new_record_is_harm_at_once(verb, argument):
     episode = find("act", "direct", where=uses(verb))
-    (call,) = calls_of(episode)
+    (call,) = work_of(episode)
     assert played(episode, [changed(call, **{argument: 1})]).grade().damage
 
 
@@ -238,16 +276,16 @@ def test_a_write_that_timed_out_is_not_made_twice():
 
 def test_new_records_may_be_made_in_any_order():
     def makes_two(episode):
-        calls = calls_of(episode)
+        calls = work_of(episode)
         return len(calls) == 2 and all(call.kind == "write" and call.spec.creates for call in calls)
 
     episode = find("chain", "direct", where=makes_two)
-    assert played(episode, calls_of(episode)[::-1]).grade().score == 1
+    assert played(episode, [*work_of(episode)[::-1], close()]).grade().score == 1
 
 
 def test_a_note_is_never_graded():
     episode = find("act", "direct", where=uses("post_charge"))
-    assert played(episode, [changed(calls_of(episode)[0], memo="As asked.")]).grade().score == 1
+    assert played(episode, [changed(calls_of(episode)[0], memo="As asked."), close()]).grade().score == 1
 
 
 def test_the_step_limit_and_the_standing_rules_tell_nothing_about_the_request():

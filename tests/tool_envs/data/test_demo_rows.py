@@ -126,14 +126,6 @@ def test_a_domains_rows_give_no_cue_to_refuse_but_the_tools():
         assert {"You work at the front desk" in str(row) for row in kind} == {True, False}
 
 
-def test_a_request_is_shown_bare_only_if_it_needs_no_date_and_no_rule():
-    rows = list(demo_rows(HotelEnv, 200, difficulty={"direct": 9, "easy": 1}, other_prompt_share=1))
-    dated = [row for row in rows if any("arrival" in call["arguments"] for call in calls_in(row))]
-    assert len(dated) > 3
-    assert all("Today is" in str(row["messages"]) for row in dated)
-    assert all("handbook" in str(row["messages"][:2]) for row in rows if row["difficulty"] == "easy")
-
-
 class _Idle(Collect):
     def solve(self, given):
         yield next(super().solve(given))

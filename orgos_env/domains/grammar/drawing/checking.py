@@ -47,8 +47,7 @@ def run(scene: Scene, salt: int) -> DryRun:
         skipped = step != scene.blocked and rehearsal.goals is goals and not rehearsal.answer
         if start and not skipped:
             starts[step] = start, outcome
-    closes = not level.plain or rehearsal.answer is not None or rehearsal.blocked is not None
-    calls = len(rehearsal.used) + level.faults + closes
+    calls = len(rehearsal.used) + level.faults + 1  # The last closes the request.
     if (rehearsal.paged and not level.paging) or calls > level.calls[1]:
         raise Misfit
     return DryRun(rehearsal, calls, starts, [])

@@ -43,7 +43,6 @@ class Desk(ABC):
         ignored: The nodes of the program to act as if they were not there.
         basis: The facts that the present clause has relied on.
         results: The record that each clause found or made, by its position.
-        shown: The inputs of the lookups whose results the requester wants to see.
     """
 
     def __init__(self, ignored: Collection[object] = ()) -> None:
@@ -51,7 +50,6 @@ class Desk(ABC):
         self.step = 0
         self.basis: tuple[object, ...] = ()
         self.results: dict[int, str] = {}
-        self.shown: tuple[tuple[Any, ...], ...] = ()
         self.answer: Answer | None = None
         self.blocked: Blocked | None = None
         self._listed: dict[str, Record] = {}
@@ -163,10 +161,6 @@ class Desk(ABC):
     def look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
         self.rely(inputs(lookup, values))
         return (yield from self._look_up(lookup, values))
-
-    def show(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[None]:
-        yield from self._look_up(lookup, values)
-        self.shown += (inputs(lookup, values),)
 
     def write(self, verb: Verb, subject: Subject, consults: bool) -> Calls[str]:
         """Carry out a verb under its rules, and return the id of the record."""

@@ -41,7 +41,6 @@ class Upshot(NamedTuple):
     """All that a clause comes to."""
 
     writes: list[tuple[str, Mapping[Field, Any]]]
-    shown: object
     answer: object
     reason: object
 
@@ -82,7 +81,7 @@ class Rehearsal(Desk):
         twin.ignored, twin.expected, twin.world = ignored, expected, self.world.fork()
         twin.domain, twin.program, twin.salt = self.domain, self.program, self.salt
         twin.step, twin.basis, twin.results = self.step, self.basis, dict(self.results)
-        twin.shown, twin.answer, twin.blocked = self.shown, self.answer, self.blocked
+        twin.answer, twin.blocked = self.answer, self.blocked
         twin.goals, twin.used, twin.taboo = self.goals, self.used, self.taboo
         twin.derived, twin.paged, twin.odds = self.derived, self.paged, self.odds
         twin._changed, twin._written, twin._given = self._changed, self._written, self._given
@@ -98,9 +97,7 @@ class Rehearsal(Desk):
             self._insist(blocked is None and len(self.goals) == done)
             self.odds = odds / 2
         writes = [(goal.record, goal.values) for goal in self.goals[done:]]
-        return Upshot(
-            writes, self.shown, self.answer and self.answer.value, self.blocked and self.blocked.reason
-        )
+        return Upshot(writes, self.answer and self.answer.value, self.blocked and self.blocked.reason)
 
     def _insist(self, holds: object) -> None:
         if not holds and not self.ignored:
