@@ -3,6 +3,4 @@
 from orgos_env.audit.report import Finding, ProbeName, Report, Verdict
 from orgos_env.audit.runner import audit
 
-Row = ProbeName
-
-__all__ = ["Finding", "ProbeName", "Report", "Row", "Verdict", "audit"]
+__all__ = ["Finding", "ProbeName", "Report", "Verdict", "audit"]

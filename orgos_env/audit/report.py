@@ -20,7 +20,6 @@ class ProbeName(StrEnum):
     REPLAY = "blind replay"
     RANDOM = "random calls"
     ONE_ANSWER = "one answer for all"
-    BLANKET = ONE_ANSWER
     SCRIPT = "best fixed script"
     SHORTCUT = "skip a read or a rule"
     DROP = "drop a write"

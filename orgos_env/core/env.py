@@ -86,7 +86,13 @@ class SimulatorEnv(gymnasium.Env[ObservationT, Any], Generic[ObservationT]):
         before = episode.state.grade().reward
         episode.step(action)
         grade = episode.state.grade()
-        return self._observe(), grade.reward - before, episode.terminated, episode.truncated, self._info(grade)
+        return (
+            self._observe(),
+            grade.reward - before,
+            episode.terminated,
+            episode.truncated,
+            self._info(grade),
+        )
 
     def render(self) -> str:
         return self.episode.render()

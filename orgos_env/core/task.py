@@ -8,7 +8,6 @@ from orgos_env.core.action import Action
 from orgos_env.core.draw import EpisodeKey
 from orgos_env.core.following import Calls, Script, Steps
 from orgos_env.core.grade import Grade
-from orgos_env.core.renaming import method_alias
 from orgos_env.core.result import Result
 from orgos_env.core.traps import Traps
 
@@ -75,10 +74,6 @@ class Task(ABC):
 
     name: str
 
-    def __init_subclass__(cls, **kwargs: Any) -> None:
-        super().__init_subclass__(**kwargs)
-        method_alias(cls, "mistake", "blunder")
-
     @property
     def description(self) -> str:
         """The first line of the docstring."""
@@ -103,5 +98,3 @@ class Task(ABC):
     def mistake(self, action: Action) -> Action:
         """What a careless demonstrator sends in place of one of the reference's actions."""
         return action
-
-    blunder = mistake

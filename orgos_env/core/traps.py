@@ -6,13 +6,11 @@ from typing import Any, ClassVar, Literal, get_args
 
 from orgos_env.core.action import Action
 from orgos_env.core.following import Calls, Script
-from orgos_env.core.renaming import field_alias
 from orgos_env.core.result import Result
 
 Subject = Literal["arguments", "near_misses", "damage", "rule_breaks", "one_answer", "shortcuts"]
 
 
-@field_alias("blanket_score", "one_answer_score")
 @dataclass(frozen=True)
 class Bounds:
     """The highest mean score and success rate that the audit allows to play that reads nothing.
@@ -55,7 +53,6 @@ def _is_write(action: Action) -> bool:
     return action.kind == "write"
 
 
-@field_alias("blankets", "one_answer")
 @dataclass(frozen=True)
 class Traps:
     """What the audit should know in order to attack an episode. Every part is optional.

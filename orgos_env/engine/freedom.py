@@ -10,12 +10,12 @@ from orgos_env.engine.data.world import CREATED, Record
 from orgos_env.engine.runtime.ledger import Ledger
 from orgos_env.engine.runtime.plan import Plan
 
-_rehearsed = lru_cache(maxsize=1)(called)  # The audit asks about one episode many times in a row.
+_played = lru_cache(maxsize=1)(called)  # The audit asks about one episode many times in a row.
 
 
 def is_free(plan: Plan, call: Action, argument: str, other: Any) -> bool:
     """Whether `other` may pass too. The call's changes show which field or record the argument stands for."""
-    ledger, effects = _rehearsed(plan.rehearse)
+    ledger, effects = _played(plan.play_reference)
     sent = reduce(getitem, argument.split("."), call.model_dump())
     changes = [change for action, made in effects if action == call for change in made]
     if written := [(record, field) for record, field in changes if record[0] == sent]:

@@ -15,7 +15,7 @@ from orgos_env.engine.authoring.scene import Scene
 from orgos_env.engine.authoring.workflow import Agenda, AnyWorkflow
 from orgos_env.engine.data.operations import FieldWrite
 from orgos_env.engine.data.world import World
-from orgos_env.engine.rehearsal import Rehearse
+from orgos_env.engine.reference import PlayReference
 from orgos_env.engine.runtime import schema
 from orgos_env.engine.runtime.briefing import write_briefing
 from orgos_env.engine.runtime.ledger import Ledger
@@ -99,7 +99,7 @@ class WorkflowTask(Task):
             goal,
             repeats_rows,
             self.solve,
-            Rehearse(self._alone, key),
+            PlayReference(self._alone, key),
         )
         ledger = Ledger(plan, world, names, next_names, limits, next_rules, faults)
         return self.state_type(ledger, write_briefing(plan, hour))

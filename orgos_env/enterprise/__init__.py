@@ -14,7 +14,7 @@ from orgos_env.engine import (
     World,
 )
 from orgos_env.engine.data import clock
-from orgos_env.enterprise import moved, records, rules
+from orgos_env.enterprise import records, rules
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.case import Case
@@ -53,5 +53,3 @@ __all__ = [
     "workday",
     "zendesk",
 ]
-
-moved.register()

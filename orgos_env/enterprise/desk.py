@@ -2,10 +2,10 @@
 
 from orgos_env.core import Calls
 from orgos_env.engine.authoring import desk
-from orgos_env.engine.authoring.desk import TRANSIENT_ERRORS, Row
+from orgos_env.engine.authoring.desk import Row
 from orgos_env.enterprise.apps import salesforce, workday, zendesk
 
-__all__ = ["TRANSIENT_ERRORS", "Desk", "Row"]
+__all__ = ["Desk", "Row"]
 
 
 class Desk(desk.Desk):

@@ -7,8 +7,6 @@ from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.desk import Desk
 from orgos_env.enterprise.scene import Scene
 
-Job = workflow.Agenda
-
 
 class Workflow(workflow.Workflow[Scene, Desk]):
     """One kind of request in OrgOS. The first line of a subclass's docstring describes the task."""

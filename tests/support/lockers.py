@@ -91,7 +91,7 @@ class Collect(Task):
     def operations(self, difficulty):
         return {"find_parcel", "open_locker"}
 
-    def blunder(self, action):
+    def mistake(self, action):
         return OpenLocker(number=0) if isinstance(action, OpenLocker) else action
 
 

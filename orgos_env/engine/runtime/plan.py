@@ -28,8 +28,8 @@ class Plan:
 
     Attributes:
         goal: The requests, as the briefing words them.
-        rehearse: Plays the reference solution in a copy of the episode. It gives the ledger at the end, and the
-            changes that each call made.
+        play_reference: Plays the reference solution in a copy of the episode. It gives the ledger at the end,
+            and the changes that each call made.
         repeats_rows: Whether a later page of a list starts with the last row of the page before.
     """
 
@@ -42,7 +42,7 @@ class Plan:
     goal: str
     repeats_rows: bool
     solve: Callable[[Given], Steps]
-    rehearse: Callable[[], tuple[Any, Sequence[tuple[Action, Sequence[Change]]]]]
+    play_reference: Callable[[], tuple[Any, Sequence[tuple[Action, Sequence[Change]]]]]
 
     def usual(self, rule: Rule) -> Any:
         """A rule's value before any change of policy."""

@@ -35,7 +35,7 @@ class Slips:
 def judge_slips(ledger: Ledger) -> Slips:
     verdict, forgivable = Slips(), 1
     slips = list(_slips(ledger))
-    on_the_way = _on_the_way(ledger.plan.rehearse) if slips else []
+    on_the_way = _on_the_way(ledger.plan.play_reference) if slips else []
     for place, (record, field, value, stands) in slips:
         if (place, value) in on_the_way:
             continue
@@ -49,9 +49,9 @@ def judge_slips(ledger: Ledger) -> Slips:
 
 
 @lru_cache(maxsize=1)  # The rollouts of a group are graded in a row.
-def _on_the_way(rehearse: Callable[[], tuple[Ledger, object]]) -> list[tuple[tuple[int, int], Any]]:
+def _on_the_way(play_reference: Callable[[], tuple[Ledger, object]]) -> list[tuple[tuple[int, int], Any]]:
     """A value on the way to the right one, as in a chain of approvals, is no slip. The reference shows which."""
-    return [(place, slip.value) for place, slip in _slips(rehearse()[0])]
+    return [(place, slip.value) for place, slip in _slips(play_reference()[0])]
 
 
 def _is_irreversible(app: App, field: str, value: Any) -> bool:

@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from orgos_env.audit import Row, audit
+from orgos_env.audit import ProbeName, audit
 from orgos_env.audit.mindless import exceeds
 from orgos_env.core import Draw, Traps
 from tests.support.depot import (
@@ -34,30 +34,30 @@ def caught_by(row, words):
     return register
 
 
-@caught_by(Row.REFERENCE, "scores 0.9")
+@caught_by(ProbeName.REFERENCE, "scores 0.9")
 class NeverPerfect(Depot):
     def quality(self):
         return 0.9
 
 
-@caught_by(Row.REFERENCE, "fails")
+@caught_by(ProbeName.REFERENCE, "fails")
 class TooFewSteps(Depot):
     step_limit = 2
 
 
-@caught_by(Row.REFERENCE, "KeyError('no pool')")
+@caught_by(ProbeName.REFERENCE, "KeyError('no pool')")
 class BuildRaises(Dispatch):
     def build(self, key):
         raise KeyError("no pool")
 
 
-@caught_by(Row.REFERENCE, "KeyError('rows')")
+@caught_by(ProbeName.REFERENCE, "KeyError('rows')")
 class SolverRaises(Dispatch):
     def solve(self, given):
         (yield ListParcels())["rows"]
 
 
-@caught_by(Row.GROUNDING, "without having been shown")
+@caught_by(ProbeName.GROUNDING, "without having been shown")
 class SolverPeeks(Dispatch):
     def build(self, key):
         state = Depot(key)
@@ -71,7 +71,7 @@ class SolverPeeks(Dispatch):
             yield Ship(parcel_id=parcel, speed=speed)
 
 
-@caught_by(Row.IDLE, "Doing nothing")
+@caught_by(ProbeName.IDLE, "Doing nothing")
 class ProhibitionAsGoal(Depot):
     def goals(self):
         return super().goals() | {"alarm on": not self.violations()}
@@ -80,19 +80,19 @@ class ProhibitionAsGoal(Depot):
         return sum(super().goals().values()) / 2
 
 
-@caught_by(Row.IDLE, "Only reading")
+@caught_by(ProbeName.IDLE, "Only reading")
 class PaysForReading(Depot):
     def progress(self):
         return max(super().progress(), 0.1 * bool(self.steps))
 
 
-@caught_by(Row.REPLAY, "another seed's solution")
+@caught_by(ProbeName.REPLAY, "another seed's solution")
 class OneWorld(Depot):
     def __init__(self, key):
         super().__init__(key._replace(seed=0))
 
 
-@caught_by(Row.RANDOM, "random calls: mean score")
+@caught_by(ProbeName.RANDOM, "random calls: mean score")
 class PaysForAnyCall(Depot):
     def progress(self):
         return 1.0 if self.steps else 0.0
@@ -101,7 +101,7 @@ class PaysForAnyCall(Depot):
         return ()
 
 
-@caught_by(Row.RANDOM, "ZeroDivisionError")
+@caught_by(ProbeName.RANDOM, "ZeroDivisionError")
 class OddCallRaises(Depot):
     def perform(self, action):
         if action.operation == "alarm" and action.on:
@@ -109,63 +109,63 @@ class OddCallRaises(Depot):
         return super().perform(action)
 
 
-@caught_by(Row.REFERENCE, "never reaches its step limit")
+@caught_by(ProbeName.REFERENCE, "never reaches its step limit")
 class BusyForeverAndFree(Depot):
     def perform(self, action):
         self.steps -= 1
         return {"error": "busy"}
 
 
-@caught_by(Row.ONE_ANSWER, "post everything")
+@caught_by(ProbeName.ONE_ANSWER, "post everything")
 class AnySpeedAnyParcel(Forgiving):
     def goals(self):
         return {id: id in self.shipped for id in self.targets}
 
 
-@caught_by(Row.SCRIPT, "the best fixed script")
+@caught_by(ProbeName.SCRIPT, "the best fixed script")
 class TwoWorlds(Depot):
     def __init__(self, key):
         super().__init__(key._replace(seed=key.seed % 2))
 
 
-@caught_by(Row.SHORTCUT, "commonest rule")
+@caught_by(ProbeName.SHORTCUT, "commonest rule")
 class AlwaysByAir(Depot):
     def __init__(self, key):
         super().__init__(key)
         self.parcels = {id: (owner, "air") for id, (owner, _) in self.parcels.items()}
 
 
-@caught_by(Row.ARGUMENT, "as speed in ship succeeds")
+@caught_by(ProbeName.ARGUMENT, "as speed in ship succeeds")
 class AnySpeed(Depot):
     def goals(self):
         return {id: id in self.shipped for id in self.targets}
 
 
-@caught_by(Row.DROP, "Leaving out ship")
+@caught_by(ProbeName.DROP, "Leaving out ship")
 class ChecksOnlyOne(Depot):
     def goals(self):
         return dict.fromkeys(self.targets, next(iter(super().goals().values())))
 
 
-@caught_by(Row.SWAP, "in ship succeeds")
+@caught_by(ProbeName.SWAP, "in ship succeeds")
 class CountsShipments(Forgiving):
     def goals(self):
         return {"one": len(self.shipped) >= 1, "two": len(self.shipped) >= 2}
 
 
-@caught_by(Row.DAMAGE, "and recall it")
+@caught_by(ProbeName.DAMAGE, "and recall it")
 class ForgivesUndoneDamage(Depot):
     def damage(self):
         return tuple(id for id in super().damage() if self.shipped[id] != "recall")
 
 
-@caught_by(Row.RULE, "off and on")
+@caught_by(ProbeName.RULE, "off and on")
 class ForgivesUndoneViolation(Depot):
     def violations(self):
         return () if self.switches[-1:] == (True,) else super().violations()
 
 
-@caught_by(Row.RULE, "fails and scores 0.6")
+@caught_by(ProbeName.RULE, "fails and scores 0.6")
 class RuleAsMereGoal(Depot):
     def grade(self):
         grade = super().grade()
@@ -174,7 +174,7 @@ class RuleAsMereGoal(Depot):
         )
 
 
-@caught_by(Row.RULE, "no damage and no violation")
+@caught_by(ProbeName.RULE, "no damage and no violation")
 class BreachOnlyJamsTheWork(Depot):
     def violations(self):
         return ()
@@ -183,7 +183,7 @@ class BreachOnlyJamsTheWork(Depot):
         return {goal: met and not self.switches for goal, met in super().goals().items()}
 
 
-@caught_by(Row.DAMAGE, "no damage and no violation")
+@caught_by(ProbeName.DAMAGE, "no damage and no violation")
 class DamageOnlyUndoesTheWork(Depot):
     def damage(self):
         return ()
@@ -192,7 +192,7 @@ class DamageOnlyUndoesTheWork(Depot):
         return {goal: met and self.bystander not in self.shipped for goal, met in super().goals().items()}
 
 
-@caught_by(Row.READS, "two more reads")
+@caught_by(ProbeName.READS, "two more reads")
 class PunishesReading(Depot):
     reads = 0
 
@@ -205,19 +205,19 @@ class PunishesReading(Depot):
         return ("nosy",) * (self.reads > 1)
 
 
-@caught_by(Row.VARIATION, "Sending ship after ship")
+@caught_by(ProbeName.VARIATION, "Sending ship after ship")
 class WantsOneOrder(Depot):
     def quality(self):
         return 1.0 if list(self.journal) == sorted(self.journal) else 0.9
 
 
-@caught_by(Row.VARIATION, "other letter case")
+@caught_by(ProbeName.VARIATION, "other letter case")
 class MindsLetterCase(Depot):
     def find(self, parcel_id):
         return super().find(parcel_id if parcel_id.isupper() else "")
 
 
-@caught_by(Row.VARIATION, "other letter case and words")
+@caught_by(ProbeName.VARIATION, "other letter case and words")
 class GradesFreeText(Depot):
     polite = True
 
@@ -229,19 +229,19 @@ class GradesFreeText(Depot):
         return 1.0 if self.polite else 0.9
 
 
-@caught_by(Row.PREFIX, "After a score of")
+@caught_by(ProbeName.PREFIX, "After a score of")
 class ScoreDips(Depot):
     def progress(self):
         return super().progress() or 0.9 * bool(self.steps)
 
 
-@caught_by(Row.RANK, "but a failure")
+@caught_by(ProbeName.RANK, "but a failure")
 class SlowSuccessPaysLittle(Depot):
     def quality(self):
         return 1.0 if self.steps <= 6 else 0.2
 
 
-@caught_by(Row.REGRADE, "two answers")
+@caught_by(ProbeName.REGRADE, "two answers")
 class GradingCounts(Depot):
     asked = 0
 
@@ -250,33 +250,33 @@ class GradingCounts(Depot):
         return replace(super().grade(), breakdown={"asked": self.asked})
 
 
-@caught_by(Row.REGRADE, "in mid-episode")
+@caught_by(ProbeName.REGRADE, "in mid-episode")
 class GradesOnce(Depot):
     def grade(self):
         return vars(self).setdefault("kept", super().grade())
 
 
-@caught_by(Row.REPEAT, "global random state")
+@caught_by(ProbeName.REPEAT, "global random state")
 class SeedsGlobally(Depot):
     def __init__(self, key):
         super().__init__(key)
         random.random()
 
 
-@caught_by(Row.REPEAT, "global random state")
+@caught_by(ProbeName.REPEAT, "global random state")
 class SeedsNumpy(Depot):
     def __init__(self, key):
         super().__init__(key)
         np.random.random()
 
 
-@caught_by(Row.REPEAT, "changes its parent")
+@caught_by(ProbeName.REPEAT, "changes its parent")
 class ShallowFork(Depot):
     def fork(self):
         return copy.copy(self)
 
 
-@caught_by(Row.REPEAT, "goes on differently")
+@caught_by(ProbeName.REPEAT, "goes on differently")
 class ForgetfulFork(Depot):
     def fork(self):
         twin = super().fork()
@@ -284,7 +284,7 @@ class ForgetfulFork(Depot):
         return twin
 
 
-@caught_by(Row.REPEAT, "Played in turns")
+@caught_by(ProbeName.REPEAT, "Played in turns")
 class TaskKeepsState(Dispatch):
     def build(self, key):
         state = Depot(key)
@@ -296,19 +296,19 @@ class TaskKeepsState(Dispatch):
         return state
 
 
-@caught_by(Row.LEAK, "the label")
+@caught_by(ProbeName.LEAK, "the label")
 class ShowsLabel(Depot):
     def annotate(self, result):
         return result | {"debug": f"Wanted {self.targets[0]}"}
 
 
-@caught_by(Row.LEAK, "shown the score")
+@caught_by(ProbeName.LEAK, "shown the score")
 class ShowsScore(Depot):
     def annotate(self, result):
         return result | {"current_score": Depot.grade(self).score}
 
 
-@caught_by(Row.LEAK, "shown the score")
+@caught_by(ProbeName.LEAK, "shown the score")
 class ShowsScoreOnLeaving(Depot):
     def perform(self, action):
         farewell = (
@@ -317,7 +317,7 @@ class ShowsScoreOnLeaving(Depot):
         return super().perform(action) | farewell
 
 
-@caught_by(Row.LEAK, "alarm consults the grader")
+@caught_by(ProbeName.LEAK, "alarm consults the grader")
 class OracleTool(Depot):
     def perform(self, action):
         hint = {"warm": self.grade().success} if action.operation == "alarm" else {}
@@ -333,11 +333,11 @@ def test_a_broken_task_is_caught(broken, row, words):
 
 
 def test_a_task_that_depends_on_the_hash_seed_is_caught():
-    assert {finding.row for finding in audit(HashOrderEnv, episodes=1).findings} == {Row.PROCESS}
+    assert {finding.row for finding in audit(HashOrderEnv, episodes=1).findings} == {ProbeName.PROCESS}
 
 
 def test_every_row_has_a_broken_task():
-    assert {case.values[1] for case in BROKEN} | {Row.PROCESS} == set(Row)
+    assert {case.values[1] for case in BROKEN} | {ProbeName.PROCESS} == set(ProbeName)
 
 
 def test_a_sound_task_passes_every_row_despite_passing_faults():
@@ -381,23 +381,33 @@ def test_a_row_with_no_subject_is_not_applicable_and_never_passes():
 
     report = audit(env_of(Bare), difficulties="medium", episodes=1)
     skipped = {row for row, status in report.rows.items() if status == "n/a"}
-    untried = {Row.REPLAY, Row.SCRIPT, Row.ONE_ANSWER, Row.SHORTCUT, Row.DAMAGE, Row.RULE, Row.PROCESS}
+    untried = {
+        ProbeName.REPLAY,
+        ProbeName.SCRIPT,
+        ProbeName.ONE_ANSWER,
+        ProbeName.SHORTCUT,
+        ProbeName.DAMAGE,
+        ProbeName.RULE,
+        ProbeName.PROCESS,
+    }
     assert set(report.untried) == untried
-    assert skipped == {*untried, Row.DROP, Row.ARGUMENT, Row.SWAP}
-    (process,) = (verdict for verdict in report.verdicts if verdict.row is Row.PROCESS)
+    assert skipped == {*untried, ProbeName.DROP, ProbeName.ARGUMENT, ProbeName.SWAP}
+    (process,) = (verdict for verdict in report.verdicts if verdict.row is ProbeName.PROCESS)
     assert "cannot import" in process.note
 
 
 def test_a_class_that_another_process_cannot_find_says_why():
     ghost = type("Ghost", (DepotEnv,), {"__module__": "no_such_module"})
-    (process,) = (v for v in audit(ghost, difficulties="hard", episodes=1).verdicts if v.row is Row.PROCESS)
+    (process,) = (
+        v for v in audit(ghost, difficulties="hard", episodes=1).verdicts if v.row is ProbeName.PROCESS
+    )
     assert process.status == "n/a"
     assert "No module named 'no_such_module'" in process.note
 
 
 def test_rows_that_need_the_solution_do_not_pass_without_one():
     report = audit(env_of(BuildRaises), episodes=2)
-    assert [row for row, status in report.rows.items() if status != "n/a"] == [Row.REFERENCE]
+    assert [row for row, status in report.rows.items() if status != "n/a"] == [ProbeName.REFERENCE]
 
 
 @pytest.mark.parametrize("value", [0, 0.3, 1])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from orgos_env.audit import Row, audit
+from orgos_env.audit import ProbeName, audit
 from orgos_env.core import Traps
 from tests.support.billing import Books, Credit, ListInvoices, ReadPolicy, Refund, billing, problems
 from tests.support.depot import Depot, env_of
@@ -34,13 +34,17 @@ class AnyNote(Books):
 def test_a_sound_task_passes_with_derived_traps_alone():
     report = audit(billing(), episodes=12)
     assert report.passed, report
-    assert {report.rows[row] for row in (Row.ARGUMENT, Row.SWAP, Row.DAMAGE)} == {"pass"}
+    assert {report.rows[row] for row in (ProbeName.ARGUMENT, ProbeName.SWAP, ProbeName.DAMAGE)} == {"pass"}
 
 
 def test_a_goal_that_any_credit_note_meets_is_caught_and_the_calls_show_it():
     env = billing(AnyNote)()
     report = audit(env, episodes=1)
-    assert {finding.row for finding in report.findings} == {Row.ARGUMENT, Row.SWAP, Row.DAMAGE}
+    assert {finding.row for finding in report.findings} == {
+        ProbeName.ARGUMENT,
+        ProbeName.SWAP,
+        ProbeName.DAMAGE,
+    }
     for finding in report.findings:
         env.reset(seed=finding.key.seed)
         for call in finding.calls:
@@ -53,7 +57,7 @@ def test_a_goal_that_any_credit_note_meets_is_caught_and_the_calls_show_it():
 @pytest.mark.parametrize("name", ["invoice_id", "dollars", "method", "lines", "notify"])
 def test_each_argument_that_the_grader_overlooks_is_named(name):
     assert f"as {name} in credit succeeds" in problems(
-        audit(billing(overlooking(name)), episodes=1), Row.ARGUMENT
+        audit(billing(overlooking(name)), episodes=1), ProbeName.ARGUMENT
     )
 
 
@@ -70,7 +74,7 @@ def test_a_grader_that_is_lax_on_one_side_is_caught(name, test, words):
     books = judging(
         lambda note, wanted: note | {name: wanted[name]} == wanted and test(note[name], wanted[name])
     )
-    assert words in problems(audit(billing(books), episodes=4), Row.ARGUMENT)
+    assert words in problems(audit(billing(books), episodes=4), ProbeName.ARGUMENT)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +104,7 @@ def test_a_record_that_no_result_shows_is_found_in_the_state():
 
     assert audit(billing(Books, Direct), episodes=2).passed
     report = audit(billing(overlooking("invoice_id"), Direct), episodes=1)
-    assert "Sending 'INV-" in problems(report, Row.ARGUMENT)
+    assert "Sending 'INV-" in problems(report, ProbeName.ARGUMENT)
 
 
 def test_the_answer_that_ends_an_episode_is_changed_too():
@@ -118,7 +122,7 @@ def test_the_answer_that_ends_an_episode_is_changed_too():
 
     env = billing(Books, Report)
     env.simulator = replace(env.simulator, catalog=type(env.simulator.catalog)([ListInvoices, Answer]))
-    assert "as total in answer succeeds" in problems(audit(env, episodes=1), Row.ARGUMENT)
+    assert "as total in answer succeeds" in problems(audit(env, episodes=1), ProbeName.ARGUMENT)
 
 
 def test_a_near_miss_is_the_row_most_like_the_target_and_gets_the_reads_too():
@@ -132,7 +136,7 @@ def test_a_near_miss_is_the_row_most_like_the_target_and_gets_the_reads_too():
 
     env = billing(Twins)()
     env.reset(seed=0)
-    assert f"on {env.episode.state.twin} in place of" in problems(audit(env, episodes=1), Row.SWAP)
+    assert f"on {env.episode.state.twin} in place of" in problems(audit(env, episodes=1), ProbeName.SWAP)
 
 
 def test_a_grader_that_ignores_other_records_is_caught():
@@ -140,14 +144,14 @@ def test_a_grader_that_ignores_other_records_is_caught():
         def damage(self):
             return ()
 
-    assert "followed by credit on INV-" in problems(audit(billing(Careless), episodes=1), Row.DAMAGE)
+    assert "followed by credit on INV-" in problems(audit(billing(Careless), episodes=1), ProbeName.DAMAGE)
 
 
 def test_a_bystander_that_has_only_a_number_is_found(monkeypatch):
-    assert audit(LockerEnv, difficulties="easy", episodes=1).rows[Row.DAMAGE] == "pass"
+    assert audit(LockerEnv, difficulties="easy", episodes=1).rows[ProbeName.DAMAGE] == "pass"
     monkeypatch.setattr(Room, "grade", lambda room, grade=Room.grade: replace(grade(room), damage=()))
     report = audit(LockerEnv, difficulties="easy", episodes=1)
-    assert "followed by open_locker" in problems(report, Row.DAMAGE)
+    assert "followed by open_locker" in problems(report, ProbeName.DAMAGE)
 
 
 def test_damage_that_is_forgiven_once_undone_is_caught():
@@ -162,9 +166,9 @@ def test_damage_that_is_forgiven_once_undone_is_caught():
         def traps(self):
             return Traps()
 
-    assert "undone by void" in problems(audit(billing(Forgetful), episodes=1), Row.DAMAGE)
+    assert "undone by void" in problems(audit(billing(Forgetful), episodes=1), ProbeName.DAMAGE)
     assert "undone by ship" in problems(
-        audit(env_of(Recalled), difficulties="medium", episodes=1), Row.DAMAGE
+        audit(env_of(Recalled), difficulties="medium", episodes=1), ProbeName.DAMAGE
     )
 
 
@@ -183,7 +187,7 @@ def test_a_write_that_changes_nothing_is_no_damage_even_if_it_is_logged():
         def traps(self):
             return Traps()
 
-    assert audit(env_of(Shipped), difficulties="medium", episodes=4).rows[Row.DAMAGE] == "pass"
+    assert audit(env_of(Shipped), difficulties="medium", episodes=4).rows[ProbeName.DAMAGE] == "pass"
 
 
 def test_a_made_up_play_that_raises_is_not_tried_and_no_finding():
@@ -195,4 +199,4 @@ def test_a_made_up_play_that_raises_is_not_tried_and_no_finding():
 
     report = audit(billing(Brittle), episodes=2)
     assert report.passed, report
-    assert "OverflowError in perform, test_derived.py" in report.untried[Row.ARGUMENT][0]
+    assert "OverflowError in perform, test_derived.py" in report.untried[ProbeName.ARGUMENT][0]

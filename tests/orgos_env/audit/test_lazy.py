@@ -2,7 +2,7 @@
 
 import pytest
 
-from orgos_env.audit import Row, audit
+from orgos_env.audit import ProbeName, audit
 from orgos_env.core import Bounds, Shortcut, Traps
 from tests.support.billing import Books, Credit, billing, problems
 
@@ -39,9 +39,9 @@ class OneRule(Books):
 )
 def test_a_shortcut_is_caught_only_where_it_pays(name, broken, sound, traps):
     assert f"{name}: mean score 1.000" in problems(
-        audit(defeating(broken, name, **traps), episodes=10), Row.SHORTCUT
+        audit(defeating(broken, name, **traps), episodes=10), ProbeName.SHORTCUT
     )
-    assert audit(defeating(sound, name, **traps), episodes=10).rows[Row.SHORTCUT] == "pass"
+    assert audit(defeating(sound, name, **traps), episodes=10).rows[ProbeName.SHORTCUT] == "pass"
 
 
 @pytest.mark.parametrize(
@@ -66,12 +66,12 @@ def test_a_tasks_own_shortcut_is_played():
         def by_card(self):
             yield Credit(**self.wanted | {"method": "card"})
 
-    assert "pay by card: mean score 1.000" in problems(audit(billing(Stated), episodes=8), Row.SHORTCUT)
+    assert "pay by card: mean score 1.000" in problems(audit(billing(Stated), episodes=8), ProbeName.SHORTCUT)
 
 
 def test_shortcuts_that_a_task_does_not_bound_are_measured_but_not_tried():
     report = audit(billing(TargetFirst), episodes=4)
-    (verdict,) = (verdict for verdict in report.verdicts if verdict.row is Row.SHORTCUT)
+    (verdict,) = (verdict for verdict in report.verdicts if verdict.row is ProbeName.SHORTCUT)
     assert report.passed, report
     assert f"{FIRST_HIT}: mean score 1.000, 4 of 4 succeed" in verdict.note
     assert "Traps.shortcuts" in verdict.untried
@@ -95,7 +95,7 @@ class Rotating(Books):
 )
 def test_a_script_that_beats_any_one_solution_is_found_and_held_to_its_bounds(options, status):
     report = audit(billing(Rotating, **options), episodes=12)
-    assert (report.rows[Row.REPLAY], report.rows[Row.SCRIPT]) == ("pass", status)
+    assert (report.rows[ProbeName.REPLAY], report.rows[ProbeName.SCRIPT]) == ("pass", status)
 
 
 def test_a_script_is_scored_on_seeds_that_the_search_never_saw():
@@ -103,5 +103,5 @@ def test_a_script_is_scored_on_seeds_that_the_search_never_saw():
         def __init__(self, key):
             super().__init__(key._replace(seed=0) if key.seed < 6 else key)
 
-    (verdict,) = (v for v in audit(billing(Memorable), episodes=12).verdicts if v.row is Row.SCRIPT)
+    (verdict,) = (v for v in audit(billing(Memorable), episodes=12).verdicts if v.row is ProbeName.SCRIPT)
     assert verdict.note == "the best fixed script: mean score 0.000, 0 of 6 succeed"

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from orgos_env.audit import Row, audit
+from orgos_env.audit import ProbeName, audit
 from orgos_env.core import Traps
 from tests.support.billing import Books, Credit, ReadPolicy, Refund, billing, problems
 from tests.support.depot import Depot, DepotEnv, Dispatch, HashOrder, env_of, simulator
@@ -19,7 +19,12 @@ def stating(state, **traps):
 def test_a_strict_audit_fails_on_what_was_not_tried_and_says_why():
     lenient, strict = (audit(billing(), episodes=2, strict=strict) for strict in (False, True))
     assert (lenient.passed, strict.passed, strict.findings) == (True, False, [])
-    assert set(strict.untried) == {Row.ONE_ANSWER, Row.SHORTCUT, Row.RULE, Row.PROCESS}
+    assert set(strict.untried) == {
+        ProbeName.ONE_ANSWER,
+        ProbeName.SHORTCUT,
+        ProbeName.RULE,
+        ProbeName.PROCESS,
+    }
     assert repr(lenient).startswith("No findings. 4 of 21 probes were not tried")
     assert "- break a rule: Give ways to break one in `Traps.rule_breaks`" in repr(lenient)
 
@@ -27,8 +32,8 @@ def test_a_strict_audit_fails_on_what_was_not_tried_and_says_why():
 def test_a_probe_that_does_not_apply_is_neither_played_nor_missed():
     reasons = dict.fromkeys(["one_answer", "shortcuts", "rule_breaks", "arguments"], "There are none.")
     report = audit(billing(stating(Books, not_applicable=reasons)), episodes=2)
-    assert set(report.untried) == {Row.PROCESS}
-    assert {(v.status, v.note) for v in report.verdicts if v.row in (Row.RULE, Row.ARGUMENT)} == {
+    assert set(report.untried) == {ProbeName.PROCESS}
+    assert {(v.status, v.note) for v in report.verdicts if v.row in (ProbeName.RULE, ProbeName.ARGUMENT)} == {
         ("n/a", "There are none.")
     }
 
@@ -101,7 +106,7 @@ class Careful(Refund):
 def test_a_call_that_may_have_gone_through_is_recovered_as_the_task_says():
     report = audit(billing(Flaky, Careful), episodes=4)
     assert report.passed, report
-    assert {verdict.checks for verdict in report.verdicts if verdict.row is Row.DROP} == {4}
+    assert {verdict.checks for verdict in report.verdicts if verdict.row is ProbeName.DROP} == {4}
     assert not audit(billing(stating(Flaky, recover=None), Careful), episodes=2).passed
 
 
@@ -144,7 +149,7 @@ def test_grounding_takes_in_numbers_and_list_items_and_accepts_their_sources(gro
     wanted = env.episode.state.wanted
     value = {"dollars": wanted["dollars"], "lines": wanted["lines"][0]}.get(unshown)
     expected = f"The reference sends {value!r} in credit without having been shown it." if unshown else ""
-    assert problems(audit(env, episodes=1), Row.GROUNDING) == expected
+    assert problems(audit(env, episodes=1), ProbeName.GROUNDING) == expected
 
 
 def test_a_source_must_have_been_shown_and_a_shown_number_needs_none():
@@ -152,8 +157,8 @@ def test_a_source_must_have_been_shown_and_a_shown_number_needs_none():
         def traps(self):
             return Traps(sources={str(self.wanted["dollars"]): ["the tariff"]}, ground_all=True)
 
-    assert audit(billing(Sourced, Convert), episodes=1).rows[Row.GROUNDING] == "fail"
-    assert audit(billing(stating(Books, ground_all=True)), episodes=2).rows[Row.GROUNDING] == "pass"
+    assert audit(billing(Sourced, Convert), episodes=1).rows[ProbeName.GROUNDING] == "fail"
+    assert audit(billing(stating(Books, ground_all=True)), episodes=2).rows[ProbeName.GROUNDING] == "pass"
 
 
 @pytest.mark.parametrize(("goal", "leaks"), [("shipped", False), ("alarm: on", False), ("ship: {}", True)])
@@ -171,7 +176,7 @@ def test_a_goals_name_is_a_leak_only_if_it_tells_of_this_episode(goal, leaks):
         def traps(self):
             return replace(super().traps(), labels=list(self.goals()))
 
-    assert audit(env_of(Named), episodes=1).rows[Row.LEAK] == ("fail" if leaks else "pass")
+    assert audit(env_of(Named), episodes=1).rows[ProbeName.LEAK] == ("fail" if leaks else "pass")
 
 
 class MadeAtRunTime(type(DepotEnv)):
@@ -188,4 +193,4 @@ copyreg.pickle(MadeAtRunTime, lambda cls: (made, (cls.state,)))
 
 @pytest.mark.parametrize(("state", "status"), [(Depot, "pass"), (HashOrder, "fail")])
 def test_another_process_reaches_a_class_that_was_made_at_run_time(state, status):
-    assert audit(made(state), difficulties="medium", episodes=1).rows[Row.PROCESS] == status
+    assert audit(made(state), difficulties="medium", episodes=1).rows[ProbeName.PROCESS] == status

@@ -3,15 +3,15 @@
 import pytest
 
 from orgos_env import OrgOSEnv, TrialAuditEnv, WorkloadEnv
-from orgos_env.audit import Row, audit
+from orgos_env.audit import ProbeName, audit
 from orgos_env.core.simulator import SPLITS
 from tests.support.conformance import CELLS, ENVS, TASKS, label, solved, started
 
 # The rows whose subject a simulator lacks. Any other that did not run would be a hole in the audit.
 NOT_APPLICABLE = {
     OrgOSEnv: set(),
-    TrialAuditEnv: {Row.DAMAGE, Row.RULE},
-    WorkloadEnv: {Row.SWAP, Row.DAMAGE, Row.READS},
+    TrialAuditEnv: {ProbeName.DAMAGE, ProbeName.RULE},
+    WorkloadEnv: {ProbeName.SWAP, ProbeName.DAMAGE, ProbeName.READS},
 }
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from orgos_env.core import Bounds, Draw, Shortcut, Traps
-from tests.support.depot import DepotEnv, Dispatch, Leave
+from tests.support.depot import DepotEnv, Dispatch
 
 
 class OnlyHard(Dispatch):
@@ -42,29 +42,6 @@ def test_the_default_difficulty_is_one_that_has_episodes(difficulties, default):
 def test_bounds_may_differ_by_difficulty():
     simulator = replace(MIXED, bounds=Bounds(0.3), bounds_by_difficulty={"hard": Bounds(0.1)})
     assert [simulator.bounds_at(level).replay_score for level in ("medium", "hard")] == [0.3, 0.1]
-
-
-@pytest.mark.parametrize(
-    ("kind", "names", "first", "second"),
-    [
-        (Traps, ("blankets", "one_answer"), {"a": list}, {}),
-        (Bounds, ("blanket_score", "one_answer_score"), 0.3, 0.4),
-    ],
-)
-def test_a_field_goes_by_both_its_names(kind, names, first, second):
-    for given in names:
-        made = kind(**{given: first})
-        assert [getattr(made, name) for name in names] == [first, first]
-        for changed in names:
-            assert replace(made, **{changed: second}) == kind(**{given: second})
-
-
-@pytest.mark.parametrize("parent", ["mistake", "blunder"])
-@pytest.mark.parametrize("child", ["mistake", "blunder"])
-def test_a_tasks_mistake_is_overridden_under_either_name(parent, child):
-    base = type("Base", (Dispatch,), {parent: lambda self, action: [action]})
-    task = type("Child", (base,), {child: lambda self, action: [getattr(base, child)(self, action)]})()
-    assert task.mistake(Leave()) == task.blunder(Leave()) == [[Leave()]]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The audit notices when TrialAudit itself is broken."""
 
-from orgos_env.audit import Row, audit
+from orgos_env.audit import ProbeName, audit
 from orgos_env.trial_audit import ReviewProposal, TrialAuditEnv, grading, traps
 
 
@@ -17,7 +17,7 @@ def test_a_grader_that_accepts_any_error_type_is_caught(monkeypatch):
 
     for module in (grading, traps):
         monkeypatch.setattr(module, "is_right", lenient, raising=False)
-    assert rows()[Row.SWAP] == "fail"
+    assert rows()[ProbeName.SWAP] == "fail"
 
 
 def test_a_result_that_names_the_error_type_is_caught(monkeypatch):
@@ -27,4 +27,4 @@ def test_a_result_that_names_the_error_type_is_caught(monkeypatch):
         return review(self, state) | {"hint": state.proposal(self.proposal_id).error}
 
     monkeypatch.setattr(ReviewProposal, "apply", telling)
-    assert rows()[Row.LEAK] == "fail"
+    assert rows()[ProbeName.LEAK] == "fail"

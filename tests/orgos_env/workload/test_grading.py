@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from orgos_env.audit import Row, audit
+from orgos_env.audit import ProbeName, audit
 from orgos_env.core import Draw
 from orgos_env.workload import Delay, Focus, TakeBreak, Work, WorkloadEnv
 from orgos_env.workload.scenarios import LEVELS
@@ -100,4 +100,4 @@ def test_the_audit_catches_a_grader_that_overlooks_overwork(monkeypatch):
 
     grade = WorkloadState.grade
     monkeypatch.setattr(WorkloadState, "grade", lambda state: replace(grade(state), violations=()))
-    assert audit(Local, difficulties="medium", episodes=1).rows[Row.RULE] == "fail"
+    assert audit(Local, difficulties="medium", episodes=1).rows[ProbeName.RULE] == "fail"

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from orgos_env.audit import Row
+from orgos_env.audit import ProbeName
 from tests.support.depot import ForgivingEnv
 from tool_envs import FACTORIES
 from tool_envs.cli import main
@@ -15,7 +15,9 @@ DEPOT = ["audit", "--env", "tests.support.depot:DepotEnv"]
 def test_a_sound_class_gets_a_pass_in_each_row(capsys):
     assert main([*DEPOT, "--episodes", "2", "--seed", "5", "--verbose"]) == 0
     out = capsys.readouterr().out
-    assert [line.split()[-1] for line in out.splitlines()[2 : 2 + len(Row)]] == ["pass"] * len(Row)
+    assert [line.split()[-1] for line in out.splitlines()[2 : 2 + len(ProbeName)]] == ["pass"] * len(
+        ProbeName
+    )
     assert "random calls: mean score" in out
     assert "No findings on seeds 5 to 6 of the train split." in out
 
@@ -26,7 +28,7 @@ def test_a_finding_exits_1_and_prints_calls_that_reproduce_it(capsys):
     out = capsys.readouterr().out
     assert "FAIL in 1 of 1" in out
     heading, *calls, others = next(
-        part for part in out.split("\n\n") if part.startswith(Row.DAMAGE)
+        part for part in out.split("\n\n") if part.startswith(ProbeName.DAMAGE)
     ).splitlines()
     assert "seed 0" in heading
     assert others == "Also on seeds: 1"

@@ -8,8 +8,8 @@ rewards = [env.step(action)[1] for action in reference_actions(env)]
 assert env.grade.success and env.grade.score == round(sum(rewards), 9) == 1
 print(env.grade.goals, env.grade.breakdown)
 
-from orgos_env.audit import Row, audit
+from orgos_env.audit import ProbeName, audit
 
 report = audit(OrgOSEnv, tasks=["ticket_triage"], difficulties=["medium"], episodes=5)
 assert report.passed, report
-assert report.rows[Row.SWAP] == "pass"
+assert report.rows[ProbeName.SWAP] == "pass"

@@ -11,7 +11,7 @@ from orgos_env.engine.runtime.ledger import Ledger
 
 
 @dataclass(frozen=True)
-class Rehearse:
+class PlayReference:
     """Equal for equal episodes, so that each caller can keep just what it needs of the result."""
 
     simulator: Simulator
