@@ -41,6 +41,8 @@ class Action(BaseModel):
     kind: ClassVar[Literal["read", "write", "final"]] = "write"
     prose: ClassVar[tuple[str, ...]] = ()
     """The arguments that hold free text, which is never graded."""
+    verbatim: ClassVar[tuple[str, ...]] = ()
+    """The arguments in which nothing stands for leaving them out: no word such as "N/A", and nothing empty."""
     choices: ClassVar[Mapping[str, tuple[str, ...]]]
     """The values of each enumerated argument, or of its items."""
 

@@ -79,11 +79,7 @@ _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=without_repeats)
 
 
 def as_object(value: object, what: str) -> dict[str, Any]:
-    """A dict without its nulls, from a dict, its JSON text, or nothing."""
-    return {key: item for key, item in read_object(value, what).items() if item is not None}
-
-
-def read_object(value: object, what: str) -> Mapping[str, Any]:
+    """A dict, from a dict, its JSON text, or nothing."""
     if isinstance(value, str):
         check_length(value)
         _end_of_value(value, 0)
@@ -99,7 +95,7 @@ def read_object(value: object, what: str) -> Mapping[str, Any]:
     for key in value:
         if not isinstance(key, str) or len(key) > TEXT_LIMIT:
             raise Refusal("invalid_arguments", f"{what} must have only short texts as keys.")
-    return value
+    return dict(value)
 
 
 def check_size(data: Mapping[Any, Any]) -> None:

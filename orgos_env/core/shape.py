@@ -13,6 +13,13 @@ class ArgumentShape(NamedTuple):
     is_list: bool = False
 
 
+def allows_none(annotation: Any) -> bool:
+    origin, args = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return allows_none(args[0])
+    return origin in (Union, UnionType, Literal) and (NoneType in args or None in args)
+
+
 def shape_of(annotation: Any) -> ArgumentShape:
     """
     >>> shape_of(list[Literal["low", "high"]] | None)

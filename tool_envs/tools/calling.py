@@ -8,7 +8,7 @@ from typing import Any, get_args, get_type_hints
 
 from orgos_env.core import Refusal
 from orgos_env.core.catalog import bare_name, pick
-from orgos_env.core.decoding import read_object, without_repeats
+from orgos_env.core.decoding import as_object, without_repeats
 from orgos_env.core.parsing.entries import from_entries
 from orgos_env.core.result import echo, suggest
 from tool_envs.tools.base import ToolEnv
@@ -34,7 +34,7 @@ def call_tool(tools: ToolEnv, name: str, arguments: object = None) -> str:
 
 def _bind(method: Callable[..., object], arguments: object) -> inspect.BoundArguments:
     """The arguments of a method written by hand, under the limits that hold for any call."""
-    signature, given = inspect.signature(method), read_object(arguments, "The arguments")
+    signature, given = inspect.signature(method), as_object(arguments, "The arguments")
     names = signature.parameters
     pairs = [(key if key in names else pick(key, names) or key, value) for key, value in given.items()]
     try:

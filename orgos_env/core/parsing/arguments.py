@@ -9,11 +9,12 @@ from orgos_env.core.action import TEXT_LIMIT, Action
 from orgos_env.core.decoding import as_list, as_object, fold, given_twice
 from orgos_env.core.parsing.entries import from_entries
 from orgos_env.core.result import Refusal, echo
-from orgos_env.core.shape import ArgumentShape, shape_of
+from orgos_env.core.shape import ArgumentShape, allows_none, shape_of
 
 NOTHING = frozenset({"none", "null", "nil", "undefined", "n/a"})
 """The words that models write for an argument that they mean to leave out."""
 NO_FILTER = frozenset({"all", "any", "*"})
+_NULLS = (None, "null", "None")  # Some families write every argument as bare text.
 
 
 class _Argument(NamedTuple):
@@ -24,6 +25,10 @@ class _Argument(NamedTuple):
     """The texts that stand for leaving it out, folded."""
     is_prose: bool
     annotation: Any
+    is_verbatim: bool
+    nulls: tuple[str | None, ...]
+    """What stands for `None`, if its type allows that."""
+    defaults_to_none: bool
 
 
 def coerce(action_type: type[Action], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -31,14 +36,19 @@ def coerce(action_type: type[Action], given: Mapping[str, Any]) -> dict[str, Any
 
     An optional argument is unset if it is null, is empty, or is a word such as "None" (in a read, also "all").
     The word counts as a value where it is one of the choices or free text, or replaces a text's default. So does
-    an empty text or list that replaces a default which is not empty. 0 and false are always values.
+    an empty text or list that replaces a default which is not empty. 0 and false are always values, and so
+    is null where the type allows `None`.
     """
     declared, names = _declared(action_type)
     arguments: dict[str, Any] = {}
     for sent, value in given.items():
         name = sent if sent in declared else names.get(_loose(sent), sent)
-        value = _read(name, value, declared[name]) if name in declared else _text(name, value)
-        if value is not None and arguments.setdefault(name, value) is not value and arguments[name] != value:
+        if (argument := declared.get(name)) and value in argument.nulls:
+            value, is_unset = None, argument.defaults_to_none
+        else:
+            value = _read(name, value, argument) if argument else _text(name, value)
+            is_unset = value is None
+        if not is_unset and arguments.setdefault(name, value) is not value and arguments[name] != value:
             raise given_twice(name, arguments[name], value)
     return arguments
 
@@ -49,16 +59,25 @@ def _declared(action_type: type[Action]) -> tuple[dict[str, _Argument], dict[str
     for name, field in action_type.model_fields.items():
         shape, is_prose = shape_of(field.annotation), name in action_type.prose
         spellings = {fold(str(value)): value for value in reversed(shape.values)}
+        is_verbatim = name in action_type.verbatim
         unset: set[str] = set()
-        if not field.is_required():
+        if not field.is_required() and not is_verbatim:
             default = field.get_default(call_default_factory=True, validated_data={})
             if not is_prose and not (shape.kind is str and not shape.values and default):
                 unset |= NOTHING | (NO_FILTER if action_type.kind == "read" else set())
             can_be_empty = shape.is_list or (shape.kind in (str, dict) and not shape.values)
             if not (can_be_empty and default):
                 unset.add("")
+        nulls = (each for each in _NULLS if not each or not (is_prose or fold(each) in spellings))
         declared[name] = _Argument(
-            shape, spellings, frozenset(unset - spellings.keys()), is_prose, field.annotation
+            shape,
+            spellings,
+            frozenset(unset - spellings.keys()),
+            is_prose,
+            field.annotation,
+            is_verbatim,
+            nulls=tuple(nulls) if allows_none(field.annotation) else (),
+            defaults_to_none=field.default is None,
         )
     return declared, {_loose(name): name for name in declared}
 
@@ -69,6 +88,8 @@ def _loose(name: str) -> str:
 
 def _read(name: str, value: object, argument: _Argument) -> object:
     """An argument's value, or `None` if it is unset."""
+    if value is None:
+        return None
     if type(value) is list:
         value = from_entries(value, argument.annotation)
     if argument.shape.is_list:
@@ -76,13 +97,14 @@ def _read(name: str, value: object, argument: _Argument) -> object:
             return None
         whole = isinstance(value, str) and (argument.is_prose or fold(value) in argument.spellings)
         items = (_scalar(name, item, argument) for item in as_list(value, split=not whole))
-        value = [item for item in items if item is not None]
+        value = [item for item in items if item is not None or argument.is_verbatim]
         return value if value or "" not in argument.unset else None
     if argument.shape.kind is dict:
         is_word = isinstance(value, str) and len(value) <= TEXT_LIMIT and fold(value) in argument.unset
         if is_word or (value in ([], {}) and "" in argument.unset):
             return None
-        return {key: _text(key, item) for key, item in as_object(value, name).items()}
+        entries = as_object(value, name).items()
+        return {key: _text(key, item) for key, item in entries if item is not None or argument.is_verbatim}
     return _scalar(name, value, argument)
 
 

@@ -64,10 +64,12 @@ class CallEnvelope:
             asides.add("id")
         dropped = {holder, *(self._keys[key] for key in asides if key in self._keys)}
         beside = as_object({key: value for key, value in self._rest.items() if key not in dropped}, "args")
-        for key in beside:
-            if key in inside and inside[key] != beside[key]:
-                raise given_twice(key, inside[key], beside[key])
-        return inside | beside
+        for key, value in beside.items():
+            if inside.get(key) is None:
+                inside[key] = value
+            elif value not in (None, inside[key]):
+                raise given_twice(key, inside[key], value)
+        return inside
 
     def _get(self, key: str) -> Any:
         return self._rest.get(self._keys[key]) if key in self._keys else None

@@ -27,6 +27,7 @@ class Edit(Action):
     days: list[Literal["Mon", "Tue", "Sat, Sun"]] | None = None
     lines: list[str] | None = None
     copies: list[str] = ["boss"]
+    status: str | None = "open"
 
 
 class Find(Edit):
@@ -51,6 +52,21 @@ def message(read, *sent, **arguments):
 @pytest.mark.parametrize("unset", [None, "", " ", "None", "null", "N/A", "undefined", [], {}], ids=repr)
 def test_an_unset_optional_argument_is_left_out(name, unset):
     assert build(**{name: unset}) == build()
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        {"operation": "edit", "args": {"record_id": "R-1", "status": None}},
+        {"operation": "edit", "record_id": "R-1", "status": None},
+        {"name": "edit", "arguments": '{"record_id": "R-1", "status": null}'},
+        "edit(record_id='R-1', status=None)",
+        '[TOOL_CALLS]edit[ARGS]{"record_id": "R-1", "status": null}',
+        "<function=edit><parameter=record_id>R-1</parameter><parameter=status>None</parameter></function>",
+    ],
+)
+def test_null_is_a_value_where_the_type_allows_none(sent):
+    assert CATALOG.parse(sent).arguments() == {"record_id": "R-1", "status": None}
 
 
 @pytest.mark.parametrize("word", ["all", "Any", "*"])
