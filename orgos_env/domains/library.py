@@ -1,7 +1,6 @@
 """The files that ship with the package."""
 
 import difflib
-import os
 from pathlib import Path
 from typing import Any
 
@@ -28,10 +27,10 @@ def built_in(name: str) -> Path:
     raise DomainError(f"There is no domain {echo(name)}. {hint} A file's name must end in .toml.")
 
 
-def write_starter(path: str | os.PathLike[str]) -> None:
-    """Write a commented domain to start from. Raises `FileExistsError` rather than overwrite a file."""
-    with Path(path).open("x", encoding="utf-8") as file:
-        file.write((_HERE / "starter.toml").read_text(encoding="utf-8"))
+def starter(name: str) -> str:
+    """The text of a commented domain to start from."""
+    text = (_HERE / "starter.toml").read_text(encoding="utf-8")
+    return text.replace('name = "bike_shop"', f'name = "{name}"', 1)
 
 
 def json_schema() -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Domain files of a user's own."""
 
-from orgos_env.domains import write_starter
+from orgos_env.domains import starter
 
 TIDES = """
 format = 1
@@ -23,5 +23,5 @@ def write_tides(folder, old="", new=""):
 
 
 def write_shop(folder):
-    write_starter(path := folder / "shop.toml")
+    (path := folder / "shop.toml").write_text(starter("bike_shop"))
     return path

@@ -1,8 +1,10 @@
 """`orgos new`, `orgos check` and `orgos schema`."""
 
 import json
+import re
 import shlex
 import textwrap
+import unicodedata
 from pathlib import Path
 from typing import Annotated
 
@@ -14,24 +16,35 @@ from tool_envs.cli import options
 from tool_envs.cli.audit import run_and_print
 from tool_envs.cli.terminal import say, table
 from tool_envs.errors import UsageError
-from tool_envs.tools.domains import env_classes, request_of
+from tool_envs.records import write_atomic
+from tool_envs.tools import FACTORIES
+from tool_envs.tools.domains import SETS, built_in, env_classes, request_of
 
 _WIDTH = 100
+_NAME_LIMIT = 40
 
 
 def new(
     file: Annotated[Path, typer.Argument(parser=options.path, help="A new file, such as my_shop.toml.")],
 ) -> None:
     """Write a commented domain file to start from."""
-    from orgos_env.domains import write_starter
+    from orgos_env.domains import starter
 
     if file.suffix.lower() != ".toml":
         raise UsageError(f"A domain file's name ends in .toml, as in {file.stem or 'my_shop'}.toml.")
-    try:
-        write_starter(file)
-    except FileExistsError:
-        raise UsageError(f"{file} exists already, and is left as it is. Choose another name.") from None
+    if file.exists() or file.is_symlink():
+        raise UsageError(f"{file} exists already, and is left as it is. Choose another name.")
+    write_atomic(file, starter(_name_for(file)))
     say(f"Wrote {file}. Edit it, then run: orgos check {shlex.quote(str(file))}")
+
+
+def _name_for(file: Path) -> str:
+    """The file's name as a simulator's, and not as that of one that is built in."""
+    letters = unicodedata.normalize("NFKD", file.stem).encode("ascii", "ignore").decode()
+    name = "_".join(re.findall("[A-Za-z0-9]+", letters))
+    if not name[:1].isalpha() or name in (*FACTORIES, *SETS, *built_in()):
+        name = f"my_{name or 'domain'}"
+    return name[:_NAME_LIMIT]
 
 
 def schema() -> None:

@@ -2,15 +2,14 @@
 
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.plan import Attempt, AttemptPlan
 from tool_envs.records import Settings, Summary, layout, read_episodes, read_json, write_json, write_lines
 from tool_envs.records.files import find
-
-_LOCK = ".orgos-eval.lock"
+from tool_envs.records.scratch import locked
 
 
 def check_free(folder: Path, *, resume: bool) -> None:
@@ -27,6 +26,17 @@ def check_free(folder: Path, *, resume: bool) -> None:
             raise UsageError(
                 f"{path} is not an evaluation's, so it is not overwritten. Choose another --out. ({problem})"
             )
+
+
+def discard(folder: Path, policy: str) -> None:
+    """Remove this policy's evaluation, and nothing else that is in its folder."""
+    settings = folder / layout.SETTINGS
+    if _foreign(settings) or read_json(settings, Settings).policy != policy:
+        return
+    for name in (layout.SUMMARY, layout.EPISODES, layout.SETTINGS):
+        (folder / name).unlink(missing_ok=True)
+    if not any(folder.iterdir()):
+        folder.rmdir()
 
 
 def _foreign(path: Path) -> str | None:
@@ -56,7 +66,7 @@ def claim(folder: Path, settings: Settings, plan: AttemptPlan, *, resume: bool) 
     """Hold the folder for one evaluation, and give the trials that it has a score for already."""
     check_free(folder, resume=resume)
     folder.mkdir(parents=True, exist_ok=True)
-    with _locked(folder):
+    with locked(folder, "evaluation"):
         check_free(folder, resume=resume)  # Another evaluation may have come and gone since.
         scored = _take_up(folder, settings, plan) if _is_used(folder) else set()
         write_json(folder / layout.SETTINGS, settings)
@@ -104,20 +114,3 @@ def _take_up(folder: Path, settings: Settings, plan: AttemptPlan) -> set[Attempt
         # They are played again, and each trial keeps one line.
         write_lines(path, (record for record in read_episodes(path) if record.score is not None))
     return scored
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Keep a second evaluation out. The lock goes with the process, however that ends."""
-    from filelock import FileLock, Timeout  # It brings in asyncio, which is slow to import.
-
-    try:
-        held = FileLock(folder / _LOCK).acquire(timeout=0)
-    except Timeout:
-        raise UsageError(f"Another evaluation is writing to {folder}.") from None
-    with held:
-        try:
-            yield
-        finally:
-            with suppress(OSError):  # Windows removes no open file.
-                (folder / _LOCK).unlink()

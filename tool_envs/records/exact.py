@@ -6,7 +6,7 @@ schemas are JSON. The parser behind that feature is inexact: it reads 0.3 as 0.3
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
 from itertools import chain
@@ -29,10 +29,9 @@ def _json_feature() -> Any:
 
 
 def _reads_as(text: str, value: object) -> bool:
+    feature = _json_feature()
     try:
-        return bool(_json_feature().decode_example(text) == value)
-    except UsageError:
-        raise
+        return bool(feature.decode_example(text) == value)
     except ValueError:
         return False
 
@@ -53,36 +52,65 @@ def _cell(value: object) -> str:
     return _STRING_OR_DECIMAL.sub(_respelled, text)
 
 
-def _is_json(value: object) -> bool:
+def _is_objects(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
-def encoded(row: Mapping[str, Any]) -> Row:
-    """The row with each message and each schema as JSON text."""
-    return {name: list(map(_cell, value)) if _is_json(value) else value for name, value in row.items()}
-
-
-def survives_encoding(row: Mapping[str, Any], cells: Row) -> bool:
-    return all(all(map(_reads_as, cells[name], value)) for name, value in row.items() if _is_json(value))
-
-
-def survives_json_lines(row: Mapping[str, Any], line: str) -> bool:
-    """The loader parses a line and writes its parts again, so no spelling helps there."""
-    feature = _json_feature()
-    return _reads_as(line, row) and _reads_as(feature.encode_example(row), row)
-
-
-def features_of(row: Mapping[str, Any]) -> Any:
+def _feature(values: list[Any]) -> Any:
     datasets = require("datasets", "data")
-    plain = datasets.Dataset.from_list([{name: value for name, value in row.items() if not _is_json(value)}])
-    return datasets.Features({name: plain.features.get(name, datasets.List(datasets.Json())) for name in row})
+    given = [value for value in values if value is not None]
+    if given and all(map(_is_objects, given)):
+        return datasets.List(datasets.Json())
+    kinds = set(map(type, given))
+    if dict in kinds or not (len(kinds) == 1 or kinds == {int, float}):
+        return datasets.Json()
+    return datasets.Features.from_arrow_schema(require("pyarrow", "data").table({"": given}).schema)[""]
+
+
+def features_of(rows: Sequence[Mapping[str, Any]]) -> Any:
+    """A feature for each key that any of the rows has."""
+    names = dict.fromkeys(chain.from_iterable(rows))
+    features = {name: _feature([row.get(name) for row in rows]) for name in names}
+    return require("datasets", "data").Features(features)
+
+
+def _at_json(convert: Callable[[Any], Any], value: Any, feature: Any) -> Any:
+    """The value, with each part that its feature stores as JSON text converted."""
+    if value is None:
+        return None
+    if isinstance(feature, type(_json_feature())):
+        return convert(value)
+    if isinstance(feature, dict) and isinstance(value, dict):
+        return {name: _at_json(convert, part, feature.get(name)) for name, part in value.items()}
+    if hasattr(feature, "feature") and isinstance(value, list):
+        return [_at_json(convert, item, feature.feature) for item in value]
+    return value
+
+
+def decoded(stored: Row, features: Any) -> Row:
+    """A row as it was before it was stored."""
+    return dict(_at_json(json.loads, stored, features))
+
+
+def table_of(rows: Sequence[Mapping[str, Any]], features: Any) -> Any:
+    """The rows as an Arrow table. A value that does not fit its column is refused, never changed."""
+    arrow, columns = require("pyarrow", "data"), []
+    for name in set(chain.from_iterable(rows)).difference(features):
+        raise UsageError(f"Only later rows have the key {name!r}. Give every row the same keys.")
+    for field in (schema := features.arrow_schema):
+        cells = [_at_json(_cell, row.get(field.name), features[field.name]) for row in rows]
+        try:
+            column = arrow.array(cells).cast(field.type)
+        except (arrow.ArrowException, OverflowError, UnicodeError):
+            column = None
+        if column is None or column.to_pylist() != cells:
+            raise UsageError(f"The values of {field.name!r} do not fit one column. Give them all one type.")
+        columns.append(column)
+    return arrow.Table.from_arrays(columns, schema=schema)
 
 
 def to_dataset(rows: Iterable[Mapping[str, Any]]) -> "Dataset":
-    """The rows as a `Dataset` in memory, with every argument as it was. The first row sets the columns."""
-    datasets, listed = require("datasets", "data"), list(rows)
-    if not listed:
+    """The rows as a `Dataset` in memory, with every argument as it was."""
+    if not (listed := list(rows)):
         raise UsageError("There are no rows.")
-    features, cells = features_of(listed[0]), list(map(encoded, listed))
-    columns = {name: [row.get(name) for row in cells] for name in features}
-    return datasets.Dataset.from_dict(columns, features=features)
+    return require("datasets", "data").Dataset(table_of(listed, features_of(listed)))

@@ -1,9 +1,8 @@
 """From a path to its text."""
 
 import bz2
+import codecs
 import gzip
-import io
-import json
 import lzma
 import os
 import warnings
@@ -17,6 +16,7 @@ from typing import Any
 from tool_envs.errors import UsageError
 
 _COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_NOT_UTF_8 = "this is not UTF-8 text. It may be Windows-1252 or UTF-16. Save the file as UTF-8."
 
 
 class CutLineWarning(UserWarning):
@@ -43,26 +43,40 @@ def find(path: Path) -> Path | None:
     return next(filter(Path.is_file, (Path(f"{path}{suffix}") for suffix in ("", *_COMPRESSED))), None)
 
 
-def text_lines(path: Path | str) -> Generator[str, None, None]:
-    """Stream a file's lines, whatever its compression, byte-order mark and line ends."""
+def text_lines(path: Path | str, *, may_be_cut: bool = True) -> Generator[str, None, None]:
+    """Stream the lines of a UTF-8 file, whatever its compression, byte-order mark and line ends.
+
+    If it `may_be_cut`, as a log may, half a character at its very end is left out.
+    """
     file = expand(path)
     number = 0
     with _COMPRESSED.get(file.suffix.lower(), open)(file, "rb") as raw:
         try:
-            # A cut can fall inside a character, so undecodable bytes must not stop the reading.
-            with io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="replace") as text:
-                for line in text:
+            for block in raw:
+                for line in block.splitlines(keepends=True):
                     number += 1
-                    yield line
+                    yield _decoded(line, f"{path}, line {number}", may_be_cut)
         except EOFError:
             warn_cut(path, number + 1)
         except (OSError, zlib.error, lzma.LZMAError) as error:
             raise UsageError(f"{path} cannot be read as a {file.suffix} file: {error}.") from None
 
 
-def read_text(path: Path | str) -> str:
+def _decoded(line: bytes, where: str, may_be_cut: bool) -> str:
+    content = line.rstrip(b"\r\n")
+    ending = "" if content == line else "\n"
+    try:
+        text, _ = codecs.utf_8_decode(content, "strict", bool(ending) or not may_be_cut)
+    except UnicodeDecodeError:
+        raise UsageError(f"{where}: {_NOT_UTF_8}") from None
+    if "\0" in text[:2]:  # UTF-16 without a byte-order mark is valid UTF-8.
+        raise UsageError(f"{where}: {_NOT_UTF_8}")
+    return text.removeprefix("\ufeff") + ending
+
+
+def read_text(path: Path | str, *, may_be_cut: bool = False) -> str:
     """A file's whole text."""
-    return "".join(text_lines(path))
+    return "".join(text_lines(path, may_be_cut=may_be_cut))
 
 
 def read_start(path: Path | str) -> str:

@@ -18,9 +18,7 @@ from tool_envs.records.formats import EpisodeRecord, MetricsRecord
 
 M = TypeVar("M", bound=BaseModel)
 
-# Files joined end to end have byte-order marks in the middle.
-_BLANK = "\ufeff \t\n"
-_NEXT_VALUE = re.compile(rf"[^{_BLANK}\[\],]")
+_NEXT_VALUE = re.compile(r"[^\s\[\],]")
 
 
 @contextmanager
@@ -74,7 +72,7 @@ def _whole_entries(text: str) -> Any:
 
 def read_json(path: Path | str, model: type[M], *, may_be_cut: bool = False) -> M:
     """A file that holds one JSON value. `may_be_cut` is for logs that are not written by rename."""
-    text = read_text(path)
+    text = read_text(path, may_be_cut=may_be_cut)
     if may_be_cut and (data := _whole_entries(text)) is not None:
         warn_cut(path, text.rstrip().count("\n") + 1)
         return validate(model, data, str(path))
@@ -115,7 +113,7 @@ def _indented(path: Path | str) -> Iterator[tuple[int, Any]]:
 def read_values(path: Path | str) -> Iterator[tuple[int, Any]]:
     """Each value of JSON Lines, of a JSON list or of indented objects end to end, and the line where it starts."""
     numbered = enumerate(text_lines(path), 1)
-    lines = ((number, text) for number, line in numbered if (text := line.strip(_BLANK).strip()))
+    lines = ((number, text) for number, line in numbered if (text := line.strip()))
     start = list(islice(lines, 2))
     # A lone brace is a first line that was cut.
     if start and (start[0][1].startswith("[") or (start[0][1] == "{" and start[1:])):

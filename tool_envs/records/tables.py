@@ -1,24 +1,21 @@
 """Training rows as JSON Lines or parquet, streamed in both directions."""
 
 import json
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from tool_envs.errors import UsageError, require
-from tool_envs.records.exact import Row, encoded, features_of, survives_encoding, survives_json_lines
+from tool_envs.records.exact import Row, decoded, features_of, table_of
 from tool_envs.records.files import expand
 from tool_envs.records.reading import read_values
 from tool_envs.records.writing import replacing
 
-T = TypeVar("T")
 Progress = Callable[[int, int], None]
 
 _JSONL, _PARQUET = ".jsonl", ".parquet"
 _GROUP = 1000  # Rows in a parquet group, which are all that is in memory at once.
-_PATIENCE = 1000  # Rows left out one after another, before an endless source is given up on.
 
 
 def check_out(out: Path | str, *, overwrite: bool = False) -> Path:
@@ -43,8 +40,6 @@ def write_rows(
 ) -> int:
     """Write a whole file or none, and return the number of rows in it.
 
-    A row that `datasets` would not give back exactly is left out, with a warning.
-
     Args:
         rows: Dicts with the same keys.
         out: A name that ends in `.jsonl` or `.parquet`.
@@ -53,57 +48,37 @@ def write_rows(
         progress: Called with the rows written so far, and with `count`, or 0 without one.
     """
     path = check_out(out, overwrite=overwrite)
-    require("datasets", "data")
-    written = left_out = 0
+    write = _write_parquet if path.suffix.lower() == _PARQUET else _write_json_lines
+    written = 0
 
-    def kept(prepare: Callable[[Mapping[str, Any]], T | None], source: Iterable[Any]) -> Iterator[T]:
-        nonlocal written, left_out
-        streak = 0
-        for prepared in map(prepare, source):
-            if prepared is not None:
-                written, streak = written + 1, 0
-                if progress:
-                    progress(written, count or 0)
-                yield prepared
-            else:
-                left_out, streak = left_out + 1, streak + 1
-            if written == count or (count and streak == _PATIENCE):
-                return
-
-    if (first := next(source := iter(rows), None)) is None or count == 0:
-        raise UsageError("There are no rows to write.")
-    source, is_parquet = chain([first], source), path.suffix.lower() == _PARQUET
-    with replacing(path) as file:
-        if is_parquet:
-            _write_parquet(kept(_cells, source), features_of(first), file)
-        else:
-            file.writelines(kept(_line, source))
-        advice = "" if is_parquet else " Parquet keeps numbers such as 0.35."
-        misread = f"datasets would misread a value in {left_out} of the rows."
+    def counted() -> Iterator[Mapping[str, Any]]:
+        nonlocal written
+        for written, row in enumerate(islice(rows, count), 1):
+            yield row
+            if progress:
+                progress(written, count or 0)
         if not written:
-            raise UsageError(f"Nothing was written, since {misread}{advice}")
+            raise UsageError("There are no rows to write.")
+
+    with replacing(path) as file:
+        write(counted(), file)
         check_out(out, overwrite=overwrite)  # A file may have appeared since.
-    if left_out:
-        warnings.warn(f"{misread} They were left out.{advice}", stacklevel=2)
     return written
 
 
-def _line(row: Mapping[str, Any]) -> bytes | None:
-    line = json.dumps(row, separators=(",", ":"))
-    return f"{line}\n".encode() if survives_json_lines(row, line) else None
+def _write_json_lines(rows: Iterator[Mapping[str, Any]], file: BinaryIO) -> None:
+    for row in rows:
+        file.write(f"{json.dumps(row, separators=(',', ':'))}\n".encode())
 
 
-def _cells(row: Mapping[str, Any]) -> Row | None:
-    cells = encoded(row)
-    return cells if survives_encoding(row, cells) else None
-
-
-def _write_parquet(rows: Iterator[Row], features: Any, file: BinaryIO) -> None:
-    datasets, parquet = require("datasets", "data"), require("pyarrow.parquet", "data")
+def _write_parquet(rows: Iterator[Mapping[str, Any]], file: BinaryIO) -> None:
+    parquet = require("pyarrow.parquet", "data")
+    group = list(islice(rows, _GROUP))
+    features = features_of(group)
     with parquet.ParquetWriter(file, features.arrow_schema, compression="zstd") as writer:
-        while group := list(islice(rows, _GROUP)):
-            table = require("pyarrow", "data").Table.from_pylist(group)
-            writer.write_table(datasets.table.table_cast(table, features.arrow_schema))
+        while group:
+            writer.write_table(table_of(group, features))
+            group = list(islice(rows, _GROUP))
 
 
 def read_rows(path: Path | str) -> Iterator[Row]:
@@ -124,6 +99,6 @@ def _read_parquet(path: Path | str) -> Iterator[Row]:
             table = require("pyarrow.parquet", "data").ParquetFile(file)
             features = datasets.Features.from_arrow_schema(table.schema_arrow)
             for batch in table.iter_batches(_GROUP):
-                yield from map(features.decode_example, batch.to_pylist())
+                yield from (decoded(row, features) for row in batch.to_pylist())
         except (arrow.ArrowException, OSError) as error:
             raise UsageError(f"{path} cannot be read as a parquet file: {error}") from None

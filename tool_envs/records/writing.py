@@ -2,6 +2,7 @@
 
 import json
 import mmap
+import shutil
 import threading
 import uuid
 import warnings
@@ -14,6 +15,9 @@ from pydantic import BaseModel
 
 from tool_envs.records.files import CutLineWarning, expand
 from tool_envs.records.reading import read_values
+from tool_envs.records.scratch import scratch
+
+_DRAFT = ".orgos-draft-"
 
 
 def _to_json(record: BaseModel, **options: Any) -> str:
@@ -30,7 +34,7 @@ def _naming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.filename and not Path(error.filename).name.startswith(f".{path.name}."):
+        if error.filename and not Path(error.filename).name.startswith(_DRAFT):
             raise  # It names a file already, such as one that is being read.
         raise OSError(error.errno, error.strerror, str(path)) from error
 
@@ -39,18 +43,17 @@ def _naming(path: Path) -> Iterator[None]:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A draft to write to, which takes the file's place only if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
-    try:
-        with _naming(path):
-            with draft.open("wb") as file:
-                yield file
-            draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    draft = path.with_name(f"{_DRAFT}{uuid.uuid4().hex}")
+    with _naming(path), scratch(draft):
+        with draft.open("xb") as file:
+            yield file
+        if path.is_file():
+            shutil.copymode(path, draft)
+        draft.replace(path)
 
 
 def write_atomic(path: Path | str, content: str | bytes) -> None:
-    """Write a whole file by rename, so that it is either the old one or the new one."""
+    """Write a whole file by rename, so that it is either the old one or the new one. Text is UTF-8."""
     with replacing(expand(path)) as file:
         file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
 

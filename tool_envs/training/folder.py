@@ -13,10 +13,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeAlias
 
-from filelock import FileLock, Timeout
-
 from tool_envs.errors import UsageError
-from tool_envs.evaluation.folder import check_unedited
+from tool_envs.evaluation.folder import check_unedited, discard
 from tool_envs.records import (
     EpisodeRecord,
     MetricsRecord,
@@ -28,14 +26,13 @@ from tool_envs.records import (
     write_json,
     write_lines,
 )
+from tool_envs.records.scratch import locked
 from tool_envs.tools import Factory
 from tool_envs.tools.sets import digests_of
 from tool_envs.training.recipe import Recipe, load_recipe
 
 Tick: TypeAlias = Callable[[int, int], None]
 Progress: TypeAlias = Callable[[str], AbstractContextManager[Tick]]
-
-_LOCK = ".lock"
 
 
 def is_first_process() -> bool:
@@ -45,7 +42,7 @@ def is_first_process() -> bool:
 
 def check_free(path: Path, recipe: Recipe, resume: bool) -> None:
     """Refuse a folder in which this run would overwrite something, or continue another recipe."""
-    if (path / layout.RECIPE).is_file():
+    if _holds_run(path):
         if not resume:
             raise UsageError(f"{path} already holds a run. Continue it with --resume, or use another --out.")
         if changes := recipe.changes_from(load_recipe(path / layout.RECIPE)):
@@ -55,6 +52,15 @@ def check_free(path: Path, recipe: Recipe, resume: bool) -> None:
             )
     elif path.exists() and any(not entry.name.startswith(".") for entry in path.iterdir()):
         raise UsageError(f"{path} is not empty, and holds no run. Use another --out.")
+
+
+def _holds_run(path: Path) -> bool:
+    """A user's own folder may have a recipe too, but not a run's log beside it."""
+    log = path / layout.TRAIN_LOG
+    if not ((path / layout.RECIPE).is_file() and log.is_file()):
+        return False
+    with log.open("rb") as file:
+        return re.fullmatch(rb"(\[[A-Z_]+\] .* time=\S+\s*)?", file.readline()) is not None
 
 
 class RunFolder:
@@ -94,14 +100,11 @@ class RunFolder:
     def claim(self, recipe: Recipe, resume: bool) -> Iterator[None]:
         """Hold the folder against other runs. The lock goes with the process, however that ends."""
         self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            held = FileLock(self.path / _LOCK).acquire(timeout=0)
-        except Timeout:
-            raise UsageError(f"Another run is writing to {self.path}.") from None
-        with held:
+        with locked(self.path, "run"):
             check_free(self.path, recipe, resume)
             if new := not (self.path / layout.RECIPE).exists():
                 write_atomic(self.path / layout.RECIPE, recipe.to_yaml())
+                (self.path / layout.TRAIN_LOG).touch()
             try:
                 yield
             finally:
@@ -141,7 +144,7 @@ class RunFolder:
                 write_lines(path, (line for line in lines if (line.iteration or 0) <= iteration))
         for step, folder in layout.step_folders(self.path).items():
             if step > iteration:
-                shutil.rmtree(folder)
+                discard(folder, policy=folder.name)
 
     @contextmanager
     def naming_failed_writes(self) -> Iterator[None]:
@@ -163,13 +166,15 @@ class RunFolder:
 
 def draft_of(model: Path) -> Path:
     """Where a model is saved until it is whole. Its being renamed is what marks a phase as done."""
-    return model.with_name(f".{model.name}.draft")
+    return model.with_name(f".orgos-draft-{model.name}")
 
 
 def last_checkpoint(parent: Path) -> tuple[int, str | None]:
     """The step and folder of the last whole checkpoint. Those that a kill left unfinished are removed."""
     last: tuple[int, str | None] = 0, None
-    for folder in parent.glob("checkpoint-[0-9]*"):
+    for folder in parent.glob("checkpoint-*"):
+        if not folder.name.removeprefix("checkpoint-").isdecimal():
+            continue  # A user's own, such as checkpoint-20-merged.
         try:
             # The trainer writes this file last.
             step = json.loads((folder / "trainer_state.json").read_bytes())["global_step"]

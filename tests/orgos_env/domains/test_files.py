@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings, strategies
 
 from orgos_env.audit import audit
-from orgos_env.domains import DomainError, domain_env, json_schema, write_starter
+from orgos_env.domains import DomainError, domain_env, json_schema, starter
 from orgos_env.domains.library import built_in
 from tests.support.domain_files import as_text, random_domain
 from tests.support.domains import solved, started
@@ -99,11 +99,9 @@ def test_the_digest_follows_the_content_and_not_the_comments(tmp_path):
     assert digest(f"# Mine.\n{HOTEL}") == digest(HOTEL) != digest(HOTEL.replace("rows = 40", "rows = 41"))
 
 
-def test_the_starter_offers_everything_at_medium_and_is_never_overwritten(tmp_path):
-    write_starter(path := tmp_path / "new.toml")
+def test_the_starter_offers_everything_at_medium(tmp_path):
+    (path := tmp_path / "new.toml").write_text(starter("new"))
     assert len(domain_env(path).simulator.offered("medium")) == 6
-    with pytest.raises(FileExistsError):
-        write_starter(path)
 
 
 def test_the_json_schema_takes_a_good_file_and_refuses_a_misspelt_key():

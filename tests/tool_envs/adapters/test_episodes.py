@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from orgos_env.domains import write_starter
+from orgos_env.domains import starter
 from tool_envs import OrgOSTools, factory, suite
 from tool_envs.adapters.episodes import sources_of
 from tool_envs.errors import UsageError
@@ -10,7 +10,7 @@ from tool_envs.errors import UsageError
 
 def test_each_source_finds_its_simulator_from_another_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_starter(Path("mine.toml"))
+    Path("mine.toml").write_text(starter("bike_shop"))
     mix = {"orgos": 2, "mine.toml": 1, "hotel.style2": 1, "tests.support.lockers:LockerTools": 1}
     names, sources = list(suite(list(mix))), sources_of(mix)
     monkeypatch.chdir(tmp_path.parent)

@@ -11,6 +11,7 @@ from orgos_env.domains import json_schema, list_domains
 from tests.support.own_domains import write_shop, write_tides
 from tests.support.replay import lines
 from tool_envs.cli import main
+from tool_envs.tools import simulator_of
 
 
 @pytest.fixture
@@ -29,13 +30,13 @@ def first_cells(printed):
 
 def test_a_new_file_is_a_domain_and_nothing_is_overwritten(orgos, tmp_path):
     assert orgos("new shop.toml")[0] == 0
-    assert "bike_shop" in json.loads(orgos("list --env shop.toml --json")[1])
+    assert "shop" in json.loads(orgos("list --env shop.toml --json")[1])
     (tmp_path / "shop.toml").write_text("mine")
     assert orgos("new shop.toml") == (
         2,
         "error: shop.toml exists already, and is left as it is. Choose another name.\n",
     )
-    assert orgos("new shop.yaml")[0] == orgos("new nowhere/shop.toml")[0] == 2
+    assert orgos("new shop.yaml")[0] == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
@@ -145,3 +146,11 @@ def test_an_audit_on_two_cores_gives_the_same_table(orgos, tmp_path):
     status, printed = orgos(command)
     assert (status, printed.split()[:3]) == (0, ["probe", "tides", "bike_shop"])
     assert printed.partition("probe")[2] in orgos(f"{command} --jobs 2")[1]
+
+
+@pytest.mark.parametrize(
+    ("file", "name"), [("My Café.toml", "My_Cafe"), ("hotel.toml", "my_hotel"), ("2026.toml", "my_2026")]
+)
+def test_a_new_domain_is_named_after_its_file_and_never_as_a_built_in_one(tmp_path, file, name):
+    assert main(["new", str(tmp_path / file)]) == 0
+    assert simulator_of(tmp_path / file).name == name

@@ -12,14 +12,19 @@ from hypothesis import strategies as st
 
 from tests.support.stored import LOGS, RUN, record, scored, write_evaluation, write_rows
 from tool_envs.errors import UsageError
-from tool_envs.records import CutLineWarning, Summary, read_episodes, read_json, read_metrics, read_text
+from tool_envs.records import (
+    CutLineWarning,
+    Summary,
+    read_episodes,
+    read_json,
+    read_metrics,
+    read_rows,
+    read_text,
+)
 
 METRICS = LOGS / "metrics.jsonl"
 SAVED_AS = {
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
-    "UTF-16": lambda text: text.encode("utf-16"),
-    "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
-    "UTF-32": lambda text: text.encode("utf-32"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
 }
@@ -46,15 +51,24 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, form):
     assert read_text(path) == "# Zoë\nseed: 1\n"
 
 
-def test_bytes_of_another_encoding_do_not_stop_the_reading(tmp_path):
-    (path := tmp_path / "m.jsonl").write_bytes('{"iteration": 1, "note": "Zoë", "loss": 2}'.encode("cp1252"))
-    assert [row.loss for row in read_metrics(path)] == [2]
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("read", [read_text, read_metrics, lambda path: list(read_rows(path))])
+def test_another_encoding_is_refused_with_the_cure(tmp_path, encoding, read):
+    (path := tmp_path / "m.jsonl").write_bytes('{"iteration": 1, "note": "Größe"}'.encode(encoding))
+    with pytest.raises(UsageError, match=r"m\.jsonl, line 1: this is not UTF-8.*Save the file as UTF-8"):
+        read(path)
+
+
+def test_a_whole_file_that_ends_in_another_encodings_letter_is_not_taken_for_a_cut_one(tmp_path):
+    (path := tmp_path / "recipe.yaml").write_bytes("seed: 1\nmodel: café".encode("cp1252"))
+    with pytest.raises(UsageError, match="line 2: this is not UTF-8"):
+        read_text(path)
 
 
 @pytest.mark.parametrize(("suffix", "module"), {".gz": gzip, ".bz2": bz2, ".xz": lzma}.items())
 def test_a_compressed_log_reads_and_a_damaged_one_is_named(tmp_path, suffix, module):
     path = tmp_path / f"metrics.jsonl{suffix}"
-    path.write_bytes(module.compress(METRICS.read_text().encode("utf-16")))
+    path.write_bytes(module.compress(METRICS.read_text().encode("utf-8-sig")))
     assert read_metrics(path) == read_metrics(METRICS)
     path.write_bytes(METRICS.read_bytes())
     with pytest.raises(UsageError, match=f"cannot be read as a {suffix} file"):

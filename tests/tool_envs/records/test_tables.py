@@ -61,15 +61,29 @@ def test_decimals_that_datasets_would_misread_are_exact_in_parquet_and_in_memory
     assert list(make_demos(CafeEnv, 12, tasks=["tips"])) == demos
 
 
-@pytest.mark.parametrize(
-    ("name", "value"), [("a.jsonl", 0.35), ("a.jsonl", 1e-12), ("a.jsonl", 10**30), ("a.parquet", 10**30)]
-)
-def test_a_row_that_would_come_back_changed_is_left_out_aloud(name, value, tmp_path):
-    with pytest.warns(UserWarning, match="in 1 of the rows"):
-        assert write_rows(map(row, [1, value, 2, 3]), tmp_path / name, count=2) == 2
-    assert list(read_rows(tmp_path / name)) == [row(1), row(2)]
-    with pytest.raises(UsageError, match="Nothing was written"):
-        write_rows(repeat(row(value)), tmp_path / name, count=1, overwrite=True)
+@FORMATS
+def test_every_row_is_written_and_read_back_whatever_another_reader_makes_of_it(name, tmp_path):
+    values = [0.35, 1e-12, 1 / 3, 0.9166666666666666, 10**30, "\ud800"]
+    rows = [row(value) | {"score": 1 / number} for number, value in enumerate(values, 1)]
+    assert write_rows(rows, tmp_path / name) == len(rows)
+    assert list(read_rows(tmp_path / name)) == rows
+
+
+@FORMATS
+def test_the_first_row_does_not_decide_what_the_others_may_hold(name, tmp_path):
+    rows = [
+        {"score": 1, "note": None, "tags": [], "options": {"a": 1}, "answer": "7"},
+        {"score": 0.35, "note": "late", "tags": ["paging"], "options": {"b": 2}, "answer": 7},
+    ]
+    write_rows(rows, tmp_path / name)
+    assert list(read_rows(tmp_path / name)) == list(to_dataset(rows)) == rows
+
+
+@pytest.mark.parametrize("last", [{"score": 0.5}, {"score": "1"}, {"score": 1, "note": "late"}])
+def test_a_late_value_that_parquet_would_lose_is_refused(last, tmp_path):
+    with pytest.raises(UsageError, match=r"'score'|'note'"):
+        write_rows([*repeat({"score": 1}, 1000), last], tmp_path / "rows.parquet")
+    assert not list(tmp_path.iterdir())
 
 
 @FORMATS

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 import warnings
@@ -57,8 +58,7 @@ def test_a_line_is_on_disk_at_once_with_a_null_score_and_no_unknown_values(tmp_p
         (lambda data: data[:-9] + b"\r\n\r\n", [0]),
         (lambda data: data[:9], []),
         (lambda data: b"", []),
-        (lambda data: data.decode().encode("utf-16"), [0, 1]),
-        (lambda data: data.decode().encode("utf-16-be"), [0, 1]),
+        (lambda data: data + '{"policy": "é'.encode()[:-1], [0, 1]),
         (
             lambda data: json.dumps([json.loads(line) for line in data.splitlines()], indent=2).encode(),
             [0, 1],
@@ -124,3 +124,28 @@ def test_a_write_with_no_room_names_its_file_and_loses_nothing(tmp_path):
         0,
         1,
     ]
+
+
+TERMINATED = """
+import signal
+from pathlib import Path
+from tool_envs.records import write_rows
+from tool_envs.records.scratch import locked
+with locked(Path(), "evaluation"):
+    write_rows([{"a": 1}], "rows.jsonl", overwrite=True, progress=lambda *_: signal.raise_signal(signal.SIGTERM))
+"""
+
+
+def test_sigterm_in_mid_write_ends_the_process_and_leaves_only_the_old_file(tmp_path):
+    (tmp_path / "rows.jsonl").write_text("old")
+    done = subprocess.run([sys.executable, "-c", TERMINATED], cwd=tmp_path, check=False)
+    assert done.returncode == -signal.SIGTERM
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("rows.jsonl", "old")]
+
+
+def test_a_rewritten_file_stays_private_and_signals_stay_as_they_were(tmp_path):
+    handler = signal.getsignal(signal.SIGTERM)
+    (path := tmp_path / ("long" * 60)).touch(0o600)
+    write_atomic(path, "new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+    assert signal.getsignal(signal.SIGTERM) is handler

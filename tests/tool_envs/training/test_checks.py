@@ -6,13 +6,13 @@ import sys
 
 import pytest
 import torch
-from filelock import FileLock
 
 from tests.support.lockers import Collect, OpenLocker
 from tests.support.training import BRIEF, ROOT, child_environment, contents, recipe, write_recipe
 from tool_envs.cli import main
 from tool_envs.datasets import iter_demos
 from tool_envs.errors import UsageError
+from tool_envs.records.scratch import locked
 from tool_envs.training import tiny, train
 
 pytestmark = pytest.mark.usefixtures("small_samples")
@@ -160,5 +160,6 @@ def test_a_tilde_in_the_folders_name_is_the_home_folder(tmp_path, monkeypatch, c
 
 
 def test_two_runs_cannot_share_a_folder(refusal, tmp_path):
-    with FileLock(tmp_path / "run" / ".lock"):
+    (tmp_path / "run").mkdir()
+    with locked(tmp_path / "run", "run"):
         assert "Another run is writing" in refusal("--resume")

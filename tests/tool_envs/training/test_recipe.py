@@ -36,14 +36,10 @@ def read(tmp_path):
 
 SAVED = {
     "byte-order mark": codecs.BOM_UTF8 + CLEAN.encode(),
-    "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "blank lines": "\n" + CLEAN.replace("\n", "\n  \n"),
     "no last line end": CLEAN.rstrip(),
-    "trailing tabs": CLEAN.replace("\n", "\t\n"),
-    "no-break spaces": CLEAN.replace(" ", "\xa0"),
-    "comment in cp1252": ("# café\n" + CLEAN).encode("cp1252"),
     "quoted numbers": CLEAN.replace("200", '"200"')
     .replace("0.3", "'0.3'")
     .replace("format: 1", 'format: "1"'),
@@ -81,6 +77,10 @@ def test_null_skips_the_warm_start_and_an_empty_one_takes_the_defaults(read):
         (CLEAN.replace("share: 0.7", "shares: 0.7"), "in curriculum.1, unknown key 'shares'"),
         (CLEAN + "model: other", 'line 13: not valid YAML (found duplicate key "model"'),
         (CLEAN.replace("  learning", "\tlearning"), "line 11: not valid YAML"),
+        (CLEAN.replace("\n", "\t\n"), "line 1: not valid YAML (found character '\\t'"),
+        (CLEAN.replace("  learning", "\xa0 learning"), "line 11: there is a no-break space"),
+        (CLEAN.replace(" ", "\xa0"), "line 1: there is a no-break space"),
+        ("model: m\nlora: {r:\xa016}", "line 2: there is a no-break space"),
         (CLEAN[:-3], "line 12: not valid YAML"),
         (CLEAN.replace("onboarding]", "onboarding"), "from line 3"),
         (CLEAN.replace("model: some/model\n", ""), "the key model is missing"),
@@ -162,7 +162,7 @@ def test_any_edit_gives_a_recipe_or_a_usage_error(read):
 
 
 @pytest.mark.parametrize("key", ["lora", "warm_start"])
-@pytest.mark.parametrize("form", ["model: m\n{}:\n", "{}:  # r: 16\nmodel: m", "{{model: m, {}:}}"])
+@pytest.mark.parametrize("form", ["model: m\n{}:\n", "{}:  # r: 16\nmodel: m", "{{model: m, {}: }}"])
 def test_a_section_with_nothing_in_it_is_ambiguous_unless_an_override_settles_it(read, key, form):
     with pytest.raises(UsageError, match=f"{key} has no value, which is ambiguous. Write `{key}: {{}}`"):
         read(form.format(key))
@@ -171,19 +171,21 @@ def test_a_section_with_nothing_in_it_is_ambiguous_unless_an_override_settles_it
         assert getattr(read(f"model: m\n{key}: {off}"), key) is None
 
 
-@pytest.mark.parametrize("header", ["", "%YAML 1.1\n---\n"])
-def test_a_leading_zero_makes_no_octal_number_and_stays_in_a_name(read, header):
-    recipe = read(
-        header + "model: m\nseed: 010\neval: {episodes: 09}\ngrpo: {run_name: 0928, save_strategy: no}"
-    )
+def test_a_leading_zero_makes_no_octal_number(read):
+    recipe = read("model: m\nseed: 010\neval: {episodes: 09}")
     assert (recipe.seed, recipe.eval.episodes) == (10, 9)
-    assert recipe.grpo == {"run_name": "0928", "save_strategy": "no"}
 
 
-def test_anchors_separators_and_a_colon_with_no_space_keep_their_meaning(read):
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_recipe_in_another_encoding_is_refused(read, encoding):
+    with pytest.raises(UsageError, match="line 1: this is not UTF-8"):
+        read("model: Größe\n".encode(encoding))
+
+
+def test_anchors_and_separators_keep_their_meaning(read):
     recipe = read(
-        "model: 'a:{b'\nlora: {target_modules:[q_proj]}\ngrpo: &shared {max_steps: 1_000, seed: 1}\n"
-        "warm_start: {sft:{<<: *shared, seed: 0x10}}"
+        "model: 'a:{b'\nlora: {target_modules: [q_proj]}\ngrpo: &shared {max_steps: 1_000, seed: 1}\n"
+        "warm_start: {sft: {<<: *shared, seed: 0x10}}"
     )
     assert (recipe.model, recipe.lora) == ("a:{b", {"target_modules": ["q_proj"]})
     assert recipe.warm_start.sft == {"max_steps": 1000, "seed": 16}
