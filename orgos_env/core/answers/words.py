@@ -70,6 +70,12 @@ def same_words(one: str, other: str) -> bool:
     return any(_run_on(a) == _run_on(b) for a, b in ((one, other), (one.lower(), other.lower())))
 
 
+@lru_cache(maxsize=8192)
+def gist(text: str) -> str:
+    """A key that texts with the same words share."""
+    return _run_on(text.lower())
+
+
 def _run_on(text: str) -> str:
     return _LOOSE_MARK.sub("", " ".join(_folded(_words(tidy(text))))) or text.strip()
 

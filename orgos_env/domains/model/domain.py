@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from orgos_env.domains.model.english import plain
-from orgos_env.domains.model.field import Field, fold
+from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.style import Style
 from orgos_env.domains.model.wording import Wording
 from orgos_env.domains.spec import FieldSpec
@@ -111,17 +111,6 @@ class Link(Field):
 
     def decode(self, sent: str, today: int) -> str:
         return sent.upper()
-
-    def read(self, text: str, today: int) -> str:
-        return (
-            fold(text)
-            .removeprefix(f"{self.to.noun.casefold()} ")
-            .removeprefix(f"{self.to.plural.casefold()} ")
-            .upper()
-        )
-
-    def meaning(self, value: Any) -> Any:
-        return value
 
 
 class Facet(NamedTuple):

@@ -1,4 +1,4 @@
-"""What every type of field does: draw a value, send it over the API, say it, and read it in an answer."""
+"""What every type of field does: draw a value, send it over the API, and say it."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -95,10 +95,6 @@ class Field:
     def speak(self, value: Any, today: int) -> str:
         return str(value)
 
-    def read(self, text: str, today: int) -> Any:
-        """The meaning of an answer. Raises `ValueError` if it is not one of this type."""
-        return fold(text)
-
     def meaning(self, value: Any) -> Any:
         """What two values share if they are the same to the grader."""
-        return fold(value) if isinstance(value, str) else value
+        return value

@@ -3,24 +3,18 @@
 import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import date, datetime
 from functools import cached_property, lru_cache
 from typing import Any
 
 from orgos_env.core import Draw
 from orgos_env.domains.model.english import is_plural, plain
-from orgos_env.domains.model.field import Field, fold
+from orgos_env.domains.model.field import Field
 
-_NUMBER = re.compile(r"(-?)(?:(?:us)?\$ ?|usd ?)?(-?(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.))(?:\.\d+)?) ?(\D.*)?")
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _RATE = re.compile(r"\b(rate|price|limit|per|average|threshold|cap)\b")
 _MOST_VALUES = 1000
 _NEAR_DAYS = 120
-
-
-def _unit(words: str) -> str:
-    return fold(words).removesuffix("s").replace("tre", "ter")
 
 
 class Quantity(Field):
@@ -86,16 +80,6 @@ class Quantity(Field):
         if unit and value == self.scale and is_plural(unit) and len(unit) > 3:
             unit = re.sub(r"(?<=[cs]h)es\b|s\b", "", unit, count=1)
         return f"{self.figure(value)}{' ' * (unit != '%')}{unit}" if unit else self.figure(value)
-
-    def read(self, text: str, today: int) -> float:
-        found = _NUMBER.fullmatch(text.casefold().strip("\"' ").rstrip("."))
-        units = {_unit(unit) for unit in ("", self.says, *self._units())}
-        if not found or not found[2].strip("-") or _unit(found[3] or "") not in units:
-            raise ValueError("Not a number.")
-        return self._in_steps(float(found[1] + found[2].replace(",", "")))
-
-    def _units(self) -> Sequence[str]:
-        return ("%", "percent") if self.spec.unit in ("%", "percent") else (self.spec.unit or "",)
 
     @cached_property
     def hint(self) -> str:  # type: ignore[override]
@@ -171,9 +155,6 @@ class Money(Quantity):
     def speak(self, value: float, today: int) -> str:
         return f"{'-' * (value < 0)}${abs(value) / 100:,.2f}".removesuffix(".00")
 
-    def _units(self) -> Sequence[str]:
-        return ("dollars", "usd", "$", self.spec.unit or "")
-
 
 @lru_cache(maxsize=4096)
 def _written_day(ordinal: int, form: str) -> str:
@@ -224,13 +205,3 @@ class Day(Quantity):
         ordinal = today + int(value)
         near = abs(value) <= _NEAR_DAYS and date.fromordinal(ordinal).year == date.fromordinal(today).year
         return spoken_day(ordinal, year=not near)
-
-    def read(self, text: str, today: int) -> int:
-        words = re.sub(
-            r"(?<=\d)(st|nd|rd|th)\b|,|^[a-z]+day\b|\bof\b|(?<=\bsep)t\b|\.", "", fold(text)
-        ).strip()
-        for candidate in (words, f"{words} {date.fromordinal(today).year}"):
-            for form in ("%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y"):
-                with suppress(ValueError):
-                    return datetime.strptime(candidate, form).toordinal() - today
-        raise ValueError("Not a date.")

@@ -11,7 +11,6 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Money, Quantity
 
 _SAMPLES = 128
-_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+(\.\d+)?")
 
 
 class Several(Field):
@@ -56,11 +55,6 @@ class Several(Field):
         elif any(re.search(r",| and ", word) for word in words) and not isinstance(self.item, Quantity):
             words = [f'"{word}"' for word in words]
         return listed(words)
-
-    def read(self, text: str, today: int) -> list[Any]:
-        comma = r",\s" if ", " in text and _THOUSANDS.search(text) else ","
-        items = re.split(rf"{comma}|;|\n|\band\b", text.strip().strip("[]").casefold())
-        return sorted(self.item.read(item.strip(), today) for item in items if item.strip())
 
     def meaning(self, value: Any) -> Any:
         return tuple(map(self.item.meaning, value))

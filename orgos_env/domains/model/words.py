@@ -7,6 +7,7 @@ from math import prod
 from typing import Any, Literal
 
 from orgos_env.core import Draw
+from orgos_env.core.answers.words import gist
 from orgos_env.core.result import suggest
 from orgos_env.domains.model import names
 from orgos_env.domains.model.english import plain
@@ -45,6 +46,11 @@ class Text(Field):
         if not sent:
             raise ValueError("It cannot be empty.")
         return sent
+
+    def meaning(self, value: Any) -> Any:
+        if not value:
+            return value
+        return fold(value) if self.spec.type == "email" else gist(value)
 
 
 class Title(Text):
@@ -128,9 +134,3 @@ class Flag(Field):
     def describe(self, value: bool) -> str:
         """The value where the sentence does not name the field."""
         return (self.spec.words or (self.says, f"not {self.says}"))[not value]
-
-    def read(self, text: str, today: int) -> bool:
-        for value, words in ((True, ("yes", "true")), (False, ("no", "false"))):
-            if fold(text) in (*words, fold(self.describe(value))):
-                return value
-        raise ValueError("Neither yes nor no.")

@@ -2,7 +2,7 @@
 
 from orgos_env.core import Grade
 from orgos_env.core.grade import efficiency
-from orgos_env.core.parsing.arguments import NOTHING
+from orgos_env.domains.play.answers import is_right
 from orgos_env.domains.play.conduct import holds
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
@@ -54,17 +54,3 @@ def _work(plan: Plan, ledger: Ledger) -> dict[str, bool]:
         name = f"{plan.name(goal.verb)}: {goal.record}"
         goals[f"{name}, step {goal.step + 1}" if name in goals else name] = holds(plan, ledger, goal)
     return goals
-
-
-def is_right(plan: Plan, given: str | None) -> bool:
-    """Whether a text is the request's answer, in whatever form."""
-    if not (answer := plan.rehearsal.answer):
-        return False
-    field, today = answer.field, plan.today
-    right = field.speak(answer.value, today)
-    if given is None:
-        return right.casefold() in NOTHING  # The parser takes these words for an argument that is left out.
-    try:
-        return bool(field.read(given, today) == field.read(right, today))
-    except ValueError:
-        return False

@@ -14,8 +14,8 @@ from orgos_env.domains.grammar.composing import GUESSED_TASKS
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Link
+from orgos_env.domains.play.answers import is_right
 from orgos_env.domains.play.faults import MESSAGES
-from orgos_env.domains.play.grading import is_right
 from orgos_env.domains.play.plan import Plan
 from orgos_env.domains.play.strays import Stray, bystanders, stray
 from orgos_env.domains.solution.lazy import Asker, Guesser, until_lost

@@ -47,7 +47,8 @@ def test_a_list_of_ids_has_no_order_and_no_room_for_more():
     episode = find("answer", "medium", "report ids")
     *work, closing = calls_of(episode)
     ids = re.findall(r"\w+-\d+", closing.answer)
-    for form in (ids[::-1], ",".join(ids).lower(), " and ".join(ids), json.dumps(ids)):
+    bullets = "They are:\n" + "\n".join(f"- {each}" for each in ids)
+    for form in (ids[::-1], ",".join(ids).lower(), " and ".join(ids), json.dumps(ids), bullets):
         assert played(episode, [*work, close(answer=form)]).grade().score == 1, form
     for form in (ids[1:], [*ids, "G-1000"]):
         assert not played(episode, [*work, close(answer=form)]).grade().success
@@ -291,3 +292,51 @@ def test_a_note_is_never_graded():
 def test_the_step_limit_and_the_standing_rules_tell_nothing_about_the_request():
     episodes = [started("hotel", difficulty="hard", seed=seed) for seed in range(12)]
     assert len({(each.state.step_limit, each.state.briefing.splitlines()[1]) for each in episodes}) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "tool", "right", "wrong"),
+    [
+        ("mission_design", "spiral_duration", "The answer is {} days.", "{} weeks"),
+        ("gardening", "limeRequirement", "{} g", "{} kg"),
+    ],
+)
+def test_an_answer_may_be_a_sentence_and_its_unit_any_spelling_of_the_right_one(name, tool, right, wrong):
+    def asks(episode):
+        return [call.operation.endswith(tool) for call in work_of(episode)] == [True]
+
+    episode = find("answer", "direct", env=name, where=lambda each: asks(each) and calls_of(each)[-1].answer)
+    call, closing = calls_of(episode)
+    figure = closing.answer.split()[0]
+    assert played(episode, [call, close(answer=right.format(figure))]).grade().score == 1
+    assert played(episode, [call, close(answer=wrong.format(figure))]).grade().score == 0
+
+
+def test_a_yes_may_be_a_sentence():
+    episode = find("answer", "direct", where=lambda each: calls_of(each)[-1].answer == "yes")
+    for text, score in {"Yes, it is.": 1, "No, it is not.": 0, "yes or no": 0}.items():
+        assert played(episode, [*work_of(episode), close(answer=text)]).grade().score == score
+
+
+def test_a_choice_may_not_be_answered_with_all_of_its_values():
+    episode = find("answer", "direct", where=lambda each: calls_of(each)[-1].answer == "gold")
+    for text, score in {"They are on the gold tier.": 1, "It is basic, silver, gold.": 0}.items():
+        assert played(episode, [*work_of(episode), close(answer=text)]).grade().score == score
+
+
+def test_a_total_may_show_its_working():
+    episode = money_question()
+    answer = episode.state._plan.rehearsal.answer
+    working = " + ".join(answer.field.speak(term, 0) for term in answer.terms)
+    text = f"{working} = {calls_of(episode)[-1].answer}"
+    assert played(episode, [*work_of(episode), close(answer=text)]).grade().score == 1
+
+
+def test_free_text_is_the_same_without_an_article():
+    def prices_a_socket(episode):
+        return [getattr(call, "job", None) for call in work_of(episode)] == ["rewiring a socket"]
+
+    episode = find("answer", "direct", env="property_rental", where=prices_a_socket)
+    call, closing = calls_of(episode)
+    for job, score in {"Rewiring socket": 1, "rewiring a kitchen": 0}.items():
+        assert played(episode, [changed(call, job=job), closing]).grade().score == score

@@ -61,4 +61,4 @@ class TellLookups(Clause):
         for arguments in self.calls:
             values.append((yield from desk.look_up(self.lookup, (yield from arguments.solve(desk)).values)))
         combine: Any = _WAYS[self.way]
-        desk.report(self.lookup.gives, combine(values))
+        desk.report(self.lookup.gives, combine(values), values if combine is sum else ())

@@ -80,11 +80,11 @@ class TellTotal(Clause):
         speech.inquire(phrase, f"What {self.field.be} {phrase}?")
 
     def solve(self, desk: Desk) -> Calls[None]:
-        total = 0
+        terms = []
         for record_id in (yield from _members(desk, self.records)):
-            total += yield from desk.value(self.records.table, record_id, self.field)
+            terms.append((yield from desk.value(self.records.table, record_id, self.field)))
             desk.rely(Shown(record_id, self.field))
-        desk.report(self.field, total)
+        desk.report(self.field, sum(terms), terms)
 
 
 @dataclass(eq=False)

@@ -31,9 +31,12 @@ class Skipped(Exception):
 
 
 class Answer(NamedTuple):
+    """`terms` are the values that add up to it, if it is a total."""
+
     field: Field
     value: Any
     evidence: tuple[object, ...]
+    terms: Sequence[Any]
 
 
 class Desk(ABC):
@@ -71,8 +74,8 @@ class Desk(ABC):
     def rely(self, *facts: object) -> None:
         self.basis += facts
 
-    def report(self, field: Field, value: Any) -> None:
-        self.answer = Answer(field, value, self.basis)
+    def report(self, field: Field, value: Any, terms: Sequence[Any] = ()) -> None:
+        self.answer = Answer(field, value, self.basis, terms)
 
     def unforeseen(self, value: T, options: Sequence[Any]) -> T:
         """A value that only a page or the requester can give, with all that it might have been."""

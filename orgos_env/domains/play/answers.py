@@ -1,0 +1,46 @@
+"""Whether a text gives a request's answer."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from orgos_env.core.answers import Amount, AnyOrder, YesNo, states
+from orgos_env.core.parsing.arguments import NOTHING
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Day, Money, Quantity
+from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.words import Choice, Flag, Text
+from orgos_env.domains.play.plan import Plan
+
+
+def is_right(plan: Plan, given: str | None) -> bool:
+    if not (answer := plan.rehearsal.answer):
+        return False
+    field, today = answer.field, plan.today
+    if given is None:  # The parser takes a word such as "none" for an argument that is left out.
+        return field.speak(answer.value, today).casefold() in NOTHING
+    details = [plan.text, *(field.speak(term, today) for term in answer.terms)]
+    return states(given, _to_read(field, answer.value, today), rivals=_rivals(field), context=details)
+
+
+def _to_read(field: Field, value: Any, today: int) -> object:
+    """A value in the reader's terms."""
+    match field:
+        case Several():
+            return AnyOrder([_to_read(field.item, each, today) for each in value])
+        case Day():
+            return date.fromordinal(today + value)
+        case Money():
+            return Amount(Decimal(value) / field.scale, "$")
+        case Quantity():
+            return Amount(Decimal(value) / field.scale, field.spec.unit or "")
+        case Flag():
+            return YesNo(value, field.describe(True), field.describe(False))
+    return field.speak(value, today)
+
+
+def _rivals(field: Field) -> Sequence[str]:
+    """The reader knows another number, date or id by its form, but must be told of other words."""
+    item = field.item if isinstance(field, Several) else field
+    return item.pool if isinstance(item, Choice | Text) else ()
