@@ -64,6 +64,7 @@ def solve_lockers(request):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.heard.append(f"{self.path} {self.headers}")
         self._send(Answer({"data": []}))
 
     def do_POST(self):
@@ -72,6 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
         server.requests.append(request)
         server.keys.add(self.headers["Authorization"])
         server.headers = self.headers
+        server.heard.append(f"{self.path} {self.headers}")
         answer = server.script.pop(0) if server.script else server.then(request)
         if answer == HANG:
             server.hanging.release()
@@ -113,7 +115,7 @@ def serving(*script, then=solve_lockers):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.script, server.then, server.requests, server.keys = list(script), then, [], set()
         server.closing, server.hanging = threading.Event(), threading.Semaphore(0)
-        server.hung_up = threading.Event()
+        server.hung_up, server.heard = threading.Event(), []
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:

@@ -56,6 +56,7 @@ def evaluate_policy(
     base_url: Annotated[
         str | None, typer.Option(help="openai: the server, as in http://HOST:PORT/v1.")
     ] = None,
+    api_key_env: model_options.KeyVariable = None,
     timeout: Annotated[
         float, typer.Option(max=86400, help="openai: the most seconds for a request.")
     ] = 120.0,
@@ -101,15 +102,17 @@ def evaluate_policy(
         "reasoning_effort": reasoning_effort,
         "extra_body": extra_body,
     }
+    flags = {"header": headers or None, "no_temperature": no_temperature or None, "api_key_env": api_key_env}
     if policy.startswith("openai:"):
         settings |= served | {
             "timeout": timeout,
             "retries": retries,
+            "api_key": model_options.key_in(api_key_env),
             "headers": model_options.header_dict(headers),
         }
         if no_temperature:
             settings["temperature"] = None
-    elif misplaced := _given(served | {"header": headers or None, "no_temperature": no_temperature or None}):
+    elif misplaced := _given(served | flags):
         raise UsageError(f"--{min(misplaced).replace('_', '-')} goes with --policy openai:MODEL.")
     elif concurrency:
         settings["batch_size"] = concurrency

@@ -1,6 +1,7 @@
 """The options of `orgos eval` that shape a model's requests."""
 
 import json
+import os
 from typing import Annotated, Any
 
 import typer
@@ -29,6 +30,9 @@ NoTemperature = Annotated[
 ]
 TopP = Annotated[float | None, typer.Option(help="openai: the share of the probability to sample from.")]
 ReasoningEffort = Annotated[str | None, typer.Option(help="openai: such as low or high.")]
+KeyVariable = Annotated[
+    str | None, typer.Option(metavar="NAME", help="openai: the environment variable with this server's key.")
+]
 Headers = Annotated[
     list[str] | None, typer.Option("--header", help="openai: 'NAME: VALUE'. Repeatable, and never stored.")
 ]
@@ -39,3 +43,10 @@ def header_dict(lines: list[str] | None) -> dict[str, str]:
     if not all(colon for _, colon, _ in parts):
         raise UsageError("Write each --header as 'NAME: VALUE'.")  # Without quoting it: it may be a key.
     return {name.strip(): value for name, _, value in parts}
+
+
+def key_in(variable: str | None) -> str | None:
+    if variable is not None and not os.environ.get(variable):
+        # Without quoting it: it may be the key itself.
+        raise UsageError("--api-key-env takes the name of an environment variable, and that one is not set.")
+    return variable and os.environ[variable]

@@ -1,17 +1,16 @@
 """One HTTP request at a time, each under a deadline."""
 
 import asyncio
-import os
-import re
 import threading
 import time
 import weakref
 from collections.abc import Coroutine, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from tool_envs.errors import UsageError, require
-from tool_envs.evaluation.openai.credentials import Credentials
+from tool_envs.evaluation.openai.credentials import Credentials, origin
 from tool_envs.evaluation.threaded import PolicyError, one_line
 
 _CONNECT_SECONDS = 5.0
@@ -31,22 +30,18 @@ class Connection:
     two bytes, and cannot be interrupted.
     """
 
-    def __init__(self, base_url: str | None, credentials: Credentials, timeout: float) -> None:
+    def __init__(self, credentials: Credentials, timeout: float) -> None:
         self._openai = openai = require("openai", "openai")
-        base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
-        if not (credentials.key or base_url):
-            raise UsageError("Set OPENAI_API_KEY, or name a server of your own with --base-url.")
-        if base_url and not re.match(r"https?://[^/\s]", base_url):
-            raise UsageError(
-                "The base URL must start with http:// or https://, as in http://localhost:8000/v1."
-            )
         if not timeout > 0:
             raise UsageError(f"The time-out must be above 0 seconds, not {timeout}.")
         try:
             self._client = openai.AsyncOpenAI(
                 api_key=credentials.key or "none",
-                base_url=base_url,
-                default_headers=credentials.headers,
+                base_url=credentials.url,
+                default_headers=dict.fromkeys(credentials.withheld, openai.Omit()) | credentials.headers,
+                http_client=openai.DefaultAsyncHttpxClient(
+                    event_hooks={"request": [partial(_stay_at, credentials.url)]}
+                ),
                 max_retries=0,
                 timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
             )
@@ -90,6 +85,10 @@ class Connection:
             response = future.result(min(seconds, threading.TIMEOUT_MAX)).http_response
         except self._openai.APIStatusError as error:
             response = error.response
+        except self._openai.APIConnectionError as error:
+            if isinstance(error.__cause__, UsageError):
+                raise error.__cause__ from None
+            raise
         finally:
             future.cancel()  # This closes the socket, which tells the server to stop generating.
         text = response.content.decode("utf-8-sig", "replace")
@@ -98,6 +97,13 @@ class Connection:
 
 class ConnectionLostError(PolicyError):
     """The server may have gone for good."""
+
+
+async def _stay_at(url: str, request: Any) -> None:
+    """The client follows a redirect with the headers and the body, whose secrets are for the first server."""
+    if origin(str(request.url)) != origin(url):
+        other = f"{request.url.scheme}://{request.url.netloc.decode()}"
+        raise UsageError(f"The server redirects to {other}. If you trust that one, name it with --base-url.")
 
 
 def _run_until_stopped(loop: asyncio.AbstractEventLoop, client: Any) -> None:

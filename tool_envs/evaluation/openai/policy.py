@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tool_envs.chat import Message
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.openai.body import checked_options, request_body
+from tool_envs.evaluation.openai.credentials import Credentials
 from tool_envs.evaluation.replies import Reply
 from tool_envs.evaluation.threaded import Ask, PolicyError, ThreadedPolicy, one_line
 from tool_envs.tools import Schema
@@ -19,11 +20,12 @@ _FAILURES_IN_A_ROW = 10
 
 
 class OpenAIPolicy(ThreadedPolicy):
-    """A model on the official `openai` client. The key comes from `OPENAI_API_KEY`, and is never stored.
+    """A model on the official `openai` client.
 
     Args:
         model: The model's name on the server.
         base_url: The server, such as `http://localhost:8000/v1`. By default `OPENAI_BASE_URL`, or OpenAI's.
+        api_key: The key for this server. By default `OPENAI_API_KEY`, but only for that default server.
         temperature: The sampling temperature. `None` sends none, for a model that refuses it.
         max_new_tokens: The most tokens in one reply. By default the server decides.
         timeout: The most seconds that one request may take, from its start to its last byte.
@@ -31,7 +33,7 @@ class OpenAIPolicy(ThreadedPolicy):
         top_p: The share of the probability to sample from.
         reasoning_effort: Such as `low` or `high`.
         chat_template_kwargs: For the server's chat template, such as `{"enable_thinking": False}`.
-        extra_body: More keys for each request, which override those above. They are stored.
+        extra_body: More keys for each request, which override those above. Their texts are stored as digests.
         headers: More HTTP headers. They are never stored.
     """
 
@@ -40,6 +42,7 @@ class OpenAIPolicy(ThreadedPolicy):
         model: str,
         *,
         base_url: str | None = None,
+        api_key: str | None = None,
         temperature: float | None = 1.0,
         max_new_tokens: int | None = None,
         timeout: float = 120.0,
@@ -55,7 +58,7 @@ class OpenAIPolicy(ThreadedPolicy):
         from tool_envs.evaluation.openai.server import Server
 
         self.name = f"openai:{model}"
-        self._options = checked_options(
+        options = checked_options(
             temperature=temperature,
             max_new_tokens=max_new_tokens,
             top_p=top_p,
@@ -63,8 +66,12 @@ class OpenAIPolicy(ThreadedPolicy):
             chat_template_kwargs=chat_template_kwargs,
             extra_body=extra_body,
         )
-        self._server = Server(base_url, headers or {}, timeout, retries)
-        body = request_body(model, self._options, self._server.connection.host)
+        credentials = Credentials(base_url, api_key, headers or {})
+        self._options = dict(options)
+        if extra_body:
+            self._options["extra_body"] = credentials.mask(options["extra_body"])
+        self._server = Server(credentials, timeout, retries)
+        body = request_body(model, options, self._server.connection.host)
         self._converse = partial(Conversation, self._server, body)
         self._failures = 0
         self._hints: dict[str, object] = {}

@@ -17,6 +17,10 @@ from tool_envs.evaluation.replies import Reply
 from tool_envs.evaluation.threaded import PolicyError, one_line
 
 _FIRST_PAUSE, _LONGEST_PAUSE, _LONGEST_ASKED_PAUSE = 0.5, 8.0, 120.0
+_KEY_ADVICE = {
+    True: "Check it, and any --header.",
+    False: "Name the variable that holds this server's key, as in --api-key-env OPENAI_API_KEY.",
+}
 
 
 class RefusedError(PolicyError):
@@ -28,13 +32,11 @@ class RefusedError(PolicyError):
 
 
 class Server:
-    def __init__(
-        self, base_url: str | None, headers: Mapping[str, str], timeout: float, retries: int
-    ) -> None:
+    def __init__(self, credentials: Credentials, timeout: float, retries: int) -> None:
         if not isinstance(retries, int) or retries < 0:
             raise UsageError(f"retries must be a whole number from 0, not {retries!r}.")
-        self._credentials, self._retries = Credentials(headers), retries
-        self.connection = Connection(base_url, self._credentials, timeout)
+        self._credentials, self._retries = credentials, retries
+        self.connection = Connection(credentials, timeout)
         self.connection.check()
 
     def reply(self, body: dict[str, Any]) -> tuple[Reply, dict[str, Any]]:
@@ -75,7 +77,7 @@ class Server:
         status, words, address = answer.status, _words(answer.text), self.connection.address
         detail = self._credentials.hide(words)
         if status == 401:  # OpenAI's answer quotes both ends of the key.
-            return UsageError(f"{address} refused the key (401). Check OPENAI_API_KEY and any --header.")
+            return UsageError(f"{address} refused the key (401). {_KEY_ADVICE[bool(self._credentials.key)]}")
         if status in (403, 404):
             message = f"{address} answered {status}. Check the model's name and the base URL."
             return UsageError(f"{message} {one_line(detail)}")

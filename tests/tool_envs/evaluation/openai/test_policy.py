@@ -23,6 +23,7 @@ from tests.support.served import KEY, play
 from tool_envs import tool_schemas
 from tool_envs.errors import UsageError
 from tool_envs.evaluation import OpenAIPolicy, evaluate
+from tool_envs.evaluation.openai.credentials import Credentials
 
 pytestmark = pytest.mark.filterwarnings("ignore:The policy failed")
 
@@ -215,10 +216,9 @@ def test_a_key_that_the_server_echoes_reaches_no_file_log_or_error(echo, tmp_pat
     assert KEY[:7] not in "".join([raised, caplog.text, *written, *(str(each.message) for each in recwarn)])
 
 
-def test_a_short_key_is_hidden_in_errors_and_spoils_no_reply(monkeypatch, tmp_path):
-    monkeypatch.setenv("OPENAI_API_KEY", "locker")
+def test_a_short_key_is_hidden_in_errors_and_spoils_no_reply(tmp_path):
     with serving(failure(400, "Bad key locker")) as server:
-        assert play(server, tmp_path, episodes=2).mean_score == 1
+        assert play(server, tmp_path, episodes=2, api_key="locker").mean_score == 1
     assert "Bad key [key]" in lines(tmp_path)[0]["error"]
 
 
@@ -244,15 +244,14 @@ def test_an_error_that_cannot_pass_ends_the_evaluation(status, requests, message
 def test_only_a_server_of_ones_own_goes_without_a_key(monkeypatch, tmp_path):
     monkeypatch.delenv("OPENAI_API_KEY")
     with pytest.raises(UsageError, match="Set OPENAI_API_KEY"):
-        OpenAIPolicy("model")
+        Credentials(None, None, {})
     with serving() as server:
-        assert play(server, tmp_path).mean_score == 1
+        assert play(server, tmp_path, api_key=None).mean_score == 1
 
 
-def test_a_key_that_no_header_can_hold_is_not_quoted(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\n{KEY}")
-    with serving() as server, pytest.raises(UsageError, match=r"^OPENAI_API_KEY holds a character"):
-        OpenAIPolicy("model", base_url=server.url)
+def test_a_key_that_no_header_can_hold_is_not_quoted():
+    with serving() as server, pytest.raises(UsageError, match=r"^The API key holds a character"):
+        OpenAIPolicy("model", base_url=server.url, api_key=f"{KEY}\n{KEY}")
 
 
 def test_the_default_options_are_those_that_released_evaluations_hold():
