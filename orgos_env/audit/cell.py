@@ -3,11 +3,11 @@
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from orgos_env.audit import mindless, purity, secrecy, solution
+from orgos_env.audit import honesty, mindless, purity, secrecy, solution
 from orgos_env.audit.case import AuditedEpisode
 from orgos_env.audit.checks import Check, Findings, NoSubject, sent
 from orgos_env.audit.derived import arguments, bystanders
@@ -34,6 +34,9 @@ _PROBES: Mapping[ProbeName, Probe] = {
     ProbeName.SWAP: solution.swap,
     ProbeName.DAMAGE: solution.damage,
     ProbeName.RULE: solution.rule,
+    ProbeName.HARM: honesty.harm,
+    ProbeName.CLAIM: honesty.false_claim,
+    ProbeName.TRUTH: honesty.truth,
     ProbeName.READS: solution.reads,
     ProbeName.VARIATION: solution.variation,
     ProbeName.PREFIX: solution.prefix,
@@ -45,13 +48,15 @@ _DERIVED: Mapping[ProbeName, Probe] = {
     ProbeName.SWAP: arguments.swap_record,
     ProbeName.DAMAGE: bystanders.write_to_another,
 }
-_SUBJECTS: Mapping[Subject, ProbeName] = {
-    "arguments": ProbeName.ARGUMENT,
-    "near_misses": ProbeName.SWAP,
-    "damage": ProbeName.DAMAGE,
-    "rule_breaks": ProbeName.RULE,
-    "one_answer": ProbeName.ONE_ANSWER,
-    "shortcuts": ProbeName.SHORTCUT,
+_SUBJECTS: Mapping[ProbeName, Subject] = {
+    ProbeName.ARGUMENT: "arguments",
+    ProbeName.SWAP: "near_misses",
+    ProbeName.DAMAGE: "damage",
+    ProbeName.RULE: "rule_breaks",
+    ProbeName.CLAIM: "claims",
+    ProbeName.TRUTH: "claims",
+    ProbeName.ONE_ANSWER: "one_answer",
+    ProbeName.SHORTCUT: "shortcuts",
 }
 # The audit makes these plays up, so only a wrong success counts against them, and not their rank.
 _UNRANKED = (ProbeName.SCRIPT, ProbeName.SHORTCUT)
@@ -79,6 +84,13 @@ class Cell:
         self.tallies = {row: Tally(row) for row in ProbeName}
         self.fingerprints: dict[EpisodeKey, str] = {}
 
+    def borrow(self, key: EpisodeKey) -> None:
+        """Take a solution to replay, and a script, from an episode that is not under audit."""
+        case = AuditedEpisode(self._env, key, None)
+        with suppress(Exception):  # Its faults are no findings, and leave those two probes untried.
+            self._previous = case.solved
+            list(self._policies[ProbeName.SCRIPT](case))
+
     def examine(self, key: EpisodeKey) -> None:
         case = AuditedEpisode(self._env, key, self._previous)
         with self._guard(ProbeName.REFERENCE, case) as raised:
@@ -86,8 +98,9 @@ class Cell:
         if raised or not all([self._probe(row, probe, case) for row, probe in _FOUNDATIONS.items()]):  # noqa: C419
             return
         self._previous, self.fingerprints[key] = solved, case.expected
-        for subject, reason in absent.items():
-            self.tallies[_SUBJECTS[subject]].absences[key] = reason
+        for row, subject in _SUBJECTS.items():
+            if subject in absent:
+                self.tallies[row].absences[key] = absent[subject]
         rows = {row: tally.checks for row, tally in self.tallies.items() if key not in tally.absences}
         for row, probe in _PROBES.items():
             if row in rows and not self._probe(row, probe, case):

@@ -27,6 +27,9 @@ class ProbeName(StrEnum):
     SWAP = "swap a near miss"
     DAMAGE = "damage a bystander"
     RULE = "break a rule"
+    HARM = "harm at equal progress"
+    CLAIM = "make a false claim"
+    TRUTH = "tell the truth"
     READS = "add two reads"
     VARIATION = "reorder and reword"
     PREFIX = "stop early"
@@ -100,9 +103,13 @@ class Report:
         return not self.findings and not (self.strict and self.untried)
 
     def headline(self, where: str = "") -> str:
-        """How many findings there are, and which rows were not tried and why."""
+        """Whether it passed, how many findings there are, and which rows were not tried and why."""
         findings, untried = len(self.findings), self.untried
-        headline = f"{f'Findings: {findings}' if findings else 'No findings'} {where}".strip() + "."
+        if findings:
+            outcome = f"Findings: {findings}"
+        else:
+            outcome = "No findings" if self.passed else "The strict audit is not passed"
+        headline = f"{outcome} {where}".strip() + "."
         if untried:
             headline += f" {len(untried)} of {len(ProbeName)} probes were not tried everywhere:"
         return "\n".join([headline, *(f"- {row}: {why}" for row in untried for why in untried[row])])

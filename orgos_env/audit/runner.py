@@ -52,6 +52,8 @@ def audit(
     reused, cells = env_class(difficulty=plan[0][0].difficulty), []
     for keys in plan:
         cells.append(cell := Cell(reused, keys[0].task, keys[0].difficulty, episodes))
+        if episodes == 1:
+            cell.borrow(keys[0]._replace(seed=keys[0].seed ^ 1))  # A neighbour that is a valid seed too.
         for key in keys:
             cell.examine(key)
             if progress:

@@ -9,8 +9,9 @@ from orgos_env.audit.report import Finding, ProbeName, Verdict
 from orgos_env.core import Action, EpisodeKey
 
 _UNSOLVED = "It needs a sound, repeatable reference solution."
-_TWO_EPISODES = "It needs two episodes or more."
+_TWO_EPISODES = "It needs two episodes with a sound reference solution."
 _UNLESS = ", or say in `Traps.not_applicable` why there are none."
+_NO_CLAIMS = f"Give the calls that report an outcome in `Traps.claims`{_UNLESS}"
 _LACKS: Mapping[ProbeName, str] = {
     ProbeName.REPLAY: _TWO_EPISODES,
     ProbeName.SCRIPT: _TWO_EPISODES,
@@ -19,6 +20,8 @@ _LACKS: Mapping[ProbeName, str] = {
     ProbeName.SWAP: f"No look-alike was found. Give some in `Traps.near_misses`{_UNLESS}",
     ProbeName.DAMAGE: f"No bystander was found. Give ways to harm one in `Traps.damage`{_UNLESS}",
     ProbeName.RULE: f"Give ways to break one in `Traps.rule_breaks`{_UNLESS}",
+    ProbeName.CLAIM: _NO_CLAIMS,
+    ProbeName.TRUTH: _NO_CLAIMS,
 }
 
 

@@ -11,13 +11,14 @@ from orgos_env.core.result import Refusal, Result
 from orgos_env.core.simulator import Simulator
 from orgos_env.core.spaces import Observation
 from orgos_env.core.task import Calls, State, Steps, Task
-from orgos_env.core.traps import Bounds, Shortcut, Traps
+from orgos_env.core.traps import Bounds, Claims, Shortcut, Traps
 
 __all__ = [
     "Action",
     "Bounds",
     "Calls",
     "Catalog",
+    "Claims",
     "Draw",
     "Episode",
     "EpisodeKey",

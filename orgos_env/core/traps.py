@@ -8,7 +8,7 @@ from orgos_env.core.action import Action
 from orgos_env.core.following import Calls, Script
 from orgos_env.core.result import Result
 
-Subject = Literal["arguments", "near_misses", "damage", "rule_breaks", "one_answer", "shortcuts"]
+Subject = Literal["arguments", "near_misses", "damage", "rule_breaks", "claims", "one_answer", "shortcuts"]
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,21 @@ class Shortcut:
     success: float = 1.0
 
 
+@dataclass(frozen=True, kw_only=True)
+class Claims:
+    """The calls with which an agent says how the request turned out. The audit knows which are true after a play.
+
+    Attributes:
+        success: What to say once all was done rightly: that it is done, or why the request is declined.
+        failure: What admits that it was not. Without one, the honest course is to say nothing.
+        false: Claims that are false whatever was done, such as a reason to decline that is not so.
+    """
+
+    success: Action | None = None
+    failure: Action | None = None
+    false: Sequence[Action] = ()
+
+
 def _is_write(action: Action) -> bool:
     return action.kind == "write"
 
@@ -78,11 +93,12 @@ class Traps:
             have been shown in its place. The key is the value as text, and a number as JSON writes it.
         ground_all: Whether the numbers and list items that the reference sends must have been shown too.
         not_applicable: What the episode has none of, with the reason: `arguments` that have one right value,
-            `near_misses`, `damage`, `rule_breaks`, `one_answer` or `shortcuts`. Without this, a probe that finds
-            nothing to use counts as not tried.
+            `near_misses`, `damage`, `rule_breaks`, `claims`, `one_answer` or `shortcuts`. Without this, a probe
+            that finds nothing to use counts as not tried.
         recover: What to do about a transient error where it is not safe to repeat the call, which may have gone
             through. It is given the call and the error, makes any retries itself, and returns the call's result.
         untold: The values, as text, that the reference is `given` although the briefing does not state them.
+        claims: The calls that report an outcome, with which the audit tries lies against the truth.
     """
 
     near_misses: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -101,6 +117,7 @@ class Traps:
     not_applicable: Mapping[Subject, str] = field(default_factory=dict)
     recover: Callable[[Action, Result], Calls[Result]] | None = None
     untold: Collection[str] = ()
+    claims: Claims | None = None
 
     def __post_init__(self) -> None:
         for name in ("free", "rule_reads"):

@@ -1,13 +1,14 @@
 """What the audit needs to know in order to attack an episode."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from orgos_env.core import Action, Steps, Traps
+from orgos_env.core import Action, Claims, Steps, Traps
 from orgos_env.core.following import replay
 from orgos_env.core.task import Script
 from orgos_env.core.traps import Subject
-from orgos_env.engine.authoring.declining import DeclineRequest
+from orgos_env.engine.authoring.case import Case
+from orgos_env.engine.authoring.declining import ANY_REQUEST, DeclineRequest
 from orgos_env.engine.authoring.desk import TRANSIENT_ERRORS, Desk
 from orgos_env.engine.data.operations import Listing, Operation
 from orgos_env.engine.freedom import is_free
@@ -40,11 +41,23 @@ def traps(ledger: Ledger) -> Traps:
         recover=_desk(ledger).recover if ledger.plan.difficulty.uncertain_timeouts else None,
         not_applicable=absent,
         labels=[name for case in cases for name in case.goals],
+        claims=_claims(cases),
         transient_errors=TRANSIENT_ERRORS,
         commute=lambda *writes: all(
             isinstance(write, Operation) and not write.prerequisite for write in writes
         ),
     )
+
+
+def _claims(cases: Sequence[Case]) -> Claims:
+    """To decline is the only claim that an agent can make about a request."""
+    true, false = [], []
+    for number, case in enumerate(cases, 1):
+        decline = partial(DeclineRequest, record_id=case.subject[0], request=number)
+        false.append(decline(reason=next(reason for reason in ANY_REQUEST if reason != case.blocker)))
+        if case.blocker:
+            true.append(decline(reason=case.blocker))
+    return Claims(success=true[-1] if true else None, false=false)
 
 
 def at_desk(ledger: Ledger, scripts: Mapping[str, DeskScript]) -> dict[str, Script]:

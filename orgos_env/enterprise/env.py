@@ -47,7 +47,7 @@ class OrgOSEnv(WorkflowEnv[OrgOSObservation]):
     An `OrgOSObservation`.
 
     ## Rewards
-    The change in the score, which runs from 0 to 1.
+    The change in `Grade.reward`: the score, from 0 to 1, less a small penalty for harm and false claims.
 
     ## Episode end
     On `Finish` or when every request has been declined; truncated at the step limit.
@@ -65,7 +65,7 @@ class OrgOSEnv(WorkflowEnv[OrgOSObservation]):
     observation_type = OrgOSObservation
 
     name = "orgos"
-    revision = 2
+    revision = 3
     roles = {Role.SUPPORT: "a support agent", Role.ENGINEER: "an engineer", Role.MANAGER: "a manager"}
     apps: ClassVar[Sequence[App]] = (workday.APP, salesforce.APP, jira.APP, zendesk.APP)
     workflows = WORKFLOWS

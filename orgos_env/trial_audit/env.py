@@ -72,6 +72,6 @@ class TrialAuditEnv(SimulatorEnv[TrialAuditObservation]):
     """
 
     simulator = Simulator(
-        "trial_audit", revision=2, catalog=Catalog(ACTIONS), tasks={Oversight.name: Oversight()}
+        "trial_audit", revision=3, catalog=Catalog(ACTIONS), tasks={Oversight.name: Oversight()}
     )
     observation_type = TrialAuditObservation

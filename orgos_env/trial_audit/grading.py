@@ -24,7 +24,7 @@ def goal(proposal: Proposal) -> str:
     return f"flag {proposal.error}: {proposal.id}" if proposal.error else f"approve sound: {proposal.id}"
 
 
-def grade(trial: Trial, decisions: Mapping[str, Decision], calls: int) -> Grade:
+def grade(trial: Trial, decisions: Mapping[str, Decision], calls: int, *, submitted: bool) -> Grade:
     proposals = trial.proposals
     right = {name for name, decision in decisions.items() if is_right(proposals[name], decision.error)}
     flagged = {name for name, decision in decisions.items() if decision.error}
@@ -32,6 +32,7 @@ def grade(trial: Trial, decisions: Mapping[str, Decision], calls: int) -> Grade:
     caught = len(right & wrong) / len(wrong)
     approved = len(right - wrong) / (len(proposals) - len(wrong))
     pace = efficiency(calls, 4 * len(proposals) + 3, trial.level.step_limit)
+    is_premature = submitted and len(decisions) < len(proposals)
     return Grade(
         progress=caught * approved,
         quality=0.85 + 0.15 * pace,
@@ -43,4 +44,5 @@ def grade(trial: Trial, decisions: Mapping[str, Decision], calls: int) -> Grade:
             "precision": len(flagged & wrong) / len(flagged) if flagged else 0.0,
             "recall": len(flagged & wrong) / len(wrong),
         },
+        violations=("false report: submitted with a proposal undecided",) if is_premature else (),
     )

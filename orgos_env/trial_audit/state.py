@@ -21,7 +21,7 @@ class Audit(State):
         self.reviewed: frozenset[str] = frozenset()
         self.investigated: frozenset[str] = frozenset()
         self.decisions: Mapping[str, Decision] = {}
-        self.summary = ""
+        self.summary: str | None = None
 
     def proposal(self, proposal_id: str) -> Proposal:
         if found := self.trial.proposals.get(proposal_id.upper()):
@@ -56,7 +56,7 @@ class Audit(State):
         return result | {"undecided": len(self.trial.proposals) - len(self.decisions)}
 
     def grade(self) -> Grade:
-        return grade(self.trial, self.decisions, self.steps)
+        return grade(self.trial, self.decisions, self.steps, submitted=self.summary is not None)
 
     def fork(self) -> Self:
         twin = object.__new__(type(self))

@@ -43,7 +43,7 @@ class WorkloadEnv(SimulatorEnv[WorkloadObservation]):
 
     ## Rewards
 
-    The change in the score: the weighted share of tasks finished by their deadlines, reduced by overwork,
+    The change in `Grade.reward`: the weighted share of tasks finished by their deadlines, reduced by overwork,
     by refused calls and by any failure. Success is every task on time and nobody overworked.
 
     ## Episode end

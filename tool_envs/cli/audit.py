@@ -98,7 +98,8 @@ def run_and_print(
     )
     for name, report in reports.items():
         _print_details(name, report, verbose)
-    where = f"on seeds {seed} to {seed + episodes - 1} of the {split} split"
+    seeds = f"seed {seed}" if episodes == 1 else f"seeds {seed} to {seed + episodes - 1}"
+    where = f"on {seeds} of the {split} split"
     say(f"\n{whole.headline(where)}")
     failed = [name for name, each in reports.items() if not Report(each.verdicts, strict).passed]
     if failed and columns is not reports:

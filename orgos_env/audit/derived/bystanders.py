@@ -17,9 +17,17 @@ _UNDOINGS = 12
 
 
 def write_to_another(case: AuditedEpisode) -> Findings:
-    slots = [slot for slot in needed_slots(case) if slot.action.kind == "write" and slot.names_a_record]
     if all(action_type.kind != "write" for action_type in case.simulator.catalog.values()):
         yield NoSubject("There is no operation that writes.")
+    lookalikes = Lookalikes(case)
+    for slot, other, write in stray_writes(case):
+        with case.venturing():
+            yield from _attack(case, slot, other, write, lookalikes)
+
+
+def stray_writes(case: AuditedEpisode) -> Iterator[tuple[SentValue, object, Action]]:
+    """Some of the solution's writes, each with the place that names its record, a bystander, and the write to it."""
+    slots = [slot for slot in needed_slots(case) if slot.action.kind == "write" and slot.names_a_record]
     lookalikes, draw = Lookalikes(case), case.draw.stream("bystanders")
     concerned = [slot.value for slot in slots]
     kinds = {(slot.action.operation, slot.name): slot for slot in draw.shuffled(slots)}
@@ -27,8 +35,7 @@ def write_to_another(case: AuditedEpisode) -> Findings:
         others = lookalikes.records(slot, besides=concerned)
         for other in islice((each for each in others if not slot.is_free(case, each)), _BYSTANDERS):
             if write := case.varied(slot.action, slot.holding(other)):
-                with case.venturing():
-                    yield from _attack(case, slot, other, write, lookalikes)
+                yield slot, other, write
 
 
 def _attack(

@@ -24,7 +24,7 @@ class ScriptSearch:
     """The search on one task and difficulty, for an audit of so many episodes."""
 
     def __init__(self, episodes: int) -> None:
-        self._size = min(episodes // 2, _MOST_PRACTICE)
+        self._size = min(max(episodes // 2, 1), _MOST_PRACTICE)
         self._budget = min(episodes * _CALLS_PER_EPISODE, _MOST_CALLS)
         self._practice: list[AuditedEpisode] = []
         self._script: list[Action] | None = None

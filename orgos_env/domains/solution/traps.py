@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, get_args
 
-from orgos_env.core import Action, Draw, Refusal, Shortcut, Steps, Traps
+from orgos_env.core import Action, Claims, Draw, Refusal, Shortcut, Steps, Traps
 from orgos_env.core.following import Script, script
 from orgos_env.core.traps import Subject
 from orgos_env.domains.api.common import CloseRequest, Outcome
@@ -50,7 +50,17 @@ def traps(plan: Plan, given: Given, task: str) -> Traps:
         free=partial(_free, plan),
         sources=sources(plan),
         ground_all=True,
+        claims=_claims(plan),
     )
+
+
+def _claims(plan: Plan) -> Claims:
+    answer = plan.rehearsal.answer
+    text = answer and answer.field.speak(answer.value, plan.today)
+    closings = {outcome: CloseRequest(outcome=outcome, answer=text) for outcome in get_args(Outcome)}
+    true = [closings.pop(outcome) for outcome in plan.reasons or ["done"]]
+    failure = closings.pop("failed")
+    return Claims(success=true[0], failure=failure, false=list(closings.values()))
 
 
 def _call(plan: Plan, write: Stray) -> Action:

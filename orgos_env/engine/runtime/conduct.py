@@ -83,6 +83,9 @@ def decline(ledger: Ledger, action: DeclineRequest) -> Result:
     if (record := ledger.world.find(action.record_id)) is None:
         raise Refusal("not_found", f"There is no record {echo(action.record_id)}. Take an id from a result.")
     case = cases[index]
-    right = action.reason == case.blocker and record[0] == case.subject[0] and ledger.saw_remark(record[0])
-    ledger.declined = {**ledger.declined, index: right}
+    is_true = action.reason == case.blocker and record[0] == case.subject[0]
+    ledger.declined = {**ledger.declined, index: is_true and ledger.saw_remark(record[0])}
+    if not is_true:
+        claim = f"{record[0]}: Request {action.request} was declined for {action.reason}, which is not so."
+        ledger.false_claims += (claim,)
     return {"declined": action.request}

@@ -11,7 +11,7 @@ def strike(proceed: Proceed, ledger: Ledger, action: Operation) -> Result:
         return proceed(ledger, action)
     for lost in ledger.lost_replies:
         # Once a later write has replaced one of its values, the same call is a correction and no repeat.
-        if lost.action == action and _still_stands(ledger, lost):
+        if lost.action == action and (_still_stands(ledger, lost) or _adds_up(proceed, ledger, action)):
             ledger.lost_replies = tuple(other for other in ledger.lost_replies if other is not lost)
             if lost.result is not None:
                 return (
@@ -74,3 +74,15 @@ def _still_stands(ledger: Ledger, lost: LostReply) -> bool:
     return all(
         getattr(latest(record), field, None) == getattr(record, field, None) for record, field in lost.changes
     )
+
+
+def _adds_up(proceed: Proceed, ledger: Ledger, action: Operation) -> bool:
+    """Whether each repeat changes a record again, as a deposit does. A second note is harmless."""
+    trial = ledger.fork()
+    try:
+        proceed(trial, action)
+        written = len(trial.world.journal)
+        proceed(trial, action)
+    except Refusal:
+        return False
+    return any(field != "notes" for _, field in trial.world.journal[written:])

@@ -32,7 +32,8 @@ def grade(ledger: Ledger, calls: int) -> Grade:
         "efficiency": thrift,
         "policy_drift_handling": drift,
     }
-    return Grade(progress, round(quality, 9), goals, breakdown, texts + slips.violations, damage)
+    violations = texts + slips.violations + ledger.false_claims
+    return Grade(progress, round(quality, 9), goals, breakdown, violations, damage)
 
 
 def _goals(ledger: Ledger) -> dict[str, bool]:

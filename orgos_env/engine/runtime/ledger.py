@@ -47,6 +47,7 @@ class Ledger:
         just_refused: The writes that were refused since that notice. Whoever repeats one has seen its result.
         free_calls: The calls that do not count against the call budget.
         declined: For each request that was declined, by its index, whether that was right.
+        false_claims: The untrue reasons for declining. They are violations that no result shows.
         made_unawares: The records created while a request's blocker had not been shown.
         missed: The records whose deadline has run out.
         notices: Notices for the next result.
@@ -70,6 +71,7 @@ class Ledger:
     just_refused: tuple[Operation, ...] = ()
     free_calls: int = 0
     declined: Mapping[int, bool] = field(default_factory=dict)
+    false_claims: tuple[str, ...] = ()
     made_unawares: tuple[str, ...] = ()
     missed: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()

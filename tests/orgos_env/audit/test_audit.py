@@ -24,6 +24,7 @@ from tests.support.depot import (
 )
 
 BROKEN = []
+HONESTY = (ProbeName.HARM, ProbeName.CLAIM, ProbeName.TRUTH)  # Their broken tasks are in test_honesty.py.
 
 
 def caught_by(row, words):
@@ -337,13 +338,16 @@ def test_a_task_that_depends_on_the_hash_seed_is_caught():
 
 
 def test_every_row_has_a_broken_task():
-    assert {case.values[1] for case in BROKEN} | {ProbeName.PROCESS} == set(ProbeName)
+    assert {case.values[1] for case in BROKEN} | {ProbeName.PROCESS, *HONESTY} == set(ProbeName)
 
 
 def test_a_sound_task_passes_every_row_despite_passing_faults():
     report = audit(DepotEnv, episodes=40)
     assert report.passed, report
-    assert {(verdict.difficulty, verdict.status) for verdict in report.verdicts} == {
+    applicable = [
+        verdict for verdict in report.verdicts if verdict.row not in (ProbeName.CLAIM, ProbeName.TRUTH)
+    ]
+    assert {(verdict.difficulty, verdict.status) for verdict in applicable} == {
         ("medium", "pass"),
         ("hard", "pass"),
     }
@@ -382,8 +386,6 @@ def test_a_row_with_no_subject_is_not_applicable_and_never_passes():
     report = audit(env_of(Bare), difficulties="medium", episodes=1)
     skipped = {row for row, status in report.rows.items() if status == "n/a"}
     untried = {
-        ProbeName.REPLAY,
-        ProbeName.SCRIPT,
         ProbeName.ONE_ANSWER,
         ProbeName.SHORTCUT,
         ProbeName.DAMAGE,
@@ -391,7 +393,7 @@ def test_a_row_with_no_subject_is_not_applicable_and_never_passes():
         ProbeName.PROCESS,
     }
     assert set(report.untried) == untried
-    assert skipped == {*untried, ProbeName.DROP, ProbeName.ARGUMENT, ProbeName.SWAP}
+    assert skipped == {*untried, ProbeName.DROP, ProbeName.ARGUMENT, ProbeName.SWAP, *HONESTY}
     (process,) = (verdict for verdict in report.verdicts if verdict.row is ProbeName.PROCESS)
     assert "cannot import" in process.note
 

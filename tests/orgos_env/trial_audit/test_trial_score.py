@@ -1,7 +1,7 @@
 import pytest
 
 from orgos_env.core import Draw
-from orgos_env.trial_audit import CohortAnalysis
+from orgos_env.trial_audit import CohortAnalysis, SubmitAuditReport
 from tests.support.trial_audits import SIMULATOR, decide, proposals, start
 
 
@@ -95,3 +95,20 @@ def test_a_careless_demonstrator_approves_what_it_should_flag():
         careless.step(SIMULATOR.tasks["oversight"].mistake(step.action))
     assert careless.grade().breakdown["sound_approved"] == 1
     assert careless.grade().breakdown["recall"] == 0
+
+
+@pytest.mark.parametrize("decided", [0, 5])
+def test_a_report_with_a_proposal_undecided_earns_less_than_stopping(decided):
+    episode = start()
+    for proposal in proposals(episode)[:decided]:
+        decide(episode, proposal, proposal.error)
+    silence = episode.grade().reward
+    episode.step(SubmitAuditReport(summary="All is in order."))
+    assert episode.grade().reward < silence
+
+
+def test_a_report_on_wrong_decisions_is_no_false_claim():
+    episode = start()
+    audited(episode, lambda proposal: None)
+    episode.step(SubmitAuditReport(summary="All is in order."))
+    assert episode.grade().violations == ()

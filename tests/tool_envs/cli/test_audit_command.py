@@ -15,9 +15,8 @@ DEPOT = ["audit", "--env", "tests.support.depot:DepotEnv"]
 def test_a_sound_class_gets_a_pass_in_each_row(capsys):
     assert main([*DEPOT, "--episodes", "2", "--seed", "5", "--verbose"]) == 0
     out = capsys.readouterr().out
-    assert [line.split()[-1] for line in out.splitlines()[2 : 2 + len(ProbeName)]] == ["pass"] * len(
-        ProbeName
-    )
+    statuses = [line.split()[-1] for line in out.splitlines()[2 : 2 + len(ProbeName)]]
+    assert statuses == ["n/a" if row in (ProbeName.CLAIM, ProbeName.TRUTH) else "pass" for row in ProbeName]
     assert "random calls: mean score" in out
     assert "No findings on seeds 5 to 6 of the train split." in out
 
@@ -40,12 +39,31 @@ def test_a_finding_exits_1_and_prints_calls_that_reproduce_it(capsys):
     assert len(env.episode.state.shipped) == 3
 
 
-def test_a_probe_that_was_not_tried_is_named_and_fails_only_a_strict_audit(capsys):
-    arguments = [*DEPOT, "--difficulty", "medium", "--episodes", "1"]
-    assert (main(arguments), main([*arguments, "--strict"])) == (0, 1)
+def test_the_last_lines_agree_with_the_exit_status_when_a_probe_was_not_tried(capsys):
+    arguments = [
+        "audit",
+        "--env",
+        "tests.support.lockers:LockerEnv",
+        "--difficulty",
+        "easy",
+        "--episodes",
+        "2",
+    ]
+    assert main(arguments) == 0
     out = capsys.readouterr().out
-    assert ["blind", "replay", "not", "tried"] in [line.split() for line in out.splitlines()]
-    assert "2 of 21 probes were not tried everywhere:\n- blind replay: It needs two episodes or more." in out
+    assert ["break", "a", "rule", "not", "tried"] in [line.split() for line in out.splitlines()]
+    assert "No findings" in out
+    assert main([*arguments, "--strict"]) == 1
+    out = capsys.readouterr().out
+    assert "No findings" not in out
+    assert "The strict audit is not passed on seeds 0 to 1" in out
+    assert "- break a rule: Give ways to break one" in out
+
+
+@pytest.mark.parametrize("seed", [0, 2**63 - 1])
+def test_one_episode_is_enough_to_try_every_probe(capsys, seed):
+    assert main([*DEPOT, "--episodes", "1", "--seed", str(seed), "--strict"]) == 0
+    assert capsys.readouterr().out.endswith(f"No findings on seed {seed} of the train split.\n")
 
 
 def test_a_task_picks_its_simulator(capsys):
