@@ -3,7 +3,7 @@
 import itertools
 
 from orgos_env import OrgOSEnv, reference_actions
-from tests.support.stored import record, rewards, write_rows
+from tests.support.stored import record, rewards, write_rows, write_run
 from tool_envs.chat import call_message
 from tool_envs.evaluation import evaluate
 from tool_envs.records import layout, read_episodes
@@ -47,6 +47,24 @@ def play_run(folder, **policies):
     (folder / layout.RECIPE).write_text(f"model: {MARKUP}")
     write_rows(folder / layout.METRICS, rewards([0, 1]))
     return folder
+
+
+def play_domains(folder):
+    """Two trials of each episode of four domains. Training mends two of them, and breaks one."""
+    domains = ["car_rental", "gardening", "hotel", "tailor"]
+    played = {}
+    for policy in ("idle", "random", "reference"):
+        evaluate(policy, domains, episodes=1, trials=2, difficulty="easy", out=folder / policy)
+        played[policy] = [
+            each.model_copy(update={"policy": "mine"}) for each in read_episodes(folder / policy)
+        ]
+
+    def solves(*names):
+        solved = [each for each in played["reference"] if each.env in names]
+        return solved + [each for each in played["random"] if each.env not in names]
+
+    stages = {"warm_start": solves("tailor"), "trained": solves("car_rental", "hotel")}
+    return write_run(folder / "run", baseline=played["idle"], **stages)
 
 
 def solving(played, *others):

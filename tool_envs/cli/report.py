@@ -37,7 +37,7 @@ def report(
         say(f"{answer.label}{': ' if answer.figure else ''}{_with_aside(answer.figure, answer.interval)}")
         say(answer.sentence)
         if answer.changes:
-            say(f"Episodes: {', '.join(f'{count:,} {way}' for way, count in answer.changes.counts.items())}.")
+            say(f"Episodes: {', '.join(f'{count:,} {way}' for way, count in answer.changes.items())}.")
         for line in (*map(str, answer.weakest), *answer.notes):
             say(line)
         if answer.rows:

@@ -10,14 +10,14 @@ from urllib.parse import urlencode
 import jinja2
 
 from tool_envs.reporting.answers import COLUMNS, Conclusion
+from tool_envs.reporting.browser import fill_browser
 from tool_envs.reporting.problems import problem_tables
 from tool_envs.reporting.source import Source
-from tool_envs.reporting.transcripts import choose
 from tool_envs.reporting.transcripts.score import MEANINGS
 
 _PAGE_BYTES = 9_000_000
 _LEAST_EPISODE_BYTES = 1_000_000
-_SCRIPTS = ("elements.js", "episodes.js", "pane.js", "browser.js")
+_SCRIPTS = ("elements.js", "episodes.js", "pane.js", "browser.js", "navigation.js")
 _MOST_SIMULATORS = 6
 
 
@@ -40,13 +40,15 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters["base64"] = lambda data: base64.b64encode(data).decode()
+    templates.filters["number"] = "{:,}".format
     templates.globals |= {"browse": _browse, "columns": COLUMNS, "meanings": MEANINGS}
     return templates
 
 
 def _browse(**view: str) -> str:
-    """The address of a view of the episode browser."""
-    return "#episodes?" + urlencode({key: value for key, value in view.items() if value}, errors="replace")
+    """The address of a view of the episode browser, which takes a full stop at its end for a sentence's."""
+    query = urlencode({key: value for key, value in view.items() if value}, errors="replace")
+    return f"#episodes?{query.replace('.', '%2E')}"
 
 
 def render_page(
@@ -55,8 +57,6 @@ def render_page(
     """`notes` are what went amiss while reading and drawing."""
     # The rest of the page is small, and is covered by what the budget leaves below 10 MB.
     budget = max(_PAGE_BYTES - sum(len(plot.png) for plot in plots) * 4 // 3, _LEAST_EPISODE_BYTES)
-    transcripts = [transcript for source in sources for transcript in source.transcripts]
-    shown = choose(transcripts, budget)
     script = "".join(_templates().get_template(name).render() for name in _SCRIPTS)
     problems = [(s, problem_tables([(stage.summary, stage.records) for stage in s.stages])) for s in sources]
     return (
@@ -69,8 +69,7 @@ def render_page(
             plots=plots,
             problems=[(source, tables) for source, tables in problems if tables],
             setups=[(source, facts) for source in sources if (facts := _facts(source)) or source.recipe],
-            total=len(transcripts),
-            shown=[transcript.json for transcript in shown],
+            browser=fill_browser(sources, budget),
             script=script,
             script_hash=hashlib.sha256(script.encode()).digest(),
         )

@@ -1,7 +1,8 @@
 """What a report is drawn from, whichever format it was read in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from tool_envs.records import EpisodeRecord, Interval, MetricsRecord, RunSummary, Summary
@@ -61,13 +62,20 @@ class Source:
         return [step.mean_reward for step in self.steps]
 
     @property
-    def transcripts(self) -> list[Transcript]:
-        stages = (*self.stages, *self.rollouts)
-        return [each._replace(run=self.name, stage=s.name) for s in stages for each in s.transcripts]
+    def has_trials(self) -> bool:
+        return any(stage.summary.trials > 1 for stage in self.stages)
 
     def title(self, stage: Evaluated) -> str:
         """A stage's name among those of other sources."""
         return self.name if stage.name == self.name else f"{self.name}: {stage.name}"
+
+
+def earlier_stage(stage: Evaluated, source: Source, sources: Sequence[Source]) -> Evaluated | None:
+    """What a stage is compared with: the one before it in its run, or else the first that stands alone."""
+    if source.is_run:
+        return next((before for before, after in pairwise(source.stages) if after is stage), None)
+    alone = [each for other in sources if not other.is_run for each in other.stages if each.records]
+    return alone[0] if stage.records and alone[0] is not stage else None
 
 
 def by_step(rows: Iterable[MetricsRecord]) -> list[MetricsRecord]:

@@ -5,7 +5,7 @@ import warnings
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.reported import BROKEN_CALL, episodes, play_run, solving, unruly
+from tests.support.reported import BROKEN_CALL, episodes, play_domains, play_run, solving, unruly
 from tool_envs.records import layout
 from tool_envs.reporting import write_report
 
@@ -25,6 +25,15 @@ def mixed_run(tmp_path_factory):
             warm_start=solving(played, None, None, None, None, unruly, ["Done."], ["Done."]),
             trained=solving(played, [BROKEN_CALL], down, unruly),
         )
+        patch.setattr("tool_envs.reporting.report._draw", lambda sources: {})
+        write_report([folder], folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def domains_run(tmp_path_factory):
+    folder = play_domains(tmp_path_factory.mktemp("runs"))
+    with pytest.MonkeyPatch.context() as patch:
         patch.setattr("tool_envs.reporting.report._draw", lambda sources: {})
         write_report([folder], folder)
     return folder

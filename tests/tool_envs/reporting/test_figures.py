@@ -216,6 +216,16 @@ def test_the_distribution_gives_each_stages_shares(tmp_path):
     ]
 
 
+def test_a_reward_below_zero_after_harm_is_not_clipped(tmp_path):
+    harmed = scored([0, 0], reward=-0.05, damage=["a record"])
+    write_run(tmp_path, baseline=harmed, step_1=harmed, trained=scored([1, 1], reward=1))
+    rows = [row | {"task_rewards": {"a": -0.05, "b": 1}} for row in rewards([-0.05, 1])]
+    write_rows(tmp_path / "metrics.jsonl", rows)
+    for draw in (figures.reward, figures.reward_by_task, figures.checkpoints):
+        assert panels(draw, tmp_path)[-1].get_ylim()[0] < -0.05
+    assert panels(figures.score_against_reward, tmp_path)[0].get_xlim()[0] < -0.05
+
+
 def test_an_evaluation_with_no_rewards_gets_no_scatter(tmp_path):
     write_evaluation(tmp_path, scored([0, 1]))
     assert drawn(tmp_path) == {"score_by_task", "score_distribution"}

@@ -27,7 +27,7 @@ def test_the_page_opens_with_the_gain_then_the_figures_and_the_setup(run, visit)
     ]
     assert page.inner_text(".answer .figure").startswith("+1.00 95% interval +0.")
     widths = page.locator("figure img").evaluate_all("all => all.map(image => image.naturalWidth)")
-    assert len(widths) == len(list((run / layout.PLOTS).iterdir())) == 4
+    assert len(widths) == len(list((run / layout.PLOTS).iterdir())) == 5
     assert all(widths)
     assert "revision" in page.inner_text("#setup")
     assert page.locator("#sample").count() == 0
@@ -96,6 +96,7 @@ def test_a_page_with_only_a_sample_says_so_and_lists_it_in_parts(tmp_path, visit
     assert pick(page).count() == 100
     page.click("#more")
     assert f"a sample: {pick(page).count()} of 400 episodes" in page.inner_text("#sample")
+    assert page.inner_text("#count").startswith(f"{pick(page).count()} episodes")
     assert page.locator("#more").is_hidden()
     assert pick(page).nth(100).evaluate("row => row === document.activeElement")
     page.keyboard.press("Enter")
@@ -123,7 +124,8 @@ def test_several_runs_each_get_an_answer_and_can_stand_beside_each_other(tmp_pat
     page.locator(".changes .worse").last.click()
     assert page.inner_text("#title") == "b · trained · bug_fix · easy · test · seed 2"
     assert pick(page, beside="a · trained").count() == 1
-    assert page.inner_text("#title").endswith("seed 0")
+    assert pick(page).inner_text().count("seed 0") == 1
+    assert "b · trained against a · trained: 0 better, 1 worse, 2 same" in page.inner_text("#count")
 
 
 def test_two_policies_in_one_file_are_shown_apart_and_compared(tmp_path, visit, no_figures):
@@ -134,6 +136,28 @@ def test_two_policies_in_one_file_are_shown_apart_and_compared(tmp_path, visit, 
     page.click(".changes .better")
     assert pick(page).count() == 1
     assert page.locator(".pane h3").all_text_contents() == ["both: new✓ 1.00", "both: old✗ 0.00"]
+
+
+def test_evaluations_are_compared_with_the_first_unless_their_simulators_differ(tmp_path, visit, no_figures):
+    played = {"a": scored([0, 0]), "b": scored([1, 1]), "c": scored([1, 0]), "d": scored([1, 1], revision=2)}
+    write_report([write_evaluation(tmp_path / name, records) for name, records in played.items()], tmp_path)
+    page = visit(tmp_path)
+    assert page.locator(".changes a").all_text_contents()[3:] == ["1 better", "0 worse", "1 same"]
+    assert "c against a: 1 better, 0 worse, 1 same" in page.inner_text("#count")
+    pick(page, stage="d")
+    assert "better" not in page.inner_text("#count")
+    assert "Revisions 1 and 2 of orgos cannot be compared" in page.inner_text("#notice")
+
+
+def test_counts_in_a_sample_say_that_they_are_the_samples(tmp_path, visit, monkeypatch, no_figures):
+    monkeypatch.setattr(page_module, "_PAGE_BYTES", 1_000_000)
+    long = {"messages": [{"role": "user", "content": "x" * 15_000}]}
+    write_run(tmp_path, baseline=scored([0] * 40, **long), trained=scored([1] * 40, **long))
+    write_report([tmp_path], tmp_path)
+    page = visit(tmp_path)
+    page.click(".changes :text('40 better')")
+    assert f"against baseline, in this sample: {pick(page).count()} better" in page.inner_text("#count")
+    assert f"{pick(page).count()} of 40 episodes" in page.inner_text("#sample")
 
 
 def test_a_run_that_has_only_just_started_has_a_page_without_episodes(tmp_path, visit, no_figures):
@@ -158,5 +182,5 @@ def test_an_unfinished_run_of_a_hundred_simulators_stays_short(tmp_path, visit, 
     assert pick(page, simulator="domain_07").count() == 1
     assert "domain_07" in page.inner_text("#title")
     page.click("#answer a:text-is('domain_07')")
-    page.locator("#count", has_text="6 of ").wait_for()
+    page.locator("#count", has_text="6 episodes").wait_for()
     assert page.locator("#list button", has_text="domain_07").count() == 6

@@ -101,8 +101,10 @@ def test_a_very_long_text_is_cut_and_says_so():
 
 
 def test_a_sample_fits_its_budget_keeps_stages_together_and_includes_the_rare_failure():
-    stages = {"baseline": scored([0] * 300), "trained": scored([1] * 299 + [0])}
-    everything = [transcribe(r)._replace(stage=stage) for stage, records in stages.items() for r in records]
+    stages = [scored([0] * 300), scored([1] * 299 + [0])]
+    everything = [
+        transcribe(r)._replace(place=place) for place, records in enumerate(stages) for r in records
+    ]
     budget = 20 * everything[0].size
     chosen = choose(everything, budget)
     assert 0.8 * budget < sum(len(transcript.json) for transcript in chosen) <= budget

@@ -3,25 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from tool_envs.errors import UsageError
 from tool_envs.records import Interval, layout
 from tool_envs.reporting.answers.table import TableCell, span
 from tool_envs.reporting.answers.weakest import Weakest
 from tool_envs.reporting.curve import window
-from tool_envs.reporting.source import Evaluated, Source
+from tool_envs.reporting.source import Evaluated, Source, earlier_stage
 from tool_envs.statistics import difference, pair
 
 _STAGES = [stage.replace("_", " ") for stage in layout.STAGES]
-
-
-class Changes(NamedTuple):
-    """How many episodes score higher, lower and the same at a stage than at an earlier one."""
-
-    stage: str
-    earlier: str
-    counts: dict[str, int]
 
 
 @dataclass
@@ -34,7 +26,8 @@ class Conclusion:
     sentence: str
     tone: Literal["good", "bad", "neutral"] = "neutral"
     notes: list[str] = field(default_factory=list)
-    changes: Changes | None = None
+    changes: dict[str, int] = field(default_factory=dict)
+    """How many episodes score better, worse and the same."""
     weakest: list[Weakest] = field(default_factory=list)
     rows: list[tuple[TableCell, ...]] = field(default_factory=list)
 
@@ -55,14 +48,14 @@ def _interval(interval: Interval | None, form: str) -> str:
     return f"95% interval {span(interval, form)}" if interval else ""
 
 
-def _paired(label: str, before: Evaluated, after: Evaluated, names: tuple[str, str]) -> Conclusion:
+def _paired(label: str, before: Evaluated, after: Evaluated) -> Conclusion:
     pairs = pair(before.records, after.records)
     gain = difference(pairs.values())
     low, high = gain.mean_score_interval or (-1.0, 1.0)
     first, second = (fmean(outcome.score for outcome in side) for side in zip(*pairs.values(), strict=True))
     splits = " and ".join(sorted({key.split for key in pairs}))
     sentence = (
-        f"The mean score went from {first:.2f} ({names[0]}) to {second:.2f} ({names[1]}), "
+        f"The mean score went from {first:.2f} ({before.name}) to {second:.2f} ({after.name}), "
         f"on the same {gain.episodes:,} {splits} episodes."
     )
     if low <= 0 <= high:
@@ -70,8 +63,8 @@ def _paired(label: str, before: Evaluated, after: Evaluated, names: tuple[str, s
     tone: Literal["good", "bad", "neutral"] = "good" if low > 0 else "bad" if high < 0 else "neutral"
     moves = [round(b.score - a.score, 9) for a, b in pairs.values()]
     counts = {"better": sum(m > 0 for m in moves), "worse": sum(m < 0 for m in moves), "same": moves.count(0)}
-    figure, changes = f"{gain.mean_score:+.2f}", Changes(after.name, before.name, counts)
-    return Conclusion(label, figure, _interval((low, high), "+.2f"), sentence, tone, changes=changes)
+    figure = f"{gain.mean_score:+.2f}"
+    return Conclusion(label, figure, _interval((low, high), "+.2f"), sentence, tone, changes=counts)
 
 
 def _training_gain(source: Source) -> Conclusion | None:
@@ -85,21 +78,17 @@ def _training_gain(source: Source) -> Conclusion | None:
         return None
     label = f"Held-out gain from {'GRPO' if after.name == layout.TRAINED else 'the warm start'}"
     try:
-        return _paired(label, before, after, (before.name, after.name))
+        return _paired(label, before, after)
     except UsageError as error:
         return _level(source, f"No gain can be given. {error}")
 
 
 def _against_first(source: Source, sources: Sequence[Source]) -> Conclusion | None:
     """Evaluations that stand alone are each compared with the first of them."""
-    alone = [s for s in sources if not s.is_run and s.stages and s.stages[0].records]
-    if not any(source is other for other in alone[1:]):
+    if source.is_run or not source.stages or not (first := earlier_stage(source.stages[0], source, sources)):
         return None
-    first = alone[0]
     try:
-        return _paired(
-            f"Gain over {first.name}", first.stages[0], source.stages[0], (first.name, source.name)
-        )
+        return _paired(f"Gain over {first.name}", first, source.stages[0])
     except UsageError as error:
         return _level(source, f"Not compared with {first.name}. {error}")
 

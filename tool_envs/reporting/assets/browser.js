@@ -1,64 +1,77 @@
 // The episode browser. All that it shows follows from `view`, which the page's address holds.
 const PAGE = 100;
-const ADDRESS = "#episodes?";
 const CHANGES = ["better", "worse", "same"];
-// An episode's values for each filter.
+// A play's values for each filter.
 const FILTERS = {
-  run: (episode) => [episode.run],
-  stage: (episode) => [episode.stage],
-  outcome: (episode) => [episode.outcome],
-  change: (episode) => [changeOf(gain(episode, view.beside))].filter(Boolean),
-  problem: (episode) => episode.problems,
-  task: (episode) => [episode.task],
-  difficulty: (episode) => [episode.difficulty],
-  tag: (episode) => episode.tags,
-  simulator: (episode) => [episode.env],
-  seed: (episode) => [episode.seed],
+  run: (play) => [play.place.run],
+  stage: (play) => [play.place.stage],
+  outcome: (play) => [play.outcome],
+  change: (play) => [changeOf(gainOf(play))],
+  problem: (play) => play.problems,
+  task: (play) => [play.task],
+  difficulty: (play) => [play.difficulty],
+  tag: (play) => play.tags,
+  simulator: (play) => [play.env],
+  seed: (play) => [play.seed],
 };
 const control = (name) => document.querySelector(`#episodes [name=${name}]`);
 const rows = () => byId("list").querySelectorAll("button");
-const severalSimulators = distinct(episodes.map((episode) => episode.env)).length > 1;
-const easiestFirst = episodes.toSorted((a, b) => a.rank - b.rank);
+const valuesOf = (name, some = plays) => distinct(some.flatMap(FILTERS[name]));
+const severalSimulators = valuesOf("simulator").length > 1;
+const MENUS = {
+  run: places.some((place) => severalRuns && place.run !== place.stage) ? distinct(places.map((place) => place.run)) : [],
+  stage: distinct(places.map((place) => place.stage)),
+  outcome: valuesOf("outcome").sort(),
+  problem: valuesOf("problem").sort(),
+  task: valuesOf("task").sort(),
+  difficulty: valuesOf("difficulty", plays.toSorted((a, b) => a.rank - b.rank)),
+  tag: valuesOf("tag").sort(),
+  simulator: severalSimulators ? valuesOf("simulator").sort() : [],
+};
 let view = {};
 let matches = [];
-let listed;
+let comparison, opened, listed;
 
-const passing = (ignored) => {
-  const wanted = Object.keys(FILTERS).filter((name) => view[name] && name !== ignored);
-  return episodes.filter((episode) => wanted.every((name) => FILTERS[name](episode).includes(view[name])));
-};
+const gainOf = (play) => (play.place === comparison?.place ? comparison.gains.get(play.key) : undefined);
+const filtersBut = (ignored) => Object.keys(FILTERS).filter((name) => view[name] && name !== ignored);
+const passing = (names) => plays.filter((play) => names.every((name) => FILTERS[name](play).includes(view[name])));
 
-function showFilters() {
-  const changes = passing("change").flatMap(FILTERS.change);
-  const count = (change) => changes.filter((each) => each === change).length;
-  for (const [name, valuesOf] of Object.entries(FILTERS)) {
-    if (name === "seed") continue;
-    const values = distinct((name === "difficulty" ? easiestFirst : episodes).flatMap(valuesOf));
-    if (!["run", "stage", "difficulty"].includes(name)) values.sort();
-    const options = name === "change" ? CHANGES.map((c) => [c, `${c} (${count(c)})`]) : values.map((v) => [v, v]);
-    fill(control(name), [["", "All"], ...options], view[name]);
-    const idle = {
-      run: !severalRuns || episodes.every((episode) => episode.run === episode.stage),
-      simulator: !severalSimulators,
-    };
-    control(name).parentNode.hidden = !view[name] && (idle[name] || !values.length);
-  }
-  if (control("seed").value.trim() !== (view.seed ?? "")) control("seed").value = view.seed ?? "";
-  const against = `${count("better")} better and ${count("worse")} worse than ${placeOf.get(view.beside) ?? "the stage before"}`;
-  byId("count").replaceChildren(`${matches.length} of ${episodes.length} episodes`, changes.length ? make("small", against) : "");
+function showMenu(name, options) {
+  fill(control(name), [["", "All"], ...options], view[name]);
+  control(name).parentNode.hidden = !view[name] && !options.length;
 }
 
-function row(episode) {
-  const difference = gain(episode, view.beside);
+function showFilters() {
+  for (const [name, values] of Object.entries(MENUS)) showMenu(name, values.map((value) => [value, value]));
+  if (control("seed").value.trim() !== (view.seed ?? "")) control("seed").value = view.seed ?? "";
+}
+
+function showCounts() {
+  const narrowing = filtersBut("change");
+  const byChange = Map.groupBy(passing(narrowing), (play) => changeOf(gainOf(play)));
+  const counted = (change) => `${number(countEpisodes(byChange.get(change) ?? []))} ${change}`;
+  showMenu("change", comparison ? CHANGES.map((change) => [change, counted(change)]) : []);
+  byId("count").replaceChildren(`${plural(countEpisodes(matches), "episode")}, in ${plural(matches.length, "transcript")}`);
+  if (!comparison) return;
+  const scope = [
+    `${comparison.place.name} against ${comparison.base.name}`,
+    byId("sample") && "in this sample",
+    narrowing.some((name) => !["run", "stage"].includes(name)) && "under these filters",
+  ];
+  byId("count").append(make("small", `${scope.filter(Boolean).join(", ")}: `, make("b", CHANGES.map(counted).join(", "))));
+}
+
+function row(play) {
+  const gain = gainOf(play);
   const button = make(
     "button",
-    make("span", joined(severalSimulators && episode.env, episode.task)),
-    badge(episode),
-    make("small", joined(episode.origin, episode.difficulty, `seed ${episode.seed}`)),
-    difference && make(`small.${changeOf(difference)}`, (difference > 0 ? "+" : "") + difference.toFixed(2)),
+    make("span", joined(severalSimulators && play.env, play.task)),
+    badge(play),
+    make("small", joined(play.origin, play.difficulty, `seed ${play.seed}`)),
+    gain && make(`small.${changeOf(gain)}`, (gain > 0 ? "+" : "") + gain.toFixed(2)),
   );
   button.onclick = () => {
-    go({ ...view, episode: episode.key, of: episode.origin });
+    go({ ...view, ...pinned(play) });
     reveal(byId("reader"));
   };
   return make("li", button);
@@ -69,16 +82,18 @@ function listUpTo(count) {
   byId("more").hidden = rows().length >= matches.length;
 }
 
-function showList(opened) {
-  const { episode, of, ...filters } = view;
-  if (listed !== (listed = JSON.stringify(filters))) {
+function showList() {
+  const { episode, of, ...rest } = view;
+  const wanted = JSON.stringify(rest);
+  if (listed !== wanted) {
+    listed = wanted;
     byId("list").replaceChildren();
     byId("scroller").scrollTop = 0;
   }
-  const place = matches.indexOf(opened);
-  listUpTo(PAGE * (Math.floor(Math.max(place, 0) / PAGE) + 1));
+  const index = matches.indexOf(opened);
+  listUpTo(PAGE * (Math.floor(Math.max(index, 0) / PAGE) + 1));
   byId("list").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const current = rows()[place];
+  const current = rows()[index];
   if (!current) return;
   current.setAttribute("aria-current", "true");
   const { scrollTop, clientHeight } = byId("scroller");
@@ -86,78 +101,45 @@ function showList(opened) {
   if (hidden) byId("scroller").scrollTop = current.offsetTop - clientHeight / 3;
 }
 
-function showReader(episode) {
-  const others = episode ? plays.get(episode.key).filter((other) => other !== episode) : [];
-  const usual = episode && counterpart(episode);
-  const options = [["", usual ? `Automatic (${usual.origin})` : "Automatic"], [NOTHING, NOTHING]];
-  fill(control("beside"), [...options, ...others.map(({ origin }) => [origin, origin])], view.beside);
-  control("beside").parentNode.hidden = !others.length && !view.beside;
-  byId("back").hidden = !episode;
-  if (!episode) {
-    byId("title").replaceChildren();
-    return byId("panes").replaceChildren(make("p.card.soft", "No episode matches these filters."));
-  }
-  const { origin, env, task, difficulty, split, seed } = episode;
-  byId("title").textContent = spellOut(joined(origin, severalSimulators && env, task, difficulty, split, `seed ${seed}`));
-  byId("panes").replaceChildren(...panes([episode, counterpart(episode, view.beside)].filter(Boolean)));
+// Where this episode lacks the reader's choice, the menu names what stands in for it. The choice holds for the next.
+function showBeside() {
+  const others = opened ? othersOf(opened) : [];
+  control("beside").parentNode.hidden = !others.length;
+  if (!others.length) return undefined;
+  const usual = usualCounterpart(opened);
+  const shown = view.beside === NOTHING ? undefined : (others.find((other) => other.origin === view.beside) ?? usual);
+  const options = [["", `Automatic (${usual.origin})`], [NOTHING, NOTHING], ...others.map(({ origin }) => [origin, origin])];
+  fill(control("beside"), options, view.beside && (shown?.origin ?? NOTHING));
+  return shown;
 }
 
-function show() {
-  matches = passing();
-  const opened =
-    plays.get(view.episode)?.find((play) => play.origin === view.of) ??
-    matches.findLast((episode) => episode.key === matches[0].key && episode.trial === matches[0].trial);
-  showFilters();
-  showList(opened);
-  showReader(opened);
+function notice(beside) {
+  const unlisted = !matches.includes(opened) && "The filters leave this transcript out of the list.";
+  if (opened) return joined(unlisted, beside && refusal(opened.place, beside.place));
+  if (!view.episode) return "No episode matches these filters.";
+  const holder = byId("sample") ? "This report's sample" : "This report";
+  return `${holder} does not hold the transcript that the link names: ${joined(view.episode, view.of)}`;
 }
 
-function go(next, record = "pushState") {
+function showReader() {
+  const beside = showBeside();
+  const { origin, env, task, difficulty, split, seed } = opened ?? {};
+  const title = opened ? joined(origin, severalSimulators && env, task, difficulty, split, `seed ${seed}`) : "Nothing to show";
+  byId("title").textContent = spellOut(title);
+  byId("notice").textContent = spellOut(notice(beside));
+  byId("panes").replaceChildren(...(opened ? panes([opened, beside].filter(Boolean)) : []));
+}
+
+function show(next) {
   view = Object.fromEntries(Object.entries(next).filter(([, value]) => value));
-  show();
-  const address = ADDRESS + new URLSearchParams(view);
-  if (address !== location.hash) history[record](null, "", address);
+  comparison = compare(view);
+  matches = passing(filtersBut());
+  opened = view.episode
+    ? playsOf.get(view.episode)?.find((play) => play.origin === view.of)
+    : matches.findLast((play) => play.key === matches[0].key && play.trial === matches[0].trial);
+  showFilters();
+  showCounts();
+  showList();
+  showReader();
 }
 
-const viewAt = (hash) => Object.fromEntries(new URLSearchParams(hash.startsWith(ADDRESS) ? hash.slice(ADDRESS.length) : ""));
-
-function reveal(element) {
-  element.focus({ preventScroll: true });
-  const { top } = element.getBoundingClientRect();
-  if (top < 0 || top > innerHeight / 2) element.scrollIntoView();
-}
-
-function followAddress() {
-  view = viewAt(location.hash);
-  show();
-}
-
-for (const name of Object.keys(FILTERS)) {
-  const change = (record) => go({ ...view, [name]: control(name).value.trim(), episode: "", of: "" }, record);
-  // A seed is one entry of the history, however many keys it takes.
-  if (name === "seed") control(name).oninput = () => change(view.seed ? "replaceState" : "pushState");
-  else control(name).onchange = () => change();
-}
-control("beside").onchange = () => go({ ...view, beside: control("beside").value });
-byId("more").onclick = () => {
-  const first = rows().length;
-  listUpTo(first + PAGE);
-  rows()[first].focus();
-};
-byId("back").onclick = () => (byId("list").querySelector("[aria-current]") ?? rows()[0])?.focus();
-byId("reader").addEventListener("keydown", ({ key }) => key === "Escape" && byId("back").click());
-for (const link of document.querySelectorAll("a[href^='#']")) {
-  link.onclick = (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    // Following a link to a section would drop the view from the address.
-    event.preventDefault();
-    if (link.hash.startsWith(ADDRESS)) go(viewAt(link.hash));
-    const section = byId(link.hash.slice(1).split("?")[0]);
-    section.tabIndex = -1;
-    section.focus({ preventScroll: true });
-    section.scrollIntoView();
-  };
-}
-addEventListener("hashchange", followAddress);
-followAddress();
-if (location.hash.startsWith(ADDRESS)) byId(view.episode ? "reader" : "episodes").scrollIntoView();

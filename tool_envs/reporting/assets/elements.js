@@ -2,6 +2,8 @@
 const byId = (id) => document.getElementById(id);
 const distinct = (values) => [...new Set(values)];
 const joined = (...parts) => parts.filter(Boolean).join(" · ");
+const number = (count) => count.toLocaleString("en");
+const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 // Escapes would be invisible, and direction marks would reorder the text around them.
 const spellOut = (text) =>

@@ -1,50 +1,58 @@
-// The episodes, and how the plays of one episode at different stages relate.
+// The transcripts, and how those of one episode relate. A place is a stage of a run, or an evaluation that stands alone.
 const NOTHING = "Nothing";
-const episodes = JSON.parse(byId("data").textContent);
-const severalRuns = distinct(episodes.map((episode) => episode.run)).length > 1;
+const stored = (id) => JSON.parse(byId(id).textContent);
+const plays = stored("data");
+const places = stored("places");
+const severalRuns = distinct(places.map((place) => place.run)).length > 1;
+for (const place of places) place.name = joined(severalRuns && place.run !== place.stage && place.run, place.stage);
 
-// The plays of each episode, in order of run and stage.
-const plays = new Map();
-for (const episode of episodes) {
-  if (!plays.has(episode.key)) plays.set(episode.key, []);
-  const all = plays.get(episode.key);
-  episode.place = joined(severalRuns && episode.run !== episode.stage && episode.run, episode.stage);
-  const origin = joined(
-    episode.place,
-    episode.iteration !== null && `step ${episode.iteration}`,
-    episode.trial && `trial ${episode.trial}`,
-  );
-  episode.origin = all.some((other) => other.origin === origin) ? `${origin} (${all.length + 1})` : origin;
-  all.push(episode);
+// The plays of each episode, in order of place.
+const playsOf = Map.groupBy(plays, (play) => play.key);
+for (const all of playsOf.values()) {
+  for (const [index, play] of all.entries()) {
+    play.place = places[play.place];
+    const origin = joined(play.place.name, play.iteration !== null && `step ${play.iteration}`, play.trial && `trial ${play.trial}`);
+    play.origin = all.some((other) => other.origin === origin) ? `${origin} (${index + 1})` : origin;
+  }
 }
-const placeOf = new Map(episodes.map((episode) => [episode.origin, episode.place]));
+const placeOf = new Map(plays.map((play) => [play.origin, play.place]));
+const othersOf = (play) => playsOf.get(play.key).filter((other) => other !== play);
+const refusal = (place, other) => place.refusals[places.indexOf(other)];
+const countEpisodes = (some) => distinct(some.map((play) => play.key)).length;
 
-// What stands beside an episode. Unless the reader chose, it is the stage just before, which shows what training changed.
-function counterpart(episode, beside) {
-  if (beside === NOTHING) return undefined;
-  const all = plays.get(episode.key);
-  const others = all.filter((other) => other !== episode);
-  const chosen = others.find((other) => other.origin === beside);
-  if (chosen) return chosen;
-  // Training rollouts have no other stage. What GRPO compared them with is the rest of their group.
-  if (episode.iteration !== null) return others[0];
-  const apart = (other) => other.trial === episode.trial && other.place !== episode.place;
-  const before = all.slice(0, all.indexOf(episode)).filter(apart);
-  const sameRun = (other) => other.run === episode.run && apart(other);
-  return before.findLast(sameRun) ?? all.find(sameRun) ?? before.at(-1) ?? all.find(apart);
+// What stands beside a play unless the reader chose. A rollout gets one of its group, which GRPO compared it with.
+function usualCounterpart(play) {
+  const others = othersOf(play);
+  if (play.iteration !== null) return others.find((other) => other.place === play.place) ?? others[0];
+  const sameTrial = others.filter((other) => other.trial === play.trial);
+  const earlier = [...sameTrial, ...others].find((other) => other.place === places[play.place.earlier]);
+  return earlier ?? sameTrial.find((other) => other.place.run === play.place.run) ?? sameTrial[0] ?? others[0];
 }
 
-// An episode's score less that at the chosen stage, or else at the stage before. Trials are averaged, as in the answer.
-function gain(episode, beside) {
-  const all = plays.get(episode.key);
-  const usual = counterpart(episode);
-  const place = placeOf.get(beside) ?? (all.indexOf(usual) < all.indexOf(episode) && usual?.place);
-  const [now, then] = [episode.place, place].map((where) => {
-    const scored = all.filter((play) => play.place === where && play.score !== null);
-    return scored.reduce((sum, play) => sum + play.score, 0) / scored.length;
-  });
-  return place === episode.place || episode.score === null ? NaN : Math.round((now - then) * 1e9) / 1e9;
+// Each episode's score at one place less that at another. Trials are averaged, as in the answer.
+function gainsOver(base, place) {
+  const gains = new Map();
+  if (!base || base === place || refusal(place, base)) return gains;
+  for (const [key, all] of playsOf) {
+    const [now, then] = [place, base].map((where) => {
+      const scored = all.filter((play) => play.place === where && play.score !== null);
+      return scored.reduce((sum, play) => sum + play.score, 0) / scored.length;
+    });
+    if (!Number.isNaN(now - then)) gains.set(key, Math.round((now - then) * 1e9) / 1e9);
+  }
+  return gains;
 }
 
-const changeOf = (difference) => ["worse", "same", "better"][Math.sign(difference) + 1];
+// The one comparison that a view makes: of its last place, with the one beside it or else with the one before.
+function compare({ run, stage, beside }) {
+  const chosen = places.filter((place) => (!run || place.run === run) && (!stage || place.stage === stage));
+  for (const place of chosen.reverse()) {
+    for (const base of [placeOf.get(beside), places[place.earlier]]) {
+      const gains = gainsOver(base, place);
+      if (gains.size) return { place, base, gains };
+    }
+  }
+}
+
+const changeOf = (gain) => ["worse", "same", "better"][Math.sign(gain) + 1];
 

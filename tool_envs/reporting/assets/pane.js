@@ -1,5 +1,5 @@
 // One play of an episode: its goals, its score and its calls.
-const MEANINGS = new Map(Object.entries(JSON.parse(byId("meanings").textContent)));
+const MEANINGS = new Map(Object.entries(stored("meanings")));
 const FACTORS = {
   progress: "How far the goals were reached, from 0 to 1.",
   quality: "How well the work was done.",

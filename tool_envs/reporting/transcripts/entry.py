@@ -11,23 +11,8 @@ from tool_envs.reporting.transcripts.score import factors
 from tool_envs.reporting.transcripts.turns import turns_of
 from tool_envs.statistics.slicing import easiest_first
 
-_COPIED = {
-    "env",
-    "task",
-    "difficulty",
-    "split",
-    "trial",
-    "score",
-    "violations",
-    "damage",
-    "iteration",
-    "error",
-}
-
-
-def _json(value: object) -> str:
-    # With "<" escaped, nothing in it can end the script element that holds it.
-    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+_COPIED = {"env", "task", "difficulty", "split", "trial", "score", "iteration", "error"}
+_FRAME = len('{"place":9999,,')
 
 
 class Transcript(NamedTuple):
@@ -36,23 +21,15 @@ class Transcript(NamedTuple):
     key: EpisodeKey
     kind: tuple[str, ...]
     """A sample holds some of every kind."""
-    length: int
+    size: int
     packed: bytes
     """Compressed, because all are held until it is known which of them fit."""
-    run: str = ""
-    stage: str = ""
-
-    @property
-    def _place(self) -> str:
-        return f'{{"run":{_json(self.run)},"stage":{_json(self.stage)},'
-
-    @property
-    def size(self) -> int:
-        return len(self._place) + self.length
+    place: int = 0
+    """The number of its stage among those of the page."""
 
     @property
     def json(self) -> str:
-        return self._place + zlib.decompress(self.packed).decode()
+        return f'{{"place":{self.place},{zlib.decompress(self.packed).decode()}'
 
 
 def transcribe(record: EpisodeRecord) -> Transcript:
@@ -68,6 +45,8 @@ def transcribe(record: EpisodeRecord) -> Transcript:
             "outcome": outcome,
             "stop": record.stop_reason,
             "tags": list(record.tags),
+            "violations": record.violations,
+            "damage": record.damage,
             "problems": problems_of(record),
             "goals": list(record.goals.items()),
             "factors": factors(record),
@@ -76,7 +55,8 @@ def transcribe(record: EpisodeRecord) -> Transcript:
             "turns": turns[start:],
         }
     )
-    text = _json(entry).removeprefix("{")
+    # With "<" escaped, nothing in it can end the script element that holds it.
+    text = json.dumps(entry, separators=(",", ":")).replace("<", "\\u003c").removeprefix("{")
     rare = (record.stop_reason, str(bool(record.violations or record.damage)))
     kind = (record.task, record.difficulty, outcome, *rare)
-    return Transcript(record.key, kind, len(text), zlib.compress(text.encode(), 1))
+    return Transcript(record.key, kind, _FRAME + len(text), zlib.compress(text.encode(), 1))

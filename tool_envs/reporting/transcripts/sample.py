@@ -18,12 +18,12 @@ def choose(transcripts: Iterable[Transcript], budget: int) -> list[Transcript]:
     episodes: defaultdict[EpisodeKey, list[Transcript]] = defaultdict(list)
     for transcript in transcripts:
         episodes[transcript.key].append(transcript)
-    kinds: defaultdict[frozenset[tuple[str, ...]], list[EpisodeKey]] = defaultdict(list)
+    kinds: defaultdict[frozenset[tuple[object, ...]], list[EpisodeKey]] = defaultdict(list)
     for key in sorted(episodes, key=lambda key: Draw(*key).uniform()):
-        kinds[frozenset((each.stage, *each.kind) for each in episodes[key])].append(key)
+        kinds[frozenset((each.place, *each.kind) for each in episodes[key])].append(key)
     chosen = []
     for key in filter(None, chain.from_iterable(zip_longest(*kinds.values()))):
-        if (size := sum(transcript.size + 1 for transcript in episodes[key])) <= budget:
+        if (size := sum(transcript.size for transcript in episodes[key])) <= budget:
             chosen.append(key)
             budget -= size
     chosen.sort(key=lambda key: (key.split, key.env, key.task, easiest_first(key.difficulty), key.seed))
