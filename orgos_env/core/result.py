@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -12,13 +13,22 @@ Result = dict[str, Any]
 
 ECHO_LIMIT = 80
 
+UNSHOWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
+"""Control characters, those that break or reorder a line, and lone surrogates.
+
+`str.isprintable` would also refuse the joiners and spaces of ordinary writing, and differs between Pythons.
+"""
+
 
 def to_text(data: object) -> str:
-    """Compact JSON. It is pure ASCII, so any file and any tokenizer can take it."""
+    """Compact JSON. Only what cannot be shown is escaped, so any file and any tokenizer can take it."""
     try:
-        return to_json(data).decode("ascii")  # Three times as fast as `json`, but it leaves Unicode as it is.
+        text = to_json(data).decode()  # Three times as fast as `json`, but it refuses lone surrogates.
     except ValueError:
-        return json.dumps(data, separators=(",", ":"))
+        text = json.dumps(data, separators=(",", ":"), ensure_ascii=False)
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return UNSHOWABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 class Refusal(Exception):

@@ -4,12 +4,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from orgos_env.core.result import UNSHOWABLE
 from orgos_env.domains.errors import unknown
 
 FORMAT = 1
 SIZE_LIMIT = 256 * 1024
 ROW_LIMIT = 1000
 FIELD_LIMIT = 30
+NAME_LIMIT = 40
 
 
 def _ordered(ends: list[float]) -> list[float]:
@@ -18,19 +20,30 @@ def _ordered(ends: list[float]) -> list[float]:
     return ends
 
 
+def one_line(text: str) -> str:
+    """A file's text with single spaces. Raises `ValueError` if it cannot be shown."""
+    line = " ".join(text.split())
+    if found := UNSHOWABLE.search(line):
+        raise ValueError(f"It has the control character U+{ord(found[0]):04X}. Remove it.")
+    return line
+
+
 def _printable(text: str) -> str:
-    if not (line := " ".join(text.split())).isprintable() or not line:
-        raise ValueError("Give text that is not blank and has no control characters.")
+    if not (line := one_line(text)):
+        raise ValueError("Give text that is not blank.")
     return line
 
 
 def _identifier(name: str) -> str:
     if not (name.isascii() and name.isidentifier() and name[0].isalpha()):
-        raise ValueError("A name starts with a letter, and has only letters, digits and underscores.")
+        raise ValueError(
+            "A name has only the letters A to Z, digits and underscores, and starts with a letter. "
+            "Other words go in `says`."
+        )
     return name
 
 
-Name = Annotated[str, Field(max_length=40), AfterValidator(_identifier)]
+Name = Annotated[str, Field(max_length=NAME_LIMIT), AfterValidator(_identifier)]
 Phrase = Annotated[str, Field(max_length=120), AfterValidator(_printable)]
 Sentence = Annotated[str, Field(max_length=600), AfterValidator(_printable)]
 Phrases = Annotated[list[Phrase], Field(min_length=1, max_length=200)]
@@ -189,7 +202,7 @@ class DomainSpec(_Spec):
     """A domain of orgos-env."""
 
     format: int = Field(json_schema_extra={"const": FORMAT})
-    name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,39}$")
+    name: str = Field(pattern=rf"^[A-Za-z][A-Za-z0-9_-]{{0,{NAME_LIMIT - 1}}}$")
     about: Sentence = Field(description='Completes "You work at ...".')
     held_out: bool = False
     style: StyleSpec = StyleSpec()

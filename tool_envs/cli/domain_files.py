@@ -4,11 +4,11 @@ import json
 import re
 import shlex
 import textwrap
-import unicodedata
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from anyascii import anyascii
 
 from orgos_env.core import Simulator
 from orgos_env.core.simulator import DEFAULT_SPLIT
@@ -21,13 +21,12 @@ from tool_envs.tools import FACTORIES
 from tool_envs.tools.domains import SETS, built_in, env_classes, request_of
 
 _WIDTH = 100
-_NAME_LIMIT = 40
 
 
 def new(
     file: Annotated[Path, typer.Argument(parser=options.path, help="A new file, such as my_shop.toml.")],
 ) -> None:
-    """Write a commented domain file to start from."""
+    """Write a commented domain file to start from. The domain is named after the file."""
     from orgos_env.domains import starter
 
     if file.suffix.lower() != ".toml":
@@ -40,11 +39,12 @@ def new(
 
 def _name_for(file: Path) -> str:
     """The file's name as a simulator's, and not as that of one that is built in."""
-    letters = unicodedata.normalize("NFKD", file.stem).encode("ascii", "ignore").decode()
-    name = "_".join(re.findall("[A-Za-z0-9]+", letters))
+    from orgos_env.domains.spec import NAME_LIMIT
+
+    name = "_".join(re.findall("[A-Za-z0-9]+", anyascii(file.stem)))
     if not name[:1].isalpha() or name in (*FACTORIES, *SETS, *built_in()):
         name = f"my_{name or 'domain'}"
-    return name[:_NAME_LIMIT]
+    return name[:NAME_LIMIT]
 
 
 def schema() -> None:

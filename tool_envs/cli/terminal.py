@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from orgos_env.core.result import UNSHOWABLE
+
 _SECONDS_BETWEEN_LINES = 10
 _MOST_NAMES = 10
 
@@ -19,7 +21,7 @@ def plain(text: str) -> str:
     >>> plain("\x1b[2J\ud800")
     '\\x1b[2J\\ud800'
     """
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    return UNSHOWABLE.sub(lambda found: found[0] if found[0] in "\n\t" else ascii(found[0])[1:-1], text)
 
 
 def say(text: str = "", *, error: bool = False) -> None:

@@ -19,7 +19,8 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NAMES = dict(zip((_SMALL + _TENS).split(), (*range(20), *range(20, 100, 10)), strict=True))
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SCALE = "|".join(_SCALES)
-_BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{'|'.join(_SMALL.split()[1:10])}))?|{'|'.join(_SMALL.split())})\b"
+_BELOW_20 = "|".join(_SMALL.split())
+_BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_BELOW_20})\b)?|{_BELOW_20})\b"
 _DIGITS = r"(?:{grouped}\d{{1,40}})(?:\.\d{{1,40}})?|\.\d{{1,40}}"
 _NUMBER = r"""
     (?<![A-Za-z\d_.])(?<![A-Za-z]-)

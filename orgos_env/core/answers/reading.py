@@ -1,4 +1,4 @@
-"""The reader. It finds all that could be an answer of the right kind, and passes a text that offers only the right one."""
+"""The reader finds all that could be an answer of the right kind, and passes a text that offers only the right one."""
 
 import math
 import re

@@ -13,8 +13,8 @@ _NAME = r"([\w.-]++)"
 _SPECIAL = r"<\uff5c[^<>]{1,40}\uff5c>"  # DeepSeek writes its tokens between full-width bars.
 _TAG = r"(?:\uff5cDSML\uff5c ?|\w++:)?"  # A namespace.
 _ARGUMENT = re.compile(
-    rf'\s*+(?:<{_TAG}parameter(?:=| name="){_NAME}[^<>]*+>|<arg_key>{_NAME}</arg_key>\s*+<arg_value>)'
-    rf"(.*?)(?:</{_TAG}parameter>|</arg_value>)",
+    rf'\s*+(?:<{_TAG}param(?:eter)?(?:=| name="){_NAME}[^<>]*+>|<arg_key>{_NAME}</arg_key>\s*+<arg_value>)'
+    rf"(?:<!\[CDATA\[(.*?)\]\]>|(?!<!\[CDATA\[)(.*?))(?:</{_TAG}param(?:eter)?>|</arg_value>)",
     re.DOTALL,
 )
 _END_OF_TAGS = re.compile(r"\s*+(?:</|\Z)")
@@ -27,7 +27,8 @@ def _tagged(text: str) -> dict[str, Any]:
         return leading_object(text)
     pairs, end = [], 0
     while argument := _ARGUMENT.match(text, end):
-        pairs.append((argument[1] or argument[2], as_json(argument[3].strip("\n"))))
+        value = argument[3] or argument[4] or ""
+        pairs.append((argument[1] or argument[2], as_json(value.strip("\n"))))
         end = argument.end()
     if not _END_OF_TAGS.match(text, end):
         raise Refusal("invalid_json", "An argument of the call is broken or cut off. Close each tag.")
@@ -38,14 +39,14 @@ def _gemma(text: str) -> dict[str, Any]:
     """JSON, but with bare keys, and a token for the quotation mark."""
     parts = _GEMMA_QUOTE.split(text)
     parts[::2] = [re.sub(r"(?<=[{,])\s*+(\w++)\s*+:", r'"\1":', part) for part in parts[::2]]
-    parts[1::2] = map(json.dumps, parts[1::2])
+    parts[1::2] = (json.dumps(part, ensure_ascii=False) for part in parts[1::2])
     return leading_object("".join(parts))
 
 
 # Each pattern captures the name, and ends where the arguments begin.
 _FORMS: dict[str, Callable[[str], dict[str, Any]]] = {
     rf"<function={_NAME}>": _tagged,  # Llama 3.1, Qwen3.5, Seed
-    rf'<{_TAG}invoke name="{_NAME}">': _tagged,  # MiniMax, DeepSeek V3.2
+    rf'<{_TAG}(?:invoke|function) name="{_NAME}">': _tagged,  # MiniMax, DeepSeek V3.2, MiniCPM
     rf"<tool_call>\s*+{_NAME}\s*+(?=<arg_key>|</tool_call>)": _tagged,  # GLM
     rf"\[TOOL_CALLS\]\s*+{_NAME}(?:\[CALL_ID\]\w++)?(?:\[ARGS\])?(?=\s*+\{{)": leading_object,  # Mistral
     rf"to=functions\.{_NAME}[^{{]{{0,80}}+(?=\{{)": leading_object,  # gpt-oss

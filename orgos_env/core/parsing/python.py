@@ -33,7 +33,7 @@ def as_json(text: str) -> str:
     """An object that is printed as Python prints it, as JSON. Any other text is left as it is."""
     if text.startswith("{'"):
         with suppress(*_NOT_PYTHON):
-            return json.dumps(ast.literal_eval(text))
+            return json.dumps(ast.literal_eval(text), ensure_ascii=False)
     return text
 
 

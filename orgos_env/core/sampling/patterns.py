@@ -1,14 +1,28 @@
 """A text that matches a regular expression."""
 
 import re
-import string
-from re import _parser  # type: ignore[attr-defined]  # The standard library's parser has no public name.
+from random import Random
 from typing import Any
 
-_CHARACTERS = "a1A" + string.printable
-_CATEGORIES = {
-    items[0][1]: escape for escape, (kind, items) in _parser.CATEGORIES.items() if kind.name == "IN"
-}
+_PLAINEST = "a1A"
+
+
+class _Plainest(Random):
+    """Chooses with no chance in it. A text such as 1111-11-11 is likelier than a random one to make sense."""
+
+    def __init__(self, repeats: int) -> None:
+        super().__init__(0)
+        self._repeats = repeats
+
+    def choice(self, seq: Any) -> Any:
+        if not isinstance(seq[0], str):
+            return seq[0]  # The branches of a choice.
+        return min(
+            seq, key=lambda letter: (letter not in _PLAINEST, not letter.isalnum(), letter.isspace(), letter)
+        )
+
+    def randint(self, a: int, b: int) -> int:
+        return max(a, min(self._repeats, b))
 
 
 def text_matching(pattern: str, repeats: int) -> str:
@@ -17,47 +31,9 @@ def text_matching(pattern: str, repeats: int) -> str:
     >>> text_matching(r"^(ZD|JI)-\d{4}[^a-z]+$", 2)
     'ZD-111111'
     """
+    from rstr.xeger import Xeger  # Few actions have a pattern.
+
     try:
-        parsed = _parser.parse(pattern)
+        return Xeger(_Plainest(repeats), star_plus_limit=repeats).xeger(pattern)
     except re.error:  # Pydantic's dialect has more, such as \p{L}. The action must then give examples.
         return ""
-    return _text(parsed, repeats)
-
-
-def _text(parts: Any, repeats: int) -> str:
-    text = ""
-    for kind, detail in parts:
-        match kind.name:
-            case "LITERAL":
-                text += chr(detail)
-            case "ANY":
-                text += _CHARACTERS[0]
-            case "NOT_LITERAL":
-                text += _CHARACTERS.replace(chr(detail), "")[0]
-            case "IN":
-                text += _member(detail)
-            case "BRANCH":
-                text += _text(detail[1][0], repeats)
-            case "SUBPATTERN":
-                text += _text(detail[-1], repeats)
-            case "MAX_REPEAT" | "MIN_REPEAT":
-                least, most, repeated = detail
-                text += _text(repeated, 1) * min(max(least, repeats), most)
-    return text
-
-
-def _member(items: Any) -> str:
-    """A character of a class."""
-    source = ""
-    for kind, detail in items:
-        match kind.name:
-            case "NEGATE":
-                source += "^"
-            case "LITERAL":
-                source += re.escape(chr(detail))
-            case "RANGE":
-                source += "-".join(re.escape(chr(end)) for end in detail)
-            case "CATEGORY":
-                source += _CATEGORIES[detail]
-    found = re.search(f"[{source}]", _CHARACTERS + source)
-    return found[0] if found else ""

@@ -1,10 +1,12 @@
 """A typed action for each of a domain's tools."""
 
 import keyword
+import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
 import pydantic
+from anyascii import anyascii
 
 from orgos_env.core import Action, Catalog
 from orgos_env.domains.api.common import COMMON, COMMON_TOOLS
@@ -12,7 +14,7 @@ from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Wr
 from orgos_env.domains.api.paging import PAGERS
 from orgos_env.domains.grammar.arguments import argument_name
 from orgos_env.domains.model.domain import Domain, Link, Lookup, Operation, Table, Verb
-from orgos_env.domains.model.english import capital, listed, one, plain
+from orgos_env.domains.model.english import capital, listed, one, plain, plural, singular
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.several import Several
@@ -73,15 +75,13 @@ class Api:
         arguments["query"] = _argument(str, f"Words in the {searched}.", True)
         arguments[self.pager.key] = _argument(self.pager.annotation, self.pager.description, True)
         does = f"{capital(self.style.lists)} {table.plural}, in brief."
-        return self._tool(
-            ListRecords, table, table.app, f"{self.style.lists} {table.plural.lower()}", does, arguments
-        )
+        words = f"{self.style.lists} {_in_latin(table.plural, plural(plain(table.name)))}"
+        return self._tool(ListRecords, table, table.app, words, does, arguments)
 
     def _read(self, table: Table) -> type[ReadRecord]:
         does = f"{capital(self.style.reads)} {one(table.noun)} in full.{_glossary(table)}"
-        return self._tool(
-            ReadRecord, table, table.app, f"{self.style.reads} {table.noun.lower()}", does, _id_of(table)
-        )
+        words = f"{self.style.reads} {_in_latin(table.noun, singular(plain(table.name)))}"
+        return self._tool(ReadRecord, table, table.app, words, does, _id_of(table))
 
     def _write(self, verb: Verb) -> type[Write]:
         arguments = ({} if verb.creates else _id_of(verb.table)) | _arguments(verb)
@@ -95,7 +95,8 @@ class Api:
         return tool
 
     def _tool(self, base: type[A], spec: Any, app: str, words: str, does: str, arguments: Any) -> type[A]:
-        name = self.style.spell(app.lower() if self.style.naming == "app_verb_noun" else "", words)[:56]
+        system = anyascii(app).lower() if self.style.naming == "app_verb_noun" else ""
+        name = self.style.spell(system, words)[:56]
         while name.casefold() in self._taken or not name[0].isalpha():
             name = self.style.spell("run", name)
         self._taken.add(name.casefold())
@@ -104,6 +105,12 @@ class Api:
         tool.operation, tool.spec = name, spec
         tool.__reduce__ = lambda action: (_unpickled, (owner(), name, action.arguments()))
         return tool  # type: ignore[no-any-return]
+
+
+def _in_latin(words: str, otherwise: str) -> str:
+    """Words for a tool's name. Other scripts lose too much in transliteration, so the file's own key serves better."""
+    scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in words if letter.isalpha()}
+    return (words if scripts == {"LATIN"} else otherwise).lower()
 
 
 def _unpickled(env_class: Any, operation: str, arguments: dict[str, Any]) -> Any:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from orgos_env.domains.errors import DomainError, named
 from orgos_env.domains.model.domain import Link, Table
-from orgos_env.domains.model.english import plain, plural
+from orgos_env.domains.model.english import plain, plural, singular
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Money, Number, Quantity
 from orgos_env.domains.model.several import Several, Tags
@@ -91,14 +91,23 @@ def govern(place: str, field: Field, siblings: Mapping[str, Field]) -> None:
 def build_tables(spec: DomainSpec, style: Style) -> dict[str, Table]:
     tables: dict[str, Table] = {}
     for name, own in spec.tables.items():
-        noun, prefix = own.says or plain(name), own.prefix.upper()
+        prefix = own.prefix.upper()
         if twin := next((table for table in tables.values() if table.prefix == prefix), None):
             raise DomainError(f"tables.{name}.prefix: {twin.name} has the same prefix. Choose another.")
+        one = _singular_name(name, own)
+        noun = own.says or plain(one)
         many = plain(own.plural) if own.plural else plural(noun)
-        tables[name] = Table(name, own.app, prefix, own.rows, noun, many, style.key(f"{name} id", name, ()))
+        tables[name] = Table(name, own.app, prefix, own.rows, noun, many, style.key(f"{one} id", one, ()))
     for name, own in spec.tables.items():
         _fill(tables[name], own, style, tables)
     return tables
+
+
+def _singular_name(name: str, spec: TableSpec) -> str:
+    """A table may be named in the plural, unless the file gives another word as that."""
+    if spec.plural and not spec.says and plain(spec.plural).casefold() != plain(name).casefold():
+        return name
+    return singular(name.replace("_", " ")).replace(" ", "_")
 
 
 def _fill(table: Table, spec: TableSpec, style: Style, tables: Mapping[str, Table]) -> None:

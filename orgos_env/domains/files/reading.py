@@ -3,6 +3,7 @@
 import hashlib
 import json
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,8 @@ from orgos_env.domains.spec import FORMAT, SIZE_LIMIT, DomainSpec
 
 _MOST_PROBLEMS = 5
 _PATTERNS = {
-    "name": "Give up to 40 letters, digits, hyphens and underscores, starting with a letter",
-    "prefix": "Give up to 10 letters and digits, starting with a letter",
+    "name": "Give up to 40 of the letters A to Z, digits, hyphens and underscores, starting with a letter",
+    "prefix": "Give up to 10 of the letters A to Z and digits, starting with a letter",
 }
 
 
@@ -33,7 +34,7 @@ def read_text(path: Path) -> str:
 
 def parse(text: str) -> DomainSpec:
     try:
-        data = tomllib.loads(text)
+        data = tomllib.loads(unicodedata.normalize("NFC", text))  # Models send accents composed.
     except ValueError as error:
         raise DomainError(f"It is not valid TOML: {error}.") from None
     except RecursionError:
@@ -59,7 +60,7 @@ def digest(spec: DomainSpec) -> str:
 
 
 def _explain(problem: Any) -> str:
-    place = [ascii(step)[1:-1][:40] if isinstance(step, str) else str(step) for step in problem["loc"]]
+    place = [repr(step)[1:-1][:40] if isinstance(step, str) else str(step) for step in problem["loc"]]
     message = problem["msg"].removeprefix("Value error, ").rstrip(".")
     if problem["type"] == "missing":
         message = "This key is missing"

@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+
+from pluralizer import Pluralizer
 
 _VOWEL_SOUND = re.compile(
     r"(?i:[aei]|o(?!ne\b)|u(?!ni[^nm]|s[aeiu]|[rt][aeio])|hour|hon[eo]|x-)(?<![A-Z](?=[A-Z]))"
     r"|[AEFHILMNORSX](?![a-z])|8|1[18](?!\d)"
 )
+# The library gets these wrong, or prefers their Latin.
+_IRREGULAR = """
+abdomen abdomens, chassis chassis, data data, index indexes, iris irises, lens lenses, regimen regimens,
+schema schemas, species species, specimen specimens, taxi taxis, virus viruses
+"""
 _FIRM = re.compile(r" (Partners|Holdings|Works|Associates|Industries|Services|Ventures)$")
 
 
@@ -29,17 +36,47 @@ def one(words: str) -> str:
     return f"{article(words)} {words}"
 
 
+@cache
+def _pluralizer() -> Pluralizer:
+    rules = Pluralizer()
+    for pair in _IRREGULAR.split(","):
+        rules.add_irregular_rule(*pair.split())
+    return rules
+
+
 def plural(noun: str) -> str:
-    head, of, rest = noun.partition(" of ")
-    if head.endswith("person"):
-        head = head.removesuffix("person") + "people"
-    elif re.search(r"[^aeiou]y$", head):
-        head = head[:-1] + "ies"
-    elif head.endswith("sis"):
-        head = head[:-2] + "es"
-    else:
-        head += "es" if re.search(r"(s|x|z|ch|sh|hero|tato|mato|cargo|veto)$", head) else "s"
-    return head + of + rest
+    """
+    >>> [plural(noun) for noun in ("child", "orders", "bill of lading", "SKU", "lens")]
+    ['children', 'orders', 'bills of lading', 'SKUs', 'lenses']
+    """
+    before, head, after = _around_head(noun)
+    return (
+        before + (f"{head.removesuffix('s')}s" if _is_acronym(head) else _pluralizer().plural(head)) + after
+    )
+
+
+def singular(noun: str) -> str:
+    """
+    >>> [singular(noun) for noun in ("children", "order", "bills of lading", "SKUs", "status")]
+    ['child', 'order', 'bill of lading', 'SKU', 'status']
+    """
+    before, head, after = _around_head(noun)
+    return (
+        before
+        + (head.removesuffix("s") if _is_acronym(head) else _pluralizer().singular(head) or head)
+        + after
+    )
+
+
+def _around_head(noun: str) -> tuple[str, str, str]:
+    """The word that takes a plural's ending, and what stands on either side of it."""
+    first, of, rest = noun.partition(" of ")
+    before, space, head = first.rpartition(" ")
+    return before + space, head, of + rest
+
+
+def _is_acronym(word: str) -> bool:
+    return word.isascii() and word.removesuffix("s").isupper()
 
 
 @lru_cache(maxsize=1024)

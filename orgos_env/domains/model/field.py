@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from orgos_env.core import Draw
 from orgos_env.domains.model.english import is_plural, plain
 from orgos_env.domains.model.style import Style
-from orgos_env.domains.spec import FieldSpec
+from orgos_env.domains.spec import FieldSpec, one_line
 
 _TRIMMINGS = re.compile(r"^(?:the|an?) ")
 
@@ -81,9 +81,9 @@ class Field:
 
     def written(self, value: Any) -> Any:
         """A value as a domain file gives it. Raises `ValueError` if it is not one of this type."""
-        if not isinstance(value, str) or not value.isprintable() or len(value) > 600:
+        if not isinstance(value, str) or len(value) > 600:
             raise ValueError("Give a short text.")
-        return value
+        return one_line(value)
 
     def encode(self, value: Any, today: int) -> Any:
         return value

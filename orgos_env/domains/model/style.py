@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from anyascii import anyascii
+
 from orgos_env.core import Action, Draw
 from orgos_env.domains.spec import StyleSpec
 
@@ -35,7 +37,8 @@ class Style:
     reads: str
 
     def spell(self, *words: str) -> str:
-        parts: list[str] = re.findall(r"[A-Za-z0-9]+", " ".join(words))
+        """A name for the API. Model providers take only ASCII, so other letters are transliterated."""
+        parts: list[str] = re.findall(r"[A-Za-z0-9]+", anyascii(" ".join(words)))
         if self.naming == "camel":
             return parts[0] + "".join(part[0].upper() + part[1:] for part in parts[1:])
         return "_".join(parts)

@@ -102,8 +102,8 @@ class Choice(Field):
         return Literal[tuple(self.pool)]
 
     def written(self, value: Any) -> str:
-        if value not in self.pool:
-            raise ValueError(f"{self.name} has no value {value!r:.80}. {suggest(str(value), self.pool)}")
+        if (value := super().written(value)) not in self.pool:
+            raise ValueError(f"{self.name} has no value {value!r:.80}. {suggest(value, self.pool)}")
         return str(value)
 
     def speak(self, value: str, today: int) -> str:
