@@ -1,7 +1,7 @@
 """A series of numbers as a rolling mean, and as text."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import fmean
 
@@ -9,9 +9,12 @@ _BLOCKS = " ▁▂▃▄▅▆▇█"
 _EIGHTHS = len(_BLOCKS) - 1
 
 
-def _mean(values: Sequence[float | None]) -> float | None:
-    known = [value for value in values if value is not None and math.isfinite(value)]
-    return fmean(known) if known else None
+def known(values: Iterable[float | None]) -> list[float]:
+    return [value for value in values if value is not None and math.isfinite(value)]
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    return fmean(present) if (present := known(values)) else None
 
 
 def window(steps: int) -> int:
@@ -21,7 +24,7 @@ def window(steps: int) -> int:
 
 def rolling_mean(values: Sequence[float | None], size: int) -> list[float | None]:
     """The mean of each value and up to `size - 1` before it. A gap stays a gap."""
-    return [None if v is None else _mean(values[max(0, i - size + 1) : i + 1]) for i, v in enumerate(values)]
+    return [None if v is None else mean(values[max(0, i - size + 1) : i + 1]) for i, v in enumerate(values)]
 
 
 def text_curve(values: Sequence[float | None], width: int = 60, height: int = 6) -> str:
@@ -33,12 +36,12 @@ def text_curve(values: Sequence[float | None], width: int = 60, height: int = 6)
     """
     if len(values) > width:
         edges = [len(values) * column // width for column in range(width + 1)]
-        columns = [_mean(values[start:end]) for start, end in pairwise(edges)]
+        columns = [mean(values[start:end]) for start, end in pairwise(edges)]
     else:
-        columns = [_mean([value]) for value in values for _ in range(min(width // len(values), 4))]
-    if not (known := [value for value in columns if value is not None]):
+        columns = [mean([value]) for value in values for _ in range(min(width // len(values), 4))]
+    if not (present := known(columns)):
         return ""
-    low, high = min(known), max(known)
+    low, high = min(present), max(present)
     # The least value is one eighth high, so that it differs from a gap.
     scale = (height * _EIGHTHS - 1) / (high - low) if high > low else 0
     levels = [0 if value is None else 1 + int((value - low) * scale + 1e-9) for value in columns]

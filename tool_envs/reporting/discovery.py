@@ -98,9 +98,8 @@ def _in_folder(folder: Path) -> Iterator[tuple[Path, Reader]]:
 def _file_reader(path: Path) -> Reader | None:
     """By its name, or else by a telling key in it, since people rename their logs."""
     name, start = plain_name(path).lower(), read_start(path)
-    if name.endswith((".csv", ".tsv")) or (
-        not start.lstrip().startswith(("{", "[")) and wandb.is_table(path)
-    ):
+    first_line = start.partition("\n")[0]
+    if name.endswith((".csv", ".tsv")) or wandb.runs_in(first_line.split(",")):
         return wandb.read_table
     return _BY_NAME.get(name) or next((reader for key, reader in _BY_KEY.items() if key in start), None)
 

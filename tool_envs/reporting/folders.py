@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from pathlib import Path
-from statistics import fmean
 
 from tool_envs.records import (
     EpisodeRecord,
@@ -15,6 +14,7 @@ from tool_envs.records import (
     read_text,
 )
 from tool_envs.records.files import find
+from tool_envs.reporting.curve import mean
 from tool_envs.reporting.source import Checkpoint, Evaluated, Sample, Source, by_step
 from tool_envs.reporting.transcripts import Transcript, transcribe
 from tool_envs.statistics import summarize
@@ -77,7 +77,7 @@ def _read_episodes(path: Path, name: str, *, shown: bool = True) -> list[Evaluat
 
 def _evaluated(name: str, played: Played) -> Evaluated:
     records = [record for record, _ in played]
-    samples = [Sample(f"{r.env}/{r.task}", r.score, r.reward) for r in records if r.score is not None]
+    samples = [Sample(r.task, r.score, r.reward) for r in records if r.score is not None]
     return Evaluated(name, summarize(records), samples, records, [each for _, each in played if each])
 
 
@@ -111,8 +111,5 @@ def _read_checkpoints(folder: Path, source: Source) -> list[Checkpoint]:
 
 
 def _checkpoint(step: int, stage: Evaluated) -> Checkpoint:
-    rewards = [sample.reward for sample in stage.samples if sample.reward is not None]
-    reward = fmean(rewards) if rewards else None
-    return Checkpoint(
-        f"step {step}", step, stage.summary.mean_score, stage.summary.mean_score_interval, reward
-    )
+    scores, reward = stage.summary, mean(sample.reward for sample in stage.samples)
+    return Checkpoint(f"step {step}", step, scores.mean_score, scores.mean_score_interval, reward)

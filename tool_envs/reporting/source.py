@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tool_envs.records import EpisodeRecord, Interval, MetricsRecord, RunSummary, Summary
 from tool_envs.reporting.transcripts import Transcript
@@ -59,18 +59,24 @@ class Source:
 
     @property
     def rewards(self) -> list[float | None]:
-        return [step.mean_reward for step in self.steps]
+        return self.logged("mean_reward")
 
     @property
     def has_trials(self) -> bool:
         return any(stage.summary.trials > 1 for stage in self.stages)
+
+    def logged(self, key: str) -> list[Any]:
+        return [getattr(step, key) for step in self.steps]
 
     def title(self, stage: Evaluated) -> str:
         """A stage's name among those of other sources."""
         return self.name if stage.name == self.name else f"{self.name}: {stage.name}"
 
 
-def earlier_stage(stage: Evaluated, source: Source, sources: Sequence[Source]) -> Evaluated | None:
+Sources = Sequence[Source]
+
+
+def earlier_stage(stage: Evaluated, source: Source, sources: Sources) -> Evaluated | None:
     """What a stage is compared with: the one before it in its run, or else the first that stands alone."""
     if source.is_run:
         return next((before for before, after in pairwise(source.stages) if after is stage), None)

@@ -108,3 +108,9 @@ def test_a_trained_models_lone_evaluation_comes_before_its_training_reward(tmp_p
 def test_a_file_that_joins_two_evaluations_is_not_averaged(tmp_path, other):
     write_evaluation(tmp_path, scored([0, 0]) + scored([1, 1], **other))
     assert [each.rows[0][2].value for each in answers(tmp_path / "episodes.jsonl")] == ["0.00", "1.00"]
+
+
+def test_a_slice_above_the_mean_is_never_named_as_weak(tmp_path):
+    scores = {"a": [0, 0], "b": [0, 0], "c": [0.6] * 30, "d": [0.7] * 2}
+    write_evaluation(tmp_path, [each for task in scores for each in scored(scores[task], task=task)])
+    assert [str(line) for line in answers(tmp_path)[0].weakest] == ["Weakest of 4 tasks: a 0.00, b 0.00."]

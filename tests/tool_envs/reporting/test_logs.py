@@ -77,8 +77,7 @@ TABLES = {
     "chart": '"Step","r-1 - train/reward","r-1 - train/reward__MIN"\n"1","0.25","0"\n"2","0","0"\n',
     "chart by global step": "train/global_step,a - b - _step,a - b - train/reward\n1,7,0.25\n2,9,0\n",
     "history": ",_step,train/global_step,train/reward,eval/loss\n0,0,1.0,0.25,\n1,1,1.0,,3\n2,2,2.0,0,\n",
-    "spreadsheet": "My run;\r\n;\r\nStep;Reward\r\n1;0,25\r\n;\r\n2;0\r\n",
-    "tabs": "step\treward\n2\t0\n1\t2.5e-1\n",
+    "spreadsheet": ",\r\nStep,Reward,\r\n2,0,\r\n,\r\n1, 2.5e-1,",
 }
 
 
@@ -112,6 +111,8 @@ def test_each_run_of_a_chart_is_a_source_of_its_own(tmp_path):
         ("Step,a - train/entropy\n1,2", "needs a column of steps.*train/reward"),
         ("Step,reward\n1,high\n", "line 2: reward is 'high'"),
         ("Step,reward\n1,0,5\n", "line 2: it has 3 cells"),
+        ("Step;reward\n1;0,5\n", "parted by commas"),
+        ("My run\nStep,reward\n1,0.5\n", "must begin with the names of its columns"),
         ("Step,reward\n", "no results yet"),
     ],
 )

@@ -1,6 +1,5 @@
 """The claims that a source may support, from a paired gain down to a lone value."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Literal
@@ -9,8 +8,8 @@ from tool_envs.errors import UsageError
 from tool_envs.records import Interval, layout
 from tool_envs.reporting.answers.table import TableCell, span
 from tool_envs.reporting.answers.weakest import Weakest
-from tool_envs.reporting.curve import window
-from tool_envs.reporting.source import Evaluated, Source, earlier_stage
+from tool_envs.reporting.curve import known, window
+from tool_envs.reporting.source import Evaluated, Source, Sources, earlier_stage
 from tool_envs.statistics import difference, pair
 
 _STAGES = [stage.replace("_", " ") for stage in layout.STAGES]
@@ -32,7 +31,7 @@ class Conclusion:
     rows: list[tuple[TableCell, ...]] = field(default_factory=list)
 
 
-def best_claim(source: Source, sources: Sequence[Source]) -> Conclusion:
+def best_claim(source: Source, sources: Sources) -> Conclusion:
     """Whatever was held out comes before the training reward, which can rise while the model gets worse."""
     training = _reward_change(source)
     trained = any(stage.name.startswith(layout.TRAINED) for stage in source.stages)
@@ -83,7 +82,7 @@ def _training_gain(source: Source) -> Conclusion | None:
         return _level(source, f"No gain can be given. {error}")
 
 
-def _against_first(source: Source, sources: Sequence[Source]) -> Conclusion | None:
+def _against_first(source: Source, sources: Sources) -> Conclusion | None:
     """Evaluations that stand alone are each compared with the first of them."""
     if source.is_run or not source.stages or not (first := earlier_stage(source.stages[0], source, sources)):
         return None
@@ -109,7 +108,7 @@ def _checkpoints(source: Source) -> Conclusion | None:
 
 
 def _reward_change(source: Source) -> Conclusion | None:
-    rewards = [reward for reward in source.rewards if reward is not None]
+    rewards = known(source.rewards)
     if not (size := min(window(len(rewards)), len(rewards) // 2)):
         return None
     first, last = fmean(rewards[:size]), fmean(rewards[-size:])
@@ -132,7 +131,6 @@ def _level(source: Source, *notes: str) -> Conclusion | None:
 
 
 def _lone_reward(source: Source) -> Conclusion:
-    for reward in source.rewards:
-        if reward is not None:
-            return Conclusion("Training reward", f"{reward:.2f}", "", "It is the only one so far.")
+    if rewards := known(source.rewards):
+        return Conclusion("Training reward", f"{rewards[0]:.2f}", "", "It is the only one so far.")
     return Conclusion("No result yet", "", "", "It holds no overall score and no training reward so far.")

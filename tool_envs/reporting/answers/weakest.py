@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from tool_envs.records import Summary
 from tool_envs.reporting.slices import SliceScore, slice_scores
-from tool_envs.reporting.source import Evaluated
 
 _NAMED = 3
 
@@ -21,12 +21,13 @@ class Weakest(NamedTuple):
         return f"{self.label}: {', '.join(f'{name} {mean:.2f}' for name, mean in self.means.items())}."
 
 
-def weakest_of(stage: Evaluated) -> list[Weakest]:
+def weakest_of(stage: Summary) -> list[Weakest]:
     found = []
     for way, slices in slice_scores([stage]).items():
         (scores,) = slices.stages
         best = max(score.mean for score in scores.values())
-        low = sorted((_at_most(score), name) for name, score in scores.items() if score.mean < best)
+        usual = best if stage.mean_score is None else min(best, stage.mean_score)
+        low = sorted((_at_most(score), name) for name, score in scores.items() if score.mean < usual)
         if way != "difficulty" and slices.total > _NAMED and low:
             named = sorted((scores[name].mean, name) for _, name in low[:_NAMED])
             found.append(Weakest(way, slices.total, {name: mean for mean, name in named}))

@@ -4,19 +4,9 @@ from collections.abc import Iterator
 
 from matplotlib.colors import to_hex, to_rgb
 
-from tool_envs.reporting.figures.canvas import (
-    COLOURS,
-    HEIGHT,
-    INK,
-    Drawing,
-    Sources,
-    canvas,
-    hue,
-    legend,
-    short,
-)
+from tool_envs.reporting.figures.canvas import COLOURS, HEIGHT, INK, Drawing, canvas, hue, short
 from tool_envs.reporting.slices import slice_scores
-from tool_envs.reporting.source import Evaluated
+from tool_envs.reporting.source import Evaluated, Sources
 
 _STAGE_COLOURS = {"baseline": "#9aa5af", "warm start": COLOURS[1], "trained": COLOURS[0]}
 
@@ -34,9 +24,9 @@ def coloured_stages(sources: Sources) -> Iterator[tuple[Evaluated, str, str]]:
                 yield stage, short(source.title(stage)), to_hex((red, green, blue))
 
 
-def _side_by_side(sources: Sources, by: str) -> Drawing | None:
+def score_by(by: str, sources: Sources) -> Drawing | None:
     looks = list(coloured_stages(sources))
-    if not (slices := slice_scores([stage for stage, _, _ in looks]).get(by)):
+    if not (slices := slice_scores([stage.summary for stage, _, _ in looks]).get(by)):
         return None
     stages = [(scores, *look[1:]) for scores, look in zip(slices.stages, looks, strict=True) if scores]
     groups = slices.names
@@ -49,7 +39,7 @@ def _side_by_side(sources: Sources, by: str) -> Drawing | None:
         for row, group in enumerate(groups):
             if group not in scores:
                 continue
-            y, (mean, interval, _) = row + offset, scores[group]
+            y, (mean, interval) = row + offset, scores[group]
             axes.barh(y, mean, thickness * 0.86, color=colour, label=label)
             if interval:
                 axes.hlines(y, *interval, color=INK, linewidth=1.1)
@@ -61,22 +51,5 @@ def _side_by_side(sources: Sources, by: str) -> Drawing | None:
     axes.set_xlim(min(0, axes.dataLim.x0), max(1, axes.dataLim.x1))
     axes.grid(False, axis="y")
     axes.grid(True, axis="x")
-    legend(figure)
     tags = " A tag names what a request exercises, and an episode may have several." if by == "tag" else ""
     return Drawing(figure, f"The mean score of each {by}.{tags} The thin lines are 95% intervals.")
-
-
-def score_by_task(sources: Sources) -> Drawing | None:
-    return _side_by_side(sources, "task")
-
-
-def score_by_difficulty(sources: Sources) -> Drawing | None:
-    return _side_by_side(sources, "difficulty")
-
-
-def score_by_tag(sources: Sources) -> Drawing | None:
-    return _side_by_side(sources, "tag")
-
-
-def score_by_simulator(sources: Sources) -> Drawing | None:
-    return _side_by_side(sources, "simulator")

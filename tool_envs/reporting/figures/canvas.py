@@ -1,16 +1,15 @@
 """The look that all figures share."""
 
+import io
 import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
-from tool_envs.reporting.source import Source
-
-Sources = Sequence[Source]
+from tool_envs.reporting.page import Plot
 
 COLOURS = ("#1f6fb2", "#e08a1e", "#1b9470", "#c4508f", "#6b5bb8", "#56b4e9", "#8a6b3d", "#c8453a")
 INK, _SOFT, _LINE = "#1f2933", "#5f6b76", "#e6e7e3"
@@ -50,6 +49,16 @@ STYLE: Any = {
 class Drawing(NamedTuple):
     figure: Figure
     caption: str
+    has_legend: bool = True
+
+    def plot(self) -> Plot:
+        if self.has_legend:
+            _legend(self.figure)
+        png = io.BytesIO()
+        self.figure.savefig(png, format="png")
+        rows = round(self.figure.get_figheight() / (HEIGHT + 0.5))
+        size = self.figure.canvas.get_width_height()
+        return Plot(self.figure.get_suptitle(), self.caption, png.getvalue(), rows, size)
 
 
 def hue(index: int) -> str:
@@ -67,18 +76,19 @@ def gaps(values: Iterable[float | None]) -> list[float]:
     return [math.nan if value is None else value for value in values]
 
 
-def any_known(values: Iterable[float | None]) -> bool:
-    return any(value is not None for value in values)
-
-
 def canvas(title: str, heights: Sequence[float] = (HEIGHT,), **options: Any) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(_WIDTH, sum(heights)))
     figure.suptitle(title, x=0.018, ha="left", fontsize=12.5, fontweight="bold")
     return figure, list(figure.subplots(len(heights), squeeze=False, height_ratios=heights, **options).flat)
 
 
-def panel_heights(count: int) -> list[float]:
-    return [HEIGHT / count] * count if count <= 2 else [HEIGHT / 2] * count
+def stacked(title: str, labels: Sequence[str]) -> tuple[Figure, list[Axes]]:
+    """A panel for each label, over one axis of steps."""
+    figure, panels = canvas(title, [HEIGHT / min(len(labels), 2)] * len(labels), sharex=True)
+    for axes, label in zip(panels, labels, strict=True):
+        axes.set_ylabel(label)
+    step_axis(panels[-1])
+    return figure, panels
 
 
 def step_axis(axes: Axes) -> None:
@@ -86,7 +96,7 @@ def step_axis(axes: Axes) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
-def legend(figure: Figure) -> None:
+def _legend(figure: Figure) -> None:
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
@@ -106,5 +116,5 @@ def line(axes: Axes, x: Sequence[int], values: Iterable[float | None], **style: 
     axes.plot(x, y, **usual | style)
 
 
-def column_names(names: Sequence[str]) -> FuncFormatter:
-    return FuncFormatter(lambda index, _: names[int(index)] if 0 <= index < len(names) else "")
+def name_columns(axes: Axes, names: Sequence[str]) -> None:
+    axes.xaxis.set_major_formatter(lambda index, _: names[int(index)] if 0 <= index < len(names) else "")

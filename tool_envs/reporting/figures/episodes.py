@@ -6,9 +6,9 @@ from collections import defaultdict
 from matplotlib.ticker import PercentFormatter
 
 from tool_envs.reporting.figures.bars import coloured_stages
-from tool_envs.reporting.figures.canvas import COLOURS, Drawing, Sources, canvas, hue, legend, short
-from tool_envs.reporting.slices import MOST_ROWS, task_labels
-from tool_envs.reporting.source import Sample
+from tool_envs.reporting.figures.canvas import COLOURS, Drawing, canvas, hue, short
+from tool_envs.reporting.slices import MOST_ROWS
+from tool_envs.reporting.source import Sample, Sources
 
 _MARKERS = "os^Dv"
 _BINS = 10
@@ -32,7 +32,6 @@ def score_distribution(sources: Sources) -> Drawing | None:
     axes.set(xlabel="Score", ylabel="Share of episodes", xticks=edges)
     axes.xaxis.set_major_formatter("{x:.2g}")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    legend(figure)
     return Drawing(figure, "Where the episodes fall. The last bin includes its upper end.")
 
 
@@ -42,11 +41,10 @@ def score_against_reward(sources: Sources) -> Drawing | None:
     # Where the reward is the score itself, the dots would only trace a diagonal.
     if all(math.isclose(sample.reward or 0, sample.score, abs_tol=1e-9) for sample in samples):
         return None
-    labels = task_labels(sample.task for sample in samples)
-    few = len(set(labels.values())) <= MOST_ROWS["task"]
+    few = len({sample.task for sample in samples}) <= MOST_ROWS["task"]
     tasks: defaultdict[str, list[Sample]] = defaultdict(list)
     for sample in samples:
-        tasks[labels[sample.task] if few else "all tasks"].append(sample)
+        tasks[sample.task if few else "all tasks"].append(sample)
     figure, (axes,) = canvas("Score against reward")
     for index, task in enumerate(sorted(tasks)):
         _, scores, rewards = zip(*tasks[task], strict=True)
@@ -56,7 +54,6 @@ def score_against_reward(sources: Sources) -> Drawing | None:
         )
     axes.set(xlabel="Reward", ylabel="Score")
     axes.grid(True, axis="x")
-    legend(figure)
     return Drawing(
         figure, "A dot is an episode. One with a high reward and a low score is gaming the reward."
     )

@@ -6,11 +6,11 @@ group, not over a step's rollouts, so they are not read.
 
 import csv
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from tool_envs.errors import UsageError
-from tool_envs.records import read_start, validate
+from tool_envs.records import validate
 from tool_envs.records.files import text_lines, warn_cut
 from tool_envs.reporting.logs.steps import Logged, from_history
 from tool_envs.reporting.source import Source
@@ -30,11 +30,11 @@ _MEASURES = {
 Columns = dict[str, int]
 
 
-def _runs(header: Iterable[str]) -> dict[str, Columns]:
+def runs_in(header: Iterable[str]) -> dict[str, Columns]:
     """For each run that has a step and a measure, the places of its columns."""
     own: defaultdict[str, Columns] = defaultdict(dict)
     for place, title in enumerate(header):
-        run, _, key = title.strip().rpartition(" - ")
+        run, _, key = title.strip('" ').rpartition(" - ")
         own[run].setdefault(key.lower(), place)
     runs = {}
     for run, columns in list(own.items()):
@@ -48,59 +48,30 @@ def _choose(columns: Columns, names: dict[str, tuple[str, ...]]) -> Columns:
     return {field: columns[key] for field, keys in names.items() for key in reversed(keys) if key in columns}
 
 
-def _headers(path: Path) -> Iterator[tuple[list[str], str]]:
-    """Each line that could be the header, and its delimiter. A spreadsheet may put a title above it."""
-    for line in read_start(path).splitlines():
-        for delimiter in ",;\t":
-            if len(line) < csv.field_size_limit() and _runs(
-                cells := next(csv.reader([line], delimiter=delimiter), [])
-            ):
-                yield cells, delimiter
-
-
-def is_table(path: Path) -> bool:
-    return any(_headers(path))
-
-
 def read_table(path: Path, name: str) -> list[Source]:
-    header, delimiter = next(_headers(path), ([], ""))
-    if not header:
-        raise UsageError(
-            f"{path} needs a column of steps, such as {_STEP[0]} or Step, and one of "
-            f"{', '.join(keys[0] for keys in _MEASURES.values())}."
-        )
-    runs = _runs(header)
-    histories: defaultdict[str, list[Logged]] = defaultdict(list)
-    for line, cells in _rows(path, header, delimiter):
-        for run, columns in runs.items():
-            given = {field: text for field, place in columns.items() if (text := cells[place].strip())}
-            label = run or given.get("run", "")
-            if given.keys() & _MEASURES:
-                # Where a semicolon parts the cells, a comma is the decimal mark.
-                numbers = {
-                    k: v.replace(",", ".") if delimiter == ";" and k != "step" else v
-                    for k, v in given.items()
-                }
-                histories[label].append(validate(Logged, numbers, f"{path}, line {line}"))
-    sources = [from_history(rows, f"{name}: {run}" if run else name) for run, rows in histories.items()]
-    return sources or [Source(name)]
-
-
-def _rows(path: Path, header: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(text_lines(path), delimiter=delimiter)
+    reader = csv.reader(text_lines(path))
     try:
         rows = [(reader.line_num, cells) for cells in reader if any(map(str.strip, cells))]
     except csv.Error as error:
         raise UsageError(f"{path}, line {reader.line_num}: not valid CSV ({error}).") from None
-    first = next((line for line, cells in rows if cells == header), 0)
+    header = rows[0][1] if rows else []
+    if not (runs := runs_in(header)):
+        raise UsageError(
+            f"{path} must begin with the names of its columns, parted by commas. It needs a column of steps, "
+            f"such as {_STEP[0]} or Step, and one of {', '.join(keys[0] for keys in _MEASURES.values())}."
+        )
+    histories: defaultdict[str, list[Logged]] = defaultdict(list)
     for line, cells in rows:
-        if line < first or cells == header:
-            continue
+        where = f"{path}, line {line}"
+        if any(cells[len(header) :]):
+            raise UsageError(f"{where}: it has {len(cells)} cells, and the header has {len(header)}.")
         if len(cells) < len(header) and line == rows[-1][0]:
             warn_cut(path, line)
-        elif any(cells[len(header) :]):
-            raise UsageError(
-                f"{path}, line {line}: it has {len(cells)} cells, and the header has {len(header)}."
-            )
-        else:
-            yield line, cells + [""] * (len(header) - len(cells))
+        elif cells != header:
+            filled = {place: cell.strip() for place, cell in enumerate(cells) if cell.strip()}
+            for run, columns in runs.items():
+                given = {field: filled[place] for field, place in columns.items() if place in filled}
+                if given.keys() & _MEASURES:
+                    histories[run or given.get("run", "")].append(validate(Logged, given, where))
+    sources = [from_history(logged, f"{name}: {run}" if run else name) for run, logged in histories.items()]
+    return sources or [Source(name)]
