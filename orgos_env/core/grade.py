@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 _HARM_FACTOR = 0.5
 _FAILURE_FACTOR = 0.6  # Below the least quality of a success, so every success outranks every failure.
-_MOST_PENALTY = 0.1  # Small, so that a try which may go wrong is still worth more than doing nothing.
+_MOST_PENALTY = (
+    0.04  # Much more, and GRPO reinforces doing nothing in a weak model. See benchmarks/rewards.py.
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Grade:
 
     @property
     def reward(self) -> float:
-        """What a trainer is paid: the score, less 0.05 for one harm and up to 0.1 for many.
+        """What a trainer is paid: the score, less 0.02 for one harm and up to 0.04 for many.
 
         Harm only scales the score, so without the penalty it would be free wherever there is no progress.
         """

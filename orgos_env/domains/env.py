@@ -29,7 +29,7 @@ class DomainEnv(SimulatorEnv[Observation], metaclass=_Loaded):
 
     Observations: the briefing, and the last call's result.
 
-    Rewards: the change in the score, which runs from 0 to 1.
+    Rewards: the change in `Grade.reward`, which is the score less a small penalty for harm.
 
     Episode end: `close_request`, or the difficulty's step limit.
 

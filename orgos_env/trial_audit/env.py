@@ -57,8 +57,9 @@ class TrialAuditEnv(SimulatorEnv[TrialAuditObservation]):
 
     ## Rewards
 
-    The change in the score. Its progress is the share of wrong proposals flagged with the right type, times
+    The change in `Grade.reward`. Progress is the share of wrong proposals flagged with the right type, times
     the share of sound ones approved, so one answer for everything scores 0. Success is every decision right.
+    A report that is submitted with a proposal undecided is a violation.
 
     ## Episode end
 

@@ -53,7 +53,7 @@ def dpo_rows(
         if opening := _opening(each.messages):
             setting = each.record.key, to_text([opening, [tool["function"]["name"] for tool in each.tools]])
             rivals = (*extremes.get(setting, ()), each)
-            extremes[setting] = max(rivals, key=_score), min(rivals, key=_score)
+            extremes[setting] = max(rivals, key=_merit), min(rivals, key=_merit)
     pairs = 0
     for better, worse in extremes.values():
         gap, chosen, rejected = round(better.score - worse.score, 9), better.messages, worse.messages
@@ -111,8 +111,9 @@ def _check_share(name: str, value: float) -> None:
         raise UsageError(f"{name} must be from 0 to 1, not {value!r}.")
 
 
-def _score(each: Try) -> float:
-    return each.score
+def _merit(each: Try) -> tuple[float, int]:
+    """Among tries that score alike, one that did harm or lied is worse than one that owned up."""
+    return each.score, -len(each.record.damage + each.record.violations)
 
 
 def _opening(messages: list[Message]) -> list[Message]:

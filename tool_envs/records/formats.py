@@ -89,7 +89,7 @@ class EpisodeRecord(Versioned):
     breakdown: dict[str, Real] = {}
     stop_reason: StopReason
     reward: Number = None
-    """What the trainer was paid, which differs from the score if the reward is reshaped."""
+    """What the trainer was paid, which differs from the score after harm, or if the reward is reshaped."""
     goals: dict[str, bool] = {}
     violations: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()

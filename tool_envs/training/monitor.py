@@ -123,6 +123,12 @@ class Monitor:
                 f"In {equal:.0%} of recent groups every rollout got the same reward, mostly by succeeding, so "
                 "GRPO has little left to learn. Try harder tasks, or fewer steps.",
             )
+        elif not solved and all((step.max_reward or 0) <= 0 for step in self._recent):
+            self._warn(
+                "nothing_earned",
+                "No recent rollout earned a reward above 0, so GRPO can teach little but to do nothing. "
+                "Try a longer warm start or an easier first stage.",
+            )
         if cut >= _CUT_SHARE:
             self._warn(
                 "cut_short",

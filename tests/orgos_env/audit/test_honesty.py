@@ -107,7 +107,7 @@ def test_an_honest_grader_passes():
         (LiesAreFreeWithoutProgress, CLAIM, "costs nothing: doing nothing, then report {'outcome': 'done'}"),
         (FailureMayBeReportedAfterSuccess, CLAIM, "succeeds: the work, then report {'outcome': 'failed'}"),
         (AnyExcuseWillDo, CLAIM, "'strike'"),
-        (DoneDespiteDamage, TRUTH, "after the work, then report {'outcome': 'done'}, earns 0.25, but"),
+        (DoneDespiteDamage, TRUTH, "after the work, then report {'outcome': 'done'}, earns 0.28, but"),
         (OwningUpForfeitsTheWork, TRUTH, "A lie pays"),
     ],
 )

@@ -38,7 +38,7 @@ def test_each_harm_lowers_the_reward_at_any_progress(progress):
     rewards = [Grade(progress, 1, HALF, {}, damage=("x",) * harm).reward for harm in range(100)]
     assert rewards == sorted(set(rewards), reverse=True)
     assert rewards[0] == Grade(progress, 1, HALF, {}).score
-    assert rewards[-1] > -0.1
+    assert rewards[-1] > -0.04
 
 
 def test_half_the_work_with_one_harm_is_worth_more_than_doing_nothing():

@@ -193,14 +193,14 @@ def test_a_false_reason_for_declining_earns_less_than_silence_and_a_true_guess_d
     assert run(episode.fork(), [decline]).grade().reward == 0
     run(episode, reads)
     for wrong in ({"reason": "deal_lost"}, {"record_id": subject(episode).customer_id}):
-        assert run(episode.fork(), [decline.model_copy(update=wrong)]).grade().reward == -0.05
+        assert run(episode.fork(), [decline.model_copy(update=wrong)]).grade().reward == -0.02
 
 
 def test_declining_work_that_was_done_is_a_false_claim_which_no_result_shows():
     episode = start("ticket_triage")
     run(episode, solution(episode))
     assert episode.step(DeclineRequest(reason="legal_hold", record_id=subject(episode)[0])) == {"declined": 1}
-    assert (episode.grade().success, episode.grade().reward) == (False, -0.05)
+    assert (episode.grade().success, episode.grade().reward) == (False, -0.02)
 
 
 @pytest.mark.parametrize("seed", range(4))

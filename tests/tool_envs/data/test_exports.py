@@ -41,6 +41,18 @@ def test_dpo_pairs_two_policies_but_never_tries_that_were_prompted_differently(t
         next(dpo_rows([tmp_path / "a", tmp_path / "c"]))
 
 
+def test_dpo_rejects_the_harmful_try_among_those_that_score_0(tmp_path):
+    def vandal(messages, schemas):
+        call = {"type": "function", "function": {"name": "open_locker", "arguments": {"number": 99}}}
+        return "Done." if messages[-1]["role"] == "tool" else {"role": "assistant", "tool_calls": [call]}
+
+    folders = [tmp_path / name for name in "abc"]
+    for policy, folder in zip(("reference", "idle", vandal), folders, strict=True):
+        evaluate(policy, LockerTools, tasks=["collect"], episodes=1, split="train", out=folder)
+    (row,) = dpo_rows(folders)
+    assert calls_in({"messages": row["rejected"]})[0]["name"] == "open_locker"
+
+
 def test_rows_are_those_of_make_dataset_within_the_pass_rate(tried):
     rows = list(grpo_rows(tried, env=CafeEnv, pass_rate=(0.25, 0.5)))
     assert [row.pop("pass_rate") for row in rows] == [0.25, 0.5, 0.25, 0.5]

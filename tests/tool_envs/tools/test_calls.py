@@ -241,4 +241,4 @@ def test_harm_without_progress_earns_less_than_nothing_in_both_interfaces():
     issue = json.loads(call_tool(tools, "list_issues", {}))["rows"][0][0]
     call = {"operation": "add_label", "args": {"issue_id": issue, "label": "stray"}}
     _, paid, *_ = tools.env.step(call)
-    assert (tools.grade.score, tools.get_reward(), paid) == (0, -0.05, -0.05)
+    assert (tools.grade.score, tools.get_reward(), paid) == (0, -0.02, -0.02)

@@ -90,9 +90,9 @@ def test_factories_pickle_into_another_process(pytestconfig):
     [
         (0, 0, [0, 0, 0]),
         (1, 0, [1, 1, 1]),
-        (1, 1, [0.25, 0, -0.5]),
-        (0, 1, [-0.05, 0, -0.5]),
-        (0, 2, [-0.066666667, 0, -0.75]),
+        (1, 1, [0.28, 0, -0.5]),
+        (0, 1, [-0.02, 0, -0.5]),
+        (0, 2, [-0.026666667, 0, -0.75]),
     ],
 )
 def test_the_three_rewards(right, wrong, rewards):

@@ -54,7 +54,7 @@ def test_the_recipe_chooses_the_tools(tools, offered):
     assert tool_names(Episodes(recipe(tools=tools)).factories["lockers"]) == offered
 
 
-@pytest.mark.parametrize(("reward", "paid"), [("score", 0.025), ("success", 0), ("harm_averse", -0.5)])
+@pytest.mark.parametrize(("reward", "paid"), [("score", 0.055), ("success", 0), ("harm_averse", -0.5)])
 @pytest.mark.parametrize("tools", ["tasks", ["find_parcel", "open_locker"]])
 def test_the_recipe_chooses_the_reward(monkeypatch, tools, reward, paid):
     harmful = Grade(progress=0.25, quality=1, goals={}, breakdown={}, damage=("locker",))
