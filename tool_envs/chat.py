@@ -19,9 +19,10 @@ def prompt_messages(factory: EnvSpec | ToolEnv) -> list[Message]:
     return with_system_prompt([{"role": "user", "content": ""}], system_prompt(factory))
 
 
-def with_system_prompt(opening: list[Message], text: str) -> list[Message]:
-    """The opening messages with this system prompt in place of their own, or with none if it is empty."""
-    return [{"role": "system", "content": text}, opening[-1]] if text else opening[-1:]
+def with_system_prompt(messages: list[Message], text: str) -> list[Message]:
+    """The messages with this system prompt in place of their own, or with none if it is empty."""
+    rest = messages[1:] if messages[0]["role"] == "system" else messages
+    return [{"role": "system", "content": text}, *rest] if text else [*rest]
 
 
 def open_episode(tools: ToolEnv, key: EpisodeKey) -> list[Message]:

@@ -44,6 +44,13 @@ class State(ABC):
         """Add what else happened during the step. It is called for every result, errors included."""
         return result
 
+    def describe(self, action: Action, result: Result) -> str | None:
+        """For a demonstration's last reply: what a call did, as in "cancel order 7", or why it declined.
+
+        It is asked once the episode has been played. By default, the call's name and arguments are spelled out.
+        """
+        return None
+
     def unsteady(self) -> Collection[str]:
         """The texts in the results so far that another play of the same calls may not repeat, such as a time."""
         return ()

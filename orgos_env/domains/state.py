@@ -16,6 +16,7 @@ from orgos_env.domains.play.faults import attempt
 from orgos_env.domains.play.grading import grade
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
+from orgos_env.domains.play.telling import tell
 from orgos_env.domains.solution.traps import traps
 from orgos_env.domains.solution.wire import Given
 
@@ -44,6 +45,9 @@ class DomainState(State):
 
     def perform(self, action: Action) -> Result:
         return attempt(action, self._plan, self._ledger)
+
+    def describe(self, action: Action, result: Result) -> str | None:
+        return tell(self._plan, action, result)
 
     def grade(self) -> Grade:
         return grade(self._plan, self._ledger, self.steps)

@@ -52,6 +52,11 @@ class WorkloadState(State):
         self._refused += "error" in result
         return result
 
+    def describe(self, action: Action, result: Result) -> str:
+        """The same for every order: what they all came to."""
+        finished, jobs = self.world.board.finished, self.world.board.jobs
+        return f"get {len(finished)} of the {len(jobs)} tasks finished by tick {self.world.board.tick}"
+
     def grade(self) -> Grade:
         board, jobs = self.world.board, self.world.scenario.jobs
         on_time = {name for name, tick in board.finished.items() if tick <= board.jobs[name].deadline}

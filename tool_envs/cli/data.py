@@ -47,7 +47,8 @@ def demos(
     ] = None,
     no_tool_share: Annotated[float, _share("Rows that no tool shown can serve, answered in words.")] = 0.0,
     parallel_share: Annotated[float, _share("Rows that send independent calls in one turn.")] = 0.5,
-    other_prompt_share: Annotated[float, _share("Rows with another system prompt, or none.")] = 0.5,
+    other_prompt_share: Annotated[float, _share("Rows with another system prompt than ours, or none.")] = 0.5,
+    allow: options.Allow = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Write solved episodes for SFTTrainer.
@@ -57,6 +58,7 @@ def demos(
     check_out(out, overwrite=overwrite)
     rows = demo_rows(
         suite(envs or ["orgos"], styles=styles, max_tools=max_tools),
+        count,
         tasks=tasks,
         difficulty=difficulties or DEFAULT_DIFFICULTY,
         split=split,
@@ -65,6 +67,7 @@ def demos(
         no_tool_share=no_tool_share,
         parallel_share=parallel_share,
         other_prompt_share=other_prompt_share,
+        allow=allow or (),
     )
     _write(rows, out, overwrite, count)
 
@@ -84,9 +87,7 @@ def export(
     pass_rate: Annotated[
         str | None, typer.Option(metavar="LOW:HIGH", help="rows: the share of successes. By default 0.1:0.9.")
     ] = None,
-    allow: Annotated[
-        list[str] | None, typer.Option(help="Keep the episodes of test, transfer or held_out. Repeatable.")
-    ] = None,
+    allow: options.Allow = None,
     envs: Annotated[
         list[str] | None, typer.Option("--env", help="A simulator of your own that was played. Repeatable.")
     ] = None,

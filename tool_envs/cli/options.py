@@ -28,6 +28,10 @@ Styles = Annotated[int, STYLES]
 MaxTools = Annotated[
     int | None, typer.Option("--max-tools", min=1, help="Split each domain into parts with this many tools.")
 ]
+Allow = Annotated[
+    list[str] | None,
+    typer.Option("--allow", help="Train on test, transfer or held_out all the same. Repeatable."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

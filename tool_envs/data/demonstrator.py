@@ -1,105 +1,98 @@
-"""From an episode to a demonstration: which tools are shown, and what is said."""
+"""From solved episodes to demonstrations: which tools are shown, and what is said."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from orgos_env.core import Draw, EpisodeKey
 from tool_envs.chat import Message, with_system_prompt
-from tool_envs.data import wording
 from tool_envs.data.parallel import in_turns
 from tool_envs.data.solution import SolvedEpisode
+from tool_envs.data.system_prompts import SystemPrompts
+from tool_envs.data.variety import Variety
 from tool_envs.data.withholding import bystanders
-from tool_envs.errors import UsageError
+from tool_envs.datasets.reply import apology, first, only_speaks
 from tool_envs.records import Row
 from tool_envs.rows import key_columns
-from tool_envs.tools import Factory, tool_schemas
-from tool_envs.tools.lookup import system_prompt
-from tool_envs.tools.variants import SYSTEM_PROMPT
-
-PATIENCE = 200
-"""Episodes that are tried for one row."""
+from tool_envs.tools import Factory, simulator_of, tool_schemas
 
 
-def never_solved() -> UsageError:
-    return UsageError(
-        f"The reference solution scored below 1 in {PATIENCE} episodes in a row. orgos audit shows why."
-    )
+class Setting(NamedTuple):
+    """What the rows of a bundle share.
+
+    Attributes:
+        in_words: Whether the tool that takes the answer is hidden, so that the last reply alone gives it.
+        first_reply: Whether the rows end after their first calls.
+    """
+
+    shown: Sequence[str]
+    system_prompt: str
+    in_words: bool
+    first_reply: bool
 
 
 class Demonstrator:
     """Writes the rows of one simulator."""
 
-    def __init__(self, factory: Factory, others: int | None, parallel: float, other_prompt: float) -> None:
-        self._tools, self._others = factory(), others
-        self._parallel, self._other_prompt = parallel, other_prompt
-        self.schemas = {schema["function"]["name"]: schema for schema in tool_schemas(self._tools)}
+    def __init__(self, factory: Factory, variety: Variety) -> None:
+        self._tools, self._variety = factory(), variety
+        self._schemas = {schema["function"]["name"]: schema for schema in tool_schemas(self._tools)}
+        self._prompts = SystemPrompts(self._tools)
+        catalog = simulator_of(self._tools).catalog
+        self._speaking = {name for name in catalog if only_speaks(catalog[name])}
 
     def solve(self, key: EpisodeKey) -> SolvedEpisode | None:
         """`None` if the reference solution is not worth imitating."""
-        solution = SolvedEpisode(self._tools, key)
-        return solution if solution.score >= 1 and solution.actions else None
+        careless = Draw("careless", *key).chance(self._variety.careless)
+        solution = SolvedEpisode(self._tools, key, careless=careless)
+        flawed = self._variety.flawless and not (solution.actions and solution.score >= 1)
+        return None if flawed else solution
 
-    def request(self, key: EpisodeKey, draw: Draw, *, withholds: bool, picky: bool) -> "SolvedRequest | None":
-        if not (solution := self.solve(key)):
+    def setting(self, solution: SolvedEpisode, refused: bool, draw: Draw) -> Setting | None:
+        """One in which the request is served, or else refused. `None` if there is no such setting."""
+        variety = self._variety
+        first_reply = draw.chance(variety.first_reply_share)
+        # A refusal makes no call, so it never shows the tool that takes the answer. If every other row did,
+        # a model would learn to refuse whenever that tool is missing.
+        in_words = refused or first_reply or (variety.no_tool_share > 0 and draw.chance(0.5))
+        if not solution.work:
+            in_words = first_reply = False
+        names = [name for name in self._schemas if not (in_words and name in self._speaking)]
+        if variety.tools is None:
+            size = len(names)
+        else:
+            wanted = self._prompts.required.union(solution.needed).intersection(names)
+            # A refusal has as many, or the number of tools would give it away.
+            size = len(wanted) + draw.integer(0, variety.tools // 2 if first_reply else variety.tools)
+            names = sorted(draw.shuffled(names), key=lambda name: name not in wanted)
+        shown = [*islice(bystanders(solution, names) if refused else names, size)]
+        if refused and not shown:
             return None
-        # A row without a call never shows a final tool. If rows like it with calls always did, a model would
-        # learn to refuse whenever that tool is missing.
-        if withholds and picky and solution.needs_final:
-            return None
-        shown = (self._unserving if withholds else self._serving)(solution, draw)
-        return SolvedRequest(self, solution, shown, withholds) if shown else None
-
-    def _serving(self, solution: SolvedEpisode, draw: Draw) -> list[str]:
-        if self._others is None:
-            return list(self.schemas)
-        spare = [name for name in self.schemas if name not in solution.needed]
-        extra = min(draw.integer(0, self._others), len(spare))
-        return draw.shuffled([*solution.needed, *draw.sample(spare, extra)])
-
-    def _unserving(self, solution: SolvedEpisode, draw: Draw) -> list[str]:
-        if self._others is None:
-            return list(bystanders(solution, list(self.schemas)))
-        # As many as the row would have with its calls, or the number of tools would tell which kind it is.
-        size = len(solution.needed) + draw.integer(0, self._others)
-        return list(islice(bystanders(solution, draw.shuffled(self.schemas)), size))
-
-    def turns(self, solution: SolvedEpisode, shown: Sequence[str], draw: Draw) -> list[Message]:
-        calls = solution.calls_with(shown)
-        return in_turns(solution, calls) if draw.chance(self._parallel) else solution.messages[: 2 * calls]
-
-    def opening(self, solution: SolvedEpisode, shown: Sequence[str], draw: Draw) -> list[Message]:
-        if not draw.chance(self._other_prompt):
-            return self.own_opening(solution, shown)
-        return with_system_prompt(solution.opening, wording.system_prompt(draw))
-
-    def own_opening(self, solution: SolvedEpisode, shown: Sequence[str]) -> list[Message]:
-        """The simulator's, unless its system prompt names a tool that is not shown."""
-        own, hidden = system_prompt(self._tools), self.schemas.keys() - shown
-        return with_system_prompt(
-            solution.opening, own if hidden.isdisjoint(re.findall(r"\w+", own)) else SYSTEM_PROMPT
+        prompt = self._prompts.beside(shown, first_reply or draw.chance(variety.other_prompt_share), draw)
+        return Setting(
+            shown if variety.tools is None else draw.shuffled(shown), prompt, in_words, first_reply
         )
 
+    def serves(self, solution: SolvedEpisode, setting: Setting) -> bool:
+        missing = set(solution.needed).difference(setting.shown)
+        return not missing or (setting.in_words and bool(solution.work) and missing <= self._speaking)
 
-@dataclass(frozen=True)
-class SolvedRequest:
-    """A solved episode, and the tools drawn for it. It is `refused` if those cannot serve it."""
+    def served(self, solution: SolvedEpisode, setting: Setting, draw: Draw) -> Row:
+        calls = solution.calls_with(setting.shown)
+        parallel = draw.chance(self._variety.parallel_share)
+        turns = in_turns(solution, calls) if parallel else solution.messages[: 2 * calls]
+        if setting.first_reply:
+            return self._row(solution, setting, turns[:1])
+        reply = solution.reply(calls, draw.choice if self._variety.phrases else first)
+        return self._row(solution, setting, [*turns, {"role": "assistant", "content": reply}])
 
-    demonstrator: Demonstrator
-    solution: SolvedEpisode
-    shown: Sequence[str]
-    refused: bool
+    def refused(self, solution: SolvedEpisode, setting: Setting, draw: Draw) -> Row:
+        reply = apology(type(solution.work[-1]), draw.choice if self._variety.phrases else first)
+        return self._row(solution, setting, [{"role": "assistant", "content": reply}])
 
-    def row(self, draw: Draw) -> Row:
-        demonstrator, solution, shown = self.demonstrator, self.solution, self.shown
-        turns = [] if self.refused else demonstrator.turns(solution, shown, draw)
-        words = wording.apology(shown, draw) if self.refused else wording.closing(solution.actions, draw)
+    def _row(self, solution: SolvedEpisode, setting: Setting, turns: list[Message]) -> Row:
         return {
-            "messages": [
-                *demonstrator.opening(solution, shown, draw),
-                *turns,
-                {"role": "assistant", "content": words},
-            ],
-            "tools": [demonstrator.schemas[name] for name in shown],
-        } | key_columns(solution.start.key)
+            "messages": with_system_prompt(solution.opening, setting.system_prompt) + turns,
+            "tools": [self._schemas[name] for name in setting.shown],
+            **key_columns(solution.start.key),
+        }

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from orgos_env.core import Action, Episode, EpisodeKey
-from tool_envs.chat import open_episode
-from tool_envs.datasets import demonstrate
+from tool_envs.datasets.demos import play
+from tool_envs.datasets.reply import Pick, account, giving_up, only_speaks
 from tool_envs.tools import ToolEnv
 
 
@@ -14,31 +14,42 @@ class SolvedEpisode:
     Attributes:
         opening: The prompt.
         messages: Each call, and then its result.
-        start: The episode before any call, to fork and never to play.
     """
 
-    def __init__(self, tools: ToolEnv, key: EpisodeKey) -> None:
-        self.opening = open_episode(tools, key)
-        self.start = tools.env.episode
-        self.messages = demonstrate(tools, key)[len(self.opening) : -1]
-        self.score = tools.grade.score
-        self.trace = tools.env.episode.trace
+    def __init__(self, tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> None:
+        self.opening, self.messages, self.start, self._gave_up = play(tools, key, careless)
+        self._end = tools.env.episode
+        self.trace = self._end.trace
         self.actions = [step.action for step in self.trace if step.action]
+
+    @cached_property
+    def score(self) -> float:
+        return self._end.grade().score
 
     @cached_property
     def needed(self) -> list[str]:
         """The tools that it calls, without one that only ends an episode whose score is full already."""
         *work, last = self.actions
-        optional = work and type(last).kind == "final" and after(self.start, work).grade().score == self.score
+        ends = work and type(last).kind == "final" and not only_speaks(type(last))
+        optional = ends and after(self.start, work).grade().score == self.score
         return list(dict.fromkeys(action.operation for action in (work if optional else self.actions)))
 
-    def calls_with(self, shown: Collection[str]) -> int:
-        """How many of its calls these tools can make. Only a last one that is not needed can be missing."""
-        return len(self.actions) - (self.actions[-1].operation not in shown)
+    @cached_property
+    def work(self) -> list[Action]:
+        """Its writes, or its reads if there are none."""
+        writes = [action for action in self.actions if type(action).kind == "write"]
+        return writes or [action for action in self.actions if type(action).kind == "read"]
 
-    @property
-    def needs_final(self) -> bool:
-        return any(self.start.simulator.catalog[name].kind == "final" for name in self.needed)
+    def calls_with(self, shown: Collection[str]) -> int:
+        """How many of its calls these tools can make. Only the last can be missing."""
+        return len(self.trace) - any(action.operation not in shown for action in self.actions[-1:])
+
+    def reply(self, calls: int, pick: Pick) -> str:
+        """The last one, after so many of the calls. An answer that none of them gives is given here."""
+        if self._gave_up:
+            return giving_up(self.trace[-1])
+        speaks = any(only_speaks(type(action)) for action in self.actions[calls:])
+        return account(self._end, self.trace if speaks else self.trace[:calls], pick)
 
 
 def after(episode: Episode, actions: Iterable[Action]) -> Episode:

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from orgos_env.core import Simulator
-from orgos_env.core.result import echo
-from orgos_env.core.simulator import DEFAULT_SPLIT, SPLITS
 from tool_envs.chat import Message, function_of, renderable
+from tool_envs.data.reserved import Reserve, is_held_out, spoiling
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, Settings, layout, read_episodes, read_json
 from tool_envs.records.files import expand, find, plain_name
@@ -20,8 +19,6 @@ from tool_envs.tools import Factory, Schema, tool_class, tool_schemas
 
 Paths: TypeAlias = Path | str | Iterable[Path | str]
 
-_HELD_OUT = "held_out"
-_ALLOWABLE = (*SPLITS, _HELD_OUT)
 _SENT = ("role", "content", "reasoning_content", "name", "tool_calls")
 
 
@@ -54,9 +51,7 @@ class Try:
 
 def tries(paths: Paths, env: EnvMix | None, allow: Iterable[str]) -> Iterator[Try]:
     """Stream the scored episodes. Those that are meant for testing are left out, unless `allow` names them."""
-    allowed = {DEFAULT_SPLIT, *([allow] if isinstance(allow, str) else allow)}
-    for name in sorted(allowed.difference(_ALLOWABLE)):
-        raise UsageError(f"Cannot allow {echo(name)}. Choose from: {', '.join(_ALLOWABLE[1:])}.")
+    reserve = Reserve(allow)
     factories, barred, kept = Factories(env), Counter[frozenset[str]](), 0
     for path in [paths] if isinstance(paths, str | Path) else paths:
         options = _options(expand(path))
@@ -64,20 +59,14 @@ def tries(paths: Paths, env: EnvMix | None, allow: Iterable[str]) -> Iterator[Tr
             if record.score is None:
                 continue
             env_class = tool_class(factories[record.env]).env_class
-            marks = {record.split, *[_HELD_OUT] * getattr(env_class, "held_out", False)}
-            if marks - allowed:
-                barred[frozenset(marks - allowed)] += 1
+            if names := reserve.bars(record.split, is_held_out(factories[record.env])):
+                barred[frozenset(names)] += 1
                 continue
             _check_revision(record, env_class.simulator, path)
             kept += 1
             yield Try(record, factories[record.env], options)
     if barred:
-        names = sorted(frozenset().union(*barred))
-        problem = (
-            f"{barred.total()} episodes are from {' or '.join(names)}, and training on them would spoil your "
-            "scores there. Evaluate training simulators with --split train, or pass "
-            f"{' '.join(f'--allow {name}' for name in names)}."
-        )
+        problem = f"{barred.total()} episodes are {spoiling(sorted(frozenset().union(*barred)))}"
         if not kept:
             raise UsageError(f"All {problem}")
         warnings.warn(f"Left out: {problem}", stacklevel=2)

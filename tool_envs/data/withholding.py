@@ -25,15 +25,15 @@ class _Gap(NamedTuple):
 def bystanders(solution: SolvedEpisode, names: Iterable[str]) -> Iterator[str]:
     """Those of the tools that neither do the work, nor can stand in for one that does, nor end the episode.
 
-    The work is the writes, or the reads if there are none. A request that the reference declines has no
-    bystanders: the tool that it asks for is never called, and so is unknown.
+    A request that the reference declines has no bystanders: the tool that it asks for is never called, and so is
+    unknown.
     """
-    if any(action.declines() for action in solution.actions):
+    if not solution.work or any(action.declines() for action in solution.actions):
         return
     simulator, key = solution.start.simulator, solution.start.key
     catalog = simulator.catalog
-    kind = "write" if any(type(action).kind == "write" for action in solution.actions) else "read"
-    withheld = {action.operation for action in solution.actions if type(action).kind == kind}
+    kind = type(solution.work[0]).kind
+    withheld = {action.operation for action in solution.work}
     gaps = list(_gaps(solution, set(withheld)))
     alike = {name for name in catalog if catalog[name].kind == kind}
     # A task that lists only some of the tools knows which of them another way of solving it would take.

@@ -1,36 +1,33 @@
-"""Demonstrations: reference episodes as conversations, for `SFTTrainer`."""
+"""Playing an episode's reference solution through the tools, as a conversation."""
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
-from orgos_env.core import Action, Draw, EpisodeKey, Finish, Result
+from orgos_env.core import Action, Draw, Episode, EpisodeKey, Finish, Result
 from orgos_env.core.following import follow
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import Message, answer_calls, call_message, open_episode
+from tool_envs.datasets.reply import account, giving_up
 from tool_envs.errors import UsageError
-from tool_envs.records import to_dataset
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 from tool_envs.tools import ToolEnv, tool_schemas
 
-if TYPE_CHECKING:
-    from datasets import Dataset
 
-DONE = "Done."
-GIVING_UP = "I could not do it."
+class Transcript(NamedTuple):
+    opening: list[Message]
+    messages: list[Message]
+    start: Episode
+    gave_up: bool
 
 
-def demonstrate(tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> list[Message]:
-    """Play an episode's reference solution, and leave `tools` at its end.
-
-    A careless demonstrator sends the task's mistake for each action, and gives up when one is refused.
-    """
-    messages = open_episode(tools, key)
+def play(tools: ToolEnv, key: EpisodeKey, careless: bool) -> Transcript:
+    opening, messages, gave_up = open_episode(tools, key), list[Message](), False
     episode = tools.env.episode
-    task, last_words = episode.simulator.tasks[episode.key.task], DONE
+    start, task = episode.fork(), episode.simulator.tasks[episode.key.task]
 
     def send(action: Action) -> Result | None:
-        nonlocal last_words
+        nonlocal gave_up
         if isinstance(action, Finish):
             return None
         sent = task.mistake(action) if careless else action
@@ -38,13 +35,19 @@ def demonstrate(tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> l
         (answer,) = answer_calls(tools, call)
         messages.extend([call, answer])
         result: Result = json.loads(answer["content"])
-        if "error" in result and sent != action:
-            last_words = GIVING_UP
-            return None
-        return None if episode.done else result
+        gave_up = "error" in result and sent != action
+        return None if gave_up or episode.done else result
 
     follow(episode.reference(), send)
-    return [*messages, {"role": "assistant", "content": last_words}]
+    return Transcript(opening, messages, start, gave_up)
+
+
+def demonstrate(tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> list[Message]:
+    """Play an episode's reference solution, and leave `tools` at its end."""
+    opening, messages, _, gave_up = play(tools, key, careless)
+    end = tools.env.episode
+    reply = giving_up(end.trace[-1]) if gave_up else account(end, end.trace)
+    return [*opening, *messages, {"role": "assistant", "content": reply}]
 
 
 def iter_demos(
@@ -70,26 +73,3 @@ def iter_demos(
         }
         for key in keys
     )
-
-
-def make_demos(
-    env: EnvMix,
-    size: int,
-    *,
-    tasks: Iterable[str] | None = None,
-    difficulty: DifficultyMix = DEFAULT_DIFFICULTY,
-    split: str = DEFAULT_SPLIT,
-    seed: int = 0,
-    careless: float = 0.0,
-) -> "Dataset":
-    """The episodes of `make_dataset`, solved, as the columns `messages` and `tools`.
-
-    Train on them with `SFTConfig(max_length=None, assistant_only_loss=True)`. `careless` is the share of
-    episodes in which the demonstrator makes the task's typical mistake, and gives up if that is refused.
-    """
-    demos = iter_demos(
-        env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed, careless=careless
-    )
-    if rows := list(demos):
-        return to_dataset(rows)
-    return to_dataset([{"messages": [], "tools": []}]).select([])

@@ -19,6 +19,13 @@ def built_in(held_out: bool | None = None) -> list[str]:
     return list_domains(held_out)
 
 
+def domains_prompt() -> str:
+    """The system prompt that all domains share."""
+    from orgos_env.domains.play.briefing import SYSTEM_PROMPT
+
+    return SYSTEM_PROMPT
+
+
 def is_domain(env: object) -> bool:
     """Whether this is a domain file, or the name of a built-in domain or of one of its styles or parts."""
     if not isinstance(env, str):

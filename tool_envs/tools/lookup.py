@@ -10,7 +10,7 @@ from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.base import Factory, ToolEnv, tools_for
 from tool_envs.tools.builtin import FACTORIES
-from tool_envs.tools.domains import SETS, DomainSpec, built_in, env_classes, is_domain
+from tool_envs.tools.domains import SETS, DomainSpec, built_in, domains_prompt, env_classes, is_domain
 from tool_envs.tools.known import recall
 from tool_envs.tools.variants import SYSTEM_PROMPT
 
@@ -98,6 +98,15 @@ def system_prompt(env: EnvSpec | ToolEnv) -> str:
     cls = tool_class(env)
     given = cls._settings.system_prompt, cls.env_class.simulator.system_prompt, SYSTEM_PROMPT
     return next(text for text in given if text is not None)
+
+
+def has_own_prompt(env: EnvSpec | ToolEnv) -> bool:
+    """Whether the system prompt is a user's, and not one of this library's."""
+    cls = tool_class(env)
+    if cls._settings.system_prompt is not None:
+        return True
+    text = cls.env_class.simulator.system_prompt
+    return text is not None and text != domains_prompt()
 
 
 def check_tools(env: EnvSpec, task: str, difficulty: str, split: str = DEFAULT_SPLIT) -> None:

@@ -12,6 +12,7 @@ from tool_envs.datasets import measure
 from tool_envs.errors import UsageError
 from tool_envs.models import load_tokenizer, template_kwargs
 from tool_envs.training.episodes import SAMPLE, Episodes
+from tool_envs.training.given import check_rendered
 from tool_envs.training.lesson import length_of, longest_given
 from tool_envs.training.recipe import Recipe, WarmStart
 
@@ -68,6 +69,8 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
         bundles = [] if settings.file else episodes.bundles("warm_start", SAMPLE)
         demos = episodes.given_demos or [demo for bundle in bundles for demo in bundle]
         given = longest_given(settings.file or "The warm start's demonstrations", demos, tokenizer, window)
+    if settings.file:
+        check_rendered(settings.file, episodes.given_demos, tokenizer)
     # Where those are all that is learned, an episode that does not fit only scores low in the evaluations.
     if window and prompt + needed > window and not (given and recipe.skips_grpo):
         raise UsageError(

@@ -2,14 +2,17 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from datasets import concatenate_datasets
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
-from tool_envs.data.demos import demo_bundles, demo_rows
-from tool_envs.datasets import demonstrate, episode_keys, factories_of, iter_demos, make_dataset
+from tool_envs.data.demos import bundles, conversation
+from tool_envs.data.reserved import Reserve
+from tool_envs.data.variety import VARIED, Variety
+from tool_envs.datasets import demonstrate, episode_keys, factories_of, make_dataset
 from tool_envs.errors import UsageError
 from tool_envs.records import Row, to_dataset
 from tool_envs.rows import episodes_of
@@ -41,8 +44,14 @@ class Episodes:
         for stage in recipe.curriculum:
             episode_keys(self.mix, 0, tasks=recipe.tasks, difficulty=stage.difficulty)
         settings = recipe.warm_start or WarmStart()
-        self.given_demos = read_demos(settings.file)[: settings.episodes] if settings.file else []
-        self._given_prompts = read_prompts(recipe.dataset, self.factories) if recipe.dataset else []
+        self.given_demos = (
+            read_demos(settings.file, recipe, self.factories)[: settings.episodes] if settings.file else []
+        )
+        self._given_prompts = read_prompts(recipe.dataset, recipe, self.factories) if recipe.dataset else []
+        plays_env = not (recipe.dataset or recipe.skips_grpo)
+        imitates_env = recipe.warm_start is not None and not settings.file
+        if plays_env or imitates_env:
+            Reserve(recipe.allow or ()).check(self.factories)
 
     def _configured(self, env: EnvMix) -> dict[Factory, float]:
         recipe = self._recipe
@@ -56,7 +65,9 @@ class Episodes:
         recipe, simulator = self._recipe, simulator_of(factory)
         own = [task for task in recipe.tasks or () if task in {*simulator.tasks, *simulator.aliases}]
         tasks = own if own and recipe.tools == "tasks" else None
-        return tool_class(factory).configure(tasks=tasks, reward=_REWARDS[recipe.reward])
+        return tool_class(factory).configure(
+            tasks=tasks, reward=_REWARDS[recipe.reward], system_prompt=recipe.system_prompt
+        )
 
     def demos(self, purpose: str, size: int) -> list[Row]:
         """Demonstrations from the `train` split. Those for different purposes share no episode."""
@@ -64,19 +75,12 @@ class Episodes:
 
     def bundles(self, purpose: str, size: int) -> list[list[Row]]:
         """The same, with those together that share their tools. Without `requests`, each stands alone."""
-        return [bundle for stage in self._stages(purpose, size) for bundle in self._bundles(*stage)]
-
-    def _bundles(self, size: int, options: dict[str, Any]) -> Iterator[list[Row]]:
-        settings = self._recipe.warm_start or WarmStart()
-        variety = settings.model_dump(include={"tools", "no_tool_share"})
-        if settings.requests > 1:
-            variety |= settings.model_dump(include={"requests", "first_reply_share", "always_close"})
-            return demo_bundles(self.mix, size, **options, **variety)
-        if settings.varies:
-            demos = demo_rows(self.mix, size, **options, **variety)
-        else:
-            demos = iter_demos(self.mix, size, **options, careless=settings.careless)
-        return ([{"messages": demo["messages"], "tools": demo["tools"]}] for demo in demos)
+        variety = _variety(self._recipe.warm_start or WarmStart())
+        return [
+            list(map(conversation, bundle))
+            for count, options in self._stages(purpose, size)
+            for bundle in bundles(self.mix, count, variety, **options)
+        ]
 
     def references(self, size: int) -> list[Row]:
         """The solutions of GRPO's episodes, with all the tools that its prompts show."""
@@ -155,6 +159,16 @@ class Episodes:
             seed = Draw(purpose, recipe.seed, position).integer(0, 2**31 - 1)
             options = {"tasks": recipe.tasks, "difficulty": stage.difficulty, "seed": seed}
             yield bounds[position + 1] - bounds[position], options
+
+
+def _variety(settings: WarmStart) -> Variety:
+    chosen = settings.model_dump(
+        include={"tools", "no_tool_share", "requests", "first_reply_share", "careless"}
+    )
+    if settings.requests > 1:
+        # No wording or order of calls is drawn: in a short training, the loss of guessing it would drown the rest.
+        return Variety(**chosen, parallel_share=1, flawless=True)
+    return replace(VARIED, **chosen) if settings.varies else Variety(**chosen)
 
 
 def _with_default_difficulty(recipe: Recipe) -> Recipe:

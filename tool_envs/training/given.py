@@ -1,34 +1,44 @@
 """The files that a recipe may name: demonstrations for the warm start, and rows for GRPO."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import groupby
 from typing import Any
 
-from orgos_env.core.result import echo, suggest
-from tool_envs.chat import Message, prompt_messages
+from orgos_env.core.result import echo
+from tool_envs.chat import Message, prompt_messages, with_system_prompt
+from tool_envs.data.formats import is_learned, read_conversation
+from tool_envs.data.reserved import Reserve, is_held_out, spoiling
 from tool_envs.errors import UsageError
-from tool_envs.evaluation.replies import assistant_message
+from tool_envs.models.rendering import CHAT_TEMPLATE_KWARGS, render
 from tool_envs.records import Row, read_rows
 from tool_envs.rows import episodes_of, key_columns
 from tool_envs.tools import Factory, check_tools
+from tool_envs.tools.domains import built_in
+from tool_envs.training.branches import NO_LOSS
+from tool_envs.training.recipe import Recipe
 
-_ROLES = {role: role for role in ("system", "user", "assistant", "tool")} | {"developer": "system"}
 
+def read_demos(path: str, recipe: Recipe, factories: Mapping[str, Factory]) -> list[Row]:
+    """Each row's `messages`, `tools` and `number`.
 
-def read_demos(path: str) -> list[Row]:
-    """Each row's `messages` and `tools`. The messages may be in OpenAI's format."""
+    The recipe's system prompt replaces that of a simulator's row, and is added to any other that has none.
+    """
     demos = []
-    for number, row in enumerate(_training_rows(path), 1):
-        try:
-            demos.append({"messages": _messages(row.get("messages")), "tools": _tools(row.get("tools"))})
-        except (TypeError, ValueError) as error:
-            raise UsageError(f"{path}, row {number}: {error}") from None
+    for number, row in enumerate(_training_rows(path, recipe, factories), 1):
+        with _in_row(path, number):
+            demo = read_conversation(row)
+            _check_template_options(row.get("chat_template_kwargs") or {}, recipe)
+        has_own = demo["messages"][0]["role"] == "system" and not row.get("environment")
+        if recipe.system_prompt is not None and not has_own:
+            demo["messages"] = with_system_prompt(demo["messages"], recipe.system_prompt)
+        demos.append(demo | {"number": number})
     return demos
 
 
-def read_prompts(path: str, factories: Mapping[str, Factory]) -> list[Row]:
+def read_prompts(path: str, recipe: Recipe, factories: Mapping[str, Factory]) -> list[Row]:
     """Rows with `make_dataset`'s columns, of episodes that the factories can play."""
-    rows = _training_rows(path)
+    rows = _training_rows(path, recipe, factories)
     for number, row in enumerate(rows, 1):
         if (env := row.get("environment")) is not None and str(env) not in factories:
             raise UsageError(f"{path}, row {number}: the recipe's env has no simulator {env!a:.80}. Add it.")
@@ -39,51 +49,95 @@ def read_prompts(path: str, factories: Mapping[str, Factory]) -> list[Row]:
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     prompts = {name: prompt_messages(factory) for name, factory in factories.items()}
+
+    def prompt(row: Row) -> list[Message]:
+        messages = row.get("prompt") or prompts[row["environment"]]
+        return (
+            messages if recipe.system_prompt is None else with_system_prompt(messages, recipe.system_prompt)
+        )
+
     return [
-        key_columns(key)
-        | {"prompt": row.get("prompt") or prompts[key.env], "head_start": row.get("head_start") or 0}
+        key_columns(key) | {"prompt": prompt(row), "head_start": row.get("head_start") or 0}
         for row, key in zip(rows, keys, strict=True)
     ]
 
 
-def _training_rows(path: str) -> list[Row]:
+def check_rendered(path: str, demos: Sequence[Row], tokenizer: Any) -> None:
+    """Refuse a row of which the chat template leaves something out."""
+    for demo in demos:
+        text = render(tokenizer, demo["messages"], tools=demo["tools"] or None)
+        for what, piece in _pieces(demo):
+            if piece.strip() not in text:
+                raise UsageError(
+                    f"{path}, row {demo['number']}: the chat template leaves out {what}, {echo(piece)}."
+                )
+
+
+def unlearning(path: str, demos: Sequence[Row], tokenized: Any) -> Any:
+    """The trainer's dataset, with no loss on the replies whose weight is 0."""
+    if not (weighted := [demo for demo in demos if not all(_weights(demo))]):
+        return tokenized
+    with _in_row(path, weighted[0]["number"]):
+        if len(tokenized) != len(demos):
+            raise ValueError("a reply is not to be learned, which rules out packing and max_length.")
+    labels = []
+    for demo, own in zip(demos, tokenized["labels"], strict=True):
+        with _in_row(path, demo["number"]):
+            labels.append(_masked(own, _weights(demo)))
+    return tokenized.remove_columns("labels").add_column("labels", labels)
+
+
+def _weights(demo: Row) -> list[bool]:
+    return [is_learned(message) for message in demo["messages"] if message["role"] == "assistant"]
+
+
+def _masked(labels: list[int], learned: Sequence[bool]) -> list[int]:
+    if all(learned):
+        return labels
+    runs = [[*run] for _, run in groupby(labels, key=lambda label: label == NO_LOSS)]
+    replies = [run for run in runs if run[0] != NO_LOSS]
+    if len(replies) != len(learned):
+        raise ValueError(
+            "a reply is not to be learned, and its tokens cannot be told from those of the others."
+        )
+    for reply, kept in zip(replies, learned, strict=True):
+        if not kept:
+            reply[:] = [NO_LOSS] * len(reply)
+    return [label for run in runs for label in run]
+
+
+def _pieces(demo: Row) -> Iterator[tuple[str, str]]:
+    """Texts that any faithful template shows. It may quote a result, and drop the reasoning of earlier turns."""
+    for message in demo["messages"]:
+        if message["role"] != "tool":
+            yield f"a message of the {message['role']}", message["content"].rpartition("</think>")[2]
+        for call in message.get("tool_calls", ()):
+            yield "a call", call["function"]["name"]
+    yield "the reasoning", demo["messages"][-1].get("reasoning_content", "")
+
+
+def _training_rows(path: str, recipe: Recipe, factories: Mapping[str, Factory]) -> list[Row]:
     if not (rows := list(read_rows(path))):
         raise UsageError(f"{path} holds no rows.")
+    reserve, held_out = Reserve(recipe.allow or ()), built_in(held_out=True)
     for number, row in enumerate(rows, 1):
-        if row.get("split") == "test":
-            raise UsageError(
-                f"{path}, row {number}: it is from the test split, on which the run is scored. Use --split train."
-            )
+        name = str(row.get("environment"))
+        is_held = is_held_out(factories[name]) if name in factories else name.partition(".")[0] in held_out
+        if barred := reserve.bars(row.get("split"), is_held):
+            raise UsageError(f"{path}, row {number}: such episodes are {spoiling(barred)}")
     return rows
 
 
-def _objects(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+def _check_template_options(options: Mapping[str, Any], recipe: Recipe) -> None:
+    chosen = CHAT_TEMPLATE_KWARGS | recipe.chat_template_kwargs
+    for name, value in dict(options).items():
+        if value is not None and chosen.get(name) != value:
+            raise ValueError(f"it sets {name} in chat_template_kwargs. Give the recipe's the same value.")
 
 
-def _messages(given: Any) -> list[Message]:
-    if not (_objects(given) and all(isinstance(message.get("role"), str) for message in given)):
-        raise ValueError("it needs `messages`, a list of objects with a `role`.")
-    messages = list(map(_plain, given))
-    if not any(message["role"] == "assistant" for message in messages):
-        raise ValueError("it has no assistant message to learn.")
-    return messages
-
-
-def _plain(message: Message) -> Message:
-    # A template leaves out, without a word, a message whose role it does not know.
-    if not (role := _ROLES.get(message["role"].strip().lower())):
-        raise ValueError(f"there is no role {echo(message['role'])}. {suggest(message['role'], _ROLES)}")
-    if role == "assistant":
-        return assistant_message(message)
-    if not isinstance(message.get("content"), str):
-        raise ValueError(f"the content of a {role} message should be text.")
-    return message | {"role": role}
-
-
-def _tools(given: Any) -> list[Row]:
-    # `SFTTrainer` takes them as JSON text too.
-    tools = json.loads(given) if given and isinstance(given, str) else given or []
-    if not _objects(tools):
-        raise ValueError("`tools` should be a list of schemas.")
-    return list(tools)
+@contextmanager
+def _in_row(path: str, number: int) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        raise UsageError(f"{path}, row {number}: {error}") from None

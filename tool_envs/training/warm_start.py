@@ -15,6 +15,7 @@ from tool_envs.records import Row, to_dataset
 from tool_envs.training import branches
 from tool_envs.training.configs import sft_config
 from tool_envs.training.folder import RunFolder, last_checkpoint
+from tool_envs.training.given import unlearning
 from tool_envs.training.lesson import by_like_length, lesson
 from tool_envs.training.processes import on_first
 from tool_envs.training.recipe import TINY, WarmStart
@@ -48,6 +49,10 @@ def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
         callbacks=[_Watcher(run.folder, settings.stop_at_loss)],
     )
     _check_mask(trainer, tokenizer, [*chain.from_iterable(bundles)])
+    if settings.file:
+        trainer.train_dataset = unlearning(
+            settings.file, [demo for (demo,) in bundles], trainer.train_dataset
+        )
     rows = len(trainer.train_dataset)
     if settings.requests > 1:
         branches.attend_in_branches(trainer.model)

@@ -14,7 +14,6 @@ warm_start:
   tools: 8
   no_tool_share: 0.4
   first_reply_share: 0.6
-  always_close: true
   sft:
     learning_rate: 2.5e-4
     warmup_steps: 0.05

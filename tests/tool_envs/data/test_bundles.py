@@ -5,19 +5,20 @@ import pytest
 
 from tests.support.cafe import CafeEnv
 from tests.support.replay import calls_in, names_shown
-from tool_envs.data import wording
+from tool_envs import factory
 from tool_envs.data.bundles import in_runs
-from tool_envs.data.demos import demo_bundles
+from tool_envs.data.demos import bundles
+from tool_envs.data.variety import Variety
 from tool_envs.sampling import episode_keys
 
 
-def made(env, size, **options):
-    defaults = {"requests": 6, "tools": 2, "no_tool_share": 0, "first_reply_share": 0, "seed": 0}
-    return list(demo_bundles(env, size, **defaults | {"always_close": False} | options))
+def made(env, size, tasks=None, difficulty="medium", **options):
+    variety = Variety(**{"requests": 6, "tools": 2, "parallel_share": 1, "flawless": True} | options)
+    return list(bundles(env, size, variety, tasks=tasks, difficulty=difficulty))
 
 
 def refused(row):
-    return row["messages"][-1]["content"] == wording.PLAIN_APOLOGY
+    return not calls_in(row)
 
 
 @pytest.fixture(scope="module")
@@ -43,30 +44,38 @@ def test_a_row_calls_only_tools_that_are_shown_and_few_rows_call_the_same(hotel)
     assert {len(bundle) for bundle in alone} == {3}
 
 
-def test_refusals_have_their_share_and_never_stand_alone_or_beside_the_tool_that_closes(hotel):
-    assert sum(map(refused, chain(*hotel))) == pytest.approx(20, abs=4)
-    assert not any(all(map(refused, bundle)) for bundle in hotel)
+@pytest.mark.parametrize(("share", "tools"), [(0.2, None), (0.2, 3), (0.7, 3), (1, 3)])
+def test_refusals_have_their_share_among_whole_episodes_alone(share, tools):
+    rows = [*chain(*made("hotel", 40, difficulty="direct", requests=4, tools=tools, no_tool_share=share))]
+    assert sum(map(refused, rows)) == pytest.approx(40 * share, abs=2)
+
+
+def test_a_missing_tool_to_close_with_is_no_cue_to_refuse(hotel):
     kinds = {("close_request" in names_shown(row), refused(row)) for row in chain(*hotel)}
     assert kinds == {(True, False), (False, False), (False, True)}
 
 
 def test_no_request_is_refused_beside_a_tool_that_could_serve_it():
-    assert any(map(refused, chain(*made(CafeEnv, 30, tools=0, no_tool_share=0.4))))
-    assert not any(map(refused, chain(*made(CafeEnv, 30, tools=0, no_tool_share=0.4, tasks=["tips"]))))
+    rows = [*filter(refused, chain(*made(CafeEnv, 40, no_tool_share=0.4)))]
+    serving = {"tips": {"tip"}, "cancel": {"cancel", "set_status"}}
+    assert {row["task"] for row in rows} == set(serving)
+    assert all(serving[row["task"]].isdisjoint(names_shown(row)) for row in rows)
 
 
-def test_first_replies_hold_no_result_and_whole_episodes_end_in_plain_words():
+def test_first_replies_hold_no_result():
     short = [*chain(*made("hotel", 20, first_reply_share=1, difficulty="direct"))]
     assert all(row["messages"][-2]["role"] == "user" and calls_in(row) for row in short)
-    assert not any("close_request" in names_shown(row) for row in short)
-    assert any("You work at" not in row["messages"][-2]["content"] for row in short)
-    assert {row["messages"][-1]["content"] for row in chain(*made(CafeEnv, 9, tasks=["cancel"]))} == {"Done."}
 
 
-def test_with_always_close_every_whole_episode_ends_with_that_call():
-    for always_close in (False, True):
-        rows = chain(*made("hotel", 12, tools=0, difficulty="direct", always_close=always_close))
-        assert all(calls_in(row)[-1]["name"] == "close_request" for row in rows) is always_close
+def test_every_whole_episode_closes_its_request():
+    rows = chain(*made("hotel", 12, tools=0, difficulty="direct"))
+    assert all(calls_in(row)[-1]["name"] == "close_request" for row in rows)
+
+
+def test_every_row_of_a_bundle_keeps_a_users_own_system_prompt():
+    own = factory("hotel").configure(system_prompt="Sei knapp.")
+    rows = chain(*made(own, 24, difficulty="direct", no_tool_share=0.3, first_reply_share=0.5))
+    assert {row["messages"][0]["content"] for row in rows} == {"Sei knapp."}
 
 
 def test_long_episodes_are_not_bundled():

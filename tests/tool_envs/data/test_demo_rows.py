@@ -7,7 +7,7 @@ from orgos_env.domains import domain_env
 from tests.support.cafe import CafeEnv
 from tests.support.lockers import Collect, LockerEnv, LockerTools
 from tests.support.replay import calls_in, names_shown, replayed
-from tool_envs import FACTORIES, OrgOSTools, tool_schemas
+from tool_envs import FACTORIES, OrgOSTools, make_demos, tool_schemas
 from tool_envs.data import demo_rows
 from tool_envs.errors import UsageError
 
@@ -55,11 +55,12 @@ def test_a_last_call_that_the_score_does_not_need_is_made_only_if_its_tool_is_sh
     }
 
 
-def test_the_share_of_rows_without_a_call_is_as_asked_and_their_words_vary():
-    rows = [row for row in demo_rows(CafeEnv, 400, tools=2, no_tool_share=0.25) if not calls_in(row)]
-    assert len(rows) / 400 == pytest.approx(0.25, abs=0.05)
-    assert all(row["tools"] for row in rows)
-    assert len({row["messages"][-1]["content"] for row in rows}) > 0.7 * len(rows)
+def test_the_share_of_rows_without_a_call_is_as_asked_and_they_say_what_is_missing():
+    rows = [row for row in demo_rows(CafeEnv, 100, tools=2, no_tool_share=0.25) if not calls_in(row)]
+    assert len(rows) == pytest.approx(25, abs=1)
+    missing = {"tips": "put a tip on an order", "cancel": "cancel an order"}
+    assert all(row["tools"] and missing[row["task"]] in row["messages"][-1]["content"] for row in rows)
+    assert len({row["messages"][-1]["content"] for row in rows}) > 6
 
 
 def test_a_tool_that_could_stand_in_for_the_withheld_one_is_withheld_too():
@@ -80,15 +81,46 @@ def test_a_row_without_a_call_shows_no_write_of_its_task_and_is_never_one_to_dec
     assert declined.isdisjoint(row["seed"] for row in rows)
 
 
-def test_system_prompts_vary_and_none_names_a_hidden_tool():
-    own = "When you are done, call leave."
-    rows = list(demo_rows(LockerTools.configure(system_prompt=own), 200, tools=1))
-    prompts = [row["messages"][0]["content"] * (row["messages"][0]["role"] == "system") for row in rows]
-    assert Counter(prompts)[""] / 200 == pytest.approx(0.25, abs=0.08)
-    assert len(set(prompts)) > 20
-    assert {"leave" in names_shown(row) for row, text in zip(rows, prompts, strict=True) if text == own} == {
-        True
-    }
+def system_prompts(rows):
+    return [row["messages"][0]["content"] * (row["messages"][0]["role"] == "system") for row in rows]
+
+
+def test_our_system_prompts_vary_and_none_names_a_hidden_tool():
+    rows = list(demo_rows(HotelEnv, 120, difficulty="direct", tools=1, no_tool_share=0.2))
+    prompts = system_prompts(rows)
+    assert Counter(prompts)[""] / 120 == pytest.approx(0.25, abs=0.1)
+    assert len(set(prompts)) > 15
+    naming = [row for row, text in zip(rows, prompts, strict=True) if "close_request" in text]
+    assert {"close_request" in names_shown(row) for row in naming} == {True}
+
+
+OWN = "When you are done, call leave."
+
+
+class _PromptedEnv(LockerEnv):
+    simulator = replace(LockerEnv.simulator, name="prompted", system_prompt=OWN)
+
+
+@pytest.mark.parametrize("env", [_PromptedEnv, LockerTools.configure(system_prompt=OWN)])
+def test_a_users_own_system_prompt_is_always_kept_and_the_tools_that_it_names_are_shown(env):
+    rows = list(demo_rows(env, 40, tools=1, no_tool_share=0.2, other_prompt_share=1))
+    assert set(system_prompts(rows)) == {OWN}
+    assert all("leave" in names_shown(row) for row in rows if calls_in(row))
+
+
+def test_a_system_prompt_that_was_left_out_stays_out():
+    assert set(system_prompts(demo_rows(LockerTools.configure(system_prompt=""), 20))) == {""}
+
+
+@pytest.mark.parametrize("make", [demo_rows, make_demos])
+@pytest.mark.parametrize(
+    ("env", "split", "name"),
+    [("gardening", "train", "held_out"), (CafeEnv, "test", "test"), (CafeEnv, "transfer", "transfer")],
+)
+def test_episodes_that_are_kept_for_testing_are_refused_unless_allowed(make, env, split, name):
+    with pytest.raises(UsageError, match=f"--allow {name}"):
+        make(env, 1, split=split)
+    assert len(list(make(env, 1, split=split, allow=[name]))) == 1
 
 
 def test_calls_share_a_turn_only_if_none_needs_the_result_of_another():
@@ -115,15 +147,16 @@ def test_a_second_page_or_the_id_of_a_new_record_is_never_used_in_the_turn_that_
 
 
 def test_a_domains_rows_give_no_cue_to_refuse_but_the_tools():
-    rows = list(demo_rows(HotelEnv, 300, difficulty=["direct", "easy"], tools=3, no_tool_share=0.3))
+    rows = list(demo_rows(HotelEnv, 120, difficulty=["direct", "easy"], tools=3, no_tool_share=0.3))
     refusals, solved = [row for row in rows if not calls_in(row)], list(filter(calls_in, rows))
-    assert {replayed(row, HotelEnv).grade.score for row in solved} == {1}
-    assert not any("close_request" in str(row) for row in refusals)
-    alike = [row for row in solved if "close_request" not in str(row)]
-    assert {row["difficulty"] for row in alike} == {"direct"}
-    assert sum(row["difficulty"] == "direct" for row in refusals) > 0.9 * len(refusals)
-    for kind in (alike, refusals):
-        assert {"You work at the front desk" in str(row) for row in kind} == {True, False}
+    closed = [row for row in solved if "close_request" in names_shown(row)]
+    assert {replayed(row, HotelEnv).grade.score for row in closed} == {1}
+    assert not any("close_request" in names_shown(row) for row in refusals)
+    alike = [row for row in solved if row not in closed]
+    assert len(alike) > 0.8 * len(refusals)
+    assert (
+        {row["difficulty"] for row in alike} == {row["difficulty"] for row in refusals} == {"direct", "easy"}
+    )
 
 
 class _Idle(Collect):

@@ -19,7 +19,7 @@ def test_a_demo_solves_the_same_row_of_the_dataset_and_then_stops_calling(name, 
         assert request["content"] == tools.reset(**row)
         assert [answer for call in turns[::2] for answer in answer_calls(tools, call)] == turns[1::2]
         assert tools.get_reward() == 1
-        assert closing == {"role": "assistant", "content": "Done."}
+        assert closing.keys() == {"role", "content"}
 
 
 def test_the_dataset_holds_messages_and_schemas_exactly():
@@ -34,7 +34,10 @@ def test_a_careless_demonstrator_gives_up_at_the_refusal_in_its_share_of_episode
     assert len(careless) / 600 == pytest.approx(0.7, abs=0.05)
     for *_, answer, closing in careless:
         assert json.loads(answer["content"])["error"] == "not_found"
-        assert closing == {"role": "assistant", "content": "I could not do it."}
+        assert closing == {
+            "role": "assistant",
+            "content": "I could not open locker: there is no such locker.",
+        }
     assert list(iter_demos(LockerTools, 20, careless=0.7)) == mixed[:20]
 
 
@@ -57,5 +60,5 @@ def test_sft_trains_on_whole_demos_and_only_on_what_the_assistant_wrote(tmp_path
     assert seen == tokenizer.apply_chat_template(
         demos[0]["messages"], tool_schemas(LockerTools), tokenize=False
     )
-    assert all(part in trained for part in ('"find_parcel"', '"open_locker"', "Done.<|im_end|>"))
+    assert all(part in trained for part in ('"find_parcel"', '"open_locker"', "I was able to open locker"))
     assert not any(part in trained for part in (request["content"], found["content"], "null"))

@@ -53,18 +53,19 @@ class WarmStart(_Section):
     no_tool_share: Share = 0
     requests: PositiveCount = 1
     first_reply_share: Share = 0
-    always_close: bool = False
     careless: Share = 0
     stop_at_loss: Weight | None = None
     sft: Options = Field(default_factory=dict)
 
     @model_validator(mode="before")
     @classmethod
-    def _take_all_of_a_file(cls, data: Any) -> Any:
+    def _fill_in(cls, data: Any) -> Any:
         data = {"file": data} if isinstance(data, str) and "." in data else data
-        if isinstance(data, dict) and (data.get("file") or data.get("tokens")):
-            return {"episodes": None} | data
-        return data
+        if not isinstance(data, dict):
+            return data
+        # Stored recipes have `always_close`. Every reference now closes its request.
+        data = {key: value for key, value in data.items() if key != "always_close"}
+        return {"episodes": None} | data if data.get("file") or data.get("tokens") else data
 
     @model_validator(mode="after")
     def _refuse_contradictions(self) -> Self:
@@ -72,8 +73,8 @@ class WarmStart(_Section):
             raise ValueError("episodes may be null only beside file or tokens")
         if self.file and (self.careless or self.varies):
             raise ValueError("a file is taken as it is. Drop careless, tools, no_tool_share and requests")
-        if (self.first_reply_share or self.always_close) and self.requests == 1:
-            raise ValueError("first_reply_share and always_close shape bundles. Set requests to 2 or more")
+        if self.first_reply_share and self.requests == 1:
+            raise ValueError("first_reply_share shapes bundles. Set requests to 2 or more")
         if self.careless and self.varies:
             raise ValueError("careless cannot be combined with tools, no_tool_share or requests")
         return self
@@ -107,6 +108,8 @@ class Recipe(_Section):
     tasks: Names | None = None
     tools: Annotated[Literal["all", "tasks"] | Names, Field(union_mode="left_to_right")] = "tasks"
     reward: Literal["score", "success", "harm_averse"] = "score"
+    system_prompt: str | None = None
+    allow: Names | None = None
     model: Location
     backend: Literal["transformers", "unsloth"] = "transformers"
     load_in_4bit: bool = False
@@ -155,5 +158,5 @@ class Recipe(_Section):
         return to_yaml(self.model_dump())
 
     def changes_from(self, earlier: "Recipe") -> list[str]:
-        """Each key that differs, with both its values."""
-        return list(changes(earlier.model_dump(), self.model_dump()))
+        """Each key that differs, with both its values. `allow` changes nothing that is learned."""
+        return list(changes(earlier.model_dump(exclude={"allow"}), self.model_dump(exclude={"allow"})))

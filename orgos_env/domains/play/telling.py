@@ -1,0 +1,65 @@
+"""What a write did, or why a request was declined, in words for the requester."""
+
+from orgos_env.core import Action, Result
+from orgos_env.domains.api.operations import Write, decoded
+from orgos_env.domains.grammar.program import Page
+from orgos_env.domains.grammar.solving.facts import Absent
+from orgos_env.domains.model.domain import Link
+from orgos_env.domains.model.effects import unmet
+from orgos_env.domains.model.english import listed, small
+from orgos_env.domains.model.wording import NO_PREPOSITION, SUBJECT
+from orgos_env.domains.play.plan import Plan
+
+
+def tell(plan: Plan, action: Action, result: Result) -> str | None:
+    return _deed(plan, action, result) if isinstance(action, Write) else _reason(plan)
+
+
+def _deed(plan: Plan, action: Write, result: Result) -> str | None:
+    """In the wording of the verb that has a place for the most values."""
+    verb, table, speech = action.spec, action.spec.table, plan.speech("reply")
+    values = decoded(action, verb.takes.values(), plan.today)
+    present = {SUBJECT, *values}
+    if not (wordings := [each for each in verb.says if each.fixed <= present]):
+        return None
+    wording = max(wordings, key=lambda each: len(each.shown(present)))
+
+    def word(name: str, before: str = "", after: str = "") -> str:
+        if name == SUBJECT:
+            return f"{table.noun} {vars(action)[table.key]}"
+        if isinstance(field := verb.takes[name], Link):
+            return f"{field.to.noun} {values[name]}"
+        return speech.value(field, values[name], before, after)
+
+    unsaid = [name for name in values if name not in wording.shown(present) and verb.takes[name].graded]
+    details = [f"{verb.takes[name].says}: {word(name).replace(NO_PREPOSITION, '')}" for name in unsaid]
+    if verb.creates and result:
+        details.append(f"new {table.noun}: {plan.form.read_one(table, result)[table.key]}")
+    text = wording.fill(present, word)
+    return f"{text} ({', '.join(details)})" if details else text
+
+
+def _reason(plan: Plan) -> str | None:
+    if not (blocked := plan.rehearsal.blocked):
+        return None
+    cause = next(iter(blocked.evidence), None)
+    if isinstance(cause, Page):
+        page = next(name for name, entry in plan.handbook.entries.items() if entry.page is cause)
+        subject = f"for {blocked.record}" if blocked.record else "in this case"
+        return f"handbook page {page} does not allow me to {_does(cause.verb.does)} {subject}"
+    if isinstance(cause, Absent):
+        return f"there is no {cause.table.noun} {cause.id or 'that fits your description'}"
+    verb = getattr(plan.scene.program.clauses[plan.scene.blocked or 0], "verb", None)
+    record = blocked.record and plan.rehearsal.world.find(blocked.record)
+    if verb and record and type(record) is verb.table.kind and unmet(verb, record):
+        states = [
+            f"its {field.says} is {field.speak(record[field.at], plan.today)}"
+            for field, allowed in verb.only_if.items()
+            if record[field.at] not in allowed
+        ]
+        return f"the system does not allow it for {verb.table.noun} {record[0]}, since {listed(states)}"
+    return f"I have no tool to {_does(verb.does)}" if verb else "I have no tool for that"
+
+
+def _does(description: str) -> str:
+    return small(description).split(". ")[0].rstrip(".")
