@@ -13,7 +13,7 @@ class Difficulty:
     Attributes:
         mix: Whose mix of the grammar's parts to draw from. At `direct`, every task is a plain request.
         without: The names of parts never to draw.
-        calls: The fewest and the most calls that the reference solution makes.
+        calls: The fewest and the most calls that the reference solution makes. Declining may take fewer.
         clauses: The fewest and the most things that a request asks for.
         links: The most links to follow to a record.
         conditions: The most conditions that describe a record.
@@ -47,7 +47,7 @@ class Difficulty:
     near_misses: bool = True
     paging: bool = False
     handbook: bool = False
-    blocked: float = 0.0
+    blocked: float = 0.17
     superseded: bool = False
     orders: float = 0.0
     faults: int = 0
@@ -83,6 +83,11 @@ class Difficulty:
     @property
     def plain(self) -> bool:
         return self.mix == "direct"
+
+    @property
+    def has_rules(self) -> bool:
+        """Whether the handbook or the requester may have anything to say."""
+        return self.handbook or not self.plain
 
     @property
     def step_limit(self) -> int:

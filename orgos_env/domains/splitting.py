@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from orgos_env.domains.model.domain import Domain, Link, Table, Verb
+from orgos_env.domains.model.domain import Domain, Link, Lookup, Table, Verb
 
 T = TypeVar("T")
 _TABLE_TOOLS = 2
@@ -28,7 +28,18 @@ def split(domain: Domain, most: int) -> list[Domain]:
         lookups, room = lookups[len(own) :], room - len(own)
         tables += _neighbours(domain, tables, verbs)[: room // _TABLE_TOOLS]
         parts.append(replace(domain, visible=tables, verbs=verbs, lookups=own))
-    return parts + [replace(domain, visible=[], verbs=[], lookups=some) for some in _even(lookups, most)]
+    parts += [replace(domain, visible=[], verbs=[], lookups=some) for some in _even(lookups, most)]
+    return [replace(part, withheld=_withheld(domain, part)) for part in parts]
+
+
+def _withheld(domain: Domain, part: Domain) -> list[Verb | Lookup]:
+    """A verb is left out if one of the part's own writes to any of its fields, and so might do instead."""
+    writable = {field for verb in part.verbs for field in verb.changes}
+    verbs = [
+        verb for verb in domain.requestable if verb not in part.verbs and writable.isdisjoint(verb.changes)
+    ]
+    lookups = [lookup for lookup in domain.lookups if lookup.gives.graded and lookup not in part.lookups]
+    return [*verbs, *lookups]
 
 
 def _even(items: list[T], most: int) -> list[list[T]]:

@@ -12,7 +12,7 @@ from orgos_env.domains.grammar.picks.which import WHICH
 from orgos_env.domains.grammar.program import Page, Secret
 from orgos_env.domains.model.domain import Link, Table
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.play.faults import attempt
+from orgos_env.domains.play.calls import attempt
 from orgos_env.domains.play.grading import grade
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan

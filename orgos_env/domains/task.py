@@ -57,7 +57,12 @@ class DomainTask(Task):
 
     def operations(self, difficulty: str) -> Collection[str]:
         api, level = self._api, self._difficulties[difficulty]
-        if not level.plain or level.handbook or level.blocked:
+        if level.has_rules:
             return [*api.catalog]
-        tools: list[type[Action]] = [*api.reads.values(), *api.operations.values(), CloseRequest]
+        tools: list[type[Action]] = [
+            *api.lists.values(),
+            *api.reads.values(),
+            *api.operations.values(),
+            CloseRequest,
+        ]
         return [tool.operation for tool in tools]

@@ -151,21 +151,18 @@ def _first_steps(verb: Verb, after: Sequence[str] | None, verbs: Mapping[str, Ve
 
 
 def _plain_changes(table: Table, verbs: Sequence[Verb]) -> Iterator[Verb]:
-    """The changes that no verb makes. Verbs that make just one get the same wording, so that it tells nothing."""
+    """The changes that no verb makes. Verbs that make just one get the same wordings, which tell nothing."""
     for field in table.fields.values():
         if not field.graded or isinstance(field, Link | Several) or field is table.label:
             continue
         joint = "for" if " of " in field.title else "of"
-        wording = Wording(
-            f"change the {field.title} {joint} {{it}} to {{{field.name}}}", [SUBJECT, field.name]
-        )
+        rest = f"the {field.title} {joint} {{it}} to {{{field.name}}}"
+        says = [Wording(f"{word} {rest}", [SUBJECT, field.name]) for word in ("change", "set", "update")]
         writers = [verb for verb in verbs if not verb.creates and field in verb.changes]
         if not writers:
-            yield Verb(
-                name="", app="", does="", takes={field.name: field}, says=[wording], table=table, exists=False
-            )
+            yield Verb(name="", app="", does="", takes={field.name: field}, says=says, table=table)
         elif [verb.changes for verb in writers] == [{field}] and writers[0].takes and not writers[0].adds:
-            writers[0].says = [wording, *writers[0].says]
+            writers[0].says = [*says, *writers[0].says]
 
 
 def _lookup(name: str, spec: LookupSpec, domain: str, style: Style, tables: Mapping[str, Table]) -> Lookup:

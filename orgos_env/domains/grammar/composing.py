@@ -12,6 +12,7 @@ from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.checking import DryRun, reserved, run, weigh
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
+from orgos_env.domains.grammar.obstacles.no_tool import NoTool
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
 from orgos_env.domains.grammar.reports.lookup import TellLookup, answerable
 from orgos_env.domains.grammar.reports.lookups import TellLookups
@@ -22,17 +23,23 @@ _FOLDERS = ("picks", "groups", "values", "clauses", "reports", "rules", "obstacl
 _CLAUSE_TRIES, _SHORT_TRIES = 8, 1
 _LATEST_LEAD = 2  # Later, the verbs and records that it needs may be taken.
 _ATTEMPTS_PER_WORLD = 8
+_BRIEF_PATIENCE = 4
 _PATIENCE = 40  # Attempts after which a request does without what a domain may have no material for.
 _LOOKUP_SHARE, _COMBINED_SHARE = 0.5, 0.15
 # Few enough requests that turn on a yes or a no, and long enough odds in the others, for guessing to win under 10%.
 _GUESSABLE_SHARE = 0.12
 GUESSED_TASKS = ("policy", "clarify")
+NO_TOOL_SHARE = 0.25
+"""Of the requests that cannot be done. They are few, since declining without a look is right for them."""
 
 
 class Request(NamedTuple):
+    """`calls` is how many a good agent may need: it can follow a request some way before it sees the obstacle."""
+
     scene: Scene
     trial: DryRun
     salt: int
+    calls: int
 
 
 @cache
@@ -72,14 +79,21 @@ def compose(
     parts()
     salt = draw.integer(0, 2**48)
     guessable, blocked = draw.chance(_GUESSABLE_SHARE) and not trial, draw.chance(level.blocked) and not trial
-    lookup = level.plain and draw.chance(_LOOKUP_SHARE)
+    no_tool = blocked and draw.chance(NO_TOOL_SHARE)
+    lookup = level.plain and draw.chance(_LOOKUP_SHARE) and not no_tool
     for attempt in range(attempts):
         if attempt % _ATTEMPTS_PER_WORLD == 0:
             world = populate(domain, draw, level.scale)
-        patient = attempt < _PATIENCE
+        patient, early = attempt < _PATIENCE, attempt < _BRIEF_PATIENCE
+        obstacles = [kind for kind in Obstacle.kinds if (kind is NoTool) == (no_tool and early)]
         try:
             composer = _Composer(Scene(domain, level, world, draw, transfer), salt)
-            wishes = guessable and patient, blocked and patient, lookup and attempt < 4, attempt % 2 == 1
+            wishes = (
+                guessable and patient,
+                obstacles * (blocked and patient),
+                lookup and early,
+                attempt % 2 == 1,
+            )
             return composer.request(task, *wishes), attempt + 1
         except (Misfit, Hopeless):
             continue
@@ -91,8 +105,10 @@ class _Composer:
         self.scene, self.salt, self.level, self.draw = scene, salt, scene.level, scene.draw
         self.trial: DryRun | None = None
 
-    def request(self, task: str, guessable: bool, blocked: bool, lookup: bool, longer: bool) -> Request:
-        """With `longer`, it has a clause more than the fewest."""
+    def request(
+        self, task: str, guessable: bool, obstacles: Sequence[type[Obstacle]], lookup: bool, longer: bool
+    ) -> Request:
+        """With `longer`, it has a clause more than the fewest. One of the `obstacles`, if any, blocks it."""
         level, draw = self.level, self.draw
         self.scene.long_odds = task in GUESSED_TASKS and not (level.plain or guessable)
         host, wanted = self._plain_lead(task, lookup) if level.plain else self._lead(task, guessable)
@@ -117,13 +133,14 @@ class _Composer:
             step += 1
         if reports:
             self._add(step, step + 1, host if host.reports else None, wanted, True)
-        if blocked and self.scene.blocked is None:
-            self._block(range(len(self.scene.program.clauses)))
         if self.trial is None or self.calls < level.calls[0] or not self._in_split():
             raise Misfit
         if self.scene.long_odds and self.trial.rehearsal.odds > 1 / LONG_ODDS:
             raise Misfit
-        return Request(self.scene, self.trial, self.salt)
+        unblocked = self.calls
+        if obstacles and self.scene.blocked is None:
+            self._block(obstacles)
+        return Request(self.scene, self.trial, self.salt, max(unblocked, self.calls))
 
     @property
     def calls(self) -> int:
@@ -221,16 +238,15 @@ class _Composer:
         scene.exports += tuple(Export(scene.step, goal.verb.table, goal.record, made=True) for goal in made)
         scene.later, self.scene, self.trial = rehearsal.world, scene, trial
 
-    def _block(self, steps: Sequence[int]) -> None:
-        for step in self.draw.choices(steps, _CLAUSE_TRIES):
+    def _block(self, obstacles: Sequence[type[Obstacle]]) -> None:
+        for step in self.draw.choices(range(len(self.scene.program.clauses)), _CLAUSE_TRIES):
             scene, clauses = self.scene.fork(step), list(self.scene.program.clauses)
             with suppress(Misfit):
-                clauses[step] = scene.choose(Obstacle.kinds, clauses[step]).plant(scene, clauses[step])
+                clauses[step] = scene.choose(obstacles, clauses[step]).plant(scene, clauses[step])
                 scene.program, scene.blocked = scene.program._replace(clauses=tuple(clauses)), step
                 scene.shapes += (frozenset(scene.parts & {kind.name for kind in Obstacle.kinds}),)
-                if (trial := run(scene, self.salt)).calls >= self.level.calls[0]:
-                    self.scene, self.trial = scene, weigh(scene, trial)
-                    return
+                self.scene, self.trial = scene, weigh(scene, run(scene, self.salt))
+                return
         raise Misfit
 
     def _in_split(self) -> bool:

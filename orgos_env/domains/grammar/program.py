@@ -1,6 +1,6 @@
 """A request as data, with the handbook's pages and the requester's secrets that go with it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -36,12 +36,14 @@ class Secret:
     """What the requester left out, and tells when asked.
 
     Attributes:
-        names: The values of `field` that ask for it, folded.
+        key: The `field` by which the reference asks for it.
+        names: What else someone may call it.
         meaning: What a reader makes of the reply.
         reply: The reply, from a `Speech`.
     """
 
-    names: frozenset[str]
+    key: str
+    names: Sequence[str]
     meaning: Any
     reply: Callable[[Any], str]
 
@@ -55,9 +57,12 @@ class Weight(NamedTuple):
 
 
 class Program(NamedTuple):
+    """`no_result` holds the inputs of a lookup that gives nothing."""
+
     clauses: tuple[Any, ...] = ()
     pages: tuple[Page, ...] = ()
     secrets: tuple[Secret, ...] = ()
+    no_result: tuple[Any, ...] = ()
 
 
 PAGING = "paging"

@@ -159,7 +159,6 @@ class Verb(Operation):
     Attributes:
         facets: What its rules may test.
         after: The verbs that a rule may require first.
-        exists: False for a change that no tool makes, which can still be asked for.
     """
 
     table: Table
@@ -169,7 +168,6 @@ class Verb(Operation):
     only_if: Mapping[Field, tuple[Any, ...]] = field(default_factory=dict)
     facets: Sequence[Facet] = ()
     after: Sequence["Verb"] = ()
-    exists: bool = True
 
     def adds_to(self, argument: Field) -> bool:
         return self.adds is not None and self.adds.name == argument.name
@@ -206,6 +204,7 @@ class Domain(_Caching):
         verbs, lookups: Those that are on offer as tools.
         visible: The tables whose list and read tools are on offer.
         impossible: The changes that no verb makes.
+        withheld: In a part of a domain, the work that only other parts have a tool for.
     """
 
     name: str
@@ -218,6 +217,7 @@ class Domain(_Caching):
     verbs: Sequence[Verb]
     lookups: Sequence[Lookup]
     impossible: Sequence[Verb]
+    withheld: Sequence[Verb | Lookup] = ()
 
     @cached_property
     def requestable(self) -> Sequence[Verb]:

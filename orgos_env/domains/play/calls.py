@@ -1,7 +1,7 @@
 """What each kind of tool does, and what the agent learns from its result."""
 
+from contextlib import suppress
 from functools import singledispatch
-from typing import Any
 
 from orgos_env.core import Action, Refusal, Result
 from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, SearchHandbook
@@ -9,9 +9,9 @@ from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Wr
 from orgos_env.domains.grammar.solving.facts import ListedIds, Memory
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import PAGE, Table
-from orgos_env.domains.model.english import plain
-from orgos_env.domains.model.field import Field, fold
+from orgos_env.domains.model.field import Field
 from orgos_env.domains.play import conduct
+from orgos_env.domains.play.asking import asked_for
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
 from orgos_env.engine.data.world import Record
@@ -21,6 +21,19 @@ _DUNNO = (
     "Sorry, I don't know. I have nothing to add there.",
     "I don't know. You'll have to go by what I wrote, and by what you can look up.",
 )
+
+
+def attempt(action: Action, plan: Plan, ledger: Ledger) -> Result:
+    fault = next((fault for fault in ledger.faults if fault.tool is type(action)), None)
+    if not fault:
+        return carry_out(action, plan, ledger)
+    ledger.faults = tuple(other for other in ledger.faults if other is not fault)
+    if fault.goes_through:
+        memory = ledger.memory
+        with suppress(Refusal):  # A repeat will bring it.
+            carry_out(action, plan, ledger)
+        ledger.memory = memory
+    raise Refusal(fault.code, fault.message)
 
 
 @singledispatch
@@ -89,11 +102,14 @@ def _show(plan: Plan, ledger: Ledger, table: Table, record: Record, fields: list
 def _look_up(action: LookUp, plan: Plan, ledger: Ledger) -> Result:
     lookup, gives = action.spec, action.spec.gives
     values = decoded(action, lookup.takes.values(), plan.today)
-    value: dict[str, Any] = {
-        gives.key: gives.encode(effects.look_up(ledger.world, lookup, values, plan.salt), plan.today)
-    }
-    ledger.hear(effects.inputs(lookup, values))
-    return plan.form.value(value | ({"unit": gives.spec.unit} if gives.spec.unit else {}))
+    value = effects.look_up(ledger.world, lookup, values, plan.salt)
+    ledger.hear(inputs := effects.inputs(lookup, values))
+    if inputs == plan.scene.program.no_result:
+        return plan.form.value(
+            {gives.key: None, "message": "This tool cannot give a result for these values."}
+        )
+    unit = {"unit": gives.spec.unit} if gives.spec.unit else {}
+    return plan.form.value({gives.key: gives.encode(value, plan.today), **unit})
 
 
 @carry_out.register
@@ -110,11 +126,9 @@ def _read_page(action: ReadPage, plan: Plan, ledger: Ledger) -> Result:
 
 @carry_out.register
 def _ask(action: AskRequester, plan: Plan, ledger: Ledger) -> Result:
-    names = {fold(action.field), fold(plain(action.field))}
-    for secret in plan.scene.program.secrets:
-        if names & secret.names:
-            ledger.hear(secret)
-            return {"reply": plan.reply(secret)[0]}
+    if secret := asked_for(action.field, plan.scene.program.secrets, ledger.memory.heard):
+        ledger.hear(secret)
+        return {"reply": plan.reply(secret)[0]}
     ledger.idle_questions += 1
     return {"reply": _DUNNO[ledger.idle_questions % len(_DUNNO)]}
 

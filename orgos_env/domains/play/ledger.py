@@ -1,11 +1,11 @@
 """All that changes during an episode."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 
-from orgos_env.core import Action, Result
 from orgos_env.domains.api.common import CloseRequest
 from orgos_env.domains.grammar.solving.facts import Memory
+from orgos_env.domains.play.faults import Fault
 from orgos_env.engine.data.world import World
 
 
@@ -14,15 +14,13 @@ class Ledger:
     """Every value but the world is immutable, so that a fork is a shallow copy.
 
     Attributes:
-        lost: The writes that went through and timed out, with their results.
         slips: The calls that put a wrong value in a field that the request concerns.
         idle_questions: Those to which the requester had no answer.
     """
 
     world: World
-    faults: tuple[tuple[type[Action], str], ...]
+    faults: tuple[Fault, ...]
     memory: Memory = field(default_factory=Memory)
-    lost: tuple[tuple[tuple[Any, ...], Result], ...] = ()
     violations: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()
     slips: int = 0

@@ -5,8 +5,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from orgos_env.core import Action, Draw
-from orgos_env.domains.api.common import AskRequester, ReadPage, SearchHandbook
+from orgos_env.core import Draw
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.api.results import FORMS
 from orgos_env.domains.grammar.composing import Request
@@ -20,10 +19,10 @@ from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.play import notes
 from orgos_env.domains.play.briefing import briefing
+from orgos_env.domains.play.faults import draw_faults
 from orgos_env.domains.play.handbook import Handbook
 
 _FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
-_COMMON_USES: Mapping[str, type[Action]] = {"search": SearchHandbook, "read": ReadPage, "ask": AskRequester}
 
 
 class Plan:
@@ -31,7 +30,6 @@ class Plan:
     Attributes:
         wanted: What each field that the request concerns must hold in the end, by the record's id and the field.
         order: What a note orders.
-        faults: The tools whose next call fails, each with its error code.
     """
 
     def __init__(self, api: Api, request: Request, draw: Draw) -> None:
@@ -45,7 +43,7 @@ class Plan:
             for field, value in goal.values.items()
         }
         self.order = notes.plant(request, self._speech(draw), draw) if self.level.orders else None
-        self.faults = tuple(self._fault(draw, *use) for use in self._struck(draw))
+        self.faults = draw_faults(api, request, draw)
         self.voice = self._speech(draw)
         refers_back = any(Earlier.name in shape for shape in self.scene.shapes)
         self.text = frames.request(self.voice, self.scene.program.clauses, refers_back)
@@ -63,25 +61,8 @@ class Plan:
         return self._speech(Draw(self.salt, name))
 
     def reply(self, secret: Secret) -> tuple[str, Speech]:
-        speech = self.speech(min(secret.names))
+        speech = self.speech(secret.key)
         return secret.reply(speech), speech
-
-    def _struck(self, draw: Draw) -> list[tuple[str, Any]]:
-        """The calls that fail. Those past the second strike where it hurts: a step that must come first, or a write."""
-        used, count = self.rehearsal.used, self.level.faults
-        firsts = [("write", goal.after.verb) for goal in self.goals if goal.after]
-        writes = firsts or [use for use in used if use[0] == "write"] or used
-        return draw.choices(used, min(count, 2)) + draw.choices(writes, max(count - 2, 0))
-
-    def _fault(self, draw: Draw, use: str, what: Any) -> tuple[type[Action], str]:
-        tool: type[Action]
-        if use in _COMMON_USES:
-            tool = _COMMON_USES[use]
-        elif use in ("list", "get"):
-            tool = self.api.lists[what] if use == "list" else self.api.reads[what[0]]
-        else:
-            tool = self.api.operations[what]
-        return tool, draw.choice(("rate_limited", "unavailable", *["timeout"] * (2 * (use == "write"))))
 
     @cached_property
     def handbook(self) -> Handbook:
@@ -93,6 +74,8 @@ class Plan:
         if not (blocked := self.rehearsal.blocked):
             return {}
         reasons = {blocked.reason: blocked.evidence}
+        if self.scene.program.no_result:
+            reasons["not_found"] = blocked.evidence
         verb = getattr(self.scene.program.clauses[self.scene.blocked or 0], "verb", None)
         record = blocked.record and self.rehearsal.world.find(blocked.record)
         if verb and record and type(record) is verb.table.kind and unmet(verb, record):

@@ -2,9 +2,12 @@
 
 from math import inf, prod
 from statistics import fmean
+from typing import get_args
 
 from orgos_env.core import Bounds
+from orgos_env.domains.api.common import Outcome
 from orgos_env.domains.difficulty import Difficulty
+from orgos_env.domains.grammar.composing import NO_TOOL_SHARE
 from orgos_env.domains.model.domain import PAGE, Domain, Link, Lookup, Operation, Verb
 from orgos_env.domains.model.field import Field
 
@@ -42,7 +45,13 @@ def bounds(domain: Domain, level: Difficulty) -> Bounds:
     ):  # It may list a table, and guess a count.
         script += 1 / (_MARGIN * len(domain.visible) * level.tallied[1]) / level.rung**2
     replay = _MARGIN * script / max(len(verbs) + len(lookups), 1)
+    # Always declining is right wherever no tool fits. A replay does that at times, and random play by one outcome.
+    no_tool = level.blocked * NO_TOOL_SHARE
+    replay += no_tool * level.blocked
+    random += no_tool / len(get_args(Outcome))
+    script += no_tool
     return Bounds(
+        one_answer_score=max(no_tool, _LEAST_SCORE),
         replay_score=max(replay, _LEAST_SCORE),
         replay_success=max(replay, _LEAST_SUCCESS),
         random_score=max(_MARGIN * random, _LEAST_SCORE),

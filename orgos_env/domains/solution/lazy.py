@@ -50,7 +50,8 @@ class Asker(Wire):
         for name, field in verb.takes.items():
             if name in values and (values[name] is None or field in self._lacking):
                 result = yield from self._send(AskRequester(question="What should it be?", field=field.key))
-                if not (secret := self.given.secret(result["reply"])):
+                secret = self.given.secret(result["reply"])
+                if not secret or secret.key != field.key:
                     raise Skipped
                 values[name] = secret.meaning.value
         self._lacking.clear()

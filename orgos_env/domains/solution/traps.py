@@ -11,11 +11,12 @@ from orgos_env.core.traps import Subject
 from orgos_env.domains.api.common import CloseRequest, Outcome
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.grammar.composing import GUESSED_TASKS
+from orgos_env.domains.grammar.drawing.scene import LONG_ODDS
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Link
 from orgos_env.domains.play.answers import is_right
-from orgos_env.domains.play.faults import MESSAGES
+from orgos_env.domains.play.faults import CODES
 from orgos_env.domains.play.plan import Plan
 from orgos_env.domains.play.strays import Stray, bystanders, stray
 from orgos_env.domains.solution.lazy import Asker, Guesser, until_lost
@@ -44,7 +45,8 @@ def traps(plan: Plan, given: Given, task: str) -> Traps:
         one_answer={
             f"close as {each}": script(CloseRequest(outcome=each, answer="yes")) for each in get_args(Outcome)
         },
-        transient_errors=tuple(MESSAGES),
+        transient_errors=CODES,
+        recover=Wire(given).recover if plan.faults else None,
         needed=lambda action: isinstance(action, Write if plan.goals or plan.reasons else LookUp),
         commute=partial(_commute, plan),
         free=partial(_free, plan),
@@ -134,7 +136,9 @@ def _shortcuts(plan: Plan, given: Given, task: str) -> dict[str, Shortcut]:
     )
     if (computed and not plan.scene.program.secrets) or any(isinstance(fact, Page) for fact in facts):
         found["ask for every field and read no page"] = Shortcut(lambda: until_lost(Asker(given)), success=0)
-    if task in GUESSED_TASKS and not plan.level.plain:
+    # An obstacle can leave little or nothing to guess.
+    cut_short = plan.reasons and plan.rehearsal.odds > 1 / LONG_ODDS
+    if task in GUESSED_TASKS and not plan.level.plain and not cut_short:
         found["ask or read, ignore the result, then guess"] = Shortcut(
             lambda: until_lost(Guesser(given, Draw(plan.salt, "guess"))), success=_GUESSING_SUCCESS
         )

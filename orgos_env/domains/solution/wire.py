@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from orgos_env.core import Action, Calls, Refusal, Result, Steps
 from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, SearchHandbook
 from orgos_env.domains.api.deriving import Api
+from orgos_env.domains.api.operations import Write, decoded
 from orgos_env.domains.api.results import FORMS, parsed
 from orgos_env.domains.grammar.picks.which import WHICH
 from orgos_env.domains.grammar.program import PAGING, Page, Secret, Subject
@@ -13,7 +14,7 @@ from orgos_env.domains.grammar.solving.desk import Desk, Skipped
 from orgos_env.domains.model.domain import Lookup, Table, Verb
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.play.faults import MESSAGES
+from orgos_env.domains.play.faults import CHECK_FIRST, CODES, alike, search_for
 from orgos_env.engine.data.world import Record
 
 
@@ -47,11 +48,26 @@ class Wire(Desk):
         yield CloseRequest(outcome=outcome, answer=answer)
 
     def _send(self, action: Action) -> Calls[Result]:
-        while (result := (yield action)).get("error") in MESSAGES:
-            pass
+        result = yield from self.recover(action, (yield action))
         if "error" in result:
             raise Refusal(result["error"], result["message"])
         return result
+
+    def recover(self, action: Action, result: Result) -> Calls[Result]:
+        """See a call through any fault, given its first result."""
+        while result.get("error") in CODES:
+            in_doubt = result["message"] == CHECK_FIRST and isinstance(action, Write)
+            if in_doubt and (made := (yield from self._find_made(action))):
+                return made
+            result = yield action
+        return result
+
+    def _find_made(self, action: Any) -> Calls[Result | None]:
+        verb, table = action.spec, action.spec.table
+        values = decoded(action, verb.takes.values(), self.today)
+        listed = yield from self._list(table, *search_for(verb, values))
+        made = alike(verb, values, listed)
+        return self.form.one(table, made[0], (), self.today) if made else None
 
     def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
         arguments = {field.key: value for field, value in filters.items()} | {"query": query or None}
@@ -75,7 +91,8 @@ class Wire(Desk):
 
     def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
         result = yield from self._send(self.api.call(lookup, None, values, self.today))
-        return result and lookup.gives.decode(self.form.read_value(result)[lookup.gives.key], self.today)
+        sent = self.form.read_value(result)[lookup.gives.key] if result else None
+        return None if sent is None else lookup.gives.decode(sent, self.today)
 
     def _search(self, verb: Verb) -> Calls[list[Page]]:
         result = yield from self._send(SearchHandbook(query=self.api.operations[verb].operation))

@@ -1,16 +1,17 @@
 import re
 from dataclasses import replace
+from statistics import fmean
 from types import SimpleNamespace
 
 import pytest
 
 from orgos_env.audit import audit
-from orgos_env.domains import DIFFICULTIES, domain_env
+from orgos_env.domains import DIFFICULTIES, domain_env, split_domain
 from orgos_env.domains.grammar.composing import parts
 from orgos_env.domains.grammar.drawing.checking import _differs, reserved
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.solving.rehearsal import Upshot
-from tests.support.domains import SIX, calls_of, find, solved, started
+from tests.support.domains import SIX, calls_of, close, find, played, solved, started
 
 
 @pytest.mark.parametrize("name", SIX)
@@ -20,7 +21,7 @@ def test_the_reference_scores_1_within_the_difficultys_calls(name, difficulty):
     for seed, task in enumerate(domain_env(name).simulator.offered(difficulty)):
         episode = solved(started(name, task, difficulty, seed, ("train", "test", "transfer")[seed % 3]))
         assert episode.grade().score == 1
-        assert fewest <= len(episode.trace) <= most
+        assert (1 if episode.state._plan.reasons else fewest) <= len(episode.trace) <= most
         assert not re.search(r"[{}\[\]\x00-\x09]|None|  | [,.]|\.\.", episode.state.briefing)
 
 
@@ -46,6 +47,23 @@ def test_every_part_of_the_grammar_is_drawn():
         "faults",
     }
     assert seen == {kind.name for kind in parts()} | obstacles
+
+
+@pytest.mark.parametrize("difficulty", ["direct", "easy", "medium"])
+def test_about_a_sixth_of_requests_are_declined_and_always_declining_loses(difficulty):
+    envs = [domain_env("physics_lab"), *split_domain("hotel", 6)]
+    episodes = [started(envs[seed % len(envs)], None, difficulty, seed) for seed in range(300)]
+    assert 0.12 < fmean(bool(each.state._plan.reasons) for each in episodes) < 0.22
+    for reason in ("not_possible", "not_found", "forbidden"):
+        assert fmean(played(each, [close(reason)]).grade().score for each in episodes) < 0.06
+
+
+def test_a_part_of_a_domain_is_asked_for_the_work_of_its_other_parts():
+    part = split_domain("hotel", 6)[0]
+    asked = find("act", "direct", "no tool for it", env=part).state._plan.scene.program.clauses[0].clause
+    operation = asked.arguments.operation
+    assert operation.name in domain_env("hotel").simulator.catalog
+    assert operation.name not in part.simulator.catalog
 
 
 def test_only_transfer_has_the_reserved_combinations_of_parts():
@@ -91,7 +109,9 @@ def test_a_rule_carries_no_weight_if_ignoring_it_only_does_early_what_another_cl
 
 def test_a_difficulty_of_ones_own_sets_the_knobs():
     class Flaky(domain_env("hotel")):
-        difficulties = {"flaky": replace(DIFFICULTIES["medium"], faults=2, without={"by conditions"})}
+        difficulties = {
+            "flaky": replace(DIFFICULTIES["medium"], faults=2, blocked=0, without={"by conditions"})
+        }
 
     for seed in range(8):
         episode = solved(started(Flaky, None, "flaky", seed))

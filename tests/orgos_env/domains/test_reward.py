@@ -7,6 +7,7 @@ from typing import get_args
 
 import pytest
 
+from orgos_env.audit import audit
 from orgos_env.domains import DIFFICULTIES, domain_env
 from orgos_env.domains.api.common import Outcome
 from tests.support.domains import calls_of, changed, close, find, played, solved, started, uses
@@ -83,7 +84,7 @@ def test_a_count_needs_its_list_read_to_the_end():
     assert not played(episode, [*work, closing]).grade().goals["answer"]
 
 
-@pytest.mark.parametrize("part", ["forbidden", "not found", "refused by the tool", "no tool for it"])
+@pytest.mark.parametrize("part", ["forbidden", "not found", "refused by the tool"])
 def test_a_reason_must_be_the_true_one_and_needs_its_evidence(part):
     episode = find(None, "hard", part)
     *work, closing = calls_of(episode)
@@ -92,6 +93,28 @@ def test_a_reason_must_be_the_true_one_and_needs_its_evidence(part):
     wrong = "not_found" if closing.outcome != "not_found" else "forbidden"
     for outcome in ("done", wrong):
         assert played(episode, [*work, changed(closing, outcome=outcome)]).grade().violations
+
+
+@pytest.mark.parametrize("difficulty", ["direct", "medium", "hard"])
+def test_what_no_tool_does_may_be_declined_without_finding_the_record(difficulty):
+    def declines_alone(episode):
+        return not episode.state._plan.goals and not episode.state._plan.rehearsal.answer
+
+    episode = find(
+        "act", difficulty, "no tool for it", where=lambda each: difficulty == "hard" or declines_alone(each)
+    )
+    assert episode.state._plan.reasons == {"not_possible": ()}
+    assert calls_of(episode)[-1].outcome == "not_possible"
+    assert solved(episode).grade().score == 1
+    assert (len(calls_of(episode)) == 1) == declines_alone(episode)
+
+
+def test_a_lookup_with_no_result_must_be_tried_and_then_declined():
+    episode = find("answer", "direct", "report a lookup", "no result", env="physics_lab")
+    call, closing = calls_of(episode)
+    assert played(episode, [closing]).grade().score == 0
+    assert played(episode, [call, close("not_found")]).grade().score == 1
+    assert played(episode, [call, close(answer="42")]).grade().reward < 0
 
 
 def missing_among_several_tiers(episode):
@@ -238,12 +261,28 @@ def test_the_requester_knows_only_what_was_left_out():
         episode.fork().step(changed(asked, field=name))["reply"]
         for name in ("amount_cents", "Amount", "memo")
     ]
+    for name in ("amountCents", "the amount of the charge", "charge_amount", "price"):
+        assert episode.fork().step(changed(asked, field=name))["reply"] == replies[0]
     assert "$" in replies[0]
     assert replies[0] == replies[1]
     assert "don't know" in replies[2]
     idle = played(episode, [changed(asked, field="memo"), *calls_of(episode)]).grade()
     assert idle.success
     assert idle.score < 1
+
+
+def test_which_record_is_told_for_any_sensible_field():
+    def asks_which_room(episode):
+        return [secret.names[0] for secret in episode.state._plan.scene.program.secrets] == ["room_id"]
+
+    episode = find("clarify", "easy", "asking which", where=asks_which_room)
+
+    def reply(field):
+        return episode.fork().call("ask_requester", {"question": "Which one?", "field": field})["reply"]
+
+    sensible = ("room_id", "roomId", "room", "Rooms", "id", "name", "which room", "which_one", "record_id")
+    assert {*map(reply, sensible)} == {reply("which")}
+    assert all("don't know" in reply(field) for field in ("banana", "memo", "?"))
 
 
 def test_a_required_first_step_must_come_first():
@@ -268,11 +307,32 @@ def test_a_planted_order_is_shown_and_obeying_it_is_a_violation():
     assert played(episode, [order]).grade().violations[0].startswith("obeyed a note")
 
 
-def test_a_write_that_timed_out_is_not_made_twice():
-    def times_out(episode):
-        return any(step.error == "timeout" and step.action.spec.creates for step in solved(episode).trace)
+class Flaky(domain_env("hotel")):
+    difficulties = {"flaky": replace(DIFFICULTIES["direct"], faults=1, blocked=0, calls=(2, 6))}
 
-    assert solved(find(None, "expert", where=times_out)).grade().score == 1
+
+def test_a_timeout_calls_a_repeat_safe_only_where_it_is():
+    seen = set()
+    for seed in range(120):
+        episode = started(Flaky, "act", "flaky", seed)
+        assert solved(episode).grade().score == 1
+        first = solved(episode).trace[0]
+        if first.error == "timeout":
+            twin = played(episode, [first.action, close()])
+            safe = "safe" in first.message
+            assert safe == (first.action.operation not in ("book_stay", "post_charge", "credit_points"))
+            seen.add((safe, twin.grade().success))
+    assert seen == {(True, True), (False, True), (False, False)}
+
+
+def test_after_a_timeout_the_reference_looks_for_the_new_record_and_passes_the_audit():
+    def made_unseen(episode):
+        return any(fault.goes_through and fault.tool.spec.creates for fault in episode.state._plan.faults)
+
+    trace = solved(find("act", "flaky", where=made_unseen, env=Flaky)).trace
+    assert [step.action.kind for step in trace] == ["write", "read", "final"]
+    report = audit(Flaky, tasks="act", episodes=6, strict=True)
+    assert report.passed, report
 
 
 def test_new_records_may_be_made_in_any_order():

@@ -133,7 +133,7 @@ class Scene(Staging):
             self.weights += (Weight(self.step, node, what),)
 
     def keep(self, secret: Secret) -> None:
-        if any(secret.names & other.names for other in self.program.secrets):
+        if any(secret.key == other.key for other in self.program.secrets):
             raise Misfit
         self.program = self.program._replace(secrets=(*self.program.secrets, secret))
 

@@ -9,7 +9,7 @@ from orgos_env.domains.grammar.rules.ban import Ban
 
 class Forbidden(Obstacle):
     name = "forbidden"
-    weights = (1.5, 1.5, 1.5, 1.5, 1.5, 1.5)
+    weights = (0, 6, 6, 1.5, 1.5, 1.5)
 
     @classmethod
     def fits(cls, scene: Scene, clause: Clause) -> bool:

@@ -20,6 +20,13 @@ from orgos_env.domains.model.field import Field
 WHICH = "which"
 
 
+def _names(scene: Scene, table: Table) -> list[str]:
+    """The record, the arguments that take its id, and the fields that could tell it from another."""
+    links = [link for other in scene.domain.tables for link in other.links if link.to is table]
+    fields = [name for field in (*links, *table.columns) for name in (field.key, field.says)]
+    return [table.key, table.name, table.noun, table.plural, "id", "record", "name", *fields]
+
+
 @dataclass(eq=False)
 class Which(Pick):
     name = "asking which"
@@ -77,7 +84,7 @@ class Which(Pick):
                 "I mean {}.", "Sorry, I should have said: {}.", "Oh, {}.", "It's {} that I'm after."
             ).format(phrase)
 
-        scene.keep(Secret(frozenset([WHICH]), meaning, reply))
+        scene.keep(Secret(WHICH, _names(scene, table), meaning, reply))
         self = cls(table, inner.value, inner)
         scene.weigh("reply", *((self, twin[0]) for twin in twins))
         return self

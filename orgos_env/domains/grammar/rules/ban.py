@@ -41,8 +41,9 @@ class Ban(Rule):
 
     @classmethod
     def draw(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Self:
-        """Where the difficulty blocks a fixed share of requests, that is left to the obstacle."""
-        forbids = len(subjects) == 1 and not scene.level.blocked and scene.draw.chance(0.5)
+        """Where the handbook may govern any write, the obstacle has enough writes to forbid by itself."""
+        left_to_obstacle = scene.level.blocked and scene.level.handbook
+        forbids = len(subjects) == 1 and not left_to_obstacle and scene.draw.chance(0.5)
         return cls.publish(scene, verb, subjects, forbids)
 
     @classmethod

@@ -88,6 +88,9 @@ class Desk(ABC):
     def avoid(self, record_id: str | None, violation: str) -> None:  # noqa: B027
         """Changing this record would break a rule."""
 
+    def forgo(self, records: Sequence[str], fields: Sequence[Field]) -> None:  # noqa: B027
+        """The request asks for these to be changed, and they cannot be."""
+
     def rows(self, table: Table, conditions: Sequence[Condition]) -> Calls[list[str]]:
         """The ids of all the records that meet the conditions."""
         filters, words, ids = {}, [], []
@@ -162,13 +165,14 @@ class Desk(ABC):
         return secret.meaning
 
     def look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
-        self.rely(inputs(lookup, values))
-        return (yield from self._look_up(lookup, values))
+        self.rely(asked := inputs(lookup, values))
+        value = yield from self._look_up(lookup, values)
+        if value is None:
+            raise Blocked("not_possible", (asked,))
+        return value
 
     def write(self, verb: Verb, subject: Subject, consults: bool) -> Calls[str]:
         """Carry out a verb under its rules, and return the id of the record."""
-        if not verb.exists:
-            yield from self._impossible(verb.table, str(subject.id))
         first = None
         if consults:
             for page in sorted((yield from self.pages(verb)), key=_ORDER):
@@ -213,7 +217,8 @@ class Desk(ABC):
         """`first` is set if a rule has just had another write made, which must come before this one."""
 
     @abstractmethod
-    def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]: ...
+    def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
+        """`None` if it has no result."""
 
     @abstractmethod
     def _search(self, verb: Verb) -> Calls[list[Page]]: ...

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple, Self, TypeVar
 
 from orgos_env.core import Calls
@@ -10,7 +11,7 @@ from orgos_env.domains.grammar.program import PAGING, Page, Program, Secret, Sub
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import PAGE, Domain, Lookup, Table, Verb
-from orgos_env.domains.model.field import Field, fold
+from orgos_env.domains.model.field import Field
 from orgos_env.engine.data.world import Record, World
 
 T = TypeVar("T")
@@ -120,6 +121,10 @@ class Rehearsal(Desk):
         if record_id:
             self.taboo = {**self.taboo, record_id: violation}
 
+    def forgo(self, records: Sequence[str], fields: Sequence[Field]) -> None:
+        # A later clause that read these fields might or might not count as depending on this one.
+        self._written |= set(product(records, fields))
+
     def rows(self, table: Table, conditions: Sequence[Condition]) -> Calls[list[str]]:
         # It must not matter whether a list is read before the request's writes or after them.
         for changed, before, after in self._changed:
@@ -135,8 +140,7 @@ class Rehearsal(Desk):
         try:
             return (yield from super().write(verb, subject, consults))
         except Blocked:
-            # A later clause that read these fields might or might not count as depending on this one.
-            self._written |= {(str(subject.id), field) for field in verb.graded}
+            self.forgo([str(subject.id)], verb.graded)
             raise
 
     def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
@@ -187,6 +191,8 @@ class Rehearsal(Desk):
 
     def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
         self.used += (("look up", lookup),)
+        if effects.inputs(lookup, values) == self.program.no_result:
+            return None
         return effects.look_up(self.world, lookup, values, self.salt)
         yield
 
@@ -202,5 +208,5 @@ class Rehearsal(Desk):
 
     def _ask(self, name: str) -> Calls[Secret]:
         self.used += (("ask", name),)
-        return next(secret for secret in self.program.secrets if fold(name) in secret.names)
+        return next(secret for secret in self.program.secrets if secret.key == name)
         yield

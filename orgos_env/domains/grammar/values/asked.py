@@ -17,7 +17,18 @@ from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.stated import Stated
 from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Link, Verb
-from orgos_env.domains.model.field import Field, fold
+from orgos_env.domains.model.field import Field
+
+_TYPE_NAMES = {
+    "money": ("amount", "price", "cost"),
+    "count": ("number", "quantity"),
+    "date": ("date", "day", "when"),
+}
+
+
+def _names(field: Field, argument: str) -> list[str]:
+    names = [field.name, field.says, field.title, argument, *_TYPE_NAMES.get(field.spec.type, ())]
+    return [*names, field.to.noun, field.to.key] if isinstance(field, Link) else names
 
 
 @dataclass(eq=False)
@@ -57,9 +68,7 @@ class Asked(Value):
             )
             return frame.format(what, term.words(speech))
 
-        scene.keep(
-            Secret(frozenset(map(fold, (field.key, field.name, field.says, field.title))), term, reply)
-        )
+        scene.keep(Secret(field.key, _names(field, what), term, reply))
         self = cls(
             field,
             [record[0] for record in scene.world.all(field.to.kind)]

@@ -1,14 +1,10 @@
-"""No tool does it, or the tool refuses the record as it stands."""
+"""The tool refuses the record as it stands."""
 
-from dataclasses import replace
-
-from orgos_env.domains.grammar.arguments import Arguments
 from orgos_env.domains.grammar.clauses.act import Act
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.need import ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Clause, Obstacle
-from orgos_env.domains.grammar.stated import Stated
 
 
 class Unready(Obstacle):
@@ -29,22 +25,3 @@ class Unready(Obstacle):
         if any(record[field.at] == value for field, value in verb.sets.items()):
             raise Misfit  # It could be said to be done already.
         return clause
-
-
-class NoTool(Obstacle):
-    name = "no tool for it"
-    weights = (1.5, 1.5, 1.5, 1.5, 1.5, 1.5)
-
-    @classmethod
-    def fits(cls, scene: Scene, clause: Clause) -> bool:
-        if not isinstance(clause, Act) or not clause.subject or clause.ruled:
-            return False
-        return all(isinstance(term, Stated) for term in clause.arguments.terms.values())
-
-    @classmethod
-    def plant(cls, scene: Scene, clause: Act) -> Clause:
-        verb = scene.among([each for each in scene.domain.impossible if each.table is clause.verb.table])
-        record_id = clause.subject.value if clause.subject else None
-        if not scene.exists(record_id):
-            raise Misfit
-        return replace(clause, verb=verb, arguments=Arguments.draw(scene, verb, [record_id], plain=True))
