@@ -11,6 +11,7 @@ from tool_envs.chat import Message, function_of
 from tool_envs.errors import UsageError
 from tool_envs.statistics.slicing import slices_of
 from tool_envs.tools import ToolEnv, call_tool, tool_names
+from tool_envs.tools.known import maker_of
 from tool_envs.tools.lookup import loaded_class
 
 _MALFORMED = frozenset(
@@ -118,8 +119,11 @@ def _replay(completions: Sequence[Sequence[Message]], columns: Mapping[str, Any]
         )
     replayed = []
     for row, completion in enumerate(completions):
-        tools = loaded_class(columns["environment"][row])()
-        tools.reset(**{name: columns[name][row] for name in (*_KEY_COLUMNS, "head_start") if name in columns})
+        given = {
+            name: columns[name][row] for name in (*_KEY_COLUMNS, "head_start", "simulator") if name in columns
+        }
+        tools = loaded_class(columns["environment"][row], maker_of(given))()
+        tools.reset(**given)
         calls = [function_of(call) for message in completion for call in message.get("tool_calls") or ()]
         results = [message["content"] for message in completion if message["role"] == "tool"]
         # A call past the limit on turns has no result, and was not made.

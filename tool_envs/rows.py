@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from orgos_env.core import EpisodeKey
+from orgos_env.core import EpisodeKey, Simulator
+from orgos_env.core.identity import Identity, identity_of
 from tool_envs.errors import UsageError
 from tool_envs.records import Row, read_rows
 from tool_envs.sampling import EnvMix, factories_of
 from tool_envs.tools import Factory, simulator_of
+from tool_envs.tools.known import check_maker, maker_of
 from tool_envs.tools.lookup import loaded_class
 
 Rows: TypeAlias = Iterable[Mapping[str, Any]] | Path | str
@@ -26,14 +28,17 @@ class Factories(dict[str, Factory]):
     def __init__(self, env: EnvMix | None) -> None:
         super().__init__({} if env is None else factories_of(env))
 
-    def __missing__(self, name: str) -> Factory:
-        self[name] = loaded_class(name)
+    def of(self, name: str, maker: Identity | None) -> Factory:
+        """Among simulators that share a name, the identity chooses."""
+        if name not in self:
+            self[name] = loaded_class(name, maker)
         return self[name]
 
 
-def key_columns(key: EpisodeKey) -> Row:
-    """What `reset` needs, and the simulator's name."""
-    return {column: getattr(key, field) for column, field in KEY_COLUMNS.items()}
+def key_columns(key: EpisodeKey, simulator: Simulator) -> Row:
+    """What `reset` needs, the simulator's name, and its identity."""
+    columns = {column: getattr(key, field) for column, field in KEY_COLUMNS.items()}
+    return columns | {"simulator": str(identity_of(simulator))}
 
 
 def listed(rows: Rows) -> Iterable[Mapping[str, Any]]:
@@ -48,8 +53,9 @@ def episodes_of(rows: Rows, env: EnvMix | None = None) -> tuple[dict[str, Factor
             raise UsageError(
                 f"Row {number} of the dataset has no column {missing[0]!r}. Build it with make_dataset."
             )
-        simulator = simulator_of(factories[str(row["environment"])])
         try:
+            simulator = simulator_of(factories.of(str(row["environment"]), maker_of(row)))
+            check_maker(row, simulator)
             keys.append(simulator.key(*(row[column] for column in _OPTIONS)))
         except ValueError as error:
             raise UsageError(f"Row {number} of the dataset: {error}") from None

@@ -1,7 +1,10 @@
 """A domain as a Gymnasium environment."""
 
 import copyreg
+import hashlib
+import json
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any, ClassVar
 
 from orgos_env.core import Observation, Simulator, SimulatorEnv
@@ -70,6 +73,14 @@ class DomainEnv(SimulatorEnv[Observation], metaclass=_Loaded):
             {task: DomainTask(task, api, cls.difficulties) for task in TASKS},
             tuple(cls.difficulties),
             bounds_by_difficulty={name: bounds(domain, level) for name, level in cls.difficulties.items()},
-            digest=domain.digest,
+            digest=_digest(domain, cls.difficulties),
             system_prompt=SYSTEM_PROMPT,
         )
+
+
+def _digest(domain: Domain, difficulties: Mapping[str, Difficulty]) -> str:
+    """A subclass's own difficulties change the episodes as an edit to the file does."""
+    if difficulties == DIFFICULTIES:
+        return domain.digest
+    levels = json.dumps({name: asdict(level) for name, level in difficulties.items()}, default=sorted)
+    return hashlib.blake2b(f"{domain.digest}{levels}".encode(), digest_size=8).hexdigest()

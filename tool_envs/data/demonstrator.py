@@ -94,5 +94,5 @@ class Demonstrator:
         return {
             "messages": with_system_prompt(solution.opening, setting.system_prompt) + turns,
             "tools": [self._schemas[name] for name in setting.shown],
-            **key_columns(solution.start.key),
+            **key_columns(solution.start.key, solution.start.simulator),
         }

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import fmean
 
-from orgos_env.core import EpisodeKey
+from orgos_env.core import EpisodeKey, Simulator
 from orgos_env.core.result import to_text
 from tool_envs.chat import Message, prompt_messages
 from tool_envs.data.source import Paths, Try, tries
@@ -34,7 +34,7 @@ def sft_rows(
             if (text := hash((each.record.key, to_text(each.messages)))) in seen:
                 continue
             seen.add(text)
-            columns = key_columns(each.record.key)
+            columns = key_columns(each.record.key, each.simulator)
             yield {"messages": each.messages, "tools": each.tools, **columns, "score": each.score}
     if not seen:
         raise UsageError(f"No episode with messages scores {min_score:g} or more. The best has {best:.3f}.")
@@ -64,7 +64,7 @@ def dpo_rows(
                 "chosen": chosen[fork:],
                 "rejected": rejected[fork:],
                 "tools": better.tools,
-                **key_columns(better.record.key),
+                **key_columns(better.record.key, better.simulator),
                 "score_chosen": better.score,
                 "score_rejected": worse.score,
             }
@@ -92,9 +92,11 @@ def grpo_rows(
         raise UsageError(f"The pass rate needs two bounds from 0 to 1, the lower first, not {low}:{high}.")
     outcomes = defaultdict[EpisodeKey, list[bool]](list)
     prompts: dict[str, list[Message]] = {}
+    simulators: dict[str, Simulator] = {}
     for each in tries(evaluation, env, allow):
         outcomes[each.record.key].append(bool(each.record.success))
         prompts[each.record.env] = prompt_messages(each.factory)
+        simulators[each.record.env] = each.simulator
     rates = {key: fmean(successes) for key, successes in outcomes.items()}
     if not (kept := {key: rate for key, rate in rates.items() if low <= rate <= high}):
         never, always = (list(rates.values()).count(rate) for rate in (0, 1))
@@ -103,7 +105,7 @@ def grpo_rows(
             f"{always} always do. Evaluate with more --trials, or at another difficulty."
         )
     for key, rate in kept.items():
-        yield {"prompt": prompts[key.env], **key_columns(key), "pass_rate": rate}
+        yield {"prompt": prompts[key.env], **key_columns(key, simulators[key.env]), "pass_rate": rate}
 
 
 def _check_share(name: str, value: float) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from orgos_env.core import Simulator
+from orgos_env.core.identity import identity_of
 from tool_envs.chat import Message, function_of, renderable
 from tool_envs.data.reserved import Reserve, is_held_out, spoiling
 from tool_envs.errors import UsageError
@@ -27,6 +28,7 @@ class Try:
 
     def __init__(self, record: EpisodeRecord, factory: Factory, options: dict[str, Any]) -> None:
         self.record, self.factory, self._options = record, factory, options
+        self.simulator = tool_class(factory).env_class.simulator
         self.score = record.score or 0.0
 
     @cached_property
@@ -58,7 +60,7 @@ def tries(paths: Paths, env: EnvMix | None, allow: Iterable[str]) -> Iterator[Tr
         for record in read_episodes(path):
             if record.score is None:
                 continue
-            env_class = tool_class(factories[record.env]).env_class
+            env_class = tool_class(factories.of(record.env, record.identity)).env_class
             if names := reserve.bars(record.split, is_held_out(factories[record.env])):
                 barred[frozenset(names)] += 1
                 continue
@@ -81,8 +83,5 @@ def _options(path: Path) -> dict[str, Any]:
 
 
 def _check_revision(record: EpisodeRecord, simulator: Simulator, path: Path | str) -> None:
-    if (record.revision, record.digest or "") != (simulator.revision, simulator.digest):
-        raise UsageError(
-            f"{path} was played on another version of {record.env}, whose episodes and tools may differ from "
-            "today's. Evaluate again."
-        )
+    if change := record.identity.change_to(identity_of(simulator)):
+        raise UsageError(f"{path} was played on {change}. Give that one as env, or evaluate again.")

@@ -12,8 +12,8 @@ from tool_envs.errors import require
 from tool_envs.records import Row, to_dataset
 from tool_envs.rows import KEY_COLUMNS, key_columns
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
-from tool_envs.tools import ToolEnv, tool_class
-from tool_envs.tools.known import remember
+from tool_envs.tools import ToolEnv
+from tool_envs.tools.sets import identities_of
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -29,7 +29,7 @@ def make_dataset(
     seed: int = 0,
     head_start: int = 0,
 ) -> "Dataset":
-    """One row per episode: `prompt`, `seed`, `task`, `difficulty`, `split` and `environment`.
+    """One row per episode: `prompt`, `seed`, `task`, `difficulty`, `split`, `environment` and `simulator`.
 
     Args:
         env: A name, a factory, "package.module:Class", or a mix such as `{"orgos": 2, "workload": 1}`.
@@ -43,19 +43,19 @@ def make_dataset(
     """
     keys = list(episode_keys(env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed))
     factories = factories_of(env)
-    for factory in factories.values():
-        remember(tool_class(factory).env_class, replace=True)
     if head_start and keys:
         return to_dataset(_started(factories[key.env](), key, head_start) for key in keys)
     prompts = {name: prompt_messages(factory) for name, factory in factories.items()}
     columns = {column: [*map(attrgetter(field), keys)] for column, field in KEY_COLUMNS.items()}
+    makers = {name: str(identity) for name, identity in identities_of(factories).items()}
+    columns["simulator"] = [makers[key.env] for key in keys]
     return require("datasets", "data").Dataset.from_dict(
         {"prompt": [prompts[key.env] for key in keys], **columns}
     )
 
 
 def _started(tools: ToolEnv, key: EpisodeKey, head_start: int) -> Row:
-    row: Row = key_columns(key) | {"head_start": head_start}
+    row: Row = key_columns(key, tools.env.simulator) | {"head_start": head_start}
     tools.reset(**row)
     if not (calls := len(tools.env.episode.trace)):
         return {"prompt": prompt_messages(tools), **row}

@@ -1,10 +1,11 @@
 """An evaluation's folder: claiming it, and taking up an evaluation that was cut off."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from orgos_env.core.identity import Identity
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.plan import Attempt, AttemptPlan
 from tool_envs.records import Settings, Summary, layout, read_episodes, read_json, write_json, write_lines
@@ -73,14 +74,21 @@ def claim(folder: Path, settings: Settings, plan: AttemptPlan, *, resume: bool) 
         yield scored
 
 
-def check_unedited(folder: Path, was: Mapping[str, str | None], now: Mapping[str, str]) -> None:
-    """Refuse to resume on a domain whose file has changed. The arguments are digests by simulator."""
-    for name, digest in was.items():
-        if digest != now.get(name):
-            raise UsageError(
-                f"Cannot resume {folder}: the file of {name} has changed, and its episodes with it. "
-                "Restore the file, or use another --out."
-            )
+def check_simulators(folder: Path, stored: Settings, now: Settings) -> None:
+    """Refuse to resume on a simulator that has changed."""
+    for name in stored.revisions | stored.digests:
+        if name in now.revisions:
+            # The runs of the first release noted no revisions.
+            revision = stored.revisions.get(name, now.revisions[name])
+            _check_simulator(folder, Identity(name, revision, stored.digests.get(name, "")), now)
+
+
+def _check_simulator(folder: Path, was: Identity, now: Settings) -> None:
+    name = was.name
+    if change := was.change_to(Identity(name, now.revisions[name], now.digests[name])):
+        raise UsageError(
+            f"Cannot resume {folder}: it was begun on {change}. Restore it, or use another --out."
+        )
 
 
 def _take_up(folder: Path, settings: Settings, plan: AttemptPlan) -> set[Attempt]:
@@ -88,20 +96,21 @@ def _take_up(folder: Path, settings: Settings, plan: AttemptPlan) -> set[Attempt
         if was != now:
             raise UsageError(f"Cannot resume {folder}: its {name} is {was!r:.200}, not {now!r:.200}.")
 
+    agent = None
     if (folder / layout.SETTINGS).exists():
         stored = read_json(folder / layout.SETTINGS, Settings)
+        agent = stored.policy_digest
         check("policy", stored.policy, settings.policy)
         check("simulator", sorted(stored.revisions), sorted(settings.revisions))
-        check("revision", stored.revisions, settings.revisions)
-        check_unedited(folder, stored.digests, settings.digests)
+        check_simulators(folder, stored, settings)
         for name in settings.options | stored.options:
             check(f"option {name}", stored.options.get(name), settings.options.get(name))
 
     path, scored, failed = folder / layout.EPISODES, set[Attempt](), False
     for record in read_episodes(path):
         check("policy", record.policy, settings.policy)
-        check("revision", record.revision, settings.revisions.get(record.env, record.revision))
-        check_unedited(folder, {record.env: record.digest}, settings.digests)
+        if record.env in settings.revisions:
+            _check_simulator(folder, record.identity, settings)
         if record.score is None:
             failed = True
         elif (trial := (record.key, record.trial)) in scored:
@@ -110,6 +119,11 @@ def _take_up(folder: Path, settings: Settings, plan: AttemptPlan) -> set[Attempt
             scored.add(trial)
     if strays := len(scored) - sum(trial in scored for trial in plan):
         raise UsageError(f"Cannot resume {folder}: these options would not play {strays} of its episodes.")
+    if scored and agent not in (None, settings.policy_digest):
+        raise UsageError(
+            f"Cannot resume {folder}: it was begun by another policy named {settings.policy}, with other code, "
+            f"settings or weights. Use another --out. If it is the same, remove policy_digest from {layout.SETTINGS}."
+        )
     if failed:
         # They are played again, and each trial keeps one line.
         write_lines(path, (record for record in read_episodes(path) if record.score is not None))

@@ -20,9 +20,8 @@ from tool_envs.sampling import (
     tasks_of,
     weights_of,
 )
-from tool_envs.tools import Factory, check_tools, simulator_of, tool_names
+from tool_envs.tools import Factory, check_tools, tool_names
 from tool_envs.tools.lookup import system_prompt
-from tool_envs.tools.sets import digests_of
 
 Attempt = tuple[EpisodeKey, int]
 
@@ -34,8 +33,6 @@ class AttemptPlan(ABC):
 
     def __init__(self, factories: dict[str, Factory], trials: int) -> None:
         self.factories, self._trials = factories, trials
-        self.revisions = {name: simulator_of(each).revision for name, each in factories.items()}
-        self.digests = digests_of(factories)
 
     @abstractmethod
     def _keys(self) -> Iterable[EpisodeKey]: ...

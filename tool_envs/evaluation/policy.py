@@ -20,6 +20,8 @@ class Policy(ABC):
     """A player of rollouts. It chooses how many to have in progress, and in what order they end."""
 
     name: str
+    digest: str | None = None
+    """What tells it from another of the same name and options."""
 
     def options(self) -> dict[str, Any]:
         """The settings that change its replies, as JSON data. A resumed evaluation must have the same."""

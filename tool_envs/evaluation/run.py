@@ -23,6 +23,7 @@ from tool_envs.rows import Rows
 from tool_envs.sampling import DifficultyMix, EnvMix
 from tool_envs.statistics import check_prices, summarize
 from tool_envs.tools import tool_schemas
+from tool_envs.tools.sets import identities_of
 
 Gather = Callable[[list[Any]], list[Any]]
 
@@ -112,8 +113,11 @@ def evaluate(
             options = plan.options() | {"protocol": protocol} | player.options()
             if system_prompt is not None:
                 options["system_prompt"] = dict.fromkeys(plan.factories, system_prompt)
-            settings = Settings(
-                policy=player.name, revisions=plan.revisions, digests=plan.digests, options=as_stored(options)
+            settings = Settings.of(
+                identities_of(plan.factories),
+                policy=player.name,
+                policy_digest=player.digest,
+                options=as_stored(options),
             )
             scored = stack.enter_context(claim(folder, settings, plan, resume=resume))
             writer = stack.enter_context(JsonlWriter(folder / layout.EPISODES))

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from tool_envs.chat import Message
+from tool_envs.evaluation.agents import digest_of
 from tool_envs.evaluation.policy import Policy
 from tool_envs.evaluation.replies import Reply, assistant_message
 from tool_envs.evaluation.rollout import Rollout
@@ -83,7 +84,7 @@ class FunctionPolicy(ThreadedPolicy):
 
     def __init__(self, agent: Agent) -> None:
         self.name = str(getattr(agent, "__name__", type(agent).__name__))
-        self._agent = agent
+        self.digest, self._agent = digest_of(agent), agent
 
     def conversation(self) -> Ask:
         return self._ask

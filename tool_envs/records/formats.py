@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from orgos_env.core.draw import EpisodeKey
 from orgos_env.core.episode import Episode
 from orgos_env.core.grade import Grade
+from orgos_env.core.identity import Identity, identity_of
 
 FORMAT = 1
 
@@ -74,7 +75,7 @@ class EpisodeRecord(Versioned):
     env: str
     revision: Count
     digest: str | None = None
-    """Of the file that defines the simulator, if one does."""
+    """It changes with any edit to the simulator. The first release stored one only for domains."""
     task: str
     difficulty: str
     split: str
@@ -137,18 +138,19 @@ class EpisodeRecord(Versioned):
     @classmethod
     def from_episode(cls, episode: Episode, grade: Grade, **fields: Any) -> Self:
         """As `from_grade`, with what the episode knows of itself and of its simulator."""
-        simulator = episode.simulator
-        known = {
-            "revision": simulator.revision,
-            "digest": simulator.digest or None,
-            "tags": episode.state.tags,
-        }
+        identity = identity_of(episode.simulator)
+        known = {"revision": identity.revision, "digest": identity.digest, "tags": episode.state.tags}
         return cls.from_grade(episode.key, grade, **known | fields)
 
     @property
     def key(self) -> EpisodeKey:
         """Equal for the trials of one episode, and for that episode under two policies."""
         return EpisodeKey(self.env, self.task, self.difficulty, self.split, self.seed)
+
+    @property
+    def identity(self) -> Identity:
+        """That of the simulator on which it was played."""
+        return Identity(self.env, self.revision, self.digest or "")
 
     @property
     def unmet_goals(self) -> list[str]:

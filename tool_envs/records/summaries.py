@@ -1,7 +1,9 @@
 """What the JSON files of an evaluation and of a run hold."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Self
 
+from orgos_env.core.identity import Identity
 from tool_envs.records.formats import Count, Number, Real, StoredModel, Versioned
 
 Interval = tuple[Real, Real]
@@ -71,9 +73,18 @@ class Settings(Versioned):
     """An evaluation's `settings.json`: what resuming it must find unchanged."""
 
     policy: str
+    policy_digest: str | None = None
+    """Of a function's code and settings, or of the weights in a model's folder."""
     revisions: dict[str, Count]
     digests: dict[str, str] = {}
     options: dict[str, Any]
+
+    @classmethod
+    def of(cls, identities: Mapping[str, Identity], **fields: Any) -> Self:
+        revisions = {name: each.revision for name, each in identities.items()}
+        return cls(
+            revisions=revisions, digests={name: each.digest for name, each in identities.items()}, **fields
+        )
 
 
 class Difference(StoredModel):

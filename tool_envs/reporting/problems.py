@@ -1,5 +1,6 @@
 """What went wrong in episodes: named for one, and counted by stage for all."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -27,10 +28,8 @@ class ProblemTable(NamedTuple):
 
 def _harms(record: EpisodeRecord) -> list[str]:
     # A domain's violation starts with its kind, such as "false closing".
-    kinds = [
-        f"violation: {each.partition(': ')[0]}" if record.digest else "violation"
-        for each in record.violations
-    ]
+    named = (re.match("([a-z ]+): ", each) for each in record.violations)
+    kinds = [f"violation: {found[1]}" if found else "violation" for found in named]
     return [*dict.fromkeys(kinds), *["damage"] * bool(record.damage)]
 
 

@@ -1,9 +1,13 @@
 """The difference between two evaluations, paired by episode."""
 
+import warnings
+from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 from statistics import fmean
 
 from orgos_env.core import EpisodeKey
+from orgos_env.core.identity import Identity
 from tool_envs.errors import UsageError
 from tool_envs.records import Difference, EpisodeRecord
 from tool_envs.statistics.intervals import mean_interval
@@ -12,30 +16,39 @@ from tool_envs.statistics.outcomes import Outcome, average, outcome_of
 
 def pair(a: Iterable[EpisodeRecord], b: Iterable[EpisodeRecord]) -> dict[EpisodeKey, tuple[Outcome, Outcome]]:
     """The mean outcomes of each episode that both evaluations scored. It refuses to pair across versions."""
-    revisions: dict[str, int] = {}
-    digests: dict[str, str | None] = {}
+    simulators: defaultdict[str, set[Identity]] = defaultdict(set)
     first: dict[EpisodeKey, list[Outcome]] = {}
     second: dict[EpisodeKey, list[Outcome]] = {}
     for records, outcomes in ((a, first), (b, second)):
         for record in records:
-            if (revision := revisions.setdefault(record.env, record.revision)) != record.revision:
-                raise UsageError(
-                    f"Revisions {revision} and {record.revision} of {record.env} cannot be compared: "
-                    "their episodes or scores differ. Evaluate both on one revision."
-                )
-            if digests.setdefault(record.env, record.digest) != record.digest:
-                raise UsageError(
-                    f"The file of {record.env} was edited between these episodes, so they cannot be compared. "
-                    "Evaluate both on one version of it."
-                )
+            simulators[record.env].add(record.identity)
             if outcome := outcome_of(record):
                 outcomes.setdefault(record.key, []).append(outcome)
+    for identities in simulators.values():
+        _check_comparable(sorted(identities))
     if not (shared := [key for key in first if key in second]):
         raise UsageError(
             "The two evaluations share no episodes. "
             "Evaluate both with the same --env, --task, --difficulty, --split and --seed."
         )
     return {key: (average(first[key]), average(second[key])) for key in shared}
+
+
+def _check_comparable(identities: list[Identity]) -> None:
+    for one, other in pairwise(identities):
+        if one.revision != other.revision:
+            raise UsageError(
+                f"Revisions {one.revision} and {other.revision} of {one.name} cannot be compared: "
+                "their episodes or scores differ. Evaluate both on one revision."
+            )
+        if one.change_to(other):
+            raise UsageError(
+                f"{one.name} was edited between these episodes, or is the name of two simulators, so they "
+                "cannot be compared. Evaluate both on one version of it."
+            )
+        warnings.warn(
+            f"Some episodes of {one.name} have no digest, so an edit to it would go unseen.", stacklevel=2
+        )
 
 
 def difference(pairs: Collection[tuple[Outcome, Outcome]]) -> Difference:

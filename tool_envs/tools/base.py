@@ -14,7 +14,7 @@ from orgos_env.core import Draw, Episode, EpisodeKey, Finish, Grade, Refusal, Si
 from orgos_env.core.result import to_text
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.errors import UsageError
-from tool_envs.tools.known import remember
+from tool_envs.tools.known import check_maker, remember
 from tool_envs.tools.method import action_of, tool
 from tool_envs.tools.variants import ToolSettings, Variant
 
@@ -99,6 +99,8 @@ class ToolEnv:
         if seed is None:
             seed = self._random_seed()
         simulator = self._env.simulator
+        if other_columns:
+            check_maker(other_columns, simulator)
         if task is None and (tasks := self._settings.tasks):
             difficulty = simulator.level(difficulty)
             offered = [name for name in tasks if simulator.tasks[name].offers(difficulty)]

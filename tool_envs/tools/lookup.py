@@ -5,13 +5,14 @@ import os
 from typing import Any, TypeAlias, cast
 
 from orgos_env.core import Simulator, SimulatorEnv
+from orgos_env.core.identity import Identity
 from orgos_env.core.result import ECHO_LIMIT, echo
 from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.base import Factory, ToolEnv, tools_for
 from tool_envs.tools.builtin import FACTORIES
 from tool_envs.tools.domains import SETS, DomainSpec, built_in, domains_prompt, env_classes, is_domain
-from tool_envs.tools.known import recall
+from tool_envs.tools.known import recall, remember
 from tool_envs.tools.variants import SYSTEM_PROMPT
 
 EnvSpec: TypeAlias = DomainSpec | Factory | type[SimulatorEnv[Any]]
@@ -121,10 +122,10 @@ def check_tools(env: EnvSpec, task: str, difficulty: str, split: str = DEFAULT_S
         )
 
 
-def loaded_class(name: str) -> type[ToolEnv]:
-    """The unrestricted tool class for a dataset's `environment` value, where no factory was given."""
-    if env_class := recall(name):
+def loaded_class(name: str, maker: Identity | None = None) -> type[ToolEnv]:
+    """The unrestricted tool class for a row's `environment` and `simulator`, where no factory was given."""
+    if name not in FACTORIES and name.partition(".")[0] in built_in():
+        remember(tool_class(name).env_class)  # A user's file of the same name may have been met first.
+    if env_class := recall(name, maker):
         return tool_class(env_class)
-    if name.partition(".")[0] in built_in():
-        return tool_class(name)
     raise UsageError(f"No simulator is named {echo(name)}. Pass it as env, or import its tool class first.")

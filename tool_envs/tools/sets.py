@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+from orgos_env.core.identity import Identity, identity_of
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError
 from tool_envs.tools.base import Factory
@@ -52,9 +53,8 @@ def _variants(env: Any, styles: int, max_tools: int | None) -> list[Factory]:
     return list(map(tool_class, env_classes(env, styles, max_tools))) if is_domain(env) else [resolve(env)]
 
 
-def digests_of(factories: Mapping[str, Factory]) -> dict[str, str]:
-    """For the simulators that a file defines, that file's digest."""
-    return {name: digest for name, each in factories.items() if (digest := simulator_of(each).digest)}
+def identities_of(factories: Mapping[str, Factory]) -> dict[str, Identity]:
+    return {name: identity_of(simulator_of(each)) for name, each in factories.items()}
 
 
 def with_tools(factories: Iterable[Factory], tools: Sequence[str]) -> list[Factory]:

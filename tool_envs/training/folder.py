@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from tool_envs.errors import UsageError
-from tool_envs.evaluation.folder import check_unedited, discard
+from tool_envs.evaluation.folder import check_simulators, discard
 from tool_envs.records import (
     EpisodeRecord,
     MetricsRecord,
@@ -28,7 +28,7 @@ from tool_envs.records import (
 )
 from tool_envs.records.scratch import locked
 from tool_envs.tools import Factory
-from tool_envs.tools.sets import digests_of
+from tool_envs.tools.sets import identities_of
 from tool_envs.training.recipe import Recipe, load_recipe
 
 Tick: TypeAlias = Callable[[int, int], None]
@@ -112,12 +112,13 @@ class RunFolder:
                     self._release()
 
     def hold_to(self, factories: Mapping[str, Factory]) -> None:
-        """Note the digests of a new run's domains, and refuse to resume one whose domain has been edited."""
-        path, digests = self.checkpoints / layout.SETTINGS, digests_of(factories)
+        """Note a new run's simulators, and refuse to resume one whose simulators have changed."""
+        path = self.checkpoints / layout.SETTINGS
+        settings = Settings.of(identities_of(factories), policy="grpo", options={})
         if path.is_file():
-            check_unedited(self.path, read_json(path, Settings).digests, digests)
-        elif digests:
-            write_json(path, Settings(policy="grpo", revisions={}, digests=digests, options={}))
+            check_simulators(self.path, read_json(path, Settings), settings)
+        else:
+            write_json(path, settings)
 
     def pin(self, files: Sequence[str]) -> None:
         """Note what the files of data hold, or refuse to go on if they held something else at the start."""

@@ -13,7 +13,7 @@ from tool_envs.errors import UsageError
 from tool_envs.models.rendering import CHAT_TEMPLATE_KWARGS, render
 from tool_envs.records import Row, read_rows
 from tool_envs.rows import episodes_of, key_columns
-from tool_envs.tools import Factory, check_tools
+from tool_envs.tools import Factory, check_tools, simulator_of
 from tool_envs.tools.domains import built_in
 from tool_envs.training.branches import NO_LOSS
 from tool_envs.training.recipe import Recipe
@@ -57,7 +57,8 @@ def read_prompts(path: str, recipe: Recipe, factories: Mapping[str, Factory]) ->
         )
 
     return [
-        key_columns(key) | {"prompt": prompt(row), "head_start": row.get("head_start") or 0}
+        key_columns(key, simulator_of(factories[key.env]))
+        | {"prompt": prompt(row), "head_start": row.get("head_start") or 0}
         for row, key in zip(rows, keys, strict=True)
     ]
 

@@ -42,7 +42,7 @@ def test_it_refuses_another_revision(compare, tmp_path):
     path.write_text(path.read_text().replace('"revision": 1', '"revision": 2'))
     status, printed = compare("idle", "reference")
     assert status == 2
-    assert "Revisions 2 and 1" in printed
+    assert "Revisions 1 and 2" in printed
 
 
 def test_it_points_from_a_run_to_its_evaluations(compare, tmp_path):

@@ -128,7 +128,7 @@ def test_an_edited_domain_is_neither_resumed_nor_compared_nor_pooled_with_its_ol
     assert orgos(f"{command} old --resume")[0] == 0
     write_tides(tmp_path, "turning", "slack")
     for _ in range(2):
-        assert "the file of tides has changed" in orgos(f"{command} old --resume")[1]
+        assert "another simulator named tides" in orgos(f"{command} old --resume")[1]
         (tmp_path / "old" / "settings.json").unlink(missing_ok=True)
     orgos(f"{command} new")
     assert "tides was edited" in orgos("compare old new")[1]

@@ -130,5 +130,5 @@ def test_what_is_meant_for_testing_is_exported_only_by_name(export, env, split, 
 def test_episodes_of_another_version_are_refused(change, tried, tmp_path):
     first = json.loads((tried / "episodes.jsonl").read_text().partition("\n")[0])
     (tmp_path / "old.jsonl").write_text(json.dumps(first | change))
-    with pytest.raises(UsageError, match="another version of cafe"):
+    with pytest.raises(UsageError, match=r"played on (revision 7 of|another simulator named) cafe"):
         next(grpo_rows(tmp_path / "old.jsonl"))

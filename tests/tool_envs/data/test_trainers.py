@@ -31,7 +31,10 @@ def written(request, tmp_path):
         out = tmp_path / f"rows.{request.param.replace('json', 'jsonl')}"
         assert main(["data", *map(str, arguments), "--env", CAFE, "--out", str(out)]) == 0
         dataset = load_dataset(request.param, data_files=str(out), split="train", cache_dir=tmp_path)
-        assert json.dumps(list(dataset)) == json.dumps(list(read_rows(out)))
+        # From JSON Lines, `datasets` reads some decimals with a rounding error.
+        number = float if request.param == "parquet" else lambda text: round(float(text), 9)
+        read = (json.loads(json.dumps(list(rows)), parse_float=number) for rows in (dataset, read_rows(out)))
+        assert len(set(map(json.dumps, read))) == 1
         return dataset
 
     return write

@@ -54,7 +54,7 @@ def test_the_simulator_that_is_passed_in_is_played_whatever_was_met_before():
     class Unmet(LockerEnv):
         simulator = replace(LockerEnv.simulator, name="workload")
 
-    row = make_dataset(LockerTools, 1)[0]
+    row = make_dataset(LockerTools, 1).remove_columns("simulator")[0]
     make_dataset("workload", 1)
     assert rollout_limits([row | {"environment": "workload"}], env=Unmet) == rollout_limits([row])
 
@@ -66,7 +66,7 @@ def test_a_dataset_from_another_process_finds_an_imported_simulator():
     class ImportedTools(ToolEnv):
         env_class = ImportedEnv
 
-    row = make_dataset(LockerTools, 1)[0]
+    row = make_dataset(LockerTools, 1).remove_columns("simulator")[0]
     assert rollout_limits([row | {"environment": ImportedEnv.simulator.name}]) == rollout_limits([row])
 
 

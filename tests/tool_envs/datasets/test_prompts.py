@@ -13,7 +13,15 @@ MIX = {"easy": 0.4, "medium": 0.35, "hard": 0.25}
 
 def test_rows_are_flat_and_reset_the_tools():
     dataset = make_dataset(list(FACTORIES), 12, difficulty=MIX, split="test")
-    assert dataset.column_names == ["prompt", "seed", "task", "difficulty", "split", "environment"]
+    assert dataset.column_names == [
+        "prompt",
+        "seed",
+        "task",
+        "difficulty",
+        "split",
+        "environment",
+        "simulator",
+    ]
     for row in dataset:
         tools = FACTORIES[row["environment"]]()
         tools.reset(**row)

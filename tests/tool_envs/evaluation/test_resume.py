@@ -78,7 +78,7 @@ def test_another_revision_is_refused(settings_kept, tmp_path, monkeypatch):
     if not settings_kept:
         (tmp_path / "settings.json").unlink()
     monkeypatch.setattr(LockerEnv, "simulator", dataclasses.replace(LockerEnv.simulator, revision=2))
-    with pytest.raises(UsageError, match="its revision is"):
+    with pytest.raises(UsageError, match="revision 1 of lockers, not 2"):
         evaluate(**OPTIONS, out=tmp_path, resume=True)
 
 
