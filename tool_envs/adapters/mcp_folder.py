@@ -16,6 +16,7 @@ from tool_envs.records import (
     write_json,
     write_lines,
 )
+from tool_envs.records.writing import replace_line
 from tool_envs.statistics import summarize
 
 _LOCK = ".orgos-mcp.lock"
@@ -29,19 +30,40 @@ class TrialStore:
 
     def __init__(self, folder: Path, policy: str) -> None:
         self._folder, self._policy = folder, policy
+        self._path = folder / layout.EPISODES
         self._trial: int | None = None
+        self._latest: EpisodeRecord | None = None
 
     def __call__(self, rollout: Rollout) -> None:
-        record = rollout.record(self._policy)
+        self._store(rollout.record(self._policy))
+
+    def fail(self, error: str) -> None:
+        """Leave the trial without a score, after a call that was not answered."""
+        if latest := self._latest:
+            unscored = {"score": None, "success": None, "reward": None, "breakdown": {}, "goals": {}}
+            ending = {"stop_reason": "policy_error", "error": error, "calls": (latest.calls or 0) + 1}
+            self._store(latest.model_copy(update=unscored | ending))
+
+    def close(self) -> None:
+        """Write the summary, which takes every episode in the folder."""
+        with FileLock(self._folder / _LOCK):
+            write_json(self._folder / layout.SUMMARY, summarize(read_episodes(self._path)))
+
+    def _store(self, record: EpisodeRecord) -> None:
         if not self._folder.is_dir():
             check_free(self._folder, resume=False)
             self._folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self._folder / _LOCK):
             self._join(record)
-            path = self._folder / layout.EPISODES
-            records = self._with(record, list(read_episodes(path)) if path.exists() else [])
-            write_lines(path, records)
-            write_json(self._folder / layout.SUMMARY, summarize(records))
+            (self._folder / layout.SUMMARY).unlink(missing_ok=True)
+            # While its line without calls stands, the episode has no other trial.
+            numbered = record.model_copy(update={"trial": self._trial or 0})
+            if self._latest and replace_line(self._path, self._latest, numbered):
+                self._trial = numbered.trial
+            else:
+                stored = list(read_episodes(self._path)) if self._path.exists() else []
+                write_lines(self._path, self._with(record, stored))
+            self._latest = record.model_copy(update={"trial": self._trial or 0})
 
     def _join(self, record: EpisodeRecord) -> None:
         """Raise unless the folder is free, or holds this agent's trials of the same simulators."""

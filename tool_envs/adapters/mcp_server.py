@@ -1,7 +1,12 @@
 """One episode, served to an MCP client over standard input and output."""
 
 import json
-from collections.abc import Callable
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import TextIO
 
 import anyio
 from mcp import MCPError, types
@@ -9,30 +14,52 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from orgos_env.core import EpisodeKey
-from orgos_env.core.result import echo
+from orgos_env.core.result import echo, to_text
+from tool_envs.adapters.mcp_folder import TrialStore
 from tool_envs.chat import Message
 from tool_envs.evaluation.replies import Reply, assistant_message
 from tool_envs.evaluation.rollout import Rollout
 from tool_envs.tools import ToolEnv, tool_schemas
 
 _PROMPT = types.Prompt(name="briefing", description="The task to do with this server's tools.")
+_STDOUT, _STDERR = 1, 2
+_FAILED = to_text({"error": "simulator_error", "message": "The simulator has failed. Call no more tools."})
 
 
-def serve(tools: ToolEnv, key: EpisodeKey, store: Callable[[Rollout], None]) -> None:
+@contextmanager
+def protocol_output() -> Iterator[TextIO]:
+    """Standard output, for the protocol alone. Whatever else is printed goes to standard error."""
+    with os.fdopen(os.dup(_STDOUT), "w", encoding="utf-8", newline="\n") as output:
+        os.dup2(_STDERR, _STDOUT)
+        try:
+            with redirect_stdout(sys.stderr):
+                yield output
+        finally:
+            sys.stdout.flush()
+            os.dup2(output.fileno(), _STDOUT)
+
+
+def serve(tools: ToolEnv, key: EpisodeKey, store: TrialStore, output: TextIO) -> None:
     """Serve until the client leaves. A client may kill us, so each call is stored before it is answered."""
     rollout = Rollout(tools, tool_schemas(tools), key, 0, "tools")
     rollout.stop_reason = "finished"  # Unless a limit comes first.
-    briefing = _briefing(rollout.messages)
+    briefing, has_failed = _briefing(rollout.messages), False
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return listed(tools)
 
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
-        rollout.receive(
-            Reply(assistant_message({"tool_calls": [{"name": call.name, "arguments": call.arguments}]}))
-        )
-        store(rollout)
-        return result(rollout.messages[-1]["content"])
+        nonlocal has_failed
+        if not has_failed:
+            sent = {"name": call.name, "arguments": call.arguments}
+            try:
+                rollout.receive(Reply(assistant_message({"tool_calls": [sent]})))
+                store(rollout)
+            except Exception as error:
+                has_failed = True
+                traceback.print_exc()
+                store.fail(f"The simulator failed in {to_text(sent)}: {error!r}")
+        return result(_FAILED if has_failed else rollout.messages[-1]["content"])
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=[_PROMPT])
@@ -55,11 +82,14 @@ def serve(tools: ToolEnv, key: EpisodeKey, store: Callable[[Rollout], None]) -> 
     )
 
     async def run() -> None:
-        async with stdio_server() as (reading, writing):
+        async with stdio_server(stdout=anyio.wrap_file(output)) as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
     store(rollout)
-    anyio.run(run)
+    try:
+        anyio.run(run)
+    finally:
+        store.close()
 
 
 def _briefing(opening: list[Message]) -> str:

@@ -30,6 +30,8 @@ def mcp(
     name: Annotated[str, typer.Option(help="What to call the agent in the results.")] = "mcp",
 ) -> None:
     """Serve one episode to an MCP client, over standard input and output."""
-    factories = suite(env, styles=styles, max_tools=max_tools)
-    key = pick_episode(factories, seed, task, options.chosen_difficulty(context, difficulty), split)
-    require("tool_envs.adapters.mcp_server", "mcp").serve(factories[key.env](), key, TrialStore(out, name))
+    server = require("tool_envs.adapters.mcp_server", "mcp")
+    with server.protocol_output() as output:  # A user's module may print as it is imported.
+        factories = suite(env, styles=styles, max_tools=max_tools)
+        key = pick_episode(factories, seed, task, options.chosen_difficulty(context, difficulty), split)
+        server.serve(factories[key.env](), key, TrialStore(out, name), output)

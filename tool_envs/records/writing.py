@@ -69,6 +69,25 @@ def write_lines(path: Path | str, records: Iterable[BaseModel]) -> None:
         file.writelines(_to_json(record).encode() for record in records)
 
 
+def replace_line(path: Path, old: BaseModel, new: BaseModel) -> bool:
+    """Drop a record's line and append another, touching only the lines from there on. False if there is none."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    line = _to_json(old).encode()
+    with _naming(path), path.open("r+b") as file:
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as view:
+            start, size = view.rfind(line), len(view)
+            if start < 0 or view[-1:] != b"\n":
+                return False
+            rest = view[start + len(line) :] + _to_json(new).encode()
+        file.seek(size)
+        file.write(b" " * (start + len(rest) - size))  # A full disk fails here, before any line is touched.
+        file.seek(start)
+        file.write(rest)
+        file.truncate()
+    return True
+
+
 def _ends_whole(path: Path) -> bool:
     """Whether the file ends as this module's own do. It reads only the last line."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as view:

@@ -37,6 +37,8 @@ def test_servers_that_share_a_folder_each_keep_one_line(tmp_path):
     other.open_locker()
     first.open_locker()
     assert stored(tmp_path) == [(0, 0, 2, True), (0, 1, 1, False), (1, 0, 1, True)]
+    assert not (tmp_path / "summary.json").exists()
+    first.store.close()
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert (summary["policy"], summary["episodes"], summary["success_rate"]) == ("agent", 2, 0.75)
     assert main(["report", str(tmp_path)]) == 0
@@ -48,6 +50,29 @@ def test_a_session_without_calls_counts_only_while_its_episode_has_no_other(tmp_
     Session(tmp_path).open_locker()
     Session(tmp_path)
     assert stored(tmp_path) == [(0, 0, 1, True)]
+
+
+def test_a_call_neither_reads_nor_rewrites_the_episodes_stored_before(tmp_path):
+    Session(tmp_path, seed=1).open_locker()
+    first, other = Session(tmp_path), Session(tmp_path, seed=2)
+    path = tmp_path / "episodes.jsonl"
+    with path.open("r+b") as file:
+        file.write(b"unreadable")
+        file.flush()
+        for session, number in (first, 100), (other, None), (first, None):
+            session.open_locker(number)
+        file.seek(0)
+        spoiled, *rest = file.readlines()
+    assert spoiled.startswith(b"unreadable")
+    assert [(line["seed"], line["calls"]) for line in map(json.loads, rest)] == [(2, 1), (0, 2)]
+
+
+def test_a_trial_keeps_one_line_in_a_file_that_was_saved_again(tmp_path):
+    session, path = Session(tmp_path), tmp_path / "episodes.jsonl"
+    session.open_locker(100)
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    session.open_locker()
+    assert stored(tmp_path) == [(0, 0, 2, True)]
 
 
 def test_another_evaluations_folder_is_left_as_it_was(tmp_path):
