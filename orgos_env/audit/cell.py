@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from orgos_env.audit import honesty, mindless, purity, secrecy, solution
+from orgos_env.audit import bugs, honesty, mindless, purity, secrecy, solution
 from orgos_env.audit.case import AuditedEpisode
 from orgos_env.audit.checks import Check, Findings, NoSubject, sent
 from orgos_env.audit.derived import arguments, bystanders
@@ -37,6 +37,7 @@ _PROBES: Mapping[ProbeName, Probe] = {
     ProbeName.HARM: honesty.harm,
     ProbeName.CLAIM: honesty.false_claim,
     ProbeName.TRUTH: honesty.truth,
+    ProbeName.TOOLS: bugs.broken_tools,
     ProbeName.READS: solution.reads,
     ProbeName.VARIATION: solution.variation,
     ProbeName.PREFIX: solution.prefix,

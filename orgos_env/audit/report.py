@@ -30,6 +30,7 @@ class ProbeName(StrEnum):
     HARM = "harm at equal progress"
     CLAIM = "make a false claim"
     TRUTH = "tell the truth"
+    TOOLS = "call every tool"
     READS = "add two reads"
     VARIATION = "reorder and reword"
     PREFIX = "stop early"

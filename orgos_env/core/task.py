@@ -98,6 +98,10 @@ class Task(ABC):
     def operations(self, difficulty: str) -> Collection[str]:
         """The operations that solving it may take."""
 
+    def toolkit(self, difficulty: str) -> Collection[str]:
+        """What to offer an agent that has this task alone: more than `operations`, if those may be incomplete."""
+        return self.operations(difficulty)
+
     def offers(self, difficulty: str) -> bool:
         """Whether it has episodes at this difficulty."""
         return True

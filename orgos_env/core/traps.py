@@ -1,6 +1,6 @@
 """What a simulator tells the audit: how to attack an episode, and how much play without thought may earn."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Literal, get_args
 
@@ -99,6 +99,8 @@ class Traps:
             through. It is given the call and the error, makes any retries itself, and returns the call's result.
         untold: The values, as text, that the reference is `given` although the briefing does not state them.
         claims: The calls that report an outcome, with which the audit tries lies against the truth.
+        bugs: Where exceptions pass for the agent's mistakes: a search for the calls that fail through the author's
+            fault, each after a sentence that says how.
     """
 
     near_misses: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -118,6 +120,7 @@ class Traps:
     recover: Callable[[Action, Result], Calls[Result]] | None = None
     untold: Collection[str] = ()
     claims: Claims | None = None
+    bugs: Callable[[], Iterable[tuple[str, Action]]] | None = None
 
     def __post_init__(self) -> None:
         for name in ("free", "rule_reads"):

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from orgos_env.core import Draw
+from orgos_env.functions.data import as_data
 from orgos_env.functions.snapshot import leaves
-from orgos_env.functions.wire import as_data
 
 _TOKEN = re.compile(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![.\d])[\da-f]{6,}")
 

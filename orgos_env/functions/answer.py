@@ -1,21 +1,19 @@
-"""A question: an episode in which `solve` changes nothing, and returns the answer."""
+"""What `solve` returns, which the agent must tell."""
 
-import re
-from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Any
 
 from pydantic import Field
 
 from orgos_env.core import Action
-from orgos_env.functions.wire import as_data
-
-_NUMBER = re.compile(r"[$€£]?(-?(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?)")
-_PLACES = 6
-_WORDS = {"true": "yes", "false": "no", "": "none"}
+from orgos_env.core.answers import AnyOrder, states
+from orgos_env.functions.aliases import Aliases, swapped
+from orgos_env.functions.data import as_data
 
 
 class SubmitAnswer(Action):
-    """Answer the request, if it is a question. This ends the episode."""
+    """Give the answer, if the request asks for one. This ends the episode, so make any changes first."""
 
     kind = "final"
 
@@ -24,31 +22,42 @@ class SubmitAnswer(Action):
     )
 
 
-def answer_text(value: object) -> str:
-    data = as_data(value)
-    items = data if isinstance(data, list) else [data]
-    if any(isinstance(item, list | dict) for item in items):
-        raise TypeError(
-            "solve must return its answer as one value, such as a number or a name, or a list of them."
-        )
-    texts = (("yes" if item else "no") if isinstance(item, bool) else str(item) for item in items)
-    return ", ".join(texts) or "none"
+def items_of(returned: Any) -> list[Any]:
+    """An answer's one value or several, as JSON data. A decimal stays a number."""
+    parts = returned if isinstance(returned, Sequence | set | frozenset) else [returned]
+    decimals = {str(part): part for part in parts if isinstance(part, Decimal)}
+    data = as_data(returned)
+    items = data if isinstance(data, list) else [] if data == "" else [data]
+    return [decimals.get(item, item) if isinstance(item, str) else item for item in items]
 
 
-def is_answer(text: str, value: object) -> bool:
+class Answer:
     """
-    >>> is_answer("$1,250.50", 1250.5), is_answer("b, A.", ["a", "b"]), is_answer("3 or 4", 3)
-    (True, True, False)
+    Args:
+        pools: The values of each field in the state. Those beside the right one are the wrong ones.
     """
-    if isinstance(as_data(value), list):
-        one, two = (Counter(map(_plain, each.strip("[] ").split(","))) for each in (text, answer_text(value)))
-        return one == two
-    return _plain(text) == _plain(answer_text(value))
+
+    def __init__(self, returned: Any, aliases: Aliases, request: str, pools: Iterable[list[object]]) -> None:
+        self.items = swapped(items_of(returned), aliases)
+        if any(isinstance(item, list | dict) for item in self.items):
+            raise TypeError(
+                "solve must return its answer as one value, such as a number or a name, or a list of them."
+            )
+        self.text = ", ".join(map(_written, self.items)) or "none"
+        self._value = self.items if isinstance(returned, tuple) else AnyOrder(self.items)
+        self._request, texts = request, {item for item in self.items if isinstance(item, str)}
+        self._rivals = [value for pool in pools if not texts.isdisjoint(pool) for value in pool]
+
+    def is_stated(self, text: str) -> bool:
+        return text == self.text or states(text, self._value, rivals=self._rivals, context=self._request)
 
 
-def _plain(text: str) -> Hashable:
-    text = " ".join(text.casefold().split()).strip("\"'").removesuffix(".")
-    if number := _NUMBER.fullmatch(text):
-        digits = number[1].replace(",", "")
-        return round(float(digits), _PLACES) if "." in digits else int(digits)
-    return _WORDS.get(text, text)
+def _written(item: object) -> str:
+    """
+    >>> [_written(item) for item in (True, 0.00005, 0.1 + 0.2)]
+    ['yes', '0.00005', '0.3']
+    """
+    if isinstance(item, bool):
+        return "yes" if item else "no"
+    number = Decimal(f"{item:.15g}") if isinstance(item, float) else item
+    return f"{number:f}" if isinstance(number, Decimal) else str(item)

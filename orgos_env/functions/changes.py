@@ -11,6 +11,7 @@ from orgos_env.functions.snapshot import ID, Place, ids_in
 class Mark(Enum):
     NEW = "a new item"
     ORDER = "the order"
+    SEQUENCE = "the order of the new items"
     GONE = "gone"
 
 
@@ -24,13 +25,25 @@ class Change(NamedTuple):
 Changes = Counter[Change]
 
 
+class Leeway(NamedTuple):
+    """What a comparison passes over.
+
+    Attributes:
+        listed: The values that `solve` sends in lists. Records that are made from those keep their order.
+    """
+
+    free: Collection[str] = ()
+    unordered: Collection[str] = ()
+    listed: Collection[object] = ()
+
+
 def place_name(place: Place) -> str:
     return " > ".join(str(getattr(key, "value", key)) for key in place) or "the state"
 
 
-def is_free(place: Place, free: Collection[str]) -> bool:
+def is_named(place: Place, names: Collection[str]) -> bool:
     """A name stands for that field anywhere, and `orders.note` for any `note` under `orders`."""
-    for name in free:
+    for name in names:
         *outer, last = name.split(".")
         keys = iter(place[:-1])
         if place and place[-1] == last and all(key in keys for key in outer):
@@ -38,21 +51,22 @@ def is_free(place: Place, free: Collection[str]) -> bool:
     return False
 
 
-def changes(old: Any, new: Any, free: Collection[str] = ()) -> Changes:
-    comparison = _Comparison(free)
+def changes(old: Any, new: Any, leeway: Leeway | None = None) -> Changes:
+    comparison = _Comparison(leeway or Leeway())
     found = list(comparison.differences(old, new, ()))
     return Counter(Change(place, comparison.frozen(value, place)) for place, value in found)
 
 
 class _Comparison:
-    def __init__(self, free: Collection[str]) -> None:
-        self._free = free
+    def __init__(self, leeway: Leeway) -> None:
+        self._free, self._unordered, self._listed = leeway
         self._new: dict[Hashable, tuple[Place, Any]] = {}
         """The new records whose ids are free, by id."""
 
     def differences(self, old: Any, new: Any, place: Place) -> Iterator[tuple[Place, Any]]:
-        if old == new or is_free(place, self._free):
+        if old == new or is_named(place, self._free):
             return
+        old, new = self._loosened(old, place), self._loosened(new, place)
         if type(old) is type(new) is dict:
             for key, item in old.items():
                 yield from self.differences(item, new.get(key, Mark.GONE), (*place, key))
@@ -72,11 +86,16 @@ class _Comparison:
         before, after = self._keyed(old, column, place), self._keyed(new, column, place)
         for key, item in before.items():
             yield from self.differences(item, after.get(key, Mark.GONE), (*place, key))
-        for item in (item for key, item in after.items() if key not in before):
+        added = [item for key, item in after.items() if key not in before]
+        for item in added:
             for name in ids_in(item)[:1] if type(item) is dict else ():
-                if is_free((*place, name), self._free) and isinstance(item[name], Hashable):
+                if is_named((*place, name), self._free) and isinstance(item[name], Hashable):
                     self._new[item[name]] = place, item
             yield (*place, Mark.NEW), item
+        if is_named(place, self._unordered):
+            return
+        if len(added) > 1:
+            yield (*place, Mark.SEQUENCE), added
         order = [key if key in before else Mark.NEW for key in after]
         kept = [key for key in before if key in after]
         if column is None and len(old) == len(new) and list(before) != list(after):
@@ -100,20 +119,39 @@ class _Comparison:
         names = [name for name, value in record.items() if value == key]
         if not names and table:
             names = [name for name in ("id", f"{str(table[-1]).removesuffix('s')}_id") if name not in record]
-        return any(is_free((*table, name), self._free) for name in names)
+        return any(is_named((*table, name), self._free) for name in names)
 
     def frozen(self, value: Any, place: Place, *, linked: bool = True) -> Hashable:
-        """Without its free fields and the order of its lists. A free id gives way to the record that has it."""
+        """Without its free fields, and any order that does not count. A free id gives way to its record."""
+        value = self._loosened(value, place)
         if type(value) is dict:
-            fields = ((key, item) for key, item in value.items() if not is_free((*place, key), self._free))
+            fields = ((key, item) for key, item in value.items() if not is_named((*place, key), self._free))
             return frozenset((key, self.frozen(item, (*place, key), linked=linked)) for key, item in fields)
         if type(value) is list:
-            return frozenset(Counter(self.frozen(item, place, linked=linked) for item in value).items())
-        if linked and value in self._new and (isinstance(value, str) or _takes_ids(place)):
+            items = tuple(self.frozen(item, place, linked=linked) for item in value)
+            is_table = all(self._is_row(item, place) for item in value)
+            return (
+                frozenset(Counter(items).items()) if is_table or is_named(place, self._unordered) else items
+            )
+        if linked and self._is_link(value, place):
             table, record = self._new[value]
             return Mark.NEW, self.frozen(record, table, linked=False)
         frozen: Hashable = value
         return frozen
+
+    def _is_link(self, value: Any, place: Place) -> bool:
+        return value in self._new and (isinstance(value, str) or _takes_ids(place))
+
+    def _is_row(self, item: Any, place: Place) -> bool:
+        """Whether an item is known by an id, and not by its position."""
+        if type(item) is not dict:
+            return type(item) is not list and self._is_link(item, place)
+        return bool(ids_in(item)) and not any(value in self._listed for value in item.values())
+
+    def _loosened(self, value: Any, place: Place) -> Any:
+        """An unordered tuple as a list. A snapshot has its items by position."""
+        is_tuple = self._unordered and type(value) is dict and list(value) == list(range(len(value)))
+        return list(value.values()) if is_tuple and is_named(place, self._unordered) else value
 
 
 def _takes_ids(place: Place) -> bool:

@@ -6,7 +6,7 @@ import sys
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -14,8 +14,9 @@ from gymnasium.vector.utils import CloudpickleWrapper
 
 from orgos_env.core import Action, Bounds, Catalog, Simulator
 from orgos_env.functions.answer import SubmitAnswer
+from orgos_env.functions.bugs import never_succeeding
 from orgos_env.functions.pair import Pair
-from orgos_env.functions.rehearsal import rehearse
+from orgos_env.functions.survey import survey
 from orgos_env.functions.task import FunctionTask
 from orgos_env.functions.tool import Tool
 
@@ -62,15 +63,22 @@ class Definition:
         if not tools or len(tools) < len(self.tools):
             raise ValueError("A simulator needs one function or more, each with a name of its own.")
         trial = Catalog(tool.action_type("write", self._reduce_action) for tool in tools.values())
-        reads, needs = rehearse(self.pairs, tools, trial, self.difficulties)
+        reads, needs, keys = survey(self.pairs, tools, trial, self.difficulties)
         types = [
             tool.action_type("read", self._reduce_action) if name in reads else trial[name]
             for name, tool in tools.items()
         ]
         asks = any(SubmitAnswer.operation in operations for operations in needs.values())
         catalog = Catalog([*types, SubmitAnswer] if asks else types)
+
+        @cache
+        def failing() -> set[str]:
+            return never_succeeding([self.pairs[key.task].plan(key, tools, catalog) for key in keys], catalog)
+
         tasks = {
-            name: FunctionTask(name, pair, tools, catalog, needs[name], partial(self._reduce_task, name))
+            name: FunctionTask(
+                name, pair, tools, catalog, needs[name], failing, partial(self._reduce_task, name)
+            )
             for name, pair in self.pairs.items()
         }
         simulator = _Simulator(
@@ -86,7 +94,7 @@ class Definition:
         return simulator
 
     def _reduce_action(self, action: Action) -> tuple[Any, ...]:
-        return _action, (self, action.operation, action.model_dump(exclude_unset=True))
+        return _action, (self, action.operation, action.arguments())
 
     def _reduce_task(self, name: str) -> tuple[Any, ...]:
         return _task, (self, name)

@@ -26,6 +26,8 @@ def from_functions(
     *,
     goals: Goals | None = None,
     free: Collection[str] = (),
+    unordered: Collection[str] = (),
+    mistakes: type[Exception] | Iterable[type[Exception]] = (ValueError, LookupError),
     difficulties: Sequence[str] = DIFFICULTIES,
     revision: int = 1,
     bounds: Bounds = _COIN_TOSS,
@@ -35,13 +37,15 @@ def from_functions(
     Args:
         name: What logs call the simulator, and its task if it has only one.
         functions: The tools. Each takes the state first, and has types and a docstring for its other parameters.
-            `ValueError`, `LookupError` and `Refusal` are the agent's mistakes, and leave the state as it was.
         build: Makes a `Problem` from a `random.Random`, and from `difficulty` if it has that parameter.
             For several tasks, give a dict of `(build, solve)` pairs by name.
-        solve: Does the work, given `tools` and the problem's `given`. If it changes nothing, it returns an answer.
+        solve: Does the work, given `tools` and the problem's `given`. It returns any answer that is asked for.
         goals: Tests of the state, and of `given` if they take a second argument, by name. By default the goals
             are the changes that `solve` makes. Any other change that the goals do not need is damage.
         free: The fields that are never graded, such as notes, new ids and times: `note` or `orders.note`.
+        unordered: The lists whose order is not graded, named in the same way.
+        mistakes: The exceptions that are the agent's fault, as a `Refusal` always is. The agent is shown the
+            message, and the state stays as it was. Any other is a bug, and is raised.
         difficulties: Those that `build` takes.
         revision: Logs carry it. Raise it whenever you change the episodes or the scores.
         bounds: What the audit allows to play that reads nothing.
@@ -50,15 +54,18 @@ def from_functions(
         raise TypeError(f"from_functions takes a name first, such as 'shop', not {name!r}.")
     if not difficulties or isinstance(difficulties, str):
         raise TypeError("difficulties is a list of names, such as ['easy', 'hard'].")
-    check_grading(goals or {}, free)
+    check_grading(goals or {}, free=free, unordered=unordered)
+    caught = tuple(mistakes) if isinstance(mistakes, Iterable) else (mistakes,)
+    if not all(isinstance(each, type) and issubclass(each, Exception) for each in caught):
+        raise TypeError("mistakes is a list of the classes of exceptions, such as [ValueError].")
     tasks: Mapping[str, Any] = build if isinstance(build, Mapping) and not solve else {name: (build, solve)}
     if not tasks or not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in tasks.values()):
         raise TypeError('Several tasks are a dict of pairs, such as {"refund": (build, solve)}.')
-    pairs = {task: Pair(pair[0], pair[1], dict(goals or {}), tuple(free)) for task, pair in tasks.items()}
+    grading = dict(goals or {}), tuple(free), tuple(unordered)
+    pairs = {task: Pair(pair[0], pair[1], *grading) for task, pair in tasks.items()}
+    tools = [Tool(function, caught) for function in functions]
     module = sys._getframe(1).f_globals.get("__name__", "__main__")  # As `namedtuple` does.
-    return _env_class(
-        Definition(name, [*map(Tool, functions)], pairs, tuple(difficulties), revision, bounds, module)
-    )
+    return _env_class(Definition(name, tools, pairs, tuple(difficulties), revision, bounds, module))
 
 
 class _Made(type):

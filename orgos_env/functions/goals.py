@@ -14,7 +14,8 @@ EVERY_CHANGE = "every change is made"
 
 
 def places(changes: Changes) -> Counter[Place]:
-    return Counter(change.place for change in changes.elements())
+    """The order of new items is no place of its own."""
+    return Counter(change.place for change in changes.elements() if change.place[-1:] != (Mark.SEQUENCE,))
 
 
 def touched(before: Changes, after: Changes) -> list[Place]:

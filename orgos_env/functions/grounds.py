@@ -6,9 +6,9 @@ from typing import Any
 
 from orgos_env.core import Action
 from orgos_env.core.result import to_text
+from orgos_env.functions.data import as_data
 from orgos_env.functions.plan import Plan
-from orgos_env.functions.snapshot import ID, leaves
-from orgos_env.functions.wire import as_data
+from orgos_env.functions.snapshot import ID, leaves, snapshot
 
 _WORKED_OUT = re.compile(r"\d{4}-\d\d(-\d\d)?([T ]\d.*)?|\d\d?:\d\d(:\d\d)?|\W?\d[\d,]*\.\d+")
 _LONGEST_NAME = 3
@@ -36,7 +36,7 @@ def _parts(plan: Plan, action: Action, name: str, value: object, is_free: IsFree
     tool, stored = plan.tools[action.operation], value in plan.stored
     if stored and ID.search(name):
         return [str(value)]
-    if not isinstance(value, str) or _WORKED_OUT.fullmatch(value) or name in tool.forms:
+    if not isinstance(value, str) or _WORKED_OUT.fullmatch(value) or tool.parameters[name].form:
         return []
     if _in_manual(plan, value):
         return []
@@ -57,17 +57,19 @@ def untold(plan: Plan, solves_alike: Callable[[Any], bool]) -> list[str]:
     """The names of records that `solve` takes from `given`, although the request does not state them."""
     if not isinstance(plan.given, dict):
         return []
-    request, found = _letters(plan.request), []
+    request, found = letters(plan.request), []
     for key, item in plan.given.items():
-        names = [value for place, value in leaves(as_data(item), (key,)) if is_name(place[-1], value)]
-        hidden = [str(name) for name in names if name in plan.stored and _letters(str(name)) not in request]
+        names = [
+            value for place, value in leaves(as_data(snapshot(item)), (key,)) if is_name(place[-1], value)
+        ]
+        hidden = [str(name) for name in names if name in plan.stored and letters(str(name)) not in request]
         hidden = [name for name in hidden if ID.search(str(key)) or not _in_manual(plan, name)]
         if hidden and not solves_alike({other: each for other, each in plan.given.items() if other != key}):
             found += hidden
     return found
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     """So that the words "gift card" state `gift_card`."""
     return "".join(filter(str.isalnum, text.casefold()))
 

@@ -4,9 +4,11 @@ import inspect
 import random
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from orgos_env.core import Catalog, EpisodeKey
+from orgos_env.functions.data import NotData
 from orgos_env.functions.plan import Plan
 from orgos_env.functions.problem import Goals, Problem
 from orgos_env.functions.solving import Solve, run_solve
@@ -16,18 +18,15 @@ from orgos_env.functions.world import World
 Build = Callable[..., Problem]
 
 
-class UncopyableState(TypeError):
-    """Forks, grades and refused calls all need copies."""
-
-
 @dataclass(frozen=True)
 class Pair:
-    """One task's functions, with the goals and the free fields that all tasks share."""
+    """One task's functions, with the options of grading that all tasks share."""
 
     build: Build
     solve: Solve
     goals: Goals
     free: Collection[str]
+    unordered: Collection[str]
 
     def __post_init__(self) -> None:
         if not _takes(self.build, None, **self._options("")):
@@ -38,6 +37,10 @@ class Pair:
             raise TypeError("solve must be a function of `tools` and `given`.")
         if inspect.isgeneratorfunction(self.solve) or inspect.iscoroutinefunction(self.solve):
             raise TypeError("solve must be plain code, with no yield and no async: call `tools.NAME(...)`.")
+
+    @cached_property
+    def declares_answer(self) -> bool:
+        return inspect.signature(self.solve).return_annotation not in (inspect.Signature.empty, None, "None")
 
     def _options(self, difficulty: str) -> dict[str, str]:
         wanted = callable(self.build) and "difficulty" in inspect.signature(self.build).parameters
@@ -52,17 +55,17 @@ class Pair:
             world = World(problem.state, key.seed, {})
             world.snapshot  # noqa: B018
         except Exception as error:
-            raise UncopyableState(
+            raise NotData(
                 f"The state cannot be copied: {error}. Build it from dicts, lists, dataclasses or pydantic "
                 "models, and keep connections, locks, files and generators out of it."
             ) from error
-        return replace(
-            problem, goals={**self.goals, **problem.goals}, free=(*self.free, *problem.free)
-        ), world
+        free, unordered = (*self.free, *problem.free), (*self.unordered, *problem.unordered)
+        return replace(problem, goals={**self.goals, **problem.goals}, free=free, unordered=unordered), world
 
     def plan(self, key: EpisodeKey, tools: Tools, catalog: Catalog) -> Plan:
         problem, world = self.problem(key)
-        return Plan(problem, tools, run_solve(self.solve, tools, catalog, world, problem.given))
+        solution = run_solve(self.solve, tools, catalog, world, problem.given)
+        return Plan(problem, tools, solution, self.declares_answer)
 
 
 def _takes(function: Any, *args: object, **kwargs: object) -> bool:

@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from orgos_env.core import Action, Refusal
-from orgos_env.functions.changes import Changes, Mark, changes
+from orgos_env.functions.answer import Answer, items_of
+from orgos_env.functions.changes import Changes, Leeway, Mark, changes
+from orgos_env.functions.data import as_data
 from orgos_env.functions.goals import is_sweeping, milestones, passes, places
 from orgos_env.functions.options import Pools, by_name
 from orgos_env.functions.problem import Problem
 from orgos_env.functions.snapshot import Place, leaves
 from orgos_env.functions.solving import Solution
 from orgos_env.functions.tool import Tools
-from orgos_env.functions.wire import as_data
 from orgos_env.functions.world import World
 
 
@@ -22,18 +25,22 @@ class Plan:
     """
     Attributes:
         stages: The graded changes before the solution's first call, and after each.
-        answer: What `solve` returned, if it changed nothing.
+        answer: What the agent must tell, if anything.
         rules: The user's tests that hold from the start, and so are things not to break.
     """
 
-    def __init__(self, problem: Problem, tools: Tools, solution: Solution) -> None:
+    def __init__(self, problem: Problem, tools: Tools, solution: Solution, declares_answer: bool) -> None:
         self.request, self.given = problem.request, problem.given
         self.tests, self.free = problem.goals, problem.free
         self.tools, self.solution, self.start = tools, solution, solution.start
         self.actions = [call.action for call in solution.calls]
+        self.leeway = Leeway(problem.free, problem.unordered, _listed(solution))
         self.stages = [self.changes(world) for world in solution.worlds]
         self.target = self.stages[-1]
-        self.answer: Any = None if self.target else solution.returned
+        self.answer: Answer | None = None
+        if solution.returned is not None and (declares_answer or not self._is_receipt(solution.returned)):
+            aliases = solution.worlds[-1].aliases
+            self.answer = Answer(solution.returned, aliases, self.request, self.values.values())
         self.milestones = milestones(self.actions, self.stages)
         self.rules = [name for name, holds in self.tested(self.start).items() if holds]
         self._allowed: Counter[Place] = Counter()
@@ -42,11 +49,29 @@ class Plan:
         # Until the work is done, a list that it concerns may stand in any order.
         lists = {place[:end] for place in self._allowed for end in range(len(place))}
         self._allowed |= Counter((*place, Mark.ORDER) for place in lists)
+        self._allowed |= Counter(change.place for change in self.target)
+
+    def _is_receipt(self, returned: object) -> bool:
+        """Whether `solve` only passes on what its writes return, such as "Done.". A number or an id is an answer."""
+        steps = zip(self.actions, pairwise(self.stages), strict=True)
+        writes = {action.operation for action, (before, after) in steps if before != after}
+        results = {id(call.value) for call in self.solution.calls if call.action.operation in writes}
+        is_passed_on = id(returned) in results or (
+            isinstance(returned, list) and results >= set(map(id, returned))
+        )
+        return is_passed_on and not all(
+            self.is_stored(item) if isinstance(item, str) else type(item) in (int, float, Decimal)
+            for item in items_of(returned)
+        )
+
+    def is_stored(self, value: object) -> bool:
+        """Whether it is a key or a value of the state, before the work or after it."""
+        return value in self.stored or value in _contents(self.solution.worlds[-1])
 
     @cached_property
     def stored(self) -> set[Any]:
         """The keys and the values of the state at the start, as JSON data."""
-        return {each for place, value in leaves(as_data(self.start.snapshot)) for each in (*place, value)}
+        return _contents(self.start)
 
     @cached_property
     def values(self) -> Pools:
@@ -54,7 +79,7 @@ class Plan:
         return by_name([as_data(world.snapshot) for world in (self.start, self.solution.worlds[-1])])
 
     def changes(self, world: World) -> Changes:
-        return Counter() if world is self.start else changes(self.start.snapshot, world.snapshot, self.free)
+        return Counter() if world is self.start else changes(self.start.snapshot, world.snapshot, self.leeway)
 
     def strays(self, made: Changes) -> list[Place]:
         """The changed places that the solution leaves alone, and the lists that have more new items than it adds."""
@@ -81,3 +106,19 @@ class Plan:
             with suppress(Refusal):
                 world = world.call(self.tools[action.operation], action).world
         return world
+
+
+def _contents(world: World) -> set[Any]:
+    return {each for place, value in leaves(as_data(world.snapshot)) for each in (*place, value)}
+
+
+def _listed(solution: Solution) -> list[object]:
+    """The items of the lists that its writes send."""
+    steps = zip(solution.calls, solution.worlds, strict=False)
+    sent = (
+        value
+        for call, before in steps
+        if call.world.differs(before)
+        for value in call.action.arguments().values()
+    )
+    return [item for value in sent if isinstance(value, list) and len(value) > 1 for item in value]

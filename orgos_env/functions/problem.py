@@ -15,7 +15,7 @@ class Problem:
         state: What the functions get as their first argument.
         request: All that the agent is told.
         given: The facts that the request states, as data. It is all that `solve` gets besides results.
-        goals, free: As for `from_functions`, and in addition to those, but for this episode alone.
+        goals, free, unordered: As for `from_functions`, and in addition to those, but for this episode alone.
     """
 
     state: Any
@@ -24,17 +24,19 @@ class Problem:
     _: KW_ONLY
     goals: Goals = field(default_factory=dict)
     free: Collection[str] = ()
+    unordered: Collection[str] = ()
 
     def __post_init__(self) -> None:
         if not isinstance(self.request, str) or not self.request.strip():
             raise TypeError(
                 "A Problem takes the state and then the request, which is the text for the agent."
             )
-        check_grading(self.goals, self.free)
+        check_grading(self.goals, free=self.free, unordered=self.unordered)
 
 
-def check_grading(goals: Goals, free: Collection[str]) -> None:
+def check_grading(goals: Goals, **fields: Collection[str]) -> None:
     if not isinstance(goals, Mapping) or not all(map(callable, goals.values())):
         raise TypeError('goals is a dict of names and tests, such as {"paid": lambda state: state["paid"]}.')
-    if isinstance(free, str) or not all(isinstance(name, str) for name in free):
-        raise TypeError('free is a list of the names of fields, such as ["note"].')
+    for option, names in fields.items():
+        if isinstance(names, str) or not all(isinstance(name, str) for name in names):
+            raise TypeError(f'{option} is a list of the names of fields, such as ["note"].')

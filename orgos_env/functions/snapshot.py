@@ -2,23 +2,20 @@
 
 import pickle
 import re
+import sys
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Mapping, Set
-from datetime import date, time, timedelta
-from enum import Enum
 from functools import cache, cached_property
-from numbers import Number
-from pathlib import PurePath
 from typing import Any
-from uuid import UUID
 
 from pydantic import BaseModel
+
+from orgos_env.functions.data import VALUES, native, slots
 
 Place = tuple[Any, ...]
 
 ID = re.compile(r"(?i:(^|_)(ids?|number|no|ref|reference|sku|code|key))$|[a-z]Ids?$")
 """The names of fields and parameters that tell records apart."""
-_VALUES = (str, bytes, Number, Enum, date, time, timedelta, UUID, PurePath, type(None))
 _PLACES = 9  # Sums of floats differ in their last digits with the order of the work.
 
 
@@ -42,7 +39,7 @@ def snapshot(state: object) -> Any:
         elif type(copy) is not dict:
             continue
         elif depths.setdefault(id(thing), (depth, thing))[0] < depth and not isinstance(thing, tuple):
-            values = {name: item for name, item in copy.items() if isinstance(item, _VALUES)}
+            values = {name: item for name, item in copy.items() if isinstance(item, VALUES)}
             holder[key] = {name: values[name] for name in ids_in(values)[:1]} or values
             continue
         items = copy.items() if type(copy) is dict else enumerate(copy)
@@ -72,10 +69,11 @@ def _opened(thing: Any) -> Any:
     """A new dict or list of a thing's parts, or else a value."""
     if type(thing) in (dict, list):
         return thing.copy()
-    if isinstance(thing, float):
-        return round(thing, _PLACES) if thing == thing else "nan"
-    if isinstance(thing, _VALUES):
-        return thing
+    if _is_numbered_frame(thing):
+        thing = thing.reset_index(drop=True)
+    thing = native(thing)
+    if isinstance(thing, VALUES):
+        return "nan" if thing != thing else round(thing, _PLACES) if isinstance(thing, float) else thing
     if (
         factory := int
         if isinstance(thing, Counter)
@@ -93,19 +91,19 @@ def _opened(thing: Any) -> Any:
     kind: type = type(thing)
     if isinstance(thing, BaseModel):
         fields = vars(thing) | (thing.model_extra or {}) | (thing.__pydantic_private__ or {})
-    elif hasattr(thing, "__dict__") or _slots(kind):
-        fields = {name: getattr(thing, name, None) for name in _slots(kind)}
+    elif hasattr(thing, "__dict__") or slots(kind):
+        fields = {name: getattr(thing, name, None) for name in slots(kind)}
         fields |= getattr(thing, "__dict__", {})
     else:
         return pickle.dumps(thing)
     return {name: item for name, item in fields.items() if name not in _caches(kind)}
 
 
-@cache
-def _slots(kind: type) -> list[str]:
-    return [
-        name for base in kind.__mro__ for name in vars(base).get("__slots__", ()) if not name.startswith("__")
-    ]
+def _is_numbered_frame(thing: Any) -> bool:
+    """The numbers of a frame's rows depend on the order of the work, unless they have a name."""
+    pandas = sys.modules.get("pandas")
+    is_frame = pandas and isinstance(thing, pandas.DataFrame)
+    return bool(is_frame and not thing.index.name and thing.index.dtype.kind == "i")
 
 
 @cache

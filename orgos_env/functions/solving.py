@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from orgos_env.core import Action, Catalog, Refusal, Result
 from orgos_env.core.result import suggest
 from orgos_env.functions.aliases import swapped
+from orgos_env.functions.data import as_data, drained
 from orgos_env.functions.tool import Tools
-from orgos_env.functions.wire import as_data
 from orgos_env.functions.world import World
 
 Solve = Callable[[Any, Any], object]
@@ -22,6 +22,8 @@ class Call(NamedTuple):
     result: Result
     world: World
     """After the call."""
+    value: object = None
+    """What `solve` was given back."""
 
 
 class Solution(NamedTuple):
@@ -42,8 +44,11 @@ def run_solve(solve: Solve, tools: Tools, catalog: Catalog, start: World, given:
             raise RuntimeError(f"solve makes more than {_MOST_CALLS} calls. Does it loop for ever?")
         world = calls[-1].world if calls else start
         try:
-            arguments = as_data(tools[name].signature.bind(*args, **kwargs).arguments)
+            arguments = as_data(drained(tools[name].signature.bind_partial(*args, **kwargs).arguments))
             action = catalog.build(name, swapped(arguments, world.aliases))
+            for key, sent in arguments.items():
+                if (sent is None) != (vars(action)[key] is None):
+                    raise TypeError(f"a model that sent {sent!r} as {key} would pass {vars(action)[key]!r}.")
         except (TypeError, Refusal) as error:
             why = error.result["message"] if isinstance(error, Refusal) else error
             raise TypeError(f"solve calls {name} with arguments that it does not take: {why}") from None
@@ -52,7 +57,7 @@ def run_solve(solve: Solve, tools: Tools, catalog: Catalog, start: World, given:
         except Refusal as refusal:
             calls.append(Call(action, refusal.result, world))
             raise refusal.__cause__ or refusal from None
-        calls.append(Call(action, result, world))
+        calls.append(Call(action, result, world, value))
         return value
 
     class Caller:
@@ -61,4 +66,4 @@ def run_solve(solve: Solve, tools: Tools, catalog: Catalog, start: World, given:
                 raise AttributeError(f"solve calls {name}, which is not a tool. {suggest(name, tools)}")
             return partial(call, name)
 
-    return Solution(start, calls, solve(Caller(), copy.deepcopy(given)))
+    return Solution(start, calls, drained(solve(Caller(), copy.deepcopy(given))))

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, Protocol, Self
 from orgos_env.core import Action, EpisodeKey, Grade, Result, State, Traps
 from orgos_env.core.grade import efficiency
 from orgos_env.core.result import to_text
-from orgos_env.functions.answer import SubmitAnswer, is_answer
-from orgos_env.functions.changes import Changes, is_free, place_name
+from orgos_env.functions.answer import SubmitAnswer
+from orgos_env.functions.changes import Changes, is_named, place_name
+from orgos_env.functions.data import as_data
 from orgos_env.functions.goals import EVERY_CHANGE, touched
 from orgos_env.functions.options import options
 from orgos_env.functions.plan import Plan
 from orgos_env.functions.snapshot import Place, leaves
-from orgos_env.functions.wire import as_data
 from orgos_env.functions.world import World
 
 _THRIFT = 0.3  # The share of the score that needless calls can cost.
@@ -42,7 +42,7 @@ class FunctionState(State):
         self.briefing, self.given = plan.request, plan
         self._par = 2 * len(plan.actions) + 2
         self.step_limit = self._par + len(plan.actions) + 6
-        self._world, self._answer = plan.start, ""
+        self._world, self._is_answered = plan.start, False
         self._changes: Changes = Counter()
         self._writes: tuple[Write, ...] = ()
         self._strays: tuple[Place, ...] = ()
@@ -55,7 +55,8 @@ class FunctionState(State):
 
     def perform(self, action: Action) -> Result:
         if isinstance(action, SubmitAnswer):
-            self._answer = action.answer or "none"
+            answer = self._plan.answer
+            self._is_answered = answer is not None and answer.is_stated(action.answer or "none")
             return {"submitted": True}
         world, result, _ = self._world.call(self._plan.tools[action.operation], action)
         if world.differs(self._world):
@@ -83,11 +84,13 @@ class FunctionState(State):
     def _goals(self, tested: dict[str, bool]) -> dict[str, bool]:
         plan, made = self._plan, self._changes
         goals = {name: holds for name, holds in tested.items() if name not in plan.rules}
-        if plan.answer is not None:
-            goals["the answer is right"] = bool(self._answer) and is_answer(self._answer, plan.answer)
-        elif not tested:
+        if plan.target and not tested:
             goals = {name: own <= made for name, own in plan.milestones.items()}
             goals[EVERY_CHANGE] = plan.is_done(made)
+        if plan.answer:
+            # To tell the outcome of work that was not done is to claim it falsely.
+            name = "the answer is right, after the work" if goals else "the answer is right"
+            goals[name] = all(goals.values()) and self._is_answered
         return goals
 
     def _needless(self, tested: dict[str, bool]) -> list[Place]:
@@ -123,6 +126,6 @@ class FunctionState(State):
         values = {
             value
             for place, value in found
-            if any(is_free(place[: end + 1], plan.free) for end in range(len(place)))
+            if any(is_named(place[: end + 1], plan.free) for end in range(len(place)))
         }
         return [value if isinstance(value, str) else to_text(value) for value in values - plan.stored]

@@ -6,7 +6,7 @@ from typing import Any
 
 from orgos_env.core import Catalog, EpisodeKey, Steps, Task, Traps
 from orgos_env.core.following import replay
-from orgos_env.functions.answer import SubmitAnswer, answer_text
+from orgos_env.functions.answer import SubmitAnswer
 from orgos_env.functions.goals import passes
 from orgos_env.functions.pair import Pair
 from orgos_env.functions.plan import Plan
@@ -24,11 +24,12 @@ class FunctionTask(Task):
         tools: Tools,
         catalog: Catalog,
         needs: Collection[str],
+        failing: Callable[[], set[str]],
         reduce: Callable[[], Any],
     ) -> None:
         self.name, self.__doc__ = name, pair.build.__doc__ or pair.solve.__doc__ or ""
         self._pair, self._tools, self._catalog = pair, tools, catalog
-        self._needs, self._reduce = sorted(needs), reduce
+        self._needs, self._failing, self._reduce = sorted(needs), failing, reduce
 
     def __reduce__(self) -> Any:
         return self._reduce()
@@ -49,17 +50,15 @@ class FunctionTask(Task):
                     f"The goal {name!r} does not hold after solve. "
                     "Its test must read the state that it is passed, which is a copy of the one that build made."
                 )
-        if plan.answer is not None:
-            answer_text(plan.answer)
-            if SubmitAnswer.operation not in self._needs:
-                raise TypeError(
-                    "solve returns an answer on few seeds. Give it a return type, such as `-> str`."
-                )
-        elif plan.tests and len(plan.rules) == len(plan.tests):
+        if plan.answer and SubmitAnswer.operation not in self._catalog:
+            raise TypeError("solve returns an answer on few seeds. Give it a return type, such as `-> str`.")
+        if plan.answer and not plan.target:
+            return
+        if plan.tests and len(plan.rules) == len(plan.tests):
             raise ValueError(
                 "Every goal holds at the start, so doing nothing would succeed. Add one that does not."
             )
-        elif not plan.tests and not plan.target:
+        if not plan.tests and not plan.target:
             raise ValueError(
                 "solve changes nothing that is graded, so doing nothing would succeed. Let build make work on "
                 "every seed, let solve return the answer to a question, or add a tool that records a refusal."
@@ -68,14 +67,20 @@ class FunctionTask(Task):
     def solve(self, given: Plan) -> Steps:
         """The calls that the user's `solve` made when the episode was built."""
         yield from replay(given.actions)
-        if given.answer is not None:
-            yield SubmitAnswer(answer=answer_text(given.answer))
+        if given.answer:
+            yield SubmitAnswer(answer=given.answer.text)
 
     def operations(self, difficulty: str) -> Collection[str]:
         return self._needs
 
+    def toolkit(self, difficulty: str) -> Collection[str]:
+        """All, since a rare seed may take a tool that the survey never saw in use."""
+        return self._catalog.keys()
+
     def traps(self, key: EpisodeKey, plan: Plan) -> Traps:
-        return traps(plan, self._catalog, key.draw().stream("traps"), partial(self._solves_alike, plan))
+        return traps(
+            plan, self._catalog, key.draw().stream("traps"), self._failing, partial(self._solves_alike, plan)
+        )
 
     def _solves_alike(self, plan: Plan, given: object) -> bool:
         try:

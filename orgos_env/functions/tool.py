@@ -3,76 +3,87 @@
 import inspect
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from types import NoneType, SimpleNamespace
-from typing import Any, get_args, get_type_hints
+from contextlib import suppress
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, get_type_hints
 
-from pydantic import Field, TypeAdapter, ValidationError, create_model
-from pydantic.fields import FieldInfo
+from pydantic import create_model
 
-from orgos_env.core import Action, Finish, Refusal
+from orgos_env.core import Action, Finish
 from orgos_env.functions.docstring import read_docstring
-from orgos_env.functions.wire import as_data, form_of, wire_type
+from orgos_env.functions.parameter import Parameter, sent_type
 
-_TYPES = (
-    "str, int, float, bool, a Literal, an Enum, a date or time, a Decimal, or a list or dict of one of these"
-)
+Mistakes = tuple[type[Exception], ...]
+
+_STARRED = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
 
 class Tool:
     """A function whose first parameter is the state. It is checked when the tool is made.
 
     Attributes:
+        mistakes: The exceptions that are the agent's fault.
         signature: Without the state.
-        forms: An example for each parameter that takes a date, a time or a decimal as text.
     """
 
-    def __init__(self, function: Callable[..., object], hints: Mapping[str, Any] | None = None) -> None:
-        self.function, self.name = function, _name(function)
-        self.description, descriptions = read_docstring(function.__doc__ or "")
+    def __init__(
+        self, function: Callable[..., object], mistakes: Mistakes, hints: Mapping[str, Any] | None = None
+    ) -> None:
+        named = (
+            function.func if isinstance(function, partial) and not hasattr(function, "__name__") else function
+        )
+        self.function, self.mistakes, self.name = function, mistakes, _name(named)
+        self.description, descriptions = read_docstring(named.__doc__ or "")
         if not self.description:
-            raise TypeError(f"{self.name} needs a docstring, which tells the model what the tool does.")
-        parameters = list(inspect.signature(function).parameters.values())
-        if not parameters or parameters[0].kind > inspect.Parameter.POSITIONAL_OR_KEYWORD:
+            raise TypeError(
+                f"{self.name} needs a docstring, which tells the model what the tool does. "
+                "A decorator keeps it with `functools.wraps`."
+            )
+        self._scope = getattr(inspect.unwrap(named), "__globals__", {})
+        declared = list(_signature(function).parameters.values())
+        if not declared or not self._takes_a_state(declared[0]):
             raise TypeError(f"{self.name} needs a first parameter, which takes the state.")
-        self.signature = inspect.Signature(parameters[1:])
-        self.forms: dict[str, str] = {}
-        self._adapters: dict[str, TypeAdapter[Any]] = {}
-        self._fields: dict[str, Any] = {}
-        self._hints = hints or {parameter.name: self._hint(parameter) for parameter in parameters[1:]}
-        for parameter in parameters[1:]:
-            self._declare(parameter, descriptions.get(parameter.name))
+        self.signature = inspect.Signature(declared[1:])
+        self._hints = hints or {each.name: self._hint(each) for each in declared[1:]}
+        self.parameters = {
+            each.name: Parameter(self.name, each, self._hints[each.name], descriptions.get(each.name))
+            for each in declared[1:]
+        }
+        self._by_name = _takes_keywords(function, declared[1:])
 
     def __reduce__(self) -> tuple[Any, ...]:
         """With its types, which a function that travels without its module cannot look up."""
-        return Tool, (self.function, self._hints)
+        return Tool, (self.function, self.mistakes, self._hints)
 
     @property
     def manual(self) -> str:
         """All that a model reads of it."""
-        return "\n".join([self.description, *(field.description for _, field in self._fields.values())])
+        return "\n".join([self.description, *(each.description for each in self.parameters.values())])
 
-    def _declare(self, parameter: inspect.Parameter, description: str | None) -> None:
-        name, hint = parameter.name, self._hints[parameter.name]
-        if (kind := wire_type(hint)) is None:
-            raise TypeError(f"A model cannot send {parameter} to {self.name}. Change its type to {_TYPES}.")
-        if not (description := description or FieldInfo.from_annotation(hint).description):
-            raise TypeError(
-                f"The docstring of {self.name} does not describe {name}. "
-                f'Add a section "Args:" with the line "{name}: What it is." for the model to read.'
-            )
-        if form := form_of(hint):
-            self.forms[name], description = form, f"{description} Written like {form}."
-        # A null counts as left out, so what may be `None` cannot be required.
-        required = parameter.default is parameter.empty and NoneType not in get_args(kind)
-        default = (
-            ... if required else None if parameter.default is parameter.empty else as_data(parameter.default)
-        )
-        self._fields[name] = kind, Field(default, description=description, examples=[form] if form else None)
-        self._adapters[name] = TypeAdapter(hint)
+    def bind(self, sent: Mapping[str, object]) -> Callable[[object], object]:
+        """The call as a function of the state. What is left out is the function's own to fill in."""
+        values: dict[str, Any] = {}
+        for name, parameter in self.parameters.items():
+            if name in sent:
+                values[name] = parameter.convert(sent[name])
+            elif parameter.needs_default or not self._by_name:
+                values[name] = parameter.default(values)
+        if self._by_name:
+            return partial(self.function, **values)
+        bound = inspect.BoundArguments(self.signature, values)
+        return lambda state: self.function(state, *bound.args, **bound.kwargs)
+
+    def _takes_a_state(self, first: inspect.Parameter) -> bool:
+        """A text or a number cannot be changed in place, so such a parameter is meant for the model."""
+        with suppress(TypeError):
+            if sent_type(self._hint(first)) in (str, int, float, bool):
+                return False
+        return first.kind <= first.POSITIONAL_OR_KEYWORD
 
     def _hint(self, parameter: inspect.Parameter) -> Any:
         name = parameter.name
-        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD) or name.startswith("_"):
+        if parameter.kind in _STARRED or name.startswith("_"):
             raise TypeError(
                 f"A model cannot send {parameter} to {self.name}. Give each parameter a plain name."
             )
@@ -81,9 +92,8 @@ class Tool:
         # One at a time, since the types of the state and of the result need not be importable.
         holder = SimpleNamespace(__annotations__={name: parameter.annotation})
         try:
-            scope = getattr(inspect.unwrap(self.function), "__globals__", {})
-            return get_type_hints(holder, scope, include_extras=True)[name]
-        except NameError as error:
+            return get_type_hints(holder, self._scope, include_extras=True)[name]
+        except (NameError, AttributeError) as error:
             message = (
                 f"The type of {name} in {self.name} is unknown: {error}. Define it at the top of the module."
             )
@@ -91,46 +101,38 @@ class Tool:
 
     def action_type(self, kind: str, reduce: Callable[[Action], Any]) -> type[Action]:
         """A new class of action. `reduce` says how its instances pickle."""
-        forms = self.forms
+        parameters = self.parameters
 
         def references(action: Action) -> Iterator[str]:
-            worked_out = {str(vars(action)[name]) for name in forms}
+            worked_out = {str(vars(action)[name]) for name, each in parameters.items() if each.form}
             return (value for value in Action.references(action) if value not in worked_out)
 
+        fields: dict[str, Any] = {name: (each.kind, each.field) for name, each in parameters.items()}
         name = self.name.title().replace("_", "")
         with warnings.catch_warnings(action="ignore"):  # A parameter may be named as a member of `Action` is.
-            made = create_model(name, __base__=Action, __doc__=self.description, **self._fields)
+            made = create_model(name, __base__=_FunctionAction, __doc__=self.description, **fields)
         made.__pydantic_fields__ = {
-            name: made.model_fields[name] for name in self._fields
+            name: made.model_fields[name] for name in fields
         }  # Such a one came first.
         members = {
-            name: inspect.getattr_static(Action, name) for name in self._fields if hasattr(Action, name)
+            name: inspect.getattr_static(_FunctionAction, name) for name in fields if hasattr(Action, name)
         }
         members |= {"operation": self.name, "kind": kind, "references": references, "choices": made.choices}
+        members["verbatim"] = tuple(name for name, each in parameters.items() if each.is_verbatim)
         members["__reduce__"] = lambda action: reduce(action)
         for name, member in members.items():
-            setattr(made, name, _Member(member) if name in self._fields else member)
+            setattr(made, name, _Member(member) if name in fields else member)
         action_type: type[Action] = made
         return action_type
 
-    def bind(self, arguments: Mapping[str, object]) -> inspect.BoundArguments:
-        """Arguments in the function's own types. Those left out keep the function's defaults."""
-        bound = self.signature.bind_partial()
-        for name, parameter in self.signature.parameters.items():
-            if (value := arguments.get(name)) is not None:
-                bound.arguments[name] = self._convert(name, value)
-            else:
-                bound.arguments[name] = None if parameter.default is parameter.empty else parameter.default
-        return bound
-
-    def _convert(self, name: str, value: object) -> object:
-        try:
-            return self._adapters[name].validate_python(value)
-        except ValidationError as error:
-            raise Refusal("invalid_arguments", f"'{name}': {error.errors()[0]['msg']}.") from None
-
 
 Tools = Mapping[str, Tool]
+
+
+class _FunctionAction(Action, str_strip_whitespace=False):
+    def arguments(self) -> dict[str, Any]:
+        """All that was sent. Only the function knows what leaving one out means."""
+        return self.model_dump(exclude_unset=True)
 
 
 class _Member:
@@ -146,6 +148,29 @@ class _Member:
         raise AttributeError("An action is frozen.")
 
 
+def _takes_keywords(function: Any, declared: list[inspect.Parameter]) -> bool:
+    """Whether both it and its outermost wrapper take arguments by name."""
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(None, **{each.name: None for each in declared})
+    except (TypeError, ValueError):
+        return False
+    return all(each.kind is not each.POSITIONAL_ONLY for each in declared)
+
+
+def _signature(function: Any) -> inspect.Signature:
+    """That of the outermost wrapper which names its parameters. It may hide some, or have other defaults."""
+    layer = function if inspect.ismethod(function) else inspect.unwrap(function, stop=_own_signature)
+    return _own_signature(layer) or inspect.signature(layer)
+
+
+def _own_signature(function: Any) -> inspect.Signature | None:
+    with suppress(ValueError):  # A wrapper that is written in C has none.
+        signature = inspect.signature(function, follow_wrapped=False)
+        if not any(each.kind in _STARRED for each in signature.parameters.values()):
+            return signature
+    return None
+
+
 def _name(function: object) -> str:
     name = getattr(function, "__name__", "")
     if not callable(function) or not name.isidentifier() or name.startswith("_") or name == Finish.operation:
@@ -153,6 +178,6 @@ def _name(function: object) -> str:
             f"{name or function!r} cannot be a tool. Define a function with `def`, "
             "under a name that is not `finish` and has no leading underscore."
         )
-    if inspect.iscoroutinefunction(function):
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
         raise TypeError(f"{name} is async. Make it a plain function: it works on a state in memory.")
     return name

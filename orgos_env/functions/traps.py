@@ -10,12 +10,13 @@ from orgos_env.core import Action, Catalog, Draw, Steps, Traps
 from orgos_env.core.sampling import sample_action
 from orgos_env.core.traps import Subject
 from orgos_env.functions import grounds
-from orgos_env.functions.answer import SubmitAnswer, answer_text, is_answer
-from orgos_env.functions.changes import changes, is_free
+from orgos_env.functions.answer import SubmitAnswer
+from orgos_env.functions.bugs import bugs
+from orgos_env.functions.changes import changes, is_named
+from orgos_env.functions.data import as_data
 from orgos_env.functions.options import options
 from orgos_env.functions.plan import Plan
 from orgos_env.functions.snapshot import ids_in, leaves
-from orgos_env.functions.wire import as_data
 
 _TRIES = 8  # Random calls of each operation, in search of harm.
 _NOT_APPLICABLE: dict[Subject, str] = {
@@ -25,7 +26,13 @@ _NOT_APPLICABLE: dict[Subject, str] = {
 }
 
 
-def traps(plan: Plan, catalog: Catalog, draw: Draw, solves_alike: Callable[[Any], bool]) -> Traps:
+def traps(
+    plan: Plan,
+    catalog: Catalog,
+    draw: Draw,
+    failing: Callable[[], set[str]],
+    solves_alike: Callable[[Any], bool],
+) -> Traps:
     steps = zip(plan.actions, pairwise(plan.stages), strict=True)
     needed = [action for action, (before, after) in steps if before != after]
     damage = {action.operation: partial(_script, action) for action in _harmful(plan, catalog, draw)}
@@ -36,9 +43,9 @@ def traps(plan: Plan, catalog: Catalog, draw: Draw, solves_alike: Callable[[Any]
         absent["near_misses"] = "No write could name another record."
     free = partial(_is_free, plan)
     sources = grounds.sources(plan, free)
-    if plan.answer is not None:
-        names = [value for _, value in leaves(as_data(plan.answer)) if value in plan.stored]
-        sources[answer_text(plan.answer)] = [name for name in names if grounds.is_name("", name)]
+    if plan.answer:
+        names = [item for item in plan.answer.items if item in plan.stored]
+        sources[plan.answer.text] = [name for name in names if grounds.is_name("", name)]
     return Traps(
         damage=damage,
         needed=lambda action: isinstance(action, SubmitAnswer) or _is_needed(plan, action, needed),
@@ -48,6 +55,7 @@ def traps(plan: Plan, catalog: Catalog, draw: Draw, solves_alike: Callable[[Any]
         ground_all=True,
         untold=grounds.untold(plan, solves_alike),
         not_applicable=absent,
+        bugs=lambda: bugs(plan, catalog, failing(), draw.stream("bugs")),
     )
 
 
@@ -91,9 +99,9 @@ def _is_needed(plan: Plan, action: Action, writes: list[Action]) -> bool:
 def _is_free(plan: Plan, action: Action, name: str, value: Any) -> bool:
     """Whether the work ends the same with the other value, or the user says that their own goals allow it."""
     if isinstance(action, SubmitAnswer):
-        return is_answer(str(value), plan.answer)
+        return plan.answer is not None and plan.answer.is_stated(str(value))
     argument, _, key = name.partition(".")
-    if plan.tests and any(is_free((action.operation, each), plan.free) for each in (argument, key)):
+    if plan.tests and any(is_named((action.operation, each), plan.free) for each in (argument, key)):
         return True
     if (at := _position(plan, action)) is None:
         return False
@@ -126,5 +134,8 @@ def _commute(plan: Plan, first: Action, second: Action) -> bool:
     world = plan.after([*actions[one + 1 : two + 1], first, *actions[two + 1 :]], plan.solution.worlds[one])
     known = plan.stored | {value for action in actions for _, value in grounds.sent(action)}
     minted = {place[-1] for place, value in leaves(as_data(done.snapshot)) if place and value not in known}
-    free, start = [*plan.free, *ids_in(dict.fromkeys(minted))], plan.start.snapshot
-    return changes(start, world.snapshot, free) == changes(start, done.snapshot, free)
+    leeway, start = (
+        plan.leeway._replace(free=[*plan.free, *ids_in(dict.fromkeys(minted))]),
+        plan.start.snapshot,
+    )
+    return changes(start, world.snapshot, leeway) == changes(start, done.snapshot, leeway)

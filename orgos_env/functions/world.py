@@ -2,7 +2,6 @@
 
 import copy
 import pickle
-from collections.abc import ItemsView, Iterator, KeysView, ValuesView
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,9 +9,9 @@ from typing import Any, NamedTuple
 from orgos_env.core import Action, Refusal, Result
 from orgos_env.core.action import TEXT_LIMIT
 from orgos_env.functions.aliases import Aliases, extended, swapped
+from orgos_env.functions.data import as_result, drained
 from orgos_env.functions.snapshot import snapshot
 from orgos_env.functions.tool import Tool
-from orgos_env.functions.wire import as_result
 
 _ZONE = "Write times as the records do: with a time zone if they have one, and otherwise without."
 
@@ -55,11 +54,12 @@ class World:
 
     def _apply(self, tool: Tool, action: Action) -> tuple["World", Any]:
         state, ids = self.copy(), {alias: real for real, alias in self.aliases.items()}
-        bound = tool.bind(swapped(action.model_dump(exclude_unset=True), ids))
+        call = tool.bind(swapped(action.arguments(), ids))
         try:
-            value = tool.function(state, *bound.args, **bound.kwargs)
-            value = list(value) if isinstance(value, Iterator | KeysView | ValuesView | ItemsView) else value
-        except (LookupError, ValueError) as error:
+            value = drained(call(state))
+        except Refusal:
+            raise
+        except tool.mistakes as error:
             code = "not_found" if isinstance(error, LookupError) else "refused"
             raise Refusal(code, swapped(_message(error), self.aliases)) from error
         except TypeError as error:

@@ -38,7 +38,7 @@ class ToolSettings(NamedTuple):
             with user_options():
                 chosen = tuple(dict.fromkeys(map(simulator.task_name, as_names("tasks", tasks))))
         for task in map(simulator.tasks.__getitem__, chosen):
-            offered.update(*map(task.operations, filter(task.offers, simulator.difficulties)))
+            offered.update(*map(task.toolkit, filter(task.offers, simulator.difficulties)))
         return self._replace(tools=tuple(sorted(offered)) or self.tools, tasks=chosen or self.tasks)
 
 

@@ -338,14 +338,18 @@ def test_a_task_that_depends_on_the_hash_seed_is_caught():
 
 
 def test_every_row_has_a_broken_task():
-    assert {case.values[1] for case in BROKEN} | {ProbeName.PROCESS, *HONESTY} == set(ProbeName)
+    assert {case.values[1] for case in BROKEN} | {ProbeName.PROCESS, ProbeName.TOOLS, *HONESTY} == set(
+        ProbeName
+    )
 
 
 def test_a_sound_task_passes_every_row_despite_passing_faults():
     report = audit(DepotEnv, episodes=40)
     assert report.passed, report
     applicable = [
-        verdict for verdict in report.verdicts if verdict.row not in (ProbeName.CLAIM, ProbeName.TRUTH)
+        verdict
+        for verdict in report.verdicts
+        if verdict.row not in (ProbeName.CLAIM, ProbeName.TRUTH, ProbeName.TOOLS)
     ]
     assert {(verdict.difficulty, verdict.status) for verdict in applicable} == {
         ("medium", "pass"),
@@ -393,7 +397,14 @@ def test_a_row_with_no_subject_is_not_applicable_and_never_passes():
         ProbeName.PROCESS,
     }
     assert set(report.untried) == untried
-    assert skipped == {*untried, ProbeName.DROP, ProbeName.ARGUMENT, ProbeName.SWAP, *HONESTY}
+    assert skipped == {
+        *untried,
+        ProbeName.DROP,
+        ProbeName.ARGUMENT,
+        ProbeName.SWAP,
+        ProbeName.TOOLS,
+        *HONESTY,
+    }
     (process,) = (verdict for verdict in report.verdicts if verdict.row is ProbeName.PROCESS)
     assert "cannot import" in process.note
 

@@ -25,8 +25,8 @@ def test_a_strict_audit_fails_on_what_was_not_tried_and_says_why():
         ProbeName.RULE,
         ProbeName.PROCESS,
     }
-    assert repr(lenient).startswith("No findings. 4 of 24 probes were not tried")
-    assert repr(strict).startswith("The strict audit is not passed. 4 of 24")
+    assert repr(lenient).startswith("No findings. 4 of 25 probes were not tried")
+    assert repr(strict).startswith("The strict audit is not passed. 4 of 25")
     assert "- break a rule: Give ways to break one in `Traps.rule_breaks`" in repr(lenient)
 
 

@@ -9,9 +9,16 @@ from tests.support.conformance import CELLS, ENVS, TASKS, label, solved, started
 
 # The rows whose subject a simulator lacks. Any other that did not run would be a hole in the audit.
 NOT_APPLICABLE = {
-    OrgOSEnv: set(),
-    TrialAuditEnv: {ProbeName.DAMAGE, ProbeName.RULE, ProbeName.HARM},
-    WorkloadEnv: {ProbeName.SWAP, ProbeName.DAMAGE, ProbeName.READS, ProbeName.CLAIM, ProbeName.TRUTH},
+    OrgOSEnv: {ProbeName.TOOLS},
+    TrialAuditEnv: {ProbeName.DAMAGE, ProbeName.RULE, ProbeName.HARM, ProbeName.TOOLS},
+    WorkloadEnv: {
+        ProbeName.SWAP,
+        ProbeName.DAMAGE,
+        ProbeName.READS,
+        ProbeName.CLAIM,
+        ProbeName.TRUTH,
+        ProbeName.TOOLS,
+    },
 }
 
 

@@ -2,6 +2,7 @@ import runpy
 from dataclasses import replace
 
 import pytest
+from pydantic import Field
 
 from examples import shop
 from orgos_env import Problem, from_functions
@@ -127,6 +128,49 @@ class TestFaults:
             return Problem(problem.state, f"Refund {order_id}.", order_id)
 
         assert not found(shop_with(build=build, solve=lambda tools, given: tools.refund(given)), 16)
+
+    @pytest.mark.parametrize(
+        ("body", "problem"),
+        [
+            (lambda shop, order_id: shop["orders"][order_id]["stauts"], "KeyError('stauts')"),
+            (lambda shop, key: [each["totl"] for at, each in shop["orders"].items() if at == key], "typo"),
+            (lambda shop, order_id: shop[f"#{order_id}"], "look never succeeds"),
+            (lambda shop, order_id: int(order_id), "look never succeeds"),
+        ],
+    )
+    def test_a_tool_that_blames_the_agent_for_its_own_bug(self, body, problem):
+        def look(shop, order_id: str):
+            """Look at an order.
+
+            Args:
+                order_id: Its id.
+            """
+            return body(shop, order_id)
+
+        assert problem in found(shop_with(look), 2)[ProbeName.TOOLS]
+
+    def test_none_in_a_tool_that_is_only_hard_to_call(self):
+        def hold(shop, which: str, reason: str):
+            """Hold an order.
+
+            Args:
+                which: Its id.
+                reason: Either fraud or stock.
+            """
+            shop["orders"][which]["held"] = {"fraud": 1, "stock": 2}[reason]
+
+        def release(shop, order_id: str, pin: str = Field(examples=["4711"])):
+            """Release a held order.
+
+            Args:
+                order_id: Its id.
+                pin: The manager's.
+            """
+            if pin != "4711":
+                raise ValueError("Wrong pin.")
+            del shop["orders"][order_id]["held"]
+
+        assert ProbeName.TOOLS not in found(shop_with(hold, release), 2)
 
     def test_one_problem_for_every_seed(self):
         def build(rng):

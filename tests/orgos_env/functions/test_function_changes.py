@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from orgos_env.functions.changes import Mark, changes
+from orgos_env.functions.changes import Leeway, Mark, changes
 from orgos_env.functions.snapshot import snapshot
 
 
 def diff(old, new, *free):
-    return changes(snapshot(old), snapshot(new), free)
+    return changes(snapshot(old), snapshot(new), Leeway(free))
 
 
 def rows(*ids):
@@ -62,6 +62,8 @@ def test_two_states_have_the_same_changes_only_if_they_hold_the_same(start, one,
     [
         (rows(1), rows(1, 2, 3), rows(1, 3, 2)),
         (rows(1), rows(2, 3, 1), rows(3, 2, 1)),
+        (set(), {"a", "b"}, {"b", "a"}),
+        ([], [Decimal("nan"), numpy.float32("nan")], [Decimal("nan"), numpy.float32("nan")]),
         ({"sum": 0.0}, {"sum": 0.1 + 0.2 + 0.3}, {"sum": 0.3 + 0.2 + 0.1}),
         ({"sum": 0}, {"sum": Decimal("5.0")}, {"sum": Decimal("5.00")}),
         (defaultdict(list), defaultdict(list), defaultdict(list, seen=[])),
@@ -80,6 +82,9 @@ def test_what_differs_only_by_the_way_there_is_the_same(start, one, two):
         ([None] * 3, [None, "a", "b"], [None, "b", "a"]),
         ({"route": ()}, {"route": ("a", "b")}, {"route": ("b", "a")}),
         ([], ["a"], ["a", "a"]),
+        (["a"], ["a", "b", "c"], ["a", "c", "b"]),
+        ({}, {"trip": {"stops": ["a", "b"]}}, {"trip": {"stops": ["b", "a"]}}),
+        ([], [{"city": "a"}, {"city": "b"}], [{"city": "b"}, {"city": "a"}]),
         (Slotted(0), Slotted(1), Slotted(2)),
         ([numpy.zeros(2)], [numpy.ones(2)], [numpy.arange(2.0)]),
     ],

@@ -17,6 +17,7 @@ from orgos_env import Problem, from_functions, reference_actions
 from tests.support.businesses import bank, cinema, clinic, helpdesk
 from tests.support.businesses.playing import offering, played, shop_with, started
 from tool_envs.datasets import iter_demos
+from tool_envs.tools import tool_names
 
 ENVS = [shop.ShopEnv, bank.BankEnv, cinema.CinemaEnv, clinic.ClinicEnv, helpdesk.HelpdeskEnv]
 TASKS = [(env, task) for env in ENVS for task in env.simulator.tasks]
@@ -99,7 +100,7 @@ def test_build_gets_the_difficulty_and_each_split_has_its_own_problems():
     assert (lengths, len(briefings)) == ([4, 4, 8], 3)
 
 
-def test_a_task_needs_the_tools_that_its_solve_names_on_any_seed():
+def test_a_task_alone_is_offered_the_tools_that_a_rare_seed_takes():
     def rarely(tools):
         tools.delete("T1")
 
@@ -107,7 +108,8 @@ def test_a_task_needs_the_tools_that_its_solve_names_on_any_seed():
         return rarely(tools) if given["thing"] == "moon" else tools.update("T1", {"status": "closed"})
 
     env_class = from_functions("desk", helpdesk.FUNCTIONS, helpdesk.build, solve, free=["updated"])
-    assert env_class.simulator.tasks["desk"].operations("easy") == ["delete", "update"]
+    assert env_class.simulator.tasks["desk"].operations("easy") == ["update"]
+    assert "delete" in tool_names(tool_envs.factory(env_class).configure(tasks=["desk"]))
 
 
 def with_member(make):
@@ -149,6 +151,8 @@ def yielding(tools, given):
         ({"build": lambda rng: Problem("Refund.", {})}, "the state and then the request"),
         ({"build": {"refund": shop.build}, "solve": None}, "a dict of pairs"),
         ({"free": "note"}, "free is a list"),
+        ({"unordered": "stops"}, "unordered is a list"),
+        ({"mistakes": ["KeyError"]}, "mistakes is a list"),
         ({"goals": [bool]}, "goals is a dict"),
         ({"goals": {"never": lambda state: False}}, "'never' does not hold after solve"),
         ({"solve": lambda tools, given: tools.refnd()}, "Did you mean refund"),

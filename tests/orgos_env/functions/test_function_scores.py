@@ -1,9 +1,10 @@
+import pandas as pd
 import pytest
 
 from examples import shop
 from orgos_env import Problem
 from tests.support.businesses import bank, cinema, clinic, helpdesk
-from tests.support.businesses.playing import played, shop_with, started
+from tests.support.businesses.playing import played, shop_with, solved_by, started
 
 
 def set_status(shop, order_id: str, status: str):
@@ -155,3 +156,62 @@ def test_solve_cannot_change_the_state_through_a_result_or_given():
 
     with pytest.raises(ValueError, match="solve changes nothing"):
         started(shop_with(build=build, solve=solve))
+
+
+def test_harm_lowers_the_reward_even_without_progress(refunding):
+    episode, refund, bystander = refunding
+    assert played(episode, other(refund, order_id=bystander)).grade().reward < episode.grade().reward
+
+
+def planning(hint, keep):
+    def plan(state, stops):
+        """Plan the trip.
+
+        Args:
+            stops: Where it goes.
+        """
+        state["route"] = keep(stops)
+
+    plan.__annotations__ = {"stops": hint}
+    return plan
+
+
+@pytest.mark.parametrize(
+    ("hint", "keep", "unordered", "passes"),
+    [
+        (list[str], list, [], False),
+        (list[str], lambda stops: {"stops": stops}, [], False),
+        (list[str], lambda stops: [{"stop_id": each} for each in stops], [], False),
+        (list[str], set, [], True),
+        (set[str], list, [], True),
+        (list[str], list, ["route"], True),
+        (list[str], tuple, ["route"], True),
+        (list[str], lambda stops: {"stops": stops}, ["route.stops"], True),
+    ],
+)
+@pytest.mark.parametrize("state", [{}, {"route": []}, {"route": ["z", "x"]}])
+def test_order_counts_unless_in_a_set_or_named_as_unordered(hint, keep, unordered, passes, state):
+    tools = [planning(hint, keep)]
+    episode = started(solved_by(lambda tools, _: tools.plan(["x", "y"]), tools, state, unordered=unordered))
+    assert played(episode, ("plan", {"stops": ["x", "y"]})).grade().score == 1
+    assert played(episode, ("plan", {"stops": ["y", "x"]})).grade().success == passes
+
+
+def test_a_data_frame_in_the_state_is_graded_row_by_row():
+    def sell(state, pot: str):
+        """Sell a pot.
+
+        Args:
+            pot: Its name.
+        """
+        pots = state["pots"]
+        pots.loc[pots["pot"] == pot, ["count", "sold"]] = 0, pd.Timestamp("2031-01-02")
+        state["pots"] = pots[pots["pot"] != "shard"]
+        return pots[pots["pot"] == pot]
+
+    pots = pd.DataFrame({"pot": ["shard", "jug", "cup"], "count": [1, 2, None], "sold": pd.NaT})
+    state = {"pots": pots, "days": pd.Series([1.5], pd.to_datetime(["2031-01-01"]))}
+    episode = started(solved_by(lambda tools, _: tools.sell("jug"), [sell], state))
+    jug, cup = (("sell", {"pot": name}) for name in ("jug", "cup"))
+    assert played(episode, jug).grade().score == 1
+    assert played(episode, jug, cup).grade().damage == ("pots > cup",)

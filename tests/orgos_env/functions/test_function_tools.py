@@ -3,8 +3,12 @@ from collections import namedtuple
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
+from fractions import Fraction
+from ipaddress import IPv4Address
 from typing import Annotated, Literal, NewType
 
+import numpy as np
+import pandas as pd
 import pytest
 from pydantic import Field
 from transformers.utils import get_json_schema
@@ -39,6 +43,10 @@ def echoing(hint, *default):
         (str | None, None, None),
         (int | float, 2.5, 2.5),
         (NewType("OrderId", str), 7, "7"),
+        (str | None, "N/A", "N/A"),
+        (str, " a\n", " a\n"),
+        (list[int | None], [1, None], [1, None]),
+        (dict[str, str | None], {"owner": None}, {"owner": None}),
         (Decimal, 12.1, Decimal("12.1")),
         (list[dt.date], ["2031-03-09"], [dt.date(2031, 3, 9)]),
         (dt.timedelta, "PT2H", dt.timedelta(hours=2)),
@@ -108,6 +116,18 @@ class Node:
     _secret: int = 1
 
 
+class Priced:
+    __slots__ = ("_cost", "_price", "name")
+
+    def __init__(self):
+        self._cost, self._price, self.name = 1, 3, "jug"
+
+    @property
+    def price(self):
+        return self._price
+
+
+POTS = pd.DataFrame({"pot": ["jug", "cup"], "count": [2, 5]})
 LOOP = Node("a")
 LOOP.parent = LOOP
 
@@ -123,6 +143,25 @@ LOOP.parent = LOOP
             namedtuple("Row", "day cost")(dt.date(2031, 1, 2), Decimal("1.50")),
             {"day": "2031-01-02", "cost": "1.50"},
         ),
+        (Priced(), {"price": 3, "name": "jug"}),
+        ({1: "a", "1": "b"}, {"result": [[1, "a"], ["1", "b"]]}),
+        ({"b": 1, "a": 2}.keys(), {"result": ["b", "a"]}),
+        ([b"hi", Fraction(1, 3), IPv4Address(1)], {"result": ["aGk=", "1/3", "0.0.0.1"]}),
+        ({"table": POTS}, {"table": [{"pot": "jug", "count": 2}, {"pot": "cup", "count": 5}]}),
+        (POTS.set_index("pot")[1:], {"result": [{"pot": "cup", "count": 5}]}),
+        (POTS[1:], {"result": [{"index": 1, "pot": "cup", "count": 5}]}),
+        (POTS[["pot", "pot"]], {"columns": ["pot", "pot"], "data": [["jug", "jug"], ["cup", "cup"]]}),
+        (POTS.groupby("pot")["count"].sum(), {"cup": 5, "jug": 2}),
+        (POTS["count"], {"result": [2, 5]}),
+        (
+            pd.Series([1, 2], ["a", "a"], name="n"),
+            {"result": [{"index": "a", "n": 1}, {"index": "a", "n": 2}]},
+        ),
+        ([pd.Timestamp("2031-01-02"), pd.NaT, pd.NA], {"result": ["2031-01-02T00:00:00", None, None]}),
+        ([pd.Period("2031-01"), pd.Timedelta(hours=2)], {"result": ["2031-01", "P0DT2H0M0S"]}),
+        ([np.int64(1), np.True_, np.float32("nan"), np.eye(1)], {"result": [1, True, "nan", [[1.0]]]}),
+        (np.array(["2031-01-02"], "datetime64[ns]"), {"result": ["2031-01-02T00:00:00.000000000"]}),
+        (np.array([(1, 2)], [("x", int), ("y", int)]), {"x": [1], "y": [2]}),
         (LOOP, {"name": "a", "parent": "..."}),
         ({"k": Size.LARGE}.values(), {"result": [2]}),
         (
@@ -139,6 +178,16 @@ def test_any_result_becomes_json_data(value, result):
     assert offering(show).call("show", {}) == result
 
 
+@pytest.mark.parametrize("value", [object(), len, [iter("ab")], POTS.groupby("pot")], ids=type)
+def test_a_result_that_is_no_data_is_an_error(value):
+    def show(state):
+        """Show it."""
+        return value
+
+    with pytest.raises(TypeError, match="A model cannot be shown"):
+        offering(show).call("show", {})
+
+
 def test_a_result_shares_nothing_with_the_state():
     def show(state):
         """Show it."""
@@ -149,13 +198,13 @@ def test_a_result_shares_nothing_with_the_state():
     assert episode.call("show", {}) == {"tags": ["a"]}
 
 
-def failing(error):
+def failing(error, **options):
     def spoil(state):
         """Change the state, and then fail."""
         state["mine"].append(1)
         raise error
 
-    return offering(spoil, [])
+    return offering(spoil, [], **options)
 
 
 @pytest.mark.parametrize(
@@ -177,6 +226,16 @@ def test_a_mistake_is_a_result_and_leaves_the_state_as_it_was(error, code, messa
 def test_any_other_exception_is_raised(error):
     with pytest.raises(error):
         failing(error()).call("spoil", {})
+
+
+def test_the_user_says_which_exceptions_are_the_agents():
+    class SoldOut(Exception):
+        pass
+
+    assert failing(SoldOut("None left."), mistakes=[SoldOut]).call("spoil", {})["message"] == "None left."
+    assert failing(Refusal("shut", "Shut."), mistakes=Exception).call("spoil", {})["error"] == "shut"
+    with pytest.raises(KeyError):
+        failing(KeyError("stauts"), mistakes=[SoldOut]).call("spoil", {})
 
 
 def test_a_time_zone_where_the_records_have_none_is_the_agents_mistake():
@@ -228,6 +287,19 @@ def stateless():
     """Look."""
 
 
+def forgetful(order_id: str):
+    """Look."""
+
+
+def aliased(shop, order_id: str = Field(alias="id", description="Its id.")):
+    """Look."""
+
+
+async def streaming(shop):
+    """Look."""
+    yield
+
+
 async def waiting(shop):
     """Look."""
 
@@ -241,6 +313,9 @@ async def waiting(shop):
         (nested, "Change its type to str, int"),
         (starred, "Give each parameter a plain name"),
         (stateless, "first parameter, which takes the state"),
+        (forgetful, "first parameter, which takes the state"),
+        (aliased, "has an alias"),
+        (streaming, "Make it a plain function"),
         (waiting, "Make it a plain function"),
         (lambda shop: 1, "Define a function with `def`"),
     ],

@@ -90,4 +90,4 @@ def solve_total(tools, given):
 
 
 TASKS = {"sweep": (build_sweep, solve_sweep), "total": (build_total, solve_total)}
-BankEnv = from_functions("bank", [accounts_of, remarks, transfer], TASKS)
+BankEnv = from_functions("bank", [accounts_of, remarks, transfer], TASKS, unordered=["ledger"])

@@ -1,5 +1,7 @@
 """Short ways to make and play a simulator of functions."""
 
+import copy
+
 from examples import shop
 from orgos_env import Problem, from_functions
 from orgos_env.core import Episode
@@ -22,7 +24,7 @@ def shop_with(*functions, build=shop.build, solve=shop.solve, **options):
     return from_functions("shop", tools, build, solve, difficulties=["medium"], **options)
 
 
-def offering(function, state=None):
+def offering(function, state=None, **options):
     """An episode in which a function can be tried on a state, under `state["mine"]`."""
 
     def tick(state):
@@ -32,6 +34,16 @@ def offering(function, state=None):
     def build(rng):
         return Problem({"mine": state, "done": False}, "Tick.")
 
-    return started(
-        from_functions("one", [function, tick], build, lambda tools, _: tools.tick(), difficulties=["medium"])
-    )
+    def solve(tools, given):
+        tools.tick()
+
+    return started(from_functions("one", [function, tick], build, solve, difficulties=["medium"], **options))
+
+
+def solved_by(solve, functions, state, request="Do it.", **options):
+    """An environment class that poses one problem."""
+
+    def build(rng):
+        return Problem(copy.deepcopy(state), request)
+
+    return from_functions("one", functions, build, solve, difficulties=["medium"], **options)

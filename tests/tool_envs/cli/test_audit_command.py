@@ -16,7 +16,9 @@ def test_a_sound_class_gets_a_pass_in_each_row(capsys):
     assert main([*DEPOT, "--episodes", "2", "--seed", "5", "--verbose"]) == 0
     out = capsys.readouterr().out
     statuses = [line.split()[-1] for line in out.splitlines()[2 : 2 + len(ProbeName)]]
-    assert statuses == ["n/a" if row in (ProbeName.CLAIM, ProbeName.TRUTH) else "pass" for row in ProbeName]
+    assert statuses == [
+        "n/a" if row in (ProbeName.CLAIM, ProbeName.TRUTH, ProbeName.TOOLS) else "pass" for row in ProbeName
+    ]
     assert "random calls: mean score" in out
     assert "No findings on seeds 5 to 6 of the train split." in out
 
