@@ -133,12 +133,12 @@ def test_unseeded_resets_follow_from_the_last_seed_and_report_their_own():
     assert two.reset() == (observation, info) == DepotEnv().reset(seed=info["seed"])
 
 
-def test_rewards_are_the_changes_in_the_score():
+def test_step_rewards_are_the_changes_in_the_grades_reward():
     env = DepotEnv()
     env.reset(seed=2)
     *work, leave = reference_actions(env)
     rewards = [env.step(action)[1] for action in [*work, Alarm(on=False), leave]]
-    assert rewards == pytest.approx([0, 0.3, 0.7, -0.7, 0])
+    assert rewards == pytest.approx([0, 0.3, 0.7, -0.72, 0])
 
 
 def test_reference_actions_leave_the_environment_as_it_is():
