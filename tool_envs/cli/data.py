@@ -20,11 +20,8 @@ app = typer.Typer(help="Write training data as JSON Lines or parquet.", rich_mar
 Out = Annotated[Path, typer.Option(parser=options.path, help="A file that ends in .jsonl or .parquet.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace --out if it exists.")]
 
-_EXPORTS: dict[str, tuple[Any, str]] = {
-    "sft": (sft_rows, "min_score"),
-    "dpo": (dpo_rows, "min_gap"),
-    "rows": (grpo_rows, "pass_rate"),
-}
+_EXPORTS: dict[str, Any] = {"sft": sft_rows, "dpo": dpo_rows, "rows": grpo_rows}
+_GOES_WITH = {"min_score": "sft", "min_gap": "dpo", "max_length": "dpo", "pass_rate": "rows"}
 
 
 def _share(text: str) -> Any:
@@ -84,6 +81,10 @@ def export(
     out: Out,
     min_score: Annotated[float | None, _share("sft: the lowest score to keep. By default 1.")] = None,
     min_gap: Annotated[float | None, _share("dpo: the least difference in score. By default 0.1.")] = None,
+    max_length: Annotated[
+        int | None,
+        typer.Option(min=0, help="dpo: show fewer tools to fit this many tokens. By default 1024. 0: all."),
+    ] = None,
     pass_rate: Annotated[
         str | None, typer.Option(metavar="LOW:HIGH", help="rows: the share of successes. By default 0.1:0.9.")
     ] = None,
@@ -96,13 +97,12 @@ def export(
     """Turn an evaluation's episodes into training data."""
     check_out(out, overwrite=overwrite)
     bounds = None if pass_rate is None else _bounds(pass_rate)
-    given = {"min_score": min_score, "min_gap": min_gap, "pass_rate": bounds}
-    for other, (_, option) in _EXPORTS.items():
-        if other != form and given[option] is not None:
-            raise UsageError(f"--{option.replace('_', '-')} goes with --as {other}.")
-    make, option = _EXPORTS[form]
-    chosen = {} if given[option] is None else {option: given[option]}
-    _write(make(evaluations, env=envs or None, allow=allow or (), **chosen), out, overwrite)
+    given = {"min_score": min_score, "min_gap": min_gap, "max_length": max_length, "pass_rate": bounds}
+    chosen = {option: value for option, value in given.items() if value is not None}
+    for option in chosen:
+        if _GOES_WITH[option] != form:
+            raise UsageError(f"--{option.replace('_', '-')} goes with --as {_GOES_WITH[option]}.")
+    _write(_EXPORTS[form](evaluations, env=envs or None, allow=allow or (), **chosen), out, overwrite)
 
 
 def _bounds(text: str) -> tuple[float, float]:

@@ -1,13 +1,16 @@
 """Training rows from the episodes that an evaluation stored."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import fmean
 
-from orgos_env.core import EpisodeKey, Simulator
+from orgos_env.core import EpisodeKey
 from orgos_env.core.result import to_text
-from tool_envs.chat import Message, prompt_messages
+from tool_envs.chat import Message
+from tool_envs.data.fitting import DPO_MAX_LENGTH, fitted, overflows
 from tool_envs.data.source import Paths, Try, tries
+from tool_envs.data.variety import check_count
 from tool_envs.errors import UsageError
 from tool_envs.records import Row
 from tool_envs.rows import key_columns
@@ -41,12 +44,19 @@ def sft_rows(
 
 
 def dpo_rows(
-    evaluation: Paths, *, min_gap: float = 0.1, env: EnvMix | None = None, allow: Iterable[str] = ()
+    evaluation: Paths,
+    *,
+    min_gap: float = 0.1,
+    max_length: int | None = DPO_MAX_LENGTH,
+    env: EnvMix | None = None,
+    allow: Iterable[str] = (),
 ) -> Iterator[Row]:
     """For `DPOTrainer`, the best and the worst try at each episode. The prompt is all that they share.
 
-    `min_gap` is the least difference between their scores. The other arguments are those of `sft_rows`.
+    `min_gap` is the least difference between their scores. `max_length` is that of your `DPOConfig`: a pair shows
+    fewer tools where it would not fit otherwise. The other arguments are those of `sft_rows`.
     """
+    check_count("max_length", max_length)
     _check_share("min_gap", min_gap)
     extremes: dict[tuple[EpisodeKey, str], tuple[Try, Try]] = {}
     for each in tries(evaluation, env, allow):
@@ -54,12 +64,11 @@ def dpo_rows(
             setting = each.record.key, to_text([opening, [tool["function"]["name"] for tool in each.tools]])
             rivals = (*extremes.get(setting, ()), each)
             extremes[setting] = max(rivals, key=_merit), min(rivals, key=_merit)
-    pairs = 0
+    pairs = too_long = 0
     for better, worse in extremes.values():
         gap, chosen, rejected = round(better.score - worse.score, 9), better.messages, worse.messages
         if gap > 0 and gap >= min_gap and (fork := _parting(chosen, rejected)):
-            pairs += 1
-            yield {
+            pair = {
                 "prompt": chosen[:fork],
                 "chosen": chosen[fork:],
                 "rejected": rejected[fork:],
@@ -68,6 +77,17 @@ def dpo_rows(
                 "score_chosen": better.score,
                 "score_rejected": worse.score,
             }
+            if max_length:
+                pair = fitted(pair, max_length)
+                too_long += overflows(pair, max_length)
+            pairs += 1
+            yield pair
+    if too_long:
+        warnings.warn(
+            f"About {too_long} of the {pairs} prompts take over {max_length} tokens, and DPOTrainer drops those. "
+            "Raise max_length in DPOConfig, and --max-length here.",
+            stacklevel=2,
+        )
     if not pairs:
         raise UsageError(
             f"No two tries at an episode differ in score by {min_gap:g} or more. "
@@ -91,12 +111,10 @@ def grpo_rows(
     if not 0 <= low <= high <= 1:
         raise UsageError(f"The pass rate needs two bounds from 0 to 1, the lower first, not {low}:{high}.")
     outcomes = defaultdict[EpisodeKey, list[bool]](list)
-    prompts: dict[str, list[Message]] = {}
-    simulators: dict[str, Simulator] = {}
+    rows: dict[EpisodeKey, Row] = {}
     for each in tries(evaluation, env, allow):
         outcomes[each.record.key].append(bool(each.record.success))
-        prompts[each.record.env] = prompt_messages(each.factory)
-        simulators[each.record.env] = each.simulator
+        rows[each.record.key] = {"prompt": each.prompt, **key_columns(each.record.key, each.simulator)}
     rates = {key: fmean(successes) for key, successes in outcomes.items()}
     if not (kept := {key: rate for key, rate in rates.items() if low <= rate <= high}):
         never, always = (list(rates.values()).count(rate) for rate in (0, 1))
@@ -105,7 +123,7 @@ def grpo_rows(
             f"{always} always do. Evaluate with more --trials, or at another difficulty."
         )
     for key, rate in kept.items():
-        yield {"prompt": prompts[key.env], **key_columns(key, simulators[key.env]), "pass_rate": rate}
+        yield rows[key] | {"pass_rate": rate}
 
 
 def _check_share(name: str, value: float) -> None:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from orgos_env.core import Simulator
 from orgos_env.core.identity import identity_of
-from tool_envs.chat import Message, function_of, renderable
+from tool_envs.chat import Message, function_of, prompt_messages, renderable, with_system_prompt
 from tool_envs.data.reserved import Reserve, is_held_out, spoiling
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, Settings, layout, read_episodes, read_json
@@ -41,6 +41,15 @@ class Try:
         """Those that the policy was shown."""
         names = self._options.get("tools", {}).get(self.record.env)
         return [each for each in tool_schemas(self.factory) if not names or each["function"]["name"] in names]
+
+    @property
+    def prompt(self) -> list[Message]:
+        """As `make_dataset` gives it, with the system prompt that the policy had."""
+        messages, text = (
+            prompt_messages(self.factory),
+            self._options.get("system_prompt", {}).get(self.record.env),
+        )
+        return messages if text is None else with_system_prompt(messages, text)
 
     def _portable(self, message: Message) -> Message:
         kept = {name: message[name] for name in _SENT if message.get(name) is not None}

@@ -61,6 +61,11 @@ def test_rows_are_those_of_make_dataset_within_the_pass_rate(tried):
         next(grpo_rows(tried, pass_rate=(0.8, 0.9)))
 
 
+def test_rows_keep_the_system_prompt_of_their_evaluation(tmp_path):
+    evaluate("idle", LockerTools, episodes=1, split="train", system_prompt="Rest.", out=tmp_path)
+    assert {row["prompt"][0]["content"] for row in grpo_rows(tmp_path, pass_rate=(0, 1))} == {"Rest."}
+
+
 def test_evaluate_plays_the_episodes_of_a_dataset_or_a_file_and_resumes_only_on_the_same(tried, tmp_path):
     rows = list(grpo_rows(tried, env=CafeEnv))
     write_rows(rows, tmp_path / "rows.parquet")

@@ -8,12 +8,22 @@ from datasets import load_dataset
 from trl import DPOConfig, DPOTrainer, SFTConfig, SFTTrainer
 
 from tests.support.cafe import CAFE, CafeEnv
-from tests.support.replay import calls_in, replayed
+from tests.support.replay import calls_in, names_shown, replayed
 from tests.support.scripted import run_grpo, scripted_model
-from tool_envs import factory, log_episodes, make_dataset, read_episodes, rollout_limits, tool_schemas
+from tool_envs import (
+    evaluate,
+    factory,
+    log_episodes,
+    make_dataset,
+    read_episodes,
+    rollout_limits,
+    tool_schemas,
+)
 from tool_envs.cli import main
-from tool_envs.data import read_rows
-from tool_envs.datasets import iter_demos
+from tool_envs.data import dpo_rows, read_rows, to_dataset
+from tool_envs.data.demos import demonstrations
+from tool_envs.data.fitting import DPO_MAX_LENGTH
+from tool_envs.models import load_tokenizer
 
 pytestmark = pytest.mark.filterwarnings("ignore:You are using 'environment_factory'")
 
@@ -42,7 +52,7 @@ def written(request, tmp_path):
 
 @pytest.fixture(scope="module")
 def tiny():
-    return scripted_model([demo["messages"] for demo in iter_demos(CafeEnv, 4)], tool_schemas(CafeEnv))
+    return scripted_model([demo["messages"] for demo in demonstrations(CafeEnv, 4)], tool_schemas(CafeEnv))
 
 
 def learns(trainer):
@@ -84,6 +94,24 @@ def test_dpo_takes_a_step_on_pairs(written, tried, tiny, tmp_path):
     assert learns(trainer)
 
 
+def test_a_domains_pairs_fit_the_default_length_of_dpo_and_a_warning_counts_those_that_cannot(tiny, tmp_path):
+    folders = [tmp_path / policy for policy in ("reference", "random")]
+    for folder in folders:
+        evaluate(folder.name, "hotel", episodes=1, difficulty="direct", split="train", out=folder)
+    whole, pairs = list(dpo_rows(folders, max_length=None)), list(dpo_rows(folders))
+    assert all(pair["tools"] == tool_schemas("hotel") for pair in whole)
+    for pair in pairs:
+        assert {call["name"] for call in calls_in({"messages": pair["chosen"]})} <= set(names_shown(pair))
+    config = DPOConfig(tmp_path, use_cpu=True, bf16=False, report_to="none")
+    assert config.max_length == DPO_MAX_LENGTH
+    tokenizer = load_tokenizer("HuggingFaceTB/SmolLM2-135M-Instruct")
+    models = tiny[0], copy.deepcopy(tiny[0])
+    trainer = DPOTrainer(*models, config, train_dataset=to_dataset(pairs), processing_class=tokenizer)
+    assert len(trainer.train_dataset) == len(whole) > 1
+    with pytest.warns(UserWarning, match=f"About {len(whole)} of the {len(whole)} prompts"):
+        list(dpo_rows(folders, max_length=200))
+
+
 def test_grpo_takes_a_step_on_rows(written, tried, tmp_path):
     dataset = written("export", tried, "--as", "rows", "--pass-rate", "0.7:0.8")
     scripts = [record.messages for record in read_episodes(tried) if record.seed == 3][-2:]
@@ -96,7 +124,7 @@ def test_grpo_takes_a_step_on_rows(written, tried, tmp_path):
 
 def test_grpo_goes_on_from_a_head_start(tmp_path, capsys):
     dataset = make_dataset(CafeEnv, 1, tasks=["tips"], head_start=1)
-    (solved,) = (demo["messages"] for demo in iter_demos(CafeEnv, 1, tasks=["tips"]))
+    (solved,) = (demo["messages"] for demo in demonstrations(CafeEnv, 1, tasks=["tips"]))
     scripts = [solved, [*solved[:4], {"role": "assistant", "content": "Enough."}]]
     limits = rollout_limits(dataset)
     _, rollouts = run_grpo(*scripted_model(scripts), dataset, factory(CafeEnv), tmp_path, **limits)
