@@ -15,7 +15,7 @@ from trl import SFTConfig, SFTTrainer
 from benchmarks.measure import table
 from tool_envs import suite
 from tool_envs.data import demo_rows, to_dataset
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.evaluation.tokens import Codec
 from tool_envs.models import load_model
 from tool_envs.models.prefixes import PrefixCache
@@ -54,7 +54,7 @@ def warm_start(model: Any, tokenizer: Any) -> list[list[object]]:
 
 def rollouts(model: Any, tokenizer: Any) -> list[list[object]]:
     """A group samples replies of a fixed length, and gets the reference's results. Only replies count as tokens."""
-    (demo,) = iter_demos(suite(DOMAIN, max_tools=6), 1, difficulty="easy")
+    (demo,) = demonstrations(suite(DOMAIN, max_tools=6), 1, difficulty="easy")
     messages, codec = demo["messages"], Codec(model, tokenizer)
     opening = messages[: [message["role"] for message in messages].index("assistant")]
     prompt = tokenizer.encode(render(tokenizer, opening, tools=demo["tools"], add_generation_prompt=True))

@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 from benchmarks.measure import table
 from orgos_env import OrgOSEnv
 from orgos_env.core import Draw, Episode, EpisodeKey, Grade
-from tool_envs.datasets import episode_keys
+from tool_envs.sampling import episode_keys
 from tool_envs.tools.rewards import default_reward, harm_averse_reward
 
 GROUPS, GROUP_SIZE = 520, 8

@@ -14,7 +14,7 @@ from examples import shop
 from orgos_env import reference_actions
 from orgos_env.audit import audit
 from tool_envs import make_dataset
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.training import tiny
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -31,7 +31,7 @@ def run(name, run_name=None):
 
 def tiny_model(*texts):
     """An untrained model. Its tokenizer also learns the texts, which keeps prompts short."""
-    demos = [demo["messages"] for demo in iter_demos("orgos", 8, tasks=["ticket_triage", "bug_fix"])]
+    demos = [demo["messages"] for demo in demonstrations("orgos", 8, tasks=["ticket_triage", "bug_fix"])]
     for part in tiny.build(demos + [[{"role": "user", "content": text}] for text in texts]):
         part.save_pretrained("model")
     return "model"
@@ -93,7 +93,7 @@ def test_shop():
     report = audit(shop.ShopEnv, episodes=4, strict=True)
     assert report.passed, report
 
-    model, tokenizer = tiny.build([demo["messages"] for demo in iter_demos(shop.ShopTools, 4)])
+    model, tokenizer = tiny.build([demo["messages"] for demo in demonstrations(shop.ShopTools, 4)])
     sizes = {"num_generations": 2, "per_device_train_batch_size": 2, "max_completion_length": 16}
     trainer = GRPOTrainer(
         model=model,

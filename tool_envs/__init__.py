@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from tool_envs.chat import action_prompt
 from tool_envs.data.demos import make_demos
-from tool_envs.datasets import make_dataset, rollout_limits
+from tool_envs.data.limits import rollout_limits
+from tool_envs.data.prompts import make_dataset
 from tool_envs.records import read_episodes
 from tool_envs.rollouts import log_episodes
 from tool_envs.tools import (

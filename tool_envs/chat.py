@@ -33,6 +33,11 @@ def open_episode(tools: ToolEnv, key: EpisodeKey) -> list[Message]:
     return messages
 
 
+def said(words: str) -> Message:
+    """The assistant message that makes no call."""
+    return {"role": "assistant", "content": words}
+
+
 def call_message(action: Action) -> Message:
     """The assistant message that makes one call."""
     function = {"name": action.operation, "arguments": action.arguments()}

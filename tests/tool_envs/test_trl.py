@@ -20,10 +20,12 @@ from tool_envs import (
     tool_schemas,
 )
 from tool_envs.chat import answer_calls, call_message, open_episode
-from tool_envs.datasets import demonstrate, episode_keys, iter_demos
+from tool_envs.data.demos import demonstrations
+from tool_envs.data.solution import demonstrate
 from tool_envs.errors import UsageError
 from tool_envs.evaluation import HFPolicy, evaluate
 from tool_envs.models import CHAT_TEMPLATE_KWARGS
+from tool_envs.sampling import episode_keys
 
 pytestmark = pytest.mark.filterwarnings("ignore:You are using 'environment_factory'")
 
@@ -33,7 +35,7 @@ STOP = {"role": "assistant", "content": "I stop here."}
 
 def solved_and_idle(env, size, **options):
     """Two scripts for each episode, so that the rewards in a group differ."""
-    demos = [demo["messages"] for demo in iter_demos(env, size, **options)]
+    demos = [demo["messages"] for demo in demonstrations(env, size, **options)]
     return [script for messages in demos for script in (messages, [*messages[:2], STOP])]
 
 

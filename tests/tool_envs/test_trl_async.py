@@ -15,8 +15,8 @@ from trl.trainer.async_grpo_trainer import AsyncRolloutLoop, TurnRecord
 from tests.support.families import tokenizer_of
 from tests.support.lockers import LockerTools, Room
 from tool_envs import log_episodes, make_dataset, rollout_limits
-from tool_envs.datasets import episode_keys
 from tool_envs.models import prepare_tokenizer
+from tool_envs.sampling import episode_keys
 
 ROOM = Room(*episode_keys(LockerTools, 1))
 

@@ -9,7 +9,7 @@ from verl.tools.schemas import OpenAIFunctionToolSchema, ToolResponse
 
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.adapters.episodes import measures, sources_of
-from tool_envs.datasets import make_dataset
+from tool_envs.data.prompts import make_dataset
 from tool_envs.errors import UsageError
 from tool_envs.sampling import DifficultyMix, EnvMix
 from tool_envs.tools import call_tool, factory, tool_schemas

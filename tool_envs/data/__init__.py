@@ -1,4 +1,4 @@
-"""Training data as files: demonstrations, and what an evaluation's episodes can teach."""
+"""Training data: rows for GRPO and their limits, demonstrations, and what an evaluation's episodes can teach."""
 
 from tool_envs.data.demos import demo_rows
 from tool_envs.data.exports import dpo_rows, grpo_rows, sft_rows

@@ -5,13 +5,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from orgos_env.core import Draw, EpisodeKey
-from tool_envs.chat import Message, with_system_prompt
+from tool_envs.chat import Message, said, with_system_prompt
 from tool_envs.data.parallel import in_turns
+from tool_envs.data.reply import apology, first, only_speaks
 from tool_envs.data.solution import SolvedEpisode
 from tool_envs.data.system_prompts import SystemPrompts
 from tool_envs.data.variety import Variety
 from tool_envs.data.withholding import bystanders
-from tool_envs.datasets.reply import apology, first, only_speaks
 from tool_envs.records import Row
 from tool_envs.rows import key_columns
 from tool_envs.tools import Factory, simulator_of, tool_schemas
@@ -84,11 +84,11 @@ class Demonstrator:
         if setting.first_reply:
             return self._row(solution, setting, turns[:1])
         reply = solution.reply(calls, draw.choice if self._variety.phrases else first)
-        return self._row(solution, setting, [*turns, {"role": "assistant", "content": reply}])
+        return self._row(solution, setting, [*turns, reply])
 
     def refused(self, solution: SolvedEpisode, setting: Setting, draw: Draw) -> Row:
         reply = apology(type(solution.work[-1]), draw.choice if self._variety.phrases else first)
-        return self._row(solution, setting, [{"role": "assistant", "content": reply}])
+        return self._row(solution, setting, [said(reply)])
 
     def _row(self, solution: SolvedEpisode, setting: Setting, turns: list[Message]) -> Row:
         return {

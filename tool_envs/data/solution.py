@@ -1,26 +1,46 @@
 """An episode as its reference solution plays it."""
 
+import json
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from orgos_env.core import Action, Episode, EpisodeKey
-from tool_envs.datasets.demos import play
-from tool_envs.datasets.reply import Pick, account, giving_up, only_speaks
+from orgos_env.core import Action, Episode, EpisodeKey, Finish, Result
+from orgos_env.core.following import follow
+from tool_envs.chat import Message, answer_calls, call_message, open_episode, said
+from tool_envs.data.reply import Pick, account, first, giving_up, only_speaks
 from tool_envs.tools import ToolEnv
 
 
 class SolvedEpisode:
-    """
+    """Making one plays the reference solution, and leaves `tools` at its end.
+
+    A careless demonstrator sends the task's mistake for each action, and gives up when one is refused.
+
     Attributes:
         opening: The prompt.
         messages: Each call, and then its result.
+        start: The episode before any call, to fork and never to play.
     """
 
     def __init__(self, tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> None:
-        self.opening, self.messages, self.start, self._gave_up = play(tools, key, careless)
-        self._end = tools.env.episode
+        self.opening, self.messages = open_episode(tools, key), list[Message]()
+        self._end, self._gave_up = tools.env.episode, False
+        self.start = self._end.fork()
+        follow(self._end.reference(), lambda action: self._send(tools, action, careless))
         self.trace = self._end.trace
         self.actions = [step.action for step in self.trace if step.action]
+
+    def _send(self, tools: ToolEnv, action: Action, careless: bool) -> Result | None:
+        if isinstance(action, Finish):
+            return None
+        episode = self._end
+        sent = episode.simulator.tasks[episode.key.task].mistake(action) if careless else action
+        call = call_message(sent)
+        (answer,) = answer_calls(tools, call)
+        self.messages += [call, answer]
+        result: Result = json.loads(answer["content"])
+        self._gave_up = "error" in result and sent != action
+        return None if self._gave_up or episode.done else result
 
     @cached_property
     def score(self) -> float:
@@ -44,12 +64,18 @@ class SolvedEpisode:
         """How many of its calls these tools can make. Only the last can be missing."""
         return len(self.trace) - any(action.operation not in shown for action in self.actions[-1:])
 
-    def reply(self, calls: int, pick: Pick) -> str:
+    def reply(self, calls: int, pick: Pick = first) -> Message:
         """The last one, after so many of the calls. An answer that none of them gives is given here."""
         if self._gave_up:
-            return giving_up(self.trace[-1])
+            return said(giving_up(self.trace[-1]))
         speaks = any(only_speaks(type(action)) for action in self.actions[calls:])
-        return account(self._end, self.trace if speaks else self.trace[:calls], pick)
+        return said(account(self._end, self.trace if speaks else self.trace[:calls], pick))
+
+
+def demonstrate(tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> list[Message]:
+    """The whole conversation of a `SolvedEpisode`."""
+    solution = SolvedEpisode(tools, key, careless=careless)
+    return [*solution.opening, *solution.messages, solution.reply(len(solution.trace))]
 
 
 def after(episode: Episode, actions: Iterable[Action]) -> Episode:

@@ -8,7 +8,7 @@ from peft import PeftConfig
 from transformers import AutoConfig, GenerationConfig
 
 from tool_envs.chat import Message
-from tool_envs.datasets import measure
+from tool_envs.data.limits import measure
 from tool_envs.errors import UsageError
 from tool_envs.models import load_tokenizer, template_kwargs
 from tool_envs.training.episodes import SAMPLE, Episodes

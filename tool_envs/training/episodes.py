@@ -10,13 +10,14 @@ from datasets import concatenate_datasets
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.data.demos import bundles, conversation
+from tool_envs.data.prompts import make_dataset
 from tool_envs.data.reserved import Reserve
+from tool_envs.data.solution import demonstrate
 from tool_envs.data.variety import VARIED, Variety
-from tool_envs.datasets import demonstrate, episode_keys, factories_of, make_dataset
 from tool_envs.errors import UsageError
 from tool_envs.records import Row, to_dataset
 from tool_envs.rows import episodes_of
-from tool_envs.sampling import EnvMix, shares_of, tasks_of
+from tool_envs.sampling import EnvMix, episode_keys, factories_of, shares_of, tasks_of
 from tool_envs.tools import Factory, ToolEnv, simulator_of, tool_class, tool_schemas
 from tool_envs.tools.rewards import harm_averse_reward, success_reward
 from tool_envs.tools.sets import with_tools

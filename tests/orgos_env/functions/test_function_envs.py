@@ -16,7 +16,7 @@ from examples import shop
 from orgos_env import Problem, from_functions, reference_actions
 from tests.support.businesses import bank, cinema, clinic, helpdesk
 from tests.support.businesses.playing import offering, played, shop_with, started
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.tools import tool_names
 
 ENVS = [shop.ShopEnv, bank.BankEnv, cinema.CinemaEnv, clinic.ClinicEnv, helpdesk.HelpdeskEnv]
@@ -83,7 +83,7 @@ def test_a_state_of_local_classes_is_copied_too():
 
 
 def test_demonstrations_and_evaluation_take_it_by_name():
-    (demo,) = iter_demos("examples.shop:ShopEnv", 1)
+    (demo,) = demonstrations("examples.shop:ShopEnv", 1)
     calls = [
         call["function"]["name"] for message in demo["messages"] for call in message.get("tool_calls", ())
     ]

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.lockers import LockerTools
 from tool_envs import evaluate
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.named import named_policy
 from tool_envs.training import tiny
@@ -75,7 +75,7 @@ def test_a_new_key_makes_no_other_agent(tmp_path):
 
 def test_other_weights_in_the_same_folder_do_not_resume_an_evaluation(tmp_path):
     def evaluate_model(seed):
-        for part in tiny.build([demo["messages"] for demo in iter_demos(LockerTools, 2)], seed):
+        for part in tiny.build([demo["messages"] for demo in demonstrations(LockerTools, 2)], seed):
             part.save_pretrained(tmp_path / "model")
         policy = named_policy(f"hf:{tmp_path / 'model'}", max_new_tokens=1)
         return evaluate(policy, LockerTools, episodes=1, out=tmp_path / "out", resume=True)

@@ -17,7 +17,7 @@ from tests.support.lockers import LockerTools
 from tests.support.replay import lines, replayed_lines
 from tests.support.scripted import run_grpo, scripted_model
 from tool_envs import make_dataset, tool_schemas
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.errors import UsageError
 from tool_envs.evaluation import HFPolicy, OpenAIPolicy, evaluate
 from tool_envs.training import tiny
@@ -25,17 +25,15 @@ from tool_envs.training import tiny
 EPISODES = {"episodes": 4, "tasks": ["collect"]}
 
 
-def demonstrations():
-    return [row["messages"] for row in iter_demos(LockerTools, 4, tasks=["collect"], split="test")]
+def solved():
+    return [row["messages"] for row in demonstrations(LockerTools, 4, tasks=["collect"], split="test")]
 
 
 @pytest.fixture(scope="module")
 def trained():
     """A real model that knows the four episodes by heart, but not so well that sampling never errs."""
-    model, tokenizer = tiny.build(demonstrations())
-    batch = tokenizer.apply_chat_template(
-        demonstrations(), padding=True, return_tensors="pt", return_dict=True
-    )
+    model, tokenizer = tiny.build(solved())
+    batch = tokenizer.apply_chat_template(solved(), padding=True, return_tensors="pt", return_dict=True)
     labels = batch["input_ids"].masked_fill(batch["attention_mask"] == 0, -100)
     optimizer = torch.optim.AdamW(model.parameters(), lr=3e-3)
     for _ in range(60):
@@ -52,7 +50,7 @@ def transcripts(folder):
 def test_a_model_plays_and_its_episodes_replay(trained, tmp_path):
     evaluate(HFPolicy(*trained, temperature=0), LockerTools, **EPISODES, out=tmp_path)
     records = replayed_lines(tmp_path, LockerTools)
-    assert [transcripts(tmp_path)[seed, 0] for seed in range(4)] == demonstrations()
+    assert [transcripts(tmp_path)[seed, 0] for seed in range(4)] == solved()
     assert all(record["prompt_tokens"] > record["completion_tokens"] > 0 for record in records)
 
 
@@ -80,7 +78,7 @@ def test_going_on_without_the_replies_that_are_over_changes_no_sample(trained, t
 
 def test_a_long_reply_does_not_keep_those_that_are_over_in_the_batch(tmp_path, monkeypatch):
     monkeypatch.setattr("tool_envs.models.prefixes.SMALL_MODEL", 0)
-    model, tokenizer = tiny.build(demonstrations())
+    model, tokenizer = tiny.build(solved())
     # A quarter of the tokens end a reply, so a random model's replies differ greatly in length.
     model.generation_config.eos_token_id = list(range(0, len(tokenizer), 4))
     shapes = []
@@ -91,11 +89,9 @@ def test_a_long_reply_does_not_keep_those_that_are_over_in_the_batch(tmp_path, m
 
 
 def test_it_samples_the_whole_distribution_whatever_the_models_own_config_says(tmp_path):
-    model, tokenizer = tiny.build(demonstrations())
+    model, tokenizer = tiny.build(solved())
     model.generation_config.update(top_k=5, top_p=0.5, temperature=0.1, repetition_penalty=3.0)
-    prompt = tokenizer.apply_chat_template(
-        demonstrations()[0][:2], add_generation_prompt=True, return_tensors="pt"
-    )
+    prompt = tokenizer.apply_chat_template(solved()[0][:2], add_generation_prompt=True, return_tensors="pt")
     with torch.no_grad():
         expected = model(**prompt).logits[0, -1].double().softmax(-1)
     drawn, generate = Counter(), model.generate
@@ -126,7 +122,7 @@ def test_training_finds_the_model_and_the_generator_as_it_left_them(trained):
 
 
 def test_the_prompts_are_trls_token_for_token(tmp_path):
-    model, tokenizer = scripted_model(demonstrations(), tool_schemas(LockerTools))
+    model, tokenizer = scripted_model(solved(), tool_schemas(LockerTools))
     model.generation_config.max_new_tokens = 200
     assert evaluate(HFPolicy(model, tokenizer), LockerTools, **EPISODES).mean_score == 1
     evaluated, model.prompts = model.prompts, []
@@ -136,7 +132,7 @@ def test_the_prompts_are_trls_token_for_token(tmp_path):
 
 
 def test_a_tokenizer_that_parses_no_calls_does_not_pass_for_a_model_that_makes_none():
-    model, tokenizer = scripted_model(demonstrations(), tool_schemas(LockerTools))
+    model, tokenizer = scripted_model(solved(), tool_schemas(LockerTools))
     tokenizer.response_template = None
     assert evaluate(HFPolicy(model, tokenizer, max_new_tokens=200), LockerTools, **EPISODES).mean_score == 1
     assert tokenizer.response_template is None

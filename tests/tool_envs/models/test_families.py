@@ -13,9 +13,10 @@ from tests.support.replay import replayed_lines
 from tests.support.scripted import run_grpo
 from tests.test_docs import ROOT
 from tool_envs import log_episodes, make_dataset
-from tool_envs.datasets import episode_keys, iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.evaluation import HFPolicy, evaluate
 from tool_envs.models import NOT_TEXT, load_model, prepare_tokenizer
+from tool_envs.sampling import episode_keys
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:You are using 'environment_factory'", "ignore:You have passed exclude"
@@ -80,7 +81,7 @@ def test_a_family_loads_renders_calls_and_takes_a_step(family, tmp_path, caplog)
     assert ("Using Qwen3's" in caplog.text) == FAMILIES[family].swapped
     assert evaluated(model, tokenizer, tmp_path / "random", max_new_tokens=2)["completion_tokens"] > 0
 
-    (demo,) = iter_demos(LockerTools, 1, **EPISODE)
+    (demo,) = demonstrations(LockerTools, 1, **EPISODE)
     ids = tokenizer.apply_chat_template(demo["messages"], demo["tools"], return_assistant_tokens_mask=True)
     learned = [token for token, mask in zip(ids["input_ids"], ids["assistant_masks"], strict=True) if mask]
     assert "open_locker" in tokenizer.decode(learned)

@@ -8,7 +8,7 @@ from trl import chat_template_utils as templates
 
 from tests.support.lockers import LockerTools, OpenLocker
 from tool_envs.chat import call_message
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.errors import UsageError
 from tool_envs.models import load_model, load_tokenizer, prepare_tokenizer
 from tool_envs.training import tiny
@@ -18,7 +18,7 @@ IDS = torch.tensor([[5, 6, 7]])
 
 @pytest.fixture
 def folder(tmp_path):
-    for part in tiny.build([demo["messages"] for demo in iter_demos(LockerTools, 4)]):
+    for part in tiny.build([demo["messages"] for demo in demonstrations(LockerTools, 4)]):
         part.save_pretrained(tmp_path / "model")
     return tmp_path / "model"
 

@@ -7,7 +7,7 @@ from datasets import Json, load_dataset
 
 from tests.support.cafe import CafeEnv
 from tool_envs import make_demos
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import conversation, demonstrations
 from tool_envs.errors import UsageError
 from tool_envs.records import read_rows, to_dataset, write_rows
 from tool_envs.rows import episodes_of
@@ -56,7 +56,7 @@ def test_decimals_that_datasets_would_misread_are_exact_in_parquet_and_in_memory
     rows = [row([number / 1000 for number in range(start, start + 500)]) for start in range(-500, 2000, 500)]
     write_rows(rows, tmp_path / "rows.parquet")
     assert loaded(tmp_path / "rows.parquet") == list(to_dataset(rows)) == rows
-    demos = list(iter_demos(CafeEnv, 12, tasks=["tips"]))
+    demos = [*map(conversation, demonstrations(CafeEnv, 12, tasks=["tips"]))]
     assert "0.35" in str(demos)
     assert list(make_demos(CafeEnv, 12, tasks=["tips"])) == demos
 

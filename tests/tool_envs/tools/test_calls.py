@@ -13,7 +13,8 @@ from pydantic import Field
 from orgos_env.core import Action, Catalog
 from tests.support.lockers import FindParcel, LockerEnv, LockerTools, OpenLocker
 from tool_envs import FACTORIES, OrgOSTools, call_tool
-from tool_envs.datasets import demonstrate, episode_keys
+from tool_envs.data.solution import demonstrate
+from tool_envs.sampling import episode_keys
 from tool_envs.tools import ToolEnv, tool_names
 
 EVERY_CLASS = pytest.mark.parametrize("cls", [*FACTORIES.values(), LockerTools])

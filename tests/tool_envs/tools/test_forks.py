@@ -13,7 +13,7 @@ from orgos_env.domains import domain_env
 from tests.support.cafe import CafeEnv
 from tests.support.lockers import LockerEnv, LockerTools
 from tool_envs import FACTORIES, OrgOSTools, call_tool, factory, make_dataset, success_reward
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.errors import UsageError
 from tool_envs.tools import tool_names
 
@@ -117,7 +117,7 @@ def test_a_row_starts_after_the_references_first_calls_and_leaves_the_last(head_
     options = {"tasks": ["collect_and_leave"]}
     (row,), (demo,) = (
         make_dataset(LockerTools, 1, head_start=head_start, **options),
-        iter_demos(LockerTools, 1, **options),
+        demonstrations(LockerTools, 1, **options),
     )
     tools = LockerTools()
     row["prompt"][-1]["content"] += tools.reset(**row)

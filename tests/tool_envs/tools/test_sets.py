@@ -8,9 +8,8 @@ import pytest
 from orgos_env.domains import COMMON_TOOLS, domain_env, list_domains
 from tests.support.own_domains import write_shop, write_tides
 from tool_envs import FACTORIES, OrgOSTools, factory, make_dataset, suite
-from tool_envs.datasets import episode_keys
 from tool_envs.errors import UsageError
-from tool_envs.sampling import shares_of
+from tool_envs.sampling import episode_keys, shares_of
 from tool_envs.tools import simulator_of, tool_names
 
 

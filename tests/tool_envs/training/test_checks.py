@@ -10,7 +10,7 @@ import torch
 from tests.support.lockers import Collect, OpenLocker
 from tests.support.training import BRIEF, ROOT, child_environment, contents, recipe, write_recipe
 from tool_envs.cli import main
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.errors import UsageError
 from tool_envs.records.scratch import locked
 from tool_envs.training import tiny, train
@@ -128,7 +128,7 @@ def test_sharded_weights_are_refused(refusal, monkeypatch):
 
 
 def test_a_model_whose_context_is_too_short_is_refused(refusal, tmp_path):
-    for part in tiny.build([demo["messages"] for demo in iter_demos(BRIEF["env"], 8)]):
+    for part in tiny.build([demo["messages"] for demo in demonstrations(BRIEF["env"], 8)]):
         part.save_pretrained(tmp_path / "model")
     config = tmp_path / "model" / "config.json"
     config.write_text(json.dumps(json.loads(config.read_text()) | {"max_position_embeddings": 20}))

@@ -6,7 +6,7 @@ from tests.support.own_domains import write_shop, write_tides
 from tests.support.scripted import run_grpo, scripted_model
 from tests.support.training import BRIEF, contents, lines, recipe
 from tool_envs import log_episodes, make_dataset, rollout_limits, suite
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.errors import UsageError
 from tool_envs.training import load_recipe, train
 from tool_envs.training.episodes import Episodes
@@ -19,7 +19,7 @@ def test_a_stock_trainer_takes_a_step_on_two_domains_and_logs_them_together(tmp_
     options = {"tasks": ["act"], "difficulty": "easy", "seed": 1}
     dataset = make_dataset(factories, 3, **options)
     assert set(dataset["environment"]) == set(factories)
-    solved = [demo["messages"] for demo in iter_demos(factories, 3, **options)]
+    solved = [demo["messages"] for demo in demonstrations(factories, 3, **options)]
     idle = [[*messages[:2], {"role": "assistant", "content": "No."}] for messages in solved]
     model, tokenizer = scripted_model(solved + idle)
     before = model.lm_head.weight.detach().clone()

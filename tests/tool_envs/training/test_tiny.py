@@ -3,13 +3,13 @@ import torch
 from trl.chat_template_utils import is_chat_template_prefix_preserving, parse_response
 
 from tool_envs import FACTORIES
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.models import load_model
 from tool_envs.training import tiny
 
 
 def conversations(env, size, **options):
-    return [demo["messages"] for demo in iter_demos(env, size, difficulty="easy", **options)]
+    return [demo["messages"] for demo in demonstrations(env, size, difficulty="easy", **options)]
 
 
 @pytest.mark.parametrize("env", FACTORIES)

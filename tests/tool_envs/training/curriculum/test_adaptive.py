@@ -6,7 +6,7 @@ from trl import GRPOConfig, GRPOTrainer
 from tests.support.slope import SLOPE, SlopeTools
 from tests.support.training import BRIEF, lines, recipe
 from tool_envs import make_dataset
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import demonstrations
 from tool_envs.errors import UsageError
 from tool_envs.training import tiny, train
 from tool_envs.training.curriculum import AdaptiveCurriculum
@@ -23,7 +23,7 @@ def fit(out, checkpoint=None, without=None, levels=LEVELS):
         steps.append([tools.env.episode.key for tools in environments])
         return [0.0] * len(environments)
 
-    model, tokenizer = tiny.build([demo["messages"] for demo in iter_demos(SlopeTools, 2)])
+    model, tokenizer = tiny.build([demo["messages"] for demo in demonstrations(SlopeTools, 2)])
     config = GRPOConfig(
         output_dir=str(out),
         use_cpu=True,

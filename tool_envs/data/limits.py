@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypedDict
 
 from tool_envs.chat import Message
-from tool_envs.datasets.demos import demonstrate
+from tool_envs.data.solution import demonstrate
 from tool_envs.errors import UsageError
 from tool_envs.models import prepare_tokenizer
 from tool_envs.models.rendering import QUESTION, render

@@ -7,7 +7,8 @@ from tests.support.lockers import LockerTools
 from tests.support.scripted import scripted_model
 from tool_envs import FACTORIES, make_dataset, make_demos, tool_schemas
 from tool_envs.chat import answer_calls
-from tool_envs.datasets import iter_demos
+from tool_envs.data.demos import conversation, demonstrations
+from tool_envs.data.variety import Variety
 from tool_envs.errors import UsageError
 
 
@@ -25,11 +26,11 @@ def test_a_demo_solves_the_same_row_of_the_dataset_and_then_stops_calling(name, 
 def test_the_dataset_holds_messages_and_schemas_exactly():
     demos = make_demos(list(FACTORIES), 9)
     assert demos.column_names == ["messages", "tools"]
-    assert json.dumps(list(demos)) == json.dumps(list(iter_demos(list(FACTORIES), 9)))
+    assert json.dumps(list(demos)) == json.dumps([*map(conversation, demonstrations(list(FACTORIES), 9))])
 
 
 def test_a_careless_demonstrator_gives_up_at_the_refusal_in_its_share_of_episodes():
-    flawless, mixed = (list(iter_demos(LockerTools, 600, careless=share)) for share in (0, 0.7))
+    flawless, mixed = (list(demonstrations(LockerTools, 600, Variety(careless=share))) for share in (0, 0.7))
     careless = [demo["messages"] for demo, right in zip(mixed, flawless, strict=True) if demo != right]
     assert len(careless) / 600 == pytest.approx(0.7, abs=0.05)
     for *_, answer, closing in careless:
@@ -38,7 +39,7 @@ def test_a_careless_demonstrator_gives_up_at_the_refusal_in_its_share_of_episode
             "role": "assistant",
             "content": "I could not open locker: there is no such locker.",
         }
-    assert list(iter_demos(LockerTools, 20, careless=0.7)) == mixed[:20]
+    assert list(demonstrations(LockerTools, 20, Variety(careless=0.7))) == mixed[:20]
 
 
 def test_carelessness_is_a_probability():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from orgos_env.core import EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import prompt_messages
-from tool_envs.datasets.demos import demonstrate
+from tool_envs.data.solution import demonstrate
 from tool_envs.errors import require
 from tool_envs.records import Row, to_dataset
 from tool_envs.rows import KEY_COLUMNS, key_columns

@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.lockers import LockerEnv, LockerTools
 from tool_envs import FACTORIES, make_dataset
-from tool_envs.datasets import episode_keys
 from tool_envs.errors import UsageError
+from tool_envs.sampling import episode_keys
 
 MIX = {"easy": 0.4, "medium": 0.35, "hard": 0.25}
 

@@ -5,7 +5,8 @@ from transformers import AutoTokenizer
 
 from tests.support.lockers import LockerEnv, LockerTools, Room
 from tool_envs import FACTORIES, make_dataset, rollout_limits
-from tool_envs.datasets import iter_demos, measure
+from tool_envs.data.demos import demonstrations
+from tool_envs.data.limits import measure
 from tool_envs.errors import UsageError
 from tool_envs.models import load_tokenizer
 from tool_envs.tools import ToolEnv
@@ -25,7 +26,7 @@ def test_every_reference_episode_fits_with_room_to_spare(name, tokenizer):
 
     levels = ["easy", "medium", "hard", "expert"]
     dataset = make_dataset(name, 52, difficulty=levels)
-    demos = [demo["messages"] for demo in iter_demos(name, 52, difficulty=levels)]
+    demos = [demo["messages"] for demo in demonstrations(name, 52, difficulty=levels)]
     longest = max(length(messages) - length(messages[:2], add_generation_prompt=True) for messages in demos)
     calls = max(sum("tool_calls" in message for message in messages) for messages in demos)
     assert measure(dataset, tokenizer).tokens == longest
@@ -91,7 +92,7 @@ def test_a_dataset_that_cannot_be_played_names_the_cause():
 @pytest.mark.parametrize("counted", [True, False])
 def test_a_budget_for_one_turn_fits_every_call_and_not_the_rollout(counted, tokenizer):
     dataset = make_dataset("orgos", 13)
-    calls = [message for demo in iter_demos("orgos", 13) for message in demo["messages"][2::2]]
+    calls = [message for demo in demonstrations("orgos", 13) for message in demo["messages"][2::2]]
     longest = max(len(tokenizer.apply_chat_template([call], return_dict=False)) for call in calls)
     turn, rollout = (
         rollout_limits(dataset, tokenizer if counted else None, per_turn=flag) for flag in (True, False)
