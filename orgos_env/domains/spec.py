@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
 
 from orgos_env.core.result import UNSHOWABLE
 from orgos_env.domains.errors import unknown
@@ -68,6 +68,14 @@ _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 _COMMON = ("type", "says", "with_", "unit", "measure", "standard", "default")
 
 
+def _item_type(name: str) -> str:
+    if name not in _KEYS:
+        raise ValueError(
+            'Give a list, such as ["open", "closed"], or for a list field the type of its items.'
+        )
+    return name
+
+
 class _Spec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
 
@@ -94,9 +102,7 @@ class FieldSpec(_Spec):
     when: dict[str, dict[str, Range]] | None = Field(
         default=None, max_length=1, description="A range for each value of another field."
     )
-    of: "Phrases | Annotated[list[Phrases], Field(min_length=1, max_length=4)] | FieldSpec | Name | None" = (
-        None
-    )
+    of: "Of | None" = None
     ordered: bool = False
     range: Range | None = None
     step: float | None = Field(default=None, gt=0, le=1e12, description="Drawn values are multiples of it.")
@@ -138,6 +144,21 @@ class FieldSpec(_Spec):
         return isinstance(side, bool) if self.type == "flag" else side in ("high", "low")
 
 
+def _form_of(of: object) -> str:
+    if isinstance(of, list):
+        return "[lists]" if of and isinstance(of[0], list) else "[phrases]"
+    return "[field]" if isinstance(of, dict | FieldSpec) else "[type]"
+
+
+# Only the form that was meant is tried, so that a mistake in it gets its own message.
+Of = Annotated[
+    Annotated[Phrases, Tag("[phrases]")]
+    | Annotated[list[Phrases], Field(min_length=1, max_length=4), Tag("[lists]")]
+    | Annotated[FieldSpec, Tag("[field]")]
+    | Annotated[str, AfterValidator(_item_type), Tag("[type]")],
+    Discriminator(_form_of),
+]
+FieldSpec.model_rebuild()
 Fields = Annotated[dict[Name, FieldSpec], Field(max_length=FIELD_LIMIT)]
 
 

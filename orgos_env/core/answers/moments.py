@@ -17,7 +17,7 @@ _DATES = [
     re.compile(rf"(?<![\w.-]){form}(?![\d:]|\.\d)", re.IGNORECASE)
     for form in (
         r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
-        r"(?P<month>\d\d?)[-/](?P<day>\d\d?)[-/](?P<year>\d{4})",
+        r"(?P<month>\d\d?)[-/](?P<day>\d\d?)[-/](?P<year>\d{4}|(?<=/)\d\d)",
         r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
         rf"{_DAY}(?: of |[ -]){_MONTH}{_YEAR}",
         rf"{_MONTH}\.? (?:the )?{_DAY}\b{_YEAR}",
@@ -45,7 +45,8 @@ def days(text: str) -> Iterator[Mention]:
             month = int(name) if name.isdigit() else _MONTHS.index(name[:3].casefold()) + 1
             if month > 12:
                 month, day = day, month
-            yield Mention(*found.span(), Day(int(found["year"]) if found["year"] else None, month, day))
+            year = int(f"20{found['year']}"[-4:]) if found["year"] else None
+            yield Mention(*found.span(), Day(year, month, day))
 
 
 def times(text: str) -> Iterator[Mention]:

@@ -1,15 +1,14 @@
 """Numbers in a text, in digits or in words, with their units."""
 
-import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from orgos_env.core.answers.units import fits, unit_at
+from orgos_env.core.answers.units import fits, unit_at, unit_named
 from orgos_env.core.answers.values import Amount, Mention
-from orgos_env.core.answers.words import tidy
+from orgos_env.core.answers.words import FILLERS, tidy
 
 _SMALL = """
 zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
@@ -21,24 +20,22 @@ _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9
 _SCALE = "|".join(_SCALES)
 _BELOW_20 = "|".join(_SMALL.split())
 _BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_BELOW_20})\b)?|{_BELOW_20})\b"
-_DIGITS = r"(?:{grouped}\d{{1,40}})(?:\.\d{{1,40}})?|\.\d{{1,40}}"
-_NUMBER = r"""
-    (?<![A-Za-z\d_.])(?<![A-Za-z]-)
+_NUMBER = re.compile(
+    rf"""(?<![A-Za-z\d_.])(?<![A-Za-z]-)
     (?P<sign>(?<![\w%-])-|minus\ |negative\ )?
     (?:(?:us)?(?P<currency>[$€£¥₹]|usd|eur|gbp)\ ?(?P<late_sign>-)?)?
-    (?: (?P<digits>(?:{digits})(?:e[-+]?\d{{1,3}})?) (?:/(?P<divisor>[1-9]\d{{0,8}}))? (?!\.?\d)
-        (?:\ (?P<scale>{scale})\b)?
-      | (?P<words>{small}(?:(?:\ (?:{scale})\b){{1,2}}(?:(?:\ and)?\ {small})?){{0,6}})
+    (?: (?P<digits>(?:[1-9]\d{{0,2}}(?:,\d{{3}}){{1,12}}(?!\d)|\d{{1,40}})(?:\.\d{{1,40}})?|\.\d{{1,40}})
+        (?:(?:e|\ ?[x\u00d7]\ ?10(?:\^|(?=-)))(?P<exponent>[-+]?\d{{1,3}}))?
+        (?:/(?P<divisor>[1-9]\d{{0,8}}))? (?!\.?\d)
+        (?P<ordinal>st|nd|rd|th)? (?:\ (?P<scale>{_SCALE})\b)?
+      | (?P<words>{_BELOW_100}(?:(?:\ (?:{_SCALE})\b){{1,2}}(?:(?:\ and)?\ {_BELOW_100})?){{0,6}})
       | (?P<nothing>no(?=\ \w)|none)\b )
-    (?:\ (?:out\ )?of\ (?:the\ )?\d+\b)?
-"""
-_GROUPED, _UNGROUPED = (
-    re.compile(
-        _NUMBER.format(digits=_DIGITS.format(grouped=grouped), scale=_SCALE, small=_BELOW_100),
-        re.IGNORECASE | re.VERBOSE,
-    )
-    for grouped in (r"[1-9]\d{0,2}(?:,\d{3}){1,12}(?!\d)|", "")
+    (?:\ (?:out\ )?of\ (?:the\ )?\d+\b)?""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_CODE = re.compile(r"(?!(?:x|in)\b)[A-Za-z_]")
+_PRONOUN = re.compile(r"\b(?:the|this|that|which|no|any|each) one\Z", re.IGNORECASE)
+_NOUN = re.compile(r" ([a-z]+)")
 _ENDLESS = 12  # A float with more digits than this came of a division, and nobody would say them all.
 
 
@@ -50,24 +47,27 @@ class Figure(NamedTuple):
 class Numbers:
     """Finds the numbers that could be an amount in a unit: those with that unit, or with none that is known."""
 
-    def __init__(self, unit: str = "", *, grouped: bool = True) -> None:
+    def __init__(self, unit: str = "") -> None:
         first, _, rest = tidy(unit).partition(" ")
         self.scale, self._written = (_SCALES[first], rest) if first in _SCALES else (1, tidy(unit))
-        self._unit = unit_at(self._written)[0] or self._written
-        self._pattern = _GROUPED if grouped else _UNGROUPED
+        self._unit = unit_named(self._written)
 
     def find(self, text: str) -> Iterator[Mention]:
         taken = 0
-        for found in self._pattern.finditer(text):
+        for found in _NUMBER.finditer(text):
             if found.start() < taken:
                 continue
             unit, taken = self._unit_after(text, found.end())
-            if re.match(r"[A-Za-z_]", text[taken : taken + 1]):
-                continue  # It is part of a code, such as 12B.
+            if _CODE.match(text, taken) or _PRONOUN.search(text, max(found.start() - 6, 0), found.end()):
+                continue  # As in "12B" and "the one".
             if found["currency"]:
                 unit = unit_at(found["currency"])[0]
             if not unit or not self._unit or fits(unit, self._unit):
-                weak = bool(found["nothing"]) or found[0].lower() == "one"
+                noun = _NOUN.match(text, taken) if self._unit and not unit else None
+                counts_things = bool(noun and noun[1] not in FILLERS)
+                weak = (
+                    counts_things or bool(found["nothing"] or found["ordinal"]) or found[0].lower() == "one"
+                )
                 yield Mention(found.start(), taken, self._figure(found), weak)
 
     def _unit_after(self, text: str, end: int) -> tuple[str, int]:
@@ -83,7 +83,7 @@ class Numbers:
         return (unit, unit_end) if unit else ("", end)
 
     def _figure(self, found: re.Match[str]) -> Figure:
-        digits = Decimal((found["digits"] or "0").replace(",", ""))
+        digits = Decimal(f"{found['digits'] or 0}e{found['exponent'] or 0}".replace(",", ""))
         value = Fraction(digits) / int(found["divisor"] or 1) + _spelled(found["words"] or "")
         if found["scale"]:
             value *= _SCALES[found["scale"].casefold()]
@@ -105,13 +105,14 @@ def _spelled(words: str) -> int:
     return total + group
 
 
-def is_figure(figure: Figure, amount: Amount) -> bool:
-    """Whether a figure is the amount, or a fair rounding of one that never ends."""
-    exact = Decimal(str(amount.number))
-    if figure.value == Fraction(exact):
-        return True
-    if isinstance(amount.number, int) or len(exact.normalize().as_tuple().digits) <= _ENDLESS:
-        return False
-    error = abs(figure.value - Fraction(exact))
+def is_endless(amount: Amount) -> bool:
+    digits = Decimal(str(amount.number)).normalize().as_tuple().digits
+    return not isinstance(amount.number, int) and len(digits) > _ENDLESS
+
+
+def is_rounding(figure: Figure, amount: Amount) -> bool:
+    """Whether a figure gives two decimals or more of an amount, or all but the noise in its last bits."""
+    exact = Fraction(amount.number)
+    error = abs(figure.value - exact)
     rounded = figure.places >= 2 and error <= Fraction(1, 2 * 10**figure.places) and error * 20 <= abs(exact)
-    return rounded or error <= 4 * math.ulp(amount.number) or error * 10**15 <= abs(exact)
+    return rounded or error * 10**14 <= abs(exact)

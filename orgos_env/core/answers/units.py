@@ -35,6 +35,8 @@ knot kt
 °c celsius centigrade c
 °f fahrenheit f
 kelvin
+amp ampere
+ma milliamp milliampere
 db decibel
 kcal calorie kilocalorie
 px pixel
@@ -56,6 +58,7 @@ j joule
 pa pascal
 hz hertz
 b byte
+bps
 """
 _PREFIXES = {
     "": "",
@@ -68,6 +71,7 @@ _PREFIXES = {
     "t": "tera",
 }
 _SHORTHAND = {"mph": "mi/h", "kph": "km/h", "kmh": "km/h", "sqft": "ft2", "sqm": "m2", "kilo": "kg"}
+_SYMBOLS = {"A": "amp", "K": "kelvin", "in": "inch"}
 _POWERS = {"sq": "2", "square": "2", "cu": "3", "cubic": "3", "squared": "2", "cubed": "3"}
 _ALIKE = ({"°", "°c"}, {"°", "°f"}, {"lb", "£"})
 _TERM = re.compile(
@@ -112,6 +116,13 @@ def unit_at(text: str, at: int = 0) -> tuple[str, int]:
             break
         at = per.end()
     return "/".join(terms), end
+
+
+def unit_named(written: str) -> str:
+    """A field's unit in one spelling, by its first known word, as in "working days"."""
+    head = re.split(" per | an? ", written)[0]
+    known = (unit_at(written, word.start())[0] for word in re.finditer(r"\S+", head))
+    return _SYMBOLS.get(written) or next(filter(None, known), written)
 
 
 def fits(given: str, wanted: str) -> bool:

@@ -3,41 +3,50 @@
 import re
 from collections.abc import Iterator
 
-from orgos_env.core.answers.stance import denied, doubtful
+from orgos_env.core.answers.stance import before, denied, doubtful
 from orgos_env.core.answers.values import Mention, YesNo
-from orgos_env.core.answers.words import Phrases, phrase
+from orgos_env.core.answers.words import Phrase, Phrases, phrase
 
 _AUXILIARY = r"(?:is|are|was|were|does|do|did|has|have|can|will)"
 _VERDICT = re.compile(
-    rf"""\b(?: (?P<yes>yes|yeah|yep|true|affirmative|\A(?:y|correct)(?=[.,!]|\Z))
+    rf"""\b(?: (?P<yes>yes|yeah|yep|true|affirmative|\A(?:y|(?:that(?:'s|\ is)\ )?(?:correct|right))(?=[.,!]|\Z))
       | nope | false | \A(?:n|incorrect|negative)(?=[.,!]|\Z)
-      | no(?!\ (?!(?:it|they|there|the|this|that|he|she|we|i|or|and|yes|no)\b)\w|-\w) )\b
+      | no(?!\ (?!(?:it|they|there|the|this|that|he|she|we|i|or|and|yes|no|because|since)\b)\w|-\w|\.\ ?\d) )\b
     | \A(?:it|they|there|he|she)\ (?:(?P<is>{_AUXILIARY})|{_AUXILIARY}\ ?n[o']t)(?=\.?\Z)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NEGATED = re.compile(
+    r"(?:\b(?:not|no|never|cannot)|n't)\b(?:(?! (?:but|and|so)\b)[^.,;:!?])*\Z", re.IGNORECASE
+)
+_QUESTION = re.compile(r"\b(\w++)\?")
 _NONE = re.compile(
-    r"\b(?:none|null|nil|nothing|nobody|empty|blank|unset|n/a|no)\b|(?:\bnot|n't)(?: \w+)? (?:any\w*|set)\b|\[ ?\]",
+    r"\b(?:none|null|nil|nothing|nobody|empty|blank|unset|n/a|no(?= \w|\.?\Z))\b|\A(?:0|zero)\b"
+    r"|(?:\bnot|n't)(?: \w+)? (?:any\w*|set)\b|\[ ?\]",
     re.IGNORECASE,
 )
 
 
-def _verdicts(text: str) -> Iterator[Mention]:
+def _verdicts(text: str) -> Iterator[bool]:
     for found in _VERDICT.finditer(text):
-        yield Mention(*found.span(), bool(found["yes"] or found["is"]))
+        if not text.startswith("?", found.end()):
+            yield bool(found["yes"] or found["is"]) != denied(text, Mention(*found.span(), None))
 
 
-def _descriptions(text: str, flag: YesNo) -> Iterator[Mention]:
-    meanings = {phrase(flag.yes): True, phrase(flag.no): False}
-    for mention in Phrases(meanings).find(text):
-        yield mention._replace(meaning=mention.meaning == phrase(flag.yes))
+def _descriptions(text: str, yes: Phrase, no: Phrase) -> Iterator[bool]:
+    for mention in Phrases([yes, no]).find(text):
+        yield (mention.meaning == yes) != bool(_NEGATED.search(before(text, mention)))
 
 
-def says_yes_or_no(text: str, flag: YesNo) -> bool:
-    """A plain yes or no decides, and its description only where there is none."""
-    mentions = list(_verdicts(text))
-    if not mentions and not doubtful(text) and not text.endswith("?"):
-        mentions = list(_descriptions(text, flag))
-    return {mention.meaning != denied(text, mention) for mention in mentions} == {flag.value}
+def says_yes_or_no(text: str, flag: YesNo, context: str) -> bool:
+    """A plain yes or no decides. Without one its description does, or else the question's last word."""
+    verdicts = set(_verdicts(text))
+    if doubtful(text) and verdicts != {True}:
+        return False
+    if not verdicts and not text.endswith("?"):
+        asked = _QUESTION.search(context)
+        yes = flag.yes or (asked[1] if asked else "")
+        verdicts = set(_descriptions(text, phrase(yes), phrase(flag.no)))
+    return verdicts == {flag.value}
 
 
 def says_none(text: str) -> bool:

@@ -13,9 +13,10 @@ _FILLERS = """
 a about actually again all also altogether am an and answer any anyway are as at be because been both but by can
 certainly confirmed could currently definitely did do does done else exactly finally first for found from got had has
 have he her here his however i if in indeed is it its just last lastly let me my namely next no not now of off ok okay
-on only or order our out overall please really respectively result right second she since so sorry still sure thank
+on only or our out overall please really respectively result right second she since so sorry still sure thank
 thanks that the their them then there these they third this those though to today too total us was we well were what
 when which who will with would yes you your
+appears best dear hello hi reads regards remains says seems shows stays
 """
 FILLERS = frozenset(_FILLERS.split())
 """Words that make a sentence of a value, and are seldom a value themselves."""
@@ -25,13 +26,20 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u201c\u201d", '"')
     | dict.fromkeys("*`\u200b\u200c\u200d\ufeff\r", "")
-    | {"\u2044": "/", "\u3001": ",", "\u3002": ".", "\t": " "}
+    | {"\u2044": "/", "\u3001": ",", "\u3002": ".", "\t": " ", "\u2192": ",", "\u0131": "i", "\u0130": "I"}
 )
-_BULLET = re.compile(r"^ ?(?:[-+•>]|#+|\d{1,3}[.)]) (?=\S)", re.MULTILINE)
+_MARKUP = re.compile(
+    r"""^\ ?(?:[-+•>]|\#+)\ (?=\S)  # A bullet, a quotation or a heading.
+    | (?<![^\W_])_+ | _+(?![^\W_])  # Emphasis.
+    | (?<=\d)[\u00a0\u2009\u202f](?=\d{3}\b)  # A space between thousands.""",
+    re.MULTILINE | re.VERBOSE,
+)
+_MATHS = re.compile(r"\$(-?[\d.,]+)\$(?!\d)")
+_NUMBERED = re.compile(r"^ ?\d{1,3}[.)] (?=\S)", re.MULTILINE)
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Scripts that put no space between words.
 _LETTERS = rf"[^\W_{_UNSPACED}]+"
 _WORD = re.compile(
-    rf"""(?P<article>(?:(?i:the|an)|a|(?<!\w\ )A)(?=\ (?!(?:is|was|has|and|or)\b)["']?\w))
+    rf"""(?P<article>(?:(?i:the|an)|a|(?<!\w\ )A(?!\ [B-Z](?![\w-])))(?=\ (?!(?:is|was|has|and|or)\b)["']?\w))
     | (?:(?<![\w-])-(?=\d))? {_LETTERS} (?:[.@]{_LETTERS}|,\d{{3}}(?!\d))* (?:[+\#]+(?!\w)|(?<=\b[A-Z])-(?!\w))?
     | [^\s_!-\#'-*,-/:;?\[-\]{{-}}—…«»„¿¡]""",
     re.VERBOSE,
@@ -43,8 +51,10 @@ _LOOSE_MARK = re.compile(r"(?<!\d)[ .]|[ .](?!\d)")
 
 def tidy(text: str) -> str:
     """A text in plain characters, without Markdown's emphasis and bullets."""
-    plain = unicodedata.normalize("NFKC", text).translate(_SIGNS)
-    return _BULLET.sub("", re.sub(" +", " ", plain)).strip()
+    plain = _MATHS.sub(r"\1", _MARKUP.sub("", re.sub("[ \t]+", " ", text.replace("->", ","))))
+    plain = re.sub(" +", " ", unicodedata.normalize("NFKC", plain).translate(_SIGNS))
+    unnumbered, lines = _NUMBERED.subn("", plain)
+    return (unnumbered if lines > 1 else plain).strip()
 
 
 def _words(text: str) -> list[re.Match[str]]:

@@ -1,6 +1,7 @@
 """From a file's verbs and lookups to a whole domain, with every reference checked."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import date
 from typing import Any
 
 from orgos_env.domains.errors import DomainError, named
@@ -11,7 +12,7 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Quantity
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.style import Style, style_of
-from orgos_env.domains.model.wording import SUBJECT, Wording
+from orgos_env.domains.model.wording import SUBJECT, Wording, literal
 from orgos_env.domains.model.words import Choice, Flag
 from orgos_env.domains.spec import DomainSpec, FieldSpec, LookupSpec, VerbSpec
 
@@ -65,7 +66,7 @@ def _verb(name: str, spec: VerbSpec, tables: Mapping[str, Table]) -> Verb:
     sets, only_if = {}, {}
     for key, value in spec.sets.items():
         with at(f"{place}.sets.{key}"):
-            sets[field("sets", key)] = field("sets", key).written(value)
+            sets[field("sets", key)] = _settable(field("sets", key), value)
             if key in takes:
                 raise ValueError("The caller gives this field too. Keep one of the two.")
     for key, values in spec.only_if.items():
@@ -90,6 +91,13 @@ def _verb(name: str, spec: VerbSpec, tables: Mapping[str, Table]) -> Verb:
     )
     verb.facets = _facets(verb, spec.governed_by)
     return verb
+
+
+def _settable(field: Field, written: Any) -> Any:
+    """A fixed value, which must be one that a caller could send too."""
+    value, today = field.written(written), date(2000, 1, 1).toordinal()
+    field.decode(field.encode(value, today), today)
+    return value
 
 
 def _increment(field: Field) -> Field:
@@ -123,7 +131,9 @@ def _facets(verb: Verb, governed_by: Sequence[str] | None) -> list[Facet]:
     else:
         facets = [named(place, "field", name, every) for name in governed_by]
         if odd := [name for name in governed_by if every[name] not in testable]:
-            raise DomainError(f"{place}: Rules test choices, flags, numbers and dates, and {odd[0]} is none.")
+            raise DomainError(
+                f"{place}: Rules test choices, flags, numbers and dates, and {odd[0]} is none of these."
+            )
     # A new record has only what the caller gives. For an old one, a rule on that could mean before or after.
     required = verb.takes.keys() - verb.optional
     owns = [(facet, (facet.via or facet.field).name) for facet in facets]
@@ -156,7 +166,7 @@ def _plain_changes(table: Table, verbs: Sequence[Verb]) -> Iterator[Verb]:
         if not field.graded or isinstance(field, Link | Several) or field is table.label:
             continue
         joint = "for" if " of " in field.title else "of"
-        rest = f"the {field.title} {joint} {{it}} to {{{field.name}}}"
+        rest = f"the {literal(field.title)} {joint} {{it}} to {{{field.name}}}"
         says = [Wording(f"{word} {rest}", [SUBJECT, field.name]) for word in ("change", "set", "update")]
         writers = [verb for verb in verbs if not verb.creates and field in verb.changes]
         if not writers:

@@ -11,6 +11,7 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Money, Number, Quantity
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.model.style import Style
+from orgos_env.domains.model.wording import SUBJECT
 from orgos_env.domains.model.words import Choice, Flag, Name, Note, Text, Title
 from orgos_env.domains.spec import DomainSpec, FieldSpec, TableSpec
 
@@ -44,6 +45,8 @@ def at(place: str) -> Iterator[None]:
 
 
 def build_field(place: str, name: str, spec: FieldSpec, style: Style, tables: Mapping[str, Table]) -> Field:
+    if name == SUBJECT:
+        raise DomainError(f"{place}: In `says`, {{it}} stands for the record. Choose another name.")
     field = _TYPES[spec.type](name, spec, style)
     with at(place):
         if isinstance(field, Link):

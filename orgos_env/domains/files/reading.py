@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import tomllib
 import unicodedata
 from pathlib import Path
@@ -9,10 +10,22 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from orgos_env.core.result import ECHO_LIMIT
 from orgos_env.domains.errors import DomainError
 from orgos_env.domains.spec import FORMAT, SIZE_LIMIT, DomainSpec
 
 _MOST_PROBLEMS = 5
+_MESSAGES = {
+    "missing": "This key is missing",
+    "string_type": 'Give text in quotes, even for a number: "1"',
+    "int_type": "Give a whole number, without quotes",
+    "float_type": "Give a number, without quotes",
+    "bool_type": "Give true or false, without quotes",
+    "list_type": "Give a list, in [brackets]",
+    "too_short": "It has {actual_length} in it, and needs at least {min_length}",
+    "too_long": "It may have at most {max_length} in it",
+    **dict.fromkeys(("dict_type", "model_type"), "Give a table: keys in {{braces}}, or under one [heading]"),
+}
 _PATTERNS = {
     "name": "Give up to 40 of the letters A to Z, digits, hyphens and underscores, starting with a letter",
     "prefix": "Give up to 10 of the letters A to Z and digits, starting with a letter",
@@ -36,7 +49,7 @@ def parse(text: str) -> DomainSpec:
     try:
         data = tomllib.loads(unicodedata.normalize("NFC", text))  # Models send accents composed.
     except ValueError as error:
-        raise DomainError(f"It is not valid TOML: {error}.") from None
+        raise DomainError(f"It is not valid TOML: {error}.{_faulty_line(text, error)}") from None
     except RecursionError:
         raise DomainError("It is nested too deeply.") from None
     if type(data.get("format")) is int and data["format"] != FORMAT:
@@ -59,22 +72,22 @@ def digest(spec: DomainSpec) -> str:
     return hashlib.blake2b(data.encode(), digest_size=8).hexdigest()
 
 
+def _faulty_line(text: str, error: ValueError) -> str:
+    at = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(at[1]) - 1] if at else ""
+    return f" The line is {line.strip()[:ECHO_LIMIT]!r}." if line else ""
+
+
 def _explain(problem: Any) -> str:
-    place = [repr(step)[1:-1][:40] if isinstance(step, str) else str(step) for step in problem["loc"]]
-    message = problem["msg"].removeprefix("Value error, ").rstrip(".")
-    if problem["type"] == "missing":
-        message = "This key is missing"
-    elif problem["type"] == "model_type" and problem["ctx"]["class_name"] == "FieldSpec":
-        message = 'Give a table with a type, such as { type = "person" }'
-    elif problem["type"] == "string_pattern_mismatch":
+    # Pydantic marks a dict's key, and the form of `of`, with a step in brackets.
+    place = [repr(str(step))[1:-1][:40] for step in problem["loc"] if not str(step).startswith("[")]
+    kind, context = problem["type"], problem.get("ctx", {})
+    if kind == "string_pattern_mismatch":
         message = _PATTERNS[place[-1]]
-    # Pydantic tries each form that `of` may take, and puts the form's name in the place.
-    if "of" in place[3:-1]:
-        at = place.index("of", 3) + 1
-        if place[at] != "FieldSpec" or problem["type"] == "model_type":
-            place[at:] = []
-            message = "Give up to 200 short phrases, a list of such lists for a title, or the items' type for a list"
-        else:
-            del place[at]
-    ending = "" if message.endswith("?") else "."
-    return f"{'.'.join(step for step in place if step != '[key]') or 'At the top'}: {message}{ending}"
+    elif context.get("class_name") == "FieldSpec":
+        message = 'Give a table with a type, such as { type = "person" }'
+    elif kind in _MESSAGES:
+        message = _MESSAGES[kind].format(**context)
+    else:
+        message = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    return f"{'.'.join(place) or 'At the top'}: {message}{'' if message.endswith('?') else '.'}"

@@ -15,6 +15,13 @@ NO_PREPOSITION = "\1"
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _CONNECTIVE = re.compile(r",? (with|who|whose|that|which|if|when|where|for|at|from|using|given|of) ")
 _ARTICLE = re.compile(r"\ban? \0(?=\W*(\w[\w-]*))")
+_BRACKETS, _STAND_INS = "{}[]", "\2\3\4\5"
+_HIDING, _SHOWING = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_INS, _BRACKETS)
+
+
+def literal(text: str) -> str:
+    """Text for a wording, whose brackets are to mean nothing."""
+    return text.translate(_HIDING)
 
 
 def _joined(left: str, right: str) -> str:
@@ -86,7 +93,7 @@ class Wording:
             self._forms[names] = reduce(_joined, self._texts(names))
         text = self._forms[names]
         text = _PLACEHOLDER.sub(lambda at: "\0" + word(at[1], text[: at.start()], text[at.end() :]), text)
-        text = _ARTICLE.sub(lambda found: f"{article(found[1])} ", text).replace("\0", "")
+        text = _ARTICLE.sub(lambda found: f"{article(found[1])} ", text).replace("\0", "").translate(_SHOWING)
         return (
             text.replace(f" on {NO_PREPOSITION}", " ").replace(NO_PREPOSITION, "").replace('""', '"').strip()
         )

@@ -12,6 +12,7 @@ from orgos_env.core.result import suggest
 from orgos_env.domains.model import names
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field, fold
+from orgos_env.domains.spec import one_line
 
 _MOST_TITLES = 4096
 _NOTES = (
@@ -102,8 +103,8 @@ class Choice(Field):
         return Literal[tuple(self.pool)]
 
     def written(self, value: Any) -> str:
-        if (value := super().written(value)) not in self.pool:
-            raise ValueError(f"{self.name} has no value {value!r:.80}. {suggest(value, self.pool)}")
+        if (value := one_line(value) if isinstance(value, str) else value) not in self.pool:
+            raise ValueError(f"{self.name} has no value {value!r:.80}. {suggest(str(value), self.pool)}")
         return str(value)
 
     def speak(self, value: str, today: int) -> str:

@@ -2,6 +2,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 
 import pytest
+from hypothesis import given, settings, strategies
 
 from orgos_env.core.answers import MAX_LENGTH, Amount, AnyOrder, YesNo, same_words, states
 
@@ -120,6 +121,22 @@ CASES = [
     ([1000, 2500], ["1,000, 2,500", "1000,2500"], ["1000"]),
     (AnyOrder([1, 1, 2]), ["2, 1, 1"], ["1, 2", "1, 2, 2"]),
     (["salt and pepper", "oil"], ["salt and pepper, oil"], ["salt, oil"]),
+    (
+        408,
+        ["_408_", "408. That is all.", "$408$", "答案是408天"],
+        ["Is it 408?", "408 or more", "It is over 408."],
+    ),
+    (DAYS, ["I read 2 records, and it is 408 days."], ["408 days. No, it is not 408 days."]),
+    (Amount(5, "working days"), ["5 days", "5 working days"], ["5 weeks"]),
+    (
+        1,
+        ["One.", "There is one."],
+        ["The one that you mean is gone.", "one, none", "s\u0131x m\u0131ll\u0131on"],
+    ),
+    ("York", ["Hi Rohan,\n\nIt is York, as before.\n\nBest", "Ort ist York."], ["It is New York."]),
+    (["ORD-1", "ORD-2"], ["ORD-1 (open), ORD-2 (closed)"], ["ORD-1 or ORD-2", "ORD-1, ORD-2, ORD-1"]),
+    (POTS, ["jug -> vase -> cup", "First the jug, then the vase, then the cup. The jug is red."], ["jug"]),
+    (DAY, ["3/4/26"], ["3 or 4 March", "March 4 or 5"]),
     ([True, False], ["yes, no", "true, false"], ["no, yes"]),
 ]
 
@@ -181,3 +198,28 @@ def test_a_nested_answer_is_the_callers_mistake():
 )
 def test_free_texts_are_the_same_but_for_articles_case_punctuation_and_spacing(one, other, same):
     assert same_words(one, other) == same_words(other, one) == same
+
+
+def test_an_answer_that_the_context_holds_too_must_be_singled_out():
+    request = "How many guests stay for 3 nights in room 12?"
+    assert states("In room 12, 3 guests stay for 3 nights.", 3, context=request)
+    assert not states("For 3 nights the answer is 12.", 3, context=request)
+    assert not states("I could not find the guests for 3 nights.", 3, context=request)
+    figures = [5, 7, 9]
+    assert states("Of 5, 7 and 9, the highest is 9.", 9, context=figures)
+    assert not states("5, 7, 9", 9, context=figures)
+    assert not states("Oslo: 5. Lima: 7. Riga: 9.", 9, context=figures)
+
+
+def test_a_question_may_be_answered_in_its_own_words():
+    for text, value in (("The van is insured.", True), ("The van is not yet fully insured.", False)):
+        assert states(text, value, context="Is the van insured?")
+        assert not states(text, not value, context="Is the van insured?")
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(strategies.text(), strategies.integers(-(10**30), 10**30), strategies.floats(), strategies.dates())
+def test_every_value_is_stated_by_its_own_text_and_no_text_raises(text, whole, fraction, day):
+    for value in (text or "x", whole, fraction, day):
+        assert states(str(value), value)
+        assert states(text, [value, text], rivals=[text], context=text) in (True, False)
