@@ -173,7 +173,7 @@ class World:
         records = starmap(tuple.__new__, zip(repeat(kind), rows))  # noqa: RUF058  A tenth quicker than `map`.
         self._writable(kind).update(zip(ids, records, strict=True))
 
-    def update(self, record: NamedTuple, **values: Any) -> Result:
+    def update(self, record: NamedTuple, /, **values: Any) -> Result:
         """Set fields, and journal those that differ. Returns the id and the values, as a write's result."""
         before = self.latest(record)
         after = self._store(changed(before, values))
