@@ -1,5 +1,6 @@
 """Whatever an agent sends becomes an `Action` or a `Refusal`."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -158,9 +159,16 @@ def _explain(action_type: type[Action], error: ValidationError) -> str:
     for problem in error.errors(include_url=False, include_input=False):
         where = ".".join(map(str, problem["loc"])) or "arguments"
         what = {"missing": " is missing", "extra_forbidden": " is not an argument"}.get(problem["type"])
-        sentence = f"{echo(where)}{what or ': ' + problem['msg']}."
+        sentence = f"{echo(where)}{what or ': ' + _with_characters(problem['msg'])}."
         is_item = problem["loc"][1:] and isinstance(problem["loc"][1], int)
         (declared if is_item or where in action_type.model_fields else foreign).append(sentence)
     # Only one name of the agent's own making is quoted, which keeps the echo within its limit.
     problems = " ".join([*foreign[:1], *declared[: len(action_type.model_fields)]])
     return f"{problems} Call {action_type.operation}({', '.join(action_type.model_fields)})."
+
+
+def _with_characters(message: str) -> str:
+    """Pydantic quotes choices with `repr`, which spells out the joiners and spaces that some scripts need."""
+    return re.sub(
+        r"\\(?:xa0|xad|u20[01][0-9a-f]|u202f|u3000)", lambda code: chr(int(code[0][2:], 16)), message
+    )

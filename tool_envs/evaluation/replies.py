@@ -75,7 +75,11 @@ def _call(call: object) -> dict[str, Any]:
 def _arguments(given: object) -> dict[str, Any] | str:
     """A plain JSON object. Anything else is the model's mistake, and is kept as text for the simulator."""
     try:
-        text = given if isinstance(given, str) else json.dumps({} if given is None else given, default=str)
+        text = (
+            given
+            if isinstance(given, str)
+            else json.dumps({} if given is None else given, default=str, ensure_ascii=False)
+        )
     except (ValueError, RecursionError):
         return "(nested too deep, or with a number that is too long)"
     try:

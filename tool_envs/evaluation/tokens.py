@@ -57,7 +57,7 @@ class Codec:
         for function in map(function_of, parsed.get("tool_calls") or ()):
             # TRL cannot call a tool with arguments that are JSON text. Left in its quotes, it is refused here too.
             if isinstance(function, dict) and isinstance(function.get("arguments"), str):
-                function["arguments"] = json.dumps(function["arguments"])
+                function["arguments"] = json.dumps(function["arguments"], ensure_ascii=False)
         return assistant_message({"reasoning_content": parsed.get("thinking")} | parsed)
 
     def _parse(self, prompt: list[int], ids: list[int], schemas: list[Schema]) -> Message | None:

@@ -12,8 +12,9 @@ _VOWEL_SOUND = re.compile(
 )
 # The library gets these wrong, or prefers their Latin.
 _IRREGULAR = """
-abdomen abdomens, chassis chassis, data data, index indexes, iris irises, lens lenses, regimen regimens,
-schema schemas, species species, specimen specimens, taxi taxis, virus viruses
+abdomen abdomens, bias biases, chassis chassis, data data, gps gps, index indexes, iris irises, lens lenses,
+oasis oases, regimen regimens, schema schemas, sms sms, species species, specimen specimens, taxi taxis,
+thermos thermoses, virus viruses
 """
 _FIRM = re.compile(r" (Partners|Holdings|Works|Associates|Industries|Services|Ventures)$")
 
@@ -76,7 +77,7 @@ def _around_head(noun: str) -> tuple[str, str, str]:
 
 
 def _is_acronym(word: str) -> bool:
-    return word.isascii() and word.removesuffix("s").isupper()
+    return word.isascii() and word.removesuffix("s").isupper() and not word.endswith("S")
 
 
 @lru_cache(maxsize=1024)

@@ -39,7 +39,7 @@ def nouns_of_tools(env):
     return {re.sub("^(list|search|find|get|fetch|read)_?", "", name) for name in env.simulator.catalog}
 
 
-@pytest.mark.parametrize("value", ["große Inspektion", "全面保养", "سرویس\u200cها"])
+@pytest.mark.parametrize("value", ["große Inspektion", "全面保养", "می\u200cشود"])
 def test_the_agent_reads_values_as_their_characters(edited, value):
     env = edited("full service", value, '"ready"', f'"{value}"')
     shown = played(env)
@@ -95,7 +95,7 @@ def test_a_table_may_be_named_in_the_singular_or_the_plural(edited, table, nouns
     [
         ("Reparaturaufträge", "Reparaturauftrage"),
         ("修理", "Repairs"),
-        ("تعمیر\u200cها", "Repairs"),
+        ("تعمیر\u200cشدگی", "Repairs"),
         ("🚲", "Repairs"),
     ],
 )

@@ -42,6 +42,8 @@ FORMS = {
     "<arg_key>query</arg_key><arg_value>Salas Media</arg_value></tool_call>",
     "MiniMax": '<invoke name="list_accounts"><parameter name="limit">1</parameter>'
     '<parameter name="query">Salas Media</parameter></invoke>',
+    "MiniCPM": '<function name="list_accounts"><param name="limit">1</param>'
+    '<param name="query"><![CDATA[Salas Media]]></param></function>',
     "Kimi": f"<|tool_call_begin|>functions.list_accounts:0<|tool_call_argument_begin|>{ARGS}<|tool_call_end|>",
     "DeepSeek V3": f"{deepseek('tool call begin')}function{deepseek('tool sep')}list_accounts\n```json\n{ARGS}\n```",
     "DeepSeek V3.1": f"{deepseek('tool call begin')}list_accounts{deepseek('tool sep')}{ARGS}",
