@@ -18,7 +18,7 @@ THINKING = {
 _IF_CLOSED = r"(?=[\s\S]*?</think>)"
 
 
-def _calls(opening: str, closing: str) -> dict[str, Any]:
+def calls_field(opening: str, closing: str) -> dict[str, Any]:
     function = {"name": "{name}", "arguments": "{content}"}
     return {
         "open_pattern": opening,
@@ -35,7 +35,7 @@ LLAMA3: ResponseTemplate = {
     "start_anchor": "<|start_header_id|>assistant<|end_header_id|>\n\n",
     "fields": {
         "reasoning_content": THINKING,
-        "tool_calls": _calls(
+        "tool_calls": calls_field(
             r"(?:<\|python_tag\|>\s*)?(?:<function=(?P<name>[^>\s]+)>"
             r'|\{\s*(?:"type":\s*"function",\s*)?"(?:name|function)":\s*"(?P<name>[^"]+)",'
             r'\s*"(?:parameters|arguments)":)',
@@ -57,7 +57,7 @@ GPT_OSS: ResponseTemplate = {
             "content": "text",
         },
         # The recipient stands before or after the channel. A call that names none is a call of no tool.
-        "tool_calls": _calls(
+        "tool_calls": calls_field(
             rf"to=(?:functions\.)?(?P<name>[^\s<]+){_REST_OF_HEADER}"
             r"|<\|channel\|>commentary(?P<name>)\s*(?:<\|constrain\|>)?(?:json)?<\|message\|>(?=\s*\{)",
             _HARMONY_END,
@@ -75,7 +75,7 @@ MISTRAL: ResponseTemplate = {
     "start_anchor_pattern": r"\[/INST\]|\[/TOOL_RESULTS\]",
     "fields": {
         "reasoning_content": THINKING,
-        "tool_calls": _calls(
+        "tool_calls": calls_field(
             r"\[TOOL_CALLS\](?P<name>[^\[\s]+)(?:\[CALL_ID\]\w+)?\[ARGS\]", r"(?=\[TOOL_CALLS\])|</s>"
         ),
         "content": {"close": "</s>", "content": "text"},
@@ -102,6 +102,14 @@ def widened(known: ResponseTemplate, trl: Any) -> ResponseTemplate:
                 | {name: field | {"open_pattern": f"{field['open_pattern']}|<think>"}},
             }
     return known
+
+
+def known_parsers(trl: Any) -> list[ResponseTemplate]:
+    """Ours, and all of TRL's."""
+    own = [
+        value for name, value in vars(trl).items() if name.endswith("_template") and isinstance(value, dict)
+    ]
+    return [*(widened(parser, trl) for parser in own), MISTRAL]
 
 
 def families(trl: Any, *, thinks: bool) -> dict[str, ResponseTemplate]:

@@ -7,7 +7,7 @@ CHAT_TEMPLATE_KWARGS: dict[str, Any] = {"enable_thinking": False}
 """What the template is given unless a user says otherwise."""
 
 QUESTION: dict[str, Any] = {"role": "user", "content": "Is anyone there?"}
-_ANSWER = {"role": "assistant", "content": "Someone is."}
+ANSWER = {"role": "assistant", "content": "Someone is."}
 _ENDS_OF_A_CALL = ("<|call|>", "<|eom_id|>")  # gpt-oss and Llama 3 end a call otherwise than a reply.
 
 
@@ -27,7 +27,7 @@ def short_chat(tokenizer: Any) -> str:
     if tokenizer.chat_template is None:
         return ""
     try:
-        text = str(tokenizer.apply_chat_template([QUESTION, _ANSWER], tokenize=False))
+        text = str(tokenizer.apply_chat_template([QUESTION, ANSWER], tokenize=False))
     except Exception:  # A template is a program of its own, and fails in its own ways.
         return ""
     return text if QUESTION["content"] in text else ""
@@ -35,7 +35,7 @@ def short_chat(tokenizer: Any) -> str:
 
 def end_of_turn(tokenizer: Any) -> str | None:
     """The token after a reply, where the template has one other than the tokenizer's EOS, as in Gemma and Phi."""
-    rest = short_chat(tokenizer).partition(_ANSWER["content"])[2].strip()
+    rest = short_chat(tokenizer).partition(ANSWER["content"])[2].strip()
     token = rest.removesuffix(tokenizer.eos_token or "").strip()
     return token if token in tokenizer.get_added_vocab() else None
 

@@ -8,13 +8,20 @@ from functools import cache
 from typing import Any
 
 from tool_envs.errors import UsageError, require
-from tool_envs.models.formats import ResponseTemplate, families, widened
-from tool_envs.models.rendering import CHAT_TEMPLATE_KWARGS, QUESTION, end_of_turn, render, short_chat
+from tool_envs.models.deriving import CALL, RESULT, derive_parser
+from tool_envs.models.formats import families, widened
+from tool_envs.models.rendering import ANSWER, CHAT_TEMPLATE_KWARGS, QUESTION, end_of_turn, render, short_chat
+from tool_envs.models.wrapping import giving_ids, marking_replies, printing_calls
 
 _START_OF_TURN, _END_OF_TURN = "<|im_start|>", "<|im_end|>"
-_CALLS = [{"type": "function", "function": {"name": "look", "arguments": {"place": "here"}}}]
-_CALL: dict[str, Any] = {"role": "assistant", "content": "", "tool_calls": _CALLS}
-_RESULT: dict[str, Any] = {"role": "tool", "name": "look", "content": "Nothing."}
+_TOOL: dict[str, Any] = {
+    "type": "function",
+    "function": {
+        "name": "look_around",
+        "description": "Look.",
+        "parameters": {"type": "object", "properties": {}},
+    },
+}
 
 
 def prepare_tokenizer(
@@ -34,7 +41,7 @@ def prepare_tokenizer(
         template, tokenizer = tokenizer.chat_template, tokenizer.tokenizer
         tokenizer.chat_template = tokenizer.chat_template or template
     parses = _add_parser(tokenizer, trl)
-    if not (_calls_tools(tokenizer, trl, parses) if tools else short_chat(tokenizer)):
+    if not (_keep_own(tokenizer, trl, parses=parses) if tools else short_chat(tokenizer)):
         _swap(tokenizer, trl)
     if tokenizer.pad_token is None:
         tokenizer.pad_token = tokenizer.eos_token
@@ -54,43 +61,68 @@ def _add_parser(tokenizer: Any, trl: Any) -> bool:
     return True
 
 
-def _calls_tools(tokenizer: Any, trl: Any, parses: bool) -> bool:
+def _keep_own(tokenizer: Any, trl: Any, *, parses: bool) -> bool:
     """Whether the model can keep its own way of calling tools. If so, its template is made fit for training."""
-    if not trl.supports_tool_calling(tokenizer):
+    own = tokenizer.chat_template
+    if not trl.supports_tool_calling(tokenizer) and _shows_tools(tokenizer):
+        _take_trls_variant(tokenizer, trl)
+        _show_calls(tokenizer, trl)
+    parser = tokenizer.response_template if parses else derive_parser(tokenizer, trl)
+    if not (parser and trl.supports_tool_calling(tokenizer)):
+        tokenizer.chat_template = own
         return False
-    if parses:
-        # A template that TRL cannot patch for training still serves for evaluation.
-        _patch_for_training(tokenizer, trl)
-        return True
-    # TRL knows a template by its exact text, and most fine-tunes and mirrors have edited theirs.
-    for name, parser in families(trl, thinks="enable_thinking" in str(tokenizer.chat_template)).items():
-        if _reads(parser, tokenizer):
-            tokenizer.response_template = parser
-            if not _patch_for_training(tokenizer, trl) and (
-                own := getattr(trl, f"{name}_chat_template", None)
-            ):
-                _warn(f"TRL cannot train with the template of {tokenizer.name_or_path}. Using {name}.jinja.")
-                tokenizer.chat_template = own
-                _patch_for_training(tokenizer, trl)
-            return True
+    tokenizer.response_template = parser
+    if not _take_trls_variant(tokenizer, trl):
+        _fit_for_training(tokenizer, trl)
+    return True
+
+
+def _shows_tools(tokenizer: Any) -> bool:
+    with suppress(TypeError, ValueError, require("jinja2", "train").TemplateError):
+        return _TOOL["function"]["name"] in render(tokenizer, [QUESTION], tools=[_TOOL])
     return False
 
 
-def _patch_for_training(tokenizer: Any, trl: Any) -> bool:
+def _show_calls(tokenizer: Any, trl: Any) -> None:
+    own = tokenizer.get_chat_template(tools=[_TOOL])
+    for wrap in (giving_ids, printing_calls):
+        tokenizer.chat_template = wrap(own)
+        if trl.supports_tool_calling(tokenizer):
+            return
+
+
+def _take_trls_variant(tokenizer: Any, trl: Any) -> bool:
+    """Whether the template is fit for training, or TRL has a variant of it that is."""
     with suppress(ValueError):
         tokenizer.chat_template = trl.get_training_chat_template(tokenizer) or tokenizer.chat_template
         return True
     return False
 
 
-def _reads(parser: ResponseTemplate, tokenizer: Any) -> bool:
-    """Whether the parser finds the call that the template prints, and not the one before it."""
-    history, result = [QUESTION, _CALL, _RESULT], _RESULT["content"]
-    with suppress(TypeError, ValueError, require("jinja2", "train").TemplateError):
-        prompt = render(tokenizer, history, add_generation_prompt=True).removesuffix("<think>\n")
-        closing = render(tokenizer, history).rpartition(result)[2]
-        reply = render(tokenizer, [*history, _CALL]).rpartition(result)[2].removeprefix(closing)
-        return bool(tokenizer.parse_response(reply, parser, prefix=prompt).get("tool_calls") == _CALLS)
+def _fit_for_training(tokenizer: Any, trl: Any) -> None:
+    """A template that stays unfit still serves for evaluation."""
+    if _only_appends(tokenizer):
+        tokenizer.chat_template = marking_replies(tokenizer.get_chat_template(tools=[_TOOL]))
+        return
+    # It rewrites earlier turns. TRL has mended that in its family's template, of which this is an edited copy.
+    for name, parser in families(trl, thinks="enable_thinking" in str(tokenizer.chat_template)).items():
+        if parser == tokenizer.response_template and (own := getattr(trl, f"{name}_chat_template", None)):
+            _warn(f"TRL cannot train with the template of {tokenizer.name_or_path}. Using {name}.jinja.")
+            tokenizer.chat_template = own
+            _take_trls_variant(tokenizer, trl)
+
+
+def _only_appends(tokenizer: Any) -> bool:
+    """Whether each prompt and each finished turn stays as it is when the conversation goes on."""
+    messages = [QUESTION, CALL, RESULT, ANSWER, QUESTION, ANSWER]
+    with suppress(TypeError, require("jinja2", "train").TemplateError):
+        texts = [
+            render(
+                tokenizer, messages[:end], tools=[_TOOL], add_generation_prompt=last["role"] != "assistant"
+            )
+            for end, last in enumerate(messages, 1)
+        ]
+        return all(texts[-1].startswith(text) for text in texts)
     return False
 
 

@@ -55,5 +55,3 @@ def _require_libraries(recipe: Recipe) -> None:
     # After Unsloth, which patches these as they are imported.
     for module in ("transformers", "datasets", "accelerate", "peft", "trl"):
         require(module, "train")
-    if require("trl", "train").__version__.startswith("1.15.") and not torch.cuda.is_available():
-        raise UsageError('TRL 1.15 trains only on a GPU. Run: pip install "trl>=1.16"')

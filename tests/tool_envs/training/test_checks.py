@@ -116,12 +116,6 @@ def test_pytorchs_threads_do_not_spin_while_they_wait(tmp_path):
     assert "GOMP_SPINCOUNT = '0'" in done.stderr
 
 
-@without_gpu
-def test_the_trl_release_that_cannot_train_on_a_cpu_is_refused_there(refusal, monkeypatch):
-    monkeypatch.setattr("trl.__version__", "1.15.0")
-    assert 'pip install "trl>=1.16"' in refusal()
-
-
 def test_sharded_weights_are_refused(refusal, monkeypatch):
     monkeypatch.setenv("ACCELERATE_DEEPSPEED_ZERO_STAGE", "3")
     assert "Use DeepSpeed's stage 2" in refusal()

@@ -12,29 +12,20 @@ from tests.support.training import recipe
 from tool_envs.errors import UsageError
 from tool_envs.training.budget import Budget
 from tool_envs.training.configs import compute_dtype, grpo_config, weights_dtype
-from tool_envs.training.configs.building import CHOICES_AS_OF, GRPO_CHOICES
+from tool_envs.training.configs.building import CHOICES_IN_HELP, choices_of
 from tool_envs.training.recipe.keys import REMOVED
 
 
-@pytest.mark.parametrize(("key", "values"), GRPO_CHOICES.items())
-def test_trls_choices_pass_and_no_others(tmp_path, key, values):
+@pytest.mark.parametrize("key", CHOICES_IN_HELP)
+def test_the_choices_that_the_installed_trl_acts_on_pass_and_no_others(tmp_path, key):
+    source = inspect.getsource(inspect.getmodule(trl.GRPOTrainer))
+    compared = " ".join(re.findall(rf"\.{key} (?:==|!=|in) (\"\w+\"|\[.*?\])", source))
+    values = set(re.findall(r"\w+", compared))
+    assert set(choices_of(trl.GRPOConfig.__dataclass_fields__[key])) == values
     for value in values:
         assert getattr(grpo_config(recipe(grpo={key: value}), tmp_path), key) == value
     with pytest.raises(UsageError, match=f"{key} cannot be 'other'"):
         grpo_config(recipe(grpo={key: "other"}), tmp_path)
-
-
-@pytest.mark.parametrize(("key", "values"), GRPO_CHOICES.items())
-def test_the_choices_are_those_that_the_installed_trl_acts_on(key, values):
-    assert trl.__version__.startswith("{}.{}.".format(*CHOICES_AS_OF))
-    source = inspect.getsource(inspect.getmodule(trl.GRPOTrainer))
-    compared = " ".join(re.findall(rf"\.{key} (?:==|!=|in) (\"\w+\"|\[.*?\])", source))
-    assert set(re.findall(r"\w+", compared)) == set(values)
-
-
-def test_a_later_trl_may_have_choices_of_its_own(tmp_path, monkeypatch):
-    monkeypatch.setattr("trl.__version__", "1.99.0.dev0")
-    assert grpo_config(recipe(grpo={"loss_type": "newer"}), tmp_path).loss_type == "newer"
 
 
 def test_the_keys_that_are_said_to_be_removed_are_gone():

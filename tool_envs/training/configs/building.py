@@ -1,27 +1,25 @@
 """Building a library's config from a recipe's section, which is checked against the config's fields."""
 
 import dataclasses
+import re
 from collections.abc import Mapping
 from typing import Any
 
-import trl
-from packaging.version import Version
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError
 from tool_envs.training.recipe import check_keys
 
-CHOICES_AS_OF = (1, 20)
-GRPO_CHOICES = {
-    "importance_sampling_level": ("token", "sequence"),
-    "loss_type": ("grpo", "dr_grpo", "dapo", "bnpo", "cispo", "sapo", "luspo", "vespo"),
-    "multi_objective_aggregation": ("sum_then_normalize", "normalize_then_sum"),
-    "scale_rewards": ("group", "batch", "none"),
-    "vllm_importance_sampling_mode": ("token_truncate", "token_mask", "sequence_truncate", "sequence_mask"),
-    "vllm_mode": ("server", "colocate"),
-}
-"""For the fields of `GRPOConfig` that declare no choices. A later TRL may have more, and is left to judge."""
+CHOICES_IN_HELP = (
+    "importance_sampling_level",
+    "loss_type",
+    "multi_objective_aggregation",
+    "scale_rewards",
+    "vllm_importance_sampling_mode",
+    "vllm_mode",
+)
+"""The fields of `GRPOConfig` that declare no choices, but quote each one in their help."""
 
 
 def build(
@@ -60,9 +58,14 @@ def _convert(key: str, value: Any, annotation: Any) -> Any:
         raise ValueError(f"{key} is {value!a:.80}. {error.errors()[0]['msg']}.") from None
 
 
+def choices_of(field: dataclasses.Field[Any]) -> list[str]:
+    if field.name in CHOICES_IN_HELP:
+        return list(dict.fromkeys(re.findall(r"(?<!=)'(\w+)'", field.metadata["help"])))
+    return list(field.metadata.get("choices") or ())
+
+
 def _check_choice(field: dataclasses.Field[Any], value: Any) -> None:
     """A trainer would find a misspelt choice only when its turn came."""
-    known = GRPO_CHOICES if Version(trl.__version__).release[:2] <= CHOICES_AS_OF else {}
-    choices = list(field.metadata.get("choices") or known.get(field.name, ()))
+    choices = choices_of(field)
     if choices and isinstance(value, str) and value not in choices:
         raise ValueError(f"{field.name} cannot be {echo(value)}. {suggest(value, choices)}")
