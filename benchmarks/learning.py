@@ -18,10 +18,10 @@ from tool_envs.data import demo_rows, to_dataset
 from tool_envs.data.demos import demonstrations
 from tool_envs.evaluation.tokens import Codec
 from tool_envs.models import load_model
-from tool_envs.models.prefixes import PrefixCache
 from tool_envs.models.rendering import render
+from tool_envs.speed import only_where_there_is_a_loss
+from tool_envs.speed.prefixes import PrefixCache
 from tool_envs.training.lesson import by_like_length
-from tool_envs.training.logits import only_where_there_is_a_loss
 
 MODEL, DOMAIN = "HuggingFaceTB/SmolLM2-135M-Instruct", "hotel"
 ROWS, BATCH, GROUP, REPLY_TOKENS = 12, 4, 4, 40

@@ -33,10 +33,6 @@ class _Turn(NamedTuple):
     draw: Draw
     reply: list[int]
 
-    @property
-    def is_over(self) -> bool:
-        return len(self.reply) >= self.room or not set(self.reply[-1:]).isdisjoint(self.codec.stops)
-
 
 class HFPolicy(Policy):
     """Samples as TRL's rollouts do, with no top-k, top-p or penalty, and parses replies with TRL's parser.
@@ -98,7 +94,7 @@ class HFPolicy(Policy):
         return Codec(self._model, self._tokenizer)
 
     def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
-        from tool_envs.models.prefixes import PrefixCache
+        from tool_envs.speed import PrefixCache
 
         ends: dict[Rollout, int] = {}  # For each rollout in progress, the most tokens that it may grow to.
         answered: dict[Rollout, list[int]] = {}
@@ -116,8 +112,8 @@ class HFPolicy(Policy):
                         turn.rollout.stop_reason = "token_limit"
                         yield turn.rollout
                 batch, waiting = self._next_batch(waiting + [turn for turn in turns if turn.room > 0])
-                while unfinished := [turn for turn in batch if not turn.is_over]:
-                    self._generate(prefixes, unfinished)
+                if batch:
+                    self._generate(prefixes, batch)
                 for turn in batch:
                     ids = turn.reply
                     message = turn.codec.parse(turn.prompt, ids, turn.schemas)
@@ -153,14 +149,13 @@ class HFPolicy(Policy):
         return turns[:size], turns[size:]
 
     def _generate(self, prefixes: Any, batch: list[_Turn]) -> None:
-        """Lengthen the replies. One that is over costs as much as the rest, so with a cache stop once half are."""
         torch, transformers = require("torch", "train"), require("transformers", "train")
-        texts = [turn.prompt + turn.reply for turn in batch]
+        texts = [turn.prompt for turn in batch]
         width, device = len(texts[0]), self._model.device
         pad, stops = batch[0].codec.pad, batch[0].codec.stops
         ids = [[pad] * (width - len(text)) + text for text in texts]
         mask = [[0] * (width - len(text)) + [1] * len(text) for text in texts]
-        rooms = torch.tensor([turn.room - len(turn.reply) for turn in batch], device=device)
+        rooms = torch.tensor([turn.room for turn in batch], device=device)
 
         def sample(_: Any, scores: Any) -> Any:
             """Leave one token per row, which the greedy search then takes."""
@@ -170,11 +165,7 @@ class HFPolicy(Policy):
             return torch.full_like(scores, -math.inf).scatter(1, chosen, 0.0)
 
         def enough(sequences: Any, *_: Any, **__: Any) -> Any:
-            over = rooms <= sequences.shape[1] - width
-            if not prefixes.in_use:
-                return over
-            over |= torch.isin(sequences[:, width:], sequences.new_tensor(stops)).any(1)
-            return over | (2 * over.sum() >= len(batch))
+            return rooms <= sequences.shape[1] - width
 
         with torch.no_grad():
             sequences = prefixes.generate(
@@ -182,7 +173,6 @@ class HFPolicy(Policy):
                 attention_mask=torch.tensor(mask, device=device),
                 logits_processor=transformers.LogitsProcessorList([sample] if self._temperature else []),
                 stopping_criteria=transformers.StoppingCriteriaList([enough]),
-                keep=bool(batch[0].reply),
                 max_new_tokens=int(rooms.max()),
                 eos_token_id=stops,
                 pad_token_id=pad,
@@ -198,7 +188,7 @@ class HFPolicy(Policy):
                 disable_compile=True,
             )
         for turn, row in zip(batch, sequences[:, width:].tolist(), strict=True):
-            turn.reply.extend(_until(stops, row[: turn.room - len(turn.reply)]))
+            turn.reply.extend(_until(stops, row[: turn.room]))
 
 
 def _until(stops: list[int], ids: list[int]) -> list[int]:

@@ -48,7 +48,7 @@ def _print(tokenizer: Any) -> _Printed:
     def lead_in(history: list[dict[str, Any]]) -> str:
         """What a prompt and a finished reply both have after the last message, short of any thinking."""
         prompted = after(history, add_generation_prompt=True).partition("<think>")[0]
-        return commonprefix([prompted, after(history, ANSWER)])
+        return commonprefix([prompted, after(history, ANSWER)])  # noqa: RUF071  They are not paths.
 
     def opening(history: list[dict[str, Any]]) -> str:
         return lead_in(history).removeprefix(after(history)) or lead_in(history)

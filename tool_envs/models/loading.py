@@ -41,7 +41,7 @@ def load_model(
             model = _load_adapter(kind, base, str(name), trainable, options)
         else:
             model = kind.from_pretrained(str(name), **options)
-    from tool_envs.models.attention import speed_up_attention
+    from tool_envs.speed import speed_up_attention
 
     if "attn_implementation" not in options:
         speed_up_attention(model)

@@ -114,13 +114,13 @@ def _fit_for_training(tokenizer: Any, trl: Any) -> None:
 
 def _only_appends(tokenizer: Any) -> bool:
     """Whether each prompt and each finished turn stays as it is when the conversation goes on."""
-    messages = [QUESTION, CALL, RESULT, ANSWER, QUESTION, ANSWER]
+    messages = [{"role": "system", "content": "Be brief."}, QUESTION, CALL, RESULT, ANSWER, QUESTION, ANSWER]
     with suppress(TypeError, require("jinja2", "train").TemplateError):
         texts = [
             render(
                 tokenizer, messages[:end], tools=[_TOOL], add_generation_prompt=last["role"] != "assistant"
             )
-            for end, last in enumerate(messages, 1)
+            for end, last in enumerate(messages[1:], 2)
         ]
         return all(texts[-1].startswith(text) for text in texts)
     return False

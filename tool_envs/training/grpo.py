@@ -1,6 +1,5 @@
 """GRPO: TRL's `GRPOTrainer`, playing the simulators through `environment_factory`."""
 
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +8,10 @@ from trl import GRPOTrainer
 
 from tool_envs.errors import UsageError
 from tool_envs.models import stop_tokens, template_kwargs
-from tool_envs.models.prefixes import PrefixCache, suits
 from tool_envs.records import layout
 from tool_envs.rollouts import log_episodes
+from tool_envs.speed import suits
+from tool_envs.speed.grpo import SharingGRPOTrainer
 from tool_envs.training.configs import generation_rounds, grpo_config, prompts_needed
 from tool_envs.training.folder import last_checkpoint
 from tool_envs.training.monitor import Monitor
@@ -32,8 +32,9 @@ def build_trainer(run: Run, source: str | Path) -> Any:
     config.chat_template_kwargs = template_kwargs(tokenizer)
     prompts, curriculum = run.episodes.prompts(prompts_needed(config)), run.episodes.curriculum()
     monitor = Monitor(run.folder, config.num_generations, stop_tokens(model, tokenizer), curriculum)
-    watchers = [log_episodes, monitor.record_rollouts, share_prefixes(model)]
-    trainer = GRPOTrainer(
+    watchers = [log_episodes, monitor.record_rollouts]
+    kind = SharingGRPOTrainer if suits(model) else GRPOTrainer
+    trainer = kind(
         model,
         reward_funcs=[*watchers, curriculum.observe] if curriculum else watchers,
         args=config,
@@ -44,20 +45,6 @@ def build_trainer(run: Run, source: str | Path) -> Any:
     )
     trainer.add_callback(_Watcher(run, monitor, trainer))
     return trainer
-
-
-def share_prefixes(model: Any) -> Callable[..., list[float]]:
-    """Put a `PrefixCache` under TRL's rollouts. The reward function that is returned empties it."""
-    prefixes = PrefixCache(model)
-    if suits(model):
-        model.generate = prefixes.generate
-
-    def forget_prefixes(completions: Sequence[object], **other_arguments: Any) -> list[float]:
-        """It pays nothing. No other hook runs after the rollouts and before the step that outdates them."""
-        prefixes.clear()
-        return [0.0] * len(completions)
-
-    return forget_prefixes
 
 
 class _Watcher(TrainerCallback):  # type: ignore[misc]

@@ -12,7 +12,7 @@ from orgos_env.core import Draw
 from tool_envs.errors import UsageError
 from tool_envs.models.rendering import render
 from tool_envs.records import Row
-from tool_envs.training.branches import shared_length
+from tool_envs.speed import shared_length
 from tool_envs.training.episodes import SAMPLE, Episodes
 from tool_envs.training.recipe import WarmStart
 

@@ -12,7 +12,7 @@ from accelerate import PartialState
 from accelerate.utils import broadcast_object_list
 
 from tool_envs.errors import UsageError
-from tool_envs.models.prefixes import SMALL_MODEL
+from tool_envs.speed import SMALL_MODEL
 
 T = TypeVar("T")
 

@@ -10,11 +10,11 @@ from transformers import PrinterCallback, ProgressCallback, TrainerCallback
 
 from tool_envs.evaluation import HFPolicy, evaluate
 from tool_envs.records import Summary
+from tool_envs.speed import only_where_there_is_a_loss
 from tool_envs.training import processes, weights
 from tool_envs.training.budget import Budget
 from tool_envs.training.episodes import Episodes
 from tool_envs.training.folder import RunFolder, Tick
-from tool_envs.training.logits import only_where_there_is_a_loss
 from tool_envs.training.recipe import Recipe
 
 

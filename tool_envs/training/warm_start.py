@@ -12,7 +12,7 @@ from orgos_env.core.result import to_text
 from tool_envs.errors import UsageError
 from tool_envs.models import template_kwargs
 from tool_envs.records import Row, to_dataset
-from tool_envs.training import branches
+from tool_envs.speed import NO_LOSS, attend_in_branches, collate, joined
 from tool_envs.training.configs import sft_config
 from tool_envs.training.folder import RunFolder, last_checkpoint
 from tool_envs.training.given import unlearning
@@ -55,10 +55,14 @@ def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
         )
     rows = len(trainer.train_dataset)
     if settings.requests > 1:
-        branches.attend_in_branches(trainer.model)
+        if not attend_in_branches(trainer.model):
+            raise UsageError(
+                f"A {model.config.model_type} model cannot read the requests of a bundle in one pass. "
+                "Drop warm_start.requests."
+            )
         trainer.train_dataset = _joined(trainer.train_dataset, bundles)
         trainer.eval_dataset = _joined(trainer.eval_dataset, validation) if validation else None
-        trainer.data_collator, trainer.args.remove_unused_columns = branches.collate, False
+        trainer.data_collator, trainer.args.remove_unused_columns = collate, False
     lengths = [len(ids) for ids in trainer.train_dataset["input_ids"]]
     run.folder.log("LESSON", rows=rows, tokens=sum(lengths))
     # The tiny model's rows are short. Bundles have no padding, nor has a batch of one row.
@@ -72,7 +76,7 @@ def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
 
 def _joined(tokenized: Any, bundles: list[list[Row]]) -> Any:
     rows = iter(tokenized.select_columns(["input_ids", "labels"]))
-    return Dataset.from_list([branches.joined(list(islice(rows, len(bundle)))) for bundle in bundles])
+    return Dataset.from_list([joined(list(islice(rows, len(bundle)))) for bundle in bundles])
 
 
 def _check_mask(trainer: Any, tokenizer: Any, demos: list[Row]) -> None:
@@ -82,7 +86,7 @@ def _check_mask(trainer: Any, tokenizer: Any, demos: list[Row]) -> None:
     if len(trainer.train_dataset) != len(demos):  # Rows were packed, or dropped for their length.
         row = 0
     labels = trainer.data_collator([trainer.train_dataset[row]])["labels"][0].tolist()
-    learned = tokenizer.decode([label for label in labels if label != branches.NO_LOSS])
+    learned = tokenizer.decode([label for label in labels if label != NO_LOSS])
     messages = demos[row]["messages"]
     # A write may return its own arguments, and a reply may quote a result. Both are rightly learned.
     own = [message for message in messages if message["role"] == "assistant"]

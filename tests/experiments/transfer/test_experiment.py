@@ -38,7 +38,7 @@ def test_a_stopped_experiment_goes_on_to_its_table_its_figure_and_its_model(tmp_
     monkeypatch.setenv("TRL_EXPERIMENTAL_SILENCE", "1")
     monkeypatch.setattr(gc, "collect", lambda: 0)
     monkeypatch.setattr("tool_envs.training.pipeline.write_report", lambda paths, out: None)
-    monkeypatch.setattr("tool_envs.models.prefixes.SMALL_MODEL", 0)  # As for a real model.
+    monkeypatch.setattr("tool_envs.speed.prefixes.SMALL_MODEL", 0)  # As for a real model.
     for module in ("budget", "episodes", "lesson"):
         monkeypatch.setattr(f"tool_envs.training.{module}.SAMPLE", 2)
     model, out = save("SmolLM3", tmp_path / "model"), tmp_path / "out"

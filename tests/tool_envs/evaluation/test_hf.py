@@ -67,7 +67,7 @@ def test_samples_differ_by_trial_and_not_by_batch_or_global_seed(trained, tmp_pa
 def test_going_on_without_the_replies_that_are_over_changes_no_sample(trained, tmp_path, monkeypatch):
     shapes = []
     evaluate(HFPolicy(*trained), LockerTools, **EPISODES, trials=4, out=tmp_path / "plain")
-    monkeypatch.setattr("tool_envs.models.prefixes.SMALL_MODEL", 0)
+    monkeypatch.setattr("tool_envs.speed.prefixes.SMALL_MODEL", 0)
     embeddings = trained[0].get_input_embeddings()
     with embeddings.register_forward_pre_hook(lambda _, given: shapes.append(given[0].shape)):
         evaluate(HFPolicy(*trained), LockerTools, **EPISODES, trials=4, out=tmp_path / "cached")
@@ -77,7 +77,7 @@ def test_going_on_without_the_replies_that_are_over_changes_no_sample(trained, t
 
 
 def test_a_long_reply_does_not_keep_those_that_are_over_in_the_batch(tmp_path, monkeypatch):
-    monkeypatch.setattr("tool_envs.models.prefixes.SMALL_MODEL", 0)
+    monkeypatch.setattr("tool_envs.speed.prefixes.SMALL_MODEL", 0)
     model, tokenizer = tiny.build(solved())
     # A quarter of the tokens end a reply, so a random model's replies differ greatly in length.
     model.generation_config.eos_token_id = list(range(0, len(tokenizer), 4))

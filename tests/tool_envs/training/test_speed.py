@@ -9,11 +9,10 @@ from safetensors.torch import load_file
 from trl.trainer import utils
 
 from tests.support.training import BRIEF, lines, recipe
-from tool_envs.models import prefixes
+from tool_envs.speed import only_where_there_is_a_loss, prefixes
 from tool_envs.training import pipeline, train, warm_start
 from tool_envs.training.folder import RunFolder
 from tool_envs.training.lesson import by_like_length
-from tool_envs.training.logits import only_where_there_is_a_loss
 
 pytestmark = pytest.mark.usefixtures("without_report", "small_samples")
 

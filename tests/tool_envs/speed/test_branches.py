@@ -4,7 +4,7 @@ import torch
 from tests.support.families import model_of, tokenizer_of
 from tests.support.training import recipe
 from tool_envs.errors import UsageError
-from tool_envs.training import branches
+from tool_envs.speed import branches
 from tool_envs.training.configs import sft_config
 
 

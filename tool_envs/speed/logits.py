@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from trl.trainer import utils
-
 
 @contextmanager
 def only_where_there_is_a_loss() -> Iterator[None]:
@@ -13,6 +11,8 @@ def only_where_there_is_a_loss() -> Iterator[None]:
     It computes them on every device without Triton, for the sake of those that compile a graph for each shape.
     The name is private to TRL, so a release without it only loses the speed.
     """
+    from trl.trainer import utils  # Loading a model imports this package, and needs no trainer.
+
     if not (skips := getattr(utils, "_use_triton", None)):
         yield
         return

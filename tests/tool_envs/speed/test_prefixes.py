@@ -6,7 +6,7 @@ from peft import LoraConfig, get_peft_model
 from transformers import GenerationConfig
 
 from tests.support.families import model_of, tokenizer_of
-from tool_envs.models import prefixes
+from tool_envs.speed import prefixes
 
 PROMPT = list(range(20, 60))
 OPTIONS = {"max_new_tokens": 4, "min_new_tokens": 4, "do_sample": False, "pad_token_id": 0}

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from tests.support.families import model_of, save, tokenizer_of
-from tool_envs.models import attention, load_model, prefixes
+from tool_envs.speed import attention, load_model, prefixes
 
 
 @pytest.fixture(params=["Qwen3", "Llama 3.2", "Gemma 3"])

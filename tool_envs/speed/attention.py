@@ -1,7 +1,4 @@
-"""Attention for bf16 on a CPU, where PyTorch's own kernel is several times slower than its matrix products.
-
-It imports PyTorch, so the package does not import it.
-"""
+"""Attention for bf16 on a CPU, where PyTorch's own kernel is several times slower than its matrix products."""
 
 from typing import Any
 
@@ -32,8 +29,8 @@ def attend(
     too_long = query.requires_grad and key.shape[2] > _MOST_KEPT
     if not usual or biased or too_long or options.get("dropout"):
         return sdpa_attention_forward(module, query, key, value, mask, scaling=scaling, **options)[0], None
-    if query.shape[2] == 1:
-        key, value, mask = _with_spare_room(key, value, mask)
+    if mask is None and query.shape[2] == 1:  # One new token sees all that the cache holds.
+        mask = torch.ones(1, 1, 1, key.shape[2], dtype=torch.bool)
     query = (query * (scaling or query.shape[3] ** -0.5)).unflatten(1, (key.shape[1], -1))
     blocks = []
     for number, block in enumerate(query.split(_BLOCK, 3)):
@@ -41,7 +38,7 @@ def attend(
         if mask is None:
             end, hidden = start + size, torch.ones(size, size, dtype=torch.bool).triu(1)
         else:
-            end, hidden = _reach(~mask[:, :, None, start : start + size], trim=size > 1)
+            end, hidden = _reach(~mask[:, :, None, start : start + size], trim=query.shape[3] > _BLOCK)
         scores = (block.flatten(2, 3) @ key[:, :, :end].mT).unflatten(2, (-1, size))
         # A hidden score has no gradient anyway, so autograd need not know.
         scores.detach()[..., -hidden.shape[-1] :].masked_fill_(hidden, torch.finfo(scores.dtype).min)
@@ -54,11 +51,3 @@ def _reach(hidden: Any, *, trim: bool) -> tuple[int, Any]:
     queries = hidden.flatten(0, 3).view(torch.uint8)
     end = hidden.shape[4] - trim * int(queries.amin(0).flip(0).argmin())
     return end, hidden[..., int(queries.amax(0)[:end].argmax()) : end]
-
-
-def _with_spare_room(key: Any, value: Any, mask: Any) -> tuple[Any, Any, Any]:
-    """The whole of a `PrefixCache`'s stores, with the unused part hidden. A product would copy a slice of them."""
-    if mask is None:
-        mask = torch.ones(1, 1, 1, key.shape[2], dtype=torch.bool)
-    key, value = getattr(key, "store", key), getattr(value, "store", value)
-    return key, value, torch.nn.functional.pad(mask, (0, key.shape[2] - mask.shape[3]))
