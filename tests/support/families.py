@@ -1,18 +1,21 @@
 """Tiny random models of real families, each with the family's chat template and special tokens."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 import transformers
 import trl
+from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
 from tests.support.lockers import LockerTools
 from tool_envs import tool_schemas
 
 TEMPLATES = Path(trl.__file__).parent / "chat_templates"
+GRANITE = "ibm-granite/granite-4.0-350m"
 _SPECIAL = re.compile(r"<\|[\w\"]+\|>|<\|\w+>|<\w+\|>|<｜[\w▁]+｜>|<\w+_of_turn>|\[/?[A-Z_]{4,}\]")  # noqa: RUF001
 
 _TEXT = {
@@ -63,10 +66,24 @@ FAMILIES = {
     ),
     "Gemma 3": Family("gemma3", "gemma3", "<eos>", "<bos>", swapped=True, vision=_PATCHES),
     "Mistral 7B": Family("mistral", "mistral", "</s>", "<s>", swapped=True),
+    "Mistral Nemo": Family("mistral", "mistral_nemo", "</s>", "<s>"),
     "Mistral Medium 3.5": Family("mistral3", "mistral_medium_3_5", "</s>", "<s>", vision=_PATCHES),
     "Phi-4-mini": Family("phi3", "phi4_mini", "<|endoftext|>", swapped=True),
-    # TRL does not ship SmolLM3's template, so this is its architecture with its predecessor's.
-    "SmolLM3": Family("smollm3", "smollm2", "<|im_end|>", swapped=True),
+    "SmolLM3": Family("smollm3", "smollm3", "<|im_end|>"),
+    "Granite 4.0": Family(
+        "granitemoehybrid",
+        GRANITE,
+        "<|end_of_text|>",
+        config={
+            "layer_types": ["attention"] * 2,
+            "num_local_experts": 0,
+            "num_experts_per_tok": 0,
+            "shared_intermediate_size": 16,
+            "position_embedding_type": "rope",
+            "mamba_n_heads": 2,
+            "logits_scaling": 4,
+        },
+    ),
     "gpt-oss": Family(
         "gpt_oss",
         "gptoss",
@@ -77,11 +94,18 @@ FAMILIES = {
 }
 
 
+@cache
+def template_of(name):
+    """One that TRL ships, or that of a model on the hub."""
+    path = hf_hub_download(name, "chat_template.jinja") if "/" in name else TEMPLATES / f"{name}.jinja"
+    return Path(path).read_text(encoding="utf-8")
+
+
 def tokenizer_of(family):
     """A byte-level tokenizer with the family's own template. Merges from the prompt keep that short."""
     if isinstance(family, str):
         family = FAMILIES[family]
-    template = (TEMPLATES / f"{family.template}.jinja").read_text(encoding="utf-8")
+    template = template_of(family.template)
     bpe = Tokenizer(models.BPE())
     bpe.pre_tokenizer, bpe.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()
     alphabet = pre_tokenizers.ByteLevel.alphabet()

@@ -93,6 +93,9 @@ def train(
     os.environ.setdefault("TRL_EXPERIMENTAL_SILENCE", "1")
     # PyTorch reads it on import. Threads that spin while they wait are many times slower on a shared machine.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    os.environ.setdefault(
+        "THP_MEM_ALLOC_ENABLE", "1"
+    )  # Huge pages, or each large tensor costs many page faults.
     summary = training.train(chosen, out, resume=resume, progress=progress, echo=_echo())
     if is_first_process():
         _show(summary, out)

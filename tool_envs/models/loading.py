@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -80,16 +81,25 @@ def model_class(config: Any) -> Any:
 
 def _load_adapter(kind: Any, base: str, folder: str, trainable: bool, options: dict[str, Any]) -> Any:
     transformers, peft = require("transformers", "train"), require("peft", "train")
+    weights = peft.load_peft_weights(folder, device="cpu")
     # An adapter made for the text part alone fits only that part, and peft would skip every weight of it.
-    if any(
-        key.startswith("base_model.model.model.layers.")
-        for key in peft.load_peft_weights(folder, device="cpu")
-    ):
+    if any(key.startswith("base_model.model.model.layers.") for key in weights):
         kind = transformers.AutoModelForCausalLM
     model = kind.from_pretrained(base, **options)
+    _fit_vocabulary(model, weights)
     if Path(folder, "generation_config.json").is_file():
         model.generation_config = transformers.GenerationConfig.from_pretrained(folder)
     return peft.PeftModel.from_pretrained(model, folder, is_trainable=trainable)
+
+
+def _fit_vocabulary(model: Any, weights: Mapping[str, Any]) -> None:
+    """An adapter that changed the number of tokens holds the whole embeddings, which the model must have room for."""
+    ends = (model.get_input_embeddings(), model.get_output_embeddings())
+    names = [name for name, module in model.named_modules() if module in ends]
+    for name, ending in product(names, ("weight", "base_layer.weight")):
+        saved = weights.get(f"base_model.model.{name}.{ending}")
+        if saved is not None and len(saved) != len(model.get_input_embeddings().weight):
+            model.resize_token_embeddings(len(saved), mean_resizing=False)
 
 
 def _placement() -> dict[str, Any]:

@@ -13,9 +13,9 @@ from tool_envs.errors import UsageError
 from tool_envs.models.rendering import CHAT_TEMPLATE_KWARGS, render
 from tool_envs.records import Row, read_rows
 from tool_envs.rows import episodes_of, key_columns
+from tool_envs.speed import NO_LOSS
 from tool_envs.tools import Factory, check_tools, simulator_of
 from tool_envs.tools.domains import built_in
-from tool_envs.training.branches import NO_LOSS
 from tool_envs.training.recipe import Recipe
 
 

@@ -5,7 +5,7 @@ max_tools: 6
 model: ibm-granite/granite-4.0-350m
 cpu_bf16: true
 lora: {r: 16, lora_alpha: 32}
-max_turn_tokens: 128
+max_turn_tokens: 96
 curriculum:
   - difficulty: direct
 grpo:
@@ -14,8 +14,7 @@ grpo:
   warmup_steps: 5
   num_generations: 6
   per_device_train_batch_size: 6 # A batch is one group, so that its rollouts share their prefixes.
-  steps_per_generation: 1
-  gradient_accumulation_steps: 2
+  gradient_accumulation_steps: 4
   max_tool_calling_iterations: 4
   save_steps: 10
 eval: {env: held_out, total: 200, temperature: 0}

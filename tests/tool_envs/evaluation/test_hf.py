@@ -85,7 +85,8 @@ def test_a_long_reply_does_not_keep_those_that_are_over_in_the_batch(tmp_path, m
     model.get_input_embeddings().register_forward_pre_hook(lambda _, given: shapes.append(given[0].shape))
     evaluate(HFPolicy(model, tokenizer), LockerTools, episodes=1, tasks=["collect"], trials=32, out=tmp_path)
     lengths = [record["completion_tokens"] for record in lines(tmp_path)]
-    assert sum(rows for rows, width in shapes if width == 1) < 2 * sum(lengths) < 32 * max(lengths)
+    decoded = sum(width for _, width in shapes if width <= 32)
+    assert decoded <= sum(lengths) < 16 * max(lengths)
 
 
 def test_it_samples_the_whole_distribution_whatever_the_models_own_config_says(tmp_path):

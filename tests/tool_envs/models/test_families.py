@@ -41,6 +41,11 @@ REPLIES = {
     "Llama 3.2": (f"<|python_tag|>{BARE}<|eom_id|>", "Done.<|eot_id|>"),
     "Gemma 3": (f"{TAGGED}<end_of_turn>", "Done.<end_of_turn>"),
     "Mistral 7B": (f"{TAGGED}</s>", "Done.</s>"),
+    "Mistral Nemo": (
+        f'[TOOL_CALLS][{{"name": "open_locker", "arguments": {ARGUMENTS}, "id": "a1B2c3D4e"}}]</s>',
+        "Done.</s>",
+    ),
+    "Granite 4.0": (f"{TAGGED}<|end_of_text|>", "Done.<|end_of_text|>"),
     "Mistral Medium 3.5": (f"[TOOL_CALLS]open_locker[ARGS]{ARGUMENTS}</s>", "Done.</s>"),
     "Phi-4-mini": (f"{TAGGED}<|end|>", "Done.<|end|>"),
     "SmolLM3": (f"{TAGGED}<|im_end|>", "Done.<|im_end|>"),
@@ -127,7 +132,8 @@ def test_the_manual_lists_every_family_that_is_tested():
         ),
         ("Mistral Medium 3.5", f"[TOOL_CALLS]open_locker[ARGS]{ARGUMENTS}" * 2 + "</s>"),
         ("Qwen3", f"<think>{TAGGED_WRONG}</think>{TAGGED}<|im_end|>"),
-        ("SmolLM3", f"Or {TAGGED_WRONG}? No.</think>{TAGGED}<|im_end|>"),
+        ("SmolLM3", f"<think>{TAGGED_WRONG}</think>{TAGGED}<|im_end|>"),
+        ("Granite 4.0", f"Or {TAGGED_WRONG}? No.</think>{TAGGED}<|end_of_text|>"),
     ],
 )
 def test_a_call_in_a_familys_other_forms_is_made_and_one_in_thinking_is_not(family, reply, speaker, tmp_path):
@@ -216,6 +222,22 @@ def test_an_adapter_loads_over_the_part_of_the_model_that_it_was_made_for(kind, 
     adapted = get_peft_model(base, LoraConfig(target_modules=["up_proj"], init_lora_weights=False))
     adapted.save_pretrained(tmp_path / "adapter")
     ids = torch.tensor([[5, 6, 7]])
+    assert torch.equal(load_model(tmp_path / "adapter")[0](ids).logits, adapted(ids).logits)
+
+
+@pytest.mark.parametrize(
+    "lora",
+    [{}, {"modules_to_save": ["embed_tokens", "lm_head"]}, {"target_modules": ["embed_tokens", "lm_head"]}],
+)
+def test_an_adapter_that_added_tokens_loads(lora, tmp_path):
+    base, tokenizer = load_model(save("Qwen3", tmp_path / "base"))
+    tokenizer.add_tokens(["<kiln>", "<yard>"])
+    base.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    config = LoraConfig(**{"target_modules": ["up_proj"], "init_lora_weights": False} | lora)
+    adapted = get_peft_model(base, config)
+    for part in (adapted, tokenizer):
+        part.save_pretrained(tmp_path / "adapter")
+    ids = torch.tensor([[5, len(tokenizer) - 1]])
     assert torch.equal(load_model(tmp_path / "adapter")[0](ids).logits, adapted(ids).logits)
 
 

@@ -1,19 +1,35 @@
+from functools import cache
+from itertools import compress, product
+
 import pytest
 from tokenizers import processors
 from transformers import AutoTokenizer
 from trl import chat_template_utils as templates
 
-from tests.support.families import FAMILIES, Family, tokenizer_of
-from tests.support.lockers import OpenLocker
+from tests.support.families import GRANITE, Family, tokenizer_of
+from tests.support.lockers import LockerTools, OpenLocker
+from tool_envs import tool_schemas
 from tool_envs.chat import call_message
 from tool_envs.errors import UsageError
-from tool_envs.models import prepare_tokenizer, template_kwargs
+from tool_envs.models import load_tokenizer, prepare_tokenizer, template_kwargs
 
 OPENING, CALL = [{"role": "user", "content": "Open it."}], call_message(OpenLocker(number=4))
+RESULT = {"role": "tool", "name": "open_locker", "content": "Opened."}
 
 
 def prompt_of(tokenizer, **options):
     return tokenizer.apply_chat_template(OPENING, add_generation_prompt=True, tokenize=False, **options)
+
+
+def learned_text(tokenizer, messages):
+    ids = tokenizer.apply_chat_template(messages, return_assistant_tokens_mask=True, enable_thinking=False)
+    return tokenizer.decode(list(compress(ids["input_ids"], ids["assistant_masks"])))
+
+
+@pytest.fixture(scope="module")
+def real_tokenizers():
+    """A model's tokenizer from the hub, untouched and prepared."""
+    return cache(lambda name: (AutoTokenizer.from_pretrained(name), load_tokenizer(name)))
 
 
 def calls_in(tokenizer, prompt, reply):
@@ -42,10 +58,54 @@ def test_an_edited_template_that_is_fit_for_training_is_left_as_it_is():
     assert prepare_tokenizer(tokenizer).chat_template == edited
 
 
-def test_an_edited_template_of_an_unknown_format_is_swapped():
-    tokenizer = tokenizer_of(Family("deepseek_v3", "deepseekv3", "</s>"))
+@pytest.mark.parametrize("thinking", [{}, {"enable_thinking": True}, {"enable_thinking": False}])
+@pytest.mark.parametrize("name", [GRANITE, "HuggingFaceTB/SmolLM3-3B"])
+def test_a_tool_caller_is_prompted_as_its_makers_prompt_it(real_tokenizers, name, thinking):
+    untouched, prepared = real_tokenizers(name)
+    system, answer = {"role": "system", "content": "Be brief."}, {"role": "assistant", "content": "Which?"}
+    conversations = [OPENING, [system, *OPENING], [system, *OPENING, answer, *OPENING]]
+    if name == GRANITE:  # SmolLM3's own template drops calls.
+        conversations.append([*OPENING, CALL, RESULT, RESULT])
+    for messages, tools in product(conversations, [None, tool_schemas(LockerTools)]):
+        prompts = [
+            tokenizer.apply_chat_template(messages, tools, add_generation_prompt=True, **thinking)[
+                "input_ids"
+            ]
+            for tokenizer in (untouched, prepared)
+        ]
+        assert prompts[0] == prompts[1]
+
+
+@pytest.mark.parametrize("name", [GRANITE, "HuggingFaceTB/SmolLM3-3B"])
+def test_a_tool_caller_learns_only_its_own_words_and_is_prepared_once(real_tokenizers, name):
+    _, tokenizer = real_tokenizers(name)
+    messages = [*OPENING, CALL, RESULT, {"role": "assistant", "content": "Done."}]
+    learned = learned_text(tokenizer, messages).split(tokenizer.eos_token)
+    call = '<tool_call>\n{"name": "open_locker", "arguments": {"number": 4}}\n</tool_call>'
+    assert [part.strip() for part in learned] == [call, "Done.", ""]
+    before = tokenizer.chat_template, tokenizer.response_template
+    assert (prepare_tokenizer(tokenizer).chat_template, tokenizer.response_template) == before
+
+
+@pytest.mark.parametrize("template", ["deepseekv4_1_flash", "glm4_7", "inkling", "lfm2", "muse_spark"])
+def test_a_template_that_trl_has_never_seen_is_kept_and_its_calls_are_read(template):
+    tokenizer = tokenizer_of(Family("", template, "</s>"))
+    tokenizer.chat_template = tokenizer.chat_template.removesuffix("\n") + "{# A fine-tune's note. #}"
+    schemas = tool_schemas(LockerTools)
+    options = {"tools": schemas, "enable_thinking": False}
+    prompt = prompt_of(tokenizer, **options)
+    assert prompt_of(prepare_tokenizer(tokenizer), **options) == prompt
+    calls = CALL["tool_calls"] + call_message(OpenLocker(number=5))["tool_calls"]
+    turn = tokenizer.apply_chat_template([*OPENING, CALL | {"tool_calls": calls}], tokenize=False, **options)
+    assert turn.startswith(prompt)
+    parsed = tokenizer.parse_response(turn.removeprefix(prompt), prefix=prompt, tools=schemas)
+    assert parsed["tool_calls"] == calls
+
+
+def test_a_template_that_rewrites_earlier_turns_is_not_marked_since_replies_would_drop_out_of_the_loss():
+    tokenizer = tokenizer_of(Family("", "mistral_nemo", "</s>", "<s>"))
     tokenizer.chat_template += "{# A mirror's fix. #}"
-    assert prompt_of(prepare_tokenizer(tokenizer)).endswith("<|im_start|>assistant\n")
+    assert not templates.has_generation_markers(prepare_tokenizer(tokenizer).chat_template)
 
 
 @pytest.mark.parametrize("adds_bos", [True, False])
@@ -60,7 +120,7 @@ def test_a_model_without_a_template_starts_with_bos_if_its_tokenizer_does(adds_b
 
 
 def test_a_bos_that_opens_every_turn_is_not_doubled():
-    tokenizer = tokenizer_of(FAMILIES["SmolLM3"]._replace(bos="<|im_start|>"))
+    tokenizer = tokenizer_of(Family("", "smollm2", "<|im_end|>", "<|im_start|>"))
     assert prompt_of(prepare_tokenizer(tokenizer)).startswith("<|im_start|>user")
 
 

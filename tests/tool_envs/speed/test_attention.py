@@ -4,7 +4,8 @@ import pytest
 import torch
 
 from tests.support.families import model_of, save, tokenizer_of
-from tool_envs.speed import attention, load_model, prefixes
+from tool_envs.models import load_model
+from tool_envs.speed import attention, prefixes, trees
 
 
 @pytest.fixture(params=["Qwen3", "Llama 3.2", "Gemma 3"])
@@ -39,7 +40,7 @@ def test_the_logits_and_the_gradient_are_the_same_however_a_batch_is_padded(mode
 @pytest.mark.parametrize("padding", [0, 7])
 def test_generation_is_the_same_from_a_shared_cache_with_spare_room(models, monkeypatch, padding):
     monkeypatch.setattr(prefixes, "SMALL_MODEL", 0)
-    monkeypatch.setattr(prefixes, "_SPARE", 2)
+    monkeypatch.setattr(trees, "_SPARE", 2)
     inputs, found = batch([1] * 30, [0] * padding + [1] * (30 - padding)), []
     inputs["input_ids"][1, padding : padding + 5] = inputs["input_ids"][0, :5]
     for generate in (prefixes.PrefixCache(models[0]).generate, models[0].generate, models[1].generate):

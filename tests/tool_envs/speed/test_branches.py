@@ -28,16 +28,19 @@ def loss_and_gradient(model, batches):
 
 
 @pytest.mark.parametrize(
-    ("family", "window"), [("Qwen3", None), ("SmolLM3", None), ("Gemma 3", None), ("Mistral 7B", 50)]
+    ("family", "window"),
+    [("Qwen3", None), ("SmolLM3", None), ("Granite 4.0", None), ("Gemma 3", None), ("Mistral 7B", 50)],
 )
 def test_bundles_give_the_loss_and_the_gradient_of_their_separate_rows(family, window):
     model = model_of(family, tokenizer_of(family)).eval()
     if window:
         model.config.sliding_window = window
     rows = [each for bundle in BUNDLES for each in bundle]
-    expected = loss_and_gradient(model, (branches.collate([each]) for each in rows))
+    expected = loss_and_gradient(
+        model, ({name: torch.tensor([ids]) for name, ids in each.items()} for each in rows)
+    )
 
-    branches.attend_in_branches(model)
+    assert branches.attend_in_branches(model)
     batch = branches.collate([branches.joined(bundle) for bundle in BUNDLES])
 
     torch.testing.assert_close(loss_and_gradient(model, [batch]), expected, atol=1e-4, rtol=1e-4)
@@ -46,8 +49,10 @@ def test_bundles_give_the_loss_and_the_gradient_of_their_separate_rows(family, w
 
 @pytest.mark.parametrize("family", ["Qwen3.5", "gpt-oss"])
 def test_a_model_that_would_learn_something_else_is_refused(family):
-    with pytest.raises(UsageError, match=r"Drop warm_start\.requests"):
-        branches.attend_in_branches(model_of(family, tokenizer_of(family)))
+    model = model_of(family, tokenizer_of(family))
+    before = model.config._attn_implementation
+    assert not branches.attend_in_branches(model)
+    assert model.config._attn_implementation == before
 
 
 def test_trl_may_not_pack_or_cut_the_rows_of_bundles(tmp_path):

@@ -43,7 +43,7 @@ def test_grpo_and_its_evaluations_play_the_same_with_shared_prefixes_as_the_weig
     tmp_path, monkeypatch
 ):
     # Weight decay moves the weights far, even where no group has a signal.
-    grpo = BRIEF["grpo"] | {"max_steps": 3, "learning_rate": 0.3, "weight_decay": 1, "temperature": 0.3}
+    grpo = BRIEF["grpo"] | {"max_steps": 3, "learning_rate": 0.3, "weight_decay": 1, "top_k": 1}
     chosen, read = recipe(grpo=grpo, eval={"episodes": 2, "every": 1}), []
     train(chosen, tmp_path / "plain")
     monkeypatch.setattr(prefixes, "SMALL_MODEL", 0)
@@ -51,7 +51,7 @@ def test_grpo_and_its_evaluations_play_the_same_with_shared_prefixes_as_the_weig
     monkeypatch.setattr(
         prefixes.PrefixCache,
         "_read",
-        lambda self, tokens: read.append(len(self._rows)) or original(self, tokens),
+        lambda self, rows: read.append(len(self._trees)) or original(self, rows),
     )
     train(chosen, tmp_path / "shared")
     for name in ("rollouts.jsonl", "eval/step_2/episodes.jsonl"):
