@@ -1,6 +1,6 @@
-"""A pretrained model's tokens a second, with and without what a run does to be faster.
+"""A warm start's tokens a second, with and without what a run does to be faster.
 
-It takes 5 to 15 minutes on one thread: `OMP_NUM_THREADS=1 python -m benchmarks.learning`.
+It takes about 10 minutes on one thread: `OMP_NUM_THREADS=1 python -m benchmarks.learning`.
 """
 
 import tempfile
@@ -8,23 +8,17 @@ import time
 from contextlib import nullcontext
 from typing import Any
 
-import torch
 from peft import LoraConfig, get_peft_model
 from trl import SFTConfig, SFTTrainer
 
 from benchmarks.measure import table
-from tool_envs import suite
 from tool_envs.data import demo_rows, to_dataset
-from tool_envs.data.demos import demonstrations
-from tool_envs.evaluation.tokens import Codec
 from tool_envs.models import load_model
-from tool_envs.models.rendering import render
 from tool_envs.speed import only_where_there_is_a_loss
-from tool_envs.speed.prefixes import PrefixCache
 from tool_envs.training.lesson import by_like_length
 
 MODEL, DOMAIN = "HuggingFaceTB/SmolLM2-135M-Instruct", "hotel"
-ROWS, BATCH, GROUP, REPLY_TOKENS = 12, 4, 4, 40
+ROWS, BATCH = 12, 4
 
 
 def warm_start(model: Any, tokenizer: Any) -> list[list[object]]:
@@ -52,33 +46,8 @@ def warm_start(model: Any, tokenizer: Any) -> list[list[object]]:
     ]
 
 
-def rollouts(model: Any, tokenizer: Any) -> list[list[object]]:
-    """A group samples replies of a fixed length, and gets the reference's results. Only replies count as tokens."""
-    (demo,) = demonstrations(suite(DOMAIN, max_tools=6), 1, difficulty="easy")
-    messages, codec = demo["messages"], Codec(model, tokenizer)
-    opening = messages[: [message["role"] for message in messages].index("assistant")]
-    prompt = tokenizer.encode(render(tokenizer, opening, tools=demo["tools"], add_generation_prompt=True))
-    results = [codec._results([message]) for message in messages if message["role"] == "tool"]
-    options = {"do_sample": True, "min_new_tokens": REPLY_TOKENS, "max_new_tokens": REPLY_TOKENS}
-    print(f"The prompt has {len(prompt)} tokens, and the group takes {len(results) + 1} turns.")
-
-    def rate(generate: Any) -> float:
-        torch.manual_seed(0)
-        ids, start = torch.tensor([prompt] * GROUP), time.process_time()
-        for result in [[], *results]:
-            ids = torch.cat([ids, torch.tensor([result] * GROUP, dtype=ids.dtype)], dim=1)
-            ids = generate(input_ids=ids, attention_mask=torch.ones_like(ids), **options)
-        return GROUP * REPLY_TOKENS * (len(results) + 1) / (time.process_time() - start)
-
-    model.eval()
-    return [
-        ["Rollouts, as TRL does it", rate(model.generate)],
-        ["With a cache that the group and its turns share", rate(PrefixCache(model).generate)],
-    ]
-
-
 if __name__ == "__main__":
     base, tokenizer = load_model(MODEL)
     model = get_peft_model(base, LoraConfig(r=32, target_modules="all-linear", task_type="CAUSAL_LM"))
-    measured = rollouts(model, tokenizer) + warm_start(model, tokenizer)
+    measured = warm_start(model, tokenizer)
     print(table(["Work", "Tokens a CPU-second"], [[name, f"{rate:.1f}"] for name, rate in measured]))

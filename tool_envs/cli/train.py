@@ -111,7 +111,7 @@ def _echo() -> Callable[[str], None]:
             if time.monotonic() - last >= _SECONDS_BETWEEN_STEPS:
                 last = time.monotonic()
                 say(line, error=True)
-        elif line.startswith(("[TRAIN_CONFIG]", "[MEMORY]", "[RESUME]", "[EVAL]")):
+        elif line.startswith(("[TRAIN_CONFIG]", "[RESUME]", "[EVAL]")):
             say(line, error=True)
 
     return echo

@@ -21,7 +21,7 @@ from tool_envs.tools import Schema
 
 _TURN_TOKENS = 1024
 # The most prompt tokens in one call of `generate`, padding included. It bounds the memory of long prompts.
-CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 2**14, 2**16
+_CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 2**14, 2**16
 
 
 class _Turn(NamedTuple):
@@ -143,7 +143,7 @@ class HFPolicy(Policy):
 
     def _next_batch(self, turns: list[_Turn]) -> tuple[list[_Turn], list[_Turn]]:
         """The longest turns, and the rest. So little of a batch is padding, and it goes on while its cache is held."""
-        budget = CPU_BATCH_TOKENS if self._model.device.type == "cpu" else GPU_BATCH_TOKENS
+        budget = _CPU_BATCH_TOKENS if self._model.device.type == "cpu" else _GPU_BATCH_TOKENS
         turns = sorted(turns, key=lambda turn: -len(turn.prompt))
         size = max(1, budget // len(turns[0].prompt)) if turns else 0
         return turns[:size], turns[size:]

@@ -4,16 +4,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import torch
 from peft import PeftConfig
 from transformers import AutoConfig, GenerationConfig
 
 from tool_envs.chat import Message
 from tool_envs.data.limits import measure
 from tool_envs.errors import UsageError
-from tool_envs.models import load_tokenizer, template_kwargs
+from tool_envs.models import load_tokenizer, model_class, template_kwargs
 from tool_envs.training.episodes import SAMPLE, Episodes
 from tool_envs.training.given import check_rendered
-from tool_envs.training.lesson import length_of, longest_given
+from tool_envs.training.lesson import longest_given
 from tool_envs.training.recipe import Recipe, WarmStart
 
 _TURN_TOKENS = 512
@@ -27,12 +28,6 @@ class Budget(NamedTuple):
     completion: int
     context: int
     turns: int
-    prompt: int = 0
-    """The tokens in the longest prompt."""
-    reference: int = 0
-    """The tokens that the longest reference episode takes after its prompt."""
-    given: int = 0
-    """The tokens in the longest demonstration or bundle, where those are not GRPO's episodes with all their tools."""
 
 
 def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: Any) -> Budget:
@@ -79,9 +74,7 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
         )
     context = int(prompt * _PROMPT_SLACK) + completion
     context = max(given, min(context, window or context))
-    if settings.requests > 1:
-        given = max(length_of(bundle, tokenizer) for bundle in bundles)
-    return Budget(min(turn, completion), completion, context, turns, prompt, needed, given)
+    return Budget(min(turn, completion), completion, context, turns)
 
 
 def is_adapter(source: str | Path) -> bool:
@@ -92,6 +85,14 @@ def model_config(source: str | Path) -> Any:
     """The config of a model, or of the model under an adapter."""
     base = PeftConfig.from_pretrained(source).base_model_name_or_path if is_adapter(source) else source
     return AutoConfig.from_pretrained(base)
+
+
+def count_parameters(source: str | Path) -> int | None:
+    """Without loading the weights. If the model is at fault, loading it will say so."""
+    with suppress(OSError, ValueError), torch.device("meta"):
+        config = model_config(source)
+        return int(model_class(config).from_config(config).num_parameters())
+    return None
 
 
 def _model_limits(source: str | Path) -> tuple[int | None, int | None]:

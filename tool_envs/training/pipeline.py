@@ -11,12 +11,11 @@ import transformers
 from tool_envs.records import RunSummary, layout, read_json
 from tool_envs.reporting import write_report
 from tool_envs.training import processes, tiny
-from tool_envs.training.budget import plan_budget
+from tool_envs.training.budget import count_parameters, plan_budget
 from tool_envs.training.configs import check_trackers, grpo_config, lora_config, sft_config
 from tool_envs.training.episodes import Episodes
 from tool_envs.training.folder import RunFolder, draft_of
 from tool_envs.training.grpo import grpo
-from tool_envs.training.memory import check_memory, read_shape
 from tool_envs.training.processes import on_first
 from tool_envs.training.recipe import TINY, Recipe
 from tool_envs.training.run import Run
@@ -93,8 +92,7 @@ def _train(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> None:
     timer = _Timer()
     with timer.phase("checks"), folder.progress("Preparing"):
         run, source = prepare(recipe, folder, episodes)
-        shape = read_shape(recipe, source)
-    with processes.threads_for(shape.parameters if shape else None):
+    with processes.threads_for(count_parameters(source)):
         folder.log(
             "TRAIN_CONFIG",
             model=recipe.model,
@@ -105,8 +103,6 @@ def _train(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> None:
             max_completion_length=run.budget.completion,
             max_turn_tokens=run.budget.turn,
         )
-        if shape:
-            check_memory(run, shape)
         _phases(run, source, timer)
         on_first(lambda: summarize(run, timer.seconds))
 

@@ -6,7 +6,7 @@ from safetensors import safe_open
 from trl.generation.vllm_generation import VLLMGeneration
 
 from tests.support import families
-from tests.support.training import BRIEF, lines, logged, recipe
+from tests.support.training import BRIEF, lines, recipe
 from tool_envs.models import load_tokenizer, template_kwargs
 from tool_envs.training import grpo, pipeline, train
 from tool_envs.training.folder import RunFolder
@@ -76,7 +76,7 @@ def test_a_model_with_a_vision_part_goes_through_the_pipeline(tmp_path, family, 
     model, out = families.save(family, tmp_path / "model"), tmp_path / "run"
     summary = train(recipe(model=str(model), lora=lora, **ONE_STEP), out)
     assert list(summary.stages) == ["baseline", "warm_start", "trained"]
-    assert len(lines(out / "metrics.jsonl")) == len(logged(out, "MEMORY")) == 1
+    assert len(lines(out / "metrics.jsonl")) == 1
 
 
 @pytest.mark.parametrize("lora", [{"r": 2}, None])
