@@ -31,7 +31,7 @@ def items_of(returned: Any) -> list[Any]:
     return [decimals.get(item, item) if isinstance(item, str) else item for item in items]
 
 
-class Answer:
+class RightAnswer:
     """
     Args:
         pools: The values of each field in the state. Those beside the right one are the wrong ones.

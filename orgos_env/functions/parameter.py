@@ -75,6 +75,8 @@ class Parameter:
         return copy.deepcopy(self._info.default) if self.needs_default else self._info.default
 
     def convert(self, sent: Any) -> Any:
+        if isinstance(sent, float) and sent.is_integer() and int in get_args(self._info.annotation):
+            sent = int(sent)  # An `int | float` travels as a float.
         try:
             value = self._adapter.validate_python(sent)
         except ValidationError as error:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from orgos_env.core import Action, Refusal
-from orgos_env.functions.answer import Answer, items_of
+from orgos_env.functions.answer import RightAnswer, items_of
 from orgos_env.functions.changes import Changes, Leeway, Mark, changes
 from orgos_env.functions.data import as_data
 from orgos_env.functions.goals import is_sweeping, milestones, passes, places
@@ -37,10 +37,10 @@ class Plan:
         self.leeway = Leeway(problem.free, problem.unordered, _listed(solution))
         self.stages = [self.changes(world) for world in solution.worlds]
         self.target = self.stages[-1]
-        self.answer: Answer | None = None
+        self.answer: RightAnswer | None = None
         if solution.returned is not None and (declares_answer or not self._is_receipt(solution.returned)):
             aliases = solution.worlds[-1].aliases
-            self.answer = Answer(solution.returned, aliases, self.request, self.values.values())
+            self.answer = RightAnswer(solution.returned, aliases, self.request, self.values.values())
         self.milestones = milestones(self.actions, self.stages)
         self.rules = [name for name, holds in self.tested(self.start).items() if holds]
         self._allowed: Counter[Place] = Counter()

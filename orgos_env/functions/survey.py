@@ -1,5 +1,6 @@
 """Playing a few seeds when a simulator is made, to find faults early and to learn what the functions do."""
 
+import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise, product
@@ -38,6 +39,7 @@ def survey(pairs: Mapping[str, Pair], tools: Tools, catalog: Catalog, difficulti
         key = EpisodeKey("", task, difficulty, DEFAULT_SPLIT, seed)
         if plan := _checked(pair, key, tools, catalog):
             keys.append(key)
+            _check_wrapped_async(plan, catalog, key)
             shows |= {call.action.operation for call in plan.solution.calls if call.value is not None}
             writes |= set(_writes(plan, key))
             needs[task] |= {action.operation for action in plan.actions}
@@ -80,6 +82,13 @@ def _checked(pair: Pair, key: EpisodeKey, tools: Tools, catalog: Catalog) -> Pla
             "If a function makes a random id or reads the clock, name that field in `free`."
         )
     return one
+
+
+def _check_wrapped_async(plan: Plan, catalog: Catalog, key: EpisodeKey) -> None:
+    """Only a call shows whether a plain wrapper runs its async function, or hands back the coroutine."""
+    for name, tool in plan.tools.items():
+        if inspect.iscoroutinefunction(inspect.unwrap(tool.function)):
+            plan.after([sample_action(catalog[name], key.draw(), options(catalog[name], plan.values))])
 
 
 def _writes(plan: Plan, key: EpisodeKey) -> Iterator[str]:

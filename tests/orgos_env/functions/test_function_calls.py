@@ -1,5 +1,6 @@
 """A tool behaves as a plain call of its function would."""
 
+import asyncio
 import functools
 import json
 from typing import Annotated
@@ -102,6 +103,19 @@ def test_a_wrapper_has_its_say(function):
 def test_a_parameter_that_a_wrapper_hides_is_not_offered():
     episode = offering(functools.wraps(paint)(lambda state: paint(state, 7)))
     assert [episode.call("paint", sent).get("result") for sent in ({}, {"coats": 1})] == [7, None]
+
+
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
+def test_a_wrapper_must_run_its_async_function():
+    async def wait(state):
+        """Wait."""
+        return 1
+
+    assert offering(functools.wraps(wait)(lambda state: asyncio.run(wait(state)))).call("wait", {}) == {
+        "result": 1
+    }
+    with pytest.raises(TypeError, match="cannot be shown a coroutine"):
+        offering(functools.wraps(wait)(lambda state: wait(state)))
 
 
 def test_a_mutable_default_is_new_in_each_call_and_a_sentinel_stays_itself():

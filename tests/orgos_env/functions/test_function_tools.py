@@ -42,6 +42,7 @@ def echoing(hint, *default):
         (Literal["a", "b", None], None, None),
         (str | None, None, None),
         (int | float, 2.5, 2.5),
+        (int | float, 2, 2),
         (NewType("OrderId", str), 7, "7"),
         (str | None, "N/A", "N/A"),
         (str, " a\n", " a\n"),
