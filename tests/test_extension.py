@@ -96,9 +96,9 @@ def test_the_package_imports_only_public_names():
 def test_its_task_passes_the_audit_at_every_difficulty(orgos, name, split):
     printed = orgos(f"audit --env orgos_chat:{name} --task {TASK} --split {split} --episodes 12 --verbose")
     probes, measured = printed.split("\n\n", 1)
-    # The example claims to defeat no shortcut, so that probe alone has no subject.
+    # The example claims to defeat no shortcut, and is not made of functions.
     unpassed = [re.split("  +", row.strip()) for row in probes.splitlines()[2:] if "  pass" not in row]
-    assert unpassed == [["skip a read or a rule", "n/a"]]
+    assert unpassed == [["skip a read or a rule", "n/a"], ["call every tool", "n/a"]]
     difficulties = {"easy", "medium", "hard", "expert", "master", "flaky"}
     assert set(re.findall(rf"{TASK} +(\w+)", measured)) == difficulties
     assert f"No findings on seeds 0 to 11 of the {split} split." in printed

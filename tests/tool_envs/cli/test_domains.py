@@ -52,11 +52,10 @@ def test_check_lists_the_cells_prints_requests_that_play_gives_too_and_audits(or
     assert request.strip() in orgos(f"play --env tides.toml {options}")[1]
 
 
-def test_check_is_strict(orgos, tmp_path):
+def test_check_tries_every_probe_on_one_episode(orgos, tmp_path):
     write_tides(tmp_path)
     status, printed = orgos("check tides.toml --episodes 1")
-    assert status == 1
-    assert "probes were not tried" in printed
+    assert (status, "No findings on seed 0" in printed, "not tried" in printed) == (0, True, False)
 
 
 @pytest.mark.parametrize(
