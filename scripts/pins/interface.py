@@ -1,7 +1,7 @@
 """The released interface: names, signatures, enumerated values and the command line.
 
 It is read from the live objects, so re-exports, aliases and inherited members count as they do for a caller.
-Whatever was pinned must still be there, and anything may be added.
+Only names that the user docs or the examples show are pinned. Whatever was pinned must still be there, and anything may be added.
 """
 
 import dataclasses
@@ -10,7 +10,8 @@ import importlib
 import inspect
 import json
 import pkgutil
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,8 @@ from pydantic import BaseModel
 from scripts.pins.signatures import refused_calls, signature_text
 from tool_envs import cli
 
-PATH = Path(__file__).parents[2] / "tests" / "pins" / "interface.json"
+ROOT = Path(__file__).parents[2]
+PATH = ROOT / "tests" / "pins" / "interface.json"
 PUBLIC_MODULES = (
     "orgos_env",
     "orgos_env.audit",
@@ -47,6 +49,8 @@ RETURNED = (
 )
 """Classes that public functions return, whose fields the docs teach."""
 
+_CODE = re.compile(r"```.*?```|`[^`]+`", re.DOTALL)
+
 Interface = dict[str, dict[str, Any]]
 
 
@@ -64,7 +68,18 @@ def snapshot() -> Interface:
         path for module in PUBLIC_MODULES for path in _paths(module, importlib.import_module(module), seen)
     ]
     paths += [path for name in RETURNED for path in _paths(name, pkgutil.resolve_name(name), seen)]
-    return {"names": {path: _describe(path) for path in [*read()["names"], *paths]}, "commands": _commands()}
+    names = [*read()["names"], *documented(paths, ROOT)]
+    return {"names": {path: _describe(path) for path in names}, "commands": _commands()}
+
+
+def documented(paths: Iterable[str], root: Path) -> list[str]:
+    """The paths whose every part stands as code in the user docs or the examples."""
+    pages = [page for page in [root / "README.md", *root.glob("docs/*.md")] if page.name != "architecture.md"]
+    programs = [*root.glob("examples/**/*.py"), *root.glob("train/*.py")]
+    code = [match for page in pages for match in _CODE.findall(page.read_text(encoding="utf-8"))]
+    code += [example.read_text(encoding="utf-8") for example in programs]
+    words = set(re.findall(r"\w+", " ".join([*code, *RETURNED])))
+    return [path for path in paths if words.issuperset(path.split("."))]
 
 
 def breaks(pinned: Interface) -> list[str]:

@@ -36,7 +36,8 @@ def test_it_holds_every_import_that_the_released_docs_teach():
         for name in re.findall(r"\w+", names)
     }
     assert "tool_envs.models.load_model" in taught
-    assert taught <= PINNED["names"].keys()
+    # The adapter for verl can be imported only beside verl: tests/frameworks checks it.
+    assert taught - PINNED["names"].keys() == {"tool_envs.adapters.verl_loop.make_rows"}
 
 
 def test_removing_a_name_is_a_break(monkeypatch):

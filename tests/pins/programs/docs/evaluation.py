@@ -1,3 +1,9 @@
+from tool_envs import evaluate, make_dataset, read_episodes
+
+evaluate("idle", "orgos", episodes=3, seed=1, out="evals/idle")
+played = [episode.seed for episode in read_episodes("evals/idle") if episode.task == "ticket_triage"]
+assert played == list(make_dataset("orgos", 3, tasks=["ticket_triage"], split="test", seed=1)["seed"])
+
 from tool_envs import evaluate
 
 

@@ -3,6 +3,7 @@
 import sys
 
 import torch
+from peft import LoraConfig
 from trl import GRPOConfig, GRPOTrainer
 
 from tool_envs import OrgOSTools, log_episodes, make_dataset, rollout_limits
@@ -16,17 +17,22 @@ def main(name="Qwen/Qwen3-4B-Instruct-2507", steps=200):
     trainer = GRPOTrainer(
         model=model,
         processing_class=tokenizer,
+        peft_config=LoraConfig(r=16, lora_alpha=32, target_modules="all-linear"),
         train_dataset=dataset,
         environment_factory=factory,
         reward_funcs=[log_episodes],
         args=GRPOConfig(
             "runs/grpo_by_hand",
             max_steps=int(steps),
+            learning_rate=1e-5,
             num_generations=4,
-            per_device_train_batch_size=4,
+            per_device_train_batch_size=1,
+            gradient_accumulation_steps=4,
             generation_kwargs={"max_new_tokens": 256},  # For one turn. The limits below are for a rollout.
             use_cpu=not torch.cuda.is_available(),
             bf16=model.dtype == torch.bfloat16,
+            fp16=model.dtype == torch.float16,
+            chat_template_kwargs={"enable_thinking": False},
             **rollout_limits(dataset, tokenizer),
         ),
     )

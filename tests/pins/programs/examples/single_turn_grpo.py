@@ -7,6 +7,7 @@ import sys
 
 import torch
 from datasets import Dataset
+from peft import LoraConfig
 from trl import GRPOConfig, GRPOTrainer
 
 from orgos_env import reference_actions
@@ -43,16 +44,21 @@ def main(name="Qwen/Qwen3-4B-Instruct-2507", steps=200):
     trainer = GRPOTrainer(
         model=model,
         processing_class=tokenizer,
+        peft_config=LoraConfig(r=16, lora_alpha=32, target_modules="all-linear"),
         train_dataset=Dataset.from_list(rows),
         reward_funcs=gain,
         args=GRPOConfig(
             "runs/single_turn_grpo",
             max_steps=int(steps),
+            learning_rate=1e-5,
             num_generations=4,
-            per_device_train_batch_size=4,
+            per_device_train_batch_size=1,
+            gradient_accumulation_steps=4,
             max_completion_length=128,
             use_cpu=not torch.cuda.is_available(),
             bf16=model.dtype == torch.bfloat16,
+            fp16=model.dtype == torch.float16,
+            chat_template_kwargs={"enable_thinking": False},
         ),
     )
     trainer.train()

@@ -1,0 +1,3 @@
+from tool_envs.models import load_model
+
+model, tokenizer = load_model("google/gemma-3-4b-it")
