@@ -1,5 +1,6 @@
 """What the page's episode browser is given. A place is a stage of a run, or an evaluation that stands alone."""
 
+import warnings
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple, TypedDict
@@ -43,7 +44,8 @@ def fill_browser(sources: Sequence[Source], budget: int) -> Browser:
     records = [[record for record in stage.records if record.key in shown] for stage in stages]
     for a, b in combinations(range(len(stages)), 2):
         try:
-            pair(records[a], records[b])
+            with warnings.catch_warnings(action="ignore"):  # The answer has given them.
+                pair(records[a], records[b])
         except UsageError as error:
             places[a]["refusals"][b] = places[b]["refusals"][a] = str(error)
     total = len({transcript.key for transcript in everything})

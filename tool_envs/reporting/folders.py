@@ -1,6 +1,7 @@
 """Readers of this library's own run folders, evaluation folders and episodes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from tool_envs.records import (
@@ -60,19 +61,29 @@ def _read_episodes(path: Path, name: str, *, shown: bool = True) -> list[Evaluat
         (record.model_copy(update={"messages": []}), transcribe(record) if shown else None)
         for record in read_lines(path, EpisodeRecord)
     ]
-    records = [record for record, _ in played]
-    policies, splits = len({r.policy for r in records}) > 1, len({r.split for r in records}) > 1
-    revisions = len({(r.policy, r.env, r.revision) for r in records}) > len(
-        {(r.policy, r.env) for r in records}
-    )
-    versions = {(r.policy, r.env, r.revision, r.digest) for r in records}
-    edited = {env for (_, env, _), count in Counter(each[:3] for each in versions).items() if count > 1}
     parts: defaultdict[str, Played] = defaultdict(list)
-    for record, transcript in played:
-        marks = (policies * record.policy, splits * record.split, revisions * f"revision {record.revision}")
-        file = (record.env in edited) * f"{record.env} {record.digest}"
-        parts[", ".join(filter(None, (*marks, file)))].append((record, transcript))
+    for mark, each in zip(_marks([record for record, _ in played]), played, strict=True):
+        parts[mark].append(each)
     return [_evaluated(f"{name}: {mark}" if mark else name, part) for mark, part in parts.items()]
+
+
+def _marks(records: list[EpisodeRecord]) -> Iterator[str]:
+    """For each record, what tells its evaluation from the others in the file."""
+    policies, splits = {r.policy for r in records}, {r.split for r in records}
+    revisions = Counter(each[:2] for each in {(r.policy, r.env, r.revision) for r in records})
+    digests = Counter(
+        each[:3] for each in {(r.policy, r.env, r.revision, r.digest) for r in records if r.digest}
+    )
+    revised = any(count > 1 for count in revisions.values())
+    edited = {env for (_, env, _), count in digests.items() if count > 1}
+    for record in records:
+        marks = (
+            (record.policy, len(policies) > 1),
+            (record.split, len(splits) > 1),
+            (f"revision {record.revision}", revised),
+            (f"{record.env} {record.digest}", record.env in edited),
+        )
+        yield ", ".join(mark for mark, needed in marks if needed)
 
 
 def _evaluated(name: str, played: Played) -> Evaluated:

@@ -34,13 +34,13 @@ def write_report(paths: Iterable[Path | str], out: Path | str) -> WrittenReport:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", CutLineWarning)
         sources = read_sources(map(expand, paths))
+        answers = [answer(source, sources) for source in sources]
         plots = _draw(sources)
-    for warning in caught:
-        warnings.warn(warning.message, stacklevel=2)
+    messages = {str(warning.message): warning.message for warning in caught}
+    for message in messages.values():
+        warnings.warn(message, stacklevel=2)
 
-    answers = [answer(source, sources) for source in sources]
-    notes = [str(warning.message) for warning in caught]
-    page = render_page(sources, answers, [plot for plot in plots.values() if plot], notes)
+    page = render_page(sources, answers, [plot for plot in plots.values() if plot], list(messages))
     figures = {name: plot.png if plot else None for name, plot in plots.items()}
     return WrittenReport(*write_files(expand(out), page, figures), sources, answers)
 

@@ -114,3 +114,9 @@ def test_a_slice_above_the_mean_is_never_named_as_weak(tmp_path):
     scores = {"a": [0, 0], "b": [0, 0], "c": [0.6] * 30, "d": [0.7] * 2}
     write_evaluation(tmp_path, [each for task in scores for each in scored(scores[task], task=task)])
     assert [str(line) for line in answers(tmp_path)[0].weakest] == ["Weakest of 4 tasks: a 0.00, b 0.00."]
+
+
+def test_episodes_without_a_digest_are_not_taken_for_an_edit(tmp_path):
+    old, new = scored([0, 1])
+    write_evaluation(tmp_path, [old, new.model_copy(update={"digest": "abc"})])
+    assert [each.figure for each in answers(tmp_path)] == ["0.50"]

@@ -149,6 +149,21 @@ def test_evaluations_are_compared_with_the_first_unless_their_simulators_differ(
     assert "Revisions 1 and 2 of orgos cannot be compared" in page.inner_text("#notice")
 
 
+def test_an_edited_simulator_is_not_compared_and_a_missing_digest_is_noted_once(tmp_path, visit, no_figures):
+    stages = {"baseline": scored([0], digest="a"), "trained": scored([1], digest="b")}
+    runs = [
+        write_run(tmp_path / "edited", **stages),
+        write_run(tmp_path / "old", **stages | {"baseline": scored([0])}),
+    ]
+    with pytest.warns(UserWarning, match="no digest") as caught:
+        write_report(runs, tmp_path)
+    page = visit(tmp_path)
+    assert len(caught) == page.inner_text("#answer").count("no digest") == 1
+    pick(page, run="edited")
+    assert "better" not in page.inner_text("#count")
+    assert "orgos was edited" in page.inner_text("#notice")
+
+
 def test_counts_in_a_sample_say_that_they_are_the_samples(tmp_path, visit, monkeypatch, no_figures):
     monkeypatch.setattr(page_module, "_PAGE_BYTES", 1_000_000)
     long = {"messages": [{"role": "user", "content": "x" * 15_000}]}
