@@ -81,16 +81,25 @@ def read_json(path: Path | str, model: type[M], *, may_be_cut: bool = False) -> 
     return validate(model, data, str(path))
 
 
-def _one_a_line(lines: Iterable[tuple[int, str]], path: Path | str) -> Iterator[tuple[int, Any]]:
+def _may_be_cut(line: str, is_log: bool) -> bool:
+    """A killed writer leaves no line end, though an editor may have added one to a log."""
+    text = line.strip()
+    is_unfinished = not line.endswith("\n") or (is_log and not text.endswith("}"))
+    return text.startswith("{") and is_unfinished
+
+
+def _one_a_line(
+    lines: Iterable[tuple[int, str]], path: Path | str, is_log: bool
+) -> Iterator[tuple[int, Any]]:
     broken: tuple[int, UsageError] | None = None
     for number, line in lines:
         if broken:
             raise broken[1]
         try:
             with _parsing(path, number):
-                value = json.loads(line)
+                value = json.loads(line.strip())
         except UsageError as error:
-            if not line.startswith("{"):
+            if not _may_be_cut(line, is_log):
                 raise
             broken = number, error
         else:
@@ -110,16 +119,16 @@ def _indented(path: Path | str) -> Iterator[tuple[int, Any]]:
         yield number, value
 
 
-def read_values(path: Path | str) -> Iterator[tuple[int, Any]]:
+def read_values(path: Path | str, *, is_log: bool = True) -> Iterator[tuple[int, Any]]:
     """Each value of JSON Lines, of a JSON list or of indented objects end to end, and the line where it starts."""
-    numbered = enumerate(text_lines(path), 1)
-    lines = ((number, text) for number, line in numbered if (text := line.strip()))
+    lines = ((number, line) for number, line in enumerate(text_lines(path), 1) if line.strip())
     start = list(islice(lines, 2))
+    first = start[0][1].strip() if start else ""
     # A lone brace is a first line that was cut.
-    if start and (start[0][1].startswith("[") or (start[0][1] == "{" and start[1:])):
+    if first.startswith("[") or (first == "{" and start[1:]):
         yield from _indented(path)
     else:
-        yield from _one_a_line(chain(start, lines), path)
+        yield from _one_a_line(chain(start, lines), path, is_log)
 
 
 def read_lines(path: Path | str, model: type[M]) -> Iterator[M]:

@@ -86,7 +86,7 @@ def read_rows(path: Path | str) -> Iterator[Row]:
     if expand(path).suffix.lower() == _PARQUET:
         yield from _read_parquet(path)
         return
-    for number, value in read_values(path):
+    for number, value in read_values(path, is_log=False):
         if not isinstance(value, dict):
             raise UsageError(f"{path}, line {number}: a row should be a JSON object.")
         yield value

@@ -8,7 +8,7 @@ import re
 import shutil
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeAlias
@@ -34,6 +34,8 @@ from tool_envs.training.recipe import Recipe, load_recipe
 Tick: TypeAlias = Callable[[int, int], None]
 Progress: TypeAlias = Callable[[str], AbstractContextManager[Tick]]
 
+_POLICY = "grpo"
+
 
 def is_first_process() -> bool:
     """Read from the launcher's variable, so that it is known before PyTorch is imported."""
@@ -55,12 +57,13 @@ def check_free(path: Path, recipe: Recipe, resume: bool) -> None:
 
 
 def _holds_run(path: Path) -> bool:
-    """A user's own folder may have a recipe too, but not a run's log beside it."""
-    log = path / layout.TRAIN_LOG
-    if not ((path / layout.RECIPE).is_file() and log.is_file()):
+    """A user's own folder may have a recipe too, but neither a run's settings nor its log beside it."""
+    if not (path / layout.RECIPE).is_file():
         return False
-    with log.open("rb") as file:
-        return re.fullmatch(rb"(\[[A-Z_]+\] .* time=\S+\s*)?", file.readline()) is not None
+    with suppress(OSError, UsageError):
+        return read_json(path / layout.CHECKPOINTS / layout.SETTINGS, Settings).policy == _POLICY
+    log = path / layout.TRAIN_LOG
+    return log.is_file() and b"[TRAIN_CONFIG] model=" in log.read_bytes()
 
 
 class RunFolder:
@@ -104,7 +107,6 @@ class RunFolder:
             check_free(self.path, recipe, resume)
             if new := not (self.path / layout.RECIPE).exists():
                 write_atomic(self.path / layout.RECIPE, recipe.to_yaml())
-                (self.path / layout.TRAIN_LOG).touch()
             try:
                 yield
             finally:
@@ -114,7 +116,7 @@ class RunFolder:
     def hold_to(self, factories: Mapping[str, Factory]) -> None:
         """Note a new run's simulators, and refuse to resume one whose simulators have changed."""
         path = self.checkpoints / layout.SETTINGS
-        settings = Settings.of(identities_of(factories), policy="grpo", options={})
+        settings = Settings.of(identities_of(factories), policy=_POLICY, options={})
         if path.is_file():
             check_simulators(self.path, read_json(path, Settings), settings)
         else:
@@ -173,9 +175,9 @@ def draft_of(model: Path) -> Path:
 def last_checkpoint(parent: Path) -> tuple[int, str | None]:
     """The step and folder of the last whole checkpoint. Those that a kill left unfinished are removed."""
     last: tuple[int, str | None] = 0, None
-    for folder in parent.glob("checkpoint-*"):
+    for folder in filter(Path.is_dir, parent.glob("checkpoint-*")):
         if not folder.name.removeprefix("checkpoint-").isdecimal():
-            continue  # A user's own, such as checkpoint-20-merged.
+            raise UsageError(f"The trainer would delete {folder} as an old checkpoint. Move or rename it.")
         try:
             # The trainer writes this file last.
             step = json.loads((folder / "trainer_state.json").read_bytes())["global_step"]

@@ -227,3 +227,9 @@ def test_a_damaged_file_reads_or_is_refused_in_one_line(tmp_path_factory, at, dr
         assert re.fullmatch(r".*damaged\.jsonl, line \d.*", outcome)
     else:
         assert len(outcome) <= 2
+
+
+def test_a_whole_last_line_with_a_typo_is_not_taken_for_a_cut_one(tmp_path):
+    (path := tmp_path / "m.jsonl").write_text('{"iteration": 1}\n{"iteration": 2,}\n')
+    with pytest.raises(UsageError, match=r"line 2.*not valid JSON"):
+        read_metrics(path)

@@ -124,7 +124,11 @@ def test_memory_does_not_grow_with_the_rows(name, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "content", "problem"),
-    [("a.jsonl", "{}\n7\n", "line 2: a row should be"), ("a.parquet", "{}", "cannot be read as a parquet")],
+    [
+        ("a.jsonl", '{}\n{"a": 1,}\n', "line 2, column .*: not valid JSON"),
+        ("a.jsonl", "{}\n7\n", "line 2: a row should be"),
+        ("a.parquet", "{}", "cannot be read as a parquet"),
+    ],
 )
 def test_a_file_of_something_else_is_named(name, content, problem, tmp_path):
     (tmp_path / name).write_text(content)

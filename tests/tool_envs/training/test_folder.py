@@ -1,10 +1,11 @@
 import pytest
 
 from tests.support.lockers import LockerTools
+from tests.support.stored import RUN
 from tool_envs import evaluate
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.policy import SCRIPTS, ScriptedPolicy
-from tool_envs.training.folder import RunFolder, last_checkpoint
+from tool_envs.training.folder import RunFolder, check_free, last_checkpoint
 from tool_envs.training.recipe import load_recipe
 
 
@@ -50,5 +51,17 @@ def test_only_the_trainers_unfinished_checkpoints_are_removed(tmp_path):
     for name in ("checkpoint-4/weights", "checkpoint-2-merged/weights", "checkpoint-2.zip"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
+    with pytest.raises(UsageError, match="checkpoint-2-merged as an old checkpoint"):
+        last_checkpoint(tmp_path)
+    (tmp_path / "checkpoint-2-merged").rename(tmp_path / "merged")
     assert last_checkpoint(tmp_path) == (0, None)
-    assert files_in(tmp_path) == {"checkpoint-2-merged/weights", "checkpoint-2.zip"}
+    assert files_in(tmp_path) == {"merged/weights", "checkpoint-2.zip"}
+
+
+def test_a_run_is_known_by_its_settings_or_by_its_log(tmp_path):
+    recipe = load_recipe()
+    (tmp_path / "recipe.yaml").write_text(recipe.to_yaml())
+    RunFolder(tmp_path, None, print).hold_to({"lockers": LockerTools})
+    for run in (tmp_path, RUN):
+        with pytest.raises(UsageError, match="already holds a run"):
+            check_free(run, recipe, resume=False)
