@@ -60,7 +60,7 @@ def account(episode: Episode, steps: Sequence[Step], pick: Pick = first) -> str:
     if answer:
         parts.append(pick(_ANSWERS).format(answer))
     if reasons:
-        parts.append(f"I could not do {'the rest' if parts else 'this'}: {'; '.join(reasons)}.")
+        parts.append(f"I could not do {'all of it' if parts else 'this'}: {'; '.join(reasons)}.")
     if not parts and (facts := _facts(json.loads(found))):
         parts.append(f"Here is what I found: {facts}.")
     return ("\n" if len(set(deeds)) > 1 else " ").join(parts) or "I found nothing that needs to be changed."

@@ -1,12 +1,15 @@
 """What a write did, or why a request was declined, in words for the requester."""
 
+from typing import Any
+
 from orgos_env.core import Action, Result
 from orgos_env.domains.api.operations import Write, decoded
+from orgos_env.domains.grammar.obstacles.no_tool import Unserved
 from orgos_env.domains.grammar.program import Page
-from orgos_env.domains.grammar.solving.facts import Absent
-from orgos_env.domains.model.domain import Link
-from orgos_env.domains.model.effects import unmet
-from orgos_env.domains.model.english import listed, small
+from orgos_env.domains.grammar.reports.lookup import TellLookup
+from orgos_env.domains.grammar.solving.facts import Absent, Shown
+from orgos_env.domains.model.domain import Link, Operation
+from orgos_env.domains.model.english import listed, one, plain, small
 from orgos_env.domains.model.wording import NO_PREPOSITION, SUBJECT
 from orgos_env.domains.play.plan import Plan
 
@@ -42,24 +45,39 @@ def _deed(plan: Plan, action: Write, result: Result) -> str | None:
 def _reason(plan: Plan) -> str | None:
     if not (blocked := plan.rehearsal.blocked):
         return None
-    cause = next(iter(blocked.evidence), None)
+    clause = plan.scene.program.clauses[plan.scene.blocked or 0]
+    if isinstance(clause, Unserved):
+        asked: Any = clause.clause
+        operation = asked.lookup if isinstance(asked, TellLookup) else asked.verb
+        if operation.does:
+            return f"none of my tools covers it ({_does(operation)})"
+        fields = listed([field.says for field in clause.fields])
+        return f"none of my tools can change the {fields} of {one(operation.table.noun)}"
+    cause: Any = blocked.evidence[0]
     if isinstance(cause, Page):
         page = next(name for name, entry in plan.handbook.entries.items() if entry.page is cause)
         subject = f"for {blocked.record}" if blocked.record else "in this case"
-        return f"handbook page {page} does not allow me to {_does(cause.verb.does)} {subject}"
+        return f"handbook page {page} does not allow me to {_does(cause.verb)} {subject}"
     if isinstance(cause, Absent):
         return f"there is no {cause.table.noun} {cause.id or 'that fits your description'}"
-    verb = getattr(plan.scene.program.clauses[plan.scene.blocked or 0], "verb", None)
-    record = blocked.record and plan.rehearsal.world.find(blocked.record)
-    if verb and record and type(record) is verb.table.kind and unmet(verb, record):
-        states = [
-            f"its {field.says} is {field.speak(record[field.at], plan.today)}"
-            for field, allowed in verb.only_if.items()
-            if record[field.at] not in allowed
-        ]
-        return f"the system does not allow it for {verb.table.noun} {record[0]}, since {listed(states)}"
-    return f"I have no tool to {_does(verb.does)}" if verb else "I have no tool for that"
+    if isinstance(cause, Shown):
+        return f"the system does not allow it for {cause.id}{_since(plan, clause, cause.id)}"
+    lookup_name, *_ = cause
+    return f'the tool "{plain(lookup_name)}" gives no result for these values'
 
 
-def _does(description: str) -> str:
-    return small(description).split(". ")[0].rstrip(".")
+def _since(plan: Plan, clause: object, record_id: str) -> str:
+    """The record's values that rule the clause's verb out."""
+    verb, record = getattr(clause, "verb", None), plan.rehearsal.world.find(record_id)
+    if not (verb and record and type(record) is verb.table.kind):
+        return ""
+    states = [
+        f"its {field.says} is {field.speak(record[field.at], plan.today)}"
+        for field, allowed in verb.only_if.items()
+        if record[field.at] not in allowed
+    ]
+    return f", since {listed(states)}" if states else ""
+
+
+def _does(operation: Operation) -> str:
+    return small(operation.does).split(". ")[0].rstrip(".")

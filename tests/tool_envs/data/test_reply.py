@@ -48,7 +48,7 @@ def test_it_says_why_a_request_was_declined():
     causes = {
         "forbidden": "handbook page HB-",
         "not_found": "there is no ",
-        "not_possible": "no tool|not allow it",
+        "not_possible": "none of my tools|not allow it for|gives no result",
     }
     seen = set()
     for row in demo_rows("hotel", 60, difficulty="medium"):
