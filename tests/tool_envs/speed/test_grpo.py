@@ -10,8 +10,8 @@ from trl import GRPOConfig, GRPOTrainer
 from tests.support.families import model_of, speak, tokenizer_of
 from tests.support.lockers import LockerTools, Room
 from tool_envs import make_dataset
-from tool_envs.datasets import episode_keys
 from tool_envs.models import prepare_tokenizer
+from tool_envs.sampling import episode_keys
 from tool_envs.speed.branches import branches_of
 from tool_envs.speed.grpo import SharingGRPOTrainer
 
