@@ -52,7 +52,7 @@ def _reason(plan: Plan) -> str | None:
         if operation.does:
             return f"none of my tools covers it ({_does(operation)})"
         fields = listed([field.says for field in clause.fields])
-        return f"none of my tools can change the {fields} of {one(operation.table.noun)}"
+        return f"none of my tools can change the {fields} of {one(asked.verb.table.noun)}"
     cause: Any = blocked.evidence[0]
     if isinstance(cause, Page):
         page = next(name for name, entry in plan.handbook.entries.items() if entry.page is cause)

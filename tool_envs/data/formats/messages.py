@@ -86,8 +86,8 @@ def _translated(turn: Message) -> Iterator[Message]:
 
 
 def _parts(content: object, role: str) -> list[dict[str, Any]]:
-    listed = content if isinstance(content, list) else [] if content is None else [content]
-    parts = [{"type": "text", "text": part} if isinstance(part, str) else part for part in listed]
+    listed = content if isinstance(content, list) else [content] * (content is not None)
+    parts: list[Any] = [{"type": "text", "text": part} if isinstance(part, str) else part for part in listed]
     for part in parts:
         if not isinstance(part, dict):
             raise ValueError(f"the content of a {role} message should be text.")

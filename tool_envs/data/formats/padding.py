@@ -34,14 +34,14 @@ def unpadded(arguments: dict[str, Any], parameters: Schema | None) -> dict[str, 
 
     It raises a `ValueError` for a null that may have been meant. `parameters` is `None` if there is no schema.
     """
-    root = {"additionalProperties": True} if parameters is None else {"properties": {}} | parameters
+    root: Schema = {"additionalProperties": True} if parameters is None else {"properties": {}} | parameters
     return dict(_restored(arguments, root, root))
 
 
 def _restored(value: Any, schema: Schema, root: Schema) -> Any:
     options = _options(schema, root)
     if isinstance(value, list):
-        items = next((each["items"] for each in options if isinstance(each.get("items"), dict)), {})
+        items: Schema = next((each["items"] for each in options if isinstance(each.get("items"), dict)), {})
         return [_restored(item, items, root) for item in value]
     if isinstance(value, float) and value.is_integer() and _types(options) - {"null"} == {"integer"}:
         return int(value)  # Another tool has a decimal under the same name.

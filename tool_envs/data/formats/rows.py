@@ -49,7 +49,7 @@ def _objects(row: Mapping[str, Any], name: str) -> list[dict[str, Any]]:
     """A column, which may be JSON text, as may each of its items."""
     try:
         value = _parsed(row.get(name) or [])
-        items = list(map(_parsed, value)) if isinstance(value, list) else [None]
+        items: list[Any] = list(map(_parsed, value)) if isinstance(value, list) else [None]
     except (ValueError, RecursionError):
         items = [None]
     if not all(isinstance(item, dict) for item in items):
