@@ -45,6 +45,6 @@ def _in_list(text: str, hit: Mention, known: Set[str], longest: int) -> bool:
     for found in filter(None, (_NEXT_ITEM.match(text, hit.end), _LAST_ITEM.search(before(text, hit)))):
         words = phrase(found["item"])
         is_alike = len(words) <= longest and (found["item"].istitle() or not is_name)
-        if is_alike and FILLERS.isdisjoint(words) and not known.issuperset(words):
+        if is_alike and FILLERS.isdisjoint(words) and not known >= set(words):
             return True
     return False

@@ -68,7 +68,9 @@ def _folded(words: Iterable[re.Match[str]]) -> Phrase:
 
 @lru_cache(maxsize=8192)
 def phrase(text: str) -> Phrase:
-    return _folded(_words(tidy(text)))
+    """A value's words. The A of "A positive" is one of them."""
+    spaced = tidy(text).replace("_", " ")
+    return _folded(_WORD.finditer(spaced) if re.fullmatch(r"A \w+", spaced) else _words(spaced))
 
 
 def same_words(one: str, other: str) -> bool:
@@ -104,7 +106,7 @@ class Phrases:
         self._openings = {_shape(words[:1]) for words in self._known}
 
     def find(self, text: str) -> Iterator[Mention]:
-        found = _words(text)
+        found = [word for word in _WORD.finditer(text) if not word["article"] or self._opens_phrase(word)]
         words, at = _folded(found), 0
         while at < len(words):
             length = self._length_at(words, at)
@@ -114,6 +116,10 @@ class Phrases:
                     meaning = words[at : at + length]
                     yield Mention(start, end, meaning, weak=FILLERS.issuperset(meaning))
             at += length or 1
+
+    def _opens_phrase(self, article: re.Match[str]) -> bool:
+        following = _WORD.match(article.string, article.end() + 1)
+        return following is not None and _folded([article, following]) in self._known
 
     def _length_at(self, words: Phrase, at: int) -> int:
         if _shape(words[at : at + 1]) in self._openings:

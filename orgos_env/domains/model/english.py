@@ -39,7 +39,7 @@ def one(words: str) -> str:
 
 @cache
 def _pluralizer() -> Pluralizer:
-    rules = Pluralizer()
+    rules = Pluralizer()  # type: ignore[no-untyped-call]
     for pair in _IRREGULAR.split(","):
         rules.add_irregular_rule(*pair.split())
     return rules

@@ -136,6 +136,8 @@ CASES = [
     ("York", ["Hi Rohan,\n\nIt is York, as before.\n\nBest", "Ort ist York."], ["It is New York."]),
     (["ORD-1", "ORD-2"], ["ORD-1 (open), ORD-2 (closed)"], ["ORD-1 or ORD-2", "ORD-1, ORD-2, ORD-1"]),
     (POTS, ["jug -> vase -> cup", "First the jug, then the vase, then the cup. The jug is red."], ["jug"]),
+    ("A_positive", ["It is A positive.", "a positive"], ["It is B positive.", "positive"]),
+    ("a cot", ["cot", "They want a cot.", "a_cot"], ["a cat"]),
     (DAY, ["3/4/26"], ["3 or 4 March", "March 4 or 5"]),
     ([True, False], ["yes, no", "true, false"], ["no, yes"]),
 ]
