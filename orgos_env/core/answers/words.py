@@ -53,6 +53,7 @@ def tidy(text: str) -> str:
     """A text in plain characters, without Markdown's emphasis and bullets."""
     plain = _MATHS.sub(r"\1", _MARKUP.sub("", re.sub("[ \t]+", " ", text.replace("->", ","))))
     plain = re.sub(" +", " ", unicodedata.normalize("NFKC", plain).translate(_SIGNS))
+    plain = re.sub(r"(?i)\b(an?|the)_", r"\1 ", plain)
     unnumbered, lines = _NUMBERED.subn("", plain)
     return (unnumbered if lines > 1 else plain).strip()
 
