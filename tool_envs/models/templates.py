@@ -152,10 +152,10 @@ def _note_kwargs(tokenizer: Any, given: Mapping[str, Any]) -> None:
     try:
         tokenizer.apply_chat_template([QUESTION], None, tokenize=False, add_generation_prompt=True, **given)
     except (TypeError, require("jinja2", "train").TemplateError) as error:
-        raise UsageError(f"The chat template refuses the chat_template_kwargs {given!a}: {error}") from None
+        raise UsageError(f"The chat template refuses the chat_template_kwargs {given!r}: {error}") from None
     for key, value in given.items():
         if key not in str(tokenizer.chat_template) and value != CHAT_TEMPLATE_KWARGS.get(key):
-            _warn(f"The chat template of {tokenizer.name_or_path} does not use {key!a}.")
+            _warn(f"The chat template of {tokenizer.name_or_path} does not use {key!r}.")
     tokenizer.init_kwargs["chat_template_kwargs"] = dict(given)
 
 

@@ -55,7 +55,7 @@ def _convert(key: str, value: Any, annotation: Any) -> Any:
     except PydanticUserError:
         return value
     except ValidationError as error:
-        raise ValueError(f"{key} is {value!a:.80}. {error.errors()[0]['msg']}.") from None
+        raise ValueError(f"{key} is {value!r:.80}. {error.errors()[0]['msg']}.") from None
 
 
 def choices_of(field: dataclasses.Field[Any]) -> list[str]:
