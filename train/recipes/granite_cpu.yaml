@@ -9,12 +9,12 @@ max_turn_tokens: 96
 curriculum:
   - difficulty: direct
 grpo:
-  max_steps: 100
-  learning_rate: 1.0e-4
-  warmup_steps: 5
+  max_steps: 24
+  learning_rate: 3.0e-4
+  warmup_steps: 1
   num_generations: 6
   per_device_train_batch_size: 6 # A batch is one group, so that its rollouts share their prefixes.
   gradient_accumulation_steps: 4
   max_tool_calling_iterations: 4
-  save_steps: 10
-eval: {env: held_out, total: 200, temperature: 0}
+  save_steps: 2
+eval: {env: held_out, total: 120, temperature: 0}
