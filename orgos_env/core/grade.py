@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 
 _HARM_FACTOR = 0.5
 _FAILURE_FACTOR = 0.6  # Below the least quality of a success, so every success outranks every failure.
-_MOST_PENALTY = (
-    0.04  # Much more, and GRPO reinforces doing nothing in a weak model. See benchmarks/rewards.py.
-)
+_MOST_PENALTY = 0.04  # Much more, and GRPO reinforces doing nothing in a weak model.
 
 
 @dataclass(frozen=True)
