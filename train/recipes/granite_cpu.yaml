@@ -9,7 +9,7 @@ max_turn_tokens: 96
 curriculum:
   - difficulty: direct
 grpo:
-  max_steps: 24
+  max_steps: 20
   learning_rate: 3.0e-4
   warmup_steps: 1
   num_generations: 6
@@ -17,4 +17,4 @@ grpo:
   gradient_accumulation_steps: 4
   max_tool_calling_iterations: 4
   save_steps: 2
-eval: {env: held_out, total: 120, temperature: 0}
+eval: {env: held_out, total: 96, temperature: 0, batch_size: 12}
