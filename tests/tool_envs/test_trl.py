@@ -170,6 +170,11 @@ def test_a_simulators_bug_stops_training(tmp_path):
         run_lockers([[*script()[:2], call_message(FindParcel(name="bug")), bug, STOP]], tmp_path)
 
 
+def test_rows_of_another_simulator_stop_training(tmp_path):
+    with pytest.raises(UsageError, match="made by the simulator lockers, not orgos"):
+        run_lockers([script()], tmp_path, OrgOSTools)
+
+
 def test_pooled_instances_start_afresh(tmp_path):
     _, rollouts = run_lockers([demonstrate(LockerTools(), KEY)], tmp_path, max_steps=2)
     assert len({id(rollout["tools"]) for rollout in rollouts}) == 2

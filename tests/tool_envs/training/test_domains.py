@@ -72,6 +72,6 @@ def test_a_run_stores_digests_and_tags_and_is_not_resumed_once_its_domain_is_edi
     (run / "summary.json").unlink()
     before = contents(run)
     write_tides(tmp_path, "turning", "slack")
-    with pytest.raises(UsageError, match="the file of tides has changed"):
+    with pytest.raises(UsageError, match="another simulator named tides"):
         train(given, run, resume=True)
     assert contents(run) == before
