@@ -1,9 +1,63 @@
-"""A difficulty is only a named set of knobs."""
+"""A difficulty is a named set of knobs, and a mix of the grammar's parts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, get_args
 
+from orgos_env.domains.errors import unknown
+
 Mix = Literal["direct", "easy", "medium", "hard", "expert", "master"]
+
+# How often a part is drawn, against the others of its block. With a dash, only a task that needs it draws it.
+_TABLE = """
+part                    direct    easy  medium    hard  expert  master
+
+single write                 5       6       6       5       4       4
+if and else                  -       -     1.2     1.5     1.5       2
+sweep                        -       -     1.2     1.5       2       6
+
+report a value               1       3       3       2     1.5       1
+report a new id              -       1       3       3       2       1
+report a count               -     0.7       2       2       2       3
+report a total               -       -       2     2.5       3      30
+report ids                   -     0.5     1.5     1.5     1.5       3
+report a lookup            0.1       2       2       1     0.7     0.4
+combine lookups              -     0.5     1.5     0.7     0.5     0.5
+
+by id                        1     0.6       1     0.7     0.4     0.2
+by conditions                -       -       4       4       4       4
+by label                     -       5     2.5       2     1.5       1
+oldest or largest            -       -       1     1.5       2     2.5
+through a link               -       -       2     2.5       3       3
+earlier step                 -       -       1       3       5      12
+asking which                 -       -       -    0.25     0.3       1
+
+by ids                       1     0.2       -       -       -       -
+all that match               -       1       3       2     1.5       1
+all but an exception         -       -       1       2     2.5       8
+
+stated value                 1       1       6       3       2     1.2
+correction                   -       -     0.6     0.8     0.8     0.8
+asking back                  -       -       -     0.6     0.7     0.8
+handbook table               -       -       -     1.2     1.8       2
+copied value                 -       -       2       2       2       2
+worked-out value             -       -       -     3.5       4       5
+percentage change            -       -       -       1     2.5       9
+lookup's result              -       -       3       3       3       3
+
+handbook ban                 -       -       -       3       3       3
+required first step          -       -       -     1.5       2       4
+
+not found                    1       1       1       1       1       1
+refused by the tool          3       3       3       3       3       3
+forbidden                    -       6       6     1.5     1.5     1.5
+no result                    1       1       1       1       1       1
+no tool for it               1       1       1       1       1       1
+"""
+_MIXES: tuple[str, ...] = get_args(Mix)
+_HEADER, *_ROWS = (line.rsplit(maxsplit=len(_MIXES)) for line in _TABLE.splitlines() if line)
+PARTS = {row[0]: dict(zip(_HEADER, row, strict=True)) for row in _ROWS}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,30 +109,32 @@ class Difficulty:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "without", frozenset(self.without))
-        if self.mix not in get_args(Mix):
-            raise ValueError(f"Unknown mix {self.mix!r}. Choose from: {', '.join(get_args(Mix))}.")
+        if self.mix not in _MIXES:
+            raise ValueError(f"Unknown mix {self.mix!r}. Choose from: {', '.join(_MIXES)}.")
+        if strangers := sorted(self.without - PARTS.keys()):
+            raise ValueError(f"without: {unknown('part', strangers[0], PARTS)}")
         for name in ("calls", "clauses", "members", "tallied"):
             object.__setattr__(self, name, ends := tuple(getattr(self, name)))
             if len(ends) != 2 or not 1 <= ends[0] <= ends[1] <= 200:
                 raise ValueError(f"{name} must be the fewest and the most, from 1 to 200, not {ends!r}.")
-        limits = {
-            "links": 3,
-            "conditions": 4,
-            "exceptions": 2,
-            "reports": 1,
-            "rules": 1,
-            "blocked": 1,
-            "orders": 1,
-            "faults": 9,
-            "scale": 4,
-        }
-        for name, most in limits.items():
+        shares = dict.fromkeys(("reports", "rules", "blocked", "orders"), 1)
+        for name, most in dict(shares, links=3, conditions=4, exceptions=2, faults=9, scale=4).items():
             if not 0 <= getattr(self, name) <= most:
                 raise ValueError(f"{name} must be from 0 to {most}, not {getattr(self, name)!r}.")
+
+    @cached_property
+    def weights(self) -> Mapping[str, float]:
+        """How often each part is drawn of its own accord, by its name."""
+        cells = {name: "-" if name in self.without else row[self.mix] for name, row in PARTS.items()}
+        return {name: 0 if cell == "-" else float(cell) for name, cell in cells.items()}
 
     @property
     def rung(self) -> int:
         return _MIXES.index(self.mix)
+
+    def reaches(self, mix: Mix) -> bool:
+        """Whether its mix is this one, or a harder one."""
+        return self.rung >= _MIXES.index(mix)
 
     @property
     def plain(self) -> bool:
@@ -95,11 +151,9 @@ class Difficulty:
         return 2 * self.calls[1] + 6
 
 
-_MIXES: tuple[str, ...] = get_args(Mix)
 _EASY = Difficulty(
     mix="easy",
     calls=(2, 5),
-    clauses=(1, 2),
     links=0,
     conditions=1,
     members=(2, 3),

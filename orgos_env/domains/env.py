@@ -11,9 +11,9 @@ from orgos_env.core import Observation, Simulator, SimulatorEnv
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.difficulty import DIFFICULTIES, Difficulty
 from orgos_env.domains.model.domain import Domain
-from orgos_env.domains.play.briefing import SYSTEM_PROMPT
 from orgos_env.domains.solution.bounds import bounds
 from orgos_env.domains.task import TASKS, DomainTask
+from orgos_env.domains.voice.briefing import SYSTEM_PROMPT
 
 REVISION = 2
 

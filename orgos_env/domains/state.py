@@ -8,8 +8,7 @@ from typing import Any, Self
 from orgos_env.core import Action, Grade, Result, State, Traps
 from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, SearchHandbook
 from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write
-from orgos_env.domains.grammar.picks.which import WHICH
-from orgos_env.domains.grammar.program import Page, Secret
+from orgos_env.domains.grammar.program import WHICH, Page, Secret
 from orgos_env.domains.model.domain import Link, Table
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.play.calls import attempt

@@ -21,7 +21,7 @@ def built_in(held_out: bool | None = None) -> list[str]:
 
 def domains_prompt() -> str:
     """The system prompt that all domains share."""
-    from orgos_env.domains.play.briefing import SYSTEM_PROMPT
+    from orgos_env.domains.voice.briefing import SYSTEM_PROMPT
 
     return SYSTEM_PROMPT
 

@@ -12,7 +12,6 @@ from orgos_env.core import Action, Catalog
 from orgos_env.domains.api.common import COMMON, COMMON_TOOLS
 from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write
 from orgos_env.domains.api.paging import PAGERS
-from orgos_env.domains.grammar.arguments import argument_name
 from orgos_env.domains.model.domain import Domain, Link, Lookup, Operation, Table, Verb
 from orgos_env.domains.model.english import capital, listed, one, plain, plural, singular
 from orgos_env.domains.model.field import Field
@@ -170,7 +169,7 @@ def _described(operation: Operation, name: str) -> str:
     elif isinstance(field, Flag):
         what = f"True for {plain(field.says)}"
     else:
-        what = f"The {argument_name(operation, name)}" + f", {field.hint}" * bool(field.hint)
+        what = f"The {operation.title(field)}" + f", {field.hint}" * bool(field.hint)
     if not isinstance(operation, Lookup) or name not in operation.defaults:
         return f"{what}."
     return f"{what}. Default: {_default(field, operation.defaults[name])}."

@@ -1,1 +1,1 @@
-"""The grammar of requests. A request is a small program, and each part of it is one file in a subpackage."""
+"""What is asked. A request is a small program, which holds no English."""

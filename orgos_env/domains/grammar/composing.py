@@ -1,25 +1,24 @@
 """Drawing a whole request: its clauses one by one, each checked before the next."""
 
-import importlib
-import pkgutil
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.condition import Hopeless, Misfit
-from orgos_env.domains.grammar.drawing.checking import DryRun, reserved, run, weigh
+from orgos_env.domains.grammar.drawing.checking import DryRun, prove, reserved, run
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
-from orgos_env.domains.grammar.obstacles.no_tool import NoTool
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
-from orgos_env.domains.grammar.reports.lookup import TellLookup, answerable
-from orgos_env.domains.grammar.reports.lookups import TellLookups
+from orgos_env.domains.grammar.parts import derived, groups, values  # noqa: F401 (defining a part adds it to its family)
+from orgos_env.domains.grammar.parts.obstacles import NoTool
+from orgos_env.domains.grammar.parts.picks import Earlier
+from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups
+from orgos_env.domains.grammar.parts.writes import Sweep
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.populating import populate
 
-_FOLDERS = ("picks", "groups", "values", "clauses", "reports", "rules", "obstacles")
+_FAMILIES: tuple[type[Part], ...] = (Pick, Group, Value, Clause, Rule, Obstacle)
 _CLAUSE_TRIES, _SHORT_TRIES = 8, 1
 _LATEST_LEAD = 2  # Later, the verbs and records that it needs may be taken.
 _ATTEMPTS_PER_WORLD = 8
@@ -37,33 +36,9 @@ class Request(NamedTuple):
     """`calls` is how many a good agent may need: it can follow a request some way before it sees the obstacle."""
 
     scene: Scene
-    trial: DryRun
+    dry_run: DryRun
     salt: int
     calls: int
-
-
-@cache
-def parts() -> list[type[Part]]:
-    for folder in _FOLDERS:
-        package = importlib.import_module(f"{__package__}.{folder}")
-        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-            importlib.import_module(module.name)
-    families: tuple[type[Part], ...] = (Pick, Group, Value, Clause, Rule, Obstacle)
-    return [kind for family in families for kind in family.kinds]
-
-
-@cache
-def _leads(task: str, rung: int, without: frozenset[str]) -> list[type[Part]]:
-    """A task's parts that are in the mix, or all of them where the mix has none of its own accord."""
-    kinds = [kind for kind in parts() if kind.leads == task and kind.name not in without]
-    return [kind for kind in kinds if kind.weights[rung] or not issubclass(kind, Clause)] or kinds
-
-
-@cache
-def _hosts(wanted: tuple[Any, ...], rung: int, without: frozenset[str]) -> list[type[Clause]]:
-    """The clauses in the mix that can be built around these parts."""
-    kinds = [kind for kind in Clause.kinds if kind.weights[rung] and kind.name not in without]
-    return [kind for kind in kinds if all(map(kind.hosts, wanted))]
 
 
 def compose(
@@ -76,7 +51,6 @@ def compose(
     trial: bool = False,
 ) -> tuple[Request | None, int]:
     """A request, unless none fits in so many attempts, and how many it took. A `trial` asks for the usual kind."""
-    parts()
     salt = draw.integer(0, 2**48)
     guessable, blocked = draw.chance(_GUESSABLE_SHARE) and not trial, draw.chance(level.blocked) and not trial
     no_tool = blocked and draw.chance(NO_TOOL_SHARE)
@@ -86,169 +60,159 @@ def compose(
             world = populate(domain, draw, level.scale)
         patient, early = attempt < _PATIENCE, attempt < _BRIEF_PATIENCE
         obstacles = [kind for kind in Obstacle.kinds if (kind is NoTool) == (no_tool and early)]
-        try:
-            composer = _Composer(Scene(domain, level, world, draw, transfer), salt)
-            wishes = (
-                guessable and patient,
-                obstacles * (blocked and patient),
-                lookup and early,
-                attempt % 2 == 1,
-            )
-            return composer.request(task, *wishes), attempt + 1
-        except (Misfit, Hopeless):
-            continue
+        composer = _Composer(Scene(domain, level, world, draw, transfer), salt)
+        with suppress(Misfit, Hopeless):
+            composer.write(task, guessable and patient, lookup and early, longer=attempt % 2 == 1)
+            return composer.finish(obstacles if blocked and patient else ()), attempt + 1
     return None, attempts
 
 
 class _Composer:
     def __init__(self, scene: Scene, salt: int) -> None:
         self.scene, self.salt, self.level, self.draw = scene, salt, scene.level, scene.draw
-        self.trial: DryRun | None = None
+        self.dry_run: DryRun | None = None
 
-    def request(
-        self, task: str, guessable: bool, obstacles: Sequence[type[Obstacle]], lookup: bool, longer: bool
-    ) -> Request:
-        """With `longer`, it has a clause more than the fewest. One of the `obstacles`, if any, blocks it."""
-        level, draw = self.level, self.draw
-        self.scene.long_odds = task in GUESSED_TASKS and not (level.plain or guessable)
-        host, wanted = self._plain_lead(task, lookup) if level.plain else self._lead(task, guessable)
-        fewest, most = level.clauses
-        self.scene.followers = [kind for kind in (host, *wanted) if kind.follows]
-        follows = bool(self.scene.followers)
-        if level.plain:
-            count = most if task == "chain" and not host.reports else fewest
-        elif fewest == 1:
-            count = (
-                min(1 + (longer or draw.chance(0.08)), most) if draw.chance(0.9) else draw.integer(1, most)
-            )
-        else:
-            count = draw.integer(fewest, most)
-        count = max(count if self.scene.domain.requestable else 1, 1 + follows)
+    def write(self, task: str, guessable: bool, lookup: bool, longer: bool) -> None:
+        """Draw the clauses. With `longer`, there is one more than the fewest."""
+        level, draw, scene = self.level, self.draw, self.scene
+        scene.long_odds = task in GUESSED_TASKS and not (level.plain or guessable)
+        host, wanted = (self._plain_lead(task, lookup), []) if level.plain else self._lead(task, guessable)
+        scene.followers = [kind for kind in (host, *wanted) if kind.follows]
+        follows = bool(scene.followers)
+        count = self._count(task == "chain" and not host.reports, longer)
+        count = max(count if scene.domain.requestable else 1, 1 + follows)
         reports = host.reports or (count > 1 + follows and not level.plain and draw.chance(level.reports))
         writes = count - reports
-        lead_at = writes if host.reports else draw.integer(follows, min(writes - 1, _LATEST_LEAD))
+        lead_at = None if host.reports else draw.integer(follows, min(writes - 1, _LATEST_LEAD))
         step = 0
-        while step < writes or (step + reports < most and self.calls + 3 * reports < level.calls[0] and step):
-            self._add(step, count, host if step == lead_at and not host.reports else None, wanted, False)
+        while step < writes or (0 < step < level.clauses[1] - reports and self._falls_short(reports)):
+            self._add(step, count, host if step == lead_at else None, wanted, reports=False)
             step += 1
         if reports:
-            self._add(step, step + 1, host if host.reports else None, wanted, True)
-        if self.trial is None or self.calls < level.calls[0] or not self._in_split():
-            raise Misfit
-        if self.scene.long_odds and self.trial.rehearsal.odds > 1 / LONG_ODDS:
+            self._add(step, step + 1, host if host.reports else None, wanted, reports=True)
+
+    def finish(self, obstacles: Sequence[type[Obstacle]]) -> Request:
+        """One of the `obstacles`, if any, blocks the request."""
+        in_split = not self.scene.transfer or not self.level.reaches("hard") or self._has_reserved()
+        if self.dry_run is None or self._falls_short() or not in_split or self._open_to_guess(self.dry_run):
             raise Misfit
         unblocked = self.calls
         if obstacles and self.scene.blocked is None:
             self._block(obstacles)
-        return Request(self.scene, self.trial, self.salt, max(unblocked, self.calls))
+        return Request(self.scene, self.dry_run, self.salt, max(unblocked, self.calls))
 
     @property
     def calls(self) -> int:
-        return self.trial.calls if self.trial else 0
+        return self.dry_run.calls if self.dry_run else 0
 
-    def _plain_lead(self, task: str, lookup: bool) -> tuple[type[Clause], list[Any]]:
+    def _falls_short(self, reports: bool = False) -> bool:
+        """Whether there are too few calls, even with the three that a report is likely to add."""
+        return self.calls + 3 * reports < self.level.calls[0]
+
+    def _has_reserved(self) -> bool:
+        return any(map(reserved, self.scene.shapes))
+
+    def _open_to_guess(self, dry_run: DryRun) -> bool:
+        return self.scene.long_odds and dry_run.rehearsal.odds > 1 / LONG_ODDS
+
+    def _count(self, chains: bool, longer: bool) -> int:
+        draw, (fewest, most) = self.draw, self.level.clauses
+        if self.level.plain:
+            return most if chains else fewest
+        if fewest == 1 and draw.chance(0.9):
+            return min(1 + (longer or draw.chance(0.08)), most)
+        return draw.integer(fewest, most)
+
+    def _plain_lead(self, task: str, lookup: bool) -> type[Clause]:
         scene = self.scene
-        if answerable(scene) and (lookup or not scene.domain.tables):
+        if TellLookup.has_material(scene) and (lookup or not scene.domain.tables):
             combines = TellLookups.has_material(scene) and self.draw.chance(_COMBINED_SHARE)
-            return (TellLookups if combines else TellLookup), []
-        kinds = [
-            kind
-            for kind in Clause.kinds
-            if kind.leads == task and not kind.follows and kind.name not in self.level.without
-        ]
-        if task == "sweep" and kinds and self.draw.chance(0.8):
-            return kinds[0], []
-        reports = task == "answer" or not scene.domain.requestable
-        return scene.fork(0).choose(Clause.kinds, reports), []
+            return TellLookups if combines else TellLookup
+        if task == Sweep.task and Sweep.name not in self.level.without and self.draw.chance(0.8):
+            return Sweep
+        return scene.fork(0).choose(Clause.kinds, task == "answer" or not scene.domain.requestable)
+
+    def _leads(self, task: str) -> list[Any]:
+        """A task's parts, but for the clauses that the mix leaves out, unless it leaves out all."""
+        kinds = [kind for family in _FAMILIES for kind in family.kinds if kind.task == task]
+        kinds = [kind for kind in kinds if kind.name not in self.level.without]
+        kinds = [kind for kind in kinds if self.level.weights[kind.name] or kind not in Clause.kinds] or kinds
+        return [kind for kind in kinds if kind not in Clause.kinds or kind.has_material(self.scene)]
 
     def _lead(self, task: str, guessable: bool) -> tuple[type[Clause], list[Any]]:
         """The clause that the request is built around, and the parts that it must have."""
-        draw, rung = self.draw, self.scene.rung
-        kinds = _leads(task, rung, self.level.without)
-        kinds = [k for k in kinds if not issubclass(k, Clause) or k.has_material(self.scene)]
-        if not kinds:
-            raise Misfit
-        wanted: list[Any]
+        scene, draw, weights, kinds = self.scene, self.draw, self.level.weights, self._leads(task)
         if task not in GUESSED_TASKS:
-            wanted = [weighted(draw, kinds, [kind.weights[rung] or 1 for kind in kinds])]
-        elif guessable:
-            wanted = [weighted(draw, kinds, [1 + kind.guessable for kind in kinds])]
+            wanted = [weighted(draw, kinds, lambda kind: weights[kind.name] or 1)]
+        elif guessable or not kinds:
+            wanted = [weighted(draw, kinds, lambda kind: 1 + kind.guessable)]
         else:
-            wanted = draw.sample(kinds, min(1 + (rung > 2 and draw.chance(0.35)), len(kinds)))
-        if issubclass(wanted[0], Clause):
+            two = self.level.reaches("hard") and draw.chance(0.35)
+            wanted = draw.sample(kinds, min(1 + two, len(kinds)))
+        if wanted[0] in Clause.kinds:
             return wanted[0], []
-        hosts = [
-            kind for kind in _hosts(tuple(wanted), rung, self.level.without) if kind.has_material(self.scene)
-        ]
-        if task in GUESSED_TASKS and not guessable and all(kind.guessable for kind in wanted):
+        hosts = [kind for kind in scene.in_mix(Clause.kinds) if all(map(kind.hosts, wanted))]
+        hosts = [kind for kind in hosts if kind.has_material(scene)]
+        if scene.long_odds and all(kind.guessable for kind in wanted):
             # The odds grow long over several records, or with a second part.
             if several := [kind for kind in hosts if kind.sweeps]:
                 hosts = several
             else:
-                wanted.append(self.scene.among([kind for kind in kinds if not kind.guessable]))
+                wanted.append(scene.among([kind for kind in kinds if not kind.guessable]))
                 hosts = [kind for kind in hosts if kind.hosts(wanted[-1])]
-        if not hosts:
-            raise Misfit
-        return weighted(draw, hosts, [kind.weights[rung] for kind in hosts]), wanted
+        return weighted(draw, hosts, lambda kind: weights[kind.name]), wanted
 
     def _add(
         self, step: int, count: int, host: type[Clause] | None, wanted: Sequence[Any], reports: bool
     ) -> None:
         """Draw one more clause. The first tries hold out for one that keeps pace with the calls to be made."""
-        fewest, most = self.level.calls
-        last = step + 1 >= count
+        level, (fewest, most), last = self.level, self.level.calls, step + 1 >= count
         # A clause that only reports on an earlier one makes no call.
         working = count - any(issubclass(kind, Clause) for kind in self.scene.followers)
         pace, to_come = fewest * min((step + 1) / max(working, 1), 1), max(working - step - 1, 0)
-        room = most - to_come * (most // (2 * count) if self.scene.rung > 3 else min(2, most // count))
-        seeking = self.scene.transfer and self.scene.rung > 1 and not any(map(reserved, self.scene.shapes))
+        room = most - to_come * (most // (2 * count) if level.reaches("expert") else min(2, most // count))
+        seeks_reserved = level.reaches("medium") and self.scene.transfer and not self._has_reserved()
+        shuns_reserved = level.reaches("medium") and not self.scene.transfer
         # One that falls short will do if a further clause can make up for it.
-        firm = reports or step + 1 + count - working >= self.level.clauses[1]
-        tries, short = (_CLAUSE_TRIES + 3 * step) * (3 if seeking else 1), 0
+        firm = reports or step + 1 + count - working >= level.clauses[1]
+        tries, short = (_CLAUSE_TRIES + 3 * step) * (3 if seeks_reserved else 1), 0
         for attempt in range(tries):
             scene = self.scene.fork(step, wanted if host else ())
             scene.roundabout = pace - max(self.calls, 1) > (1 if reports else 2)
-            try:
+            with suppress(Misfit):
                 clause = (scene.use(host) if host else scene.choose(Clause.kinds, reports)).draw(scene)
                 scene.shapes += (shape := frozenset(scene.parts),)
-                if scene.wanted or (reserved(shape) and not scene.transfer and scene.rung > 1):
+                holds_out = seeks_reserved and attempt < tries * 0.6
+                if scene.wanted or (shuns_reserved if reserved(shape) else holds_out):
                     continue
-                if seeking and attempt < tries * 0.6 and not reserved(shape):
-                    continue
-                scene.program = scene.program._replace(clauses=(*scene.program.clauses, clause))
-                trial = run(scene, self.salt)
-                if last and scene.long_odds and trial.rehearsal.odds > 1 / LONG_ODDS and scene.rung < 3:
+                scene.program = scene.program.adding(clause, Earlier.name in shape)
+                dry_run = run(scene, self.salt)
+                if last and self._open_to_guess(dry_run) and not level.reaches("hard"):
                     break
-                short += trial.calls < pace
-                if trial.calls <= room and (
-                    trial.calls >= pace or (not firm and (seeking or short > _SHORT_TRIES * (count > 1)))
-                ):
+                short += dry_run.calls < pace
+                will_do = not firm and (seeks_reserved or short > _SHORT_TRIES * (count > 1))
+                if dry_run.calls <= room and (dry_run.calls >= pace or will_do):
                     # Drawing a clause changes the world, so the last must leave all the others sound.
-                    self._accept(scene, weigh(scene, trial, 0 if last else step))
+                    self._accept(scene, prove(scene, dry_run, 0 if last else step))
                     return
-            except Misfit:
-                pass
             if firm and short > _SHORT_TRIES + step:
                 break
         raise Misfit
 
-    def _accept(self, scene: Scene, trial: DryRun) -> None:
-        rehearsal = trial.rehearsal
+    def _accept(self, scene: Scene, dry_run: DryRun) -> None:
+        rehearsal = dry_run.rehearsal
         made = [goal for goal in rehearsal.goals if goal.step == scene.step and goal.verb.creates]
         scene.exports += tuple(Export(scene.step, goal.verb.table, goal.record, made=True) for goal in made)
-        scene.later, self.scene, self.trial = rehearsal.world, scene, trial
+        scene.later, self.scene, self.dry_run = rehearsal.world, scene, dry_run
 
     def _block(self, obstacles: Sequence[type[Obstacle]]) -> None:
-        for step in self.draw.choices(range(len(self.scene.program.clauses)), _CLAUSE_TRIES):
-            scene, clauses = self.scene.fork(step), list(self.scene.program.clauses)
+        clauses = self.scene.program.clauses
+        for step in self.draw.choices(range(len(clauses)), _CLAUSE_TRIES):
+            scene, clause = self.scene.fork(step), clauses[step]
             with suppress(Misfit):
-                clauses[step] = scene.choose(obstacles, clauses[step]).plant(scene, clauses[step])
-                scene.program, scene.blocked = scene.program._replace(clauses=tuple(clauses)), step
+                blocked = scene.choose(obstacles, clause).plant(scene, clause)
+                scene.program, scene.blocked = scene.program.replacing(clause, blocked), step
                 scene.shapes += (frozenset(scene.parts & {kind.name for kind in Obstacle.kinds}),)
-                self.scene, self.trial = scene, weigh(scene, run(scene, self.salt))
+                self.scene, self.dry_run = scene, prove(scene, run(scene, self.salt))
                 return
         raise Misfit
-
-    def _in_split(self) -> bool:
-        scene = self.scene
-        return not scene.transfer or scene.rung < 3 or any(map(reserved, scene.shapes))

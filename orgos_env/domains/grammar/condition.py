@@ -1,6 +1,6 @@
 """A test of one field."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -31,6 +31,10 @@ class Condition:
     value: Any
     via: Link | None = None
 
+    @property
+    def values(self) -> Sequence[Any]:
+        return self.value if self.test == "in" else [self.value]  # type: ignore[no-any-return]
+
     def holds(self, value: Any) -> bool:
         test = self.test
         if value is None:
@@ -52,12 +56,8 @@ class Condition:
             side = risky or ("high" if isinstance(self.field, Money) else None)
             found = {side == ("high" if self.test == "from" else "low")} if side else set()
         else:
-            values = self.value if self.test == "in" else [self.value]
-            found = (
-                set()
-                if risky is None
-                else {each in risky if isinstance(risky, list) else each == risky for each in values}
-            )
+            risks = risky if isinstance(risky, list) else [risky]
+            found = set() if risky is None else {each in risks for each in self.values}
         return found <= {depth % 2 == 0}
 
     def keep(self, records: Iterable[Record]) -> list[Record]:

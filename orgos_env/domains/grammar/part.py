@@ -1,6 +1,7 @@
-"""The families of parts. A part draws itself, words itself and solves itself.
+"""The families of parts. A part draws itself and solves itself, and its goals are what that does to the world.
 
-Its goals are what its solution does to the world. To add one, put a subclass with a `name` in its family's folder.
+Its fields are its meaning, which `voice` puts into words. A new part is a subclass with a `name`, a row in the table
+of `difficulty.py`, and a case in `voice`.
 """
 
 from __future__ import annotations
@@ -11,9 +12,8 @@ from typing import Any, ClassVar, NamedTuple
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.drawing.need import Need
 from orgos_env.domains.grammar.drawing.scene import Scene
-from orgos_env.domains.grammar.program import Subject
+from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Operation, Table, Verb
 from orgos_env.domains.model.field import Field
 
@@ -21,17 +21,15 @@ from orgos_env.domains.model.field import Field
 class Part:
     """
     Attributes:
-        name: What reports and `Difficulty.without` call it.
-        weights: How often it is drawn within its family, in each mix from `direct` to `master`.
-        leads: The task whose requests are built around it.
+        name: What tags and difficulties call it.
+        task: The task whose requests are built around it.
         guessable: Whether a request built around it alone comes down to a choice between a few answers.
         follows: Whether it needs an earlier clause.
         kinds: The parts of its family.
     """
 
     name: ClassVar[str]
-    weights: ClassVar[tuple[float, float, float, float, float, float]]
-    leads: ClassVar[str | None] = None
+    task: ClassVar[str | None] = None
     guessable: ClassVar[bool] = False
     follows: ClassVar[bool] = False
     kinds: ClassVar[list[Any]]
@@ -39,9 +37,7 @@ class Part:
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
             cls.kinds.append(cls)
-            cls.kinds.sort(
-                key=lambda kind: kind.name
-            )  # So that episodes do not depend on the order of imports.
+            cls.kinds.sort(key=lambda kind: kind.name)  # Episodes must not depend on the order of imports.
 
     @classmethod
     def follows_on(cls, scene: Scene, verb: Verb) -> bool:
@@ -65,10 +61,6 @@ class Term(Part):
     inline: ClassVar[bool] = True
     value: Any
 
-    def words(self, speech: Speech, before: str = "", after: str = "") -> str:
-        """A noun phrase, given the text on either side of it."""
-        raise NotImplementedError
-
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
         raise NotImplementedError
 
@@ -88,12 +80,12 @@ class Pick(Term):
     def draw(cls, scene: Scene, need: Need) -> Pick:
         raise NotImplementedError
 
-    def said(self) -> tuple[Field, ...]:
-        """The fields of the record that its words tell something of."""
+    def revealed(self) -> tuple[Field, ...]:
+        """The fields of the record that picking it tells something of."""
         return ()
 
     def lose(self, scene: Scene) -> Pick | None:
-        """The same words, with no record that fits them. `None` if that cannot be had."""
+        """The same pick, with no record that fits it. `None` if that cannot be had."""
         return None
 
 
@@ -109,10 +101,6 @@ class Group(Term):
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Group:
-        raise NotImplementedError
-
-    def together(self, speech: Speech, determiner: str) -> str:
-        """A plural noun phrase, where `words` gives one that stands for each record in turn."""
         raise NotImplementedError
 
 
@@ -145,11 +133,15 @@ class Value(Term):
 
 
 class Clause(Part):
-    """One thing that a request asks for. It `reports` an answer, or else writes, to several records if it `sweeps`."""
+    """One thing that a request asks for. It `reports` an answer, or else writes, to several records if it `sweeps`.
+
+    A later clause can refer to its record if it `exports` that.
+    """
 
     kinds: ClassVar[list[type[Clause]]] = []
     reports: ClassVar[bool] = False
     sweeps: ClassVar[bool] = False
+    exports: ClassVar[bool] = False
 
     @classmethod
     def has_material(cls, scene: Scene) -> bool:
@@ -157,7 +149,8 @@ class Clause(Part):
 
     @classmethod
     def fits(cls, scene: Scene, reports: bool) -> bool:
-        return cls.reports == reports and cls.has_material(scene)
+        must_export = scene.followers and not scene.step
+        return cls.reports == reports and cls.has_material(scene) and (cls.exports or not must_export)
 
     @classmethod
     def hosts(cls, kind: type[Part]) -> bool:
@@ -168,17 +161,21 @@ class Clause(Part):
     def draw(cls, scene: Scene) -> Clause:
         raise NotImplementedError
 
-    def words(self, speech: Speech) -> None:
-        raise NotImplementedError
-
     def solve(self, desk: Desk) -> Calls[None]:
         raise NotImplementedError
 
 
 class Rule(Part):
-    """What the handbook says of a verb. Drawing one publishes its pages."""
+    """What the handbook says of a verb. Drawing one publishes its pages.
+
+    Attributes:
+        topic: What its editions share.
+        order: When it is enforced, among the rules of its verb.
+    """
 
     kinds: ClassVar[list[type[Rule]]] = []
+    order: ClassVar[int] = 0
+    topic: str
 
     @classmethod
     def fits(cls, scene: Scene, verb: Verb) -> bool:
@@ -187,6 +184,11 @@ class Rule(Part):
     @classmethod
     def draw(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Rule:
         raise NotImplementedError
+
+    def enforce(self, desk: Desk, subject: Subject, page: Page) -> Calls[bool]:
+        """Apply it to a write that is about to be made. True if it had another write made first."""
+        return False
+        yield
 
 
 class Obstacle(Part):
@@ -204,13 +206,12 @@ class Obstacle(Part):
 
 
 def pick(scene: Scene, need: Need) -> Pick:
+    kinds = Pick.kinds
     if scene.roundabout and need.depth and not need.plain:
-        linking = [kind for kind in Pick.kinds if kind.linking or kind in scene.wanted]
-        if any(kind.weights[scene.rung] and kind.fits(scene, need) for kind in linking) and scene.draw.chance(
-            0.8
-        ):
-            return scene.choose(linking, need).draw(scene, need)
-    return scene.choose(Pick.kinds, need).draw(scene, need)
+        linking = [kind for kind in kinds if kind.linking or kind in scene.wanted]
+        if any(kind.fits(scene, need) for kind in scene.in_mix(linking)) and scene.draw.chance(0.8):
+            kinds = linking
+    return scene.choose(kinds, need).draw(scene, need)
 
 
 def group(scene: Scene, need: Need) -> Group:

@@ -1,10 +1,13 @@
 """A request as data, with the handbook's pages and the requester's secrets that go with it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from orgos_env.domains.model.domain import Table, Verb
+
+WHICH = "which"
+"""The key of the secret that tells which record was meant."""
 
 
 class Subject(NamedTuple):
@@ -17,38 +20,33 @@ class Subject(NamedTuple):
 
 @dataclass(eq=False)
 class Page:
-    """
-    Attributes:
-        effective: The day from which it is in force, counted from today.
-        rule: What a reader makes of it.
-        body: Its own paragraph, from a `Speech`.
-    """
+    """A rule as it is published. It is in force from the day `effective`, counted from today."""
 
     verb: Verb
-    topic: str
     effective: int
     rule: Any
-    body: Callable[[Any], str]
+
+    @property
+    def topic(self) -> str:
+        """What the editions of a page share."""
+        return str(self.rule.topic)
 
 
 @dataclass(eq=False)
 class Secret:
-    """What the requester left out, and tells when asked.
+    """What the requester left out of a `part`, and tells when asked.
 
     Attributes:
         key: The `field` by which the reference asks for it.
-        names: What else someone may call it.
         meaning: What a reader makes of the reply.
-        reply: The reply, from a `Speech`.
     """
 
     key: str
-    names: Sequence[str]
     meaning: Any
-    reply: Callable[[Any], str]
+    part: Any
 
 
-class Weight(NamedTuple):
+class Piece(NamedTuple):
     """A piece of a clause that must matter: the clause has another result when it is ignored."""
 
     step: int
@@ -56,13 +54,38 @@ class Weight(NamedTuple):
     what: str
 
 
+class Turn(NamedTuple):
+    """What the requester asks for in one message. It `refers_back` if a clause builds on an earlier one."""
+
+    clauses: tuple[Any, ...] = ()
+    refers_back: bool = False
+
+
 class Program(NamedTuple):
     """`no_result` holds the inputs of a lookup that gives nothing."""
 
-    clauses: tuple[Any, ...] = ()
+    turns: tuple[Turn, ...] = (Turn(),)
     pages: tuple[Page, ...] = ()
     secrets: tuple[Secret, ...] = ()
     no_result: tuple[Any, ...] = ()
+
+    @property
+    def clauses(self) -> tuple[Any, ...]:
+        """Those of every turn. A clause's position among them is its step."""
+        return tuple(clause for turn in self.turns for clause in turn.clauses)
+
+    def rules(self, verb: object) -> list[Any]:
+        return [page.rule for page in self.pages if page.verb is verb]
+
+    def adding(self, clause: Any, refers_back: bool) -> "Program":
+        *earlier, last = self.turns
+        return self._replace(turns=(*earlier, Turn((*last.clauses, clause), last.refers_back or refers_back)))
+
+    def replacing(self, old: Any, new: Any) -> "Program":
+        def changed(turn: Turn) -> Turn:
+            return turn._replace(clauses=tuple(new if each is old else each for each in turn.clauses))
+
+        return self._replace(turns=tuple(map(changed, self.turns)))
 
 
 PAGING = "paging"

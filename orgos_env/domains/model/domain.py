@@ -152,6 +152,13 @@ class Operation(_Caching):
         """Whether this argument is added to a field, and does not replace it."""
         return False
 
+    def title(self, argument: Field) -> str:
+        """What a sentence calls an argument."""
+        added = self.adds_to(argument)
+        if added and argument.ranked and not argument.title.startswith("number of "):
+            return f"increase in {argument.title}"
+        return f"{argument.title} to add" if added else argument.title
+
 
 @dataclass(eq=False, repr=False, kw_only=True, slots=True)
 class Verb(Operation):

@@ -1,4 +1,4 @@
-"""The little English that requests need."""
+"""The forms of an English word, and what the name of a field suggests."""
 
 import re
 from collections.abc import Sequence
@@ -17,6 +17,10 @@ oasis oases, regimen regimens, schema schemas, sms sms, species species, specime
 thermos thermoses, virus viruses
 """
 _FIRM = re.compile(r" (Partners|Holdings|Works|Associates|Industries|Services|Ventures)$")
+_FACT = re.compile(
+    r"\b(reason|cause|weight|height|length|area|age|year|reading|result|score|rating|mileage|temperature|species|count)\b"
+)
+_SET_UNITS = ("%", "percent", "minutes", "hours", "days", "weeks", "months", "points", "GB", "GiB")
 
 
 @lru_cache(maxsize=1024)
@@ -84,6 +88,11 @@ def _is_acronym(word: str) -> bool:
 def is_plural(words: str) -> bool:
     head = re.split(r" (?:of|in|on|per|to|at|for|since|with) ", words)[0]
     return bool(re.search(r"(?<![sui])s$|people$|children$|staff$|feet$", head))
+
+
+def sounds_standard(name: str, unit: str | None) -> bool:
+    """A handbook can set a price or a priority, but not what something weighs."""
+    return not _FACT.search(name) and unit in (None, *_SET_UNITS)
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:

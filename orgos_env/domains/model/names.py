@@ -36,6 +36,11 @@ Stockholm Sydney Taipei Tallinn Toronto Tunis Turin Valencia Vancouver Vienna Wa
 
 SURNAMES = tuple(_LAST.split())
 CITIES = tuple(_CITIES.split())
+NAMESAKE_ENDINGS = {
+    "person": tuple(f"-{surname}" for surname in SURNAMES),
+    "company": (" International", " Europe", " North"),
+    "title": (" II", " (old)", " Plus"),
+}
 
 
 @cache

@@ -14,13 +14,8 @@ from orgos_env.domains.play import conduct
 from orgos_env.domains.play.asking import asked_for
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
+from orgos_env.domains.voice.messages import names_for, no_reply
 from orgos_env.engine.data.world import Record
-
-_DUNNO = (
-    "I don't know, I'm afraid. I've told you all that I can about that.",
-    "Sorry, I don't know. I have nothing to add there.",
-    "I don't know. You'll have to go by what I wrote, and by what you can look up.",
-)
 
 
 def attempt(action: Action, plan: Plan, ledger: Ledger) -> Result:
@@ -126,11 +121,12 @@ def _read_page(action: ReadPage, plan: Plan, ledger: Ledger) -> Result:
 
 @carry_out.register
 def _ask(action: AskRequester, plan: Plan, ledger: Ledger) -> Result:
-    if secret := asked_for(action.field, plan.scene.program.secrets, ledger.memory.heard):
+    names = {secret: names_for(secret, plan.api.domain) for secret in plan.scene.program.secrets}
+    if secret := asked_for(action.field, names, ledger.memory.heard):
         ledger.hear(secret)
         return {"reply": plan.reply(secret)[0]}
     ledger.idle_questions += 1
-    return {"reply": _DUNNO[ledger.idle_questions % len(_DUNNO)]}
+    return {"reply": no_reply(plan.speech("reply"), ledger.idle_questions)}
 
 
 @carry_out.register

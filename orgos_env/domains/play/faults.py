@@ -48,7 +48,7 @@ def draw_faults(api: Api, request: Request, draw: Draw) -> tuple[Fault, ...]:
 
 def _struck(request: Request, draw: Draw) -> list[tuple[str, Any]]:
     """The calls that fail. Those past the second strike where it hurts: a step that must come first, or a write."""
-    rehearsal, count = request.trial.rehearsal, request.scene.level.faults
+    rehearsal, count = request.dry_run.rehearsal, request.scene.level.faults
     if not (used := rehearsal.used):
         return []
     firsts = [("write", goal.after.verb) for goal in rehearsal.goals if goal.after]
@@ -76,7 +76,7 @@ def _timeout(tool: type[Action], verb: Verb, request: Request, draw: Draw) -> Fa
 
 def _can_check(verb: Verb, request: Request) -> bool:
     """Whether one page of a list, for which there is room, tells if the record was made, and nothing else."""
-    scene, rehearsal = request.scene, request.trial.rehearsal
+    scene, rehearsal = request.scene, request.dry_run.rehearsal
     goals = [goal for goal in rehearsal.goals if goal.verb.table is verb.table]
     if len(goals) != 1 or goals[0].verb is not verb or rehearsal.used.count(("write", verb)) != 1:
         return False
@@ -84,7 +84,7 @@ def _can_check(verb: Verb, request: Request) -> bool:
     others = effects.search(scene.world, verb.table, *search_for(verb, values))
     return (
         verb.table in scene.domain.visible
-        and request.trial.calls + scene.level.faults <= scene.level.calls[1]
+        and request.dry_run.calls + scene.level.faults <= scene.level.calls[1]
         and len(others) < PAGE
         and not alike(verb, values, others)
         and not any(isinstance(fact, Shown) for fact in goals[0].evidence)

@@ -1,7 +1,7 @@
 """An episode's handbook: the pages that its request turns on, among others that do not touch it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -11,13 +11,12 @@ from orgos_env.core.result import echo
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.grammar.condition import Misfit, true_of
 from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.program import Page
-from orgos_env.domains.grammar.rules.ban import RESTRICTIONS, Ban
-from orgos_env.domains.grammar.wording.speech import Speech
-from orgos_env.domains.model.domain import Verb
-from orgos_env.domains.model.english import plain, small
+from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.quantities import spoken_day
-from orgos_env.domains.play.prose import GENERAL, page_text
+from orgos_env.domains.voice import pages
+from orgos_env.domains.voice.speech import Speech
 
 _EMPTY_WORDS = frozenset(
     ("a", "an", "the", "of", "to", "for", "on", "in", "it", "and", "or", "as", "that", "is", "s")
@@ -49,12 +48,9 @@ class Handbook:
     @cached_property
     def entries(self) -> dict[str, Entry]:
         draw = Draw(self._salt, "handbook")
-        pages = [*self._scene.program.pages, *self._others(draw)]
-        entries = [
-            Entry(f"{page.topic}: {small(page.verb.does).split('. ')[0].rstrip('.')}", page.effective, page)
-            for page in pages
-        ]
-        entries += [Entry(title, -draw.integer(30, 900), None) for title in draw.sample([*GENERAL], 2)]
+        ruling = [*self._scene.program.pages, *self._others(draw)]
+        entries = [Entry(pages.title(page), page.effective, page) for page in ruling]
+        entries += [Entry(title, -draw.integer(30, 900), None) for title in draw.sample([*pages.GENERAL], 2)]
         numbers = draw.sample(range(100, 1000), len(entries))
         return dict(sorted(zip((f"HB-{number}" for number in numbers), entries, strict=True)))
 
@@ -70,8 +66,7 @@ class Handbook:
                 with suppress(Misfit):
                     via, field = draw.choice(verb.facets)
                     if (condition := true_of(draw, field, field.stated(draw), via)).suits_layer(0):
-                        ban = Ban(verb, [condition])
-                        yield Page(verb, RESTRICTIONS, -draw.integer(10, 300), ban, ban.paragraph)
+                        yield Page(verb, -draw.integer(10, 300), Ban(verb, [condition]))
 
     def search(self, query: str) -> Result:
         name, words = query.strip("`\"' ").casefold(), _stems.__wrapped__(query)
@@ -94,11 +89,8 @@ class Handbook:
         return self._heading(key, entry) | {"text": self.text(key, entry)[0]}
 
     def text(self, key: str, entry: Entry) -> tuple[str, Speech]:
-        speech, page = self._speech(key), entry.page
-        opening = f"This edition is in force from {spoken_day(self._today + entry.effective)}."
-        if page:
-            opening += f" It governs the use of {self._tool(entry)}."
-        return page_text(speech, opening, page.body(speech) if page else GENERAL[entry.title]), speech
+        speech = self._speech(key)
+        return pages.text(speech, entry.effective, entry.page or entry.title, self._tool(entry)), speech
 
     def _tool(self, entry: Entry) -> str:
         return self._api.operations[entry.page.verb].operation if entry.page else ""
@@ -106,8 +98,8 @@ class Handbook:
     def _words(self, entry: Entry) -> frozenset[str]:
         if not entry.page:
             return _stems(entry.title)
-        verb: Verb = entry.page.verb
-        texts: Sequence[str] = [self._tool(entry), verb.name, verb.does, verb.table.noun, entry.page.topic]
+        verb = entry.page.verb
+        texts = [self._tool(entry), verb.name, verb.does, verb.table.noun, pages.topic(entry.page)]
         return _stems(" ".join([*texts, *(wording.text for wording in verb.says)]))
 
     def _heading(self, key: str, entry: Entry) -> Result:

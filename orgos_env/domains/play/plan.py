@@ -9,18 +9,17 @@ from orgos_env.core import Draw
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.api.results import FORMS
 from orgos_env.domains.grammar.composing import Request
-from orgos_env.domains.grammar.picks.earlier import Earlier
 from orgos_env.domains.grammar.program import Secret
 from orgos_env.domains.grammar.solving.facts import Shown
-from orgos_env.domains.grammar.wording import frames
-from orgos_env.domains.grammar.wording.speech import Speech
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.play import notes
-from orgos_env.domains.play.briefing import briefing
 from orgos_env.domains.play.faults import draw_faults
 from orgos_env.domains.play.handbook import Handbook
+from orgos_env.domains.voice import messages
+from orgos_env.domains.voice.briefing import briefing
+from orgos_env.domains.voice.speech import Speech
 
 _FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
 
@@ -34,7 +33,7 @@ class Plan:
 
     def __init__(self, api: Api, request: Request, draw: Draw) -> None:
         self.api, self.request, self.form = api, request, FORMS[api.style.results]
-        self.scene, self.rehearsal, self.salt = request.scene, request.trial.rehearsal, request.salt
+        self.scene, self.rehearsal, self.salt = request.scene, request.dry_run.rehearsal, request.salt
         self.level, self.goals = self.scene.level, self.rehearsal.goals
         self.today = _FIRST_DAY + draw.integer(0, _DAYS)
         self.wanted: Mapping[tuple[str, Field], Any] = {
@@ -44,9 +43,8 @@ class Plan:
         }
         self.order = notes.plant(request, self._speech(draw), draw) if self.level.orders else None
         self.faults = draw_faults(api, request, draw)
-        self.voice = self._speech(draw)
-        refers_back = any(Earlier.name in shape for shape in self.scene.shapes)
-        self.text = frames.request(self.voice, self.scene.program.clauses, refers_back)
+        speech, (turn,) = self._speech(draw), self.scene.program.turns
+        self.text, self.said = messages.message(speech, turn), speech.said
         self.briefing = briefing(api.domain.about, self.today, self.level, self.text)
 
     def name(self, verb: Verb) -> str:
@@ -54,7 +52,7 @@ class Plan:
         return self.api.operations[verb].operation
 
     def _speech(self, draw: Draw) -> Speech:
-        return Speech(self.scene.world, self.today, self.level, draw, self.scene.transfer)
+        return Speech(self.scene, self.today, draw)
 
     def speech(self, name: str) -> Speech:
         """For a text that is worded only when it is asked for, and the same every time."""
@@ -62,7 +60,7 @@ class Plan:
 
     def reply(self, secret: Secret) -> tuple[str, Speech]:
         speech = self.speech(secret.key)
-        return secret.reply(speech), speech
+        return messages.reply(speech, secret), speech
 
     @cached_property
     def handbook(self) -> Handbook:

@@ -4,9 +4,9 @@ from typing import Any
 
 from orgos_env.core import Action, Result
 from orgos_env.domains.api.operations import Write, decoded
-from orgos_env.domains.grammar.obstacles.no_tool import Unserved
+from orgos_env.domains.grammar.parts.obstacles import Unserved
+from orgos_env.domains.grammar.parts.reports import TellLookup
 from orgos_env.domains.grammar.program import Page
-from orgos_env.domains.grammar.reports.lookup import TellLookup
 from orgos_env.domains.grammar.solving.facts import Absent, Shown
 from orgos_env.domains.model.domain import Link, Operation
 from orgos_env.domains.model.english import listed, one, plain, small

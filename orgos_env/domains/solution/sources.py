@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from orgos_env.core.result import to_text
-from orgos_env.domains.grammar.picks.which import WHICH
+from orgos_env.domains.grammar.program import WHICH
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.play.plan import Plan
@@ -24,7 +24,7 @@ def sources(plan: Plan) -> dict[str, Sequence[str]]:
             for text in _texts(field, value, plan.today):
                 # Where two texts give one value, there is no telling which the reference has read by then.
                 found[text] = (words,) if found.get(text, (words,)) == (words,) else ()
-    for field, value, words in plan.voice.said:
+    for field, value, words in plan.said:
         if words.casefold() in plan.text.casefold():
             found |= dict.fromkeys(_texts(field, value, plan.today), (words,))
     for field, value in rehearsal.derived:

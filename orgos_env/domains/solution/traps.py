@@ -122,7 +122,7 @@ def _shortcuts(plan: Plan, given: Given, task: str) -> dict[str, Shortcut]:
 
     found = {
         f"ignore one {each.what}": Shortcut(partial(ignoring, each.node), success=0)
-        for each in plan.request.trial.decisive
+        for each in plan.request.dry_run.decisive
     }
     facts = [
         fact

@@ -8,8 +8,7 @@ from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, S
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.api.operations import Write, decoded
 from orgos_env.domains.api.results import FORMS, parsed
-from orgos_env.domains.grammar.picks.which import WHICH
-from orgos_env.domains.grammar.program import PAGING, Page, Secret, Subject
+from orgos_env.domains.grammar.program import PAGING, WHICH, Page, Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Desk, Skipped
 from orgos_env.domains.model.domain import Lookup, Table, Verb
 from orgos_env.domains.model.english import plain

@@ -7,7 +7,7 @@ import pytest
 
 from orgos_env.audit import audit
 from orgos_env.domains import DIFFICULTIES, domain_env, split_domain
-from orgos_env.domains.grammar.composing import parts
+from orgos_env.domains.difficulty import PARTS
 from orgos_env.domains.grammar.drawing.checking import _differs, reserved
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.solving.rehearsal import Upshot
@@ -46,7 +46,7 @@ def test_every_part_of_the_grammar_is_drawn():
         "planted order",
         "faults",
     }
-    assert seen == {kind.name for kind in parts()} | obstacles
+    assert seen == PARTS.keys() | obstacles
 
 
 @pytest.mark.parametrize("difficulty", ["direct", "easy", "medium"])

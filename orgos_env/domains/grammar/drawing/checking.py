@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
-from orgos_env.domains.grammar.program import Weight
+from orgos_env.domains.grammar.program import Piece
 from orgos_env.domains.grammar.solving.rehearsal import Goal, Rehearsal, Strayed, Upshot
 
 _RESERVED_SHARE = 7
@@ -25,7 +25,7 @@ class DryRun(NamedTuple):
     rehearsal: Rehearsal
     calls: int
     starts: dict[int, tuple[Rehearsal, Upshot]]
-    decisive: list[Weight]
+    decisive: list[Piece]
 
 
 @cache
@@ -37,16 +37,16 @@ def reserved(shape: frozenset[str]) -> bool:
 def run(scene: Scene, salt: int) -> DryRun:
     """Run the program on the world."""
     level, rehearsal = scene.level, Rehearsal(scene.domain, scene.program, scene.world, salt)
-    weighty, starts = {weight.step for weight in scene.weights}, {}
+    with_pieces, starts = {piece.step for piece in scene.pieces}, {}
     for step in range(len(scene.program.clauses)):
-        start = rehearsal.fork() if step in weighty else None
+        start = rehearsal.fork() if step in with_pieces else None
         blocked, goals = rehearsal.blocked, rehearsal.goals
-        outcome = rehearsal.play(step)
+        upshot = rehearsal.play(step)
         if (rehearsal.blocked is not blocked) != (step == scene.blocked):
             raise Misfit
         skipped = step != scene.blocked and rehearsal.goals is goals and not rehearsal.answer
         if start and not skipped:
-            starts[step] = start, outcome
+            starts[step] = start, upshot
     calls = len(rehearsal.used) + level.faults + 1  # The last closes the request.
     if (rehearsal.paged and not level.paging) or calls > level.calls[1]:
         raise Misfit
@@ -62,22 +62,22 @@ def _differs(right: Upshot, careless: Upshot, goals: Sequence[Goal]) -> bool:
     return any((record, field) not in wanted for record, values in further for field in values)
 
 
-def weigh(scene: Scene, trial: DryRun, first_step: int = 0) -> DryRun:
+def prove(scene: Scene, dry_run: DryRun, first_step: int = 0) -> DryRun:
     """Run the clauses from `first_step` on without each of their pieces, which must all matter."""
-    decisive, expected = [], {goal.record for goal in trial.rehearsal.goals}
-    for weight in scene.weights:
-        if weight.step >= first_step and weight.step in trial.starts:
-            start, outcome = trial.starts[weight.step]
-            twin = start.fork((weight.node,), expected)
+    decisive, expected = [], {goal.record for goal in dry_run.rehearsal.goals}
+    for piece in scene.pieces:
+        if piece.step >= first_step and piece.step in dry_run.starts:
+            start, upshot = dry_run.starts[piece.step]
+            twin = start.fork((piece.node,), expected)
             try:
-                differs = _differs(outcome, twin.play(weight.step), trial.rehearsal.goals)
+                differs = _differs(upshot, twin.play(piece.step), dry_run.rehearsal.goals)
             except Strayed:
                 differs = True
             except Misfit:  # Without it, several records fit, or none does.
                 continue
             if differs:
                 # The step limit could stop a careless agent before it does harm.
-                decisive += [weight] * (len(twin.used) + scene.level.faults < scene.level.step_limit)
-            elif weight.step != scene.blocked:  # What lies beyond an obstacle is never reached.
+                decisive += [piece] * (len(twin.used) + scene.level.faults < scene.level.step_limit)
+            elif piece.step != scene.blocked:  # What lies beyond an obstacle is never reached.
                 raise Misfit
-    return trial._replace(decisive=decisive)
+    return dry_run._replace(decisive=decisive)

@@ -1,16 +1,14 @@
 """A request in the making."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from math import prod
 from typing import Any, NamedTuple, Self, TypeVar
 
 from orgos_env.core import Draw
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.drawing.stage import Staging
-from orgos_env.domains.grammar.program import Page, Program, Secret, Weight
-from orgos_env.domains.grammar.wording.variety import one_of
+from orgos_env.domains.grammar.drawing.stage import Stage
+from orgos_env.domains.grammar.program import Page, Piece, Program, Secret
 from orgos_env.domains.model.domain import PAGE, Domain, Link, Table, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.engine.data.world import World
@@ -22,16 +20,16 @@ LONG_ODDS = 20
 
 
 class Export(NamedTuple):
-    """A record that a clause found or made, which a later one can refer to. `said` are the fields that picked it."""
+    """A record that a clause found or made, which a later one can refer to. `revealed` are the fields that pick it."""
 
     step: int
     table: Table
     id: str
     made: bool
-    said: tuple[Field, ...] = ()
+    revealed: tuple[Field, ...] = ()
 
 
-class Scene(Staging):
+class Scene(Stage):
     """A clause is drawn on a fork, which is dropped if the clause misfits.
 
     Attributes:
@@ -50,9 +48,9 @@ class Scene(Staging):
 
     def __init__(self, domain: Domain, level: Difficulty, world: World, draw: Draw, transfer: bool) -> None:
         super().__init__(world, draw, level.close_calls)
-        self.domain, self.level, self.transfer, self.rung = domain, level, transfer, level.rung
+        self.domain, self.level, self.transfer = domain, level, transfer
         self.program = Program()
-        self.weights: tuple[Weight, ...] = ()
+        self.pieces: tuple[Piece, ...] = ()
         self.exports: tuple[Export, ...] = ()
         self.shapes: tuple[frozenset[str], ...] = ()
         self.verbs: frozenset[Verb] = frozenset()
@@ -72,8 +70,8 @@ class Scene(Staging):
         twin = object.__new__(type(self))
         twin.world, twin.later, twin.held = self.world.fork(), self.later, set(self.held)
         twin.domain, twin.level, twin.draw = self.domain, self.level, self.draw
-        twin.transfer, twin.rung, twin.close_calls = self.transfer, self.rung, self.close_calls
-        twin.program, twin.weights, twin.exports = self.program, self.weights, self.exports
+        twin.transfer, twin.close_calls = self.transfer, self.close_calls
+        twin.program, twin.pieces, twin.exports = self.program, self.pieces, self.exports
         twin.shapes, twin.verbs, twin.rivals = self.shapes, self.verbs, dict(self.rivals)
         twin.blocked, twin.followers = self.blocked, self.followers
         twin.roundabout, twin.long_odds, twin.aside = self.roundabout, self.long_odds, self.aside
@@ -86,15 +84,18 @@ class Scene(Staging):
         for kind in self.wanted:
             if kind in kinds and kind.fits(self, *context):
                 return self.use(kind)  # type: ignore[no-any-return]
-        family: tuple[Any, ...] = tuple(kinds)
-        left, weights = _mix(family, self.rung, self.level.without)
+        left, weights = self.in_mix(kinds), self.level.weights
         while left:
-            kind = weighted(self.draw, left, weights)
+            kind = weighted(self.draw, left, lambda kind: weights[kind.name])
             if kind.fits(self, *context):
                 return self.use(kind)  # type: ignore[no-any-return]
-            at = left.index(kind)
-            left, weights = left[:at] + left[at + 1 :], weights[:at] + weights[at + 1 :]
+            left.remove(kind)
         raise Misfit
+
+    def in_mix(self, kinds: Iterable[K]) -> list[K]:
+        """Those of the parts that are drawn of their own accord."""
+        weights = self.level.weights
+        return [kind for kind in kinds if weights[kind.name]]
 
     def use(self, kind: K) -> K:
         self.parts.add(kind.name)
@@ -128,9 +129,13 @@ class Scene(Staging):
         self.described += [table] * described
         self.mentions.append(table)
 
-    def weigh(self, what: str, *nodes: object) -> None:
-        for node in nodes:
-            self.weights += (Weight(self.step, node, what),)
+    def names_once(self, table: Table | None) -> bool:
+        """Whether the clause names just one of a table's records, so that "the stay" has one meaning."""
+        return table is not None and self.mentions.count(table) == 1
+
+    def require(self, what: str, *nodes: object) -> None:
+        """Each of these must matter to the clause."""
+        self.pieces += tuple(Piece(self.step, node, what) for node in nodes)
 
     def keep(self, secret: Secret) -> None:
         if any(secret.key == other.key for other in self.program.secrets):
@@ -140,29 +145,30 @@ class Scene(Staging):
     def publish(self, *pages: Page) -> None:
         self.program = self.program._replace(pages=self.program.pages + pages)
 
-    def issue(self, verb: Verb, topic: str, rule: Any, other: Callable[[], Any]) -> Page:
+    def issue(self, verb: Verb, rule: Any, other: Callable[[], Any]) -> Page:
         """Publish a rule's page, and where the difficulty has them, editions that are not in force."""
         draw = self.draw
-        self.publish(page := Page(verb, topic, -draw.integer(10, 300), rule, rule.paragraph))
+        self.publish(page := Page(verb, -draw.integer(10, 300), rule))
         if self.level.superseded and draw.chance(0.6):
             days = [page.effective - draw.integer(40, 500), draw.integer(7, 90)]
             for effective in draw.choice([days[:1], days[:1], days[1:], days]):
-                edition = other()
-                self.publish(rival := Page(verb, topic, effective, edition, edition.paragraph))
-                self.weigh("superseded page", rival)
+                self.publish(rival := Page(verb, effective, other()))
+                self.require("edition", rival)
         return page
 
 
-@cache
-def _mix(kinds: tuple[Any, ...], rung: int, without: frozenset[str]) -> tuple[list[Any], list[float]]:
-    """Those of the parts that are drawn of their own accord, and their weights."""
-    found = [kind for kind in kinds if kind.weights[rung] and kind.name not in without]
-    return found, [kind.weights[rung] for kind in found]
+def one_of(draw: Draw, options: Sequence[T], transfer: bool) -> T:
+    """Of three or more wordings, the last is kept for the `transfer` split, which favours it."""
+    if len(options) < 3:
+        return draw.choice(options)
+    return options[-1] if transfer and draw.chance(0.6) else draw.choice(options[:-1])
 
 
-def weighted(draw: Draw, options: Sequence[T], weights: Sequence[float]) -> T:
-    point = draw.uniform(0, sum(weights))
-    for at, weight in enumerate(weights):
-        if (point := point - weight) < 0:
-            return options[at]
+def weighted(draw: Draw, options: Sequence[T], weight: Callable[[T], float]) -> T:
+    if not options:
+        raise Misfit
+    point = draw.uniform(0, sum(map(weight, options)))
+    for option in options:
+        if (point := point - weight(option)) < 0:
+            return option
     return options[-1]

@@ -18,7 +18,7 @@ _CLOSE = 3
 _TRIES = 12
 
 
-class Staging:
+class Stage:
     """Targets and near misses are ordinary rows with a value or two changed, so they look like any other.
 
     Attributes:
@@ -39,7 +39,7 @@ class Staging:
     def exists(self, record_id: str | None) -> bool:
         return record_id is not None and self.world.find(record_id) is not None
 
-    def facet(self, subject: Subject, facet: Facet) -> Any:
+    def facet(self, subject: Subject, facet: Facet | Condition) -> Any:
         """A value of a subject, or `None` if it is not known yet."""
         own = facet.via or facet.field
         if subject.table and subject.id:

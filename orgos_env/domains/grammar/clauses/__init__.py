@@ -1,1 +1,0 @@
-"""What to do: the clauses that change something."""

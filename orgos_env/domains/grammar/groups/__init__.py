@@ -1,1 +1,0 @@
-"""Which records: the ways to pick out several."""

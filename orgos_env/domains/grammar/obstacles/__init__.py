@@ -1,1 +1,0 @@
-"""Why a clause cannot be done."""

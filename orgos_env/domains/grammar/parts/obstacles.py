@@ -1,0 +1,162 @@
+"""Why a clause cannot be done."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from orgos_env.core import Calls
+from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.drawing.need import Need, ready_for
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.part import Clause, Obstacle, pick
+from orgos_env.domains.grammar.parts.arguments import Arguments, Stated
+from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups, TellValue
+from orgos_env.domains.grammar.parts.rules import Ban, is_banned
+from orgos_env.domains.grammar.parts.writes import Act, Sweep
+from orgos_env.domains.grammar.program import Subject
+from orgos_env.domains.grammar.solving.desk import Blocked, Desk
+from orgos_env.domains.model.domain import Lookup, Verb
+from orgos_env.domains.model.effects import inputs
+from orgos_env.domains.model.field import Field
+
+
+class Missing(Obstacle):
+    """No record fits."""
+
+    name = "not found"
+
+    @classmethod
+    def fits(cls, scene: Scene, clause: Clause) -> bool:
+        return isinstance(clause, Act | TellValue)
+
+    @classmethod
+    def plant(cls, scene: Scene, clause: Act | TellValue) -> Clause:
+        if clause.subject and (lost := clause.subject.lose(scene)):
+            return replace(clause, subject=lost)
+        if isinstance(clause, Act) and clause.verb.creates:
+            chosen = scene.among(clause.arguments.picks())
+            if lost := chosen.lose(scene):
+                terms = {
+                    name: lost if term is chosen else term for name, term in clause.arguments.terms.items()
+                }
+                return replace(clause, arguments=replace(clause.arguments, terms=terms))
+        raise Misfit
+
+
+class Unready(Obstacle):
+    """The tool refuses the record as it stands."""
+
+    name = "refused by the tool"
+
+    @classmethod
+    def fits(cls, scene: Scene, clause: Clause) -> bool:
+        return isinstance(clause, Act) and bool(clause.verb.only_if)
+
+    @classmethod
+    def plant(cls, scene: Scene, clause: Act) -> Clause:
+        verb = clause.verb
+        if not clause.subject or not scene.exists(clause.subject.value):
+            raise Misfit
+        allowed = scene.draw.choice(ready_for(verb)[: len(verb.only_if)])
+        record = scene.adjust(verb.table, scene.record(verb.table, clause.subject.value), allowed, False)
+        if any(record[field.at] == value for field, value in verb.sets.items()):
+            raise Misfit  # It could be said to be done already.
+        return clause
+
+
+class Forbidden(Obstacle):
+    """The handbook forbids it."""
+
+    name = "forbidden"
+
+    @classmethod
+    def fits(cls, scene: Scene, clause: Clause) -> bool:
+        return isinstance(clause, Act) and clause.consults and bool(clause.verb.facets)
+
+    @classmethod
+    def plant(cls, scene: Scene, clause: Act) -> Clause:
+        verb, record_id = clause.verb, clause.subject.value if clause.subject else None
+        if is_banned(scene, verb):
+            raise Misfit
+        Ban.publish(scene, verb, [Subject(verb.table, record_id, clause.arguments.values)], forbids=True)
+        return clause
+
+
+class NoResult(Obstacle):
+    """A lookup has no result for these values."""
+
+    name = "no result"
+
+    @classmethod
+    def fits(cls, scene: Scene, clause: Clause) -> bool:
+        return isinstance(clause, TellLookup | TellLookups)
+
+    @classmethod
+    def plant(cls, scene: Scene, clause: TellLookup | TellLookups) -> Clause:
+        arguments = clause.arguments if isinstance(clause, TellLookup) else scene.among(clause.calls)
+        if None in arguments.values.values():
+            raise Misfit
+        scene.program = scene.program._replace(no_result=inputs(clause.lookup, arguments.values))
+        return clause
+
+
+@dataclass(eq=False)
+class Unserved(Clause):
+    """It is worded like any other clause. The list of tools is all the evidence that declining it needs.
+
+    Attributes:
+        records, fields: What it asks to change.
+    """
+
+    clause: Clause
+    records: Sequence[str] = ()
+    fields: Sequence[Field] = ()
+
+    def solve(self, desk: Desk) -> Calls[None]:
+        desk.forgo(self.records, self.fields)
+        raise Blocked("not_possible", ())
+        yield
+
+
+class NoTool(Obstacle):
+    """No tool does it."""
+
+    name = "no tool for it"
+
+    @classmethod
+    def fits(cls, scene: Scene, clause: Clause) -> bool:
+        return _may_give_way(scene) or _may_change_verb(clause)
+
+    @classmethod
+    def plant(cls, scene: Scene, clause: Act | Sweep) -> Clause:
+        if _may_give_way(scene):
+            return Unserved(_request_for(scene, scene.among(scene.domain.withheld)))
+        records = (
+            clause.records.value if isinstance(clause, Sweep) else [getattr(clause.subject, "value", None)]
+        )
+        if not all(map(scene.exists, records)):
+            raise Misfit
+        verb = scene.among([each for each in scene.domain.impossible if each.table is clause.verb.table])
+        arguments = Arguments.draw(scene, verb, records, plain=True)
+        return Unserved(replace(clause, verb=verb, arguments=arguments), records, verb.graded)
+
+
+def _may_give_way(scene: Scene) -> bool:
+    """Whether a request for a tool of another part of the domain can take this one's place."""
+    program = scene.program
+    alone = len(program.clauses) == 1 and not program.pages and not program.secrets
+    return alone and bool(scene.domain.withheld)
+
+
+def _may_change_verb(clause: Clause) -> bool:
+    if not isinstance(clause, Act | Sweep) or clause.verb.creates or clause.ruled:
+        return False
+    return all(isinstance(term, Stated) for term in clause.arguments.terms.values())
+
+
+def _request_for(scene: Scene, operation: Verb | Lookup) -> Clause:
+    if isinstance(operation, Lookup):
+        return TellLookup(operation, Arguments.draw(scene, operation, plain=True))
+    need = Need(operation.table, conditions=ready_for(operation), existing=True)
+    subject = None if operation.creates else pick(scene, need)
+    arguments = Arguments.draw(scene, operation, [subject.value if subject else None], plain=True)
+    return Act(operation, subject, arguments, consults=False)

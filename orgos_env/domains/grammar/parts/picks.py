@@ -1,0 +1,318 @@
+"""Which record: the ways to pick out one."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from orgos_env.core import Calls
+from orgos_env.domains.grammar.condition import Condition, Misfit, meets
+from orgos_env.domains.grammar.drawing.need import Need, ready_for
+from orgos_env.domains.grammar.drawing.scene import Export, Scene
+from orgos_env.domains.grammar.part import Pick, pick
+from orgos_env.domains.grammar.parts.description import Description
+from orgos_env.domains.grammar.program import WHICH, Secret, Subject
+from orgos_env.domains.grammar.solving.desk import Desk, Skipped
+from orgos_env.domains.model.domain import Link, Table, Verb
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.names import NAMESAKE_ENDINGS
+
+
+@dataclass(eq=False)
+class ById(Pick):
+    """A record by its id: "stay ST-4821"."""
+
+    name = "by id"
+    linking = False
+
+    table: Table
+    value: str
+
+    @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        return True
+
+    @classmethod
+    def draw(cls, scene: Scene, need: Need) -> Self:
+        scene.mention(need.table)
+        return cls(need.table, scene.take(need)[0])
+
+    def lose(self, scene: Scene) -> Pick:
+        return ById(self.table, scene.world.new_id(self.table.kind, scene.draw))
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
+        return self.value
+        yield
+
+
+@dataclass(eq=False)
+class Described(Pick):
+    """A pick that starts from the records that fit a description."""
+
+    table: Table
+    value: str
+    description: Description
+
+    @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        return super().fits(scene, need) and need.table not in scene.mentions
+
+    def revealed(self) -> tuple[Field, ...]:
+        return tuple(each.field for each in self.description.drawn())
+
+    def candidates(self, desk: Desk) -> Calls[list[str]]:
+        return (yield from desk.rows(self.table, (yield from self.description.solve(desk))))
+
+
+class ByConditions(Described):
+    """The one record that fits a description: "the parking charge on stay ST-4821"."""
+
+    name = "by conditions"
+
+    @classmethod
+    def draw(cls, scene: Scene, need: Need) -> Self:
+        description, members = Description.draw(scene, need, 1)
+        description.surround(scene, need, members)
+        return cls(need.table, members[0][0], description)
+
+    def lose(self, scene: Scene) -> Pick | None:
+        failed = scene.draw.choice(self.description.drawn())
+        scene.adjust(self.table, scene.record(self.table, self.value), failed, False)
+        return self
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
+        return (yield from desk.one(self.table, (yield from self.description.solve(desk))))
+
+
+class ByLabel(ByConditions):
+    """A record by its name: "Ann Lee"."""
+
+    name = "by label"
+    linking = False
+
+    @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        label = need.table.label
+        return need.table in scene.domain.visible and label is not None and label not in need.unsaid
+
+    @classmethod
+    def draw(cls, scene: Scene, need: Need) -> Self:
+        table, record = need.table, scene.take(need)
+        label: Any = table.label
+        scene.mention(table)
+        description = Description(table, [Condition(label, "is", record[label.at])])
+        scene.gather(need, description.conditions, record, 1)
+        endings = NAMESAKE_ENDINGS.get(label.spec.type)
+        if scene.level.near_misses and endings and scene.draw.chance(0.4):
+            namesake = record[label.at] + scene.draw.choice(endings)
+            scene.rivals[record[0]] = [scene.amend(table, scene.take(need), {label: namesake})[0]]
+        return cls(table, record[0], description)
+
+    def lose(self, scene: Scene) -> Pick | None:
+        return None if self.value in scene.rivals else super().lose(scene)  # A namesake would pass for it.
+
+
+def _rankings(need: Need) -> list[Field]:
+    return [field for field in need.table.columns if field.ranked and field not in need.unsaid]
+
+
+@dataclass(eq=False)
+class Extreme(Described):
+    """The oldest or largest of several records."""
+
+    name = "oldest or largest"
+
+    field: Field
+    highest: bool
+
+    @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        return super().fits(scene, need) and bool(_rankings(need))
+
+    @classmethod
+    def draw(cls, scene: Scene, need: Need) -> Self:
+        field, highest = scene.draw.choice(_rankings(need)), scene.draw.chance(0.55)
+        need = need._replace(unsaid=(*need.unsaid, field))
+        description, members = Description.draw(scene, need, scene.draw.integer(4, 6))
+        members.sort(key=lambda record: record[field.at], reverse=highest)
+        # The best few each fail one condition, so that no condition can be ignored.
+        conditions = description.drawn()
+        for record, failed in zip(members, conditions, strict=False):
+            scene.adjust(need.table, record, failed, False)
+        if len(members) < len(conditions) + 2:
+            raise Misfit
+        best = members[len(conditions)]
+        scene.rivals[best[0]] = [record[0] for record in members if record is not best]
+        description.shorten(scene)
+        return cls(need.table, best[0], description, field, highest)
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
+        values = {}
+        for record_id in (yield from self.candidates(desk)):
+            values[record_id] = yield from desk.value(self.table, record_id, self.field)
+        if not values:
+            raise Misfit
+        best = (max if self.highest else min)(values.values())
+        return desk.only([record_id for record_id, value in values.items() if value == best])
+
+
+def _sources(scene: Scene, table: Table) -> list[tuple[Table, Link]]:
+    return [(other, link) for other in scene.domain.visible for link in other.links if link.to is table]
+
+
+@dataclass(eq=False)
+class ThroughLink(Pick):
+    """The record that another one links to: "the guest for stay ST-4821". With `apart`, it may get a sentence."""
+
+    name = "through a link"
+
+    table: Table
+    value: str
+    source: Pick
+    link: Link
+    apart: bool
+
+    @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        return need.depth > 0 and not need.plain and bool(_sources(scene, need.table))
+
+    @classmethod
+    def draw(cls, scene: Scene, need: Need) -> Self:
+        table, link = scene.draw.choice(_sources(scene, need.table))
+        if table is not need.table:
+            scene.mention(need.table)
+        source = pick(scene, Need(table, need.depth - 1, unsaid=(link,), existing=True, anchors=need.anchors))
+        if table is need.table:
+            scene.mention(table, aside=True)
+        apart = isinstance(source, ById | ThroughLink) and scene.names_once(need.table)
+        scene.described += [need.table] * apart
+        record = scene.record(need.table, scene.record(table, source.value)[link.at])
+        if record[0] in scene.held and not meets(record, need.conditions):
+            raise Misfit
+        scene.held.add(scene.conform(need.table, record, need.conditions)[0])
+        return cls(need.table, record[0], source, link, apart)
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
+        source = yield from self.source.solve(desk)
+        return str((yield from desk.value(self.source.table, source, self.link)))
+
+
+def _exports(scene: Scene, need: Need) -> list[Export]:
+    fitting = [
+        each for each in scene.exports if each.table is need.table and not (each.made and need.existing)
+    ]
+    fitting = [each for each in fitting if set(each.revealed).isdisjoint(need.unsaid)]
+    return [each for each in fitting if meets(scene.later.get(each.table.kind, each.id), need.conditions)]
+
+
+@dataclass(eq=False)
+class Earlier(Pick):
+    """The record that an earlier clause made or found."""
+
+    name = "earlier step"
+    task = "chain"
+    follows = True
+
+    table: Table
+    value: str
+    step: int
+    made: bool
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        tables = [field.to for field in verb.takes.values() if isinstance(field, Link)]
+        if verb.table in tables and not verb.creates:
+            tables = []
+        needs = [Need(table) for table in tables if tables.count(table) == 1]
+        if not verb.creates:
+            needs.append(Need(verb.table, 0, ready_for(verb)))
+        return any(_exports(scene, need) for need in needs)
+
+    @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        return not need.plain and need.table not in scene.mentions and bool(_exports(scene, need))
+
+    @classmethod
+    def draw(cls, scene: Scene, need: Need) -> Self:
+        return cls.of(scene, scene.draw.choice(_exports(scene, need)))
+
+    @classmethod
+    def of(cls, scene: Scene, export: Export) -> Self:
+        scene.mention(export.table, described=True)
+        scene.use(cls)
+        return cls(export.table, export.id, export.step, export.made)
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
+        if self.step in desk.results:
+            return desk.results[self.step]
+        # A record that was found, and then could not be changed, may or may not count as a dependency.
+        if not self.made and desk.blocked and desk.blocked.reason != "not_found":
+            raise Misfit
+        raise Skipped
+        yield
+
+
+@dataclass(eq=False)
+class Which(Described):
+    """A description that fits two or three records, so the requester must be asked which."""
+
+    name = "asking which"
+    task = "clarify"
+    guessable = True
+
+    inner: ByConditions
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        return not verb.creates or any(isinstance(field, Link) for field in verb.takes.values())
+
+    @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        return super().fits(scene, need) and not need.anchors  # Or what hangs on it might settle the matter.
+
+    @classmethod
+    def draw(cls, scene: Scene, need: Need) -> Self:
+        table, draw = need.table, scene.draw
+        kind = ByLabel if ByLabel.fits(scene, need) and draw.chance(0.8) else ByConditions
+        inner = kind.draw(scene, need._replace(depth=max(need.depth, 1)))
+        # Its conditions only narrow the choice, which the requester's reply then settles.
+        own = (inner.description, *inner.description.conditions)
+        scene.pieces = tuple(each for each in scene.pieces if each.node not in own)
+        twins = [scene.take(need, *inner.description.drawn()) for _ in range(draw.integer(1, 2))]
+        inner.description.shorten(scene)
+        record = scene.record(table, inner.value)
+        if table.owner and kind is ByLabel:  # A twin's address is made anew, so this one would stand out.
+            record = scene.amend(table, record, {table.owner: record[table.owner.at]})
+        scene.rivals[record[0]] = [twin[0] for twin in twins]
+        telling = [
+            field
+            for field in table.columns
+            if not (
+                field.ranked or isinstance(field, Link) or field in need.unsaid or field.spec.type == "email"
+            )
+            and all(twin[field.at] != record[field.at] for twin in twins)
+        ]
+        meaning: Condition | str = record[0]
+        if telling and draw.chance(0.85):
+            meaning = Condition(field := draw.choice(telling), "is", record[field.at])
+
+        self = cls(table, inner.value, inner.description, inner)
+        scene.keep(Secret(WHICH, meaning, self))
+        scene.require("reply", *((self, twin[0]) for twin in twins))
+        return self
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
+        ids = yield from self.candidates(desk)
+        if len(ids) < 2:
+            raise Misfit
+        if mistaken := [each for each in ids if not desk.heeds((self, each))]:
+            return mistaken[0]
+        told, meant = (yield from desk.ask(WHICH)), []
+        for each in ids:
+            if each == told or (
+                isinstance(told, Condition) and (yield from desk.test(Subject(self.table, each, {}), told))
+            ):
+                meant.append(each)
+            else:
+                desk.avoid(each, "not_meant")
+        if not meant:
+            raise Misfit
+        return desk.unforeseen(desk.only(meant), ids)

@@ -1,0 +1,185 @@
+"""Which value: those that a correction, the requester or the handbook gives."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+from orgos_env.core import Calls
+from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.part import (
+    Rule,
+    Slot,
+    Term,
+    Value,
+)
+from orgos_env.domains.grammar.parts.arguments import Stated, new_value
+from orgos_env.domains.grammar.program import Secret, Subject
+from orgos_env.domains.grammar.solving.desk import Desk
+from orgos_env.domains.model.domain import Facet, Link, Operation, Verb
+from orgos_env.domains.model.english import sounds_standard
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Day, Money, Quantity
+from orgos_env.domains.model.several import Several, Tags
+from orgos_env.domains.model.words import Choice, Flag
+
+_MOST_ROWS = 7
+
+
+@dataclass(eq=False)
+class Corrected(Value):
+    """A value that the request first gets wrong, and corrects at its end."""
+
+    name = "correction"
+
+    field: Field
+    wrong: Any
+    step: int
+    value: Any
+
+    @classmethod
+    def fits(cls, scene: Scene, slot: Slot) -> bool:
+        once = cls.name not in scene.parts and not any(cls.name in shape for shape in scene.shapes)
+        return once and not isinstance(slot.field, Link | Flag | Several)
+
+    @classmethod
+    def draw(cls, scene: Scene, slot: Slot) -> Self:
+        right, wrong = new_value(scene, slot), new_value(scene, slot)
+        self = cls(slot.field, wrong, scene.step, right)
+        scene.require("correction", self)
+        return self
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
+        return self.value if desk.heeds(self) else self.wrong
+        yield
+
+
+@dataclass(eq=False)
+class Asked(Value):
+    """A value that the request leaves out, so the requester must be asked for it."""
+
+    name = "asking back"
+    task = "clarify"
+    inline = False
+
+    operation: Operation
+    field: Field
+    options: Sequence[Any]
+    value: Any
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        return any(scene.hard_to_guess(cls, [field]) for field in verb.droppable)
+
+    @classmethod
+    def fits(cls, scene: Scene, slot: Slot) -> bool:
+        # Left out, an optional value or one with a table in the handbook would not be missing.
+        ruled = any(_sets(rule, slot.field) for rule in scene.program.rules(slot.operation))
+        required = slot.field.name not in slot.operation.optional
+        return slot.droppable and required and not ruled and scene.hard_to_guess(cls, [slot.field])
+
+    @classmethod
+    def draw(cls, scene: Scene, slot: Slot) -> Self:
+        field, term = slot.field, Stated.draw(scene, slot._replace(plain=True))
+        options = [*scene.world.ids(field.to.kind)] if isinstance(field, Link) else field.pool
+        self = cls(slot.operation, field, options, term.value)
+        scene.keep(Secret(field.key, term, self))
+        return self
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
+        told: Term = yield from desk.ask(self.field.key)
+        return desk.unforeseen((yield from told.solve(desk)), self.options)
+
+
+@cache
+def _is_standard(field: Field) -> bool:
+    """Whether a handbook could set it."""
+    if not isinstance(field, Choice | Quantity | Tags) or isinstance(field, Day) or field.governor:
+        return False
+    likely = sounds_standard(field.says, None if isinstance(field, Money) else field.spec.unit)
+    return likely if field.spec.standard is None else field.spec.standard
+
+
+@cache
+def _keys(verb: Verb) -> list[Facet]:
+    return [
+        each
+        for each in verb.facets
+        if isinstance(each.field, Choice | Flag) and 1 < len(each.field.pool) <= _MOST_ROWS
+    ]
+
+
+@dataclass(eq=False)
+class Tariff(Rule):
+    """A table of a field's values, by those of a `key`."""
+
+    order = 2
+
+    verb: Verb
+    field: Field
+    key: Facet
+    rows: Mapping[Any, Any]
+
+    def __post_init__(self) -> None:
+        self.topic = f"standard:{self.field.title}"
+
+
+def _sets(rule: Rule, field: Field) -> bool:
+    return isinstance(rule, Tariff) and rule.field is field
+
+
+@dataclass(eq=False)
+class Tabled(Value):
+    """A value that a table in the handbook sets."""
+
+    name = "handbook table"
+    task = "policy"
+    inline = False
+
+    verb: Verb
+    field: Field
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        if verb in scene.verbs or not _keys(verb):
+            return False
+        return any(_is_standard(field) and scene.hard_to_guess(cls, [field]) for field in verb.droppable)
+
+    @classmethod
+    def fits(cls, scene: Scene, slot: Slot) -> bool:
+        verb, field = slot.operation, slot.field
+        required = field.name not in verb.optional
+        return (
+            isinstance(verb, Verb)
+            and slot.droppable
+            and _is_standard(field)
+            and required
+            and cls.suits(scene, verb)
+        )
+
+    @classmethod
+    def draw(cls, scene: Scene, slot: Slot) -> Self:
+        verb: Any = slot.operation
+        field = slot.field
+        key = scene.among([each for each in _keys(verb) if scene.facet(slot.subjects[0], each) is not None])
+
+        def tariff() -> Tariff:
+            values = [new_value(scene, slot) for _ in key.field.pool]
+            if isinstance(field, Quantity):
+                values = [field.rounded(each) if field.rounded(each) > 0 else each for each in values]
+                values = sorted(values) if key.field.spec.ordered else values
+            if len(set(values)) == 1:
+                raise Misfit
+            return Tariff(verb, field, key, dict(zip(key.field.pool, values, strict=True)))
+
+        scene.issue(verb, tariff(), tariff)
+        return cls(verb, field)
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
+        value = None
+        for page in (yield from desk.pages(self.verb)):
+            if _sets(page.rule, self.field) and subject:
+                desk.rely(page)
+                value = page.rule.rows[(yield from desk.facet(subject, page.rule.key))]
+        return desk.unforeseen(value, self.field.pool)

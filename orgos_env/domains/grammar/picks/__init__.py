@@ -1,1 +1,0 @@
-"""Which record: the ways to pick out one."""

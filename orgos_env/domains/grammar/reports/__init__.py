@@ -1,1 +1,0 @@
-"""What to report: the clauses that ask for an answer."""

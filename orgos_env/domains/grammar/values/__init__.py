@@ -1,1 +1,0 @@
-"""Which value: the ways to give an argument."""

@@ -1,1 +1,0 @@
-"""Turning a request into what a person would write."""

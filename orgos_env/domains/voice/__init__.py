@@ -1,0 +1,1 @@
+"""How it is said: the English of requests, replies, pages and notes."""

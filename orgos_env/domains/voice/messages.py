@@ -1,0 +1,85 @@
+"""What the requester writes: a turn as a chat line, an email or a ticket, and the reply to a question."""
+
+from orgos_env.domains.grammar.parts.picks import Which
+from orgos_env.domains.grammar.program import Secret, Turn
+from orgos_env.domains.model import names
+from orgos_env.domains.model.domain import Domain, Link
+from orgos_env.domains.model.english import small
+from orgos_env.domains.voice.clauses import sentences
+from orgos_env.domains.voice.conditions import described
+from orgos_env.domains.voice.speech import Speech
+from orgos_env.domains.voice.values import phrase
+
+_TYPE_NAMES = {
+    "money": ("amount", "price", "cost"),
+    "count": ("number", "quantity"),
+    "date": ("date", "day", "when"),
+}
+
+
+def message(speech: Speech, turn: Turn) -> str:
+    draw, body = speech.draw, _body(speech, turn)
+    body += "".join(("\n\n" if "\n" in body else " ") + sentence for sentence in speech.postscripts)
+    bare = ["bare"] * (9 if speech.scene.level.plain else 3)
+    form = speech.one_of([*bare, "chat", "chat", "email", "ticket", "voicemail"])
+    if form == "bare" or (form == "voicemail" and "\n" in body):
+        return body
+    sender, aside = draw.choice(names.people()), speech.say("aside") if draw.chance(0.5) else ""
+    first_name, text = sender.partition(" ")[0], f"{aside} {body}" if aside else body
+    if form == "chat":
+        greeting, thanks = speech.say("chat_greeting"), speech.say("chat_thanks") * ("\n" not in body)
+        return f"{greeting} {small(text) if greeting.endswith(',') else text}{thanks}"
+    if form == "email":
+        greeting, farewell = speech.say("email_greeting"), speech.say("email_farewell")
+        header = f"From: {sender}\nSubject: {speech.say('email_subject')}"
+        return "\n\n".join(filter(None, [header, greeting, aside, body, f"{farewell}\n{first_name}"]))
+    if form == "ticket":
+        source = speech.say("ticket_source")
+        return f"Request #{draw.integer(10_000, 99_999)}, raised by {sender} ({source})\n{body}"
+    return f"Voice message from {sender}, transcribed:\nHi, it's {first_name}. {text}"
+
+
+def _body(speech: Speech, turn: Turn) -> str:
+    count = speech.clauses = len(turn.clauses)
+    if count == 1:
+        return sentences(speech, turn.clauses[0])
+    speech.numbered = count > 3 or (count == 3 and (turn.refers_back or speech.draw.chance(0.5)))
+    speech.terse = speech.numbered or (not turn.refers_back and speech.draw.chance(0.25))
+    if speech.terse:
+        lines = [speech.say("list_heading")]
+        for number, clause in enumerate(turn.clauses, 1):
+            lines.append(f"{f'{number}.' if speech.numbered else '-'} {sentences(speech, clause)}")
+        return "\n".join(lines)
+    openers = ["", speech.say("second"), speech.say("last")]
+    texts = [sentences(speech, clause, opener) for clause, opener in zip(turn.clauses, openers, strict=False)]
+    return (" " if sum(map(len, texts)) < 170 else "\n\n").join(texts)
+
+
+def reply(speech: Speech, secret: Secret) -> str:
+    part, meaning = secret.part, secret.meaning
+    if isinstance(part, Which):
+        which = meaning if isinstance(meaning, str) else f"the {described(speech, part.table, [meaning])}"
+        return speech.say("reply_which", which)
+    frame = speech.one_of(speech.voice["reply_value"])
+    return frame.format(part.operation.title(part.field), phrase(speech, part.operation, meaning))
+
+
+def no_reply(speech: Speech, count: int) -> str:
+    """To the `count`th question that the requester has no answer to."""
+    wordings = speech.voice["reply_nothing"]
+    return wordings[count % len(wordings)]
+
+
+def names_for(secret: Secret, domain: Domain) -> list[str]:
+    """What someone who asks for it may call it."""
+    if isinstance(secret.part, Which):
+        # The record, the arguments that take its id, and the fields that could tell it from another.
+        table = secret.part.table
+        links = [link for other in domain.tables for link in other.links if link.to is table]
+        fields = [name for field in (*links, *table.columns) for name in (field.key, field.says)]
+        return [table.key, table.name, table.noun, table.plural, "id", "record", "name", *fields]
+    field = secret.part.field
+    others = (
+        (field.to.noun, field.to.key) if isinstance(field, Link) else _TYPE_NAMES.get(field.spec.type, ())
+    )
+    return [field.name, field.says, field.title, secret.part.operation.title(field), *others]

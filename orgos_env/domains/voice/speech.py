@@ -1,0 +1,85 @@
+"""One text in the making, in one voice."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from orgos_env.core import Draw
+from orgos_env.domains.grammar.drawing.scene import Scene, one_of
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Count, Day, Number, Quantity
+from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.wording import NO_PREPOSITION
+from orgos_env.domains.model.words import Flag, Note, Text
+
+Voice = Mapping[str, Sequence[str]]
+"""The wordings of each thing that a requester says."""
+
+COLLEAGUE: Voice = tomllib.loads(Path(__file__).with_name("colleague.toml").read_text(encoding="utf-8"))
+MORE = "..."
+"""As the text after a phrase, it means that the sentence goes on."""
+_SOON = {0: "today", 1: "tomorrow", 7: "a week from today"}
+_SOON |= {14: "two weeks from today", 21: "three weeks from today"}
+_SOON |= {days: f"{word} days from today" for days, word in enumerate(("two", "three", "four", "five"), 2)}
+
+
+class Speech:
+    """
+    Attributes:
+        clauses: How many the turn has.
+        numbered: Whether the clauses are numbered steps, and `terse` whether they go without courtesies.
+        before, after: The sentences around the present clause's main one.
+        postscripts: Sentences for the end of the message.
+        said: How each value was put, which is the audit's proof that the agent was told it.
+    """
+
+    def __init__(self, scene: Scene, today: int, draw: Draw, voice: Voice = COLLEAGUE) -> None:
+        self.scene, self.today, self.draw, self.voice = scene, today, draw, voice
+        self.clauses, self.numbered, self.terse = 1, False, False
+        self.before: list[str] = []
+        self.after: list[str] = []
+        self.postscripts: list[str] = []
+        self.said: list[tuple[Field, Any, str]] = []
+
+    def one_of(self, wordings: Sequence[str]) -> str:
+        return one_of(self.draw, wordings, self.scene.transfer)
+
+    def say(self, key: str, *words: str) -> str:
+        """One of the voice's wordings, filled in."""
+        return self.one_of(self.voice[key]).format(*words)
+
+    def place(self, step: int) -> str:
+        """Where a clause stands in the request, if it is not the only one."""
+        if self.numbered:
+            return f" in step {step + 1}"
+        return f" in the {('first', 'second', 'third')[step]} part" * (self.clauses > 1)
+
+    def introduce(self, phrase: str, noun: str = "") -> str:
+        """Give a long phrase a sentence of its own, and return the short one that then stands for it."""
+        self.before.append(self.say("find_next" if self.before else "find", phrase))
+        return f"that {noun}"
+
+    def value(self, field: Field, value: Any, before: str = "", after: str = "", quote: bool = True) -> str:
+        """A value as a person would put it, given the text on either side."""
+        words = field.speak(value, self.today)
+        if isinstance(field, Day):
+            relative = (
+                value in _SOON and before and not before.endswith("from ") and not self.scene.level.plain
+            )
+            words = _SOON[value] if relative and (not value or self.draw.chance(0.6)) else words
+            self.said.append((field, value, words))
+            return NO_PREPOSITION + words if words in _SOON.values() else words
+        if isinstance(field, Flag):
+            named = not before or field.says.lower() in f"{before} {after}".lower()
+            return words if named and not field.spec.words else field.describe(value)
+        item = field.item if isinstance(field, Several) else field
+        unit = item.spec.unit if isinstance(item, Quantity) else None
+        if unit and after.lstrip(" -").startswith(unit[:-1] or "%"):
+            words = re.sub(r"(?<=\d)[^\d]+$", "", words)
+        for each in value if isinstance(field, Several) else [value]:
+            shown = item.figure(each) if isinstance(item, Count | Number) else item.speak(each, self.today)
+            self.said.append((item, each, shown))
+        exact = isinstance(field, Note) or (isinstance(field, Text) and field.quoted)
+        return f'"{words}"' if exact and (quote or words.count(" ") > 3) else words
