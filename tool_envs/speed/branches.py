@@ -84,7 +84,8 @@ def attend_in_branches(model: Any) -> bool:
     AttentionInterface.register(_NAME, _attend)
     AttentionMaskInterface.register(_NAME, sdpa_mask)
     model.set_attn_implementation(_NAME)
-    if not (can := _keeps_rows_apart(model)):
+    can: bool = _keeps_rows_apart(model)
+    if not can:
         model.set_attn_implementation(before)
     return can
 
