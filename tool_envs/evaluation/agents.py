@@ -4,27 +4,26 @@ import hashlib
 import inspect
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from types import CodeType, FunctionType
+from typing import Any
 from weakref import WeakKeyDictionary
 
 _DEEPEST = 6
 
 # An agent may count its calls in what it holds, so that is read only once.
 _HELD: WeakKeyDictionary[object, object] = WeakKeyDictionary()
+_SAMPLED = 61
 
 
 def digest_of(agent: object) -> str:
     return hashlib.blake2b(ascii(_outline(agent, 0)).encode(), digest_size=8).hexdigest()
 
 
-def digest_of_weights(folder: Path) -> str | None:
-    """`None` for a name that is no folder of weights."""
-    digests = []
-    for path in sorted([*folder.glob("*.safetensors"), *folder.glob("*model*.bin")]):
-        with path.open("rb") as file:
-            digests.append(hashlib.file_digest(file, "sha256").digest())
-    return hashlib.blake2b(b"".join(digests), digest_size=8).hexdigest() if digests else None
+def digest_of_weights(model: Any) -> str:
+    """From some numbers of each weight, spread over all of it. Training changes nearly every one."""
+    weights = (weight.detach().flatten() for weight in model.parameters() if not weight.is_meta)
+    samples = [weight[:: len(weight) // _SAMPLED + 1].tolist() for weight in weights]
+    return hashlib.blake2b(ascii(samples).encode(), digest_size=8).hexdigest()
 
 
 def _outline(value: object, depth: int) -> object:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from tool_envs.errors import UsageError, require
+from tool_envs.evaluation.agents import digest_of_weights
 from tool_envs.evaluation.policy import Policy, check_temperature
 from tool_envs.evaluation.replies import Reply
 from tool_envs.evaluation.rollout import Rollout
@@ -73,6 +74,11 @@ class HFPolicy(Policy):
         self._temperature, self._completion_tokens = check_temperature(temperature), max_completion_length
         self._turn_tokens: int = max_new_tokens or model.generation_config.max_new_tokens or _TURN_TOKENS
         self._context: int = getattr(model.config.get_text_config(), "max_position_embeddings", sys.maxsize)
+
+    @property
+    def digest(self) -> str:  # type: ignore[override]
+        """Read at each evaluation, since the model may have been trained since the last."""
+        return digest_of_weights(self._model)
 
     def options(self) -> dict[str, Any]:
         kwargs = template_kwargs(self._tokenizer)

@@ -5,7 +5,6 @@ from typing import Any
 
 from orgos_env.core.result import echo
 from tool_envs.errors import UsageError
-from tool_envs.evaluation.agents import digest_of_weights
 from tool_envs.evaluation.hf import HFPolicy
 from tool_envs.evaluation.openai import OpenAIPolicy
 from tool_envs.evaluation.policy import SCRIPTS, Policy, ScriptedPolicy
@@ -22,9 +21,7 @@ def named_policy(name: str, **options: Any) -> Policy:
     if kind == "hf" and model:
         # The shell expands no `~` after a colon.
         source = Path(model).expanduser() if model.startswith("~/") else model
-        policy = HFPolicy(*load_model(source, tools=False), name=name.rstrip("/"), **options)
-        policy.digest = digest_of_weights(Path(source))
-        return policy
+        return HFPolicy(*load_model(source, tools=False), name=name.rstrip("/"), **options)
     if kind == "openai" and model:
         return OpenAIPolicy(model, **options)
     raise UsageError(f"Unknown policy {echo(name)}. Choose from: {NAMES}.")

@@ -89,6 +89,16 @@ def test_a_long_reply_does_not_keep_those_that_are_over_in_the_batch(tmp_path, m
     assert decoded <= sum(lengths) < 16 * max(lengths)
 
 
+def test_resuming_is_refused_once_the_model_in_memory_has_changed(tmp_path):
+    model, tokenizer = tiny.build(solved())
+    policy = HFPolicy(model, tokenizer, max_new_tokens=2)
+    for _ in range(2):
+        evaluate(policy, LockerTools, episodes=1, out=tmp_path, resume=True)
+    model.model.norm.weight.data += 1e-4
+    with pytest.raises(UsageError, match="weights"):
+        evaluate(policy, LockerTools, episodes=1, out=tmp_path, resume=True)
+
+
 def test_it_samples_the_whole_distribution_whatever_the_models_own_config_says(tmp_path):
     model, tokenizer = tiny.build(solved())
     model.generation_config.update(top_k=5, top_p=0.5, temperature=0.1, repetition_penalty=3.0)
