@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from orgos_env.core.action import Action
 from orgos_env.core.episode import Episode
-from orgos_env.core.result import to_text
+from orgos_env.core.result import echo, to_text
 from orgos_env.core.simulator import SPLITS, Simulator
 
 _FEWEST_EPISODES, _RANDOM_CALLS = 24, 4
@@ -29,7 +29,7 @@ class Identity(NamedTuple):
     @classmethod
     def parse(cls, text: object) -> Self:
         if not (found := re.fullmatch(r"(.+):(\d{1,18}):(\w+)", str(text).strip())):
-            raise ValueError(f"{text!a:.80} is not a simulator's name, revision and digest.")
+            raise ValueError(f"{echo(str(text))} is not a simulator's name, revision and digest.")
         return cls(found[1], int(found[2]), found[3])
 
     def change_to(self, other: "Identity") -> str | None:

@@ -8,7 +8,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from fractions import Fraction
 
-from orgos_env.core.answers.moments import Day
+from orgos_env.core.answers.moments import CalendarDay
 from orgos_env.core.answers.numbers import Figure, is_endless, is_rounding
 from orgos_env.core.answers.values import Amount, AnyOrder, YesNo
 from orgos_env.core.answers.words import Phrase, phrase
@@ -57,7 +57,7 @@ def essence(meaning: object) -> object:
             return Fraction(str(number))
         case Figure(value):
             return value
-        case Day() | date():
+        case CalendarDay() | date():
             return meaning.month, meaning.day
         case time():
             return meaning.isoformat("seconds")[:8]

@@ -32,7 +32,7 @@ _TIME = re.compile(
 )
 
 
-class Day(NamedTuple):
+class CalendarDay(NamedTuple):
     year: int | None
     month: int
     day: int
@@ -46,7 +46,7 @@ def days(text: str) -> Iterator[Mention]:
             if month > 12:
                 month, day = day, month
             year = int(f"20{found['year']}"[-4:]) if found["year"] else None
-            yield Mention(*found.span(), Day(year, month, day))
+            yield Mention(*found.span(), CalendarDay(year, month, day))
 
 
 def times(text: str) -> Iterator[Mention]:

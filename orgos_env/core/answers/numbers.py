@@ -17,6 +17,7 @@ eighteen nineteen
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NAMES = dict(zip((_SMALL + _TENS).split(), (*range(20), *range(20, 100, 10)), strict=True))
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_SHORT_SCALES = {"k": 10**3, "m": 10**6, "bn": 10**9}
 _SCALE = "|".join(_SCALES)
 _BELOW_20 = "|".join(_SMALL.split())
 _BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_BELOW_20})\b)?|{_BELOW_20})\b"
@@ -27,7 +28,7 @@ _NUMBER = re.compile(
     (?: (?P<digits>(?:[1-9]\d{{0,2}}(?:,\d{{3}}){{1,12}}(?!\d)|\d{{1,40}})(?:\.\d{{1,40}})?|\.\d{{1,40}})
         (?:(?:e|\ ?[x\u00d7]\ ?10(?:\^|(?=-)))(?P<exponent>[-+]?\d{{1,3}}))?
         (?:/(?P<divisor>[1-9]\d{{0,8}}))? (?!\.?\d)
-        (?P<ordinal>st|nd|rd|th)? (?:\ (?P<scale>{_SCALE})\b)?
+        (?P<ordinal>st|nd|rd|th)? (?:\ (?P<scale>{_SCALE})\b|(?P<short>k|bn|(?(currency)m|(?-i:M)))\b)?
       | (?P<words>{_BELOW_100}(?:(?:\ (?:{_SCALE})\b){{1,2}}(?:(?:\ and)?\ {_BELOW_100})?){{0,6}})
       | (?P<nothing>no(?=\ \w)|none)\b )
     (?:\ (?:out\ )?of\ (?:the\ )?\d+\b)?""",
@@ -87,6 +88,8 @@ class Numbers:
         value = Fraction(digits) / int(found["divisor"] or 1) + _spelled(found["words"] or "")
         if found["scale"]:
             value *= _SCALES[found["scale"].casefold()]
+        if found["short"] and found["short"].lower() != self._written.lower():  # "300K" may be in kelvin.
+            value *= _SHORT_SCALES[found["short"].lower()]
         if self.scale > 1 and abs(value) >= self.scale:
             value /= self.scale
         negative = found["sign"] or found["late_sign"]

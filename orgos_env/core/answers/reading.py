@@ -1,5 +1,6 @@
 """The reader finds all that could be an answer of the right kind, and passes a text that offers only the right one."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from datetime import date, time
@@ -17,6 +18,7 @@ from orgos_env.core.answers.words import Phrase, Phrases, phrase, tidy
 MAX_LENGTH = 20_000
 """A longer text states nothing."""
 _MOST_ASIDES = 200
+_THOUSANDS_GAP = re.compile(r"(?<=\d)[ '](?=\d{3}(?!\d))")
 
 
 def states(
@@ -48,10 +50,12 @@ def states(
         return text.replace(" ", "") == tidy(",".join(map(str, values))).replace(" ", "")
     reader = _Reader(items, [phrase(rival) for rival in rivals if isinstance(rival, str)], harmless)
     if not items:
-        return says_none(text) and not reader.offers_anything(text)
+        return says_none(text, harmless) and not reader.offers_anything(text)
     ordered = not isinstance(value, AnyOrder | Set)
-    # In a list, "100,200" may be one number or two.
-    readings = {text, tidy(text.replace(",", ", "))} if len(items) > 1 else {text}
+    # "1 250" may be one number or two, and in a list so may "100,200".
+    readings = {text, _THOUSANDS_GAP.sub("", text)}
+    if len(items) > 1:
+        readings.add(tidy(text.replace(",", ", ")))
     return any(reader.passes(reading, ordered) for reading in readings)
 
 
@@ -82,7 +86,7 @@ class _Reader:
             others = [mention for mention in offered if not self._is_hit(mention)]
         return (
             self._is_whole(text, hits, ordered)
-            and not self._is_hedged(text, offered)
+            and not self._is_hedged(text, mentions)
             and all(self._is_explained(text, other, hits[0]) for other in others)
             and self._stands_out(text, hits, others)
             and not (self._kinds == {tuple} and offers_stranger(text, hits, self._rivals, self._context))
@@ -143,13 +147,13 @@ class _Reader:
             return Counter(given) == Counter(wanted)
         return given == wanted
 
-    def _is_hedged(self, text: str, offered: Sequence[Mention]) -> bool:
-        for one, other in pairwise(offered):
+    def _is_hedged(self, text: str, mentions: Sequence[Mention]) -> bool:
+        for one, other in pairwise(mentions):
             places = {self._items.place_of(each.meaning) for each in (one, other)}
             if len(places) > 1 and stance.alternatives(text, one, other):
                 return True
         return self._kinds == {date} and any(
-            stance.beside_or(text, each) for each in offered if self._is_hit(each)
+            stance.beside_or(text, each) for each in mentions if self._is_hit(each)
         )
 
     def _is_explained(self, text: str, other: Mention, first_hit: Mention) -> bool:

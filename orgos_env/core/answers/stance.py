@@ -2,6 +2,8 @@
 
 import re
 
+from orgos_env.core.answers.moments import CalendarDay
+from orgos_env.core.answers.numbers import Figure
 from orgos_env.core.answers.values import Mention
 from orgos_env.core.answers.words import FILLERS
 
@@ -14,19 +16,27 @@ _DENIAL = re.compile(
     rf"""(?: {_NOT.replace(" ", "[ ]")} (?:\ (?:think|believe|confirm|say)(?:\ [\w']+){{1,4}})?
       | \b(?:do|does|did|will|wo|would)\ ?n[o']t\ \w+
       | \b(?:rather\ than|instead\ of|other\ than|anything\ but|except)
-      | (?<!no\ )(?<!not\ )\b(?:more|less|fewer|greater)\ than
       | \b(?:false|untrue)\ that(?:\ [\w']+){{1,4}}
       | != | ≠
     ) (?:\ {_BETWEEN})* \ ?["'_]*\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LATE_DENIAL = re.compile(
-    r"""["']* (?: \? | \ or\ (?:more|less|fewer)\b
+    r"""["']* (?: \? | \+(?!\ ?\d) | \ at\ (?:least|most)\b
+    | \ or\ (?:more|less|fewer|over|above|under|below|later|earlier)\b
     | \ (?:is|was|would\ be)
       (?:\ wrong|\ incorrect|(?:\ not|n't)\ (?:it|right|correct|the\ (?:right\ )?answer))\b )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_BOUND = re.compile(r"(?:\A|\b(?:is|are) )(?:over |under |above |below |[<>] ?)\Z", re.IGNORECASE)
+_AMOUNT_BOUND = re.compile(
+    r"""(?: \b(?:at\ least|at\ most|(?:more|less|fewer|greater|higher|lower)\ than)\  | (?:[<>]=|[≤≥])\ ?
+      | (?:\A|\b(?:is|are|was|were)\ ) (?:(?:over|under|above|below|up\ to)\ |[<>]\ ?) )\Z""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_MOMENT_BOUND = re.compile(
+    r"\b(?:before|after|prior to|(?<!no )(?:earlier|later) than) (?:\w+day,? )?(?:the )?\Z", re.IGNORECASE
+)
+_BOUNDS = {Figure: _AMOUNT_BOUND, CalendarDay: _MOMENT_BOUND, str: _MOMENT_BOUND}  # A time of day is text.
 _DOUBT = re.compile(
     rf"{_NOT} (?:know|sure|certain|tell|say|determine|able|answer|check|find the)\b"
     r"|\bno (?:idea|clue|way)\b|\bunable\b",
@@ -45,8 +55,9 @@ def before(text: str, mention: Mention) -> str:
 
 
 def denied(text: str, mention: Mention) -> bool:
-    lead = before(text, mention)
-    is_bound = not text[mention.start].isalpha() and _BOUND.search(lead)
+    """Whether a value is called wrong, or is only a bound on the answer."""
+    lead, bound = before(text, mention), _BOUNDS.get(type(mention.meaning))
+    is_bound = bound and bound.search(lead)
     return bool(is_bound or _DENIAL.search(lead) or _LATE_DENIAL.match(text, mention.end))
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from orgos_env.core.answers.stance import before, denied, doubtful
+from orgos_env.core.answers.strangers import lists_stranger
 from orgos_env.core.answers.values import Mention, YesNo
 from orgos_env.core.answers.words import Phrase, Phrases, phrase
 
@@ -49,6 +50,7 @@ def says_yes_or_no(text: str, flag: YesNo, context: str) -> bool:
     return verdicts == {flag.value}
 
 
-def says_none(text: str) -> bool:
-    mentions = [Mention(*found.span(), None) for found in _NONE.finditer(text)]
-    return not doubtful(text) and any(not denied(text, mention) for mention in mentions)
+def says_none(text: str, context: str) -> bool:
+    mentions = (Mention(*found.span(), None) for found in _NONE.finditer(text))
+    nones = [mention for mention in mentions if not denied(text, mention)]
+    return bool(nones) and not doubtful(text) and not lists_stranger(text, nones, context)

@@ -16,7 +16,7 @@ have he her here his however i if in indeed is it its just last lastly let me my
 on only or our out overall please really respectively result right second she since so sorry still sure thank
 thanks that the their them then there these they third this those though to today too total us was we well were what
 when which who will with would yes you your
-appears best dear hello hi reads regards remains says seems shows stays
+apparently appears best dear hello hi nope reads regards remains sadly says seems shows stays unfortunately
 """
 FILLERS = frozenset(_FILLERS.split())
 """Words that make a sentence of a value, and are seldom a value themselves."""

@@ -140,6 +140,26 @@ CASES = [
     ("a cot", ["cot", "They want a cot.", "a_cot"], ["a cat"]),
     (DAY, ["3/4/26"], ["3 or 4 March", "March 4 or 5"]),
     ([True, False], ["yes, no", "true, false"], ["no, yes"]),
+    (
+        3,
+        ["They add up to 3.", "After 3 days.", "3, which is at least 2."],
+        ["3+", "at least 3", "It has at most three.", "≥ 3", "3 at most", "up to 3", "3 or at least 4"],
+    ),
+    (
+        DAY,
+        ["It is due by 4 March.", "No later than 4 March"],
+        ["before 4 March", "It came after March 4.", "before Wednesday the 4th of March", "4 March or later"],
+    ),
+    (time(14, 30), ["From 14:30"], ["before 14:30", "later than 2:30 pm"]),
+    (
+        None,
+        ["Unfortunately, none.", "None, zero", "Nothing matches", "I searched the list, and found none."],
+        ["Alice, Bob, none", "None, Alice.", "Alice Lee or nobody", "Alice\nBob\nnone"],
+    ),
+    (1250, ["1 250", "It is 1 250 in all.", "1'250", "1.25k"], ["1 25", "1 2500", "1 250 000"]),
+    (Amount(12000, "$"), ["12k", "$12K", "12k dollars", "$0.012m"], ["12", "12 km", "12kg", "12k or 13k"]),
+    (Amount(300, "K"), ["300K", "300 K"], ["300M"]),
+    ([100, 200], ["100 200"], ["100200"]),
 ]
 
 
