@@ -27,7 +27,8 @@ def test_a_shipped_recipe_builds_its_configs_and_its_episodes(path, tmp_path):
     if "suite" in recipe.env:  # Finding out what a hundred domains offer would take a minute.
         recipe = load_recipe(path, {"env": "hotel", "eval.env": "hotel"})
     episodes = pipeline.check(recipe, RunFolder(tmp_path, None, print))
-    assert set(episodes.prompts(40)["environment"]) == set(recipe.env)
+    simulators = {name.partition(".")[0] for name in episodes.prompts(40)["environment"]}
+    assert simulators == set(recipe.env)
 
 
 def test_trial_audits_recipe_has_the_published_mix():
