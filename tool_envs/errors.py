@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Integral
 from types import ModuleType
 
 
@@ -28,6 +29,16 @@ def user_options() -> Iterator[None]:
         yield
     except ValueError as error:
         raise UsageError(str(error)) from None
+
+
+def check_count(name: str, number: object, least: int = 0) -> None:
+    if not (isinstance(number, Integral) and int(number) >= least):
+        raise UsageError(f"{name} must be a whole number from {least}, not {number!r}.")
+
+
+def check_share(name: str, share: float) -> None:
+    if not 0 <= share <= 1:
+        raise UsageError(f"{name} is a share from 0 to 1, not {share!r}.")
 
 
 def as_names(what: str, names: Iterable[str]) -> list[str]:

@@ -6,7 +6,7 @@ from orgos_env.core import EpisodeKey
 from tests.support.fake_openai import USAGE, completion, streamed
 from tool_envs import call_tool, factory
 from tool_envs.chat import open_episode
-from tool_envs.evaluation.plan import EvaluationPlan
+from tool_envs.evaluation.plan import make_plan
 
 SIMULATORS = {"orgos": ["ticket_triage", "onboarding"], "hotel": ["act", "chain"]}
 """The tasks that each framework plays. The first is solved, and the second is bungled."""
@@ -26,9 +26,7 @@ class Play(NamedTuple):
 
 def plays_of(env, split="test", form=lambda name, arguments: arguments):
     """One play for each of the simulator's tasks, in the episodes that an evaluation with seed 0 has."""
-    plan = EvaluationPlan(
-        env, episodes=1, trials=1, tasks=SIMULATORS[env], difficulty="medium", split=split, seed=0
-    )
+    plan = make_plan(env, episodes=1, tasks=SIMULATORS[env], difficulty="medium", split=split)
     solved, bungled = (_play(key, form, bungle=bool(position)) for position, (key, _) in enumerate(plan))
     assert solved.reward == 1 > bungled.reward > 0
     return [solved, bungled]

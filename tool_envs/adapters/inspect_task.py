@@ -17,7 +17,7 @@ from orgos_env.core import EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.adapters.episodes import measures, replay
 from tool_envs.chat import open_episode
-from tool_envs.evaluation.plan import EvaluationPlan
+from tool_envs.evaluation.plan import make_plan
 from tool_envs.sampling import DifficultyMix, EnvMix, factories_of
 from tool_envs.tools import Factory, call_tool, tool_schemas
 
@@ -35,9 +35,7 @@ def orgos(
     seed: int = 0,
 ) -> Task:
     """The episodes that `evaluate` plays with the same arguments, one sample each."""
-    plan = EvaluationPlan(
-        env, episodes=episodes, trials=1, tasks=tasks, difficulty=difficulty, split=split, seed=seed
-    )
+    plan = make_plan(env, episodes=episodes, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
     samples = [_sample(plan.factories[key.env], key) for key, _ in plan]
     return Task(samples, solver=play(env), scorer=grade(env))
 

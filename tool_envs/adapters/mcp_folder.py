@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from filelock import FileLock
-
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.folder import check_free
 from tool_envs.evaluation.rollout import Rollout
@@ -16,10 +14,10 @@ from tool_envs.records import (
     write_json,
     write_lines,
 )
+from tool_envs.records.formats import failure
+from tool_envs.records.scratch import locked
 from tool_envs.records.writing import replace_line
 from tool_envs.statistics import summarize
-
-_LOCK = ".orgos-mcp.lock"
 
 
 class TrialStore:
@@ -40,20 +38,18 @@ class TrialStore:
     def fail(self, error: str) -> None:
         """Leave the trial without a score, after a call that was not answered."""
         if latest := self._latest:
-            unscored = {"score": None, "success": None, "reward": None, "breakdown": {}, "goals": {}}
-            ending = {"stop_reason": "policy_error", "error": error, "calls": (latest.calls or 0) + 1}
-            self._store(latest.model_copy(update=unscored | ending))
+            self._store(latest.model_copy(update=failure(error) | {"calls": (latest.calls or 0) + 1}))
 
     def close(self) -> None:
         """Write the summary, which takes every episode in the folder."""
-        with FileLock(self._folder / _LOCK):
+        with locked(self._folder, "mcp", wait=True):
             write_json(self._folder / layout.SUMMARY, summarize(read_episodes(self._path)))
 
     def _store(self, record: EpisodeRecord) -> None:
         if not self._folder.is_dir():
             check_free(self._folder, resume=False)
             self._folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._folder / _LOCK):
+        with locked(self._folder, "mcp", wait=True):
             self._join(record)
             (self._folder / layout.SUMMARY).unlink(missing_ok=True)
             # While its line without calls stands, the episode has no other trial.
@@ -69,20 +65,16 @@ class TrialStore:
         """Raise unless the folder is free, or holds this agent's trials of the same simulators."""
         path, name = self._folder / layout.SETTINGS, record.env
         check_free(self._folder, resume=path.exists())
-        new = Settings(policy=self._policy, revisions={}, options={"protocol": "mcp"})
+        new = Settings.of({name: record.identity}, policy=self._policy, options={"protocol": "mcp"})
         stored = read_json(path, Settings) if path.exists() else new
         if (stored.policy, stored.options) != (new.policy, new.options):
-            raise self._taken(f"evaluation, of {stored.policy}")
-        version = stored.revisions.get(name), stored.digests.get(name)
-        if name in stored.revisions and version != (record.revision, record.digest):
-            raise self._taken(f"version of {name}")
-        stored.revisions[name] = record.revision
-        if record.digest:
-            stored.digests[name] = record.digest
+            raise UsageError(
+                f"{self._folder} holds another evaluation, of {stored.policy}. Choose another --out."
+            )
+        revision = stored.revisions.setdefault(name, record.revision)
+        if (revision, stored.digests.setdefault(name, new.digests[name])) != (record.revision, record.digest):
+            raise UsageError(f"{self._folder} holds another version of {name}. Choose another --out.")
         write_json(path, stored)
-
-    def _taken(self, what: str) -> UsageError:
-        return UsageError(f"{self._folder} holds another {what}. Choose another --out.")
 
     def _with(self, record: EpisodeRecord, records: list[EpisodeRecord]) -> list[EpisodeRecord]:
         trials = [each for each in records if each.key == record.key]

@@ -15,7 +15,7 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.adapters.episodes import measures, replay, sources_of
 from tool_envs.adapters.mcp_server import listed, result
 from tool_envs.chat import open_episode
-from tool_envs.evaluation.plan import EvaluationPlan
+from tool_envs.evaluation.plan import make_plan
 from tool_envs.tools import ToolEnv, call_tool, factory
 
 
@@ -39,9 +39,8 @@ class EpisodeToolset(vf.Toolset[vf.ToolsetConfig, Played]):
         self._tools = replay(factory(task.source), task.episode)
 
     def register(self, mcp: MCPServer) -> None:
-        in_turn = (
-            asyncio.Lock()
-        )  # The state is replaced whole, so calls that overlapped would lose one another.
+        # The state is replaced whole, so calls that overlapped would lose one another.
+        in_turn = asyncio.Lock()
 
         def play(name: str, arguments: object) -> str:
             self.state.calls.append((name, arguments))
@@ -101,9 +100,7 @@ class OrgOSTaskset(vf.Taskset[EpisodeTask, OrgOSTasksetConfig]):
         config = self.config
         sources = sources_of(config.simulator)
         chosen = config.model_dump(include={"episodes", "tasks", "split", "seed"})
-        plan = EvaluationPlan(
-            config.simulator, trials=1, difficulty=config.difficulty or DEFAULT_DIFFICULTY, **chosen
-        )
+        plan = make_plan(config.simulator, difficulty=config.difficulty or DEFAULT_DIFFICULTY, **chosen)
         for key, _ in plan:
             tools = plan.factories[key.env]()
             *system, user = open_episode(tools, key)

@@ -19,9 +19,9 @@ from orgos_env.core import SimulatorEnv
 from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.cli import options
 from tool_envs.cli.terminal import progress, say, table
-from tool_envs.errors import UsageError, user_options
-from tool_envs.tools import FACTORIES, suite
-from tool_envs.tools.lookup import tool_class
+from tool_envs.errors import user_options
+from tool_envs.sampling import tasks_of
+from tool_envs.tools import FACTORIES, Factory, suite, tool_class
 
 _MOST_COLUMNS = 4
 
@@ -53,8 +53,7 @@ def audit(
     By default it audits orgos, trial_audit and workload. Repeat --env for several simulators or sets.
     """
     factories = suite(env or FACTORIES.values(), styles=styles, max_tools=max_tools)
-    classes = [tool_class(each).env_class for each in factories.values()]
-    plan = _plan(classes, tasks or [], difficulty)
+    plan = _plan(factories, tasks, difficulty)
     run_and_print(plan, difficulty, split, seed, episodes, verbose=verbose, strict=strict, jobs=jobs)
 
 
@@ -110,20 +109,14 @@ def run_and_print(
         raise typer.Exit(1)
 
 
-def _plan(envs: Sequence[_EnvClass], tasks: Sequence[str], difficulty: str | None) -> _Plan:
+def _plan(factories: dict[str, Factory], tasks: list[str] | None, difficulty: str | None) -> _Plan:
     """The tasks to audit in each simulator that has any of those asked for, at the difficulty asked for."""
-    plan = {}
-    known: dict[str, str] = {}
-    for env in envs:
-        simulator = env.simulator
-        names = {name: simulator.task_name(name) for name in (*simulator.tasks, *simulator.aliases)}
-        known |= names
-        if chosen := [names[task] for task in tasks or names if task in names]:
-            plan[env] = list(dict.fromkeys(chosen))
-    if unknown := [task for task in tasks if task not in known]:
-        raise UsageError(
-            f"Unknown task {unknown[0]!r}. Choose from: {', '.join(dict.fromkeys(known.values()))}."
-        )
+    classes = (tool_class(each).env_class for each in factories.values())
+    plan = {
+        env: list(own)
+        for env, own in zip(classes, tasks_of(factories, tasks), strict=True)
+        if not tasks or not {*env.simulator.tasks, *env.simulator.aliases}.isdisjoint(tasks)
+    }
     return {env: chosen for env, chosen in plan.items() if _offers(env, chosen, difficulty)} or plan
 
 

@@ -12,19 +12,19 @@ from orgos_env.core import EpisodeKey
 from orgos_env.core.result import echo
 from tool_envs.cli import options
 from tool_envs.cli.scores import estimate
-from tool_envs.cli.sections import needs_sections, sections
-from tool_envs.cli.terminal import Section, say, tables
+from tool_envs.cli.sections import print_slices
+from tool_envs.cli.terminal import say
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, layout, read_episodes
-from tool_envs.records.files import find
+from tool_envs.records.files import expand, find
 from tool_envs.statistics import Outcome, difference, pair
 from tool_envs.statistics.slicing import WAYS, slices_of
 
 _Pairs = list[tuple[Outcome, Outcome]]
 _Tags = dict[EpisodeKey, tuple[str, ...]]
-_HEADER = ("episodes", "score A", "score B", "score B - A [95%]", "success B - A [95%]")
+_HEADER = ("", "episodes", "score A", "score B", "score B - A [95%]", "success B - A [95%]")
 _Source = Annotated[
-    Path, typer.Argument(parser=options.path, help="An evaluation's folder, or its episodes.jsonl.")
+    Path, typer.Argument(parser=expand, help="An evaluation's folder, or its episodes.jsonl.")
 ]
 
 
@@ -55,17 +55,15 @@ def _print_tables(pairs: dict[EpisodeKey, tuple[Outcome, Outcome]], tags: _Tags)
         by_task[f"{key.env}/{key.task}"].append(both)
         for way, name in slices_of(key, tags[key]):
             ways[way][name].append(both)
-    rows, below = dict(by_task), []
-    if needs_sections(by_task, ways):
-        rows, below = (
-            {},
-            sections(
-                ways, _HEADER, _cells, lambda part: (difference(part).mean_score, -len(part)), "least gain"
-            ),
-        )
-    if len(rows) != 1:
-        rows["all"] = list(pairs.values())
-    tables([Section(["", *_HEADER], [[name, *_cells(part)] for name, part in rows.items()]), *below])
+    print_slices(
+        list(pairs.values()),
+        by_task,
+        ways,
+        header=_HEADER,
+        cells=_cells,
+        rank=lambda part: (difference(part).mean_score, -len(part)),
+        worst="least gain",
+    )
 
 
 def _records(source: Path, seen: _Tags) -> Iterator[EpisodeRecord]:

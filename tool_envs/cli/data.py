@@ -12,12 +12,13 @@ from tool_envs.cli import options
 from tool_envs.cli.terminal import progress, say
 from tool_envs.data import demo_rows, dpo_rows, grpo_rows, sft_rows, write_rows
 from tool_envs.errors import UsageError
+from tool_envs.records.files import expand
 from tool_envs.records.tables import check_out
 from tool_envs.tools import suite
 
 app = typer.Typer(help="Write training data as JSON Lines or parquet.", rich_markup_mode=None)
 
-Out = Annotated[Path, typer.Option(parser=options.path, help="A file that ends in .jsonl or .parquet.")]
+Out = Annotated[Path, typer.Option(parser=expand, help="A file that ends in .jsonl or .parquet.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace --out if it exists.")]
 
 _EXPORTS: dict[str, Any] = {"sft": sft_rows, "dpo": dpo_rows, "rows": grpo_rows}
@@ -72,7 +73,7 @@ def demos(
 @app.command()
 def export(
     evaluations: Annotated[
-        list[Path], typer.Argument(parser=options.path, help="Evaluation folders, or files of episodes.")
+        list[Path], typer.Argument(parser=expand, help="Evaluation folders, or files of episodes.")
     ],
     form: Annotated[
         Literal["sft", "dpo", "rows"],

@@ -17,6 +17,7 @@ from tool_envs.cli.audit import run_and_print
 from tool_envs.cli.terminal import say, table
 from tool_envs.errors import UsageError
 from tool_envs.records import write_atomic
+from tool_envs.records.files import expand
 from tool_envs.tools import FACTORIES
 from tool_envs.tools.domains import SETS, built_in, env_classes, request_of
 
@@ -24,7 +25,7 @@ _WIDTH = 100
 
 
 def new(
-    file: Annotated[Path, typer.Argument(parser=options.path, help="A new file, such as my_shop.toml.")],
+    file: Annotated[Path, typer.Argument(parser=expand, help="A new file, such as my_shop.toml.")],
 ) -> None:
     """Write a commented domain file to start from. The domain is named after the file."""
     from orgos_env.domains import starter

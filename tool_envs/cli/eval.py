@@ -12,9 +12,10 @@ from tool_envs.cli.terminal import progress, say, some
 from tool_envs.errors import UsageError
 from tool_envs.evaluation import evaluate
 from tool_envs.evaluation.folder import check_free
-from tool_envs.evaluation.named import NAMES, named_policy
+from tool_envs.evaluation.named import NAMES, as_policy
 from tool_envs.evaluation.plan import make_plan
 from tool_envs.evaluation.rollout import CallProtocol
+from tool_envs.records.files import expand
 from tool_envs.sampling import tasks_of
 from tool_envs.statistics import check_prices
 from tool_envs.tools import Factory, suite, tool_class
@@ -27,7 +28,7 @@ def evaluate_policy(
     policy: Annotated[str, typer.Option(help=f"{NAMES}.")],
     episodes: options.EpisodesOption = 20,
     out: Annotated[
-        Path | None, typer.Option(parser=options.path, help="The folder for the episodes and their summary.")
+        Path | None, typer.Option(parser=expand, help="The folder for the episodes and their summary.")
     ] = None,
     env: options.Env = "orgos",
     styles: options.Styles = 1,
@@ -41,7 +42,7 @@ def evaluate_policy(
     split: options.Split = "test",
     seed: options.Seed = 0,
     rows: Annotated[
-        Path | None, typer.Option(parser=options.path, help="Play the episodes that this file's rows name.")
+        Path | None, typer.Option(parser=expand, help="Play the episodes that this file's rows name.")
     ] = None,
     trials: Annotated[int, typer.Option(min=1, help="Samples of each episode.")] = 1,
     resume: Annotated[bool, typer.Option("--resume", help="Complete the evaluation in --out.")] = False,
@@ -116,7 +117,7 @@ def evaluate_policy(
         raise UsageError(f"--{min(misplaced).replace('_', '-')} goes with --policy openai:MODEL.")
     elif concurrency:
         settings["batch_size"] = concurrency
-    player = named_policy(policy, **settings)
+    player = as_policy(policy, **settings)
     with progress("Evaluating") as tick:
         summary = evaluate(
             player,

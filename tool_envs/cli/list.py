@@ -6,6 +6,7 @@ from typing import Annotated
 from orgos_env.core import Simulator
 from tool_envs.cli import options
 from tool_envs.cli.terminal import say, table
+from tool_envs.data.reserved import is_held_out
 from tool_envs.tools import FACTORIES, Factory, simulator_of, suite, task_names, tool_class, tool_names
 from tool_envs.tools.domains import SETS
 
@@ -52,18 +53,12 @@ def _describe(simulator: Simulator, name: str, levels: list[str]) -> str:
 
 def _print_domains(factories: list[Factory]) -> None:
     for name, held_out in SETS.items():
-        members = [
-            each for each in factories if getattr(tool_class(each).env_class, "held_out", False) == held_out
+        rows = [
+            [cls.env_class.simulator.name, str(len(tool_names(cls))), getattr(cls.env_class, "about", "")]
+            for cls in map(tool_class, factories)
+            if is_held_out(cls) == held_out
         ]
-        if members:
-            rows = [
-                [
-                    simulator_of(each).name,
-                    str(len(tool_names(each))),
-                    getattr(tool_class(each).env_class, "about", ""),
-                ]
-                for each in members
-            ]
+        if rows:
             table([f"{name} ({len(rows)})", "tools", "you work at"], rows)
             say()
     say(

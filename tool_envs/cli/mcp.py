@@ -10,11 +10,10 @@ from tool_envs.adapters.mcp_folder import TrialStore
 from tool_envs.cli import options
 from tool_envs.cli.picking import pick_episode
 from tool_envs.errors import require
+from tool_envs.records.files import expand
 from tool_envs.tools import suite
 
-_OUT = typer.Option(
-    parser=options.path, metavar="DIR", help="The evaluation folder that the episode is added to."
-)
+_OUT = typer.Option(parser=expand, metavar="DIR", help="The evaluation folder that the episode is added to.")
 
 
 def mcp(
@@ -23,7 +22,7 @@ def mcp(
     env: options.Env = "orgos",
     styles: options.Styles = 1,
     max_tools: options.MaxTools = None,
-    task: Annotated[str | None, typer.Option(help="A task's name. By default the seed picks one.")] = None,
+    task: options.Task = None,
     difficulty: options.DifficultyOption = DEFAULT_DIFFICULTY,
     split: options.Split = DEFAULT_SPLIT,
     seed: options.Seed = 0,
@@ -33,5 +32,5 @@ def mcp(
     server = require("tool_envs.adapters.mcp_server", "mcp")
     with server.protocol_output() as output:  # A user's module may print as it is imported.
         factories = suite(env, styles=styles, max_tools=max_tools)
-        key = pick_episode(factories, seed, task, options.chosen_difficulty(context, difficulty), split)
+        key = pick_episode(context, factories, seed, task, difficulty, split)
         server.serve(factories[key.env](), key, TrialStore(out, name), output)

@@ -3,15 +3,26 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+import typer
+
 from orgos_env.core import Draw, EpisodeKey
+from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.errors import user_options
 from tool_envs.tools import Factory, simulator_of
 
 
 def pick_episode(
-    factories: Mapping[str, Factory], seed: int, task: str | None, difficulty: str, split: str
+    context: typer.Context,
+    factories: Mapping[str, Factory],
+    seed: int,
+    task: str | None,
+    difficulty: str,
+    split: str,
 ) -> EpisodeKey:
     """The seed picks among the simulators that have such an episode. If none has, the last one tried says why."""
+    # Parsing has lost that the difficulty is the default, which a simulator may lack.
+    if (source := context.get_parameter_source("difficulty")) and source.name == "DEFAULT":
+        difficulty = DEFAULT_DIFFICULTY
     *others, last = map(simulator_of, Draw("simulator", seed).shuffled(factories.values()))
     for simulator in others:
         with suppress(ValueError):

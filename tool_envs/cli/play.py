@@ -36,7 +36,7 @@ def play(
     env: options.Env = "orgos",
     styles: options.Styles = 1,
     max_tools: options.MaxTools = None,
-    task: Annotated[str | None, typer.Option(help="A task's name. By default the seed picks one.")] = None,
+    task: options.Task = None,
     difficulty: options.DifficultyOption = DEFAULT_DIFFICULTY,
     split: options.Split = DEFAULT_SPLIT,
     seed: options.Seed = 0,
@@ -44,7 +44,7 @@ def play(
 ) -> None:
     """Play one episode, typed or piped in, a call to a line."""
     factories = suite(env, styles=styles, max_tools=max_tools)
-    key = pick_episode(factories, seed, task, options.chosen_difficulty(context, difficulty), split)
+    key = pick_episode(context, factories, seed, task, difficulty, split)
     simulator = simulator_of(factories[key.env])
     episode = Episode(simulator, key)
     typed = sys.stdin.isatty()

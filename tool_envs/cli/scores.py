@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
-from tool_envs.cli.sections import needs_sections, sections
-from tool_envs.cli.terminal import Section, say, tables
+from tool_envs.cli.sections import print_slices
+from tool_envs.cli.terminal import say
 from tool_envs.records import Interval, Scores, Summary, Usage
+from tool_envs.statistics.slicing import WAYS
 
 _COMMONEST = 5
 
@@ -29,7 +30,15 @@ def print_summary(summary: Summary) -> None:
     if trials > 1:
         columns[f"pass^{trials}"] = lambda scores: _number(scores.pass_k.get(trials), ".3f")
         columns["mixed"] = lambda scores: _number(scores.mixed_groups_share, ".0%")
-    _print_tables(summary, list(columns), lambda scores: [column(scores) for column in columns.values()])
+    print_slices(
+        summary,
+        summary.by_task,
+        {way: summary.slices(way) for way in WAYS},
+        header=[summary.policy or "", *columns],
+        cells=lambda scores: [column(scores) for column in columns.values()],
+        rank=lambda scores: (scores.mean_score or 0, -scores.episodes),
+        worst="weakest",
+    )
     say()
     if trials > 1:
         _line("pass^k", {f"k={k}": share for k, share in summary.pass_k.items()}, ".3f")
@@ -43,29 +52,6 @@ def print_summary(summary: Summary) -> None:
         _print_usage(summary.usage)
     if summary.prices and not (summary.usage and summary.usage.cost is not None):
         say("Cost: unknown, since the policy reported no tokens.")
-
-
-def _print_tables(summary: Summary, header: list[str], cells: Callable[[Scores], list[str]]) -> None:
-    ways = {
-        "task": summary.by_task_name,
-        "difficulty": summary.by_difficulty,
-        "tag": summary.by_tag,
-        "simulator": summary.by_simulator,
-    }
-    rows: dict[str, Scores] = {}
-    below = []
-    if needs_sections(summary.by_task, ways):
-        below = sections(
-            ways, header, cells, lambda scores: (scores.mean_score or 0, -scores.episodes), "weakest"
-        )
-    else:
-        for part in (summary.by_task, summary.by_difficulty):
-            rows |= part if len(part) > 1 else {}
-    rows["all" if len(summary.by_task) > 1 else next(iter(summary.by_task))] = summary
-    first = Section(
-        [summary.policy or "", *header], [[name, *cells(scores)] for name, scores in rows.items()]
-    )
-    tables([first, *below])
 
 
 def _print_usage(usage: Usage) -> None:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from typing import NamedTuple
 
 from rich.cells import cell_len
 
@@ -37,22 +36,14 @@ def some(names: Sequence[str]) -> str:
     return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
 
 
-class Section(NamedTuple):
-    header: Sequence[str]
-    rows: Iterable[Sequence[str]]
-
-
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Print aligned columns. A row is one line however narrow the terminal, so no figure is ever cut."""
-    tables([Section(header, rows)])
+    tables([[header, *rows]])
 
 
-def tables(sections: Iterable[Section]) -> None:
-    """Print tables one below another, with their columns in line."""
-    blocks = [
-        [[plain(" ".join(cell.split())) for cell in row] for row in (header, *rows)]
-        for header, rows in sections
-    ]
+def tables(sections: Iterable[Sequence[Sequence[str]]]) -> None:
+    """Print tables one below another, with their columns in line. The first row of each is its header."""
+    blocks = [[[plain(" ".join(cell.split())) for cell in row] for row in rows] for rows in sections]
     widths = [max(map(cell_len, column)) for column in zip(*chain(*blocks), strict=True)]
     for position, (header, *rows) in enumerate(blocks):
         if position:

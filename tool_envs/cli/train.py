@@ -5,17 +5,19 @@ import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from tool_envs.cli import options
-from tool_envs.cli.scores import estimate
-from tool_envs.cli.terminal import progress, say, table
+from tool_envs.cli.report import print_answer
+from tool_envs.cli.terminal import progress, say
 from tool_envs.errors import require
-
-if TYPE_CHECKING:
-    from tool_envs.records import RunSummary
+from tool_envs.records import layout
+from tool_envs.records.files import expand
+from tool_envs.reporting import page_in
+from tool_envs.reporting.answers import answer
+from tool_envs.reporting.folders import read_run
 
 _SECONDS_BETWEEN_STEPS = 5
 
@@ -23,11 +25,11 @@ _SECONDS_BETWEEN_STEPS = 5
 def train(
     out: Annotated[
         Path,
-        typer.Option(parser=options.path, help="The run folder. It must be new or empty, unless you resume."),
+        typer.Option(parser=expand, help="The run folder. It must be new or empty, unless you resume."),
     ],
     recipe: Annotated[
         Path | None,
-        typer.Argument(parser=options.path, help="A YAML recipe. Without one, a tiny model learns on a CPU."),
+        typer.Argument(parser=expand, help="A YAML recipe. Without one, a tiny model learns on a CPU."),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint.")] = False,
     env: Annotated[str | None, options.ENV] = None,
@@ -57,7 +59,6 @@ def train(
     """Train a model: baseline, warm start, GRPO, held-out evaluations and a report."""
     require("ruamel.yaml", "train")
     from tool_envs import training
-    from tool_envs.records import layout
     from tool_envs.training.folder import is_first_process
     from tool_envs.training.recipe import DEFAULT_RECIPE, TINY, parse_setting
 
@@ -93,12 +94,14 @@ def train(
     os.environ.setdefault("TRL_EXPERIMENTAL_SILENCE", "1")
     # PyTorch reads it on import. Threads that spin while they wait are many times slower on a shared machine.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    os.environ.setdefault(
-        "THP_MEM_ALLOC_ENABLE", "1"
-    )  # Huge pages, or each large tensor costs many page faults.
-    summary = training.train(chosen, out, resume=resume, progress=progress, echo=_echo())
+    # Huge pages, or each large tensor costs many page faults.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    training.train(chosen, out, resume=resume, progress=progress, echo=_echo())
     if is_first_process():
-        _show(summary, out)
+        (run,) = read_run(out, out.name)
+        say()
+        print_answer(run, answer(run, [run]))
+        say(f"Model: {out / layout.MODEL}\nReport: {page_in(out)}")
 
 
 def _echo() -> Callable[[str], None]:
@@ -115,32 +118,3 @@ def _echo() -> Callable[[str], None]:
             say(line, error=True)
 
     return echo
-
-
-def _show(summary: "RunSummary", out: Path) -> None:
-    from tool_envs.records import layout, read_metrics
-    from tool_envs.reporting import page_in, text_curve
-
-    if summary.iterations:
-        say("\nMean reward by GRPO step")
-        say(text_curve([step.mean_reward for step in read_metrics(out / layout.METRICS)]))
-    say()
-    table(
-        ["stage", "test episodes", "score [95%]", "success [95%]"],
-        [
-            [
-                stage,
-                str(scores.episodes),
-                estimate(scores.mean_score, scores.mean_score_interval),
-                estimate(scores.success_rate, scores.success_rate_interval),
-            ]
-            for stage, scores in summary.stages.items()
-        ],
-    )
-    if gain := summary.gain:
-        change = estimate(gain.mean_score, gain.mean_score_interval, "+")
-        phase = "GRPO" if summary.iterations else "The warm start"
-        say(f"\n{phase}'s change in mean score, paired by episode: {change}")
-    for note in summary.notes:
-        say(note)
-    say(f"Model: {out / layout.MODEL}\nReport: {page_in(out)}")

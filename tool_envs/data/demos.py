@@ -10,7 +10,8 @@ from orgos_env.core import Draw
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.data.bundles import Bundler
 from tool_envs.data.reserved import Reserve
-from tool_envs.data.variety import PLAIN, VARIED, Variety, check_count
+from tool_envs.data.variety import PLAIN, VARIED, Variety
+from tool_envs.errors import check_count
 from tool_envs.records import Row, to_dataset
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 
@@ -28,7 +29,7 @@ def bundles(
     **episodes: Any,
 ) -> Iterator[list[Row]]:
     """`size` demonstrations in all, in bundles of up to `variety.requests`. The arguments are checked at once."""
-    check_count("size", size)
+    check_count("size", size or 0)
     bundler = Bundler(factories_of(env), episode_keys(env, split=split, seed=seed, **episodes), variety)
 
     def stream(left: float) -> Iterator[list[Row]]:

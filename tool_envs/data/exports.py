@@ -10,8 +10,7 @@ from orgos_env.core.result import to_text
 from tool_envs.chat import Message
 from tool_envs.data.fitting import DPO_MAX_LENGTH, fitted, overflows
 from tool_envs.data.source import Paths, Try, tries
-from tool_envs.data.variety import check_count
-from tool_envs.errors import UsageError
+from tool_envs.errors import UsageError, check_count, check_share
 from tool_envs.records import Row
 from tool_envs.rows import key_columns
 from tool_envs.sampling import EnvMix
@@ -28,7 +27,7 @@ def sft_rows(
         env: The simulators that their names alone cannot find, such as your own.
         allow: Any of `test`, `transfer` and `held_out`, whose episodes are otherwise left out.
     """
-    _check_share("min_score", min_score)
+    check_share("min_score", min_score)
     seen: set[int] = set()
     best = 0.0
     for each in tries(evaluation, env, allow):
@@ -56,8 +55,8 @@ def dpo_rows(
     `min_gap` is the least difference between their scores. `max_length` is that of your `DPOConfig`: a pair shows
     fewer tools where it would not fit otherwise. The other arguments are those of `sft_rows`.
     """
-    check_count("max_length", max_length)
-    _check_share("min_gap", min_gap)
+    check_count("max_length", max_length or 0)
+    check_share("min_gap", min_gap)
     extremes: dict[tuple[EpisodeKey, str], tuple[Try, Try]] = {}
     for each in tries(evaluation, env, allow):
         if opening := _opening(each.messages):
@@ -124,11 +123,6 @@ def grpo_rows(
         )
     for key, rate in kept.items():
         yield rows[key] | {"pass_rate": rate}
-
-
-def _check_share(name: str, value: float) -> None:
-    if not 0 <= value <= 1:
-        raise UsageError(f"{name} must be from 0 to 1, not {value!r}.")
 
 
 def _merit(each: Try) -> tuple[float, int]:

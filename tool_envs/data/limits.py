@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from tool_envs.chat import Message
 from tool_envs.data.solution import demonstrate
-from tool_envs.errors import UsageError
+from tool_envs.errors import check_count
 from tool_envs.models import prepare_tokenizer
 from tool_envs.models.rendering import QUESTION, render
 from tool_envs.rows import episodes_of
@@ -41,8 +41,7 @@ class Needs(NamedTuple):
     reply_tokens: int
 
     def limits(self, *, per_turn: bool = False, thinking_tokens: int = 0) -> RolloutLimits:
-        if thinking_tokens < 0:
-            raise UsageError(f"thinking_tokens must be 0 or more, not {thinking_tokens}.")
+        check_count("thinking_tokens", thinking_tokens)
         tokens, replies = (self.reply_tokens, 1) if per_turn else (self.tokens, self.replies)
         budget = math.ceil((tokens * _SLACK + _SPARE_TOKENS + replies * thinking_tokens) / 64) * 64
         return {"max_completion_length": budget, "max_tool_calling_iterations": self.turns}

@@ -1,9 +1,8 @@
 """How demonstrations differ from the reference solution's plain episodes."""
 
 from dataclasses import dataclass, fields
-from numbers import Integral
 
-from tool_envs.errors import UsageError
+from tool_envs.errors import check_count, check_share
 
 
 @dataclass(frozen=True)
@@ -27,14 +26,8 @@ class Variety:
 
     def __post_init__(self) -> None:
         for name in (field.name for field in fields(self) if field.type is float):
-            if not 0 <= (share := getattr(self, name)) <= 1:
-                raise UsageError(f"{name} is a share from 0 to 1, not {share!r}.")
-        check_count("tools", self.tools)
-
-
-def check_count(name: str, number: object) -> None:
-    if number is not None and not (isinstance(number, Integral) and int(number) >= 0):
-        raise UsageError(f"{name} must be a whole number from 0, not {number!r}.")
+            check_share(name, getattr(self, name))
+        check_count("tools", self.tools or 0)
 
 
 PLAIN = Variety()

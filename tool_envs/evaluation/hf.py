@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
-from tool_envs.errors import UsageError, require
+from tool_envs.errors import check_count, require
 from tool_envs.evaluation.agents import digest_of_weights
 from tool_envs.evaluation.policy import Policy, check_temperature
 from tool_envs.evaluation.replies import Reply
@@ -64,8 +64,7 @@ class HFPolicy(Policy):
         batch_size: int = 64,
         chat_template_kwargs: Mapping[str, Any] | None = None,
     ) -> None:
-        if batch_size < 1:
-            raise UsageError(f"batch_size must be at least 1, not {batch_size}.")
+        check_count("batch_size", batch_size, 1)
         tokenizer = prepare_tokenizer(
             copy.deepcopy(tokenizer), tools=False, chat_template_kwargs=chat_template_kwargs
         )

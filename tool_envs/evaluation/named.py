@@ -1,4 +1,4 @@
-"""From a policy's name, as the command line takes it, to the policy."""
+"""From the ways of giving a policy, such as its name on the command line, to the policy."""
 
 from pathlib import Path
 from typing import Any
@@ -8,13 +8,19 @@ from tool_envs.errors import UsageError
 from tool_envs.evaluation.hf import HFPolicy
 from tool_envs.evaluation.openai import OpenAIPolicy
 from tool_envs.evaluation.policy import SCRIPTS, Policy, ScriptedPolicy
+from tool_envs.evaluation.threaded import Agent, FunctionPolicy
 from tool_envs.models import load_model
 
 NAMES = f"{', '.join(SCRIPTS)}, hf:NAME_OR_FOLDER or openai:MODEL"
 
 
-def named_policy(name: str, **options: Any) -> Policy:
-    """`options` go to `HFPolicy` or `OpenAIPolicy`."""
+def as_policy(policy: str | Agent | Policy, **options: Any) -> Policy:
+    """`options` go to the `HFPolicy` or `OpenAIPolicy` that a name stands for."""
+    if isinstance(policy, Policy):
+        return policy
+    if callable(policy):
+        return FunctionPolicy(policy)
+    name = str(policy)
     kind, _, model = name.partition(":")
     if name in SCRIPTS:
         return ScriptedPolicy(name, SCRIPTS[name])

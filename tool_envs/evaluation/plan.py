@@ -1,15 +1,15 @@
 """Which episodes an evaluation plays, and in what order."""
 
 import hashlib
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain
-from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 from orgos_env.core import EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
-from tool_envs.errors import UsageError
+from tool_envs.errors import UsageError, check_count
 from tool_envs.rows import Rows, episodes_of, listed
 from tool_envs.sampling import (
     DifficultyMix,
@@ -25,138 +25,105 @@ from tool_envs.tools.lookup import system_prompt
 
 Attempt = tuple[EpisodeKey, int]
 
-_UNCHOSEN = {"tasks": None, "difficulty": DEFAULT_DIFFICULTY, "split": "test", "seed": 0}
+_UNCHOSEN: dict[str, Any] = {"tasks": None, "difficulty": DEFAULT_DIFFICULTY, "split": "test", "seed": 0}
 
 
-class AttemptPlan(ABC):
-    """The trials of an evaluation, made as they are asked for. The arguments are checked at once."""
+@dataclass(frozen=True)
+class AttemptPlan:
+    """The trials of an evaluation, made as they are asked for.
 
-    def __init__(self, factories: dict[str, Factory], trials: int) -> None:
-        self.factories, self._trials = factories, trials
+    Attributes:
+        selection: What chose the episodes, as JSON data.
+        left_out: The simulators that offer none of the tasks at any of the difficulties.
+    """
 
-    @abstractmethod
-    def _keys(self) -> Iterable[EpisodeKey]: ...
+    factories: dict[str, Factory]
+    keys: Callable[[], Iterable[EpisodeKey]]
+    episodes: int
+    trials: int
+    selection: dict[str, Any]
+    left_out: Sequence[str] = ()
 
-    @abstractmethod
-    def _selection(self) -> dict[str, Any]: ...
-
-    @abstractmethod
-    def __len__(self) -> int: ...
-
-    @property
-    def left_out(self) -> list[str]:
-        """The simulators that offer none of the tasks at any of the difficulties."""
-        return []
+    def __len__(self) -> int:
+        return self.episodes * self.trials
 
     def __iter__(self) -> Iterator[Attempt]:
-        return ((key, trial) for key in self._keys() for trial in range(self._trials))
+        return ((key, trial) for key in self.keys() for trial in range(self.trials))
 
     def options(self) -> dict[str, Any]:
-        """All that decides the episodes and their prompts, as JSON data."""
-        return self._selection() | {
-            "trials": int(self._trials),
-            "tools": {name: list(tool_names(each)) for name, each in self.factories.items()},
+        """All that decides the episodes and their prompts."""
+        return self.selection | {
+            "trials": self.trials,
+            "tools": {name: tool_names(each) for name, each in self.factories.items()},
             "system_prompt": {name: system_prompt(each) for name, each in self.factories.items()},
         }
 
 
-class RowsPlan(AttemptPlan):
-    """The episodes that a dataset's rows name, each once."""
-
-    def __init__(self, rows: Rows, env: EnvMix, trials: int) -> None:
-        table = list(listed(rows))
-        if any(row.get("head_start") for row in table):
-            raise UsageError(
-                "Rows with a head_start cannot be evaluated: the reference would earn the score."
-            )
-        factories, keys = episodes_of(table, env)
-        super().__init__(factories, trials)
-        self._distinct = list(dict.fromkeys(keys))
-        for name, task, difficulty in {key[:3] for key in keys}:
-            check_tools(factories[name], task, difficulty)
-
-    def _keys(self) -> Iterable[EpisodeKey]:
-        return self._distinct
-
-    def _selection(self) -> dict[str, Any]:
-        digest = hashlib.sha256(ascii(sorted(self._distinct)).encode()).hexdigest()[:16]
-        return {"rows": len(self._distinct), "rows_digest": digest}
-
-    def __len__(self) -> int:
-        return len(self._distinct) * self._trials
-
-
-class EvaluationPlan(AttemptPlan):
-    """So many episodes of each task. Tasks take turns, so that an unfinished evaluation covers them evenly."""
-
-    def __init__(
-        self,
-        env: EnvMix,
-        *,
-        episodes: int,
-        trials: int,
-        tasks: Iterable[str] | None,
-        difficulty: DifficultyMix,
-        split: str,
-        seed: int,
-    ) -> None:
-        super().__init__(factories_of(env), trials)
-        self._tasks = dict(zip(self.factories, tasks_of(self.factories, tasks), strict=True))
-        self._levels: list[DifficultyMix] = (
-            [difficulty] if isinstance(difficulty, str | Mapping) else list(dict.fromkeys(difficulty))
-        )
-        if not self._levels:
-            raise UsageError("difficulty is empty. Name at least one.")
-        self._episodes, self._split, self._seed = episodes, split, seed
-        names = list(dict.fromkeys(name for level in self._levels for name in _names(level)))
-        self._cells = offered_cells(self.factories, self._tasks, names, split)
-        self._size = len(self._streams()) * episodes * trials
-
-    def _streams(self) -> list[Iterator[EpisodeKey]]:
-        return [
-            episode_keys(
-                factory, self._episodes, tasks=[task], difficulty=level, split=self._split, seed=self._seed
-            )
-            for name, factory in self.factories.items()
-            for task in self._tasks[name]
-            for asked in self._levels
-            if (level := self._offered_part(name, task, asked))
-        ]
-
-    def _offered_part(self, name: str, task: str, asked: DifficultyMix) -> DifficultyMix:
-        """The difficulty, or the part of a mix, at which a simulator's task has episodes."""
-        offered = [level for level in _names(asked) if task in self._cells.get(level, {}).get(name, ())]
-        return {level: asked[level] for level in offered} if isinstance(asked, Mapping) else offered
-
-    @property
-    def left_out(self) -> list[str]:
-        return [name for name in self.factories if not any(name in each for each in self._cells.values())]
-
-    def _keys(self) -> Iterable[EpisodeKey]:
-        return chain.from_iterable(zip(*self._streams(), strict=True))
-
-    def __len__(self) -> int:
-        return self._size
-
-    def _selection(self) -> dict[str, Any]:
-        return {
-            "tasks": {name: sorted(tasks) for name, tasks in self._tasks.items()},
-            "difficulty": sorted((dict(x) if isinstance(x, Mapping) else x for x in self._levels), key=str),
-            "split": self._split,
-            "seed": int(self._seed),
-            "episodes": int(self._episodes),
-        }
-
-
-def make_plan(env: EnvMix, *, episodes: Any, trials: int, **selection: Any) -> AttemptPlan:
-    """The plan for `evaluate`'s arguments."""
-    if isinstance(episodes, Integral):
-        return EvaluationPlan(env, episodes=int(episodes), trials=trials, **selection)
+def make_plan(env: EnvMix, *, episodes: int | Rows, trials: int = 1, **selection: Any) -> AttemptPlan:
+    """The plan for `evaluate`'s arguments, which are checked at once."""
+    check_count("trials", trials, 1)
+    if not isinstance(episodes, Path | Iterable):
+        check_count("episodes", episodes, 1)
+        return _of_tasks(env, episodes, trials, **_UNCHOSEN | selection)
     for name, value in selection.items():
         if value != _UNCHOSEN[name]:
             raise UsageError(f"The rows name their own episodes, so leave out {name}.")
-    return RowsPlan(episodes, env, trials)
+    return _of_rows(env, episodes, trials)
 
 
-def _names(level: DifficultyMix) -> list[str]:
-    return list(weights_of("difficulty", level))
+def _of_rows(env: EnvMix, rows: Rows, trials: int) -> AttemptPlan:
+    """The episodes that a dataset's rows name, each once."""
+    table = list(listed(rows))
+    if any(row.get("head_start") for row in table):
+        raise UsageError("Rows with a head_start cannot be evaluated: the reference would earn the score.")
+    factories, keys = episodes_of(table, env)
+    distinct = list(dict.fromkeys(keys))
+    for name, task, difficulty in {key[:3] for key in keys}:
+        check_tools(factories[name], task, difficulty)
+    digest = hashlib.sha256(ascii(sorted(distinct)).encode()).hexdigest()[:16]
+    selection = {"rows": len(distinct), "rows_digest": digest}
+    return AttemptPlan(factories, lambda: distinct, len(distinct), trials, selection)
+
+
+def _of_tasks(
+    env: EnvMix,
+    episodes: int,
+    trials: int,
+    tasks: Iterable[str] | None,
+    difficulty: DifficultyMix,
+    split: str,
+    seed: int,
+) -> AttemptPlan:
+    """So many episodes of each task. Tasks take turns, so that an unfinished evaluation covers them evenly."""
+    factories = factories_of(env)
+    chosen = dict(zip(factories, tasks_of(factories, tasks), strict=True))
+    levels = [difficulty] if isinstance(difficulty, str | Mapping) else list(dict.fromkeys(difficulty))
+    if not levels:
+        raise UsageError("difficulty is empty. Name at least one.")
+    mixes = [weights_of("difficulty", level) for level in levels]
+    cells = offered_cells(factories, chosen, list(dict.fromkeys(chain(*mixes))), split)
+
+    def offered_part(mix: dict[str, float], name: str, task: str) -> dict[str, float]:
+        return {level: weight for level, weight in mix.items() if task in cells.get(level, {}).get(name, ())}
+
+    def streams() -> list[Iterator[EpisodeKey]]:
+        return [
+            episode_keys(factory, episodes, tasks=[task], difficulty=part, split=split, seed=seed)
+            for name, factory in factories.items()
+            for task in chosen[name]
+            for mix in mixes
+            if (part := offered_part(mix, name, task))
+        ]
+
+    def keys() -> Iterable[EpisodeKey]:
+        return chain.from_iterable(zip(*streams(), strict=True))
+
+    selection = {
+        "tasks": {name: sorted(own) for name, own in chosen.items()},
+        "difficulty": sorted((dict(x) if isinstance(x, Mapping) else x for x in levels), key=str),
+        "split": split,
+        "seed": seed,
+        "episodes": episodes,
+    }
+    left_out = [name for name in factories if not any(name in each for each in cells.values())]
+    return AttemptPlan(factories, keys, len(streams()) * episodes, trials, selection, left_out)

@@ -7,7 +7,7 @@ from orgos_env.core import Episode, EpisodeKey, Finish, Refusal
 from tool_envs.chat import Message, action_prompt, answer_calls, call_message, open_episode, renderable
 from tool_envs.evaluation.replies import Reply, assistant_message
 from tool_envs.records import EpisodeRecord, StopReason
-from tool_envs.records.formats import TOKENS
+from tool_envs.records.formats import TOKENS, failure
 from tool_envs.tools import Schema, ToolEnv
 
 CallProtocol = Literal["tools", "json"]
@@ -101,21 +101,18 @@ class Rollout:
         self.stop_reason, self.error = "policy_error", error
 
     def record(self, policy: str) -> EpisodeRecord:
-        outcome: dict[str, object] = {"reward": self._tools.reward}
-        if self.stop_reason == "policy_error":
-            outcome = {"score": None, "success": None, "breakdown": {}, "goals": {}, "error": self.error}
+        ending = {"stop_reason": self.stop_reason, "reward": self._tools.reward}
         grade = self._tools.grade
         return EpisodeRecord.from_episode(
             self.episode,
             grade,
             trial=self.trial,
             policy=policy,
-            stop_reason=self.stop_reason,
             messages=self.messages,
             calls=sum(message["role"] == "tool" for message in self.messages),
             errors=Counter(grade.errors) + self._errors,
             **_usage([reply for reply in self._replies if not reply.refused]),
-            **outcome,
+            **(ending if self.error is None else failure(self.error)),
         )
 
 

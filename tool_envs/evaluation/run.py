@@ -4,19 +4,18 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import chain, islice
-from numbers import Integral
 from operator import methodcaller
 from pathlib import Path
 from typing import Any, get_args
 
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
-from tool_envs.errors import UsageError
+from tool_envs.errors import UsageError, check_count
 from tool_envs.evaluation.folder import claim
-from tool_envs.evaluation.named import named_policy
+from tool_envs.evaluation.named import as_policy
 from tool_envs.evaluation.plan import Attempt, make_plan
 from tool_envs.evaluation.policy import Policy, as_stored
 from tool_envs.evaluation.rollout import CallProtocol, Rollout
-from tool_envs.evaluation.threaded import Agent, FunctionPolicy
+from tool_envs.evaluation.threaded import Agent
 from tool_envs.records import EpisodeRecord, JsonlWriter, Settings, Summary, layout, read_episodes, write_json
 from tool_envs.records.files import expand
 from tool_envs.rows import Rows
@@ -76,11 +75,7 @@ def evaluate(
         prices: For the summary's cost: those of a million `input`, `output` and `cached` tokens.
     """
     rank, world = shard
-    from_rows = isinstance(episodes, Path | Iterable)
-    counts = {"episodes": 1 if from_rows else episodes, "trials": trials, "concurrency": concurrency}
-    for name, count in counts.items():
-        if not isinstance(count, Integral) or count < 1:
-            raise UsageError(f"{name} must be a whole number from 1, not {count!r}.")
+    check_count("concurrency", concurrency, 1)
     if protocol not in get_args(CallProtocol):
         raise UsageError(f"Unknown protocol {protocol!r}. Choose from: {', '.join(get_args(CallProtocol))}.")
     if resume and out is None:
@@ -93,7 +88,7 @@ def evaluate(
     plan = make_plan(
         env, episodes=episodes, trials=trials, tasks=tasks, difficulty=difficulty, split=split, seed=seed
     )
-    player, gather = _as_policy(policy), gather or list
+    player, gather = as_policy(policy), gather or list
     schemas = {name: tool_schemas(factory) for name, factory in plan.factories.items()}
 
     def play(chosen: Iterable[Attempt]) -> Iterator[EpisodeRecord]:
@@ -130,16 +125,6 @@ def evaluate(
         if folder:
             write_json(folder / layout.SUMMARY, summary)
     return summary
-
-
-def _as_policy(policy: str | Agent | Policy) -> Policy:
-    if isinstance(policy, Policy):
-        return policy
-    if isinstance(policy, str):
-        return named_policy(policy)
-    if not callable(policy):
-        raise UsageError(f"A policy is a name or a function, not {type(policy).__name__}.")
-    return FunctionPolicy(policy)
 
 
 def _in_rounds(

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from orgos_env.core.draw import EpisodeKey
 from orgos_env.core.episode import Episode
@@ -16,6 +17,7 @@ FORMAT = 1
 StopReason = Literal["finished", "step_limit", "token_limit", "policy_error"]
 
 TOKENS = ("prompt_tokens", "completion_tokens", "cached_tokens", "reasoning_tokens")
+_GRADED = ("score", "success", "breakdown", "goals", "violations", "damage", "errors")
 
 # Far beyond any real figure, and small enough that sums, squares and a figure's axes cannot overflow.
 _LARGEST = 1e100
@@ -24,7 +26,7 @@ _MISSING = ("", "na", "n/a", "none", "null")
 
 def _moderate(value: float) -> float:
     if abs(value) > _LARGEST:
-        raise ValueError(f"Input should be within ±{_LARGEST}")
+        raise PydanticCustomError("moderate", "Input should be within ±{most}", {"most": str(_LARGEST)})
     return value
 
 
@@ -117,30 +119,12 @@ class EpisodeRecord(Versioned):
         return self
 
     @classmethod
-    def from_grade(cls, key: EpisodeKey, grade: Grade, **fields: Any) -> Self:
-        """The record of a graded episode. `fields` gives the other keys, and overrides these."""
-        graded = {
-            "env": key.env,
-            "task": key.task,
-            "difficulty": key.difficulty,
-            "split": key.split,
-            "seed": key.seed,
-            "score": grade.score,
-            "success": grade.success,
-            "breakdown": grade.breakdown,
-            "goals": grade.goals,
-            "violations": grade.violations,
-            "damage": grade.damage,
-            "errors": grade.errors,
-        }
-        return cls.model_validate(graded | fields)
-
-    @classmethod
     def from_episode(cls, episode: Episode, grade: Grade, **fields: Any) -> Self:
-        """As `from_grade`, with what the episode knows of itself and of its simulator."""
+        """The record of a graded episode. `fields` gives the other keys, and overrides these."""
         identity = identity_of(episode.simulator)
         known = {"revision": identity.revision, "digest": identity.digest, "tags": episode.state.tags}
-        return cls.from_grade(episode.key, grade, **known | fields)
+        graded = {name: getattr(grade, name) for name in _GRADED}
+        return cls.model_validate(episode.key._asdict() | known | graded | fields)
 
     @property
     def key(self) -> EpisodeKey:
@@ -155,6 +139,12 @@ class EpisodeRecord(Versioned):
     @property
     def unmet_goals(self) -> list[str]:
         return [goal for goal, met in self.goals.items() if not met]
+
+
+def failure(error: str) -> dict[str, Any]:
+    """The keys of an episode that has no score, since the infrastructure failed."""
+    unscored: dict[str, Any] = {"score": None, "success": None, "reward": None, "breakdown": {}, "goals": {}}
+    return unscored | {"stop_reason": "policy_error", "error": error}
 
 
 class MetricsRecord(Versioned):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import from_json
+from pydantic_core import ErrorDetails, from_json
 
 from tool_envs.errors import UsageError
 from tool_envs.records import layout
@@ -38,18 +38,18 @@ def validate(model: type[M], data: Any, where: str) -> M:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
-        key = ".".join(map(str, first["loc"]))
-        message = first["msg"].removeprefix("Value error, ")
-        if first["type"] == "missing":
-            problem = f"the key {key} is missing"
-        elif first["type"] == "model_type":
-            problem = f"{key or 'it'} should be a JSON object"
-        elif key:
-            problem = f"{key} is {first['input']!a:.80}. {message}"
-        else:
-            problem = message
-        raise UsageError(f"{where}: {problem}.") from None
+        raise UsageError(f"{where}: {_problem(error.errors()[0])}.") from None
+
+
+def _problem(error: ErrorDetails) -> str:
+    key = ".".join(str(part) for part in error["loc"] if "[" not in str(part))  # Not a union's members.
+    if error["type"] == "missing":
+        return f"the key {key} is missing"
+    if error["type"] == "value_error":
+        problem = error["msg"].removeprefix("Value error, ").rstrip(".")
+        return f"in {key}, {problem}" if key else problem
+    advice = "It should be a mapping of keys to values" if error["type"] == "model_type" else error["msg"]
+    return f"{key or 'it'} is {error['input']!r:.80}. {advice}"
 
 
 def _whole_entries(text: str) -> Any:
@@ -137,7 +137,7 @@ def read_lines(path: Path | str, model: type[M]) -> Iterator[M]:
         where = f"{path}, line {number}"
         if isinstance(value, dict) and value.keys().isdisjoint(model.model_fields):
             for key in (key for key, inner in value.items() if isinstance(inner, list)):
-                raise UsageError(f"{where}: save the list {key!a:.80} by itself, or as one object a line.")
+                raise UsageError(f"{where}: save the list {key!r:.80} by itself, or as one object a line.")
         yield validate(model, value, where)
 
 

@@ -50,13 +50,13 @@ def _restore(ending: int) -> None:
 
 
 @contextmanager
-def locked(folder: Path, work: str) -> Iterator[None]:
+def locked(folder: Path, work: str, *, wait: bool = False) -> Iterator[None]:
     """Keep a second `work`, such as an evaluation, out of the folder. The lock goes with the process."""
     from filelock import FileLock, Timeout  # It brings in asyncio, which is slow to import.
 
     path = folder / f".orgos-{work}.lock"
     try:
-        held = FileLock(path).acquire(timeout=0)
+        held = FileLock(path).acquire(blocking=wait)
     except Timeout:
         raise UsageError(f"Another {work} is writing to {folder}.") from None
     with held, scratch(path):

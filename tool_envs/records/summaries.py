@@ -68,6 +68,10 @@ class Summary(Scores, Versioned):
     by_simulator: dict[str, Scores] = {}
     by_task: dict[str, Scores] = {}
 
+    def slices(self, way: str) -> dict[str, Scores]:
+        """By `task`, `difficulty`, `tag` or `simulator`. Another program's results have only `by_task`."""
+        return (self.by_task_name or self.by_task) if way == "task" else getattr(self, f"by_{way}")
+
 
 class Settings(Versioned):
     """An evaluation's `settings.json`: what resuming it must find unchanged."""

@@ -43,9 +43,8 @@ def slice_scores(stages: Sequence[Summary]) -> dict[str, Slices]:
 
 
 def _scores(summary: Summary, way: str) -> dict[str, SliceScore]:
-    parts = (summary.by_task_name or summary.by_task) if way == "task" else getattr(summary, f"by_{way}")
     return {
         name: SliceScore(scores.mean_score, scores.mean_score_interval)
-        for name, scores in parts.items()
+        for name, scores in summary.slices(way).items()
         if scores.mean_score is not None
     }

@@ -6,7 +6,7 @@ from typing import Any
 
 from orgos_env.core.identity import Identity, identity_of
 from orgos_env.core.result import echo, suggest
-from tool_envs.errors import UsageError
+from tool_envs.errors import UsageError, check_count
 from tool_envs.tools.base import Factory
 from tool_envs.tools.domains import SETS, built_in, env_classes, is_domain
 from tool_envs.tools.lookup import EnvSpec, resolve, simulator_of, tool_class, tool_names
@@ -40,8 +40,7 @@ def suite(
 
 def members_of(entries: Iterable[EnvSpec], styles: int, max_tools: int | None) -> list[list[Factory]]:
     """For each entry, the factories that it stands for."""
-    if not isinstance(styles, int) or styles < 1:
-        raise UsageError(f"styles must be a whole number from 1, not {styles!r}.")
+    check_count("styles", styles, 1)
     sets = [built_in(SETS[each]) if isinstance(each, str) and each in SETS else [each] for each in entries]
     members = [[found for env in each for found in _variants(env, styles, max_tools)] for each in sets]
     if (styles > 1 or max_tools is not None) and not any(map(is_domain, chain(*sets))):

@@ -41,7 +41,7 @@ def read_prompts(path: str, recipe: Recipe, factories: Mapping[str, Factory]) ->
     rows = _training_rows(path, recipe, factories)
     for number, row in enumerate(rows, 1):
         if (env := row.get("environment")) is not None and str(env) not in factories:
-            raise UsageError(f"{path}, row {number}: the recipe's env has no simulator {env!a:.80}. Add it.")
+            raise UsageError(f"{path}, row {number}: the recipe's env has no simulator {env!r:.80}. Add it.")
     try:
         _, keys = episodes_of(rows, factories)
         for env, task, difficulty in dict.fromkeys((key.env, key.task, key.difficulty) for key in keys):

@@ -1,6 +1,5 @@
 """The way in. It loads no heavy library until it knows that they are there, and in which order."""
 
-import os.path
 from collections.abc import Callable
 from contextlib import nullcontext
 from importlib.util import find_spec
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from tool_envs.errors import UsageError, require
 from tool_envs.records import RunSummary
+from tool_envs.records.files import expand
 from tool_envs.training.folder import Progress, RunFolder, check_free
 from tool_envs.training.recipe import Recipe
 
@@ -29,7 +29,7 @@ def train(
         progress: Given a phase's name, a context that yields a function of (done, total).
         echo: Called with each line of `train.log`.
     """
-    folder = RunFolder(Path(os.path.expanduser(out)), progress, echo)  # noqa: PTH111
+    folder = RunFolder(expand(out), progress, echo)
     if folder.writes:
         check_free(folder.path, recipe, resume)
     _require_libraries(recipe)

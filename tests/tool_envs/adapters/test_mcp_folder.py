@@ -39,6 +39,7 @@ def test_servers_that_share_a_folder_each_keep_one_line(tmp_path):
     assert stored(tmp_path) == [(0, 0, 2, True), (0, 1, 1, False), (1, 0, 1, True)]
     assert not (tmp_path / "summary.json").exists()
     first.store.close()
+    assert {path.name for path in tmp_path.iterdir()} == {"episodes.jsonl", "settings.json", "summary.json"}
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert (summary["policy"], summary["episodes"], summary["success_rate"]) == ("agent", 2, 0.75)
     assert main(["report", str(tmp_path)]) == 0

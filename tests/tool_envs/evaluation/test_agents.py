@@ -6,7 +6,7 @@ from tests.support.lockers import LockerTools
 from tool_envs import evaluate
 from tool_envs.data.demos import demonstrations
 from tool_envs.errors import UsageError
-from tool_envs.evaluation.named import named_policy
+from tool_envs.evaluation.named import as_policy
 from tool_envs.training import tiny
 
 SOURCE = """
@@ -77,7 +77,7 @@ def test_other_weights_in_the_same_folder_do_not_resume_an_evaluation(tmp_path):
     def evaluate_model(seed):
         for part in tiny.build([demo["messages"] for demo in demonstrations(LockerTools, 2)], seed):
             part.save_pretrained(tmp_path / "model")
-        policy = named_policy(f"hf:{tmp_path / 'model'}", max_new_tokens=1)
+        policy = as_policy(f"hf:{tmp_path / 'model'}", max_new_tokens=1)
         return evaluate(policy, LockerTools, episodes=1, out=tmp_path / "out", resume=True)
 
     assert evaluate_model(1) == evaluate_model(1)

@@ -149,7 +149,7 @@ def test_a_last_line_cut_anywhere_is_left_out_with_a_warning(tmp_path):
         ("Traceback", "not valid JSON"),
         ('{"iteration": 2, "loss": "0,5"}', "loss is '0,5'"),
         ('{"loss": 1}', "iteration is missing"),
-        ("[1]", "should be a JSON object"),
+        ("[1]", "should be a mapping"),
         ('{"a":' * 100_000, "nested too deep"),
         ('{"format": 2, "step": 1}', "format 2.*Upgrade"),
         ('{"format": 2.0, "iteration": 1}', "format 2.*Upgrade"),

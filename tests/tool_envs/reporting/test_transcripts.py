@@ -4,7 +4,6 @@ import pytest
 
 from orgos_env.core import Grade
 from tests.support.stored import record, scored
-from tool_envs.records import EpisodeRecord
 from tool_envs.reporting.transcripts import choose, transcribe
 
 
@@ -91,7 +90,7 @@ def test_a_final_reply_is_not_an_unparsed_call(text):
 )
 def test_the_factors_of_a_score_are_recovered_as_far_as_its_breakdown_allows(breakdown, expected):
     grade = Grade(0.25, 0.8, {"goal": False}, breakdown, damage=("a record",))
-    episode = EpisodeRecord.from_grade(record().key, grade, revision=1, policy="p", stop_reason="finished")
+    episode = record(score=grade.score, breakdown=breakdown, damage=grade.damage)
     assert [value for _, value in json.loads(transcribe(episode).json)["factors"]] == expected
 
 

@@ -163,7 +163,7 @@ def test_a_run_without_grpo_learns_so_many_tokens_and_is_scored_on_so_many_episo
     settings = {"warm_start": {"tokens": 3000, "tools": 1}, "grpo": {"max_steps": 0}, "eval": {"total": 3}}
     out = tmp_path / "run"
     assert main(["train", str(write_recipe(tmp_path, **settings)), "--out", str(out)]) == 0
-    assert "The warm start's change in mean score" in capsys.readouterr().out
+    assert "Held-out gain from the warm start" in capsys.readouterr().out
     assert 2800 < int(logged(out, "LESSON")[0].partition("tokens=")[2].split()[0]) <= 3000
     assert {path.name: len(lines(path / "episodes.jsonl")) for path in (out / "eval").iterdir()} == {
         "baseline": 3,

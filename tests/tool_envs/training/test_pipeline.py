@@ -205,8 +205,9 @@ def test_resuming_a_finished_run_shows_its_results_and_trains_nothing(run, capsy
     assert main(["train", "--out", str(run), "--resume"]) == 0
     shown = capsys.readouterr().out
     for stage, scores in read_json(run / "summary.json", RunSummary).stages.items():
-        assert re.search(rf"{stage} +24 +{scores.mean_score:.3f} \[", shown)
-    assert "Mean reward by GRPO step" in shown
+        assert re.search(rf"{stage.replace('_', ' ')} +24 +{scores.mean_score:.2f} \(", shown)
+    assert "Held-out gain from GRPO" in shown
+    assert "Mean reward, steps 1 to" in shown
     assert contents(run) == before
 
 

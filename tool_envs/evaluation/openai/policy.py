@@ -3,18 +3,17 @@
 import warnings
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tool_envs.chat import Message
 from tool_envs.errors import UsageError
 from tool_envs.evaluation.openai.body import checked_options, request_body
+from tool_envs.evaluation.openai.conversation import Conversation
 from tool_envs.evaluation.openai.credentials import Credentials
+from tool_envs.evaluation.openai.server import Server
 from tool_envs.evaluation.replies import Reply
 from tool_envs.evaluation.threaded import Ask, PolicyError, ThreadedPolicy, one_line
 from tool_envs.tools import Schema
-
-if TYPE_CHECKING:
-    from tool_envs.evaluation.openai.conversation import Conversation
 
 _FAILURES_IN_A_ROW = 10
 
@@ -53,10 +52,6 @@ class OpenAIPolicy(ThreadedPolicy):
         extra_body: Mapping[str, Any] | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> None:
-        # These bring in asyncio, which would slow every `import tool_envs` by a tenth.
-        from tool_envs.evaluation.openai.conversation import Conversation
-        from tool_envs.evaluation.openai.server import Server
-
         self.name = f"openai:{model}"
         options = checked_options(
             temperature=temperature,
@@ -71,8 +66,7 @@ class OpenAIPolicy(ThreadedPolicy):
         if extra_body:
             self._options["extra_body"] = credentials.mask(options["extra_body"])
         self._server = Server(credentials, timeout, retries)
-        body = request_body(model, options, self._server.connection.host)
-        self._converse = partial(Conversation, self._server, body)
+        self._body = request_body(model, options, self._server.connection.host)
         self._failures = 0
         self._hints: dict[str, object] = {}
 
@@ -80,9 +74,9 @@ class OpenAIPolicy(ThreadedPolicy):
         return self._options
 
     def conversation(self) -> Ask:
-        return partial(self._ask, self._converse(self._hint))
+        return partial(self._ask, Conversation(self._server, self._body, self._hint))
 
-    def _ask(self, conversation: "Conversation", messages: list[Message], schemas: list[Schema]) -> Reply:
+    def _ask(self, conversation: Conversation, messages: list[Message], schemas: list[Schema]) -> Reply:
         try:
             reply = conversation.ask(messages, schemas)
         except PolicyError as error:

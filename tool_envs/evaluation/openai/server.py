@@ -8,7 +8,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from tool_envs.errors import UsageError
+from tool_envs.errors import UsageError, check_count
 from tool_envs.evaluation.openai import completions
 from tool_envs.evaluation.openai.causes import Cause, cause_of
 from tool_envs.evaluation.openai.connection import Connection, ConnectionLostError, HttpAnswer
@@ -33,8 +33,7 @@ class RefusedError(PolicyError):
 
 class Server:
     def __init__(self, credentials: Credentials, timeout: float, retries: int) -> None:
-        if not isinstance(retries, int) or retries < 0:
-            raise UsageError(f"retries must be a whole number from 0, not {retries!r}.")
+        check_count("retries", retries)
         self._credentials, self._retries = credentials, retries
         self.connection = Connection(credentials, timeout)
         self.connection.check()

@@ -9,7 +9,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError
-from tool_envs.training.recipe import check_keys
+from tool_envs.training.recipe.values import check_keys
 
 CHOICES_IN_HELP = (
     "importance_sampling_level",

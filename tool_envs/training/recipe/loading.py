@@ -1,16 +1,13 @@
 """From a file and its overrides to a recipe, or to one line that says what is wrong."""
 
 import copy
-import os.path
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from tool_envs.errors import UsageError
-from tool_envs.records import FORMAT, read_text
+from tool_envs.records import read_text, validate
+from tool_envs.records.files import expand
 from tool_envs.tools.domains import SETS
 from tool_envs.training.recipe.schema import Recipe
 from tool_envs.training.recipe.text import bare_keys, parse_yaml
@@ -22,15 +19,11 @@ _OPTIONAL_SECTIONS = ("lora", "warm_start")
 
 def load_recipe(path: Path | str | None = None, overrides: Mapping[str, Any] | None = None) -> Recipe:
     """Read a recipe, or the default one. `overrides` replaces values by dotted keys, such as `grpo.max_steps`."""
-    path = Path(os.path.expanduser(path or DEFAULT_RECIPE))  # noqa: PTH111
+    path = expand(path or DEFAULT_RECIPE)
     text = read_text(path)
     data = parse_yaml(text, str(path))
     if not isinstance(data, dict):
         raise UsageError(f"{path}: a recipe is a mapping of keys to values, such as `model: tiny`.")
-    if re.fullmatch("[0-9]{1,9}", found := str(data.get("format"))) and int(found) > FORMAT:
-        raise UsageError(
-            f"{path} is format {found}, and this release reads up to {FORMAT}. Upgrade orgos-env."
-        )
     overridden = {key.partition(".")[0] for key in overrides or ()}
     for key in bare_keys(text):
         if key in _OPTIONAL_SECTIONS and key not in overridden:
@@ -39,10 +32,7 @@ def load_recipe(path: Path | str | None = None, overrides: Mapping[str, Any] | N
         overrides = _unfit_defaults(data, overrides or {}) | dict(overrides or {})
     for key, value in (overrides or {}).items():
         data = _override(data, key.split("."), value, key)
-    try:
-        return Recipe.model_validate(data)
-    except ValidationError as error:
-        raise UsageError(f"{path}{' with its overrides' if overrides else ''}: {_explain(error)}.") from None
+    return validate(Recipe, data, f"{path} with its overrides" if overrides else str(path))
 
 
 def parse_setting(setting: str) -> tuple[str, Any]:
@@ -86,15 +76,3 @@ def _override(data: Any, path: list[str], value: Any, key: str) -> Any:
         raise UsageError(f"Cannot set {key}: {path[0]} is not inside a mapping. Set the whole value instead.")
     data = data or {}
     return data | {path[0]: _override(data.get(path[0]), path[1:], value, key)}
-
-
-def _explain(error: ValidationError) -> str:
-    first = error.errors()[0]
-    key = ".".join(str(part) for part in first["loc"] if "[" not in str(part))
-    if first["type"] == "missing":
-        return f"the key {key} is missing"
-    if first["type"] == "value_error":
-        problem = first["msg"].removeprefix("Value error, ").rstrip(".")
-        return f"in {key}, {problem}" if key else problem
-    advice = "It should be a mapping" if first["type"] == "model_type" else first["msg"]
-    return f"{key} is {first['input']!a:.80}. {advice}"

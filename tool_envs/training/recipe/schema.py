@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.records import FORMAT
-from tool_envs.training.recipe.keys import check_keys
+from tool_envs.records.formats import Versioned
 from tool_envs.training.recipe.text import to_yaml
 from tool_envs.training.recipe.values import (
     Location,
@@ -18,6 +18,7 @@ from tool_envs.training.recipe.values import (
     TemplateOptions,
     Weight,
     changes,
+    check_keys,
     switch,
 )
 
@@ -98,7 +99,7 @@ class Evaluation(_Section):
     batch_size: PositiveCount = 16
 
 
-class Recipe(_Section):
+class Recipe(Versioned, _Section):
     """Everything that decides a run. `docs/training.md` describes each key."""
 
     format: Annotated[int, Field(ge=1, le=FORMAT)] = FORMAT

@@ -1,11 +1,30 @@
-"""The kinds of value in a recipe, and when two values are the same setting."""
+"""The keys and the kinds of value in a recipe, and how two recipes differ."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from os.path import expanduser
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 from pydantic_core import PydanticCustomError
+
+from orgos_env.core.result import echo, suggest
+
+# Many guides still teach these, and the nearest valid key is not the right one.
+REMOVED = {
+    "max_prompt_length": "TRL removed it. Delete it: prompts are never cut. Fewer tools make them shorter.",
+    "max_seq_length": "TRL removed it. Delete it: the limits are worked out from the tasks.",
+    "evaluation_strategy": "transformers removed it. Use eval.every, or warm_start.stop_at_loss.",
+    "warmup_ratio": "transformers removed it. Give the same share as warmup_steps.",
+}
+
+
+def check_keys(given: Collection[Any], valid: Collection[str]) -> None:
+    """Raise a `ValueError` that names the first unknown key, and its fate or the nearest valid one."""
+    for key in map(str, given):
+        if key not in valid:
+            advice = REMOVED.get(key) or suggest(key, valid)
+            # A library's options are too many to list.
+            raise ValueError(f"unknown key {echo(key)}. {advice if len(advice) < 250 else ''}".strip())
 
 
 def switch(value: Any) -> bool | None:
