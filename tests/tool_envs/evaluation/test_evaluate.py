@@ -366,7 +366,7 @@ def test_memory_does_not_grow_with_the_number_of_episodes(tmp_path):
         ({"protocol": "xml"}, "Choose from: tools, json"),
         ({"shard": (0, 2)}, "need gather"),
         ({"policy": "hf:"}, "Unknown policy"),
-        ({"policy": 3}, "not int"),
+        ({"policy": 3}, "Unknown policy '3'"),
         ({"env": LockerTools.configure(tools=["leave"])}, "cannot solve"),
     ],
 )

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from tool_envs.chat import Message
-from tool_envs.errors import UsageError
+from tool_envs.errors import UsageError, require
 from tool_envs.evaluation.openai.body import checked_options, request_body
 from tool_envs.evaluation.openai.conversation import Conversation
 from tool_envs.evaluation.openai.credentials import Credentials
@@ -52,6 +52,7 @@ class OpenAIPolicy(ThreadedPolicy):
         extra_body: Mapping[str, Any] | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> None:
+        require("openai", "openai")  # Before any word about a missing key.
         self.name = f"openai:{model}"
         options = checked_options(
             temperature=temperature,
