@@ -18,8 +18,11 @@ def requests(name: str) -> str:
     """One at each difficulty."""
     simulator = domain_env(name).simulator
     cells = zip(("act", "answer", "sweep", "policy", "clarify", "chain"), simulator.difficulties, strict=True)
-    samples = [f"`{task}` at `{level}`:\n\n{_quoted(simulator, task, level)}" for task, level in cells]
-    return "\n\n".join([f"### Samples\n\nThese are seed 0 of `{name}`.", *samples])
+    return "\n\n".join(
+        f"<details><summary><code>{task}</code> at <code>{level}</code>, in <code>{name}</code></summary>\n\n"
+        f"{_quoted(simulator, task, level)}\n\n</details>"
+        for task, level in cells
+    )
 
 
 def transcript() -> str:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from orgos_env.core import Action, Episode, Simulator
+from scripts import reference
 from scripts.gallery import gallery, requests, transcript
 from tool_envs import FACTORIES
 from tool_envs.tools.method import call_form, describe
@@ -59,6 +60,13 @@ def pages() -> dict[Path, str]:
     """Each page as it should be."""
     parts = {"gallery": {"suite": gallery(held_out=False), "held_out": gallery(held_out=True)}}
     parts["domains"] = {"requests": requests("hotel")}
+    parts["reference"] = {
+        "commands": reference.commands(),
+        "recipe": reference.recipe_keys(),
+        "functions": reference.functions(),
+        "subclasses": reference.subclasses(),
+        "traps": reference.traps(),
+    }
     for name, tools in FACTORIES.items():
         simulator = tools.env_class.simulator
         parts[name] = {"operations": operations(simulator), "samples": samples(simulator)}

@@ -14,6 +14,7 @@ from scripts import write_docs
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MOST_WORDS = 18_000
 OWN_ENVIRONMENTS = ("verifiers_taskset", "verl_loop")  # `make test-adapters` imports these.
 BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?^```python\n((?:.*\n)*?)```", re.MULTILINE)
 
@@ -32,7 +33,7 @@ def test_a_pages_examples_run(page, tmp_path):
     assert ran.returncode == 0, ran.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_a_pages_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", prose):
@@ -41,6 +42,12 @@ def test_a_pages_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_manual_is_short():
+    unwritten = re.compile(r"<!-- generated.*?<!-- end generated -->|```.*?```", re.DOTALL)
+    words = {page.name: len(unwritten.sub("", page.read_text(encoding="utf-8")).split()) for page in PAGES}
+    assert sum(words.values()) <= MOST_WORDS, words
 
 
 def test_the_generated_parts_are_up_to_date():

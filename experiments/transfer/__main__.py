@@ -1,4 +1,4 @@
-"""Run the transfer experiment, or go on with it. docs/transfer.md describes it."""
+"""Run the transfer experiment, or go on with it. docs/results.md describes it."""
 
 import argparse
 import os

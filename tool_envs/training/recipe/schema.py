@@ -45,7 +45,20 @@ class Stage(_Section):
 
 
 class WarmStart(_Section):
-    """Imitation before GRPO: of the reference solution, or of the demonstrations in a file."""
+    """Imitation before GRPO: of the reference solution, or of the demonstrations in a file.
+
+    Attributes:
+        file: Demonstrations to learn in place of the reference solution's.
+        episodes: Demonstrations, each seen once. Beside `file` or `tokens`, the default is no limit.
+        tokens: Take demonstrations up to this many tokens, prompts included.
+        tools: Show the tools that a demonstration needs, and up to this many others.
+        no_tool_share: The share of requests that no tool shown can serve, which are answered in words.
+        requests: Learn up to this many demonstrations as one bundle, which reads their schemas once.
+        first_reply_share: The share of bundles that teach only the first reply to each request.
+        careless: The share of episodes in which the demonstrator makes the task's typical mistake.
+        stop_at_loss: Stop once the loss on 128 further demonstrations is this low, every `sft.eval_steps` (25).
+        sft: Arguments of `SFTConfig`.
+    """
 
     file: Location | None = None
     episodes: PositiveCount | None = _EPISODES
@@ -87,7 +100,18 @@ class WarmStart(_Section):
 
 
 class Evaluation(_Section):
-    """The held-out evaluations. `episodes` counts for each task of each simulator."""
+    """The held-out evaluations. They generate with transformers, also when GRPO uses vLLM.
+
+    Attributes:
+        env: The simulators to evaluate on, such as `held_out`. By default, those of training.
+        episodes: Episodes for each task of each simulator.
+        total: Episodes in all, in place of `episodes`. The suite has hundreds of tasks.
+        trials: Samples of each episode.
+        every: Also evaluate every so many GRPO steps.
+        difficulty: A name or a mix. By default, the last stage's.
+        temperature: 0 takes the likeliest token.
+        batch_size: Episodes at once.
+    """
 
     env: Names | None = None
     episodes: PositiveCount = 50
@@ -100,7 +124,34 @@ class Evaluation(_Section):
 
 
 class Recipe(Versioned, _Section):
-    """Everything that decides a run. `docs/training.md` describes each key."""
+    """Everything that decides a run.
+
+    Attributes:
+        format: The version of the recipe's format.
+        env: A simulator as `--env` names it, by default `orgos`. Or a list, or a mix such as `{suite: 4, orgos: 1}`.
+        styles: Take each domain in this many styles of API.
+        max_tools: Split each domain into parts with this many tools.
+        tasks: By default, all. In a mix, a simulator that has none of these plays all of its own.
+        tools: `all`, those that the `tasks` need, or a list.
+        reward: What GRPO is paid. `score` is the default reward, and the others are `success` and `harm_averse`.
+        system_prompt: In place of the simulator's, in every phase. `""` leaves it out.
+        allow: Any of `test`, `transfer` and `held_out`, on which a run otherwise refuses to train.
+        model: Required. A hub name, a folder, a LoRA adapter's folder (that adapter trains on), or `tiny`.
+        backend: Or `unsloth`, which needs `lora`.
+        load_in_4bit: NF4 through bitsandbytes. It needs `lora`.
+        cpu_bf16: Use bf16 on a CPU that has AVX-512 BF16. Other CPUs stay in fp32.
+        lora: Arguments of `LoraConfig`, or of Unsloth's `get_peft_model`. Without it, all weights are trained.
+        chat_template_kwargs: For the chat template in every phase, and saved with the model. Thinking is off.
+        max_turn_tokens: The longest reply, which is saved with the model. By default its own cap, or 512.
+        seed: Decides the initial weights, the training episodes and the `test` episodes.
+        dataset: A file of rows, which GRPO plays in place of the curriculum's episodes.
+        dataset_size: Distinct episodes for GRPO. By default none repeats.
+        curriculum: Stages in order, each with a `difficulty` and its `share` of the training. By default `medium`.
+        adaptive: GRPO chooses each task's difficulty by the model's results.
+        warm_start: `{}` takes the defaults below, and a path stands for `{file: PATH}`. Without it, there is none.
+        grpo: Arguments of `GRPOConfig`. `max_steps` is 200, and 0 ends the run after the warm start.
+        eval: How each stage is evaluated.
+    """
 
     format: Annotated[int, Field(ge=1, le=FORMAT)] = FORMAT
     env: Mix = Field(default_factory=lambda: {"orgos": 1.0})
