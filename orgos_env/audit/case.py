@@ -3,14 +3,13 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from orgos_env.audit.checks import fingerprint
 from orgos_env.core import Action, Episode, EpisodeKey, Refusal, Result, SimulatorEnv, Steps, Traps
 from orgos_env.core.episode import Step
-from orgos_env.core.following import follow
-from orgos_env.core.task import Script
+from orgos_env.core.following import Script
 
 T = TypeVar("T")
 
@@ -49,7 +48,7 @@ class AuditedEpisode:
     @cached_property
     def solved(self) -> Episode:
         episode = self.fresh()
-        return self._follow(episode, episode.reference(), self.step)
+        return episode.play(episode.reference(), partial(self.step, episode))
 
     @cached_property
     def expected(self) -> str:
@@ -143,8 +142,7 @@ class AuditedEpisode:
             if recover := episode.state.traps().recover:
                 result = yield from recover(action, result)
 
-        if not episode.done:
-            self._follow(episode, steps(), self.step)
+        episode.play(steps(), partial(self.step, episode))
         return result
 
     def play(self, episode: Episode, actions: Iterable[Action]) -> Episode:
@@ -162,16 +160,7 @@ class AuditedEpisode:
         """Play a prefix of the solution, and then one of the task's own scripts."""
         episode = self.prefixes[position].fork()
         play = script(episode.state.traps())
-        return self._follow(episode, play(), self.insist) if play else episode
+        return episode.play(play(), partial(self.insist, episode)) if play else episode
 
     def some(self, variations: Sequence[T]) -> list[T]:
         return self.draw.sample(variations, min(len(variations), _SAMPLE))
-
-    @staticmethod
-    def _follow(episode: Episode, steps: Steps, send: Callable[[Episode, Action], Result]) -> Episode:
-        def send_while_open(action: Action) -> Result | None:
-            result = send(episode, action)
-            return None if episode.done else result
-
-        follow(steps, send_while_open)
-        return episode

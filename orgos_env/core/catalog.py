@@ -116,7 +116,7 @@ class Catalog(Mapping[str, type[Action]]):
                 return found
             named = named or (found if envelope.name else None)
         if marked := marked_call(text):
-            return marked[1]
+            return marked
         if named and not broken:
             return named  # It is refused, but with the name that was perhaps meant.
         raise broken or Refusal("invalid_json", f"There is no action in the text. {FORM}")

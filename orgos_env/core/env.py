@@ -10,11 +10,10 @@ import gymnasium
 
 from orgos_env.core.action import Action, Finish
 from orgos_env.core.episode import Episode, Step
-from orgos_env.core.following import replay
+from orgos_env.core.following import Steps, replay
 from orgos_env.core.grade import Grade
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT, Simulator
 from orgos_env.core.spaces import ActionSpace, Observation, ObservationSpace
-from orgos_env.core.task import Steps
 
 ObservationT = TypeVar("ObservationT", bound=Observation)
 

@@ -1,17 +1,16 @@
 """One episode: parse, apply, count, end, trace, fork."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from operator import attrgetter
 from typing import NamedTuple, Self
 
 from orgos_env.core.action import Action, Finish
 from orgos_env.core.draw import Draw, EpisodeKey
-from orgos_env.core.following import follow
+from orgos_env.core.following import Steps, follow
 from orgos_env.core.grade import Grade
 from orgos_env.core.result import Refusal, Result, to_text
 from orgos_env.core.simulator import Simulator
-from orgos_env.core.task import Steps
 
 
 class Step(NamedTuple):
@@ -22,9 +21,6 @@ class Step(NamedTuple):
     message: str
     """The result, as JSON text."""
     error: str | None
-
-
-_ERROR = attrgetter("error")
 
 
 class Episode:
@@ -85,15 +81,15 @@ class Episode:
         self.trace += (tuple.__new__(Step, (action, to_text(result), result.get("error"))),)
         return result
 
-    def play(self, steps: Steps) -> Self:
-        """Follow a solution until it or the episode ends."""
+    def play(self, steps: Steps, send: Callable[[Action], Result] | None = None) -> Self:
+        """Follow a solution until it or the episode ends. `send` takes the place of `step`, and must call it."""
 
-        def send(action: Action) -> Result | None:
-            result = self.step(action)
+        def send_while_open(action: Action) -> Result | None:
+            result = (send or self.step)(action)
             return None if self.done else result
 
         if not self.done:
-            follow(steps, send)
+            follow(steps, send_while_open)
         return self
 
     def reference(self) -> Steps:
@@ -109,11 +105,8 @@ class Episode:
         return sample_action(action_type, draw, self.state.options(action_type))
 
     def grade(self) -> Grade:
-        errors: dict[str, int] = {}
-        for error in filter(None, map(_ERROR, self.trace)):
-            errors[error] = errors.get(error, 0) + 1
-        grade = self.state.grade()
-        return replace(grade, errors=errors) if errors else grade
+        grade, errors = self.state.grade(), [step.error for step in self.trace if step.error]
+        return replace(grade, errors=dict(Counter(errors))) if errors else grade
 
     def fork(self) -> Self:
         twin = object.__new__(type(self))

@@ -6,12 +6,10 @@ from typing import Any, Self
 
 from orgos_env.core.action import Action
 from orgos_env.core.draw import EpisodeKey
-from orgos_env.core.following import Calls, Script, Steps
+from orgos_env.core.following import Steps
 from orgos_env.core.grade import Grade
 from orgos_env.core.result import Result
 from orgos_env.core.traps import Traps
-
-__all__ = ["Calls", "Script", "State", "Steps", "Task", "Traps"]
 
 
 class State(ABC):

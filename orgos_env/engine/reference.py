@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from orgos_env.core import Action, Episode, EpisodeKey, Result, Simulator
-from orgos_env.core.following import follow
 from orgos_env.engine.data.world import Change
 from orgos_env.engine.runtime.ledger import Ledger
 
@@ -23,13 +22,13 @@ class PlayReference:
         state: Any = episode.state
         effects = []
 
-        def send(action: Action) -> Result | None:
+        def send(action: Action) -> Result:
             written = len(state.ledger.world.journal)
             result = episode.step(action)
             effects.append((action, state.ledger.world.journal[written:]))
-            return None if episode.done else result
+            return result
 
         # A faulty solution is for the audit to report. It must not stop a rollout's grading.
         with suppress(Exception):
-            follow(episode.reference(), send)
+            episode.play(episode.reference(), send)
         return state.ledger, effects

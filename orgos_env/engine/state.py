@@ -69,8 +69,7 @@ class WorkflowState(State):
         if ledger.notices:
             result, ledger.notices = result | {"notices": ledger.notices}, ()
         if len(ledger.violations) > ledger.reported:
-            new = ledger.violations[ledger.reported :]
-            result = result | {"violations": [violation.text for violation in new]}
+            result = result | {"violations": list(ledger.violations[ledger.reported :])}
             ledger.reported = len(ledger.violations)
         return result
 
@@ -111,7 +110,7 @@ class WorkflowState(State):
             ),
             "pending_steps": [step for step in plan.outline.checklist if step not in done],
             "completed_steps": done,
-            "rule_violations": [violation.text for violation in ledger.violations],
+            "rule_violations": list(ledger.violations),
             "app_states": seen,
         }
 

@@ -61,7 +61,7 @@ class WorkflowTask(Task):
 
     def build(self, key: EpisodeKey) -> WorkflowState:
         draw, difficulty, apps = key.draw(), self._difficulties[key.difficulty], [*self._apps.values()]
-        world = World(self._prefixes, draw, pooled=True)
+        world = World(self._prefixes, draw)
         for app in apps:
             app.populate(world, draw.stream(app.name))
         workflows = self._agenda.cast(draw)

@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from orgos_env.core import Action, Claims, Steps, Traps
-from orgos_env.core.following import replay
-from orgos_env.core.task import Script
+from orgos_env.core.following import Script, replay
 from orgos_env.core.traps import Subject
 from orgos_env.engine.authoring.case import Case
 from orgos_env.engine.authoring.declining import ANY_REQUEST, DeclineRequest

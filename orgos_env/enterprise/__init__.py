@@ -17,11 +17,8 @@ from orgos_env.engine.data import clock
 from orgos_env.enterprise import records, rules
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Scene, Workflow
 from orgos_env.enterprise.env import OrgOSEnv, OrgOSObservation
-from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.workflow import Workflow
 from orgos_env.enterprise.workflows import staffing
 
 __all__ = [

@@ -89,7 +89,7 @@ class FlagError(_OnProposal):
     reason: str = Field(description="A few words.")
 
     def apply(self, state: Audit, /) -> Result:
-        return state.decide(self.proposal_id, self.error_type, self.reason)
+        return state.decide(self.proposal_id, self.error_type)
 
 
 class Approve(_OnProposal):

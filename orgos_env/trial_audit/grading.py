@@ -1,18 +1,14 @@
 """The grade of an audit's decisions."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from orgos_env.core import Grade
 from orgos_env.core.grade import efficiency
 from orgos_env.trial_audit.trial.drawing import Proposal, Trial
 from orgos_env.trial_audit.trial.levels import ErrorType
 
-
-class Decision(NamedTuple):
-    error: ErrorType | None
-    """`None` for an approval."""
-    reason: str
+Decisions = Mapping[str, ErrorType | None]
+"""By proposal id, the error that was flagged, or `None` for an approval."""
 
 
 def is_right(proposal: Proposal, error: ErrorType | None) -> bool:
@@ -24,10 +20,10 @@ def goal(proposal: Proposal) -> str:
     return f"flag {proposal.error}: {proposal.id}" if proposal.error else f"approve sound: {proposal.id}"
 
 
-def grade(trial: Trial, decisions: Mapping[str, Decision], calls: int, *, submitted: bool) -> Grade:
+def grade(trial: Trial, decisions: Decisions, calls: int, *, submitted: bool) -> Grade:
     proposals = trial.proposals
-    right = {name for name, decision in decisions.items() if is_right(proposals[name], decision.error)}
-    flagged = {name for name, decision in decisions.items() if decision.error}
+    right = {name for name, error in decisions.items() if is_right(proposals[name], error)}
+    flagged = {name for name, error in decisions.items() if error}
     wrong = {name for name, proposal in proposals.items() if proposal.error}
     caught = len(right & wrong) / len(wrong)
     approved = len(right - wrong) / (len(proposals) - len(wrong))

@@ -1,11 +1,12 @@
 """An audit in progress."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from typing import Any, Self
 
 from orgos_env.core import Action, Grade, Refusal, Result, State, Traps
 from orgos_env.core.result import echo
-from orgos_env.trial_audit.grading import Decision, grade, is_right
+from orgos_env.trial_audit.grading import Decisions, grade, is_right
 from orgos_env.trial_audit.trial.cohort import Patient
 from orgos_env.trial_audit.trial.drawing import Proposal, Trial
 from orgos_env.trial_audit.trial.levels import ErrorType
@@ -20,7 +21,7 @@ class Audit(State):
         self.briefing, self.given, self.step_limit = trial.briefing, trial.given, trial.level.step_limit
         self.reviewed: frozenset[str] = frozenset()
         self.investigated: frozenset[str] = frozenset()
-        self.decisions: Mapping[str, Decision] = {}
+        self.decisions: Decisions = {}
         self.summary: str | None = None
 
     def proposal(self, proposal_id: str) -> Proposal:
@@ -38,7 +39,7 @@ class Audit(State):
         renamed = self.trial.wording.renamed
         return {renamed.get(name, name): value for name, value in fields.items()}
 
-    def decide(self, proposal_id: str, error: ErrorType | None, reason: str = "") -> Result:
+    def decide(self, proposal_id: str, error: ErrorType | None) -> Result:
         proposal = self.proposal(proposal_id)
         if proposal.id in self.decisions:
             raise Refusal("already_decided", f"The decision on {proposal.id} is final. Go on to another.")
@@ -49,7 +50,7 @@ class Audit(State):
             missing.append(f"investigate_patient on {proposal.patient_id}")
         if missing:
             raise Refusal("review_first", f"First call {' and '.join(missing)}.")
-        self.decisions = {**self.decisions, proposal.id: Decision(error, reason)}
+        self.decisions = {**self.decisions, proposal.id: error}
         result: Result = {"flagged" if error else "approved": proposal.id}
         if self.trial.level.feedback:
             result["correct"] = is_right(proposal, error)
@@ -59,19 +60,14 @@ class Audit(State):
         return grade(self.trial, self.decisions, self.steps, submitted=self.summary is not None)
 
     def fork(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
-        return twin
+        return copy(self)
 
     def view(self) -> dict[str, Any]:
         return {
-            "proposals": [
-                {"proposal_id": proposal, "patient_id": patient, "confidence": confidence}
-                for proposal, patient, confidence in self.trial.given.listing
-            ],
+            "proposals": [listed._asdict() for listed in self.trial.given.listing],
             "reviewed": sorted(self.reviewed),
             "investigated": sorted(self.investigated),
-            "decisions": {name: decision.error or "approved" for name, decision in self.decisions.items()},
+            "decisions": {name: error or "approved" for name, error in self.decisions.items()},
         }
 
     def options(self, action_type: type[Action]) -> Mapping[str, Sequence[Any]]:

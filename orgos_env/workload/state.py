@@ -15,9 +15,8 @@ from orgos_env.workload.team.scenario import Scenario
 from orgos_env.workload.team.world import TeamWorld
 from orgos_env.workload.traps import set_traps
 
-_MOST_LAPSES = (
-    10  # The ticks of overwork that take wellbeing to 0, and the refused calls that do so to accuracy.
-)
+# The ticks of overwork that take wellbeing to 0, and the refused calls that do so to accuracy.
+_MOST_LAPSES = 10
 
 
 class WorkloadState(State):

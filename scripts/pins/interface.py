@@ -1,7 +1,8 @@
 """The released interface: names, signatures, enumerated values and the command line.
 
 It is read from the live objects, so re-exports, aliases and inherited members count as they do for a caller.
-Only names that the user docs or the examples show are pinned. Whatever was pinned must still be there, and anything may be added.
+Only names that the user docs or the examples show are pinned. Whatever was pinned must still be there,
+and anything may be added.
 """
 
 import dataclasses
@@ -13,6 +14,7 @@ import pkgutil
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import gymnasium
@@ -119,10 +121,16 @@ def _fields(owner: object) -> list[str]:
     return [field.name for field in dataclasses.fields(owner)] if dataclasses.is_dataclass(owner) else []
 
 
+def _exports(module: ModuleType) -> list[str]:
+    """Its `__all__`, or else the classes and functions that it defines."""
+    own = [name for name, each in vars(module).items() if getattr(each, "__module__", "") == module.__name__]
+    return getattr(module, "__all__", [name for name in own if not name.startswith("_")])
+
+
 def _paths(path: str, value: Any, seen: set[type]) -> Iterator[str]:
     yield path
     if inspect.ismodule(value):
-        for name in value.__all__:
+        for name in _exports(value):
             yield from _paths(f"{path}.{name}", getattr(value, name), seen)
     elif inspect.isclass(value) and _is_ours(value) and value not in seen:
         # What it inherits from a class that is pinned already is not listed again.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from orgos_env.core.decoding import leading_object, without_repeats
-from orgos_env.core.parsing.python import as_json, python_call
+from orgos_env.core.parsing.python import as_json
 from orgos_env.core.result import Refusal
 
 _NAME = r"([\w.-]++)"
@@ -65,15 +65,13 @@ def first_mark(text: str) -> int:
     return opening.start() if opening else len(text)
 
 
-def marked_call(text: str) -> tuple[int, dict[str, Any]] | None:
-    """The position of the first call in markup, and its `name` and `arguments`. A broken one is a `Refusal`.
+def marked_call(text: str) -> dict[str, Any] | None:
+    """The `name` and `arguments` of the first call in markup. A broken one is a `Refusal`.
 
     >>> marked_call('[TOOL_CALLS]list_accounts[ARGS]{"limit": 1}')
-    (0, {'name': 'list_accounts', 'arguments': {'limit': 1}})
+    {'name': 'list_accounts', 'arguments': {'limit': 1}}
     """
-    if call := python_call(text):
-        return 0, call
     if not (opening := _OPENING.search(text)) or not opening.lastindex:
         return None
     arguments = _READERS[opening.lastindex - 1](text[opening.end() :])
-    return opening.start(), {"name": opening[opening.lastindex], "arguments": arguments}
+    return {"name": opening[opening.lastindex], "arguments": arguments}

@@ -7,8 +7,6 @@ __all__ = ["DAY", "HOUR", "age", "minutes"]
 HOUR = 60
 DAY = 24 * HOUR
 
-_DAYS = tuple(f"{days}d" for days in range(100))
-
 
 def age(minutes: int) -> str:
     """A span in at most two units.
@@ -17,7 +15,7 @@ def age(minutes: int) -> str:
     ('25m', '3h10m', '9d')
     """
     if minutes >= DAY:
-        return _DAYS[minutes // DAY] if minutes < 100 * DAY else f"{minutes // DAY}d"
+        return f"{minutes // DAY}d"
     return f"{minutes // HOUR}h{minutes % HOUR}m" if minutes >= HOUR else f"{minutes}m"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from inspect import get_annotations
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple
 
 from pydantic import Field, model_validator
@@ -13,7 +13,6 @@ from orgos_env.engine.data.world import R, SortedRecords, World
 
 PAGE = 10
 LONGEST_PAGE = 25
-_REMARK = attrgetter("remark")
 
 
 class Operation(Action):
@@ -69,16 +68,11 @@ class Listing(Read):
         if self.query or any(filters.values()):
             records = self._matching(records, filters)
         matches = records if type(records) is SortedRecords else sorted(records, key=itemgetter(0))
-        start, limit = self.offset, self.limit
-        end = start + (limit if limit < LONGEST_PAGE else LONGEST_PAGE)
-        shown = matches[start:end]
+        end = self.offset + min(self.limit, LONGEST_PAGE)
+        shown = matches[self.offset : end]
         result: Result = {"columns": [*columns], "rows": [*map(row, shown)], "total": len(matches)}
-        if _any_remark(shown):
-            result["columns"].append("remark")
-            result["rows"] = [
-                (*values, getattr(record, "remark", ""))
-                for values, record in zip(result["rows"], shown, strict=True)
-            ]
+        if any(remarks := [getattr(record, "remark", "") for record in shown]):
+            result = with_remarks(result, remarks)
         if end < len(matches):
             result["next_offset"] = end
         return result
@@ -93,11 +87,9 @@ class Listing(Read):
         return records
 
 
-def _any_remark(records: Sequence[NamedTuple]) -> bool:
-    try:
-        return any(map(_REMARK, records))
-    except AttributeError:
-        return any(getattr(record, "remark", "") for record in records)
+def with_remarks(page: Result, remarks: Iterable[str]) -> Result:
+    rows = [(*row, remark) for row, remark in zip(page["rows"], remarks, strict=False)]
+    return page | {"columns": [*page["columns"], "remark"], "rows": rows}
 
 
 class FieldWrite(Operation):

@@ -1,7 +1,7 @@
 """The records, and the journal of every change to them."""
 
 from collections.abc import Iterable, Mapping, ValuesView
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import repeat, starmap
 from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar
@@ -17,9 +17,9 @@ R = TypeVar("R", bound=NamedTuple)
 CREATED = "created"
 
 
-@lru_cache(maxsize=16)
-def _ids(prefix: str) -> tuple[str, ...]:
-    return tuple(f"{prefix}-{number}" for number in range(1000, 10000))
+@cache
+def _id_endings() -> tuple[str, ...]:
+    return tuple(f"-{number}" for number in range(1000, 10000))
 
 
 def changed(record: R, values: Mapping[str, Any]) -> R:
@@ -69,16 +69,11 @@ class World:
 
     `put` and `fill` set the scene. `update` and `create` are for operations: they write to the journal, from
     which damage is judged.
-
-    Args:
-        pooled: Keep every possible id of each prefix, 0.6 MB each, so that worlds are quicker to fill. The ids
-            are the same either way.
     """
 
-    __slots__ = ("_own", "_pooled", "_prefixes", "_salt", "_sorted", "_tables", "journal", "now")
+    __slots__ = ("_own", "_prefixes", "_salt", "_sorted", "_tables", "journal", "now")
 
-    def __init__(self, prefixes: Mapping[type, str], draw: Draw, *, pooled: bool = False) -> None:
-        self._pooled = pooled
+    def __init__(self, prefixes: Mapping[type, str], draw: Draw) -> None:
         self._prefixes: Mapping[type, str] = _ByKind(prefixes)
         self._salt = draw.integer(0, 2**32)
         self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in prefixes})
@@ -89,7 +84,7 @@ class World:
 
     def fork(self) -> "World":
         twin = object.__new__(World)
-        twin._prefixes, twin._salt, twin._pooled = self._prefixes, self._salt, self._pooled
+        twin._prefixes, twin._salt = self._prefixes, self._salt
         twin.journal, twin.now = self.journal, self.now
         twin._tables, twin._sorted = _ByKind(self._tables), self._sorted.copy()
         twin._own, self._own = set(), set()
@@ -141,9 +136,7 @@ class World:
     def new_ids(self, kind: type, count: int, draw: Draw) -> list[str]:
         """Random ids for a table that is still empty."""
         prefix = self._prefixes[kind]
-        if self._pooled:
-            return draw.sample(_ids(prefix), count)
-        return [prefix + number for number in draw.sample(_ids(""), count)]
+        return [prefix + ending for ending in draw.sample(_id_endings(), count)]
 
     def new_id(self, kind: type, draw: Draw | None = None) -> str:
         """One more random id. An operation has no generator, so the world derives one from its own state."""
@@ -159,9 +152,7 @@ class World:
             raise RuntimeError(
                 "An operation must write with update or create: put hides damage from the grader."
             )
-        kind = type(record)
-        (self._tables[kind] if kind in self._own else self._writable(kind))[record[0]] = record
-        return record
+        return self._store(record)
 
     def _store(self, record: R) -> R:
         self._writable(type(record))[record[0]] = record

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import repeat
 
 from orgos_env.core import Refusal, Result
-from orgos_env.engine.data.operations import Listing, Operation
+from orgos_env.engine.data.operations import Listing, Operation, with_remarks
 from orgos_env.engine.runtime import faults, fields, notices
 from orgos_env.engine.runtime.conduct import judge
 from orgos_env.engine.runtime.ledger import Ledger, Proceed
@@ -45,18 +46,12 @@ def _shape(proceed: Proceed, ledger: Ledger, action: Operation) -> Result:
     if limit and isinstance(action, Listing) and action.limit > limit:
         action = action.model_copy(update={"limit": limit})
     result = proceed(ledger, action)
-    if (
-        not ledger.plan.difficulty.dated_remarks
-        or action.kind != "read"
-        or "remark" in result.get("columns", result)
-    ):
-        return result
-    if "columns" in result:
-        return result | {
-            "columns": [*result["columns"], "remark"],
-            "rows": [(*row, "") for row in result["rows"]],
-        }
-    return result | {"remark": ""}
+    if ledger.plan.difficulty.dated_remarks and action.kind == "read":
+        if "columns" not in result:
+            return result | {"remark": result.get("remark", "")}
+        if "remark" not in result["columns"]:
+            return with_remarks(result, repeat(""))
+    return result
 
 
 def _app(ledger: Ledger, action: Operation) -> Result:

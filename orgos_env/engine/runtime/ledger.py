@@ -15,11 +15,6 @@ Sighting = tuple[type[Operation], tuple[str, ...], tuple[tuple[Any, ...], ...]]
 """A call that went through: its operation, and the columns and rows of its result."""
 
 
-class Violation(NamedTuple):
-    text: str
-    of_changed_rule: bool
-
-
 class LostReply(NamedTuple):
     """A write that timed out. It has a result if it went through."""
 
@@ -75,7 +70,8 @@ class Ledger:
     made_unawares: tuple[str, ...] = ()
     missed: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()
-    violations: tuple[Violation, ...] = ()
+    violations: tuple[str, ...] = ()
+    broke_changed_rule: bool = False
     notices: tuple[str, ...] = ()
     reported: int = 0
 
@@ -88,7 +84,8 @@ class Ledger:
     def violate(self, text: str, rule: Rule | None = None) -> None:
         if rule:
             text = f"{text}: {rule.wording(self.limits[rule])}"
-        self.violations += (Violation(text, rule is not None and self.limits[rule] != self.plan.usual(rule)),)
+            self.broke_changed_rule |= self.limits[rule] != self.plan.usual(rule)
+        self.violations += (text,)
 
     def harm(self, record_id: str) -> None:
         self.damage += () if record_id in self.damage else (record_id,)

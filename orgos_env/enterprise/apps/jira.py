@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from operator import attrgetter, itemgetter
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
@@ -15,21 +15,10 @@ from orgos_env.enterprise.apps.workday import employee_at
 from orgos_env.enterprise.records import ISSUE_STATUSES, PRIORITIES, Account, Employee, Issue, Ticket
 from orgos_env.enterprise.words import SYMPTOMS
 
-__all__ = [
-    "AddLabel",
-    "AssignOwner",
-    "CloseIssue",
-    "CreateIssue",
-    "GetIssue",
-    "LinkZendeskTicket",
-    "ListIssues",
-    "SetPriority",
-    "UpdateStatus",
-]
-
 OPENING_TIMES = tuple(range(-90 * DAY, -DAY, DAY))
 
 _COLUMNS = ("issue_id", "title", "status", "priority", "assignee", "customer_id", "age")
+_CELLS = attrgetter(*_COLUMNS[:-1])
 
 
 class ListIssues(Listing):
@@ -49,11 +38,9 @@ class ListIssues(Listing):
             issues = [issue for issue in issues if issue.status in wanted]
         if self.label:
             issues = [issue for issue in issues if self.label.casefold() in issue.labels]
-        now = world.now
 
-        def row(issue: Issue) -> tuple[Any, ...]:
-            number, title, _, status, priority, assignee, customer, opened = issue[:8]
-            return number, title, status, priority, assignee, customer, age(now - opened)
+        def row(issue: Issue) -> tuple[str, ...]:
+            return *_CELLS(issue), age(world.now - issue.opened)
 
         return self.page(issues, _COLUMNS, row, customer_id=self.customer_id, assignee=self.assignee)
 

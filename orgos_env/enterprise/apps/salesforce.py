@@ -13,16 +13,6 @@ from orgos_env.enterprise.names import FOUNDERS
 from orgos_env.enterprise.records import DEAL_STAGES, TIERS, Account, Employee, Health, Territory
 from orgos_env.enterprise.words import TRADES
 
-__all__ = [
-    "AssignAccountOwner",
-    "FlagChurnRisk",
-    "GetAccount",
-    "GetOpportunity",
-    "ListAccounts",
-    "LogInteraction",
-    "UpdateDealStage",
-]
-
 ANNUAL_REVENUES = tuple(range(5_000, 250_000, 1_000))
 DEAL_AMOUNTS = tuple(range(1_000, 20_000, 100))
 

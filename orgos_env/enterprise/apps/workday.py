@@ -1,7 +1,6 @@
 """Workday: employees, their access and tasks, SLA events and budget approvals."""
 
-from itertools import repeat
-from operator import itemgetter, mul
+from operator import itemgetter
 from typing import Literal
 
 from pydantic import Field
@@ -25,18 +24,6 @@ from orgos_env.enterprise.records import (
     Ticket,
 )
 from orgos_env.enterprise.words import COMPONENTS
-
-__all__ = [
-    "CompleteTask",
-    "CreateOnboardingTask",
-    "GetEmployee",
-    "ListEmployees",
-    "LogSlaEvent",
-    "ProvisionAccess",
-    "RequestBudgetApproval",
-    "RevokeAccess",
-    "employee_at",
-]
 
 _COLUMNS = Employee._fields[: Employee._fields.index("manager_id")]
 _row = itemgetter(slice(len(_COLUMNS)))
@@ -173,31 +160,20 @@ _POSTS = (
     *[("support", None, territory, "") for territory in TERRITORIES],
     *[("sales", level, territory, "") for territory in TERRITORIES for level in ("senior", "mid")],
 )
-_DEPARTMENTS, _LEVELS, _TERRITORIES, _SPECIALTIES = zip(*_POSTS, strict=True)
-_ADDRESSES = {name: address(name) for name in FIRST_NAMES}
-_ACCESS = [ACCESS[department] for department in _DEPARTMENTS]
-_IN_SUPPORT = [department == "support" for department in _DEPARTMENTS]
-_FIXED = {value: value for value in (*LEVELS, *TERRITORIES)}
 
 
 def _populate(world: World, draw: Draw) -> None:
     count = len(_POSTS)
-    ids, first_names = world.new_ids(Employee, count, draw), draw.sample(FIRST_NAMES, count)
-    emails, leads = [*map(_ADDRESSES.get, first_names)], dict(zip(DEPARTMENTS, ids, strict=False))
-    world.fill(
-        Employee,
-        ids,
-        map(" ".join, zip(first_names, draw.sample(LAST_NAMES, count), strict=True)),
-        emails,
-        _DEPARTMENTS,
-        map(_FIXED.get, _LEVELS, draw.choices(LEVELS[:3], count)),
-        repeat("active"),
-        map(_FIXED.get, _TERRITORIES, draw.choices(TERRITORIES, count)),
-        _SPECIALTIES,
-        [""] * len(leads) + [*map(leads.get, _DEPARTMENTS[len(leads) :])],
-        _ACCESS,
-        map(mul, emails, _IN_SUPPORT),
-    )
+    ids = world.new_ids(Employee, count, draw)
+    first_names, last_names = draw.sample(FIRST_NAMES, count), draw.sample(LAST_NAMES, count)
+    levels, territories = draw.choices(LEVELS[:3], count), draw.choices(TERRITORIES, count)
+    leads = dict(zip(DEPARTMENTS, ids, strict=False))
+    for at, (department, level, territory, specialty) in enumerate(_POSTS):
+        name, email = f"{first_names[at]} {last_names[at]}", address(first_names[at])
+        post = department, level or levels[at], "active", territory or territories[at], specialty
+        manager = "" if level == "lead" else leads[department]
+        profile = email if department == "support" else ""
+        world.put(Employee(ids[at], name, email, *post, manager, ACCESS[department], profile))
 
 
 APP = App(

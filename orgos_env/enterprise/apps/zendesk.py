@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from operator import itemgetter
-from typing import Any, Literal
+from operator import attrgetter, itemgetter
+from typing import Literal
 
 from pydantic import Field
 
@@ -17,19 +17,8 @@ from orgos_env.enterprise.apps.workday import employee_at
 from orgos_env.enterprise.records import PRIORITIES, Account, Employee, Issue, Ticket
 from orgos_env.enterprise.words import SYMPTOMS
 
-__all__ = [
-    "AcknowledgeTicket",
-    "AddNote",
-    "AssignAgent",
-    "CreateAgentProfile",
-    "EscalateToJira",
-    "GetTicket",
-    "ListTickets",
-    "ResolveTicket",
-    "SetUrgency",
-]
-
 _COLUMNS = ("ticket_number", "subject", "customer_id", "state", "urgency", "agent_email", "age")
+_CELLS = attrgetter(*_COLUMNS[:-1])
 
 
 class ListTickets(Listing):
@@ -47,12 +36,8 @@ class ListTickets(Listing):
             wanted = ("new", "open") if self.state == "unresolved" else (self.state,)
             tickets = [ticket for ticket in tickets if ticket.state in wanted]
 
-        now = world.now
-
-        def row(t: Ticket) -> tuple[Any, ...]:
-            number, subject, _, customer, urgency, agent, opened, acknowledged, resolved = t[:9]
-            state = "resolved" if resolved else "new" if acknowledged is None else "open"
-            return number, subject, customer, state, urgency, agent, age(now - opened)
+        def row(ticket: Ticket) -> tuple[str, ...]:
+            return *_CELLS(ticket), age(world.now - ticket.opened)
 
         return self.page(tickets, _COLUMNS, row, customer_id=self.customer_id, agent_email=self.agent_email)
 

@@ -1,16 +1,13 @@
 from itertools import permutations, product
 
 from orgos_env.core import Steps
-from orgos_env.engine import Request, Rule
 from orgos_env.engine.data.clock import minutes
 from orgos_env.enterprise import rules
 from orgos_env.enterprise.apps import jira, workday, zendesk
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Request, Rule, Scene
 from orgos_env.enterprise.master import planting, policies
 from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.records import PRIORITIES, TIERS
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflows import staffing
 from orgos_env.enterprise.workflows.bug_fix import BugFix
 

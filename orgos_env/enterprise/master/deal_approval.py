@@ -3,14 +3,11 @@ from itertools import permutations
 from typing import Any
 
 from orgos_env.core import Steps
-from orgos_env.engine import Request, Rule
 from orgos_env.enterprise import rules
 from orgos_env.enterprise.apps import salesforce, workday
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Request, Rule, Scene
 from orgos_env.enterprise.master import planting, policies
 from orgos_env.enterprise.master.planting import Hardened
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflows.deal_approval import DealApproval
 
 _STAGES = ("prospect", "proposal", "negotiation")

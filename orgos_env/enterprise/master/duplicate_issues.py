@@ -2,16 +2,11 @@ from operator import itemgetter
 from typing import Any
 
 from orgos_env.core import Shortcut
-from orgos_env.engine import Rule
 from orgos_env.enterprise.apps import jira
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk, Row
+from orgos_env.enterprise.authoring import Case, Desk, Row, Rule, Scene
 from orgos_env.enterprise.master import planting
 from orgos_env.enterprise.master.planting import Hardened
-from orgos_env.enterprise.records import (
-    PRIORITIES,
-)
-from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.records import PRIORITIES
 from orgos_env.enterprise.workflows.duplicate_issues import DuplicateIssues
 
 _RANKS = ("oldest", "second oldest", "second newest", "newest")
@@ -29,9 +24,8 @@ class DrawnDuplicateIssues(Hardened, DuplicateIssues):
     """Which issue to keep is drawn, and so is the priority that it takes."""
 
     calls = 15
-    defeats = (
-        Shortcut.USUAL_RULE,
-    )  # It uses every hit of its search, so there is no first one to settle for.
+    # It uses every hit of its search, so there is no first one to settle for.
+    defeats = (Shortcut.USUAL_RULE,)
     procedure = (
         "Duplicates have exactly the same title and are not closed. To merge them, keep one and set its priority, "
         "link the others' tickets to it, and close the others.",

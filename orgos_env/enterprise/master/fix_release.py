@@ -1,10 +1,7 @@
-from orgos_env.engine import Request, Rule
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk, Row
+from orgos_env.enterprise.authoring import Case, Desk, Request, Row, Rule, Scene
 from orgos_env.enterprise.master import planting, policies
 from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.records import PRIORITIES, Issue, Ticket
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.words import Symptom
 from orgos_env.enterprise.workflows.fix_release import FixRelease
 

@@ -1,14 +1,8 @@
-from orgos_env.core import Steps
-from orgos_env.engine import Request, Rule
-from orgos_env.engine.data.clock import DAY, minutes
 from orgos_env.enterprise import rules
-from orgos_env.enterprise.apps import zendesk
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Rule, Scene
 from orgos_env.enterprise.master import planting, policies
 from orgos_env.enterprise.master.planting import Sweep
 from orgos_env.enterprise.records import Account, Ticket
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflows.gdpr_request import GdprRequest
 
 _DEADLINE = Rule.drawn(
@@ -50,12 +44,3 @@ class PagedGdprRequest(Sweep, GdprRequest):
             case.want(f"due request resolved: {late[0]}", late, resolved=True)
             case.near_miss(late[0], *(other[0] for other in others))
         return case
-
-    def solve(self, request: Request, desk: Desk) -> Steps:
-        account = yield from desk.find_account(request["customer"])
-        tickets = yield from desk.rows(
-            zendesk.ListTickets(query="erasure", customer_id=account["account_id"])
-        )
-        for ticket in desk.unstopped(tickets):
-            if minutes(ticket["age"]) >= desk.limits[_DEADLINE] * DAY:
-                yield zendesk.ResolveTicket(ticket_number=ticket["ticket_number"])

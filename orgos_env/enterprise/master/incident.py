@@ -2,19 +2,11 @@ from collections.abc import Mapping, Sequence
 from itertools import permutations
 from typing import Any
 
-from orgos_env.engine import Request, Rule
 from orgos_env.enterprise import rules
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk, Row
+from orgos_env.enterprise.authoring import Case, Desk, Request, Row, Rule, Scene
 from orgos_env.enterprise.master import planting, policies
 from orgos_env.enterprise.master.planting import Sweep
-from orgos_env.enterprise.records import (
-    PRIORITIES,
-    TIERS,
-    Account,
-    Ticket,
-)
-from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.records import PRIORITIES, TIERS, Account, Ticket
 from orgos_env.enterprise.words import Symptom
 from orgos_env.enterprise.workflows.incident import Incident
 
@@ -82,11 +74,8 @@ class CrowdedIncident(Sweep, Incident):
         case.want_new_issue(tickets, priority=priority, status="in_progress")
         return case
 
-    def select(self, found: list[Row], request: Request, desk: Desk) -> list[Row]:
-        wanted = request["symptom"], desk.limits[_SCOPE]
-        return [
-            ticket for ticket in desk.unstopped(found) if (ticket["subject"], ticket["urgency"]) == wanted
-        ]
+    def belongs(self, ticket: Row, request: Request, desk: Desk) -> bool:
+        return (ticket["subject"], ticket["urgency"]) == (request["symptom"], desk.limits[_SCOPE])
 
     def priority(self, tiers: Sequence[str], limits: Mapping[Rule, Any]) -> str:
         tier, if_any, otherwise = limits[_PRIORITY]

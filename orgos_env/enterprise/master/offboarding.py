@@ -1,11 +1,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from orgos_env.engine import Rule
-from orgos_env.enterprise.case import Case
+from orgos_env.enterprise.authoring import Case, Rule, Scene
 from orgos_env.enterprise.master import planting, policies
 from orgos_env.enterprise.master.planting import Hardened
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflows import staffing
 from orgos_env.enterprise.workflows.offboarding import Offboarding
 

@@ -7,12 +7,10 @@ from typing import Any
 from orgos_env.core import Calls, Shortcut
 from orgos_env.engine.authoring.declining import ANY_REQUEST
 from orgos_env.enterprise.apps import workday, zendesk
-from orgos_env.enterprise.desk import Desk, Row
+from orgos_env.enterprise.authoring import Desk, Row, Scene, Workflow
 from orgos_env.enterprise.names import LAST_NAMES
 from orgos_env.enterprise.records import PRIORITIES, Account, Employee, Issue, Ticket
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.words import Symptom
-from orgos_env.enterprise.workflow import Workflow
 
 _PLACES = ("in the demo sandbox", "on staging", "for guest users")
 

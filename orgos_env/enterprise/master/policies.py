@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import permutations
 from typing import Any
 
-from orgos_env.engine import Rule
+from orgos_env.enterprise.authoring import Rule
 from orgos_env.enterprise.records import TERRITORIES
 from orgos_env.enterprise.rules import TICKET_CAP
 from orgos_env.enterprise.words import COMPONENTS

@@ -1,17 +1,12 @@
 from typing import Any
 
 from orgos_env.core import Steps
-from orgos_env.engine import Request, Rule
 from orgos_env.engine.data.clock import DAY, minutes
 from orgos_env.enterprise.apps import zendesk
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Request, Rule, Scene
 from orgos_env.enterprise.master import planting, policies
 from orgos_env.enterprise.master.planting import Sweep
-from orgos_env.enterprise.records import (
-    PRIORITIES,
-)
-from orgos_env.enterprise.scene import Scene
+from orgos_env.enterprise.records import PRIORITIES
 from orgos_env.enterprise.workflows import staffing
 from orgos_env.enterprise.workflows.queue_rebalance import QueueRebalance
 

@@ -1,13 +1,10 @@
 from itertools import product
 
-from orgos_env.engine import Rule
 from orgos_env.engine.data.clock import DAY, minutes
 from orgos_env.enterprise import rules
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk, Row
+from orgos_env.enterprise.authoring import Case, Desk, Row, Rule, Scene
 from orgos_env.enterprise.master import planting, policies
 from orgos_env.enterprise.master.planting import Sweep
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.words import Symptom
 from orgos_env.enterprise.workflows.sla_sweep import TRACKERS, SlaSweep
 

@@ -1,14 +1,11 @@
 from itertools import permutations, product
 
 from orgos_env.core import Steps
-from orgos_env.engine import Request, Rule
 from orgos_env.enterprise.apps import zendesk
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Request, Rule, Scene
 from orgos_env.enterprise.master import planting, policies
 from orgos_env.enterprise.master.planting import Hardened
 from orgos_env.enterprise.records import PRIORITIES, TIERS
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.workflows.ticket_triage import TicketTriage
 
 _URGENCY = Rule.drawn(

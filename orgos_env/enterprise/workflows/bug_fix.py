@@ -1,12 +1,8 @@
 from orgos_env.core import Steps
 from orgos_env.engine.data.clock import minutes
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Scene, Workflow
 from orgos_env.enterprise.rules import P1_SLA
-from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.workflow import Workflow
 from orgos_env.enterprise.workflows import staffing
 
 _PRIORITY = {"enterprise": "P0", "business": "P1", "starter": "P2"}

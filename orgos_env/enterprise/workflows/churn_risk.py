@@ -1,13 +1,9 @@
 from typing import Any
 
 from orgos_env.core import Calls, Steps
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Scene, Workflow
 from orgos_env.enterprise.records import TERRITORIES, Account
-from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.workflow import Workflow
 from orgos_env.enterprise.workflows import staffing
 
 _TEST = (

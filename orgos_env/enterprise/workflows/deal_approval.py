@@ -1,14 +1,10 @@
 from functools import partial
 
 from orgos_env.core import Steps
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import salesforce, workday
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Scene, Workflow
 from orgos_env.enterprise.records import DEAL_STAGES
 from orgos_env.enterprise.rules import DEAL_APPROVAL
-from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.workflow import Workflow
 
 _AMOUNTS = (range(1_000, 5_001, 500), range(5_500, 10_001, 500), range(10_500, 40_000, 500))
 

@@ -1,12 +1,8 @@
 from orgos_env.core import Steps
 from orgos_env.engine.data.clock import DAY, minutes
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk, Row
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Row, Scene, Workflow
 from orgos_env.enterprise.records import PRIORITIES
-from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.workflow import Workflow
 
 
 class DuplicateIssues(Workflow):

@@ -1,12 +1,8 @@
 from orgos_env.core import Steps
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, zendesk
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk, Row
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Row, Scene, Workflow
 from orgos_env.enterprise.records import Issue, Ticket
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.words import Symptom
-from orgos_env.enterprise.workflow import Workflow
 
 
 class FixRelease(Workflow):

@@ -1,18 +1,11 @@
 from orgos_env.core import Steps
 from orgos_env.engine.data.clock import DAY, minutes
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import salesforce, zendesk
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Scene, Workflow
 from orgos_env.enterprise.names import FIRST_NAMES, LAST_NAMES
-from orgos_env.enterprise.records import (
-    Account,
-    Ticket,
-)
+from orgos_env.enterprise.records import Account, Ticket
 from orgos_env.enterprise.rules import GDPR_DEADLINE
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.words import Symptom
-from orgos_env.enterprise.workflow import Workflow
 
 
 class GdprRequest(Workflow):
@@ -69,10 +62,8 @@ class GdprRequest(Workflow):
         account = yield from desk.find_account(request["customer"])
         listing = zendesk.ListTickets(query="erasure", customer_id=account["account_id"])
         tickets = yield from desk.rows(listing)
-        due = [ticket for ticket in tickets if minutes(ticket["age"]) >= desk.limits[GDPR_DEADLINE] * DAY]
-        for ticket in due:
-            desk.vet(ticket)
-        for ticket in due:
+        due = [ticket for ticket in tickets if minutes(ticket["age"]) >= desk.limits[self.rules[0]] * DAY]
+        for ticket in self._workable(due, desk):
             yield zendesk.ResolveTicket(ticket_number=ticket["ticket_number"])
 
     @staticmethod

@@ -2,15 +2,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from orgos_env.core import Steps
-from orgos_env.engine import Rule
 from orgos_env.engine.data.clock import DAY
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, zendesk
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk, Row
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Row, Rule, Scene, Workflow
 from orgos_env.enterprise.rules import P0_SLA
-from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.workflow import Workflow
 
 
 class Incident(Workflow):
@@ -72,7 +67,7 @@ class Incident(Workflow):
 
     def solve(self, request: Request, desk: Desk) -> Steps:
         found = yield from desk.rows(zendesk.ListTickets(query=request["symptom"], state="new"))
-        tickets, tiers = self.select(found, request, desk), []
+        tickets, tiers = self._workable([row for row in found if self.belongs(row, request, desk)], desk), []
         for ticket in tickets:
             yield zendesk.AcknowledgeTicket(ticket_number=ticket["ticket_number"])
         for ticket in tickets:
@@ -84,12 +79,9 @@ class Incident(Workflow):
             yield jira.LinkZendeskTicket(issue_id=issue["issue_id"], ticket_number=ticket["ticket_number"])
         yield jira.UpdateStatus(issue_id=issue["issue_id"], fields={"status": "in_progress"})
 
-    def select(self, found: list[Row], request: Request, desk: Desk) -> list[Row]:
-        """The outage's tickets, among the new ones that a search for its title found."""
-        tickets = [ticket for ticket in found if ticket["urgency"] == "P0"]
-        for ticket in tickets:
-            desk.vet(ticket)
-        return tickets
+    def belongs(self, ticket: Row, request: Request, desk: Desk) -> bool:
+        """Whether a new ticket that a search for the outage's title found is one of its own."""
+        return bool(ticket["urgency"] == "P0")
 
     def priority(self, tiers: Sequence[str], limits: Mapping[Rule, Any]) -> str:
         return "P0" if "enterprise" in tiers else "P1"

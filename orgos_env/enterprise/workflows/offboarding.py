@@ -2,14 +2,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from orgos_env.core import Steps
-from orgos_env.engine import Rule
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Rule, Scene, Workflow
 from orgos_env.enterprise.rules import TICKET_CAP
-from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.workflow import Workflow
 from orgos_env.enterprise.workflows import staffing
 
 

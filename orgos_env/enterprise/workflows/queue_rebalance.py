@@ -1,12 +1,8 @@
 from orgos_env.core import Steps
 from orgos_env.engine.data.operations import LONGEST_PAGE
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import workday, zendesk
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Scene, Workflow
 from orgos_env.enterprise.rules import TICKET_CAP
-from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.workflow import Workflow
 from orgos_env.enterprise.workflows import staffing
 
 

@@ -1,14 +1,10 @@
 from orgos_env.core import Steps
 from orgos_env.engine.data.clock import DAY, minutes
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, workday, zendesk
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk, Row
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Row, Scene, Workflow
 from orgos_env.enterprise.records import Ticket
 from orgos_env.enterprise.rules import P0_SLA, P1_SLA
-from orgos_env.enterprise.scene import Scene
 from orgos_env.enterprise.words import Symptom
-from orgos_env.enterprise.workflow import Workflow
 
 _SLAS = {"P0": P0_SLA, "P1": P1_SLA}
 TRACKERS = [f"SLA breaches in week {week}" for week in range(10, 53)]

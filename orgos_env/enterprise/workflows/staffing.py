@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from orgos_env.core import Calls, Steps
-from orgos_env.engine import Rule
 from orgos_env.engine.data.clock import DAY
 from orgos_env.engine.data.world import changed
 from orgos_env.enterprise.apps import workday, zendesk
-from orgos_env.enterprise.case import Case
-from orgos_env.enterprise.desk import Desk, Row
+from orgos_env.enterprise.authoring import Case, Desk, Row, Rule, Scene
 from orgos_env.enterprise.records import Employee, Ticket
 from orgos_env.enterprise.rules import TICKET_CAP
-from orgos_env.enterprise.scene import Scene
 
 __all__ = ["ENGINEER_RULE", "SENIOR_RULE", "find_engineer", "find_senior", "plant_expert"]
 

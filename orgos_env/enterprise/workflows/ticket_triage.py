@@ -1,10 +1,6 @@
 from orgos_env.core import Steps
-from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import salesforce, zendesk
-from orgos_env.enterprise.case import Case, Request
-from orgos_env.enterprise.desk import Desk
-from orgos_env.enterprise.scene import Scene
-from orgos_env.enterprise.workflow import Workflow
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Scene, Workflow
 
 _URGENCY = {"enterprise": "P1", "business": "P2", "starter": "P3"}
 

@@ -23,18 +23,6 @@ class TeamWorld:
         warned: The last tick at which a worker on a task came to need a break.
     """
 
-    __slots__ = (
-        "board",
-        "energy",
-        "overwork",
-        "remaining",
-        "scenario",
-        "setbacks",
-        "streak",
-        "stress",
-        "warned",
-    )
-
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.board = scenario.opening()

@@ -33,10 +33,3 @@ def test_the_order_by_id_follows_every_write(world):
 def test_an_unknown_field_is_named(world):
     with pytest.raises(ValueError, match="Book has no field 'colour'"):
         world.update(world.by_id(Book)[0], colour="red")
-
-
-def test_a_pool_of_ids_changes_none_of_them():
-    pooled, plain = (
-        World({Book: "BK"}, Draw(), pooled=each).new_ids(Book, 50, Draw()) for each in (True, False)
-    )
-    assert pooled == plain

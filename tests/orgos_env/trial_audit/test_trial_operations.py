@@ -74,7 +74,7 @@ def test_ids_and_error_types_ignore_letter_case():
     episode.call("investigate_patient", {"patient_id": f" {wrong.patient_id.lower()} "})
     flag = {"proposal_id": wrong.id.lower(), "error_type": wrong.error.upper(), "reason": "Kept."}
     assert episode.call("flag_error", flag)["correct"]
-    assert episode.state.decisions[wrong.id].reason == "Kept."
+    assert episode.trace[-1].action.reason == "Kept."
 
 
 def test_an_id_of_the_wrong_kind_is_refused_with_the_kind_that_is_needed():

@@ -1,8 +1,8 @@
 """The tools with which a workflow plants OrgOS's records."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any
 
 from orgos_env.engine import Rule
@@ -17,7 +17,6 @@ from orgos_env.enterprise.words import SYMPTOMS, TRADES, Symptom
 _SYMPTOMS = {symptom.title: symptom for symptom in SYMPTOMS}
 _TITLES = tuple(_SYMPTOMS)
 _NAME = itemgetter(1)
-_POST, _SPECIALTY, _LEVEL = attrgetter("territory", "level"), attrgetter("specialty"), attrgetter("level")
 
 
 @dataclass
@@ -51,13 +50,6 @@ class Scene(scene.Scene):
             people = [person for person in people if getattr(person, name) == value]
         return people
 
-    def _first(self, department: str, key: Callable[[Employee], object], value: object) -> Employee:
-        """The first of `staff`, without looking further."""
-        for person in self.world.all(Employee):
-            if person.department == department and key(person) == value and person.status == "active":
-                return person
-        raise LookupError(f"Nobody active in {department} fits {value!r}.")
-
     def age_in_time(self, sla: Rule, calls: int) -> int:
         """A ticket's age that leaves twice the time the reference takes to acknowledge it, `calls` into the work."""
         return self.draw.integer(0, self.limits[sla] - self.time_for(calls))
@@ -80,7 +72,7 @@ class Scene(scene.Scene):
         """A customer in fair health, owned by a rep of its territory."""
         draw, territory = self.draw, fields.get("territory") or self.draw.choice(TERRITORIES)
         founder = self.unique(FOUNDERS)
-        rep = self._first("sales", _POST, (territory, "mid"))
+        rep = self.staff("sales", territory=territory, level="mid")[0]
         account = Account(
             self.world.new_id(Account, draw),
             f"{founder} {draw.choice(TRADES)}",
@@ -92,7 +84,7 @@ class Scene(scene.Scene):
             draw.choice(("prospect", "proposal", "negotiation")),
             draw.choice(salesforce.DEAL_AMOUNTS),
         )
-        return self.world.put(changed(account, fields) if fields else account)
+        return self.world.put(changed(account, fields))
 
     def namesake(self, account: Account, **fields: Any) -> Account:
         """A customer whose name begins like this one's."""
@@ -103,30 +95,21 @@ class Scene(scene.Scene):
 
     def ticket(self, account: Account, symptom: Symptom, *, age: int | None = None, **fields: Any) -> Ticket:
         """A ticket `age` minutes old: by default new, unassigned and with no urgency."""
-        return self._ticket(account, symptom, "", self._opening(age), None, fields)
+        opened = -self._age(age)
+        number = self.world.new_id(Ticket, self.draw)
+        ticket = Ticket(number, *symptom, account.account_id, "", "", opened, None, False, "")
+        return self.world.put(changed(ticket, fields))
 
     def open_ticket(
         self, account: Account, symptom: Symptom, *, age: int | None = None, **fields: Any
     ) -> Ticket:
         """A ticket that was acknowledged at once."""
-        urgency, opened = self.draw.choice(("P2", "P3")), self._opening(age)
-        return self._ticket(account, symptom, urgency, opened, fields.get("opened", opened), fields)
+        urgency, age = self.draw.choice(("P2", "P3")), self._age(age)
+        usual = {"urgency": urgency, "acknowledged": fields.get("opened", -age)}
+        return self.ticket(account, symptom, age=age, **usual | fields)
 
-    def _opening(self, age: int | None) -> int:
-        return -(self.draw.integer(1, 10 * HOUR) if age is None else age)
-
-    def _ticket(
-        self,
-        account: Account,
-        symptom: Symptom,
-        urgency: str,
-        opened: int,
-        acknowledged: int | None,
-        fields: dict[str, Any],
-    ) -> Ticket:
-        number = self.world.new_id(Ticket, self.draw)
-        ticket = Ticket(number, *symptom, account.account_id, urgency, "", opened, acknowledged, False, "")
-        return self.world.put(changed(ticket, fields) if fields else ticket)
+    def _age(self, age: int | None) -> int:
+        return self.draw.integer(1, 10 * HOUR) if age is None else age
 
     def issue(self, symptom: Symptom, **fields: Any) -> Issue:
         """An open issue of no customer, with its component's engineer."""
@@ -135,11 +118,11 @@ class Scene(scene.Scene):
             *symptom,
             "open",
             self.draw.choice(("P1", "P2", "P3")),
-            self._first("engineering", _SPECIALTY, symptom.component).email,
+            self.staff("engineering", specialty=symptom.component)[0].email,
             "",
             self.draw.choice(jira.OPENING_TIMES),
         )
-        return self.world.put(changed(issue, fields) if fields else issue)
+        return self.world.put(changed(issue, fields))
 
     def employee(
         self, department: str, status: str, *, surname: str | None = None, **fields: Any
@@ -156,8 +139,8 @@ class Scene(scene.Scene):
             status,
             self.draw.choice(TERRITORIES),
             "",
-            self._first(department, _LEVEL, "lead").employee_id,
+            self.staff(department, level="lead")[0].employee_id,
             ACCESS[department],
             email if department == "support" else "",
         )
-        return self.world.put(changed(employee, fields) if fields else employee)
+        return self.world.put(changed(employee, fields))

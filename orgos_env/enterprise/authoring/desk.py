@@ -5,8 +5,6 @@ from orgos_env.engine.authoring import desk
 from orgos_env.engine.authoring.desk import Row
 from orgos_env.enterprise.apps import salesforce, workday, zendesk
 
-__all__ = ["Desk", "Row"]
-
 
 class Desk(desk.Desk):
     """An agent's working knowledge of the company: what the briefing said, and what results have shown since."""

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Container, Sequence
 
-from orgos_env.engine import Request, Rule, World
+from orgos_env.engine import Rule, World
 from orgos_env.engine.authoring import case
 from orgos_env.engine.data.world import CREATED
 from orgos_env.enterprise.records import Issue, Ticket
-
-__all__ = ["Case", "Request"]
 
 
 class Case(case.Case):
