@@ -15,7 +15,7 @@ from orgos_env.audit.lazy.scripts import ScriptSearch
 from orgos_env.audit.lazy.shortcuts import Shortcuts
 from orgos_env.audit.mindless import Plays
 from orgos_env.audit.report import ProbeName, Verdict
-from orgos_env.audit.tally import Tally, score
+from orgos_env.audit.tally import ProbeTally, score
 from orgos_env.core import Episode, EpisodeKey, SimulatorEnv
 from orgos_env.core.traps import Subject
 
@@ -82,7 +82,7 @@ class Cell:
         self._worst_success: Check | None = None
         self._best_failure: Check | None = None
         self._previous: Episode | None = None
-        self.tallies = {row: Tally(row) for row in ProbeName}
+        self.tallies = {row: ProbeTally(row) for row in ProbeName}
         self.fingerprints: dict[EpisodeKey, str] = {}
 
     def borrow(self, key: EpisodeKey) -> None:

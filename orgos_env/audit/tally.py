@@ -39,7 +39,7 @@ class _Earnings:
         self.successes.append(check.grade.success)
 
 
-class Tally:
+class ProbeTally:
     """One row's count.
 
     Attributes:
