@@ -6,7 +6,9 @@ python -m scripts.write_pins --release   at a release, to promise all that is th
 
 import argparse
 import sys
+from dataclasses import replace
 
+from orgos_env.domains import domain_env
 from scripts.pins import episodes, interface
 
 
@@ -18,13 +20,16 @@ def main() -> None:
     problems = interface.breaks(interface.read()) if release else []
     updated = {}
     for env_class in episodes.PINNED:
-        old = episodes.read(env_class)
-        updated[env_class] = new = episodes.current(env_class, old)
-        problems += episodes.breaks(env_class.simulator, old, new)
+        simulator = env_class.simulator
+        updated[simulator.name] = simulator, episodes.current(env_class, episodes.read(simulator.name))
+    any_domain = replace(domain_env("hotel").simulator, name=episodes.DOMAINS)
+    updated[episodes.DOMAINS] = any_domain, episodes.of_domains(episodes.read(episodes.DOMAINS))
+    for name, (simulator, pins) in updated.items():
+        problems += episodes.breaks(simulator, episodes.read(name), pins)
     if problems:
         sys.exit("\n".join([*problems, "Nothing was written."]))
-    for env_class, pins in updated.items():
-        episodes.write(env_class, episodes.released(pins, env_class.simulator) if release else pins)
+    for name, (simulator, pins) in updated.items():
+        episodes.write(name, episodes.released(pins, simulator) if release else pins)
     if release:
         interface.write(interface.snapshot())
 

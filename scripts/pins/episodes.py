@@ -7,15 +7,19 @@ revision at which it was last released.
 import hashlib
 import json
 from contextlib import suppress
+from itertools import product
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
 from orgos_env import OrgOSEnv, TrialAuditEnv, WorkloadEnv, reference_actions
-from orgos_env.core import Draw, Simulator
-from orgos_env.domains import domain_env
+from orgos_env.core import Draw, Episode, Simulator
+from orgos_env.domains import domain_env, list_domains
 
 FOLDER = Path(__file__).parents[2] / "tests" / "pins" / "episodes"
 PINNED = (OrgOSEnv, TrialAuditEnv, WorkloadEnv, domain_env("hotel"), domain_env("physics_lab"))
+DOMAINS = "domains"
+"""The file with one pin for each built-in domain. All of them share a revision."""
 FIXED_WORLDS = {"orgos"}
 """The simulators whose released worlds stay as they are at every revision. Only their scores may change."""
 
@@ -25,14 +29,14 @@ _SEEDS = "bare seeds"
 _SPLITS = ("train", "test", "transfer")
 
 
-def read(env_class: Any) -> Pins:
-    path = FOLDER / f"{env_class.simulator.name}.json"
+def read(name: str) -> Pins:
+    path = FOLDER / f"{name}.json"
     return json.loads(path.read_text()) if path.exists() else {}
 
 
-def write(env_class: Any, pins: Pins) -> None:
-    lines = ",\n".join(f"{json.dumps(name)}: {json.dumps(pin)}" for name, pin in pins.items())
-    (FOLDER / f"{env_class.simulator.name}.json").write_text(f"{{\n{lines}\n}}\n")
+def write(name: str, pins: Pins) -> None:
+    lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(pin)}" for key, pin in pins.items())
+    (FOLDER / f"{name}.json").write_text(f"{{\n{lines}\n}}\n")
 
 
 def current(env_class: Any, old: Pins) -> Pins:
@@ -50,6 +54,23 @@ def current(env_class: Any, old: Pins) -> Pins:
             script = before.get("script") if _is_fixed(simulator, before) else None
             pin |= {"released": None, **_play(env, script or _script(env))}
         pin["released"] = before.get("released")
+    return pins
+
+
+def of_domains(old: Pins) -> Pins:
+    """One pin for each built-in domain, from the reference's play of a few episodes."""
+    pins = {}
+    for name in list_domains():
+        simulator, seen, grades = domain_env(name).simulator, [], []
+        for difficulty, seed in product(("direct", "medium"), range(3)):
+            task = next(filter(methodcaller("offers", difficulty), simulator.tasks.values()), None)
+            if task:
+                episode = Episode(simulator, simulator.key(seed, task.name, difficulty, _SPLITS[seed]))
+                episode.play(episode.reference())
+                seen.append([episode.state.briefing, [step.message for step in episode.trace]])
+                grades.append([episode.grade().score, episode.grade().goals])
+        release = old.get(name, {}).get("released")
+        pins[name] = {"released": release, "world": _digest(seen), "scores": _digest(grades)}
     return pins
 
 

@@ -13,10 +13,15 @@ PIN = {"released": 1, "world": "w", "scores": "s"}
 
 @pytest.mark.parametrize("env_class", episodes.PINNED, ids=label)
 def test_the_episodes_are_as_pinned(env_class):
-    old = episodes.read(env_class)
+    old = episodes.read(env_class.simulator.name)
     new = episodes.current(env_class, old)
     assert episodes.breaks(env_class.simulator, old, new) == []
     assert new == old, "Run: python -m scripts.write_pins"
+
+
+def test_every_built_in_domain_is_as_pinned():
+    old = episodes.read(episodes.DOMAINS)
+    assert episodes.of_domains(old) == old, "Run: python -m scripts.write_pins"
 
 
 @pytest.mark.parametrize(
@@ -42,7 +47,7 @@ def test_no_revision_may_drop_a_released_task():
 
 
 def test_another_formula_changes_the_scores_and_no_world(monkeypatch):
-    old = episodes.read(WorkloadEnv)
+    old = episodes.read(WorkloadEnv.simulator.name)
     monkeypatch.setattr(Grade, "score", property(lambda grade: grade.progress / 2))
     new = episodes.current(WorkloadEnv, old)
     assert [pin["world"] for pin in new.values()] == [pin["world"] for pin in old.values()]

@@ -60,7 +60,7 @@ def compose(
             world = populate(domain, draw, level.scale)
         patient, early = attempt < _PATIENCE, attempt < _BRIEF_PATIENCE
         obstacles = [kind for kind in Obstacle.kinds if (kind is NoTool) == (no_tool and early)]
-        composer = _Composer(Scene(domain, level, world, draw, transfer), salt)
+        composer = _Composer(Scene(level, draw, world, world, set(), domain, transfer), salt)
         with suppress(Misfit, Hopeless):
             composer.write(task, guessable and patient, lookup and early, longer=attempt % 2 == 1)
             return composer.finish(obstacles if blocked and patient else ()), attempt + 1

@@ -7,6 +7,7 @@ of `difficulty.py`, and a case in `voice`.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from orgos_env.core import Calls
@@ -62,15 +63,19 @@ class Term(Part):
     value: Any
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
-        raise NotImplementedError
+        """Unless a part says otherwise, the request gives its value outright."""
+        return self.value
+        yield
 
 
+@dataclass(eq=False)
 class Pick(Term):
     """One record. It comes to the record's id. `linking` is set if it can lead through other records."""
 
     linking: ClassVar[bool] = True
     kinds: ClassVar[list[type[Pick]]] = []
     table: Table
+    value: str
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
@@ -89,11 +94,13 @@ class Pick(Term):
         return None
 
 
+@dataclass(eq=False)
 class Group(Term):
     """Several records. It comes to their ids."""
 
     kinds: ClassVar[list[type[Group]]] = []
     table: Table
+    value: list[str]
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:

@@ -4,7 +4,7 @@ from orgos_env.domains.grammar.condition import Condition
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts import reports
 from orgos_env.domains.grammar.parts.obstacles import Unserved
-from orgos_env.domains.grammar.parts.writes import Act, Branch, Sweep
+from orgos_env.domains.grammar.parts.writes import Branch, Sweep, Writing
 from orgos_env.domains.model.domain import Link
 from orgos_env.domains.model.english import capital, small
 from orgos_env.domains.model.several import Several
@@ -27,7 +27,7 @@ def sentences(speech: Speech, clause: Clause, opener: str = "") -> str:
 def _main(speech: Speech, clause: Clause, opener: str) -> str:
     if isinstance(clause, Branch):
         return _branch(speech, clause)
-    if isinstance(clause, Act | Sweep):
+    if isinstance(clause, Writing):
         return _order(speech, clause, opener)
     phrase, question = _wanted(speech, clause)
     if question and not opener and speech.draw.chance(0.45):
@@ -35,8 +35,8 @@ def _main(speech: Speech, clause: Clause, opener: str) -> str:
     return speech.say("inquire_bare" if speech.terse or opener or speech.before else "inquire", phrase)
 
 
-def _order(speech: Speech, clause: Act | Sweep, opener: str) -> str:
-    order = call(speech, clause.arguments, clause.records if isinstance(clause, Sweep) else clause.subject)
+def _order(speech: Speech, clause: Writing, opener: str) -> str:
+    order = call(speech, clause.arguments, clause.subject)
     bare = speech.terse or opener or len(speech.before) > 1
     sentence = f"{order}." if bare else speech.say("order_next" if speech.before else "order", order)
     skips = isinstance(clause, Sweep) and clause.skips

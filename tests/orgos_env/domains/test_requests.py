@@ -9,7 +9,6 @@ from orgos_env.audit import audit
 from orgos_env.domains import DIFFICULTIES, domain_env, split_domain
 from orgos_env.domains.difficulty import PARTS
 from orgos_env.domains.grammar.drawing.checking import _differs, reserved
-from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.solving.rehearsal import Upshot
 from tests.support.domains import SIX, calls_of, close, find, played, solved, started
 
@@ -120,7 +119,9 @@ def test_a_difficulty_of_ones_own_sets_the_knobs():
         assert "by conditions" not in episode.state.tags
 
 
-@pytest.mark.parametrize("knobs", [{"links": 9}, {"calls": (5, 2)}, {"mix": "brutal"}])
+@pytest.mark.parametrize(
+    "knobs", [{"links": 9}, {"calls": (5, 2)}, {"mix": "brutal"}, {"without": {"by idea"}}]
+)
 def test_a_knob_out_of_range_is_refused(knobs):
     with pytest.raises(ValueError, match=next(iter(knobs))):
         replace(DIFFICULTIES["hard"], **knobs)
@@ -135,11 +136,8 @@ def test_a_domain_of_lookups_offers_only_what_it_has_material_for():
     assert calls_of(started("physics_lab", "sweep", "direct"))
 
 
-def test_forks_of_a_scene_and_a_rehearsal_have_every_attribute():
+def test_a_fork_of_a_rehearsal_has_every_attribute():
     plan = started("hotel", None, "medium", 0).state._plan
-    scene = plan.scene
-    fresh = Scene(scene.domain, scene.level, scene.world, scene.draw, False)
-    assert vars(fresh.fork(0)).keys() == vars(fresh).keys()
     assert vars(plan.rehearsal.fork()).keys() == vars(plan.rehearsal).keys()
 
 

@@ -1,17 +1,16 @@
 """A request in the making."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any, NamedTuple, Self, TypeVar
 
 from orgos_env.core import Draw
-from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.stage import Stage
 from orgos_env.domains.grammar.program import Page, Piece, Program, Secret
 from orgos_env.domains.model.domain import PAGE, Domain, Link, Table, Verb
 from orgos_env.domains.model.field import Field
-from orgos_env.engine.data.world import World
 
 T = TypeVar("T")
 K = TypeVar("K", bound=type[Any])
@@ -29,6 +28,7 @@ class Export(NamedTuple):
     revealed: tuple[Field, ...] = ()
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Scene(Stage):
     """A clause is drawn on a fork, which is dropped if the clause misfits.
 
@@ -46,38 +46,33 @@ class Scene(Stage):
         rivals: For a record's id, those of its near misses.
     """
 
-    def __init__(self, domain: Domain, level: Difficulty, world: World, draw: Draw, transfer: bool) -> None:
-        super().__init__(world, draw, level.close_calls)
-        self.domain, self.level, self.transfer = domain, level, transfer
-        self.program = Program()
-        self.pieces: tuple[Piece, ...] = ()
-        self.exports: tuple[Export, ...] = ()
-        self.shapes: tuple[frozenset[str], ...] = ()
-        self.verbs: frozenset[Verb] = frozenset()
-        self.rivals: dict[str, list[str]] = {}
-        self.blocked: int | None = None
-        self.step = 0
-        self.leads: tuple[Any, ...] = ()
-        self.wanted: list[Any] = []
-        self.followers: list[Any] = []
-        self.roundabout = self.long_odds = self.aside = False
-        self.parts: set[str] = set()
-        self.mentions: list[Table] = []
-        self.described: list[Table] = []
+    domain: Domain
+    transfer: bool
+    program: Program = field(default_factory=Program)
+    pieces: tuple[Piece, ...] = ()
+    exports: tuple[Export, ...] = ()
+    shapes: tuple[frozenset[str], ...] = ()
+    verbs: frozenset[Verb] = frozenset()
+    rivals: dict[str, list[str]] = field(default_factory=dict)
+    blocked: int | None = None
+    followers: Sequence[Any] = ()
+    long_odds: bool = False
+    roundabout: bool = False
+    step: int = 0
+    leads: tuple[Any, ...] = ()
+    # Each clause starts these afresh.
+    aside: bool = field(init=False, default=False)
+    parts: set[str] = field(init=False, default_factory=set)
+    mentions: list[Table] = field(init=False, default_factory=list)
+    described: list[Table] = field(init=False, default_factory=list)
 
-    def fork(self, step: int, wanted: Sequence[Any] = ()) -> Self:
-        # Going through `__dict__` would slow down every later use of an attribute, in both scenes.
-        twin = object.__new__(type(self))
-        twin.world, twin.later, twin.held = self.world.fork(), self.later, set(self.held)
-        twin.domain, twin.level, twin.draw = self.domain, self.level, self.draw
-        twin.transfer, twin.close_calls = self.transfer, self.close_calls
-        twin.program, twin.pieces, twin.exports = self.program, self.pieces, self.exports
-        twin.shapes, twin.verbs, twin.rivals = self.shapes, self.verbs, dict(self.rivals)
-        twin.blocked, twin.followers = self.blocked, self.followers
-        twin.roundabout, twin.long_odds, twin.aside = self.roundabout, self.long_odds, self.aside
-        twin.step, twin.leads, twin.wanted = step, tuple(wanted), list(wanted)
-        twin.parts, twin.mentions, twin.described = set(), [], []
-        return twin
+    def fork(self, step: int, leads: Sequence[Any] = ()) -> Self:
+        world, held, rivals = self.world.fork(), set(self.held), dict(self.rivals)
+        return replace(self, world=world, held=held, rivals=rivals, step=step, leads=tuple(leads))
+
+    @property
+    def wanted(self) -> list[Any]:
+        return [kind for kind in self.leads if kind.name not in self.parts]
 
     def choose(self, kinds: Sequence[K], *context: Any) -> K:
         """A part that fits: one that is wanted, or else one of those in the mix."""
@@ -99,8 +94,6 @@ class Scene(Stage):
 
     def use(self, kind: K) -> K:
         self.parts.add(kind.name)
-        if kind in self.wanted:
-            self.wanted.remove(kind)
         return kind
 
     @property
@@ -111,7 +104,7 @@ class Scene(Stage):
     def hard_to_guess(self, kind: type, fields: Iterable[Field], ways: int = 1) -> bool:
         """Whether a part that turns on these values may lead, where nothing else makes the odds long."""
         alone = self.long_odds and self.leads == (kind,) and not self.level.handbook
-        sizes = (PAGE**2 if isinstance(field, Link) else len(field.pool) for field in fields if field.graded)
+        sizes = (PAGE**2 if isinstance(each, Link) else len(each.pool) for each in fields if each.graded)
         return not alone or ways * prod(sizes) >= LONG_ODDS
 
     def among(self, options: Sequence[T]) -> T:

@@ -2,9 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from orgos_env.core import Draw, Refusal
+from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.condition import Condition, Misfit, matching, meets
 from orgos_env.domains.grammar.drawing.need import Need
 from orgos_env.domains.grammar.program import Subject
@@ -18,6 +20,7 @@ _CLOSE = 3
 _TRIES = 12
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Stage:
     """Targets and near misses are ordinary rows with a value or two changed, so they look like any other.
 
@@ -26,9 +29,11 @@ class Stage:
         later: The world after the clauses so far, which also holds what they create.
     """
 
-    def __init__(self, world: World, draw: Draw, close_calls: bool) -> None:
-        self.world, self.later, self.draw, self.close_calls = world, world, draw, close_calls
-        self.held: set[str] = set()
+    level: Difficulty
+    draw: Draw
+    world: World
+    later: World
+    held: set[str]
 
     def record(self, table: Table, record_id: str) -> Record:
         try:
@@ -59,10 +64,11 @@ class Stage:
             if not free:
                 raise Misfit
             record = self.draw.choice(free)
-        self.held.add(record[0])
-        return self.conform(need.table, record, need.conditions + conditions)
+        return self.hold(need.table, record, need.conditions + conditions)
 
-    def conform(self, table: Table, record: Record, conditions: Sequence[Condition]) -> Record:
+    def hold(self, table: Table, record: Record, conditions: Sequence[Condition]) -> Record:
+        """Make a record meet the conditions, and keep it so."""
+        self.held.add(record[0])
         start = record
         for condition in conditions:
             if not condition.holds(record[condition.field.at]):
@@ -85,7 +91,7 @@ class Stage:
             pool = field.pools.get(record[field.governor.at], field.pool) if field.governor else field.pool
             at = (bisect_left if condition.test == "from" else bisect_right)(pool, condition.value)
             if side := pool[at:] if holds == (condition.test == "from") else pool[:at][::-1]:
-                close = self.close_calls and draw.chance(0.4)
+                close = self.level.close_calls and draw.chance(0.4)
                 return self.amend(table, record, {field: draw.choice(side[:_CLOSE] if close else side)})
         governor, governing = field.governor, None
         for attempt in range(2 * _TRIES):
@@ -132,8 +138,7 @@ class Stage:
             if record[0] in self.held:
                 raise Misfit
             if len(members) < size:
-                self.held.add(record[0])
-                members.append(self.conform(table, record, (*need.conditions, *conditions)))
+                members.append(self.hold(table, record, (*need.conditions, *conditions)))
             else:
                 self.adjust(table, record, self.draw.choice(loose), False)
         return members + [self.take(need, *conditions) for _ in range(size - len(members))]

@@ -38,18 +38,15 @@ def new_value(scene: Scene, slot: Slot) -> Any:
     governing = None
     if governor:
         fixed = operation.sets.get(governor) if isinstance(operation, Verb) else governor.spec.default
-        governing = subject.values.get(
-            governor.name, records[0][governor.at] if records and fixed is None else fixed
-        )
+        present = records[0][governor.at] if records and fixed is None else fixed
+        governing = subject.values.get(governor.name, present)
     if table and table.label and field.spec.type == "email" and table.label.spec.type == "person":
         owner = records[0][table.label.at] if records else subject.values.get(table.label.name)
         if owner and len(slot.subjects) == 1:
             return names.address(owner).replace(".com", scene.draw.choice((".org", ".net")))
-    adds = operation.adds_to(field)
+    adds, names_it = operation.adds_to(field), table and field is table.label
     for _ in range(_TRIES):
-        value = (
-            scene.any(table, field) if table and field is table.label else field.stated(scene.draw, governing)
-        )
+        value = scene.any(table, field) if table and names_it else field.stated(scene.draw, governing)
         if adds and isinstance(field, Quantity):
             value = field.rounded(value) if field.rounded(value) > 0 else value
         if isinstance(value, str) and value in subject.values.values():
@@ -83,23 +80,15 @@ class Stated(Value):
         if not isinstance(field, Link):
             return cls(field, new_value(scene, slot))
         # "That terminal" will not do where a clause has two.
-        twins = [
-            each for each in slot.operation.takes.values() if isinstance(each, Link) and each.to is field.to
-        ]
-        plain = slot.plain or len(slot.subjects) > 1 or len(twins) > 1
+        tables = [each.to for each in slot.operation.takes.values() if isinstance(each, Link)]
+        plain = slot.plain or len(slot.subjects) > 1 or tables.count(field.to) > 1
         depth = max(scene.level.links - bool(slot.subjects[0].id), 0)
         conditions = alive(field.to) if isinstance(slot.operation, Verb) else ()
         chosen = pick(scene, Need(field.to, depth, conditions, plain=plain))
-        if chosen.value in slot.subjects[0].values.values() or any(
-            each.id and each.table and chosen.value in scene.record(each.table, each.id)
-            for each in slot.subjects
-        ):
+        records = [scene.record(each.table, each.id) for each in slot.subjects if each.table and each.id]
+        if any(chosen.value in taken for taken in (slot.subjects[0].values.values(), *records)):
             raise Misfit
         return chosen
-
-    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
-        return self.value
-        yield
 
 
 def _wording(scene: Scene, operation: Operation, drops: bool) -> Wording:
@@ -154,7 +143,7 @@ class Arguments:
         special = [] if plain else draw.shuffled(slot for slot in slots if slot.field.graded)
         if wanted:
             special.sort(key=lambda slot: not any(kind.fits(scene, slot) for kind in wanted))
-        special = special[: max(len(wanted), 1 + (scene.level.reaches("expert")))]
+        special = special[: max(len(wanted), 1 + scene.level.reaches("expert"))]
         # What the others may depend on comes first.
         slots.sort(
             key=lambda slot: (not isinstance(slot.field, Link), slot in special, bool(slot.field.governor))

@@ -12,19 +12,15 @@ from orgos_env.domains.grammar.parts.description import Description
 from orgos_env.domains.grammar.parts.layers import caught, is_caught, split
 from orgos_env.domains.grammar.program import PAGING, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.model.domain import Facet, Table
+from orgos_env.domains.model.domain import Facet
 from orgos_env.domains.model.quantities import Quantity
 from orgos_env.domains.model.words import Choice, Flag
 
 
-@dataclass(eq=False)
 class ByIds(Group):
     """A few records, by their ids."""
 
     name = "by ids"
-
-    table: Table
-    value: list[str]
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
@@ -35,10 +31,6 @@ class ByIds(Group):
         scene.mention(need.table)
         return cls(need.table, [scene.take(need)[0] for _ in range(scene.draw.integer(*scene.level.members))])
 
-    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[list[str]]:
-        return self.value
-        yield
-
 
 @dataclass(eq=False)
 class AllMatching(Group):
@@ -46,8 +38,6 @@ class AllMatching(Group):
 
     name = "all that match"
 
-    table: Table
-    value: list[str]
     description: Description
 
     @classmethod
@@ -80,8 +70,6 @@ class AllBut(Group):
 
     name = "all but an exception"
 
-    table: Table
-    value: list[str]
     whole: AllMatching
     layers: list[Condition]
 

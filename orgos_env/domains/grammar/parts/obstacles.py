@@ -11,8 +11,7 @@ from orgos_env.domains.grammar.part import Clause, Obstacle, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments, Stated
 from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups, TellValue
 from orgos_env.domains.grammar.parts.rules import Ban, is_banned
-from orgos_env.domains.grammar.parts.writes import Act, Sweep
-from orgos_env.domains.grammar.program import Subject
+from orgos_env.domains.grammar.parts.writes import Act, Writing
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model.domain import Lookup, Verb
 from orgos_env.domains.model.effects import inputs
@@ -33,12 +32,10 @@ class Missing(Obstacle):
         if clause.subject and (lost := clause.subject.lose(scene)):
             return replace(clause, subject=lost)
         if isinstance(clause, Act) and clause.verb.creates:
-            chosen = scene.among(clause.arguments.picks())
+            arguments, chosen = clause.arguments, scene.among(clause.arguments.picks())
             if lost := chosen.lose(scene):
-                terms = {
-                    name: lost if term is chosen else term for name, term in clause.arguments.terms.items()
-                }
-                return replace(clause, arguments=replace(clause.arguments, terms=terms))
+                terms = {name: lost if term is chosen else term for name, term in arguments.terms.items()}
+                return replace(clause, arguments=replace(arguments, terms=terms))
         raise Misfit
 
 
@@ -74,10 +71,9 @@ class Forbidden(Obstacle):
 
     @classmethod
     def plant(cls, scene: Scene, clause: Act) -> Clause:
-        verb, record_id = clause.verb, clause.subject.value if clause.subject else None
-        if is_banned(scene, verb):
+        if is_banned(scene, clause.verb):
             raise Misfit
-        Ban.publish(scene, verb, [Subject(verb.table, record_id, clause.arguments.values)], forbids=True)
+        Ban.publish(scene, clause.verb, clause.subjects, forbids=True)
         return clause
 
 
@@ -127,12 +123,10 @@ class NoTool(Obstacle):
         return _may_give_way(scene) or _may_change_verb(clause)
 
     @classmethod
-    def plant(cls, scene: Scene, clause: Act | Sweep) -> Clause:
+    def plant(cls, scene: Scene, clause: Writing) -> Clause:
         if _may_give_way(scene):
             return Unserved(_request_for(scene, scene.among(scene.domain.withheld)))
-        records = (
-            clause.records.value if isinstance(clause, Sweep) else [getattr(clause.subject, "value", None)]
-        )
+        records = [str(each.id) for each in clause.subjects]
         if not all(map(scene.exists, records)):
             raise Misfit
         verb = scene.among([each for each in scene.domain.impossible if each.table is clause.verb.table])
@@ -148,7 +142,7 @@ def _may_give_way(scene: Scene) -> bool:
 
 
 def _may_change_verb(clause: Clause) -> bool:
-    if not isinstance(clause, Act | Sweep) or clause.verb.creates or clause.ruled:
+    if not isinstance(clause, Writing) or clause.verb.creates or clause.ruled:
         return False
     return all(isinstance(term, Stated) for term in clause.arguments.terms.values())
 
@@ -157,6 +151,4 @@ def _request_for(scene: Scene, operation: Verb | Lookup) -> Clause:
     if isinstance(operation, Lookup):
         return TellLookup(operation, Arguments.draw(scene, operation, plain=True))
     need = Need(operation.table, conditions=ready_for(operation), existing=True)
-    subject = None if operation.creates else pick(scene, need)
-    arguments = Arguments.draw(scene, operation, [subject.value if subject else None], plain=True)
-    return Act(operation, subject, arguments, consults=False)
+    return Act.of(scene, operation, None if operation.creates else pick(scene, need), plain=True)

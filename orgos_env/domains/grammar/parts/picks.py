@@ -16,15 +16,11 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.names import NAMESAKE_ENDINGS
 
 
-@dataclass(eq=False)
 class ById(Pick):
     """A record by its id: "stay ST-4821"."""
 
     name = "by id"
     linking = False
-
-    table: Table
-    value: str
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
@@ -38,17 +34,11 @@ class ById(Pick):
     def lose(self, scene: Scene) -> Pick:
         return ById(self.table, scene.world.new_id(self.table.kind, scene.draw))
 
-    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
-        return self.value
-        yield
-
 
 @dataclass(eq=False)
 class Described(Pick):
     """A pick that starts from the records that fit a description."""
 
-    table: Table
-    value: str
     description: Description
 
     @classmethod
@@ -164,8 +154,6 @@ class ThroughLink(Pick):
 
     name = "through a link"
 
-    table: Table
-    value: str
     source: Pick
     link: Link
     apart: bool
@@ -187,7 +175,7 @@ class ThroughLink(Pick):
         record = scene.record(need.table, scene.record(table, source.value)[link.at])
         if record[0] in scene.held and not meets(record, need.conditions):
             raise Misfit
-        scene.held.add(scene.conform(need.table, record, need.conditions)[0])
+        scene.hold(need.table, record, need.conditions)
         return cls(need.table, record[0], source, link, apart)
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
@@ -196,9 +184,8 @@ class ThroughLink(Pick):
 
 
 def _exports(scene: Scene, need: Need) -> list[Export]:
-    fitting = [
-        each for each in scene.exports if each.table is need.table and not (each.made and need.existing)
-    ]
+    fitting = [each for each in scene.exports if each.table is need.table]
+    fitting = [each for each in fitting if not (each.made and need.existing)]
     fitting = [each for each in fitting if set(each.revealed).isdisjoint(need.unsaid)]
     return [each for each in fitting if meets(scene.later.get(each.table.kind, each.id), need.conditions)]
 
@@ -211,8 +198,6 @@ class Earlier(Pick):
     task = "chain"
     follows = True
 
-    table: Table
-    value: str
     step: int
     made: bool
 
@@ -250,6 +235,10 @@ class Earlier(Pick):
         yield
 
 
+def _memorable(field: Field) -> bool:
+    return not (field.ranked or isinstance(field, Link) or field.spec.type == "email")
+
+
 @dataclass(eq=False)
 class Which(Described):
     """A description that fits two or three records, so the requester must be asked which."""
@@ -282,18 +271,11 @@ class Which(Described):
         if table.owner and kind is ByLabel:  # A twin's address is made anew, so this one would stand out.
             record = scene.amend(table, record, {table.owner: record[table.owner.at]})
         scene.rivals[record[0]] = [twin[0] for twin in twins]
-        telling = [
-            field
-            for field in table.columns
-            if not (
-                field.ranked or isinstance(field, Link) or field in need.unsaid or field.spec.type == "email"
-            )
-            and all(twin[field.at] != record[field.at] for twin in twins)
-        ]
+        fields = [field for field in table.columns if _memorable(field) and field not in need.unsaid]
+        telling = [field for field in fields if all(twin[field.at] != record[field.at] for twin in twins)]
         meaning: Condition | str = record[0]
         if telling and draw.chance(0.85):
             meaning = Condition(field := draw.choice(telling), "is", record[field.at])
-
         self = cls(table, inner.value, inner.description, inner)
         scene.keep(Secret(WHICH, meaning, self))
         scene.require("reply", *((self, twin[0]) for twin in twins))

@@ -76,9 +76,8 @@ class Ban(Rule):
         size = holding + (holding < most and (not holding or draw.chance(0.6)))
         layers = []
         for facet, value in known:
-            if len(layers) < size and (
-                found := layer(scene, facet, value, len(layers) < holding, len(layers))
-            ):
+            depth = len(layers)
+            if depth < size and (found := layer(scene, facet, value, depth < holding, depth)):
                 layers.append(found)
         if len(layers) < max(holding, 1):
             raise Misfit
@@ -106,22 +105,19 @@ def is_banned(scene: Scene, verb: Verb) -> bool:
     return any(isinstance(rule, Ban) for rule in scene.program.rules(verb))
 
 
+def _settled(verb: Verb) -> list[Link]:
+    """The links of a verb's record whose targets are known before it is carried out."""
+    if verb.creates:
+        return [link for link in verb.table.links if link.name in verb.takes.keys() - verb.optional]
+    return [link for link in verb.table.links if link.name not in verb.takes]
+
+
 def _firsts(scene: Scene, verb: Verb) -> list[tuple[Verb, Link | None]]:
     """Each verb that may come first, with the link to the record that it then works on."""
-    if not verb.after:
-        return []
-    required = verb.takes.keys() - verb.optional
-    links = [
-        link
-        for link in verb.table.links
-        if (link.name in required if verb.creates else link.name not in verb.takes)
-    ]
     firsts = [first for first in verb.after if first in scene.domain.requestable and first not in scene.verbs]
     firsts = [first for first in firsts if scene.hard_to_guess(FirstStep, first.takes.values(), ways=2)]
-    own: list[tuple[Verb, Link | None]] = [
-        (first, None) for first in firsts if first.table is verb.table and not verb.creates
-    ]
-    return own + [(first, link) for first in firsts for link in links if link.to is first.table]
+    own = [(first, None) for first in firsts if first.table is verb.table and not verb.creates]
+    return [*own, *((first, link) for first in firsts for link in _settled(verb) if link.to is first.table)]
 
 
 @dataclass(eq=False)
@@ -153,9 +149,7 @@ class FirstStep(Rule):
             raise Misfit
         for record_id in ids:
             if record_id not in scene.held:
-                scene.held.add(
-                    scene.conform(first.table, scene.record(first.table, record_id), ready_for(first))[0]
-                )
+                scene.hold(first.table, scene.record(first.table, record_id), ready_for(first))
 
         def rule(applies: bool) -> FirstStep:
             if len(subjects) > 1:
@@ -171,7 +165,10 @@ class FirstStep(Rule):
 
         self = rule(applies := scene.long_odds or scene.draw.chance(0.6))
         scene.verbs |= {first}
-        scene.require("rule", *[self] * applies, *[self.condition] * (len(subjects) > 1 or not applies))
+        if applies:
+            scene.require("rule", self)
+        if len(subjects) > 1 or not applies:
+            scene.require("rule", self.condition)
         scene.issue(verb, self, lambda: rule(not applies or scene.draw.chance(0.5)))
         return self
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Condition, Hopeless, Misfit, false_of, true_of
@@ -18,20 +18,48 @@ from orgos_env.domains.model.quantities import Quantity
 from orgos_env.domains.model.several import Tags
 from orgos_env.domains.model.words import Choice, Flag
 
+_TESTABLE = (Choice, Flag, Quantity, Tags)
+
 
 @dataclass(eq=False)
-class Act(Clause):
-    """One write. `subject` is `None` for a verb that creates. `ruled` is set where a rule may forbid or add to it."""
-
-    name = "single write"
-    exports = True
-    task = "act"
+class Writing(Clause):
+    """A verb on its `subject`. It `consults` the handbook first, and is `ruled` if a rule was drawn for it."""
 
     verb: Verb
-    subject: Pick | None
+    subject: Pick | Group | None
     arguments: Arguments
-    consults: bool
+    consults: bool = False
     ruled: bool = False
+
+    @property
+    def subjects(self) -> list[Subject]:
+        """Each call, as it was drawn."""
+        return [Subject(self.verb.table, each, self.arguments.values) for each in _ids(self.subject)]
+
+    @classmethod
+    def of(cls, scene: Scene, verb: Verb, subject: Any, plain: bool = False) -> Self:
+        return cls(verb, subject, Arguments.draw(scene, verb, _ids(subject), plain))
+
+    def govern(self, scene: Scene) -> None:
+        """Draw its verb's rules, which are settled from then on."""
+        verb, kinds = self.verb, [scene.use(kind) for kind in scene.wanted if kind in Rule.kinds]
+        by_chance = not kinds and scene.level.handbook and scene.draw.chance(scene.level.rules)
+        if by_chance and any(kind.fits(scene, verb) for kind in Rule.kinds):
+            kinds = [scene.choose(Rule.kinds, verb)]
+        for kind in kinds:
+            kind.draw(scene, verb, self.subjects)
+        scene.verbs |= {verb}
+        self.consults, self.ruled = _consults(scene, verb), bool(kinds)
+
+
+class Act(Writing):
+    """One write. It has no subject if it creates."""
+
+    name = "single write"
+    task = "act"
+    exports = True
+
+    subject: Pick | None
 
     @classmethod
     def hosts(cls, kind: type[Part]) -> bool:
@@ -41,15 +69,14 @@ class Act(Clause):
     def draw(cls, scene: Scene) -> Self:
         verb = _choose_verb(scene)
         subject = None if verb.creates else pick(scene, Need(verb.table, scene.level.links, ready_for(verb)))
-        record_id = subject.value if subject else None
-        arguments = Arguments.draw(scene, verb, [record_id])
-        if subject and not scene.exists(record_id) and verb.ends:
+        self = cls.of(scene, verb, subject)
+        if subject and not scene.exists(subject.value) and verb.ends:
             raise Misfit  # Nobody asks for a record, and in the same breath to call it off.
-        rules = _govern(scene, verb, [Subject(verb.table, record_id, arguments.values)])
+        self.govern(scene)
         # "The stay from step 2" has one meaning only if that step names no other stay.
-        if subject and not subject.follows and scene.names_once(verb.table) and scene.exists(record_id):
+        if subject and not subject.follows and scene.names_once(verb.table) and scene.exists(subject.value):
             scene.exports += (Export(scene.step, verb.table, subject.value, False, subject.revealed()),)
-        return cls(verb, subject, arguments, _consults(scene, verb), bool(rules))
+        return self
 
     def solve(self, desk: Desk) -> Calls[None]:
         record_id = (yield from self.subject.solve(desk)) if self.subject else None
@@ -78,22 +105,17 @@ class Branch(Clause):
         if not scene.level.handbook and (_consults(scene, first) or _consults(scene, second)):
             raise Misfit
         links = [link for link in table.links if scene.level.links and link.to in scene.domain.visible]
-        facets = [
-            Facet(None, field)
-            for field in table.fields.values()
-            if field not in (*first.only_if, *second.only_if, *first.changes, *second.changes)
-        ]
-        facets += [
-            Facet(link, field) for link in links if draw.chance(0.4) for field in link.to.fields.values()
-        ]
-        facet = scene.among(
-            [each for each in facets if isinstance(each.field, Choice | Flag | Quantity | Tags)]
+        touched = (*first.only_if, *second.only_if, *first.changes, *second.changes)
+        facets = [Facet(None, field) for field in table.fields.values() if field not in touched]
+        links = [link for link in links if draw.chance(0.4)]
+        facets += [Facet(link, field) for link in links for field in link.to.fields.values()]
+        facet = scene.among([each for each in facets if isinstance(each.field, _TESTABLE)])
+        ready = ready_for(first) + ready_for(
+            second
+        )  # Either write would go through, so trying tells nothing.
+        subject = pick(
+            scene, Need(table, scene.level.links, ready, (facet.via or facet.field,), existing=True)
         )
-        # Either write would go through, so trying one tells nothing.
-        need = Need(
-            table, scene.level.links, ready_for(first) + ready_for(second), (facet.via or facet.field,)
-        )
-        subject = pick(scene, need._replace(existing=True))
         value = scene.facet(Subject(table, subject.value, {}), facet)
         condition = (true_of if draw.chance(0.5) else false_of)(draw, facet.field, value, facet.via)
         ways = [(verb, Arguments.draw(scene, verb, [subject.value], plain=True)) for verb in (first, second)]
@@ -111,19 +133,15 @@ class Branch(Clause):
 
 
 @dataclass(eq=False)
-class Sweep(Clause):
+class Sweep(Writing):
     """The same write on several records. With `skips`, those that the handbook forbids are to be passed over."""
 
     name = "sweep"
     task = "sweep"
     sweeps = True
 
-    verb: Verb
-    records: Group
-    arguments: Arguments
-    consults: bool
-    ruled: bool
-    skips: bool
+    subject: Group
+    skips: bool = False
 
     @classmethod
     def hosts(cls, kind: type[Part]) -> bool:
@@ -135,14 +153,13 @@ class Sweep(Clause):
         label = verb.table.label and verb.table.label.name
         if any(field.name == label or field.spec.type == "email" for field in verb.takes.values()):
             raise Misfit  # Nobody gives several records one name.
-        records = group(scene, Need(verb.table, scene.level.links, ready_for(verb)))
-        arguments = Arguments.draw(scene, verb, records.value)
-        rules = _govern(scene, verb, [Subject(verb.table, each, arguments.values) for each in records.value])
-        skips = is_banned(scene, verb) or scene.level.handbook
-        return cls(verb, records, arguments, _consults(scene, verb), bool(rules), skips)
+        self = cls.of(scene, verb, group(scene, Need(verb.table, scene.level.links, ready_for(verb))))
+        self.govern(scene)
+        self.skips = is_banned(scene, verb) or scene.level.handbook
+        return self
 
     def solve(self, desk: Desk) -> Calls[None]:
-        ids, done = (yield from self.records.solve(desk)), 0
+        ids, done = (yield from self.subject.solve(desk)), 0
         basis = desk.basis
         for record_id in ids:
             desk.basis = basis  # No record waits for what only another relies on.
@@ -175,16 +192,8 @@ def _suits(scene: Scene, verb: Verb, followers: Sequence[type[Part]]) -> bool:
     return followed and all(kind.suits(scene, verb) for kind in scene.wanted)
 
 
-def _govern(scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> list[Rule]:
-    """Draw a verb's rules, which are settled from then on."""
-    wanted = [kind for kind in scene.wanted if kind in Rule.kinds]
-    by_chance = not wanted and scene.level.handbook and scene.draw.chance(scene.level.rules)
-    if by_chance and any(kind.fits(scene, verb) for kind in Rule.kinds):
-        rules = [scene.choose(Rule.kinds, verb).draw(scene, verb, subjects)]
-    else:
-        rules = [scene.use(kind).draw(scene, verb, subjects) for kind in wanted]
-    scene.verbs |= {verb}
-    return rules
+def _ids(subject: Pick | Group | None) -> Sequence[str | None]:
+    return subject.value if isinstance(subject, Group) else [subject.value if subject else None]
 
 
 def _consults(scene: Scene, verb: Verb) -> bool:

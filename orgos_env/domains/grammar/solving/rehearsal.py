@@ -190,7 +190,7 @@ class Rehearsal(Desk):
         yield
 
     def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
-        self.used += (("look up", lookup),)
+        self.used += (("lookup", lookup),)
         if effects.inputs(lookup, values) == self.program.no_result:
             return None
         return effects.look_up(self.world, lookup, values, self.salt)
