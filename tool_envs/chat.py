@@ -9,7 +9,7 @@ from orgos_env.core import Action, EpisodeKey, SimulatorEnv
 from orgos_env.core.result import to_text
 from tool_envs.tools import EnvSpec, Schema, ToolEnv, call_tool, tool_names
 from tool_envs.tools.lookup import system_prompt
-from tool_envs.tools.schemas import action_schema
+from tool_envs.tools.method import action_schema
 
 Message: TypeAlias = dict[str, Any]
 
@@ -101,13 +101,18 @@ def action_prompt(env: gymnasium.Env[Any, Any] | ToolEnv) -> str:
 
 def operation_lines(function: Schema) -> Iterable[str]:
     yield f"{function['name']}: {function['description']}"
-    parameters = function["parameters"]
-    for name, argument in parameters["properties"].items():
-        mark = "" if name in parameters.get("required", ()) else "?"
-        yield f"  {name}{mark} ({_kind(argument)}): {argument['description']}"
+    yield from (f"  {line}" for line in _members(function["parameters"]))
+
+
+def _members(schema: Schema) -> Iterable[str]:
+    for name, member in schema["properties"].items():
+        mark = "" if name in schema.get("required", ()) else "?"
+        yield f"{name}{mark} ({_kind(member)}): {member.get('description', '')}".removesuffix(": ")
 
 
 def _kind(schema: Schema) -> str:
     if "items" in schema:
         return f"list of {_kind(schema['items'])}"
+    if "properties" in schema:
+        return "{" + "; ".join(_members(schema)) + "}"
     return "|".join(map(to_text, schema.get("enum", ()))) or schema["type"]

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from orgos_env.core import Action
-from orgos_env.core.shape import shape_of
+from orgos_env.core.shape import arguments_of
 
 Place = tuple[Any, ...]
 Table = list[dict[Any, Any]]
@@ -79,9 +79,10 @@ def stated(action: Action) -> dict[str, Any]:
     return given | action.arguments()
 
 
-def choices(action: Action, argument: str) -> list[Any]:
-    """The values that an argument's type lists, for itself or for its items."""
-    field = type(action).model_fields.get(argument)
-    kind, values, _ = shape_of(field and field.annotation)
-    members: list[Enum] = list(kind) if isinstance(kind, EnumType) else []
-    return [*values, *(member.value for member in members)]
+def choices(action: Action, path: Place) -> list[Any]:
+    """The values that the type lists for one place in the arguments."""
+    shape = arguments_of(type(action))
+    for step in path:
+        shape = shape.members.get(step) or shape.item or shape
+    members: list[Enum] = list(shape.kind) if isinstance(shape.kind, EnumType) else []
+    return [*shape.values, *(member.value for member in members)]

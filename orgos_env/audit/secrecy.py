@@ -39,9 +39,9 @@ def _sent(case: AuditedEpisode, action: Action) -> Iterator[str | float]:
         yield from (value for value in action.references() if value not in items)
         return
     yield from action.references()
-    for (name, *_), value in leaves(arguments):
-        paging = action.kind == "read" and (PAGING.fullmatch(name) or _PAGE_SIZE.fullmatch(name))
-        if type(value) in (int, float) and not paging and not choices(action, name):
+    for path, value in leaves(arguments):
+        paging = action.kind == "read" and (PAGING.fullmatch(path[0]) or _PAGE_SIZE.fullmatch(path[0]))
+        if type(value) in (int, float) and not paging and not choices(action, path):
             yield value
 
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel, ConfigDict
 
 from orgos_env.core.result import Result
-from orgos_env.core.shape import shape_of
+from orgos_env.core.shape import arguments_of, shape_of
 
 TEXT_LIMIT = 2000
 
@@ -20,9 +20,8 @@ class Action(BaseModel):
     """An operation: its arguments, their descriptions, its kind and its effect.
 
     The tool method, its schema and the reference page are derived from a subclass. Its name is the class's in
-    snake case, and its description is the docstring. Arguments are flat (`str`, `int`, `float`, `bool`,
-    `Literal`, a `list` of one of these, `dict[str, str]`, or one of them or `None`), each with a
-    `Field(description=...)`.
+    snake case, and its description is the docstring. Each argument has a `Field(description=...)`, and is a
+    `str`, `int`, `float`, `bool` or `Literal`, or a `list`, `dict`, `TypedDict` or model of these, or else `None`.
     """
 
     model_config = ConfigDict(
@@ -49,11 +48,11 @@ class Action(BaseModel):
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         cls.operation = cls.__dict__.get("operation") or snake_case(cls.__name__)
-        cls.choices = {
-            name: values
-            for name, field in cls.model_fields.items()
-            if (values := tuple(each for each in shape_of(field.annotation).values if isinstance(each, str)))
+        listed = {name: shape_of(field.annotation).core.values for name, field in cls.model_fields.items()}
+        words = {
+            name: tuple(each for each in values if isinstance(each, str)) for name, values in listed.items()
         }
+        cls.choices = {name: values for name, values in words.items() if values}
 
     def apply(self, state: Any, /) -> Result:
         """Take effect on the simulator's state, or raise `Refusal` having changed nothing."""
@@ -69,10 +68,10 @@ class Action(BaseModel):
 
     def references(self) -> Iterator[str]:
         """The ids, addresses and names in the arguments: what an agent must have been shown to send them."""
-        for name, value in self.arguments().items():
-            if name not in self.choices and name not in self.prose:
-                items = value if isinstance(value, list) else [value]
-                yield from (item for item in items if isinstance(item, str))
+        sent = {name: value for name, value in self.arguments().items() if name not in self.prose}
+        for shape, value in arguments_of(type(self)).leaves(sent):
+            if isinstance(value, str) and not shape.values:
+                yield value
 
 
 class Finish(Action):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from orgos_env.core.action import Action, Finish
 from orgos_env.core.decoding import (
@@ -20,6 +20,7 @@ from orgos_env.core.decoding import (
 from orgos_env.core.parsing.arguments import coerce
 from orgos_env.core.parsing.envelope import CallEnvelope
 from orgos_env.core.result import Refusal, echo, suggest
+from orgos_env.core.shape import arguments_of
 from orgos_env.core.thinking import split_thinking
 
 Dialect = Callable[[Mapping[str, Any]], Mapping[str, Any]]
@@ -145,25 +146,33 @@ def _validate(action_type: type[Action], given: dict[str, Any]) -> Action:
         action = action_type.model_validate(arguments)
     except ValidationError as error:
         raise Refusal("invalid_arguments", _explain(action_type, error)) from None
-    for value in map(vars(action).get, arguments):
-        if type(value) is not str:
-            for item in value if type(value) is list else (value,):
-                if type(item) is int or type(item) is float:  # Pydantic reads digits in any number.
-                    check_number(item)
+    for name in arguments:
+        if type(value := vars(action).get(name)) is not str:
+            _check_numbers(value)
     return action
+
+
+def _check_numbers(value: object) -> None:
+    """Pydantic reads digits in any number."""
+    if type(value) is int or type(value) is float:
+        check_number(value)
+    elif isinstance(value, list | dict | BaseModel):
+        for item in value if isinstance(value, list) else dict(value).values():
+            _check_numbers(item)
 
 
 def _explain(action_type: type[Action], error: ValidationError) -> str:
     declared: list[str] = []
     foreign: list[str] = []
+    places = arguments_of(action_type).places
     for problem in error.errors(include_url=False, include_input=False):
         where = ".".join(map(str, problem["loc"])) or "arguments"
         what = {"missing": " is missing", "extra_forbidden": " is not an argument"}.get(problem["type"])
         sentence = f"{echo(where)}{what or ': ' + _with_characters(problem['msg'])}."
-        is_item = problem["loc"][1:] and isinstance(problem["loc"][1], int)
-        (declared if is_item or where in action_type.model_fields else foreign).append(sentence)
+        place = ".".join(step for step in problem["loc"] if isinstance(step, str))
+        (declared if place in places else foreign).append(sentence)
     # Only one name of the agent's own making is quoted, which keeps the echo within its limit.
-    problems = " ".join([*foreign[:1], *declared[: len(action_type.model_fields)]])
+    problems = " ".join([*foreign[:1], *declared[: len(places)]])
     return f"{problems} Call {action_type.operation}({', '.join(action_type.model_fields)})."
 
 

@@ -18,8 +18,8 @@ IsFree = Callable[[Action, str, Any], bool]
 
 
 def sent(action: Action) -> Iterator[tuple[str, Any]]:
-    """Each value in a call, with its argument's name."""
-    return ((place[0], value) for place, value in leaves(action.arguments()))
+    """Each value in a call, with its name, such as `lines.quantity`."""
+    return ((".".join(place), value) for place, value in leaves(action.arguments()))
 
 
 def sources(plan: Plan, is_free: IsFree) -> dict[str, list[str]]:
@@ -36,7 +36,8 @@ def _parts(plan: Plan, action: Action, name: str, value: object, is_free: IsFree
     tool, stored = plan.tools[action.operation], value in plan.stored
     if stored and ID.search(name):
         return [str(value)]
-    if not isinstance(value, str) or _WORKED_OUT.fullmatch(value) or tool.parameters[name].form:
+    form = tool.parameters[name.partition(".")[0]].form
+    if not isinstance(value, str) or _WORKED_OUT.fullmatch(value) or form:
         return []
     if _in_manual(plan, value):
         return []

@@ -4,7 +4,7 @@ import re
 
 from orgos_env.core import Action
 from orgos_env.core.action import TEXT_LIMIT
-from orgos_env.core.shape import shape_of
+from orgos_env.core.shape import arguments_of
 from orgos_env.functions.snapshot import ID, leaves
 
 _FIELD = re.compile(r"[A-Za-z_]+")
@@ -23,15 +23,18 @@ def by_name(data: object) -> Pools:
 
 
 def options(action_type: type[Action], values: Pools) -> Pools:
-    """For each argument, the values that go by its name, or else all of its type."""
+    """For each argument and member, the values that go by its name, or else all of its type."""
     pools = {}
-    for name, field in action_type.model_fields.items():
-        kind, listed, _ = shape_of(field.annotation)
+    for place, (shape, field) in arguments_of(action_type).places.items():
+        name, kind = (
+            place.rpartition(".")[2],
+            (shape.item if shape.item and shape.kind is list else shape).kind,
+        )
         alike = [name, name.removesuffix("s"), *["id"] * bool(ID.search(name))]
         # An argument with an example, such as a date, takes no other text.
-        for keys in () if listed else (alike,) if field.examples else (alike, values):
+        for keys in () if shape.core.values else (alike,) if field.examples else (alike, values):
             if pool := [value for key in keys for value in values.get(key, ()) if _fits(value, kind)]:
-                pools[name] = list(dict.fromkeys(pool))
+                pools[place] = list(dict.fromkeys(pool))
                 break
     return pools
 

@@ -8,14 +8,16 @@ from decimal import Decimal
 from enum import EnumType
 from pathlib import Path
 from types import GenericAlias, NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin
 from uuid import UUID
 
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
+from typing_extensions import TypedDict, is_typeddict
 
 from orgos_env.core import Refusal
-from orgos_env.core.shape import shape_of
+from orgos_env.core.result import echo
+from orgos_env.core.shape import fields_of, left_out, shape_of
 from orgos_env.functions.data import as_data, is_set
 
 _FORMS: Mapping[type, str] = {
@@ -28,7 +30,8 @@ _FORMS: Mapping[type, str] = {
 """The types that travel as text, and that an agent may work out, each with an example."""
 _TEXTS = (*_FORMS, UUID, Path)
 _TYPES = (
-    "str, int, float, bool, a Literal, an Enum, a date or time, a Decimal, or a list or dict of one of these"
+    "str, int, float, bool, a Literal, an Enum, a date or time, a Decimal, or a list, a dict, "
+    "a pydantic model, a TypedDict or a dataclass of these that does not hold itself"
 )
 
 
@@ -55,15 +58,15 @@ class Parameter:
                 f"The docstring of {tool} does not describe {self.name}. "
                 f'Add a section "Args:" with the line "{self.name}: What it is." for the model to read.'
             )
-        self.description = f"{description} Written like {self.form}." if self.form else description
+        details = _details(info, description)
+        self.description = details["description"]
         # The action's default never reaches the function, so the user's factory need not run for it.
-        absent: Any = {"default_factory": tuple} if info.default_factory else {"default": info.default}
-        examples = as_data(info.examples) or ([self.form] if self.form else None)
-        self.field = Field(**absent, description=self.description, examples=examples)
+        self.field = left_out(**details) if info.default_factory else Field(info.default, **details)
         shape = shape_of(self.kind)
+        self._has_members = bool(shape.core.members)
         is_text = shape.kind is str and not shape.values and not self.form
-        self.is_verbatim = is_text or shape.is_list or shape.kind is dict
-        constrained: Any = Annotated[(info.annotation, *info.metadata, None)]
+        self.is_verbatim = is_text or bool(shape.item or shape.members)
+        constrained: Any = Annotated[(_readable(info.annotation), *info.metadata, None)]
         self._adapter: TypeAdapter[Any] = TypeAdapter(constrained)
         # Python would pass a `Field` itself, and let one call's changes to a default reach other episodes.
         is_mutable = isinstance(default, MutableSequence | MutableMapping | MutableSet)
@@ -80,12 +83,14 @@ class Parameter:
         try:
             value = self._adapter.validate_python(sent)
         except ValidationError as error:
-            raise Refusal("invalid_arguments", f"'{self.name}': {error.errors()[0]['msg']}.") from None
+            problem = error.errors()[0]
+            where = ".".join(map(str, (self.name, *problem["loc"]))) if self._has_members else self.name
+            raise Refusal("invalid_arguments", f"{echo(where)}: {problem['msg']}.") from None
         # The order in which a set yields its items depends on the order in which they went in.
         return type(value)(sorted(value, key=repr)) if is_set(value) else value
 
 
-def sent_type(annotation: Any) -> Any:
+def sent_type(annotation: Any, within: tuple[Any, ...] = ()) -> Any:
     """The type in which a model sends an argument, or `None` if it cannot.
 
     >>> sent_type(set[date] | None), sent_type(dict)
@@ -93,24 +98,67 @@ def sent_type(annotation: Any) -> Any:
     """
     origin, args = get_origin(annotation), get_args(annotation)
     if inner := getattr(annotation, "__supertype__", None) or getattr(annotation, "__value__", None):
-        return sent_type(inner)
+        return sent_type(inner, within)
     if origin is Annotated:
-        return sent_type(args[0])
+        return sent_type(args[0], within)
     if isinstance(annotation, EnumType) or origin is Literal:
         values = tuple(as_data(value) for value in args or annotation if value is not None)
         listed: Any = Literal[values] if len(set(map(type, values))) == 1 else None
         return listed and (listed | None if None in args else listed)
     if origin in (Union, UnionType):
-        kinds = {sent_type(arg) for arg in args if arg is not NoneType}
+        kinds = {sent_type(arg, within) for arg in args if arg is not NoneType}
         kind = float if kinds == {int, float} else kinds.pop() if len(kinds) == 1 else None
         return kind and (kind | None if NoneType in args else kind)
     if isinstance(origin, type) and issubclass(origin, Mapping) and args:
-        item = sent_type(args[1])
+        item = sent_type(args[1], within)
         return item and GenericAlias(dict, (str, item))
     if isinstance(origin, type) and issubclass(origin, Iterable):
-        items = {sent_type(arg) for arg in args if arg is not ...}
+        items = {sent_type(arg, within) for arg in args if arg is not ...}
         return GenericAlias(list, (items.pop(),)) if len(items) == 1 and all(items) else None
+    if annotation not in within and (fields := fields_of(annotation)):
+        return _sent_object(annotation, fields, within)
     return annotation if annotation in (str, int, float, bool) else str if annotation in _TEXTS else None
+
+
+def _sent_object(kind: type, fields: Mapping[str, FieldInfo], within: tuple[Any, ...]) -> Any:
+    """It travels as plain data, so that the user's own class alone fills in defaults and runs validators."""
+    members = {}
+    for name, info in fields.items():
+        if info.validation_alias not in (None, name):
+            raise TypeError(f"The member {name} of {kind.__name__} has an alias. Give it that name instead.")
+        if not (sent := sent_type(info.annotation, (*within, kind))):
+            return None
+        members[name] = Annotated[sent, Field(**_details(info, info.description))]
+    return _typed_dict(kind, members)
+
+
+def _details(info: FieldInfo, description: str | None) -> dict[str, Any]:
+    if form := _form_of(info.annotation):
+        description = f"{description or ''} Written like {form}.".lstrip()
+    return {"description": description, "examples": as_data(info.examples) or ([form] if form else None)}
+
+
+def _readable(annotation: Any) -> Any:
+    """With each `TypedDict` as that of `typing_extensions`. Before Python 3.12, pydantic reads no other."""
+    if is_typeddict(annotation):
+        fields = fields_of(annotation).items()
+        return _typed_dict(
+            annotation,
+            {name: Annotated[(_readable(each.annotation), *each.metadata, None)] for name, each in fields},
+        )
+    origin, args = get_origin(annotation), get_args(annotation)
+    if (readable := tuple(map(_readable, args))) == args:
+        return annotation
+    generic: Any = Union if origin is UnionType else origin
+    return generic[readable]
+
+
+def _typed_dict(kind: type, members: Mapping[str, Any]) -> Any:
+    """With these types for the members of a class."""
+    optional = {
+        name: NotRequired[members[name]] for name, each in fields_of(kind).items() if not each.is_required()
+    }
+    return TypedDict(kind.__name__, {**members, **optional})  # type: ignore[operator]
 
 
 def _form_of(annotation: Any) -> str | None:

@@ -113,7 +113,7 @@ def _contents(world: World) -> set[Any]:
 
 
 def _listed(solution: Solution) -> list[object]:
-    """The items of the lists that its writes send."""
+    """The items of the lists that its writes send, or for objects the texts in them."""
     steps = zip(solution.calls, solution.worlds, strict=False)
     sent = (
         value
@@ -121,4 +121,5 @@ def _listed(solution: Solution) -> list[object]:
         if call.world.differs(before)
         for value in call.action.arguments().values()
     )
-    return [item for value in sent if isinstance(value, list) and len(value) > 1 for item in value]
+    lists = [value for value in sent if isinstance(value, list) and len(value) > 1]
+    return [item for place, item in leaves(lists) if not place or isinstance(item, str)]

@@ -76,7 +76,7 @@ class Tool:
 
     def _takes_a_state(self, first: inspect.Parameter) -> bool:
         """A text or a number cannot be changed in place, so such a parameter is meant for the model."""
-        with suppress(TypeError):
+        with suppress(TypeError, NameError):
             if sent_type(self._hint(first)) in (str, int, float, bool):
                 return False
         return first.kind <= first.POSITIONAL_OR_KEYWORD

@@ -106,23 +106,24 @@ def _is_free(plan: Plan, action: Action, name: str, value: Any) -> bool:
     if (at := _position(plan, action)) is None:
         return False
     with suppress(Exception):
-        for other in _with_value(action, argument, key, value):
+        for arguments in _with_value(action.arguments(), name, value):
+            other = type(action).model_validate(arguments)
             if _ends_alike(plan, at, [other, *plan.actions[at + 1 :]]):
                 return True
     return False
 
 
-def _with_value(action: Action, argument: str, key: str, value: Any) -> Iterator[Action]:
-    """The call with the value in each place that the name may mean. `None` leaves an item of a list out."""
-    arguments, old = action.arguments(), vars(action)[argument]
-    if isinstance(old, list):
-        news: list[Any] = [
-            [*old[:at], *[value] * (value is not None), *old[at + 1 :]] for at in range(len(old))
-        ]
+def _with_value(data: Any, name: str, value: Any) -> Iterator[Any]:
+    """The data with the value in each place that the name may mean. `None` leaves an item of a list out."""
+    if isinstance(data, list):
+        for at, item in enumerate(data):
+            for new in _with_value(item, name, value):
+                yield [*data[:at], *[new] * (new is not None), *data[at + 1 :]]
+    elif isinstance(data, dict) and name:
+        key, _, rest = (name, "", "") if name in data else name.partition(".")
+        yield from (data | {key: new} for new in _with_value(data.get(key), rest, value))
     else:
-        news = [old | {key: value} if isinstance(old, dict) else value]
-    for new in news:
-        yield type(action).model_validate(arguments | {argument: new})
+        yield value
 
 
 def _commute(plan: Plan, first: Action, second: Action) -> bool:

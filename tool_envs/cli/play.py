@@ -22,8 +22,7 @@ from tool_envs.cli.picking import pick_episode
 from tool_envs.cli.shorthand import FINISH, HELP, completions, read_arguments
 from tool_envs.cli.terminal import say
 from tool_envs.tools import simulator_of, suite
-from tool_envs.tools.method import call_form, describe
-from tool_envs.tools.schemas import action_schema
+from tool_envs.tools.method import action_schema, call_form, describe
 
 _GUIDE = """\
 Make a call as  OPERATION name=value name="any text" fields.key=value

@@ -81,7 +81,7 @@ def _attempts(action_type: type[Action], model: Action) -> Iterator[dict[str, An
         if action_type.model_fields[name].annotation in (bool, bool | None):
             values = [True, False]
         if sampler.required:
-            required[name] = [*values, sampler.draw(draw, ())] if name not in given else values
+            required[name] = [*values, sampler.draw(draw, (), {})] if name not in given else values
         else:
             optional[name] = values
     for values in map(list, product(*required.values())):

@@ -13,9 +13,9 @@ from tool_envs.tools.lookup import (
     tool_class,
     tool_names,
 )
-from tool_envs.tools.method import tool
+from tool_envs.tools.method import Schema, tool
 from tool_envs.tools.rewards import harm_averse_reward, success_reward
-from tool_envs.tools.schemas import Schema, tool_schemas
+from tool_envs.tools.schemas import tool_schemas
 from tool_envs.tools.sets import suite
 
 __all__ = [

@@ -11,6 +11,7 @@ from orgos_env.core.catalog import bare_name, pick
 from orgos_env.core.decoding import as_object, without_repeats
 from orgos_env.core.parsing.entries import from_entries
 from orgos_env.core.result import echo, suggest
+from orgos_env.core.shape import shape_of
 from tool_envs.tools.base import ToolEnv
 from tool_envs.tools.method import action_of
 
@@ -49,7 +50,7 @@ def _from_strict(method: Callable[..., object], given: dict[str, Any]) -> dict[s
     """Under a strict schema, null stands for an argument that is left out, and entries for an object."""
     hints = get_type_hints(method)
     return {
-        name: from_entries(value, hints.get(name))
+        name: from_entries(value, shape_of(hints.get(name)))
         for name, value in given.items()
         if value is not None or NoneType in get_args(hints.get(name))
     }

@@ -2,11 +2,14 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, Protocol
+from functools import update_wrapper
+from typing import Any, Concatenate, ParamSpec, Protocol, cast
 
 from orgos_env.core import Action, Refusal
+from orgos_env.core.shape import arguments_of
 
 P = ParamSpec("P")
+Schema = dict[str, Any]
 
 
 class _Caller(Protocol):
@@ -47,7 +50,37 @@ def tool(action_type: Callable[P, Action]) -> Callable[Concatenate[_Caller, P], 
     method.__annotations__ = {key: field.annotation for key, field in fields.items()}
     receiver = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
     method.__dict__.update(__signature__=inspect.Signature([receiver, *parameters]), action_type=action_type)
-    return method
+    holds_objects = any(shape.core.members for shape in arguments_of(action_type).members.values())
+    return cast(Any, _WithSchema(method, action_type)) if holds_objects else method
+
+
+class _WithSchema:
+    """A method whose schema transformers cannot derive, since an argument holds objects.
+
+    TRL lists the functions of a class, and reads each from an instance. There this one is a dict, which transformers
+    takes for a finished schema.
+    """
+
+    def __init__(self, method: Any, action_type: type[Action]) -> None:
+        self._method, self._action_type = method, action_type
+
+    def __get__(self, tools: object, owner: type) -> Any:
+        if tools is None:
+            return self._method
+        return update_wrapper(_CallableSchema(action_schema(self._action_type)), self._method.__get__(tools))
+
+
+class _CallableSchema(Schema):
+    __wrapped__: Callable[..., str]
+
+    def __call__(self, /, *args: object, **kwargs: object) -> str:
+        return self.__wrapped__(*args, **kwargs)
+
+
+def action_schema(action_type: type[Action]) -> Schema:
+    description, parameters = describe(action_type)[0], arguments_of(action_type).object_schema()
+    function = {"name": action_type.operation, "description": description, "parameters": parameters}
+    return {"type": "function", "function": function}
 
 
 def _default(field: Any) -> object:

@@ -26,7 +26,7 @@ class Lookalikes:
         value = slot.value
         if isinstance(value, bool):
             return [not value]
-        if listed := choices(slot.action, slot.path[0]):
+        if listed := choices(slot.action, slot.path):
             return _others(value, self._draw.shuffled(listed))
         if slot.names_a_record:
             found = [*self.records(slot), *_off_by_one(value)]
@@ -56,8 +56,11 @@ class Lookalikes:
         return bool(action and "error" not in self._case.insist(self._case.prefixes[slot.at].fork(), action))
 
     def _offered(self, slot: SentValue) -> list[Any]:
-        options = self._case.prefixes[slot.at].state.options(type(slot.action)).get(slot.path[0], ())
-        keys = [key for key in slot.path[1:] if isinstance(key, str)]
+        offered = self._case.prefixes[slot.at].state.options(type(slot.action))
+        name, *keys = (
+            [slot.name] if slot.name in offered else [key for key in slot.path if isinstance(key, str)]
+        )
+        options = offered.get(name, ())
         return [
             value
             for option in self._draw.sample(options, min(len(options), _MOST_OPTIONS))

@@ -25,7 +25,7 @@ class SentValue(NamedTuple):
 
     @property
     def names_a_record(self) -> bool:
-        if isinstance(self.value, bool | float) or choices(self.action, self.path[0]):
+        if isinstance(self.value, bool | float) or choices(self.action, self.path):
             return False
         return bool(_ID.search(self.name)) or self.value in self.action.references()
 

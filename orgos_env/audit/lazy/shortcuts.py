@@ -76,6 +76,6 @@ def _decisions(action: Action) -> Iterator[tuple[Place, Any]]:
     names = set(action.references())
     for path, value in leaves(stated(action)) if action.kind != "read" else ():
         if path[0] not in action.prose and (
-            choices(action, path[0]) or (isinstance(value, str | bool) and value not in names)
+            choices(action, path) or (isinstance(value, str | bool) and value not in names)
         ):
             yield path, value

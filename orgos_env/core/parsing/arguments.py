@@ -1,15 +1,17 @@
 """A model's arguments, put into the form that an action validates."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
+
+from pydantic.fields import FieldInfo
 
 from orgos_env.core.action import TEXT_LIMIT, Action
 from orgos_env.core.decoding import as_list, as_object, fold, given_twice
 from orgos_env.core.parsing.entries import from_entries
 from orgos_env.core.result import Refusal, echo
-from orgos_env.core.shape import ArgumentShape, allows_none, shape_of
+from orgos_env.core.shape import Shape, arguments_of
 
 NOTHING = frozenset({"none", "null", "nil", "undefined", "n/a"})
 """The words that models write for an argument that they mean to leave out."""
@@ -18,17 +20,18 @@ _NULLS = (None, "null", "None")  # Some families write every argument as bare te
 
 
 class _Argument(NamedTuple):
-    shape: ArgumentShape
+    shape: Shape
     spellings: Mapping[str, Any]
     """The values of a `Literal`, by their folded text."""
     unset: frozenset[str]
     """The texts that stand for leaving it out, folded."""
     is_prose: bool
-    annotation: Any
     is_verbatim: bool
     nulls: tuple[str | None, ...]
     """What stands for `None`, if its type allows that."""
     defaults_to_none: bool
+    members: Mapping[str, "_Argument"]
+    """Those of the objects that it holds."""
 
 
 def coerce(action_type: type[Action], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -37,49 +40,66 @@ def coerce(action_type: type[Action], given: Mapping[str, Any]) -> dict[str, Any
     An optional argument is unset if it is null, is empty, or is a word such as "None" (in a read, also "all").
     The word counts as a value where it is one of the choices or free text, or replaces a text's default. So does
     an empty text or list that replaces a default which is not empty. 0 and false are always values, and so
-    is null where the type allows `None`.
+    is null where the type allows `None`. The members of an object are read in the same way.
     """
-    declared, names = _declared(action_type)
+    return _coerce(_declared(action_type), given)
+
+
+def _coerce(declared: Mapping[str, _Argument], given: Mapping[str, Any]) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
     for sent, value in given.items():
-        name = sent if sent in declared else names.get(_loose(sent), sent)
+        name = sent if sent in declared else _meant(sent, declared)
         if (argument := declared.get(name)) and value in argument.nulls:
             value, is_unset = None, argument.defaults_to_none
         else:
             value = _read(name, value, argument) if argument else _text(name, value)
             is_unset = value is None
+            if argument and argument.members:
+                value = _objects(name, value, argument.shape, argument.members)
         if not is_unset and arguments.setdefault(name, value) is not value and arguments[name] != value:
             raise given_twice(name, arguments[name], value)
     return arguments
 
 
 @lru_cache(maxsize=4096)
-def _declared(action_type: type[Action]) -> tuple[dict[str, _Argument], dict[str, str]]:
-    declared = {}
-    for name, field in action_type.model_fields.items():
-        shape, is_prose = shape_of(field.annotation), name in action_type.prose
-        spellings = {fold(str(value)): value for value in reversed(shape.values)}
-        is_verbatim = name in action_type.verbatim
-        unset: set[str] = set()
-        if not field.is_required() and not is_verbatim:
-            default = field.get_default(call_default_factory=True, validated_data={})
-            if not is_prose and not (shape.kind is str and not shape.values and default):
-                unset |= NOTHING | (NO_FILTER if action_type.kind == "read" else set())
-            can_be_empty = shape.is_list or (shape.kind in (str, dict) and not shape.values)
-            if not (can_be_empty and default):
-                unset.add("")
-        nulls = (each for each in _NULLS if not each or not (is_prose or fold(each) in spellings))
-        declared[name] = _Argument(
-            shape,
-            spellings,
-            frozenset(unset - spellings.keys()),
-            is_prose,
-            field.annotation,
-            is_verbatim,
-            nulls=tuple(nulls) if allows_none(field.annotation) else (),
-            defaults_to_none=field.default is None,
-        )
-    return declared, {_loose(name): name for name in declared}
+def _declared(action_type: type[Action]) -> dict[str, _Argument]:
+    arguments = arguments_of(action_type)
+    return {
+        name: _argument(action_type, name, shape, arguments.fields[name])
+        for name, shape in arguments.members.items()
+    }
+
+
+def _argument(action_type: type[Action], name: str, shape: Shape, field: FieldInfo) -> _Argument:
+    """`name` is that of the argument itself, or of the one that holds this member."""
+    core, is_prose, is_verbatim = shape.core, name in action_type.prose, name in action_type.verbatim
+    spellings = {fold(str(value)): value for value in reversed(core.values)}
+    unset: set[str] = set()
+    if not field.is_required() and not is_verbatim:
+        default = field.get_default(call_default_factory=True, validated_data={})
+        is_text = core.kind is str and not core.values and shape.kind is not dict
+        if not is_prose and not (is_text and default):
+            unset |= NOTHING | (NO_FILTER if action_type.kind == "read" else set())
+        if not (default and (is_text or shape.kind in (list, dict))):
+            unset.add("")
+    nulls = (each for each in _NULLS if not each or not (is_prose or fold(each) in spellings))
+    return _Argument(
+        shape,
+        spellings,
+        frozenset(unset - spellings.keys()),
+        is_prose,
+        is_verbatim,
+        nulls=tuple(nulls) if shape.nullable else (),
+        defaults_to_none=field.default is None,
+        members={
+            key: _argument(action_type, name, each, core.fields[key]) for key, each in core.members.items()
+        },
+    )
+
+
+def _meant(sent: str, names: Iterable[str]) -> str:
+    loose = _loose(sent)
+    return next((name for name in names if _loose(name) == loose), sent)
 
 
 def _loose(name: str) -> str:
@@ -91,11 +111,12 @@ def _read(name: str, value: object, argument: _Argument) -> object:
     if value is None:
         return None
     if type(value) is list:
-        value = from_entries(value, argument.annotation)
-    if argument.shape.is_list:
+        value = from_entries(value, argument.shape)
+    if argument.shape.kind is list:
         if isinstance(value, str) and _scalar(name, value, argument) is None:
             return None
-        whole = isinstance(value, str) and (argument.is_prose or fold(value) in argument.spellings)
+        is_choice = isinstance(value, str) and fold(value) in argument.spellings
+        whole = is_choice or argument.is_prose or argument.members
         items = (_scalar(name, item, argument) for item in as_list(value, split=not whole))
         value = [item for item in items if item is not None or argument.is_verbatim]
         return value if value or "" not in argument.unset else None
@@ -108,12 +129,24 @@ def _read(name: str, value: object, argument: _Argument) -> object:
     return _scalar(name, value, argument)
 
 
+def _objects(name: str, value: Any, shape: Shape, members: Mapping[str, _Argument]) -> Any:
+    """The value, with each object in it coerced."""
+    if shape.item and isinstance(value, list):
+        return [_objects(name, item, shape.item, members) for item in value]
+    if shape.item and isinstance(value, dict):
+        return {key: _objects(name, item, shape.item, members) for key, item in value.items()}
+    return _coerce(members, as_object(value, name)) if isinstance(value, dict | str) else value
+
+
 def _scalar(name: str, value: object, argument: _Argument) -> object:
     if isinstance(value, str):
         if (folded := fold(_text(name, value))) in argument.unset:
             return None
-        return value if value in argument.shape.values else argument.spellings.get(folded, value)
-    if isinstance(value, bool) and argument.shape.kind in (int, float):  # Pydantic would read `true` as 1.
+        return value if value in argument.shape.core.values else argument.spellings.get(folded, value)
+    if isinstance(value, bool) and argument.shape.core.kind in (
+        int,
+        float,
+    ):  # Pydantic would read `true` as 1.
         raise Refusal("invalid_arguments", f"{echo(name)} must be a number.")
     if isinstance(value, int):
         return argument.spellings.get(str(value).casefold(), value) if argument.spellings else value

@@ -1,7 +1,7 @@
 """Values for one argument, within the constraints of its JSON schema."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Annotated, Any
@@ -12,38 +12,60 @@ from pydantic.fields import FieldInfo
 from orgos_env.core.action import Action
 from orgos_env.core.draw import Draw
 from orgos_env.core.sampling.patterns import text_matching
-from orgos_env.core.shape import shape_of
+from orgos_env.core.shape import Shape, arguments_of
 
 _LONGEST_LIST = 3
 
+Options = Mapping[str, Sequence[Any]]
+
 
 class Sampler:
-    """Draws one argument."""
+    """Draws one argument, or one member or item of it."""
 
-    def __init__(self, field: FieldInfo, choices: Sequence[str]) -> None:
-        self.required, self.choices = field.is_required(), choices
-        self._field, self._shape = field, shape_of(field.annotation)
+    def __init__(self, place: str, shape: Shape, field: FieldInfo) -> None:
+        self.place, self.required = place, field.is_required()
+        self.choices = [
+            each for each in shape.core.values if isinstance(each, str) and shape.kind is not dict
+        ]
+        self._field, self._shape = field, shape
         self._is_plain = not field.metadata and "Annotated" not in repr(field.annotation)
+        self._members = _samplers(f"{place}.", shape)
+        self._item = shape.item and Sampler(
+            place, shape.item, FieldInfo.from_annotation(shape.item.annotation)
+        )
 
     def allowed(self, values: Sequence[Any]) -> Sequence[Any]:
-        if not values or self._is_plain or self._shape.is_list:
+        if not values or self._is_plain or self._shape.kind is list:
             return values
         return [value for value in values if self._accepts(value)]
 
-    def draw(self, draw: Draw, pool: Sequence[Any]) -> Any:
-        pool = pool or self._fillers
-        if not self._shape.is_list or isinstance(pool[0], list | tuple):
+    def draw(self, draw: Draw, pool: Sequence[Any], options: Options) -> Any:
+        pool, item = pool or self._field.examples or (), self._item
+        if not pool and self._members:
+            return draw_members(self._members, draw, options)
+        if not item:
+            return draw.choice(pool or self._fillers)
+        if self._shape.kind is dict:
+            keys = [f"key{at}" for at in range(self._schema.get("minProperties", 0))]
+            return draw.choice(pool or [{key: item.draw(draw, (), options) for key in keys}])
+        if item._item or item._members:
+            if pool and all(map(self._accepts, pool)):
+                return draw.choice(pool)
+            return [item.draw(draw, pool, options) for _ in range(self._length(draw, _LONGEST_LIST))]
+        pool = pool or item._fillers
+        if isinstance(pool[0], list | tuple):
             return draw.choice(pool)
-        least = self._schema.get("minItems", 0)
-        most = min(self._schema.get("maxItems", math.inf), max(least, min(_LONGEST_LIST, len(pool))))
-        count = draw.integer(min(max(least, 1), most), most)
+        count = self._length(draw, len(pool))
         return draw.sample(pool, count) if count <= len(pool) else draw.choices(pool, count)
+
+    def _length(self, draw: Draw, available: int) -> int:
+        least = self._schema.get("minItems", 0)
+        most = min(self._schema.get("maxItems", math.inf), max(least, min(_LONGEST_LIST, available)))
+        return draw.integer(min(max(least, 1), most), most)
 
     @cached_property
     def _fillers(self) -> Sequence[Any]:
-        if given := self._field.examples or self._shape.values:
-            return given
-        values = _values(_without_null(self._schema.get("items", self._schema)))
+        values = self._shape.values or _values(self._schema)
         return self.allowed(values) or values
 
     @cached_property
@@ -53,7 +75,8 @@ class Sampler:
 
     @cached_property
     def _schema(self) -> dict[str, Any]:
-        return _without_null(self._adapter.json_schema())
+        schema = self._adapter.json_schema()
+        return schema | next((each for each in schema.get("anyOf", ()) if each.get("type") != "null"), {})
 
     def _accepts(self, value: object) -> bool:
         with suppress(ValidationError):
@@ -64,12 +87,21 @@ class Sampler:
 
 @lru_cache(maxsize=4096)
 def samplers(action_type: type[Action]) -> dict[str, Sampler]:
-    fields = action_type.model_fields.items()
-    return {name: Sampler(field, action_type.choices.get(name, ())) for name, field in fields}
+    return _samplers("", arguments_of(action_type))
 
 
-def _without_null(schema: dict[str, Any]) -> dict[str, Any]:
-    return schema | next((each for each in schema.get("anyOf", ()) if each.get("type") != "null"), {})
+def _samplers(prefix: str, shape: Shape) -> dict[str, Sampler]:
+    return {name: Sampler(prefix + name, each, shape.fields[name]) for name, each in shape.members.items()}
+
+
+def draw_members(members: Mapping[str, Sampler], draw: Draw, options: Options) -> dict[str, Any]:
+    drawn = {}
+    for name, sampler in members.items():
+        pool = sampler.allowed(options.get(sampler.place) or ()) or sampler.choices
+        is_offered = any(place.startswith(f"{sampler.place}.") for place in options)
+        if sampler.required or is_offered or (pool and (sampler.place in options or draw.chance(0.5))):
+            drawn[name] = sampler.draw(draw, pool, options)
+    return drawn
 
 
 def _values(schema: dict[str, Any]) -> Sequence[Any]:
@@ -81,7 +113,7 @@ def _values(schema: dict[str, Any]) -> Sequence[Any]:
         case "number":
             return _numbers(schema, (1.0,), schema.get("multipleOf"))
         case "object":
-            return ({f"key{i}": "1" for i in range(schema.get("minProperties", 0))},)
+            return ({},)
     least, most = schema.get("minLength", 0), schema.get("maxLength", math.inf)
     if pattern := schema.get("pattern"):
         texts = [text_matching(pattern, repeats) for repeats in range(1, least + 2)]

@@ -118,6 +118,5 @@ class FieldWrite(Operation):
         return own | {"fields": extra | own.get("fields", {})} if extra else own
 
     def references(self) -> Iterator[str]:
-        yield from super().references()
         enumerated = {value for values in self.takes.values() for value in values}
-        yield from (value for value in self.fields.values() if value not in enumerated)
+        return (value for value in super().references() if value not in enumerated)

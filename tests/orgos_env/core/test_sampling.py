@@ -20,6 +20,9 @@ def samples(annotation, options=(), **constraints):
     [
         (list[str], {}),
         (list[int], {}),
+        (list[list[Annotated[int, Field(ge=50)]]], {}),
+        (dict[str, list[bool]], {"min_length": 2}),
+        (list[create_model("Line", size=(int, Field(ge=7)), note=(str, ""))], {"min_length": 4}),
         (list[float], {"min_length": 5}),
         (list[bool], {"max_length": 1}),
         (list[Literal["a", "b"]] | None, {}),

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from orgos_env import reference_actions
 from orgos_env.domains import COMMON_TOOLS, DomainError, domain_env, split_domain
 from tests.support.domains import SIX, calls_of, solved, started
-from tool_envs.tools.schemas import action_schema
+from tool_envs.tools.method import action_schema
 
 STYLES = range(1, 7)
 

@@ -9,7 +9,7 @@ from orgos_env.core import Action
 from tests.support.lockers import LockerTools
 from tool_envs import FACTORIES, tool_schemas
 from tool_envs.tools import tool, tool_names
-from tool_envs.tools.schemas import action_schema
+from tool_envs.tools.method import action_schema
 
 
 class WithHandWrittenTool(LockerTools):
@@ -58,7 +58,7 @@ def test_a_list_is_an_array_as_in_transformers():
     assert json.dumps(schema) == json.dumps(get_json_schema(tool(Plan)))
 
 
-def test_a_nested_argument_is_refused():
+def test_an_object_without_members_is_refused():
     class Nest(Action):
         """Nest."""
 

@@ -11,7 +11,7 @@ from tests.support.plays import SIMULATORS, in_strict_form
 from tool_envs import FACTORIES, call_tool, factory, tool_schemas
 from tool_envs.chat import open_episode
 from tool_envs.sampling import episode_keys
-from tool_envs.tools.schemas import action_schema
+from tool_envs.tools.method import action_schema
 from tool_envs.tools.strict import strict_schema
 
 KEYWORDS = {"type", "description", "enum", "items", "anyOf", "properties", "required", "additionalProperties"}

@@ -1,4 +1,4 @@
-"""A model behind an OpenAI-compatible server. Only this package knows the wire's format."""
+"""A model behind an OpenAI-compatible server. Only this package knows the server's format."""
 
 from tool_envs.evaluation.openai.policy import OpenAIPolicy
 

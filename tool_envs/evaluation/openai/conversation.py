@@ -39,7 +39,7 @@ class Conversation:
         self._history, self._prompt_tokens = History(), 0
 
     def ask(self, messages: list[Message], schemas: list[Schema]) -> Reply:
-        body = self._body | {"messages": self._history.to_wire(messages)}
+        body = self._body | {"messages": self._history.as_sent(messages)}
         reply, given = self._reply(body | {"tools": schemas} if schemas else body)
         self._history.add(given)
         if schemas and reply.leaves_call_as_text and not (reply.cut or reply.unparsed):

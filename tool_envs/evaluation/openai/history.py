@@ -26,21 +26,21 @@ class History:
             usable = isinstance(sent, str) and sent.isascii() and sent and sent not in self._ids
             self._ids.append(str(sent) if usable else f"call{len(self._ids):05}")
 
-    def to_wire(self, messages: list[Message]) -> list[dict[str, Any]]:
+    def as_sent(self, messages: list[Message]) -> list[dict[str, Any]]:
         call_ids, answer_ids, thoughts = iter(self._ids), iter(self._ids), iter(self._thoughts)
-        wire = []
+        history = []
         for message in messages:
             sent = {"role": message["role"], "content": encodable(message["content"])}
             if message["role"] == "tool":
                 sent["tool_call_id"] = next(answer_ids)
             elif message["role"] == "assistant":
                 sent |= next(thoughts)
-                sent["tool_calls"] = [_wire_call(next(call_ids), call) for call in message["tool_calls"]]
-            wire.append(sent)
-        return wire
+                sent["tool_calls"] = [_sent_call(next(call_ids), call) for call in message["tool_calls"]]
+            history.append(sent)
+        return history
 
 
-def _wire_call(call_id: str, call: Mapping[str, Any]) -> dict[str, Any]:
+def _sent_call(call_id: str, call: Mapping[str, Any]) -> dict[str, Any]:
     # Servers refuse a history with a malformed name. The tool's answer says what was wrong.
     function = {
         "name": re.sub(r"[^\w-]", "_", call["function"]["name"][:64], flags=re.ASCII) or "_",
