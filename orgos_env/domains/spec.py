@@ -63,6 +63,7 @@ _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "flag": ((), ("words", "risky")),
     "link": (("to",), ()),
     "list": (("of", "size"), ()),
+    "object": (("fields",), ()),
     "note": ((), ("of",)),
 }
 _COMMON = ("type", "says", "with_", "unit", "measure", "standard", "default")
@@ -115,6 +116,7 @@ class FieldSpec(_Spec):
     standard: bool | None = Field(default=None, description="Whether a table in the handbook may set it.")
     to: Name | None = None
     size: Size | None = None
+    fields: "Fields | None" = Field(default=None, min_length=1, description="The members of an object.")
     default: Any = Field(default=None, description="Makes a lookup's argument optional.")
 
     @model_validator(mode="after")
@@ -129,6 +131,9 @@ class FieldSpec(_Spec):
             raise ValueError(f"A field of type {self.type} cannot have `{extra[0]}`.{hint}")
         if self.with_ and self.type != "flag" and self.with_.count("{}") != 1:
             raise ValueError('`with` needs one {} for the value, as in "from {}".')
+        for name, member in (self.fields or {}).items():
+            if member.type in ("list", "tags", "note") or member.model_fields_set & {"when", "default"}:
+                raise ValueError(f"{name} must be a single value or a link, with no `when` and no `default`.")
         if self.risky is not None and not self._is_a_side(self.risky):
             sides = {"flag": "true or false", "choice": "a list of its values"}.get(
                 self.type, '"high" or "low"'
@@ -158,8 +163,8 @@ Of = Annotated[
     | Annotated[str, AfterValidator(_item_type), Tag("[type]")],
     Discriminator(_form_of),
 ]
-FieldSpec.model_rebuild()
 Fields = Annotated[dict[Name, FieldSpec], Field(max_length=FIELD_LIMIT)]
+FieldSpec.model_rebuild()
 
 
 class TableSpec(_Spec):
@@ -182,6 +187,9 @@ class VerbSpec(_Spec):
     creates: Name | None = None
     takes: list[Phrase] = Field(default=[], max_length=FIELD_LIMIT, description='"memo?" may be left out.')
     sets: dict[str, Any] = {}
+    also: list[Sentence] = Field(
+        default=[], max_length=FIELD_LIMIT, description="Effects on linked records: \"room.state = 'clean'\"."
+    )
     adds: Name | None = None
     only_if: dict[str, Any] = {}
     governed_by: list[Phrase] | None = Field(default=None, description="The fields that its rules may test.")

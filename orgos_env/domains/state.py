@@ -1,14 +1,14 @@
 """A domain's episode, as the core sees it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self
 
 from orgos_env.core import Action, Grade, Result, State, Traps
 from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, SearchHandbook
 from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write
-from orgos_env.domains.grammar.program import WHICH, Page, Secret
+from orgos_env.domains.grammar.program import WHICH, Page, Program, Secret
 from orgos_env.domains.model.domain import Link, Table
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.play.calls import attempt
@@ -34,8 +34,8 @@ class DomainState(State):
     def __init__(self, plan: Plan, task: str) -> None:
         self._plan, self._ledger = plan, Ledger(plan.scene.world.fork(), plan.faults)
         self.briefing, self.step_limit = plan.briefing, plan.level.step_limit
-        clauses = plan.scene.program.clauses
-        self.given = Given(plan.api, clauses, plan.today, partial(_page, plan), partial(_secret, plan))
+        asked = Program(plan.scene.program.turns)
+        self.given = Given(plan.api, asked, plan.today, partial(_page, plan), partial(_secret, plan))
         self._task, self._traps = task, list[Traps]()  # Forks share the list, so the traps are laid once.
 
     @property
@@ -72,7 +72,7 @@ class DomainState(State):
             return {action_type.spec.key: self._seen(action_type.spec)}
         if issubclass(action_type, Write | LookUp):
             spec: Any = action_type.spec
-            options = {field.key: self._values(field) for field in spec.takes.values() if field.graded}
+            options = self._options(spec.takes.values())
             return options | (
                 {spec.table.key: self._seen(spec.table)} if issubclass(action_type, Write) else {}
             )
@@ -85,6 +85,15 @@ class DomainState(State):
             CloseRequest: {"answer": ["yes", "no", "2", "3", "4"]},
         }
         return common[action_type]
+
+    def _options(self, fields: Iterable[Field], prefix: str = "") -> dict[str, Sequence[Any]]:
+        options = {}
+        for field in fields:
+            if members := field.item.members:
+                options |= self._options(members, f"{field.key}.")
+            elif field.graded:
+                options[prefix + field.key] = self._values(field)
+        return options
 
     def _seen(self, table: Table) -> list[str]:
         memory = self._ledger.memory

@@ -25,3 +25,63 @@ def write_tides(folder, old="", new=""):
 def write_shop(folder):
     (path := folder / "shop.toml").write_text(starter("bike_shop"))
     return path
+
+
+PARTS = """
+format = 1
+name = "parts"
+about = "a supplier of fasteners"
+style = { naming = "verb_noun", results = "objects" }
+
+[tables.part]
+app = "stock"
+prefix = "P"
+rows = 14
+label = "name"
+
+[tables.part.fields]
+name = { type = "title", of = [["M4", "M6", "M8", "M10", "M12"], ["bolt", "nut", "washer", "stud"]] }
+price = { type = "money", range = [1, 30] }
+bins = { type = "list", of = { type = "count", range = [1, 90] }, size = [2, 3] }
+uses = { type = "tags", of = ["marine", "timber", "steel", "masonry"] }
+
+[tables.order]
+app = "sales"
+prefix = "O"
+rows = 30
+
+[tables.order.fields]
+buyer = { type = "company" }
+status = { type = "choice", of = ["open", "sent"] }
+lines.type = "list"
+lines.size = [2, 3]
+lines.of.type = "object"
+lines.of.fields.part = { type = "link", to = "part" }
+lines.of.fields.quantity = { type = "count", range = [2, 40] }
+lines.of.fields.finish = { type = "choice", of = ["plain", "zinc"] }
+
+[verbs.place_order]
+does = "Place an order."
+creates = "order"
+takes = ["buyer", "lines"]
+sets = { status = "open" }
+says = ["place an order for {buyer}[ with {lines}]"]
+
+[verbs.add_lines]
+does = "Add lines to an order."
+on = "order"
+adds = "lines"
+says = ["add {lines} to {it}"]
+
+[verbs.send_order]
+does = "Send an order."
+on = "order"
+sets = { status = "sent" }
+says = ["send {it}"]
+"""
+"""An order's lines are objects, each with a link."""
+
+
+def write_parts(folder, old="", new=""):
+    (path := folder / "parts.toml").write_text(PARTS.replace(old, new), encoding="utf-8")
+    return path

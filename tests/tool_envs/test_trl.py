@@ -8,6 +8,7 @@ import pytest
 from trl import GRPOConfig, SFTConfig
 
 from tests.support.lockers import FindParcel, LockerTools, OpenLocker
+from tests.support.own_domains import write_parts
 from tests.support.scripted import run_grpo, scripted_model
 from tool_envs import (
     FACTORIES,
@@ -17,6 +18,7 @@ from tool_envs import (
     make_dataset,
     make_demos,
     rollout_limits,
+    suite,
     tool_schemas,
 )
 from tool_envs.chat import answer_calls, call_message, open_episode
@@ -117,6 +119,17 @@ def test_training_evaluation_and_demonstrations_build_the_same_prompts_token_for
     model.prompts.clear()
     run_grpo(model, tokenizer, dataset, factory, tmp_path, **rollout_limits(dataset))
     assert model.prompts[::2] == model.prompts[1::2] == demonstrated
+
+
+def test_grpo_shows_the_whole_schema_of_a_list_of_objects_and_passes_one_on(tmp_path):
+    factory, options = suite([write_parts(tmp_path)])["parts"], {"tasks": ["act"], "difficulty": "direct"}
+    demos = [demo["messages"] for demo in demonstrations(factory, 9, **options)]
+    at = next(at for at, messages in enumerate(demos) if "quantity" in str(messages[2]))
+    dataset = make_dataset(factory, 9, **options).select([at])
+    model, tokenizer = scripted_model([demos[at]], tool_schemas(factory))
+    _, rollouts = run_grpo(model, tokenizer, dataset, factory, tmp_path, **rollout_limits(dataset))
+    assert all(json.dumps(schema) in tokenizer.decode(model.prompts[0]) for schema in tool_schemas(factory))
+    assert [rollout["episode"].grade().score for rollout in rollouts] == [1, 1]
 
 
 def test_a_configured_class_is_scored_under_its_own_name_and_a_function_adds_to_it(tmp_path):

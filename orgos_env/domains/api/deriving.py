@@ -3,10 +3,12 @@
 import keyword
 import unicodedata
 from collections.abc import Callable, Mapping
+from types import GenericAlias
 from typing import Annotated, Any, TypeVar
 
 import pydantic
 from anyascii import anyascii
+from typing_extensions import TypedDict
 
 from orgos_env.core import Action, Catalog
 from orgos_env.domains.api.common import COMMON, COMMON_TOOLS
@@ -84,14 +86,10 @@ class Api:
 
     def _write(self, verb: Verb) -> type[Write]:
         arguments = ({} if verb.creates else _id_of(verb.table)) | _arguments(verb)
-        tool = self._tool(Write, verb, verb.app, verb.name, verb.does + _side_effects(verb), arguments)
-        tool.prose = tuple(field.key for field in verb.takes.values() if not field.graded)
-        return tool
+        return self._tool(Write, verb, verb.app, verb.name, verb.does + _side_effects(verb), arguments)
 
     def _look_up(self, lookup: Lookup) -> type[LookUp]:
-        tool = self._tool(LookUp, lookup, lookup.app, lookup.name, lookup.does, _arguments(lookup))
-        tool.prose = tuple(field.key for field in lookup.takes.values() if not field.graded)
-        return tool
+        return self._tool(LookUp, lookup, lookup.app, lookup.name, lookup.does, _arguments(lookup))
 
     def _tool(self, base: type[A], spec: Any, app: str, words: str, does: str, arguments: Any) -> type[A]:
         system = anyascii(app).lower() if self.style.naming == "app_verb_noun" else ""
@@ -102,6 +100,8 @@ class Api:
         tool: Any = pydantic.create_model(name, __base__=base, __doc__=does, __module__=__name__, **arguments)
         owner = self._owner
         tool.operation, tool.spec = name, spec
+        if isinstance(spec, Operation):
+            tool.prose = tuple(field.key for field in spec.takes.values() if not field.graded)
         tool.__reduce__ = lambda action: (_unpickled, (owner(), name, action.arguments()))
         return tool  # type: ignore[no-any-return]
 
@@ -141,12 +141,14 @@ def _glossary(table: Table) -> str:
 
 
 def _side_effects(verb: Verb) -> str:
-    dates = [
-        field
-        for field in verb.sets
-        if isinstance(field, Day) and not verb.creates and "today" not in verb.does
-    ]
-    return "".join(f" Also sets the {field.says}." for field in dates)
+    """Those that its description would hardly lead one to expect."""
+    sentences = []
+    for via, field, value in verb.effects:
+        if via:
+            sentences.append(f" Also sets the {via.says}'s {field.says} to {_fixed(field, value)}.")
+        elif isinstance(field, Day) and not verb.creates and "today" not in verb.does:
+            sentences.append(f" Also sets the {field.says}.")
+    return "".join(sentences)
 
 
 def _filter(field: Field) -> str:
@@ -156,28 +158,36 @@ def _filter(field: Field) -> str:
 
 
 def _arguments(operation: Operation) -> dict[str, Any]:
-    return {
-        field.key: _argument(field.annotation, _described(operation, name), name in operation.optional)
-        for name, field in operation.takes.items()
-    }
+    arguments = {}
+    for name, field in operation.takes.items():
+        description = _described(field, operation.title(field))
+        if isinstance(operation, Lookup) and name in operation.defaults:
+            description += f" Default: {_fixed(field, operation.defaults[name])}."
+        arguments[field.key] = _argument(_type_of(field), description, name in operation.optional)
+    return arguments
 
 
-def _described(operation: Operation, name: str) -> str:
-    field = operation.takes[name]
-    if isinstance(field, Link):
-        what = f"The {field.says} id" + f" ({one(field.to.noun)})" * (field.to.noun not in field.says)
-    elif isinstance(field, Flag):
-        what = f"True for {plain(field.says)}"
-    else:
-        what = f"The {operation.title(field)}" + f", {field.hint}" * bool(field.hint)
-    if not isinstance(operation, Lookup) or name not in operation.defaults:
-        return f"{what}."
-    return f"{what}. Default: {_default(field, operation.defaults[name])}."
-
-
-def _default(field: Field, value: Any) -> str:
+def _type_of(field: Field) -> Any:
     if isinstance(field, Several):
-        return ", ".join(_default(field.item, each) for each in value) or "none"
+        return GenericAlias(list, _type_of(field.item))
+    members = {
+        each.key: Annotated[_type_of(each), pydantic.Field(description=_described(each, each.title))]
+        for each in field.members
+    }
+    return TypedDict(field.name, members) if members else field.annotation  # type: ignore[operator]
+
+
+def _described(field: Field, title: str) -> str:
+    if isinstance(field, Link):
+        return f"The {field.says} id" + f" ({one(field.to.noun)})" * (field.to.noun not in field.says) + "."
+    if isinstance(field, Flag):
+        return f"True for {plain(field.says)}."
+    return f"The {title}, {field.hint}." if field.hint else f"The {title}."
+
+
+def _fixed(field: Field, value: Any) -> str:
+    if isinstance(field, Several):
+        return ", ".join(_fixed(field.item, each) for each in value) or "none"
     if isinstance(field, Day):
         return f"{value} days from today" if value else "today"
     return str(value).lower() if isinstance(field, Flag) else str(field.encode(value, 0))

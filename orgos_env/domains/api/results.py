@@ -1,6 +1,7 @@
 """The forms that results take, and how the reference solution reads them back."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from operator import itemgetter
 from typing import Any
 
@@ -20,20 +21,9 @@ def _rows(records: Sequence[Record], fields: Sequence[Field], today: int) -> lis
     return rows
 
 
-def _filled(
-    objects: list[Result], records: Sequence[Record], fields: Sequence[Field], today: int
-) -> list[Result]:
-    """Give each object its record's values."""
-    pairs = [*zip(objects, records, strict=True)]
-    for field in fields:
-        key, at = field.key, field.at
-        if field.encodes:
-            for each, record in pairs:
-                each[key] = None if record[at] is None else field.encode(record[at], today)
-        else:
-            for each, record in pairs:
-                each[key] = record[at]
-    return objects
+def _objects(table: Table, records: Sequence[Record], fields: Sequence[Field], today: int) -> list[Result]:
+    keys = [table.key, *[field.key for field in fields]]
+    return [*map(dict, map(zip, repeat(keys), _rows(records, fields, today)))]
 
 
 def parsed(table: Table, shown: Mapping[str, Any], today: int) -> Record:
@@ -46,14 +36,13 @@ def parsed(table: Table, shown: Mapping[str, Any], today: int) -> Record:
 
 class Objects:
     def one(self, table: Table, record: Record, fields: Sequence[Field], today: int) -> Result:
-        return _filled([{table.key: record[0]}], [record], fields, today)[0]
+        return _objects(table, [record], fields, today)[0]
 
     def read_one(self, table: Table, result: Result) -> Mapping[str, Any]:
         return result
 
     def page(self, table: Table, records: Sequence[Record], following: Result, today: int) -> Result:
-        objects = [{table.key: record[0]} for record in records]
-        return {"items": _filled(objects, records, table.columns, today), **following}
+        return {"items": _objects(table, records, table.columns, today), **following}
 
     def read_page(self, table: Table, result: Result) -> tuple[Sequence[Mapping[str, Any]], Result]:
         """The rows, and the object that says how to get the next page."""
@@ -80,14 +69,14 @@ class Rows(Objects):
 
 class Envelope(Objects):
     def one(self, table: Table, record: Record, fields: Sequence[Field], today: int) -> Result:
-        return {"data": self._items([record], fields, today)[0], "meta": {"type": table.name}}
+        return {"data": self._items(table, [record], fields, today)[0], "meta": {"type": table.name}}
 
     def read_one(self, table: Table, result: Result) -> Mapping[str, Any]:
         return {table.key: result["data"]["id"], **result["data"]["attributes"]}
 
     def page(self, table: Table, records: Sequence[Record], following: Result, today: int) -> Result:
         meta = {"type": table.name, "returned": len(records), **following}
-        return {"data": self._items(records, table.columns, today), "meta": meta}
+        return {"data": self._items(table, records, table.columns, today), "meta": meta}
 
     def read_page(self, table: Table, result: Result) -> tuple[Sequence[Mapping[str, Any]], Result]:
         return [self.read_one(table, {"data": item}) for item in result["data"]], result["meta"]
@@ -98,9 +87,11 @@ class Envelope(Objects):
     def read_value(self, result: Result) -> Result:
         return dict(result["data"])
 
-    def _items(self, records: Sequence[Record], fields: Sequence[Field], today: int) -> list[Result]:
-        objects = _filled([{} for _ in records], records, fields, today)
-        return [{"id": record[0], "attributes": each} for record, each in zip(records, objects, strict=True)]
+    def _items(
+        self, table: Table, records: Sequence[Record], fields: Sequence[Field], today: int
+    ) -> list[Result]:
+        objects = _objects(table, records, fields, today)
+        return [{"id": each.pop(table.key), "attributes": each} for each in objects]
 
 
 FORMS: Mapping[str, Objects] = {"objects": Objects(), "rows": Rows(), "envelope": Envelope()}

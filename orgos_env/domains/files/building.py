@@ -1,17 +1,18 @@
 """From a file's verbs and lookups to a whole domain, with every reference checked."""
 
+import tomllib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
 from orgos_env.domains.errors import DomainError, named
-from orgos_env.domains.files.fields import arrange, at, build_field, build_tables, govern
+from orgos_env.domains.files.fields import Builder, at, build_tables, govern
 from orgos_env.domains.files.reading import digest
-from orgos_env.domains.model.domain import Domain, Facet, Link, Lookup, Table, Verb
+from orgos_env.domains.model.domain import Domain, Effect, Facet, Link, Lookup, Table, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Quantity
 from orgos_env.domains.model.several import Several
-from orgos_env.domains.model.style import Style, style_of
+from orgos_env.domains.model.style import style_of
 from orgos_env.domains.model.wording import SUBJECT, Wording, literal
 from orgos_env.domains.model.words import Choice, Flag
 from orgos_env.domains.spec import DomainSpec, FieldSpec, LookupSpec, VerbSpec
@@ -26,7 +27,7 @@ def build_domain(spec: DomainSpec, style_number: int = 1) -> Domain:
         for field, value in verb.sets.items() if verb.ends else ():
             if isinstance(field, Choice):
                 verb.table.endings.setdefault(field, set()).add(value)
-    lookups = [_lookup(name, own, spec.name, style, tables) for name, own in spec.lookups.items()]
+    lookups = [_lookup(name, own, spec.name, Builder(style, tables)) for name, own in spec.lookups.items()]
     every = list(tables.values())
     impossible = [change for table in every for change in _plain_changes(table, list(verbs.values()))]
     return Domain(
@@ -63,17 +64,20 @@ def _verb(name: str, spec: VerbSpec, tables: Mapping[str, Table]) -> Verb:
     if adds:
         with at(f"{place}.adds"):
             takes[adds.name] = _increment(adds) if spec.on else adds
-    sets, only_if = {}, {}
+    effects, only_if = [], {}
     for key, value in spec.sets.items():
         with at(f"{place}.sets.{key}"):
-            sets[field("sets", key)] = _settable(field("sets", key), value)
-            if key in takes:
-                raise ValueError("The caller gives this field too. Keep one of the two.")
+            effects.append(_effect(Facet(None, field("sets", key)), value, takes))
+    for position, text in enumerate(spec.also):
+        with at(where := f"{place}.also.{position}"):
+            target, value = _assignment(text)
+            effects.append(_effect(named(where, "field", target, _facets_of(table)), value, takes))
     for key, values in spec.only_if.items():
         with at(f"{place}.only_if.{key}"):
             tested = field("only_if", key)
-            item = tested.item if isinstance(tested, Several) else tested
-            only_if[tested] = tuple(map(item.written, values if isinstance(values, list) else [values]))
+            only_if[tested] = tuple(
+                map(tested.item.written, values if isinstance(values, list) else [values])
+            )
             if not only_if[tested]:
                 raise ValueError("Give at least one value.")
     verb = Verb(
@@ -85,7 +89,7 @@ def _verb(name: str, spec: VerbSpec, tables: Mapping[str, Table]) -> Verb:
         says=_wordings(place, spec.says, [*takes, SUBJECT] if spec.on else takes),
         table=table,
         creates=not spec.on,
-        sets=sets,
+        effects=effects,
         adds=adds if spec.on else None,
         only_if=only_if,
     )
@@ -93,11 +97,22 @@ def _verb(name: str, spec: VerbSpec, tables: Mapping[str, Table]) -> Verb:
     return verb
 
 
-def _settable(field: Field, written: Any) -> Any:
-    """A fixed value, which must be one that a caller could send too."""
+def _assignment(text: str) -> tuple[str, Any]:
+    target, _, value = text.partition("=")
+    try:
+        return target.strip(), tomllib.loads(f"value = {value}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        raise ValueError("""Give a field and a fixed value, as in "room.state = 'clean'".""") from None
+
+
+def _effect(target: Facet, written: Any, takes: Collection[str]) -> Effect:
+    """With a fixed value, which must be one that a caller could send too."""
+    via, field = target
     value, today = field.written(written), date(2000, 1, 1).toordinal()
     field.decode(field.encode(value, today), today)
-    return value
+    if not via and field.name in takes:
+        raise ValueError("The caller gives this field too. Keep one of the two.")
+    return Effect(via, field, value)
 
 
 def _increment(field: Field) -> Field:
@@ -117,14 +132,18 @@ def _increment(field: Field) -> Field:
     return added
 
 
-def _facets(verb: Verb, governed_by: Sequence[str] | None) -> list[Facet]:
-    table, place = verb.table, f"verbs.{verb.name}.governed_by"
-    every = {name: Facet(None, field) for name, field in table.fields.items()}
-    every |= {
+def _facets_of(table: Table) -> dict[str, Facet]:
+    """Its fields and those of the records that it links to, by names such as `amount` and `stay.status`."""
+    own = {name: Facet(None, field) for name, field in table.fields.items()}
+    return own | {
         f"{link.name}.{name}": Facet(link, field)
         for link in table.links
         for name, field in link.to.fields.items()
     }
+
+
+def _facets(verb: Verb, governed_by: Sequence[str] | None) -> list[Facet]:
+    every, place = _facets_of(verb.table), f"verbs.{verb.name}.governed_by"
     testable = [facet for facet in every.values() if isinstance(facet.field, Choice | Flag | Quantity)]
     if governed_by is None:
         facets = [facet for facet in testable if facet.field not in verb.only_if]
@@ -150,7 +169,7 @@ def _first_steps(verb: Verb, after: Sequence[str] | None, verbs: Mapping[str, Ve
 
     if after is None:
         # A verb that only adds something is harmless before any other, as one that sets a status is not.
-        return [other for other in verbs.values() if possible(other) and other.adds and not other.sets]
+        return [other for other in verbs.values() if possible(other) and other.adds and not other.effects]
     steps = [named(place, "verb", name, verbs) for name in after]
     if odd := [other.name for other in steps if not possible(other)]:
         raise DomainError(
@@ -175,18 +194,17 @@ def _plain_changes(table: Table, verbs: Sequence[Verb]) -> Iterator[Verb]:
             writers[0].says = [*says, *writers[0].says]
 
 
-def _lookup(name: str, spec: LookupSpec, domain: str, style: Style, tables: Mapping[str, Table]) -> Lookup:
+def _lookup(name: str, spec: LookupSpec, domain: str, builder: Builder) -> Lookup:
     place = f"lookups.{name}"
-    takes = {
-        key: build_field(f"{place}.takes.{key}", key, own, style, tables) for key, own in spec.takes.items()
-    }
-    gives = build_field(f"{place}.gives", "result", spec.gives, style, tables)
-    arrange(list(takes.values()), name.rpartition("_")[2] or name, [])
-    arrange([gives], name, [])
+    takes = builder.group(f"{place}.takes", spec.takes, name.rpartition("_")[2] or name)
+    gives = builder.field(f"{place}.gives", "result", spec.gives, name)
+    if gives.item.members:
+        raise DomainError(
+            f"{place}.gives: A lookup cannot give objects, since its value is told as an answer."
+        )
     govern(f"{place}.gives", gives, takes)
     defaults: dict[str, Any] = {}
     for key, field in takes.items():
-        govern(f"{place}.takes.{key}", field, takes)
         if field.spec.default is not None:
             with at(f"{place}.takes.{key}.default"):
                 defaults[key] = field.written(field.spec.default)

@@ -1,15 +1,16 @@
 """From a file's fields and tables to the engine's."""
 
 from collections import namedtuple
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from orgos_env.domains.errors import DomainError, named
 from orgos_env.domains.model.domain import Link, Table
 from orgos_env.domains.model.english import plain, plural, singular
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Money, Number, Quantity
-from orgos_env.domains.model.several import Several, Tags
+from orgos_env.domains.model.several import Entry, Several, Tags
 from orgos_env.domains.model.style import Style
 from orgos_env.domains.model.wording import SUBJECT
 from orgos_env.domains.model.words import Choice, Flag, Name, Note, Text, Title
@@ -29,6 +30,7 @@ _TYPES: Mapping[str, type[Field]] = {
     "date": Day,
     "tags": Tags,
     "list": Several,
+    "object": Entry,
 }
 _MOST_COLUMNS, _MOST_FILTERS = 7, 4
 
@@ -44,18 +46,46 @@ def at(place: str) -> Iterator[None]:
         raise DomainError(f"{place}: {error}") from None
 
 
-def build_field(place: str, name: str, spec: FieldSpec, style: Style, tables: Mapping[str, Table]) -> Field:
-    if name == SUBJECT:
-        raise DomainError(f"{place}: In `says`, {{it}} stands for the record. Choose another name.")
-    field = _TYPES[spec.type](name, spec, style)
-    with at(place):
-        if isinstance(field, Link):
-            field.to = named(f"{place}.to", "table", str(spec.to), tables)
-        elif isinstance(field, Several):
-            field.holding(build_field(f"{place}.of", name, _item_of(spec), style, tables))
-        elif not isinstance(field, Name):
-            field.pool  # noqa: B018  It checks `of` and `range`.
-    return field
+class Builder(NamedTuple):
+    """Makes the fields of one domain."""
+
+    style: Style
+    tables: Mapping[str, Table]
+
+    def group(self, place: str, specs: Mapping[str, FieldSpec], owner: str, *taken: str) -> dict[str, Field]:
+        """Fields that stand together, in their positions."""
+        fields: dict[str, Field] = {}
+        for position, (name, spec) in enumerate(specs.items(), 1):
+            keys = [each.key for each in fields.values()]
+            fields[name] = self.field(f"{place}.{name}", name, spec, owner, *taken, *keys)
+            fields[name].at = position
+        for name, field in fields.items():
+            govern(f"{place}.{name}", field, fields)
+        return fields
+
+    def field(self, place: str, name: str, spec: FieldSpec, owner: str, *taken: str) -> Field:
+        """With a name in the API that clashes with none that is `taken`."""
+        if name == SUBJECT:
+            raise DomainError(f"{place}: In `says`, {{it}} stands for the record. Choose another name.")
+        if spec.type == "object":
+            raise DomainError(f"{place}: An object can only be the `of` of a list.")
+        field = self._typed(place, name, spec)
+        suffix = "" if name.lower().endswith(f"_{field.suffix}") else field.suffix
+        field.key = self.style.key(f"{name} {suffix}", owner, taken)
+        return field
+
+    def _typed(self, place: str, name: str, spec: FieldSpec) -> Field:
+        field = _TYPES[spec.type](name, spec, self.style)
+        with at(place):
+            if isinstance(field, Link):
+                field.to = named(f"{place}.to", "table", str(spec.to), self.tables)
+            elif isinstance(field, Several):
+                field.holding(self._typed(f"{place}.of", name, _item_of(spec)))
+            elif spec.fields:
+                field.members = [*self.group(f"{place}.fields", spec.fields, name).values()]
+            elif not isinstance(field, Name):
+                field.pool  # noqa: B018  It checks `of` and `range`.
+        return field
 
 
 def _item_of(spec: FieldSpec) -> FieldSpec:
@@ -64,16 +94,10 @@ def _item_of(spec: FieldSpec) -> FieldSpec:
     if spec.of in ("person", "company", "city", "email", "flag"):
         return FieldSpec(type=str(spec.of))
     if not isinstance(spec.of, FieldSpec) or spec.of.type in ("list", "tags", "link", "note"):
-        raise ValueError('`of` must be a type of single plain values: { type = "count", range = [1, 9] }.')
+        raise ValueError(
+            '`of` must be an object or a type of single plain values: { type = "count", range = [1, 9] }.'
+        )
     return spec.of.model_copy(update={"unit": spec.of.unit or spec.unit})
-
-
-def arrange(fields: Sequence[Field], owner: str, taken: list[str]) -> None:
-    """Give fields their positions, and names in the API that clash with nothing."""
-    for position, field in enumerate(fields, 1):
-        suffix = "" if field.name.lower().endswith(f"_{field.suffix}") else field.suffix
-        field.at, field.key = position, field.style.key(f"{field.name} {suffix}", owner, taken)
-        taken.append(field.key)
 
 
 def govern(place: str, field: Field, siblings: Mapping[str, Field]) -> None:
@@ -102,7 +126,7 @@ def build_tables(spec: DomainSpec, style: Style) -> dict[str, Table]:
         many = plain(own.plural) if own.plural else plural(noun)
         tables[name] = Table(name, own.app, prefix, own.rows, noun, many, style.key(f"{one} id", one, ()))
     for name, own in spec.tables.items():
-        _fill(tables[name], own, style, tables)
+        _fill(tables[name], own, Builder(style, tables))
     return tables
 
 
@@ -113,16 +137,13 @@ def _singular_name(name: str, spec: TableSpec) -> str:
     return singular(name.replace("_", " ")).replace(" ", "_")
 
 
-def _fill(table: Table, spec: TableSpec, style: Style, tables: Mapping[str, Table]) -> None:
+def _fill(table: Table, spec: TableSpec, builder: Builder) -> None:
     place = f"tables.{table.name}"
     for name, own in spec.fields.items():
         if own.default is not None:
             raise DomainError(f"{place}.fields.{name}.default: Only a lookup's argument has a default.")
-        table.fields[name] = build_field(f"{place}.fields.{name}", name, own, style, tables)
+    table.fields = builder.group(f"{place}.fields", spec.fields, table.name, table.key, "id")
     fields = list(table.fields.values())
-    arrange(fields, table.name, [table.key, "id"])
-    for field in fields:
-        govern(f"{place}.fields.{field.name}", field, table.fields)
     if spec.label:
         table.label = named(f"{place}.label", "field", spec.label, table.fields)
         if not isinstance(table.label, Text | Choice | Count):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from orgos_env.domains.model.domain import Table, Verb
@@ -73,6 +74,10 @@ class Program(NamedTuple):
     def clauses(self) -> tuple[Any, ...]:
         """Those of every turn. A clause's position among them is its step."""
         return tuple(clause for turn in self.turns for clause in turn.clauses)
+
+    def opens_turn(self, step: int) -> bool:
+        """Whether a clause is the first of a later turn."""
+        return step in accumulate(len(turn.clauses) for turn in self.turns[:-1])
 
     def rules(self, verb: object) -> list[Any]:
         return [page.rule for page in self.pages if page.verb is verb]

@@ -103,6 +103,11 @@ class Link(Field):
         self.to = table
         return self
 
+    @cached_property
+    def pool(self) -> Sequence[str]:
+        """An id that no record has. Only a world knows the real ones."""
+        return (f"{self.to.prefix}-0000",)
+
     def _name_in_words(self) -> str:
         return plain(self.name).removesuffix(" id")
 
@@ -118,6 +123,14 @@ class Facet(NamedTuple):
 
     via: Link | None
     field: Field
+
+
+class Effect(NamedTuple):
+    """A value that a verb gives a field: of its record, or of the one that a link names after the call."""
+
+    via: Link | None
+    field: Field
+    value: Any
 
 
 @dataclass(eq=False, repr=False, kw_only=True, slots=True)
@@ -170,7 +183,7 @@ class Verb(Operation):
 
     table: Table
     creates: bool = False
-    sets: Mapping[Field, Any] = field(default_factory=dict)
+    effects: Sequence[Effect] = ()
     adds: Field | None = None
     only_if: Mapping[Field, tuple[Any, ...]] = field(default_factory=dict)
     facets: Sequence[Facet] = ()
@@ -180,13 +193,20 @@ class Verb(Operation):
         return self.adds is not None and self.adds.name == argument.name
 
     @cached_property
+    def sets(self) -> Mapping[Field, Any]:
+        """Its effects on its own record."""
+        return {each.field: each.value for each in self.effects if not each.via}
+
+    @cached_property
     def ends(self) -> bool:
         """Whether it calls a record off, going by its name or its first word."""
         return not self.creates and bool(_ENDING.search(self.name) or _ENDING.match(self.does))
 
     @cached_property
     def changes(self) -> frozenset[Field]:
-        return frozenset([*self.sets, *(self.table.fields[name] for name in self.takes)])
+        """The fields that it writes, in any record."""
+        taken = (self.table.fields[name] for name in self.takes)
+        return frozenset([*taken, *(each.field for each in self.effects)])
 
     @cached_property
     def graded(self) -> Sequence[Field]:

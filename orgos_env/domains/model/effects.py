@@ -1,10 +1,10 @@
 """What lists, verbs and lookups do, whatever the API's style."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from orgos_env.core import Draw, Refusal
-from orgos_env.domains.model.domain import Link, Lookup, Table, Verb
+from orgos_env.domains.model.domain import Link, Lookup, Operation, Table, Verb
 from orgos_env.domains.model.english import listed
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.several import Several
@@ -13,6 +13,38 @@ from orgos_env.engine.data.world import Record, World
 NOT_ALLOWED = "not_allowed"
 _ANY_DAY = 800_000  # Only a refusal's message depends on the day.
 _FURTHEST_DAY = 100_000
+
+
+class Change(NamedTuple):
+    """What a write does to one record.
+
+    Attributes:
+        before: `None` if the write makes the record.
+        values: Those that it gives, whether or not the record had them already.
+    """
+
+    table: Table
+    before: Record | None
+    after: Record
+    values: Mapping[Field, Any]
+
+    @property
+    def id(self) -> str:
+        return str(self.after[0])
+
+    def setting(self, values: Mapping[Field, Any]) -> "Change":
+        row = [*self.after[:]]  # A plain tuple unpacks faster.
+        for field, value in values.items():
+            row[field.at] = value
+        return Change(self.table, self.before, tuple.__new__(self.table.kind, row), {**self.values, **values})
+
+    def graded(self) -> dict[Field, Any]:
+        return {field: value for field, value in self.values.items() if field.graded}
+
+    def altered(self) -> dict[Field, Any]:
+        """The graded fields of an existing record that now mean something else, with what they mean."""
+        before, meanings = self.before, ((field, field.meaning(new)) for field, new in self.graded().items())
+        return {field: new for field, new in meanings if before and field.meaning(before[field.at]) != new}
 
 
 def search(world: World, table: Table, filters: Mapping[Field, Any], query: str) -> list[Record]:
@@ -38,51 +70,73 @@ def unmet(verb: Verb, record: Record) -> Field | None:
     return None
 
 
-def write(
-    world: World, verb: Verb, record_id: str | None, values: Mapping[str, Any], today: int, new_id: str = ""
-) -> Record:
-    """Carry out a verb, and return the record as it is afterwards."""
+def preview(
+    world: World,
+    verb: Verb,
+    record_id: str | None,
+    values: Mapping[str, Any],
+    today: int = _ANY_DAY,
+    new_id: str = "",
+) -> list[Change]:
+    """What a verb would do, to its own record first. Raises its `Refusal`. The world stays as it is."""
     table = verb.table
     record = None if record_id is None else world.get(table.kind, record_id)
-    changes = _changes(world, verb, record, values, today)
+    _check_links(world, verb, values)
+    given = {**verb.sets, **{table.fields[name]: value for name, value in values.items()}}
     if record is None:
-        row = [changes.get(field, field.empty) for field in table.fields.values()]
-        return world.create(table.kind(new_id or world.new_id(table.kind), *row))
-    world.update(record, **{record._fields[field.at]: value for field, value in changes.items()})
-    return world.latest(record)
+        empty = {field: field.empty for field in table.fields.values()}
+        own = Change(table, None, table.kind(new_id or world.new_id(table.kind), *empty.values()), empty)
+    else:
+        _check_state(verb, record, today)
+        own = Change(table, record, record, {})
+        if verb.adds:
+            given[verb.adds] = _sum(verb.adds, record[verb.adds.at], given[verb.adds])
+    own = own.setting(given)
+    changes = {own.id: own}
+    for via, field, value in verb.effects:
+        if via and (linked_id := own.after[via.at]):
+            linked = world.get(via.to.kind, linked_id)
+            changes[linked_id] = changes.get(linked_id, Change(via.to, linked, linked, {})).setting(
+                {field: value}
+            )
+    return [*changes.values()]
 
 
-def create(world: World, verb: Verb, values: Mapping[str, Any]) -> Record:
-    """Carry out a verb that creates, before the episode has a date."""
-    return write(world, verb, None, values, _ANY_DAY)
-
-
-def preview(world: World, verb: Verb, record: Record, values: Mapping[str, Any]) -> Record:
-    """A record as a verb would leave it. The world stays as it is."""
-    row = [*record[:]]  # A plain tuple unpacks faster.
-    for field, value in _changes(world, verb, record, values, _ANY_DAY).items():
-        row[field.at] = value
-    return tuple.__new__(type(record), row)
-
-
-def _changes(
-    world: World, verb: Verb, record: Record | None, values: Mapping[str, Any], today: int
-) -> dict[Field, Any]:
-    """The values that a verb gives a record's fields, unless it refuses."""
-    changes, fields = {**verb.sets}, verb.table.fields
-    for name, value in values.items():
-        changes[field := fields[name]] = value
-        if isinstance(field, Link):
-            world.get(field.to.kind, value)
-    if record is None:
-        return changes
-    if tested := unmet(verb, record):
-        item = tested.item if isinstance(tested, Several) else tested
-        needed = listed([str(item.encode(value, today)) for value in verb.only_if[tested]], "or")
-        raise Refusal(NOT_ALLOWED, f"{record[0]} was left as it is: its {tested.key} must be {needed}.")
-    if verb.adds:
-        changes[verb.adds] = _sum(verb.adds, record[verb.adds.at], changes[verb.adds])
+def write(
+    world: World,
+    verb: Verb,
+    record_id: str | None,
+    values: Mapping[str, Any],
+    today: int = _ANY_DAY,
+    new_id: str = "",
+) -> list[Change]:
+    """Carry out a verb, and return what it has put in the world's journal."""
+    changes = preview(world, verb, record_id, values, today, new_id)
+    for _, before, after, given in changes:
+        if before is None:
+            world.create(after)
+        else:
+            world.update(before, **{before._fields[field.at]: value for field, value in given.items()})
     return changes
+
+
+def links_in(operation: Operation, values: Mapping[str, Any]) -> Iterator[tuple[Table, str]]:
+    """The records that a call's values name, at any depth."""
+    for name, value in values.items():
+        for field, leaf in operation.takes[name].leaves(value):
+            if isinstance(field, Link):
+                yield field.to, leaf
+
+
+def _check_links(world: World, operation: Operation, values: Mapping[str, Any]) -> None:
+    for table, record_id in links_in(operation, values):
+        world.get(table.kind, record_id)
+
+
+def _check_state(verb: Verb, record: Record, today: int) -> None:
+    if tested := unmet(verb, record):
+        needed = listed([str(tested.item.encode(value, today)) for value in verb.only_if[tested]], "or")
+        raise Refusal(NOT_ALLOWED, f"{record[0]} was left as it is: its {tested.key} must be {needed}.")
 
 
 def _sum(field: Field, old: Any, added: Any) -> Any:
@@ -106,9 +160,7 @@ def inputs(lookup: Lookup, values: Mapping[str, Any]) -> tuple[Any, ...]:
 
 
 def look_up(world: World, lookup: Lookup, values: Mapping[str, Any], salt: int) -> Any:
-    for name, value in values.items():
-        if isinstance(link := lookup.takes[name], Link):
-            world.get(link.to.kind, value)
+    _check_links(world, lookup, values)
     draw, gives = Draw(salt, ascii(inputs(lookup, values))), lookup.gives
     if isinstance(gives, Link):
         return draw.choice([row[0] for row in world.all(gives.to.kind) if not world.was_created(row[0])])

@@ -1,7 +1,7 @@
 """What every type of field does: draw a value, send it over the API, and say it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
@@ -27,6 +27,8 @@ class Field:
     Attributes:
         key: Its name in the API.
         at: Its position in a record.
+        item: The type of each value that it holds: itself, unless it holds several.
+        members: If it is an object, the fields in it.
         listed: Whether lists show it.
         governor: The field whose value decides its range, and `pools` the values for each.
     """
@@ -41,11 +43,13 @@ class Field:
     suffix = ""
     hint = ""
     additive = False
+    members: Sequence["Field"] = ()
 
     def __init__(self, name: str, spec: FieldSpec, style: Style) -> None:
         self.name, self.spec, self.style = name, spec, style
         self.says = spec.says or self._name_in_words()
         self.key, self.at, self.listed = name, 0, False
+        self.item = self
         self.governor: Field | None = None
         self.pools: Mapping[Any, Sequence[Any]] = {}
 
@@ -91,6 +95,10 @@ class Field:
     def decode(self, sent: Any, today: int) -> Any:
         """A value as the API takes it. Raises `ValueError` with what is wrong."""
         return sent
+
+    def leaves(self, value: Any) -> Iterator[tuple["Field", Any]]:
+        """Each single value in it, with its own field."""
+        yield self, value
 
     def speak(self, value: Any, today: int) -> str:
         return str(value)

@@ -1,6 +1,6 @@
 """Filling a domain's tables."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from orgos_env.core import Draw
@@ -16,14 +16,25 @@ def populate(domain: Domain, draw: Draw, scale: float) -> World:
     """Each table is in the order of its random ids, so a record's position says nothing about it."""
     world = World(domain.prefixes, draw)
     ids = {
-        table: sorted(world.new_ids(table.kind, _size(table, draw, scale), draw)) for table in domain.tables
+        table.kind: sorted(world.new_ids(table.kind, _size(table, draw, scale), draw))
+        for table in domain.tables
     }
     for table in domain.tables:
         columns: dict[Field, list[Any]] = {}
         for field in table.drawing_order:
             columns[field] = _column(table, field, draw, ids, columns)
-        world.fill(table.kind, ids[table], *map(columns.__getitem__, table.fields.values()))
+        world.fill(table.kind, ids[table.kind], *map(columns.__getitem__, table.fields.values()))
     return world
+
+
+def stated(field: Field, draw: Draw, ids: Callable[[type], Sequence[str]], governing: Any = None) -> Any:
+    """A value that a person would ask for, in which every link is among the `ids` of its kind of record."""
+    if isinstance(field, Link):
+        return draw.choice(ids(field.to.kind))
+    if field.members:
+        return tuple(stated(member, draw, ids) for member in field.members)
+    value = field.stated(draw, governing)
+    return tuple(stated(field.item, draw, ids) for _ in value) if field.item.members else value
 
 
 def _size(table: Table, draw: Draw, scale: float) -> int:
@@ -34,11 +45,11 @@ def _size(table: Table, draw: Draw, scale: float) -> int:
 
 
 def _column(
-    table: Table, field: Field, draw: Draw, ids: Mapping[Table, list[str]], done: Mapping[Field, list[Any]]
+    table: Table, field: Field, draw: Draw, ids: Mapping[type, list[str]], done: Mapping[Field, list[Any]]
 ) -> list[Any]:
-    count = len(ids[table])
+    count = len(ids[table.kind])
     if isinstance(field, Link):
-        targets = ids[field.to]
+        targets = ids[field.to.kind]
         if field.to is table and count > 1:
             steps = draw.choices(range(1, count), count)
             return [targets[(at + step) % count] for at, step in enumerate(steps)]
@@ -50,6 +61,8 @@ def _column(
                 for own, theirs in zip(column, other, strict=True)
             ]
         return column
+    if field.item.members:
+        return [stated(field, draw, ids.__getitem__) for _ in range(count)]
     if field.governor:
         pool, pools = field.pool, field.pools
         return [draw.choice(pools.get(value, pool)) for value in done[field.governor]]

@@ -1,7 +1,7 @@
 """The types of field that hold several values."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -17,11 +17,10 @@ class Several(Field):
     """Values in order, as a tuple."""
 
     empty = ()
-    item: Field
+    encodes = True
 
     def holding(self, item: Field) -> "Several":
-        self.item, self.encodes, self.hint = item, True, item.hint
-        self.annotation, self.suffix = list[item.annotation], item.suffix  # type: ignore[name-defined]
+        self.item, self.hint, self.suffix = item, item.hint, item.suffix
         return self
 
     @cached_property
@@ -48,6 +47,10 @@ class Several(Field):
     def decode(self, sent: Sequence[Any], today: int) -> tuple[Any, ...]:
         return self.gather([self.item.decode(each, today) for each in sent])
 
+    def leaves(self, value: Sequence[Any]) -> Iterator[tuple[Field, Any]]:
+        for each in value:
+            yield from self.item.leaves(each)
+
     def speak(self, value: Sequence[Any], today: int) -> str:
         words = [self.item.speak(each, today) for each in value]
         if isinstance(self.item, Quantity) and self.item.spec.unit and not isinstance(self.item, Money):
@@ -58,6 +61,38 @@ class Several(Field):
 
     def meaning(self, value: Any) -> Any:
         return tuple(map(self.item.meaning, value))
+
+
+class Entry(Field):
+    """An object in a list, as a tuple of its members' values."""
+
+    @cached_property
+    def pool(self) -> Sequence[tuple[Any, ...]]:
+        draw = Draw("entries", self.name)
+        return [tuple(member.stated(draw) for member in self.members) for _ in range(_SAMPLES)]
+
+    def written(self, value: Any) -> Any:
+        raise ValueError("An object has no fixed values.")
+
+    def _pairs(self, value: Sequence[Any]) -> Iterator[tuple[Field, Any]]:
+        return zip(self.members, value, strict=True)
+
+    def encode(self, value: Sequence[Any], today: int) -> dict[str, Any]:
+        return {member.key: member.encode(each, today) for member, each in self._pairs(value)}
+
+    def decode(self, sent: Mapping[str, Any], today: int) -> tuple[Any, ...]:
+        return tuple(member.decode(sent[member.key], today) for member in self.members)
+
+    def leaves(self, value: Sequence[Any]) -> Iterator[tuple[Field, Any]]:
+        for member, each in self._pairs(value):
+            yield from member.leaves(each)
+
+    def speak(self, value: Sequence[Any], today: int) -> str:
+        first, *rest = (f"{member.says} {member.speak(each, today)}" for member, each in self._pairs(value))
+        return f"{first} ({', '.join(rest)})" if rest else first
+
+    def meaning(self, value: Any) -> Any:
+        return tuple(member.meaning(each) for member, each in self._pairs(value))
 
 
 class Tags(Several):

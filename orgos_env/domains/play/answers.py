@@ -28,7 +28,8 @@ def _to_read(field: Field, value: Any, today: int) -> object:
     """A value in the reader's terms."""
     match field:
         case Several():
-            return AnyOrder([_to_read(field.item, each, today) for each in value])
+            items = [_to_read(field.item, each, today) for each in value]
+            return items if field.spec.type == "list" else AnyOrder(items)
         case Day():
             return date.fromordinal(today + value)
         case Money():
@@ -42,5 +43,4 @@ def _to_read(field: Field, value: Any, today: int) -> object:
 
 def _rivals(field: Field) -> Sequence[str]:
     """The reader knows another number, date or id by its form, but must be told of other words."""
-    item = field.item if isinstance(field, Several) else field
-    return item.pool if isinstance(item, Choice | Text) else ()
+    return field.item.pool if isinstance(field.item, Choice | Text) else ()

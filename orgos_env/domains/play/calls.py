@@ -73,12 +73,11 @@ def _write(action: Write, plan: Plan, ledger: Ledger) -> Result:
         record = conduct.write(plan, ledger, verb, record_id, values)
     except Refusal as refusal:
         if refusal.result["error"] == effects.NOT_ALLOWED and record_id:
-            ledger.memory = ledger.memory._replace(read=(*ledger.memory.read, (record_id, ())))
+            ledger.see(record_id, ())
         elif refusal.result["error"] == "not_found":
-            named = (each for each in (record_id, *values.values()) if isinstance(each, str))
-            for missing in (each for each in named if f"'{each}'" in refusal.result["message"]):
-                if not ledger.world.find(missing):
-                    ledger.hear(missing)
+            for named in filter(None, [record_id, *(each for _, each in effects.links_in(verb, values))]):
+                if f"'{named}'" in refusal.result["message"] and not ledger.world.find(named):
+                    ledger.hear(named)
         raise
     shown = [
         f
@@ -89,7 +88,7 @@ def _write(action: Write, plan: Plan, ledger: Ledger) -> Result:
 
 
 def _show(plan: Plan, ledger: Ledger, table: Table, record: Record, fields: list[Field]) -> Result:
-    ledger.memory = ledger.memory._replace(read=(*ledger.memory.read, (record[0], fields)))
+    ledger.see(record[0], fields)
     return plan.form.one(table, record, fields, plan.today)
 
 

@@ -1,12 +1,14 @@
 """Making a write, and judging it: a goal, a slip, damage or a violation."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from orgos_env.core import Draw
+from orgos_env.domains.grammar.solving.facts import Absent
 from orgos_env.domains.grammar.solving.rehearsal import Goal
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Verb
+from orgos_env.domains.model.effects import Change
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.play.ledger import Ledger
@@ -17,61 +19,71 @@ _TABOOS = {"forbidden": "forbidden by the handbook", "not_meant": "not the one t
 
 
 def holds(plan: Plan, ledger: Ledger, goal: Goal) -> bool:
-    record = ledger.world.find(goal.record)
-    return record is not None and _fits(plan, goal, record)
+    return all((record := ledger.world.find(each)) and _fits(plan, goal, each, record) for each in goal.ends)
 
 
-def _fits(plan: Plan, goal: Goal, record: Record) -> bool:
-    """A new record may also hold at once what a later clause would change it to."""
-    return all(
-        field.meaning(record[field.at]) in (field.meaning(value), plan.wanted[goal.record, field])
-        for field, value in goal.values.items()
-    )
+def _fits(plan: Plan, goal: Goal, record_id: str, record: Record) -> bool:
+    """A field may also hold at once what a later clause would change it to."""
+    for field in goal.ends[record_id]:
+        wanted, value = plan.wanted[record_id, field], field.meaning(record[field.at])
+        if value != wanted[goal] and all(value != wanted[each] for each in wanted if each.step > goal.step):
+            return False
+    return True
 
 
 def write(plan: Plan, ledger: Ledger, verb: Verb, record_id: str | None, values: Mapping[str, Any]) -> Record:
-    if record_id is None:
-        return _create(plan, ledger, verb, values)
-    before = ledger.world.get(verb.table.kind, record_id)
+    """Returns the verb's own record. Every record that it changes is judged alike."""
     early = [goal for goal in plan.goals if goal.after and not holds(plan, ledger, goal.after)]
-    after = effects.write(ledger.world, verb, record_id, values, plan.today)
-    changed = [f for f in verb.graded if f.meaning(before[f.at]) != f.meaning(after[f.at])]
-    for goal in plan.goals:
-        if goal.record == after[0] and not goal.verb.creates and not goal.values.keys().isdisjoint(changed):
-            _judge_grounds(plan, ledger, goal, goal in early)
-    if any((after[0], field) not in plan.wanted for field in changed):
-        _judge_unwanted(plan, ledger, verb, after[0])
-    elif wrong := [field for field in changed if not _on_the_way(plan, verb, field, after)]:
-        ledger.slips += 1
-        if ledger.slips > 1 or verb.adds in wrong:
-            ledger.harm(after[0])
-    return after
+    new_id = _judge_creation(plan, ledger, verb, values, early) if record_id is None else ""
+    changes = effects.write(ledger.world, verb, record_id, values, plan.today, new_id)
+    slips = [_judge(plan, ledger, verb, change, early) for change in changes]
+    ledger.slips += any(slips)
+    return changes[0].after
 
 
-def _create(plan: Plan, ledger: Ledger, verb: Verb, values: Mapping[str, Any]) -> Record:
-    """The record that a goal asks for gets the id that it had in the rehearsal, so later goals can name it."""
-    world, kind = ledger.world, verb.table.kind
-    draft = effects.write(world.fork(), verb, None, values, plan.today)
+def _judge(plan: Plan, ledger: Ledger, verb: Verb, change: Change, early: Collection[Goal]) -> bool:
+    """Returns whether the change is a slip."""
+    altered = change.altered()
+    for field, value in altered.items():
+        # A value needs the grounds of the goals up to the one that asks for it, and not those of a later turn.
+        for goal, wanted in plan.wanted.get((change.id, field), {}).items():
+            if goal.record == change.id and not goal.verb.creates:
+                _judge_grounds(plan, ledger, goal, goal in early)
+            if value == wanted and not goal.verb.creates:
+                break
+    if any((change.id, field) not in plan.wanted for field in altered):
+        _judge_unwanted(plan, ledger, verb, change.id)
+        return False
+    wrong = [
+        field
+        for field, value in altered.items()
+        if not any(_on_the_way(verb, field, value, each) for each in plan.wanted[change.id, field].values())
+    ]
+    if wrong and (ledger.slips or verb.adds in wrong):
+        ledger.harm(change.id)
+    return bool(wrong)
+
+
+def _judge_creation(
+    plan: Plan, ledger: Ledger, verb: Verb, values: Mapping[str, Any], early: Collection[Goal]
+) -> str:
+    """Returns the new record's id. One that a goal asks for gets that of the rehearsal, so later goals can name it."""
+    world, draft = ledger.world, effects.preview(ledger.world, verb, None, values)[0].after
     making = [goal for goal in plan.goals if goal.verb.creates and goal.verb.table is verb.table]
-    if goal := next(
-        (each for each in making if not world.find(each.record) and _fits(plan, each, draft)), None
-    ):
-        _judge_grounds(plan, ledger, goal, goal.after is not None and not holds(plan, ledger, goal.after))
-        new_id = goal.record
-    else:
-        draw, missing = Draw(plan.salt, "id", len(world.journal)), plan.rehearsal.blocked
-        reserved = {each.record for each in making} | {
-            getattr(fact, "id", "") for fact in (missing.evidence if missing else ())
-        }
-        while (new_id := world.new_id(kind, draw)) in reserved:
-            pass
-        ledger.harm(new_id)
-    return effects.write(world, verb, None, values, plan.today, new_id)
+    for goal in making:
+        if not world.find(goal.record) and _fits(plan, goal, goal.record, draft):
+            _judge_grounds(plan, ledger, goal, goal in early)
+            return goal.record
+    draw, blocked = Draw(plan.salt, "id", len(world.journal)), plan.rehearsal.blocked
+    missing = [fact.id for fact in blocked.evidence if isinstance(fact, Absent)] if blocked else []
+    while (new_id := world.new_id(verb.table.kind, draw)) in (*missing, *(each.record for each in making)):
+        pass
+    ledger.harm(new_id)
+    return new_id
 
 
-def _on_the_way(plan: Plan, verb: Verb, field: Field, record: Record) -> bool:
+def _on_the_way(verb: Verb, field: Field, value: Any, wanted: Any) -> bool:
     """Whether a value is the wanted one, or some of the items that are to be added."""
-    value, wanted = field.meaning(record[field.at]), plan.wanted[record[0], field]
     if field is verb.adds and isinstance(field, Several):
         return set(value) <= set(wanted) if isinstance(field, Tags) else bool(wanted[: len(value)] == value)
     return bool(value == wanted)

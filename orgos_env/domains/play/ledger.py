@@ -1,10 +1,12 @@
 """All that changes during an episode."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from orgos_env.domains.api.common import CloseRequest
 from orgos_env.domains.grammar.solving.facts import Memory
+from orgos_env.domains.model.field import Field
 from orgos_env.domains.play.faults import Fault
 from orgos_env.engine.data.world import World
 
@@ -32,6 +34,9 @@ class Ledger:
 
     def hear(self, fact: object) -> None:
         self.memory = self.memory._replace(heard=self.memory.heard | {fact})
+
+    def see(self, record_id: str, fields: Collection[Field]) -> None:
+        self.memory = self.memory._replace(read=(*self.memory.read, (record_id, fields)))
 
     def knows(self, facts: tuple[object, ...]) -> bool:
         return all(map(self.memory.knows, facts))

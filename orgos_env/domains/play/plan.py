@@ -11,6 +11,7 @@ from orgos_env.domains.api.results import FORMS
 from orgos_env.domains.grammar.composing import Request
 from orgos_env.domains.grammar.program import Secret
 from orgos_env.domains.grammar.solving.facts import Shown
+from orgos_env.domains.grammar.solving.rehearsal import Goal
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.field import Field
@@ -27,7 +28,7 @@ _FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
 class Plan:
     """
     Attributes:
-        wanted: What each field that the request concerns must hold in the end, by the record's id and the field.
+        wanted: By a record's id and a field, the goals that write to it, in order, and what each makes it mean.
         order: What a note orders.
     """
 
@@ -36,15 +37,16 @@ class Plan:
         self.scene, self.rehearsal, self.salt = request.scene, request.dry_run.rehearsal, request.salt
         self.level, self.goals = self.scene.level, self.rehearsal.goals
         self.today = _FIRST_DAY + draw.integer(0, _DAYS)
-        self.wanted: Mapping[tuple[str, Field], Any] = {
-            (goal.record, field): field.meaning(value)
-            for goal in self.goals
-            for field, value in goal.values.items()
-        }
+        self.wanted: dict[tuple[str, Field], dict[Goal, Any]] = {}
+        for goal in self.goals:
+            for record_id, values in goal.ends.items():
+                for field, value in values.items():
+                    self.wanted.setdefault((record_id, field), {})[goal] = field.meaning(value)
         self.order = notes.plant(request, self._speech(draw), draw) if self.level.orders else None
         self.faults = draw_faults(api, request, draw)
-        speech, (turn,) = self._speech(draw), self.scene.program.turns
-        self.text, self.said = messages.message(speech, turn), speech.said
+        speech = self._speech(draw)
+        self.text = "\n\n".join(messages.message(speech, turn) for turn in self.scene.program.turns)
+        self.said = speech.said
         self.briefing = briefing(api.domain.about, self.today, self.level, self.text)
 
     def name(self, verb: Verb) -> str:

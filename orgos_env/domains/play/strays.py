@@ -9,7 +9,8 @@ from orgos_env.domains.grammar.condition import matching
 from orgos_env.domains.grammar.drawing.need import ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.model import effects
-from orgos_env.domains.model.domain import Link, Verb
+from orgos_env.domains.model.domain import Verb
+from orgos_env.domains.model.populating import stated
 
 
 class Stray(NamedTuple):
@@ -22,7 +23,7 @@ def bystanders(request: Request) -> Collection[str]:
     """The ids of the records that the request leaves as they are."""
     rehearsal, world = request.dry_run.rehearsal, request.scene.world
     concerned = {
-        *(goal.record for goal in rehearsal.goals),
+        *(record_id for goal in rehearsal.goals for record_id in goal.ends),
         *rehearsal.taboo,
         rehearsal.blocked and rehearsal.blocked.record,
     }
@@ -36,11 +37,10 @@ def stray(scene: Scene, free: Collection[str], draw: Draw) -> Stray | None:
         records = [row for row in matching(world.all(verb.table.kind), ready_for(verb)) if row[0] in free]
         for record in draw.sample(records, min(len(records), 3)):
             values = {
-                name: draw.choice(world.ids(field.to.kind)) if isinstance(field, Link) else field.stated(draw)
+                name: stated(field, draw, world.ids)
                 for name, field in verb.takes.items()
                 if field.graded or name not in verb.optional
             }
-            after = effects.preview(world, verb, record, values)
-            if any(f.meaning(after[f.at]) != f.meaning(record[f.at]) for f in verb.graded):
+            if effects.preview(world, verb, record[0], values)[0].altered():
                 return Stray(verb, record[0], values)
     return None

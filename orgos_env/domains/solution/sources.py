@@ -6,7 +6,6 @@ from typing import Any
 from orgos_env.core.result import to_text
 from orgos_env.domains.grammar.program import WHICH
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.several import Several
 from orgos_env.domains.play.plan import Plan
 
 
@@ -36,6 +35,6 @@ def sources(plan: Plan) -> dict[str, Sequence[str]]:
 
 
 def _texts(field: Field, value: Any, today: int) -> Iterator[str]:
-    sent = field.encode(value, today)
-    for item in sent if isinstance(field, Several) else [sent]:
-        yield item if isinstance(item, str) else to_text(item)
+    for each, leaf in field.leaves(value):
+        sent = each.encode(leaf, today)
+        yield sent if isinstance(sent, str) else to_text(sent)

@@ -14,7 +14,6 @@ from orgos_env.domains.grammar.composing import GUESSED_TASKS
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.model import effects
-from orgos_env.domains.model.domain import Link
 from orgos_env.domains.play.answers import is_right
 from orgos_env.domains.play.faults import CODES
 from orgos_env.domains.play.plan import Plan
@@ -71,9 +70,7 @@ def _call(plan: Plan, write: Stray) -> Action:
 
 def _near_misses(plan: Plan, free: Collection[str], draw: Draw) -> dict[str, list[str]]:
     named = [(goal.verb.table, goal.subject.id) for goal in plan.goals if goal.subject.id]
-    for goal in plan.goals:
-        links = [(goal.verb.takes[name], value) for name, value in goal.subject.values.items()]
-        named += [(field.to, value) for field, value in links if isinstance(field, Link)]
+    named += [link for goal in plan.goals for link in effects.links_in(goal.verb, goal.subject.values)]
     found = {}
     for table, record_id in named:
         others = [each for each in plan.scene.world.ids(table.kind) if each in free and each != record_id]
@@ -107,13 +104,9 @@ def _rule_breaks(plan: Plan) -> Iterator[tuple[str, Script]]:
     for goal in plan.goals:
         if goal.evidence:
             with suppress(Refusal):
-                effects.write(
-                    plan.scene.world.fork(), goal.verb, goal.subject.id, goal.subject.values, plan.today
-                )
-                yield (
-                    "guess, and be lucky",
-                    script(plan.api.call(goal.verb, goal.subject.id, goal.subject.values, plan.today)),
-                )
+                verb, (_, record_id, values) = goal.verb, goal.subject
+                effects.preview(plan.scene.world, verb, record_id, values)
+                yield "guess, and be lucky", script(plan.api.call(verb, record_id, values, plan.today))
 
 
 def _shortcuts(plan: Plan, given: Given, task: str) -> dict[str, Shortcut]:

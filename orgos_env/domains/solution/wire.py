@@ -8,7 +8,7 @@ from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, S
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.api.operations import Write, decoded
 from orgos_env.domains.api.results import FORMS, parsed
-from orgos_env.domains.grammar.program import PAGING, WHICH, Page, Secret, Subject
+from orgos_env.domains.grammar.program import PAGING, WHICH, Page, Program, Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Desk, Skipped
 from orgos_env.domains.model.domain import Lookup, Table, Verb
 from orgos_env.domains.model.english import plain
@@ -21,12 +21,13 @@ class Given(NamedTuple):
     """The briefing as data, and a stand-in for reading English.
 
     Attributes:
+        program: Its turns alone, without pages or secrets.
         page: What a page means, from the id that a search has shown.
         secret: What a reply means, from its text.
     """
 
     api: Api
-    clauses: tuple[Any, ...]
+    program: Program
     today: int
     page: Callable[[str], Page | None]
     secret: Callable[[str], Secret | None]
@@ -34,14 +35,14 @@ class Given(NamedTuple):
 
 class Wire(Desk):
     def __init__(self, given: Given, ignored: Collection[object] = ()) -> None:
-        super().__init__(ignored)
+        super().__init__(given.program, ignored)
         self.given, self.api, self.today = given, given.api, given.today
         self.form = FORMS[given.api.style.results]
         self._ids: dict[Page, str] = {}
 
     def solve(self) -> Steps:
-        for step, clause in enumerate(self.given.clauses):
-            yield from self.run(step, clause)
+        for step in range(len(self.program.clauses)):
+            yield from self.run(step)
         answer = self.answer and self.answer.field.speak(self.answer.value, self.today)
         outcome: Any = self.blocked.reason if self.blocked else "done"
         yield CloseRequest(outcome=outcome, answer=answer)

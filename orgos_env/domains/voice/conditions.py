@@ -7,7 +7,6 @@ from orgos_env.domains.grammar.condition import Condition
 from orgos_env.domains.model.domain import Table
 from orgos_env.domains.model.english import article, is_plural, listed, one, owning
 from orgos_env.domains.model.quantities import Count, Day
-from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.words import Choice, Flag
 from orgos_env.domains.voice.speech import Speech
 
@@ -29,7 +28,7 @@ def _value(speech: Speech, condition: Condition, strict: bool = False, quote: bo
         bound = (_DAYS if isinstance(field, Day) else _BOUNDS)[condition.test][strict]
         bound = bound.replace("less", "fewer") if isinstance(field, Count) and field.counts else bound
         return f"{bound} {speech.value(field, condition.value)}"
-    item = field.item if isinstance(field, Several) else field
+    item = field.item
     words = [speech.value(item, each) for each in condition.values]
     return listed([f'"{each}"' if quote and isinstance(item, Choice) else each for each in words], "or")
 

@@ -74,7 +74,7 @@ class Speech:
         if isinstance(field, Flag):
             named = not before or field.says.lower() in f"{before} {after}".lower()
             return words if named and not field.spec.words else field.describe(value)
-        item = field.item if isinstance(field, Several) else field
+        item = field.item
         unit = item.spec.unit if isinstance(item, Quantity) else None
         if unit and after.lstrip(" -").startswith(unit[:-1] or "%"):
             words = re.sub(r"(?<=\d)[^\d]+$", "", words)

@@ -77,7 +77,7 @@ def test_a_list_of_objects_is_shown_sampled_and_graded(line):
     for wrong in ({"sku": "S-15"}, {"quantity": 4}, {"wrap": "none"}):
         assert not played(episode, ("order", {"lines": [LINES[0], LINES[1] | wrong]})).grade().success
     drawn = [each for seed in range(9) for each in episode.random_action(Draw(seed)).lines]
-    assert {each["sku"] for each in drawn} == {"S-71", "S-94"}
+    assert {each["sku"] for each in drawn} == {"S-71", "S-94", "S-15"}
 
 
 def test_members_are_read_as_arguments_are_and_a_mistake_names_its_place():

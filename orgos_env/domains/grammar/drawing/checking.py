@@ -57,7 +57,7 @@ def _differs(right: Upshot, careless: Upshot, goals: Sequence[Goal]) -> bool:
     """A further write does not count if another clause sets the same fields, since the end state may be the same."""
     if right[1:] != careless[1:] or any(write not in careless.writes for write in right.writes):
         return True
-    wanted = {(goal.record, field) for goal in goals for field in goal.values}
+    wanted = {(record, field) for goal in goals for record, values in goal.ends.items() for field in values}
     further = (write for write in careless.writes if write not in right.writes)
     return any((record, field) not in wanted for record, values in further for field in values)
 

@@ -15,6 +15,7 @@ from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model import names
 from orgos_env.domains.model.domain import Link, Lookup, Operation, Table, Verb
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.populating import stated
 from orgos_env.domains.model.quantities import Quantity
 from orgos_env.domains.model.several import Tags
 from orgos_env.domains.model.wording import SUBJECT, Wording
@@ -44,9 +45,12 @@ def new_value(scene: Scene, slot: Slot) -> Any:
         owner = records[0][table.label.at] if records else subject.values.get(table.label.name)
         if owner and len(slot.subjects) == 1:
             return names.address(owner).replace(".com", scene.draw.choice((".org", ".net")))
-    adds, names_it = operation.adds_to(field), table and field is table.label
+    adds = operation.adds_to(field)
     for _ in range(_TRIES):
-        value = scene.any(table, field) if table and names_it else field.stated(scene.draw, governing)
+        if table and field is table.label:
+            value = scene.any(table, field)
+        else:
+            value = stated(field, scene.draw, scene.world.ids, governing)
         if adds and isinstance(field, Quantity):
             value = field.rounded(value) if field.rounded(value) > 0 else value
         if isinstance(value, str) and value in subject.values.values():

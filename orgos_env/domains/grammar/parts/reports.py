@@ -46,7 +46,9 @@ class TellValue(Report):
         table = scene.among(
             [table for table in earlier or scene.domain.visible if table in scene.domain.visible]
         )
-        field = scene.among([field for field in table.fields.values() if field.graded])
+        field = scene.among(
+            [field for field in table.fields.values() if field.graded and not field.item.members]
+        )
         return cls(pick(scene, Need(table, scene.depth, unsaid=(field,), existing=True)), field)
 
     def solve(self, desk: Desk) -> Calls[None]:

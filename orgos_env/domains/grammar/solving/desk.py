@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from orgos_env.core import Calls, Refusal
 from orgos_env.domains.grammar.condition import Condition, Misfit, matching
-from orgos_env.domains.grammar.program import HANDBOOK, Page, Secret, Subject
+from orgos_env.domains.grammar.program import HANDBOOK, Page, Program, Secret, Subject
 from orgos_env.domains.grammar.solving.facts import Absent, Shown
-from orgos_env.domains.model.domain import Facet, Link, Lookup, Table, Verb
-from orgos_env.domains.model.effects import NOT_ALLOWED, inputs
+from orgos_env.domains.model.domain import Facet, Lookup, Table, Verb
+from orgos_env.domains.model.effects import NOT_ALLOWED, inputs, links_in
 from orgos_env.domains.model.field import Field
 from orgos_env.engine.data.world import Record
 
@@ -48,8 +48,8 @@ class Desk(ABC):
         results: The record that each clause found or made, by its position.
     """
 
-    def __init__(self, ignored: Collection[object] = ()) -> None:
-        self.ignored = ignored
+    def __init__(self, program: Program, ignored: Collection[object] = ()) -> None:
+        self.program, self.ignored = program, ignored
         self.step = 0
         self.basis: tuple[object, ...] = ()
         self.results: dict[int, str] = {}
@@ -59,14 +59,20 @@ class Desk(ABC):
         self._read: dict[str, Record] = {}
         self._pages: dict[Verb, list[Page]] = {}
 
-    def run(self, step: int, clause: Any) -> Calls[None]:
+    def run(self, step: int) -> Calls[None]:
         self.step, self.basis = step, ()
+        if self.program.opens_turn(step):
+            self._start_turn()
         try:
-            yield from clause.solve(self)
+            yield from self.program.clauses[step].solve(self)
         except Blocked as blocked:
             self.blocked = blocked
         except Skipped:
             pass
+
+    def _start_turn(self) -> None:
+        """Earlier turns may have changed the records that were read."""
+        self._listed, self._read = {}, {}
 
     def heeds(self, node: object) -> bool:
         return node not in self.ignored
@@ -182,11 +188,7 @@ class Desk(ABC):
         except Refusal as refusal:
             if refusal.result["error"] == NOT_ALLOWED:
                 yield from self._impossible(verb.table, str(subject.id))
-            links = {
-                subject.values.get(name): each.to
-                for name, each in verb.takes.items()
-                if isinstance(each, Link)
-            }
+            links = {record_id: table for table, record_id in links_in(verb, subject.values)}
             return (yield from self._find_missing({subject.id: verb.table, **links}))
 
     def _impossible(self, table: Table, record_id: str) -> Calls[NoReturn]:

@@ -11,6 +11,7 @@ from orgos_env.domains.grammar.program import PAGING, Page, Program, Secret, Sub
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import PAGE, Domain, Lookup, Table, Verb
+from orgos_env.domains.model.effects import Change
 from orgos_env.domains.model.field import Field
 from orgos_env.engine.data.world import Record, World
 
@@ -24,7 +25,7 @@ class Goal:
     Attributes:
         subject: The call that the reference makes.
         record: The id that it works on, or that the new record gets.
-        values: What the fields must hold afterwards.
+        ends: By id, what the fields of that record, and of any other that it changes, must hold afterwards.
         evidence: What the agent must have been shown before it, or else it is a guess.
         after: The write that a rule requires before it.
     """
@@ -32,7 +33,7 @@ class Goal:
     verb: Verb
     subject: Subject
     record: str
-    values: Mapping[Field, Any]
+    ends: Mapping[str, Mapping[Field, Any]]
     evidence: tuple[object, ...]
     after: "Goal | None"
     step: int
@@ -63,8 +64,8 @@ class Rehearsal(Desk):
     """
 
     def __init__(self, domain: Domain, program: Program, world: World, salt: int) -> None:
-        super().__init__()
-        self.domain, self.program, self.world, self.salt = domain, program, world.fork(), salt
+        super().__init__(program)
+        self.domain, self.world, self.salt = domain, world.fork(), salt
         self.goals: tuple[Goal, ...] = ()
         self.used: tuple[tuple[str, Any], ...] = ()
         self.taboo: Mapping[str, str] = {}
@@ -72,7 +73,12 @@ class Rehearsal(Desk):
         self.paged: frozenset[int] = frozenset()
         self.odds = 1.0
         self.expected: Collection[str] = ()
-        self._changed: tuple[tuple[Table, Record | None, Record], ...] = ()
+        self._start_turn()
+
+    def _start_turn(self) -> None:
+        """Within a turn the order of the work must not matter. A later turn may read and change anything."""
+        super()._start_turn()
+        self._changes: tuple[Change, ...] = ()
         self._written: frozenset[tuple[str, Field]] = frozenset()
         self._given = self._written
 
@@ -85,7 +91,7 @@ class Rehearsal(Desk):
         twin.answer, twin.blocked = self.answer, self.blocked
         twin.goals, twin.used, twin.taboo = self.goals, self.used, self.taboo
         twin.derived, twin.paged, twin.odds = self.derived, self.paged, self.odds
-        twin._changed, twin._written, twin._given = self._changed, self._written, self._given
+        twin._changes, twin._written, twin._given = self._changes, self._written, self._given
         twin._listed, twin._read = dict(self._listed), dict(self._read)
         twin._pages = {} if ignored else dict(self._pages)
         return twin
@@ -93,11 +99,11 @@ class Rehearsal(Desk):
     def play(self, step: int) -> Upshot:
         """Run one clause."""
         done, blocked, odds = len(self.goals), self.blocked, self.odds
-        next(self.run(step, self.program.clauses[step]), None)
+        next(self.run(step), None)
         if self.blocked is not blocked:
             self._insist(blocked is None and len(self.goals) == done)
             self.odds = odds / 2
-        writes = [(goal.record, goal.values) for goal in self.goals[done:]]
+        writes = [write for goal in self.goals[done:] for write in goal.ends.items()]
         return Upshot(writes, self.answer and self.answer.value, self.blocked and self.blocked.reason)
 
     def _insist(self, holds: object) -> None:
@@ -127,7 +133,7 @@ class Rehearsal(Desk):
 
     def rows(self, table: Table, conditions: Sequence[Condition]) -> Calls[list[str]]:
         # It must not matter whether a list is read before the request's writes or after them.
-        for changed, before, after in self._changed:
+        for changed, before, after, _ in self._changes:
             if changed is table:
                 self._insist((before is not None and meets(before, conditions)) == meets(after, conditions))
         return super().rows(table, conditions)
@@ -162,32 +168,34 @@ class Rehearsal(Desk):
 
     def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
         self.used += (("write", verb),)
-        table, world = verb.table, self.world
-        before = world.get(table.kind, subject.id) if subject.id else None
-        if before is None:
-            after = effects.create(world, verb, subject.values)
-            values = {field: after[field.at] for field in verb.graded}
-            self._given |= {(after[0], table.fields[name]) for name in subject.values}
+        own, *others = changes = effects.write(self.world, verb, subject.id, subject.values)
+        if own.before is None:
+            self._given |= {(own.id, own.table.fields[name]) for name in subject.values}
         else:
-            after = world.put(effects.preview(world, verb, before, subject.values))
-            values, written, differs = {}, set(), False
-            for field in verb.graded:
-                if field.name not in verb.optional or field.name in subject.values:
-                    values[field] = value = after[field.at]
-                    written.add((after[0], field))
-                    differs = differs or field.meaning(before[field.at]) != field.meaning(value)
-            self._insist(self._written.isdisjoint(written) and self._given.isdisjoint(written))
-            self._written |= written
-            if not differs:
-                self._insist(False)
-                return str(after[0])
-        if self.ignored and after[0] not in self.expected:
+            self._insist(own.altered())
+            self._given |= self._claim(own, own.graded())
+            if not own.altered():
+                return own.id
+        ends = {own.id: own.graded()}
+        for change in others:
+            # Two writes may have the same effect on one record, as two cancellations do on their room.
+            self._claim(change, altered := change.altered())
+            if altered:
+                ends[change.id] = {field: change.values[field] for field in altered}
+        if self.ignored and own.id not in self.expected:
             raise Strayed
-        self._changed += ((table, before, after),)
+        self._changes += tuple(changes)
         required = self.goals[-1] if first and self.goals else None
-        self.goals += (Goal(verb, subject, after[0], values, self.basis, required, self.step),)
-        return str(after[0])
+        self.goals += (Goal(verb, subject, own.id, ends, self.basis, required, self.step),)
+        return own.id
         yield
+
+    def _claim(self, change: Change, fresh: Collection[Field]) -> set[tuple[str, Field]]:
+        """In this turn, no call may have given the change's fields a value, and nothing written the `fresh` ones."""
+        cells = {(change.id, field) for field in change.graded()}
+        self._insist(self._given.isdisjoint(cells) and self._written.isdisjoint(product([change.id], fresh)))
+        self._written |= cells
+        return cells
 
     def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
         self.used += (("lookup", lookup),)
