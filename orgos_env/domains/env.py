@@ -1,6 +1,5 @@
 """A domain as a Gymnasium environment."""
 
-import copyreg
 import hashlib
 import json
 from collections.abc import Mapping
@@ -8,6 +7,7 @@ from dataclasses import asdict
 from typing import Any, ClassVar
 
 from orgos_env.core import Observation, Simulator, SimulatorEnv
+from orgos_env.core.remaking import Remade
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.difficulty import DIFFICULTIES, Difficulty
 from orgos_env.domains.model.domain import Domain
@@ -18,14 +18,7 @@ from orgos_env.domains.voice.briefing import SYSTEM_PROMPT
 REVISION = 2
 
 
-class _Loaded(type):
-    """Pickle cannot import a class that was made from a file, so such a class says how to make it again."""
-
-
-copyreg.pickle(_Loaded, lambda cls: vars(cls).get("_remake") or cls.__qualname__)
-
-
-class DomainEnv(SimulatorEnv[Observation], metaclass=_Loaded):
+class DomainEnv(SimulatorEnv[Observation], metaclass=Remade):
     """A world of records, tools and requests, made from one file by `domain_env`.
 
     Actions: for each table a list and a read, the file's verbs and lookups, and four tools that all domains share.

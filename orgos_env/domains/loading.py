@@ -65,7 +65,9 @@ def _classes(domain: str | os.PathLike[str], style: int, max_tools: Any) -> tupl
     path = built_in(str(domain)) if is_name else Path(domain).expanduser()
     try:
         text = read_text(path)
-        return tuple(_class(text, style, *place) for place in _places(text, style, max_tools))
+        parts = _parts(text, style, max_tools)
+        limit = None if parts == _parts(text, style, None) else max_tools
+        return tuple(_class(text, style, limit, at) for at in range(len(parts)))
     except DomainError as error:
         raise DomainError(f"{echo(path.name)}: {error}") from None
 
@@ -73,13 +75,6 @@ def _classes(domain: str | os.PathLike[str], style: int, max_tools: Any) -> tupl
 @cache
 def _parts(text: str, style: int, max_tools: int | None) -> list[Domain]:
     return split(_parts(text, style, None)[0], max_tools) if max_tools else [build_domain(parse(text), style)]
-
-
-def _places(text: str, style: int, max_tools: int | None) -> list[tuple[int | None, int]]:
-    parts = _parts(text, style, max_tools)
-    return (
-        [(None, 0)] if parts == _parts(text, style, None) else [(max_tools, at) for at in range(len(parts))]
-    )
 
 
 @cache

@@ -1,12 +1,12 @@
 """From plain functions to an environment class."""
 
-import copyreg
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from orgos_env.core import Bounds, Observation, SimulatorEnv
+from orgos_env.core.remaking import Remade
 from orgos_env.core.simulator import DIFFICULTIES
 from orgos_env.functions.definition import Definition
 from orgos_env.functions.pair import Build, Pair
@@ -68,27 +68,16 @@ def from_functions(
     return _env_class(Definition(name, tools, pairs, tuple(difficulties), revision, bounds, module))
 
 
-class _Made(type):
-    """The class of the environment classes, through which they pickle."""
-
-
 def _env_class(definition: Definition) -> type[SimulatorEnv[Observation]]:
     if "env_class" not in vars(definition):
         members = {
             "__module__": definition.module,
             "_definition": definition,
+            "_remake": (_env_class, (definition,)),
             "simulator": definition.simulator,
             "observation_type": Observation,
         }
         name = re.sub(r"[\W_]", "", definition.name.title())
-        vars(definition)["env_class"] = _Made(f"{name}Env", (SimulatorEnv,), members)
+        vars(definition)["env_class"] = Remade(f"{name}Env", (SimulatorEnv,), members)
     made: type[SimulatorEnv[Observation]] = vars(definition)["env_class"]
     return made
-
-
-def _reduce(cls: _Made) -> Any:
-    """A user's subclass pickles by name, as any class does."""
-    return (_env_class, (vars(cls)["_definition"],)) if "_definition" in vars(cls) else cls.__qualname__
-
-
-copyreg.pickle(_Made, _reduce)

@@ -6,7 +6,8 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from orgos_env.core import Action, Catalog, Draw, Steps, Traps
+from orgos_env.core import Action, Catalog, Draw, Traps
+from orgos_env.core.following import script
 from orgos_env.core.sampling import sample_action
 from orgos_env.core.traps import Subject
 from orgos_env.functions import grounds
@@ -35,7 +36,7 @@ def traps(
 ) -> Traps:
     steps = zip(plan.actions, pairwise(plan.stages), strict=True)
     needed = [action for action, (before, after) in steps if before != after]
-    damage = {action.operation: partial(_script, action) for action in _harmful(plan, catalog, draw)}
+    damage = {action.operation: script(action) for action in _harmful(plan, catalog, draw)}
     absent = dict(_NOT_APPLICABLE)
     if not damage:
         absent["damage"] = "No call was found that changes anything else."
@@ -63,10 +64,6 @@ def _has_lookalike(plan: Plan, action: Action) -> bool:
     pools = options(type(action), plan.values)
     used = {value for each in plan.actions if each.kind == "write" for _, value in grounds.sent(each)}
     return any(set(pools.get(name, ())) - used for name, _ in grounds.sent(action))
-
-
-def _script(action: Action) -> Steps:
-    yield action
 
 
 def _harmful(plan: Plan, catalog: Catalog, draw: Draw) -> Iterator[Action]:

@@ -1,6 +1,5 @@
 """The subclasses that `configure` makes at run time, and their picklable factories."""
 
-import copyreg
 import threading
 import zlib
 from collections import Counter, defaultdict
@@ -9,6 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from orgos_env.core import Grade, Simulator
+from orgos_env.core.remaking import Remade
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError, as_names, user_options
 from tool_envs.tools.rewards import default_reward
@@ -66,17 +66,6 @@ _NAMES: Counter[str] = Counter()
 _LOCK = threading.Lock()
 
 
-class _Remade(type):
-    """The type of a class made at run time. Pickle cannot import that, so it gets the way to make it."""
-
-
-def _reduce(cls: _Remade) -> Any:
-    return (_class_of, (variant,)) if (variant := vars(cls).get("_variant")) else cls.__qualname__
-
-
-copyreg.pickle(_Remade, _reduce)
-
-
 def _class_of(variant: Variant) -> type[Any]:
     return _made(variant).tool_class
 
@@ -94,6 +83,7 @@ def _made(variant: Variant) -> _Made:
                 return made
         members: dict[str, Any] = {
             "_variant": variant,
+            "_remake": (_class_of, (variant,)),
             "_settings": settings,
             "__module__": origin.__module__,
         }
@@ -101,7 +91,7 @@ def _made(variant: Variant) -> _Made:
             members["env_class"] = env_class
         names = env_class.simulator.catalog if env_class else base._tool_names
         members |= {name: None for name in names if settings.tools and name not in settings.tools}
-        make = _Remade if type(base) is type else type
+        make = Remade if type(base) is type else type
         made = _Made(variant, make(_name(origin, settings), (base,), members), partial(_build, variant))
         _MADE[origin].append(made)
         return made

@@ -61,13 +61,13 @@ def search(world: World, table: Table, filters: Mapping[Field, Any], query: str)
     return list(records)
 
 
-def unmet(verb: Verb, record: Record) -> Field | None:
-    """The first field whose value keeps a verb from working on a record."""
-    for field, allowed in verb.only_if.items():
-        value = record[field.at]
-        if not (any(each in allowed for each in value) if isinstance(field, Several) else value in allowed):
-            return field
-    return None
+def unmet(verb: Verb, record: Record) -> list[Field]:
+    """The fields whose values keep a verb from working on a record."""
+    return [
+        field
+        for field, allowed in verb.only_if.items()
+        if not any(value in allowed for _, value in field.leaves(record[field.at]))
+    ]
 
 
 def preview(
@@ -134,7 +134,7 @@ def _check_links(world: World, operation: Operation, values: Mapping[str, Any]) 
 
 
 def _check_state(verb: Verb, record: Record, today: int) -> None:
-    if tested := unmet(verb, record):
+    for tested in unmet(verb, record):
         needed = listed([str(tested.item.encode(value, today)) for value in verb.only_if[tested]], "or")
         raise Refusal(NOT_ALLOWED, f"{record[0]} was left as it is: its {tested.key} must be {needed}.")
 

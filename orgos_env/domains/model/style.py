@@ -8,14 +8,11 @@ from dataclasses import dataclass
 from anyascii import anyascii
 
 from orgos_env.core import Action, Draw
+from orgos_env.core.shape import shape_of
 from orgos_env.domains.spec import StyleSpec
 
 _OPTIONS = {
-    "naming": ("verb_noun", "app_verb_noun", "camel"),
-    "results": ("objects", "rows", "envelope"),
-    "paging": ("offset", "page", "cursor"),
-    "money": ("decimal", "cents"),
-    "dates": ("iso", "us"),
+    **{key: shape_of(field.annotation).values for key, field in StyleSpec.model_fields.items()},
     "lists": ("list", "search", "find"),
     "reads": ("get", "fetch", "read"),
 }
