@@ -53,6 +53,8 @@ rows = 30
 [tables.order.fields]
 buyer = { type = "company" }
 status = { type = "choice", of = ["open", "sent"] }
+deposit = { type = "money", range = [20, 400] }
+due = { type = "date", days = [1, 60] }
 lines.type = "list"
 lines.size = [2, 3]
 lines.of.type = "object"
@@ -72,6 +74,12 @@ does = "Add lines to an order."
 on = "order"
 adds = "lines"
 says = ["add {lines} to {it}"]
+
+[verbs.set_deposit]
+does = "Set an order's deposit."
+on = "order"
+takes = ["deposit"]
+says = ["change the deposit on {it}[ to {deposit}]"]
 
 [verbs.send_order]
 does = "Send an order."

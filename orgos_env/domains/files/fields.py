@@ -10,7 +10,7 @@ from orgos_env.domains.model.domain import Link, Table
 from orgos_env.domains.model.english import plain, plural, singular
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Money, Number, Quantity
-from orgos_env.domains.model.several import Entry, Several, Tags
+from orgos_env.domains.model.several import Compound, Several, Tags
 from orgos_env.domains.model.style import Style
 from orgos_env.domains.model.wording import SUBJECT
 from orgos_env.domains.model.words import Choice, Flag, Name, Note, Text, Title
@@ -30,7 +30,7 @@ _TYPES: Mapping[str, type[Field]] = {
     "date": Day,
     "tags": Tags,
     "list": Several,
-    "object": Entry,
+    "object": Compound,
 }
 _MOST_COLUMNS, _MOST_FILTERS = 7, 4
 

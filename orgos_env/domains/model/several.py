@@ -63,7 +63,7 @@ class Several(Field):
         return tuple(map(self.item.meaning, value))
 
 
-class Entry(Field):
+class Compound(Field):
     """An object in a list, as a tuple of its members' values."""
 
     @cached_property

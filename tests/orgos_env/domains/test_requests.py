@@ -98,7 +98,7 @@ def test_a_first_step_is_not_always_required_so_its_condition_must_be_checked():
 def test_a_rule_carries_no_weight_if_ignoring_it_only_does_early_what_another_clause_does():
     status, price = object(), object()
     asked, early, stray = ("LK-1", {price: 5}), ("LK-2", {status: "locked"}), ("LK-3", {status: "locked"})
-    goals = [SimpleNamespace(record=record, values=values) for record, values in (asked, early)]
+    goals = [SimpleNamespace(ends={record: values}) for record, values in (asked, early)]
 
     def differs(*writes):
         return _differs(Upshot([asked], None, None), Upshot([*writes], None, None), goals)

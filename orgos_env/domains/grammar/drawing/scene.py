@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from orgos_env.core import Draw
 from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.drawing.stage import Stage
+from orgos_env.domains.grammar.drawing.staging import Staging
 from orgos_env.domains.grammar.program import Page, Piece, Program, Secret
 from orgos_env.domains.model.domain import PAGE, Domain, Link, Table, Verb
 from orgos_env.domains.model.field import Field
@@ -29,7 +29,7 @@ class Export(NamedTuple):
 
 
 @dataclass(eq=False, repr=False, slots=True)
-class Scene(Stage):
+class Scene(Staging):
     """A clause is drawn on a fork, which is dropped if the clause misfits.
 
     Attributes:

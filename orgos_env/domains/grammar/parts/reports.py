@@ -22,13 +22,13 @@ _COUNT = FieldSpec(type="count", range=[0, 1])
 _WAYS = {"total": sum, "highest": max, "lowest": min}
 
 
-class Report(Clause):
+class Reporting(Clause):
     task = "answer"
     reports = True
 
 
 @dataclass(eq=False)
-class TellValue(Report):
+class TellValue(Reporting):
     """Report a field of one record."""
 
     name = "report a value"
@@ -61,7 +61,7 @@ class TellValue(Report):
 
 
 @dataclass(eq=False)
-class TellMade(Report):
+class TellMade(Reporting):
     """Report the id of what an earlier clause made."""
 
     name = "report a new id"
@@ -97,7 +97,7 @@ class TellMade(Report):
 
 
 @dataclass(eq=False)
-class Tally(Report):
+class Tally(Reporting):
     """A report on several records. `field` is the type of its answer."""
 
     records: Group
@@ -162,7 +162,7 @@ def _answerable(scene: Scene) -> list[Lookup]:
 
 
 @dataclass(eq=False)
-class TellLookup(Report):
+class TellLookup(Reporting):
     """Report what a lookup gives."""
 
     name = "report a lookup"
@@ -197,7 +197,7 @@ def _numeric(scene: Scene) -> list[Lookup]:
 
 
 @dataclass(eq=False)
-class TellLookups(Report):
+class TellLookups(Reporting):
     """Report the total, the highest or the lowest of several lookups."""
 
     name = "combine lookups"

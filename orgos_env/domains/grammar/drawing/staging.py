@@ -21,7 +21,7 @@ _TRIES = 12
 
 
 @dataclass(eq=False, repr=False, slots=True)
-class Stage:
+class Staging:
     """Targets and near misses are ordinary rows with a value or two changed, so they look like any other.
 
     Attributes:
