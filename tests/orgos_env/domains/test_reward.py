@@ -273,7 +273,8 @@ def test_the_requester_knows_only_what_was_left_out():
 
 def test_which_record_is_told_for_any_sensible_field():
     def asks_which_room(episode):
-        return [secret.part.table.name for secret in episode.state._plan.scene.program.secrets] == ["room"]
+        first, *others = episode.state._plan.scene.program.secrets
+        return not others and first.key == "which" and first.part.table.name == "room"
 
     episode = find("clarify", "easy", "asking which", where=asks_which_room)
 
