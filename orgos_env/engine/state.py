@@ -45,7 +45,6 @@ class WorkflowState(State):
     def __init__(self, ledger: Ledger, briefing: str) -> None:
         self.ledger = ledger
         self.briefing = briefing
-        self._timed = any(case.deadlines for case in ledger.plan.cases)
         self.given = ledger.plan.given
         self.step_limit = ledger.plan.outline.step_limit
 
@@ -60,12 +59,11 @@ class WorkflowState(State):
 
     def annotate(self, result: Result) -> Result:
         ledger = self.ledger
-        if "error" in result and result["error"] == "notice":
+        if result.get("error") == "notice":
             ledger.world.now = self.steps = self.steps - 1
         else:
             ledger.world.now = self.steps
-            if self._timed:
-                conduct.check_deadlines(ledger)
+            conduct.check_deadlines(ledger)
         if ledger.notices:
             result, ledger.notices = result | {"notices": ledger.notices}, ()
         if len(ledger.violations) > ledger.reported:
@@ -90,12 +88,9 @@ class WorkflowState(State):
             kind = type(ledger.world.find(record_id))
             owner = next((name for name, other in plan.apps.items() if kind in other.records), app)
             shown = renamed(renamed(shown, first_names(plan.apps[app])), ledger.names[app])
-            seen[owner].setdefault(record_id, {}).update(
-                {
-                    name: list(value) if isinstance(value, tuple | list) else value
-                    for name, value in shown.items()
-                }
-            )
+            record = seen[owner].setdefault(record_id, {})
+            for name, value in shown.items():
+                record[name] = list(value) if isinstance(value, tuple | list) else value
         used = {operation for operation, _, _ in ledger.sightings}
         done = [
             step for step, operations in plan.outline.checklist.items() if not used.isdisjoint(operations)

@@ -26,9 +26,9 @@ def traps(ledger: Ledger) -> Traps:
         for name, writes in case.rule_breaks.items()
     }
     shortcuts = shortcuts_of(ledger.plan)
-    absent: dict[Subject, str] = (
-        {} if shortcuts else {"shortcuts": "Its workflows are not hardened against any."}
-    )
+    absent: dict[Subject, str] = {}
+    if not shortcuts:
+        absent["shortcuts"] = "Its workflows are not hardened against any."
     if not breaks:
         absent["rule_breaks"] = "It has no rule that a write could break."
     return Traps(

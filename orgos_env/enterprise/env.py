@@ -10,9 +10,8 @@ from orgos_env.engine.task import WorkflowTask
 from orgos_env.enterprise.app import Role
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.authoring import Desk, Scene
-from orgos_env.enterprise.master import VARIANTS
 from orgos_env.enterprise.traps import extended
-from orgos_env.enterprise.workflows import ALIASES, WORKFLOWS
+from orgos_env.enterprise.workflows import ALIASES, VARIANTS, WORKFLOWS
 
 
 class OrgOSObservation(WorkflowObservation):

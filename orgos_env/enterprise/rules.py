@@ -1,8 +1,7 @@
 """OrgOS's business rules."""
 
-from orgos_env.engine.authoring.rule import Rule
+from orgos_env.engine import Change, Rule, World
 from orgos_env.engine.data.clock import HOUR
-from orgos_env.engine.data.world import Change, World
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 
 __all__ = ["DEAL_APPROVAL", "GDPR_DEADLINE", "P0_SLA", "P1_SLA", "TICKET_CAP"]

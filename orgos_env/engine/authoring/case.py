@@ -75,10 +75,8 @@ class Case:
 
     def permit(self, record: Record, *fields: str) -> None:
         """Let the agent change these fields of a record, and add notes to it."""
-        permitted = self.permits.setdefault(record[0], {"notes"})
-        if fields:
-            _check_fields(type(record), fields)
-            permitted.update(fields)
+        _check_fields(type(record), fields)
+        self.permits.setdefault(record[0], {"notes"}).update(fields)
 
     def permit_only(
         self, record: Record, field: str, right: Container[Any] | Callable[[World], Container[Any]]
@@ -99,10 +97,7 @@ class Case:
 
         def holds(world: World) -> bool:
             latest = world.latest(record)
-            for field, value in values.items():  # noqa: SIM110  A generator takes twice as long.
-                if getattr(latest, field) != value:
-                    return False
-            return True
+            return all(getattr(latest, field) == value for field, value in values.items())
 
         self.goal(name, holds)
 

@@ -37,8 +37,7 @@ class Scene:
         """A value that no earlier call has returned."""
         value = self.draw.choice(pool)
         if value in self._taken:
-            taken = self._taken
-            value = self.draw.choice([other for other in pool if other not in taken])
+            value = self.draw.choice([other for other in pool if other not in self._taken])
         self._taken.add(value)
         return value
 

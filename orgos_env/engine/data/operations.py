@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from orgos_env.core import Action, Result
 from orgos_env.core.decoding import fold, given_twice
-from orgos_env.engine.data.world import R, SortedRecords, World
+from orgos_env.engine.data.world import R, World
 
 PAGE = 10
 LONGEST_PAGE = 25
@@ -65,9 +65,7 @@ class Listing(Read):
 
         They are sorted by id, which is random, so a record's position says nothing about it.
         """
-        if self.query or any(filters.values()):
-            records = self._matching(records, filters)
-        matches = records if type(records) is SortedRecords else sorted(records, key=itemgetter(0))
+        matches = sorted(self._matching(records, filters), key=itemgetter(0))
         end = self.offset + min(self.limit, LONGEST_PAGE)
         shown = matches[self.offset : end]
         result: Result = {"columns": [*columns], "rows": [*map(row, shown)], "total": len(matches)}

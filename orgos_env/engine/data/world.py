@@ -1,7 +1,6 @@
 """The records, and the journal of every change to them."""
 
 from collections.abc import Iterable, Mapping, ValuesView
-from functools import cache, lru_cache
 from itertools import repeat, starmap
 from operator import itemgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar
@@ -17,32 +16,11 @@ R = TypeVar("R", bound=NamedTuple)
 CREATED = "created"
 
 
-@cache
-def _id_endings() -> tuple[str, ...]:
-    return tuple(f"-{number}" for number in range(1000, 10000))
-
-
 def changed(record: R, values: Mapping[str, Any]) -> R:
-    """The same as `record._replace(**values)`, in half the time."""
-    items, places = [*record[:]], _places(type(record))  # A plain tuple unpacks faster.
-    for field, value in values.items():
-        if field not in places:
+    for field in values:
+        if field not in record._fields:
             raise ValueError(f"{type(record).__name__} has no field {field!r}.")
-        items[places[field]] = value
-    return tuple.__new__(type(record), items)
-
-
-@lru_cache(maxsize=1024)
-def _places(kind: type[NamedTuple]) -> dict[str, int]:
-    return {field: place for place, field in enumerate(kind._fields)}
-
-
-@lru_cache(maxsize=1024)
-def _default_columns(kind: type[NamedTuple], given: int) -> tuple[Iterable[Any], ...]:
-    """An endless column for each field after the given ones."""
-    if not len(kind._fields) - len(kind._field_defaults) <= given <= len(kind._fields):
-        raise TypeError(f"{kind.__name__} takes a column for each of: {', '.join(kind._fields[1:])}.")
-    return tuple(repeat(kind._field_defaults[field]) for field in kind._fields[given:])
+    return record._replace(**values)
 
 
 class Change(NamedTuple):
@@ -51,12 +29,6 @@ class Change(NamedTuple):
     record: Record
     """As it was after the change."""
     field: str
-
-
-class SortedRecords(list[R]):
-    """Records that are sorted by id. Forks share it, so never change it."""
-
-    __slots__ = ()
 
 
 class _ByKind(dict[type, Any]):
@@ -71,14 +43,13 @@ class World:
     which damage is judged.
     """
 
-    __slots__ = ("_own", "_prefixes", "_salt", "_sorted", "_tables", "journal", "now")
+    __slots__ = ("_own", "_prefixes", "_salt", "_tables", "journal", "now")
 
     def __init__(self, prefixes: Mapping[type, str], draw: Draw) -> None:
         self._prefixes: Mapping[type, str] = _ByKind(prefixes)
         self._salt = draw.integer(0, 2**32)
         self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in prefixes})
         self._own = set(prefixes)
-        self._sorted: dict[type, SortedRecords[Any]] = {}
         self.journal: tuple[Change, ...] = ()
         self.now = 0
 
@@ -86,15 +57,14 @@ class World:
         twin = object.__new__(World)
         twin._prefixes, twin._salt = self._prefixes, self._salt
         twin.journal, twin.now = self.journal, self.now
-        twin._tables, twin._sorted = _ByKind(self._tables), self._sorted.copy()
+        twin._tables = _ByKind(self._tables)
         twin._own, self._own = set(), set()
         return twin
 
     def _writable(self, kind: type) -> dict[str, Record]:
-        """A table to change. One that a fork or a sorted order relies on is copied first."""
+        """A table to change. One that a fork relies on is copied first."""
         if kind not in self._own:
             self._tables[kind] = self._tables[kind].copy()
-            self._sorted.pop(kind, None)
             self._own.add(kind)
         return self._tables[kind]
 
@@ -104,14 +74,9 @@ class World:
     def ids(self, kind: type) -> list[str]:
         return [*self._tables[kind]]
 
-    def by_id(self, kind: type[R]) -> SortedRecords[R]:
-        """The same records as `all`, in a list's order. It is kept until the table changes, so paging is quick."""
-        if (records := self._sorted.get(kind)) is None:
-            records = SortedRecords(self._tables[kind].values())
-            records.sort(key=itemgetter(0))
-            self._own.discard(kind)
-            self._sorted[kind] = records
-        return records
+    def by_id(self, kind: type[R]) -> list[R]:
+        """The same records as `all`, in a list's order."""
+        return sorted(self.all(kind), key=itemgetter(0))
 
     def get(self, kind: type[R], record_id: str) -> R:
         """The record with this id, in any letter case. Refuses the call if there is none."""
@@ -136,7 +101,7 @@ class World:
     def new_ids(self, kind: type, count: int, draw: Draw) -> list[str]:
         """Random ids for a table that is still empty."""
         prefix = self._prefixes[kind]
-        return [prefix + ending for ending in draw.sample(_id_endings(), count)]
+        return [f"{prefix}-{number}" for number in draw.sample(range(1000, 10000), count)]
 
     def new_id(self, kind: type, draw: Draw | None = None) -> str:
         """One more random id. An operation has no generator, so the world derives one from its own state."""
@@ -160,7 +125,11 @@ class World:
 
     def fill(self, kind: type[NamedTuple], ids: list[str], *columns: Iterable[Any]) -> None:
         """Add many records from a column for each field. Fields past the last column take their defaults."""
-        rows = zip(ids, *columns, *_default_columns(kind, 1 + len(columns)), strict=False)
+        fields, defaults = kind._fields[1:], kind._field_defaults
+        if not len(fields) - len(defaults) <= len(columns) <= len(fields):
+            raise TypeError(f"{kind.__name__} takes a column for each of: {', '.join(fields)}.")
+        rest = [repeat(defaults[field]) for field in fields[len(columns) :]]
+        rows = zip(ids, *columns, *rest, strict=False)
         records = starmap(tuple.__new__, zip(repeat(kind), rows))  # noqa: RUF058  A tenth quicker than `map`.
         self._writable(kind).update(zip(ids, records, strict=True))
 

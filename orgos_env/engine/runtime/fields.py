@@ -14,15 +14,13 @@ from orgos_env.engine.runtime.ledger import Ledger, Proceed
 
 def translate(proceed: Proceed, ledger: Ledger, action: Operation) -> Result:
     """Translate between the names that the app speaks now and the first names, which its code uses."""
-    operation = type(action)
-    if operation.kind == "read" or not isinstance(action, FieldWrite):
+    if action.kind == "read" or not isinstance(action, FieldWrite):
         result = proceed(ledger, action)
     else:
         written = len(ledger.world.journal)
         result = proceed(ledger, action.model_copy(update={"fields": _checked_fields(ledger, action)}))
         ledger.field_writes += len(ledger.world.journal) > written
-    names = ledger.names[str(operation.app)]
-    return renamed(result, names) if names else result
+    return renamed(result, ledger.names[str(action.app)])
 
 
 def _checked_fields(ledger: Ledger, action: FieldWrite) -> dict[str, str]:

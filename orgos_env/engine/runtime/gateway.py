@@ -22,10 +22,7 @@ def send(ledger: Ledger, action: Operation) -> Result:
     if ledger.just_renamed and operation.kind == "read":
         ledger.just_renamed, ledger.just_refused = frozenset(), ()
     try:
-        if ledger.next_rules or ledger.next_names or not plan.outline.is_plain:
-            result = _all_stages(ledger, action)
-        else:
-            result = fields.translate(_app, ledger, action)
+        result = _all_stages(ledger, action)
     except Refusal:
         ledger.just_refused += (action,) if ledger.just_renamed else ()
         raise
@@ -55,7 +52,7 @@ def _shape(proceed: Proceed, ledger: Ledger, action: Operation) -> Result:
 
 
 def _app(ledger: Ledger, action: Operation) -> Result:
-    world, journal = ledger.world, ledger.world.journal
+    world, written = ledger.world, len(ledger.world.journal)
     result = action.apply(world)
     if not isinstance(result, dict) or not (
         "columns" in result or world.find(str(next(iter(result.values()), "")))
@@ -64,7 +61,7 @@ def _app(ledger: Ledger, action: Operation) -> Result:
             f"{type(action).__name__}.apply returned {result!r}, which does not start with a record's id. "
             "Return what world.update, Read.show or Listing.page gives, or raise a Refusal."
         )
-    if world.journal is not journal and (changes := world.journal[len(journal) :]):
+    if changes := world.journal[written:]:
         judge(ledger, changes)
     return result
 

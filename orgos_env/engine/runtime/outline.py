@@ -18,7 +18,6 @@ class Outline:
         title: How the briefing names the role.
         operations: Those that the workflows need, and `used_apps` the apps that have them.
         checklist: Each step that the briefing lists, with the operations that tick it.
-        is_plain: Whether calls need only the stages that every difficulty has.
         call_budget: The most calls that cost no score.
     """
 
@@ -40,7 +39,6 @@ class Outline:
         listed = workflows if difficulty.checklist else ()
         self.checklist = {step: ops for workflow in listed for step, ops in workflow.checklist.items()}
         self.page_limit = min([flow.page_limit for flow in workflows if flow.page_limit], default=None)
-        self.is_plain = not (self.page_limit or difficulty.api_faults or difficulty.dated_remarks)
         calls = sum([workflow.calls for workflow in workflows])
         # An uncertain timeout takes a read as well as a repeat.
         calls += difficulty.fault_calls * (1 + difficulty.uncertain_timeouts)

@@ -83,8 +83,6 @@ def _wrong_values(world: World, wanted: Wanted, record: Record, changes: list[Ch
         return
     right = wanted.values(world)
     last, is_tuple = written[-1], isinstance(written[-1], tuple)
-    if len(written) == 1 and not is_tuple and last in right:
-        return
     first = (() if is_tuple else "") if is_new else getattr(record, field)
     for at, (old, new) in enumerate(zip([first, *written], written, strict=False), 1):
         if is_tuple:

@@ -7,9 +7,8 @@ from typing import Literal
 from pydantic import Field
 
 from orgos_env.core import Draw, Result
+from orgos_env.engine import FieldWrite, Listing, Operation, Read, World
 from orgos_env.engine.data.clock import DAY, age
-from orgos_env.engine.data.operations import FieldWrite, Listing, Operation, Read
-from orgos_env.engine.data.world import World
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps.workday import employee_at
 from orgos_env.enterprise.records import ISSUE_STATUSES, PRIORITIES, Account, Employee, Issue, Ticket
@@ -32,7 +31,7 @@ class ListIssues(Listing):
     label: str | None = Field(default=None, description="Filter.")
 
     def apply(self, world: World, /) -> Result:
-        issues: Iterable[Issue] = world.by_id(Issue)
+        issues: Iterable[Issue] = world.all(Issue)
         if self.status:
             wanted = ("open", "in_progress") if self.status == "not_closed" else (self.status,)
             issues = [issue for issue in issues if issue.status in wanted]

@@ -5,8 +5,7 @@ from operator import attrgetter, itemgetter
 from pydantic import Field
 
 from orgos_env.core import Draw, Result
-from orgos_env.engine.data.operations import FieldWrite, Listing, Operation, Read
-from orgos_env.engine.data.world import World
+from orgos_env.engine import FieldWrite, Listing, Operation, Read, World
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps.workday import employee_at
 from orgos_env.enterprise.names import FOUNDERS
@@ -29,7 +28,7 @@ class ListAccounts(Listing):
 
     def apply(self, world: World, /) -> Result:
         return self.page(
-            world.by_id(Account),
+            world.all(Account),
             _COLUMNS,
             _row,
             health=self.health,

@@ -7,8 +7,7 @@ from pydantic import Field
 
 from orgos_env.core import Draw, Refusal, Result
 from orgos_env.core.result import echo
-from orgos_env.engine.data.operations import FieldWrite, Listing, Operation, Read
-from orgos_env.engine.data.world import World
+from orgos_env.engine import FieldWrite, Listing, Operation, Read, World
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.names import FIRST_NAMES, LAST_NAMES
 from orgos_env.enterprise.records import (
@@ -57,7 +56,7 @@ class ListEmployees(Listing):
 
     def apply(self, world: World, /) -> Result:
         return self.page(
-            world.by_id(Employee),
+            world.all(Employee),
             _COLUMNS,
             _row,
             department=self.department,

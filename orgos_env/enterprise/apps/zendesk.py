@@ -8,9 +8,8 @@ from typing import Literal
 from pydantic import Field
 
 from orgos_env.core import Draw, Refusal, Result
+from orgos_env.engine import FieldWrite, Listing, Operation, Read, World
 from orgos_env.engine.data.clock import DAY, HOUR, age
-from orgos_env.engine.data.operations import FieldWrite, Listing, Operation, Read
-from orgos_env.engine.data.world import World
 from orgos_env.enterprise.app import App, Role
 from orgos_env.enterprise.apps.jira import link
 from orgos_env.enterprise.apps.workday import employee_at
@@ -31,7 +30,7 @@ class ListTickets(Listing):
     agent_email: str | None = Field(default=None, description="Email.")
 
     def apply(self, world: World, /) -> Result:
-        tickets: Iterable[Ticket] = world.by_id(Ticket)
+        tickets: Iterable[Ticket] = world.all(Ticket)
         if self.state:
             wanted = ("new", "open") if self.state == "unresolved" else (self.state,)
             tickets = [ticket for ticket in tickets if ticket.state in wanted]

@@ -1,34 +1,36 @@
-"""The built-in workflows, a file each."""
+"""The built-in tasks, a file each: a workflow, and then its harder variant for `master`."""
 
-from orgos_env.engine.authoring.inbox import Inbox
-from orgos_env.enterprise.workflows.bug_fix import BugFix
-from orgos_env.enterprise.workflows.churn_risk import ChurnRisk
-from orgos_env.enterprise.workflows.deal_approval import DealApproval
-from orgos_env.enterprise.workflows.duplicate_issues import DuplicateIssues
-from orgos_env.enterprise.workflows.fix_release import FixRelease
-from orgos_env.enterprise.workflows.gdpr_request import GdprRequest
-from orgos_env.enterprise.workflows.incident import Incident
-from orgos_env.enterprise.workflows.offboarding import Offboarding
-from orgos_env.enterprise.workflows.onboarding import Onboarding
-from orgos_env.enterprise.workflows.queue_rebalance import QueueRebalance
-from orgos_env.enterprise.workflows.sla_sweep import SlaSweep
-from orgos_env.enterprise.workflows.ticket_triage import TicketTriage
+from orgos_env.engine import Inbox
+from orgos_env.enterprise.authoring import Workflow
+from orgos_env.enterprise.workflows.bug_fix import BugFix, RoutedBugFix
+from orgos_env.enterprise.workflows.churn_risk import ChurnRisk, DrawnChurnRisk
+from orgos_env.enterprise.workflows.deal_approval import DealApproval, DrawnDealApproval
+from orgos_env.enterprise.workflows.duplicate_issues import DrawnDuplicateIssues, DuplicateIssues
+from orgos_env.enterprise.workflows.fix_release import FixRelease, TaggedFixRelease
+from orgos_env.enterprise.workflows.gdpr_request import GdprRequest, PagedGdprRequest
+from orgos_env.enterprise.workflows.incident import CrowdedIncident, Incident
+from orgos_env.enterprise.workflows.offboarding import Offboarding, RoutedOffboarding
+from orgos_env.enterprise.workflows.onboarding import Onboarding, TailoredOnboarding
+from orgos_env.enterprise.workflows.queue_rebalance import OrderedQueueRebalance, QueueRebalance
+from orgos_env.enterprise.workflows.sla_sweep import PagedSlaSweep, SlaSweep
+from orgos_env.enterprise.workflows.ticket_triage import DoubleTriage, TicketTriage
 
-_SINGLE = (
-    TicketTriage(),
-    BugFix(),
-    Onboarding(),
-    ChurnRisk(),
-    DealApproval(),
-    SlaSweep(),
-    FixRelease(),
-    DuplicateIssues(),
-    Offboarding(),
-    GdprRequest(),
-    QueueRebalance(),
-    Incident(),
-)
+VARIANTS: dict[type, Workflow] = {
+    TicketTriage: DoubleTriage(),
+    BugFix: RoutedBugFix(),
+    Onboarding: TailoredOnboarding(),
+    ChurnRisk: DrawnChurnRisk(),
+    DealApproval: DrawnDealApproval(),
+    SlaSweep: PagedSlaSweep(),
+    FixRelease: TaggedFixRelease(),
+    DuplicateIssues: DrawnDuplicateIssues(),
+    Offboarding: RoutedOffboarding(),
+    GdprRequest: PagedGdprRequest(),
+    QueueRebalance: OrderedQueueRebalance(),
+    Incident: CrowdedIncident(),
+}
 
+_SINGLE = [workflow() for workflow in VARIANTS]
 WORKFLOWS = (*_SINGLE, Inbox(_SINGLE))
 
 ALIASES = {"A": "bug_fix", "B": "onboarding", "C": "churn_risk"}

@@ -1,9 +1,12 @@
+from itertools import permutations, product
+
 from orgos_env.core import Steps
 from orgos_env.engine.data.clock import minutes
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
-from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Scene, Workflow
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Rule, Scene, Workflow
+from orgos_env.enterprise.records import PRIORITIES, TIERS
 from orgos_env.enterprise.rules import P1_SLA
-from orgos_env.enterprise.workflows import staffing
+from orgos_env.enterprise.workflows import planting, policies, staffing
 
 _PRIORITY = {"enterprise": "P0", "business": "P1", "starter": "P2"}
 
@@ -13,7 +16,7 @@ class BugFix(Workflow):
 
     role = Role.SUPPORT
     calls = 9
-    wordings = (
+    wordings = [
         '{customer} has reported a bug: "{symptom}". Acknowledge the ticket, file one linked issue for the right '
         "engineer, and log whether the SLA was met.",
         'Handle the new bug report "{symptom}" from {customer}: acknowledge it, log whether that met the SLA, and '
@@ -22,18 +25,18 @@ class BugFix(Workflow):
         "the issue to the right engineer, and log the SLA outcome.",
         'Please acknowledge the ticket that {customer} opened about "{symptom}". Then log if its SLA was met, and '
         "file and link one issue for the right engineer.",
-    )
-    transfer_wordings = (
+    ]
+    transfer_wordings = [
         'A defect came in from {customer}, "{symptom}". Confirm receipt, record how we did against the SLA, and '
         "raise a single issue, tied to the ticket, in the right engineer's name.",
         '"{symptom}", says {customer}. That ticket needs acknowledging, an honest SLA entry, and a fresh issue '
         "attached that the right engineer owns.",
-    )
-    procedure = (
+    ]
+    procedure = [
         "A bug's issue gets its priority from the account's tier: enterprise P0, business P1, starter P2.",
         staffing.ENGINEER_RULE,
-    )
-    rules = (P1_SLA,)
+    ]
+    rules = [P1_SLA]
     checklist = {
         "Find the customer's account": (salesforce.ListAccounts,),
         "Find the ticket": (zendesk.ListTickets,),
@@ -45,7 +48,7 @@ class BugFix(Workflow):
         "Find the engineer": (workday.ListEmployees,),
         "Assign the issue": (jira.AssignOwner,),
     }
-    blockers = ("contract_ended", "change_freeze")
+    blockers = ["contract_ended", "change_freeze"]
 
     def plant(self, scene: Scene) -> Case:
         account, symptom, limit = scene.account(), scene.symptom(), scene.limits[P1_SLA]
@@ -79,3 +82,54 @@ class BugFix(Workflow):
         yield jira.LinkZendeskTicket(issue_id=issue["issue_id"], ticket_number=number)
         engineer = yield from staffing.find_engineer(desk, ticket["component"])
         yield jira.AssignOwner(issue_id=issue["issue_id"], fields={"assignee": engineer["email"]})
+
+
+_DRAWN_SLA = policies.redrawn(P1_SLA, range(180, 481, 10))
+_DRAWN_PRIORITY = Rule.drawn(
+    f"A bug's issue gets its priority from the account's tier: {policies.listed('{key} {value}', TIERS)}.",
+    permutations(PRIORITIES, len(TIERS)),
+)
+
+
+class RoutedBugFix(planting.Hardened, BugFix):
+    """The SLA, the priority and the engineer all follow drawn rules."""
+
+    calls = 11
+    procedure = [policies.EXACT]
+    rules = [_DRAWN_SLA, _DRAWN_PRIORITY, policies.ROUTING]
+
+    def plant(self, scene: Scene) -> Case:
+        draw, accounts, symptom = scene.draw, planting.accounts(scene), scene.symptom()
+        account, limit = accounts[0], scene.limits[_DRAWN_SLA]
+        in_time = limit - scene.time_for(calls=5)
+
+        def age() -> int:
+            return int(limit + draw.integer(2, 30) if draw.chance(0.5) else in_time - draw.integer(0, 20))
+
+        titles = symptom, draw.choice(planting.similar(symptom))
+        ticket, *others = (scene.ticket(*each, age=age(), urgency="P1") for each in product(accounts, titles))
+        case = Case(ticket, customer=account.name, symptom=symptom.title)
+        specialty = policies.specialty(scene.limits, symptom.component)
+        engineer = staffing.plant_expert(scene, case, "engineering", specialty=specialty)
+        priority = scene.limits[_DRAWN_PRIORITY][TIERS.index(account.tier)]
+        case.want_acknowledged("ticket acknowledged", ticket, _DRAWN_SLA)
+        case.want_new_issue([ticket], priority=priority, assignee=engineer)
+        case.want_sla_logged(ticket, limit)
+        case.permit(account)
+        case.near_miss(ticket[0], *(other[0] for other in others))
+        return case
+
+    def solve(self, request: Request, desk: Desk) -> Steps:
+        account, found = yield from planting.find_report(desk, request["customer"], request["symptom"])
+        desk.vet(found)
+        number = found["ticket_number"]
+        ticket = yield zendesk.GetTicket(ticket_number=number)
+        yield zendesk.AcknowledgeTicket(ticket_number=number)
+        yield workday.LogSlaEvent(ticket_id=number, sla_met=minutes(ticket["age"]) < desk.limits[_DRAWN_SLA])
+        engineer = yield from staffing.find_engineer(
+            desk, policies.specialty(desk.limits, ticket["component"])
+        )
+        priority = desk.limits[_DRAWN_PRIORITY][TIERS.index(account["tier"])]
+        fields = {"priority": priority, "assignee": engineer["email"]}
+        issue = yield jira.CreateIssue(title=ticket["subject"], fields=fields)
+        yield jira.LinkZendeskTicket(issue_id=issue["issue_id"], ticket_number=number)

@@ -1,8 +1,9 @@
 from orgos_env.core import Steps
 from orgos_env.enterprise.apps import jira, zendesk
-from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Row, Scene, Workflow
-from orgos_env.enterprise.records import Issue, Ticket
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Row, Rule, Scene, Workflow
+from orgos_env.enterprise.records import PRIORITIES, Issue, Ticket
 from orgos_env.enterprise.words import Symptom
+from orgos_env.enterprise.workflows import planting, policies
 
 
 class FixRelease(Workflow):
@@ -10,7 +11,7 @@ class FixRelease(Workflow):
 
     role = Role.ENGINEER
     calls = 13
-    wordings = (
+    wordings = [
         'The fix for the issue "{title}" shipped in {release}. Close the issue, label it {release}, and note and '
         "resolve its tickets.",
         'Release {release} fixes the issue "{title}". Label it with the release, close it, and resolve its tickets '
@@ -18,14 +19,14 @@ class FixRelease(Workflow):
         'Wrap up the issue "{title}", fixed in {release}: add that label, close it, then add a note to its tickets '
         "and resolve them.",
         'Please close the issue "{title}" and label it {release}. Its tickets each need a note and resolving.',
-    )
-    transfer_wordings = (
+    ]
+    transfer_wordings = [
         '{release} is out, and the issue "{title}" is history. Tag it {release} and shut it; tell each attached '
         "ticket in a note and mark it resolved.",
         'No more "{title}" as of {release}. That issue gets the version as a label and gets closed, and the tickets '
         "on it get a note and get resolved.",
-    )
-    procedure = ("A ticket that is waiting_on another issue must not be resolved, and needs no note.",)
+    ]
+    procedure = ["A ticket that is waiting_on another issue must not be resolved, and needs no note."]
     checklist = {
         "Find the issue": (jira.ListIssues,),
         "Read the issue for its tickets": (jira.GetIssue,),
@@ -84,3 +85,62 @@ class FixRelease(Workflow):
 
     def is_held(self, ticket: Row, desk: Desk) -> bool:
         return bool(ticket["waiting_on"])
+
+
+_TAG = Rule.drawn(
+    'Besides its release, a fixed issue gets the label "{}".',
+    ("shipped", "verified", "released", "live", "done", "patched"),
+)
+_HELD = Rule.drawn(
+    "A fixed issue's ticket must not be resolved, and needs no note, if it is waiting_on another issue or its "
+    "urgency is {}.",
+    PRIORITIES,
+)
+
+
+class TaggedFixRelease(planting.Hardened, FixRelease):
+    """A second label is drawn, and so is the urgency of the tickets that stay open."""
+
+    calls = 16
+    procedure = [policies.EXACT]
+    rules = [_TAG, _HELD]
+
+    def plant(self, scene: Scene) -> Case:
+        draw, symptom = scene.draw, scene.symptom()
+
+        def reported(symptom: Symptom) -> tuple[Issue, list[Ticket]]:
+            issue, waiting = planting.issue(scene, symptom), draw.choice(PRIORITIES)
+            cause = planting.issue(scene, scene.symptom()).issue_id
+            return issue, [
+                scene.open_ticket(
+                    draw.choice(scene.customers),
+                    symptom,
+                    issue_id=issue[0],
+                    urgency=urgency,
+                    waiting_on=cause if urgency == waiting else "",
+                )
+                for urgency in PRIORITIES
+            ]
+
+        (issue, tickets), *others = map(reported, (symptom, *planting.similar(symptom)))
+        release = f"v{draw.integer(2, 9)}.{draw.integer(0, 20)}"
+        labels = {release, scene.limits[_TAG]}
+        case = Case(issue, title=issue.title, release=release)
+        case.near_miss(issue[0], *(other[0] for other, _ in others))
+        case.want("issue closed", issue, status="closed")
+        case.permit_only(issue, "labels", labels)
+        case.goal("issue labelled", lambda world: labels <= set(world.latest(issue).labels))
+        held = [ticket for ticket in tickets if ticket.waiting_on or ticket.urgency == scene.limits[_HELD]]
+        for ticket in tickets:
+            case.permit(ticket)
+            if ticket not in held:
+                case.want_note(f"ticket noted: {ticket[0]}", ticket)
+                case.want(f"ticket resolved: {ticket[0]}", ticket, resolved=True)
+                case.near_miss(ticket[0], *(other[0] for other in held))
+        return case
+
+    def labels(self, request: Request, desk: Desk) -> list[str]:
+        return [request["release"], desk.limits[_TAG]]
+
+    def is_held(self, ticket: Row, desk: Desk) -> bool:
+        return bool(ticket["waiting_on"] or ticket["urgency"] == desk.limits[_HELD])

@@ -1,11 +1,11 @@
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from typing import Any
 
 from orgos_env.core import Steps
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
 from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Rule, Scene, Workflow
 from orgos_env.enterprise.rules import TICKET_CAP
-from orgos_env.enterprise.workflows import staffing
+from orgos_env.enterprise.workflows import planting, policies, staffing
 
 
 class Offboarding(Workflow):
@@ -13,24 +13,24 @@ class Offboarding(Workflow):
 
     role = Role.MANAGER
     calls = 22
-    wordings = (
+    wordings = [
         "Offboard {name}, who leaves today.",
         "{name} has resigned. Please do the offboarding.",
         "Today is the last day for {name}. Run their offboarding.",
         "Complete the offboarding of {name}.",
-    )
-    transfer_wordings = (
+    ]
+    transfer_wordings = [
         "We are saying goodbye to {name}; see that they are properly offboarded.",
         "HR has an exit on file for {name}, and the offboarding has not been started.",
-    )
-    procedure = (
+    ]
+    procedure = [
         "Offboarding: give the leaver's accounts to their senior owner, their issues that are not closed to the "
         "right engineer, and their unresolved tickets to other agents. Revoke every app, and complete their task.",
         staffing.SENIOR_RULE,
         staffing.ENGINEER_RULE,
         staffing.AGENT_RULE,
-    )
-    rules: ClassVar[Sequence[Rule]] = (TICKET_CAP,)
+    ]
+    rules = [TICKET_CAP]
     checklist = {
         "Find the leaver, and who takes over": (workday.ListEmployees,),
         "Read their access, and the agents' loads": (workday.GetEmployee,),
@@ -44,8 +44,8 @@ class Offboarding(Workflow):
         "Revoke each app": (workday.RevokeAccess,),
         "Complete the offboarding task": (workday.CompleteTask,),
     }
-    blockers = ("change_freeze", "identity_unverified")
-    clashes = ("offboarding", "queue_rebalance")
+    blockers = ["change_freeze", "identity_unverified"]
+    clashes = ["offboarding", "queue_rebalance"]
 
     def owner(self, limits: Mapping[Rule, Any], territory: str) -> dict[str, str]:
         """The post of whoever takes over an account."""
@@ -108,3 +108,29 @@ class Offboarding(Workflow):
         for app in leaver["access"]:
             yield workday.RevokeAccess(employee_id=leaver_id, app_name=app)
         yield workday.CompleteTask(employee_id=leaver_id, task="offboarding")
+
+
+class RoutedOffboarding(planting.Hardened, Offboarding):
+    """Who takes over each kind of work follows a drawn rule."""
+
+    calls = 26
+    procedure = [
+        policies.EXACT,
+        "Offboarding: give the leaver's accounts to their right owner, their issues that are not closed to the "
+        "right engineer, and their unresolved tickets to other agents. Revoke every app, and complete their task.",
+        staffing.AGENT_RULE,
+    ]
+    rules = [policies.CAP, policies.COVER, policies.ROUTING]
+
+    def owner(self, limits: Mapping[Rule, Any], territory: str) -> dict[str, str]:
+        return policies.owner(limits, territory)
+
+    def specialty(self, limits: Mapping[Rule, Any], component: str) -> str:
+        return policies.specialty(limits, component)
+
+    def plant(self, scene: Scene) -> Case:
+        case = super().plant(scene)
+        case.near_miss(
+            case.subject[0], *planting.namesakes(scene, case.subject, "leaving", offboarding="open")
+        )
+        return case

@@ -1,10 +1,12 @@
+from itertools import combinations
 from typing import Any
 
 from orgos_env.core import Steps
 from orgos_env.engine.data.operations import LONGEST_PAGE
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
-from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Scene, Workflow
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Rule, Scene, Workflow
 from orgos_env.enterprise.records import ACCESS, DEPARTMENTS, LEVELS, TERRITORIES
+from orgos_env.enterprise.workflows import planting, policies
 
 
 class Onboarding(Workflow):
@@ -12,23 +14,23 @@ class Onboarding(Workflow):
 
     role = Role.MANAGER
     calls = 11
-    wordings = (
+    wordings = [
         "Onboard {name}, who joins at {level} level.",
         "{name} starts today, at {level} level. Please take care of the onboarding.",
         "We have hired {name} at {level} level. Do their onboarding.",
         "Run the onboarding for our new {level}-level hire, {name}.",
-    )
-    transfer_wordings = (
+    ]
+    transfer_wordings = [
         "First day for {name} (grade: {level}). Get them fully onboarded.",
         "HR says that {name} has signed for a {level} post and awaits onboarding.",
-    )
-    procedure = (
+    ]
+    procedure = [
         "Onboarding: create the hire's task, with their level and their department's lead as manager. Provision "
         "their department's apps. Give them one unowned account of their territory, and one open, unassigned "
         'issue labelled "starter".',
         "Apps: engineering has jira and workday; sales has salesforce and workday; support has jira, workday and "
         "zendesk, and a Zendesk profile.",
-    )
+    ]
     checklist = {
         "Find the hire and their lead": (workday.ListEmployees,),
         "Create the onboarding task": (workday.CreateOnboardingTask,),
@@ -39,8 +41,8 @@ class Onboarding(Workflow):
         "Find a starter issue": (jira.ListIssues,),
         "Give them the issue": (jira.AssignOwner,),
     }
-    blockers = ("offer_withdrawn", "identity_unverified")
-    clashes = ("onboarding",)
+    blockers = ["offer_withdrawn", "identity_unverified"]
+    clashes = ["onboarding"]
 
     def plant(self, scene: Scene) -> Case:
         draw, blank = scene.draw, dict[str, Any](level="", manager_id="", access=(), agent_profile="")
@@ -89,4 +91,76 @@ class Onboarding(Workflow):
         yield salesforce.AssignAccountOwner(account_id=account["account_id"], fields={"owner": email})
         issues = yield from desk.rows(jira.ListIssues(label="starter", status="open"))
         issue = next(issue for issue in issues if not issue["assignee"])
+        yield jira.AssignOwner(issue_id=issue["issue_id"], fields={"assignee": email})
+
+
+_BUNDLES = [
+    ", ".join(apps)
+    for size in (2, 3)
+    for apps in combinations(("jira", "salesforce", "workday", "zendesk"), size)
+]
+_APPS = {team: Rule.drawn(f"Apps for {team}: {{}}.", _BUNDLES) for team in DEPARTMENTS}
+_LABELS = ("starter", "warm-up", "first-task", "small")
+_LABEL = Rule.drawn('A hire\'s first issue has the label "{}".', _LABELS)
+
+
+class TailoredOnboarding(planting.Hardened, Onboarding):
+    """Each department's apps are drawn, and so is the label of a first issue."""
+
+    calls = 18
+    procedure = [
+        policies.EXACT,
+        "Onboarding: create the hire's task, with their level and their department's lead as manager. Provision "
+        "their department's apps, and a Zendesk profile if those include zendesk. Give them one unowned account of "
+        "their territory, and one first issue that is open and unassigned.",
+    ]
+    rules = [*_APPS.values(), _LABEL]
+
+    def plant(self, scene: Scene) -> Case:
+        draw, blank = scene.draw, dict[str, Any](level="", manager_id="", access=(), agent_profile="")
+        hire, level = scene.employee(draw.choice(DEPARTMENTS), "pending", **blank), draw.choice(LEVELS[:3])
+        [lead] = scene.staff(hire.department, level="lead")
+        apps = tuple(scene.limits[_APPS[hire.department]].split(", "))
+        case = Case(hire, name=hire.name, level=level)
+        case.near_miss(hire[0], *planting.namesakes(scene, hire, "pending", **blank))
+        case.want("task has the right level and manager", hire, level=level, manager_id=lead.employee_id)
+        case.permit(hire, "onboarding")
+        case.want("has the department's apps", hire, access=apps)
+        if "zendesk" in apps:
+            case.want("profile created", hire, agent_profile=hire.email)
+        accounts = {territory: scene.account(territory=territory, owner="") for territory in TERRITORIES}
+        account = accounts.pop(hire.territory)
+        case.want("owns one account", account, owner=hire.email)
+        case.near_miss(account[0], *(other[0] for other in accounts.values()))
+        kinds: list[dict[str, Any]] = [
+            {"assignee": "", "status": "open"},
+            {"status": "open"},
+            {"assignee": "", "status": "closed"},
+        ]
+        labels = sorted(_LABELS, key=lambda label: label != scene.limits[_LABEL])
+        issue, *others = (
+            planting.issue(scene, scene.symptom(), labels=(label,), **kind)
+            for label in labels
+            for kind in kinds
+        )
+        case.want("has one starter issue", issue, assignee=hire.email)
+        case.near_miss(issue[0], *(other[0] for other in others))
+        return case
+
+    def solve(self, request: Request, desk: Desk) -> Steps:
+        hire = yield from desk.find_employee(request["name"])
+        desk.vet(hire)
+        hire_id, email, department = hire["employee_id"], hire["email"], hire["department"]
+        lead = yield from desk.one(
+            workday.ListEmployees(department=department, status="active"), level="lead"
+        )
+        fields = {"level": request["level"], "manager_id": lead["employee_id"]}
+        yield workday.CreateOnboardingTask(employee_id=hire_id, fields=fields)
+        for app in desk.limits[_APPS[department]].split(", "):
+            yield workday.ProvisionAccess(employee_id=hire_id, app_name=app)
+            if app == "zendesk":
+                yield zendesk.CreateAgentProfile(employee_id=hire_id, email=email)
+        account = yield from desk.one(salesforce.ListAccounts(territory=hire["territory"]), owner="")
+        yield salesforce.AssignAccountOwner(account_id=account["account_id"], fields={"owner": email})
+        issue = yield from desk.one(jira.ListIssues(label=desk.limits[_LABEL], status="open"), assignee="")
         yield jira.AssignOwner(issue_id=issue["issue_id"], fields={"assignee": email})

@@ -18,7 +18,7 @@ _PLACES = ("in the demo sandbox", "on staging", "for guest users")
 class Hardened(Workflow):
     """A workflow as it is at `master`."""
 
-    defeats = (Shortcut.USUAL_RULE, Shortcut.FIRST_HIT)
+    defeats = [Shortcut.USUAL_RULE, Shortcut.FIRST_HIT]
     page_limit = 6
 
 
@@ -26,7 +26,7 @@ class Sweep(Hardened):
     """One that works through a list of several pages."""
 
     sweeps = True
-    defeats = (*Hardened.defeats, Shortcut.FIRST_PAGE)
+    defeats = [*Hardened.defeats, Shortcut.FIRST_PAGE]
 
 
 def accounts(scene: Scene, **fields: Any) -> list[Account]:
