@@ -12,19 +12,22 @@ from orgos_env import enterprise, from_functions
 from orgos_env.audit import audit
 from orgos_env.core import Bounds, Claims, Traps
 from tool_envs import ToolEnv, cli, make_dataset, rollout_limits, suite
-from tool_envs.evaluation import evaluate
+from tool_envs.data import demo_rows, sft_rows
+from tool_envs.evaluation import HFPolicy, OpenAIPolicy, evaluate
 from tool_envs.training.recipe.schema import Evaluation, Recipe, WarmStart
 
 _SECTION = re.compile(r"^(?:Args|Attributes):\n((?: {4}.*\n?)+)", re.MULTILINE)
 _ENTRY = re.compile(r"^ {4}(\w[\w, ]*): (.*(?:\n {8}.*)*)", re.MULTILINE)
 
-_FUNCTIONS = (suite, make_dataset, rollout_limits, ToolEnv.configure, evaluate, from_functions, audit)
+_TRAINING = (suite, make_dataset, rollout_limits, ToolEnv.configure, demo_rows, sft_rows)
+_EVALUATING = (evaluate, HFPolicy, OpenAIPolicy)
+_AUTHORING = (from_functions, audit)
 _METHODS = {
     enterprise.Scene: "account namesake symptom ticket open_ticket issue employee staff age_in_time "
     "age_in_breach age_at_ease unique",
     enterprise.Case: "want want_some want_new want_note want_acknowledged want_new_issue goal permit "
     "permit_new permit_only near_miss",
-    enterprise.Desk: "rows one find_account find_employee find_new_ticket vet unstopped",
+    enterprise.Desk: "rows one vet unstopped",
 }
 
 
@@ -59,7 +62,7 @@ def _call(function: Callable[..., object]) -> str:
 
 def _described(thing: Any) -> str:
     opening = [f"### `{thing.__name__}`", _first_paragraph(inspect.getdoc(thing))]
-    if not isinstance(thing, type):
+    if inspect.signature(thing).parameters:
         opening.insert(1, f"`{_call(thing)}`")
     rows = [(f"`{name}`", text) for name, text in _entries(thing).items()]
     return "\n\n".join([*opening, _table(["Name", "Meaning"], rows)])
@@ -107,7 +110,7 @@ def recipe_keys() -> str:
 
 
 def functions() -> str:
-    return "\n\n".join(map(_described, _FUNCTIONS))
+    return "\n\n".join(map(_described, (*_TRAINING, *_EVALUATING, *_AUTHORING)))
 
 
 def traps() -> str:
