@@ -5,33 +5,46 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 from orgos_env.core import EpisodeKey
 from orgos_env.core.identity import Identity
 from tool_envs.errors import UsageError
 from tool_envs.records import Difference, EpisodeRecord
 from tool_envs.statistics.intervals import mean_interval
-from tool_envs.statistics.outcomes import Outcome, average, outcome_of
 
 
-def pair(a: Iterable[EpisodeRecord], b: Iterable[EpisodeRecord]) -> dict[EpisodeKey, tuple[Outcome, Outcome]]:
-    """The mean outcomes of each episode that both evaluations scored. It refuses to pair across versions."""
+class ScoredTwice(NamedTuple):
+    """One episode's scores in two evaluations, and the rise of its success. Each is a mean over its trials."""
+
+    before: float
+    after: float
+    success_gain: float
+
+
+def pair(a: Iterable[EpisodeRecord], b: Iterable[EpisodeRecord]) -> dict[EpisodeKey, ScoredTwice]:
+    """Each episode that both evaluations scored. It refuses to pair across versions."""
     simulators: defaultdict[str, set[Identity]] = defaultdict(set)
-    first: dict[EpisodeKey, list[Outcome]] = {}
-    second: dict[EpisodeKey, list[Outcome]] = {}
-    for records, outcomes in ((a, first), (b, second)):
+    first: dict[EpisodeKey, list[tuple[float, bool]]] = {}
+    second: dict[EpisodeKey, list[tuple[float, bool]]] = {}
+    for records, trials in ((a, first), (b, second)):
         for record in records:
             simulators[record.env].add(record.identity)
-            if outcome := outcome_of(record):
-                outcomes.setdefault(record.key, []).append(outcome)
+            if record.score is not None:
+                trials.setdefault(record.key, []).append((record.score, bool(record.success)))
     for identities in simulators.values():
         _check_comparable(sorted(identities))
-    if not (shared := [key for key in first if key in second]):
+    pairs = {}
+    for key in filter(second.__contains__, first):
+        before, success_before = map(fmean, zip(*first[key], strict=True))
+        after, success_after = map(fmean, zip(*second[key], strict=True))
+        pairs[key] = ScoredTwice(before, after, success_after - success_before)
+    if not pairs:
         raise UsageError(
             "The two evaluations share no episodes. "
             "Evaluate both with the same --env, --task, --difficulty, --split and --seed."
         )
-    return {key: (average(first[key]), average(second[key])) for key in shared}
+    return pairs
 
 
 def _check_comparable(identities: list[Identity]) -> None:
