@@ -3,7 +3,6 @@
 import copy
 import math
 import sys
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,7 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
-from tool_envs.errors import check_count, require
+from tool_envs.errors import UsageError, check_count, require
 from tool_envs.evaluation.agents import digest_of_weights
 from tool_envs.evaluation.policy import Policy, check_temperature
 from tool_envs.evaluation.replies import Reply
@@ -30,6 +29,8 @@ class _Turn(NamedTuple):
     codec: Codec
     prompt: list[int]
     schemas: list[Schema]
+    end: int
+    """The most tokens that the rollout may grow to."""
     room: int
     draw: Draw
     reply: list[int]
@@ -65,6 +66,8 @@ class HFPolicy(Policy):
         chat_template_kwargs: Mapping[str, Any] | None = None,
     ) -> None:
         check_count("batch_size", batch_size, 1)
+        check_count("max_new_tokens", max_new_tokens or 0)
+        check_count("max_completion_length", max_completion_length or 0)
         tokenizer = prepare_tokenizer(
             copy.deepcopy(tokenizer), tools=False, chat_template_kwargs=chat_template_kwargs
         )
@@ -101,56 +104,51 @@ class HFPolicy(Policy):
     def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
         from tool_envs.speed import PrefixCache
 
-        ends: dict[Rollout, int] = {}  # For each rollout in progress, the most tokens that it may grow to.
-        answered: dict[Rollout, list[int]] = {}
         waiting: list[_Turn] = []
         prefixes = PrefixCache(self._model)
         with _evaluating(self._model):
             while True:
-                answered |= {rollout: [] for rollout in islice(rollouts, self._batch_size - len(ends))}
-                if not (answered or waiting):
+                waiting += map(self._turn, islice(rollouts, self._batch_size - len(waiting)))
+                if not waiting:
                     return
-                turns = [self._turn(rollout, so_far, ends) for rollout, so_far in answered.items()]
-                answered = {}
-                for turn in turns:
-                    if turn.room < 1:
-                        turn.rollout.stop_reason = "token_limit"
-                        yield turn.rollout
-                batch, waiting = self._next_batch(waiting + [turn for turn in turns if turn.room > 0])
-                if batch:
-                    self._generate(prefixes, batch)
+                batch, waiting = self._next_batch(waiting)
+                self._generate(prefixes, batch)
                 for turn in batch:
-                    ids = turn.reply
+                    rollout, ids = turn.rollout, turn.reply
                     message = turn.codec.parse(turn.prompt, ids, turn.schemas)
                     cut = ids[-1] not in turn.codec.stops
-                    turn.rollout.receive(Reply(message, cut, len(turn.prompt), len(ids)))
-                    if turn.rollout.stop_reason:
-                        yield turn.rollout
+                    rollout.receive(Reply(message, cut, len(turn.prompt), len(ids)))
+                    if rollout.stop_reason:
+                        yield rollout
+                    elif (following := self._turn(rollout, turn)).room > 0:
+                        waiting.append(following)
                     else:
-                        answered[turn.rollout] = turn.prompt + ids
-                ends = {rollout: end for rollout, end in ends.items() if not rollout.stop_reason}
+                        rollout.stop_reason = "token_limit"
+                        yield rollout
 
-    def _turn(self, rollout: Rollout, so_far: list[int], ends: dict[Rollout, int]) -> _Turn:
+    def _turn(self, rollout: Rollout, last: _Turn | None = None) -> _Turn:
         messages, schemas = rollout.request()
         codec = self._with_tools if schemas else self._without_tools
-        prompt = codec.prompt(messages, schemas, so_far)
-        if not rollout.turns and len(prompt) >= self._context:
-            warnings.warn(
-                f"{self.name} reads {self._context} tokens at most, so episodes whose first prompt is longer "
-                "score 0 unplayed. For a shorter prompt, offer fewer tools with --tools tasks.",
-                stacklevel=1,
+        prompt = codec.prompt(messages, schemas, last.prompt + last.reply if last else [])
+        if not last and len(prompt) >= self._context:
+            # Any score would be the prompt's fault, and not the model's.
+            raise UsageError(
+                f"{self.name} reads {self._context} tokens at most, and an episode's first prompt takes "
+                f"{len(prompt)}. Offer fewer tools, with --tools tasks or --max-tools, or use another model."
             )
-        end = ends.setdefault(
-            rollout, min(self._context, len(prompt) + (self._completion_tokens or self._context))
+        end = (
+            last.end if last else min(self._context, len(prompt) + (self._completion_tokens or self._context))
         )
         draw = Draw("sampling", *rollout.key, rollout.trial, rollout.turns)
-        return _Turn(rollout, codec, prompt, schemas, min(self._turn_tokens, end - len(prompt)), draw, [])
+        return _Turn(
+            rollout, codec, prompt, schemas, end, min(self._turn_tokens, end - len(prompt)), draw, []
+        )
 
     def _next_batch(self, turns: list[_Turn]) -> tuple[list[_Turn], list[_Turn]]:
         """The longest turns, and the rest. So little of a batch is padding, and it goes on while its cache is held."""
         budget = _CPU_BATCH_TOKENS if self._model.device.type == "cpu" else _GPU_BATCH_TOKENS
         turns = sorted(turns, key=lambda turn: -len(turn.prompt))
-        size = max(1, budget // len(turns[0].prompt)) if turns else 0
+        size = max(1, budget // len(turns[0].prompt))
         return turns[:size], turns[size:]
 
     def _generate(self, prefixes: Any, batch: list[_Turn]) -> None:

@@ -66,7 +66,7 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
         given = longest_given(settings.file or "The warm start's demonstrations", demos, tokenizer, window)
     if settings.file:
         check_rendered(settings.file, episodes.given_demos, tokenizer)
-    # Where those are all that is learned, an episode that does not fit only scores low in the evaluations.
+    # Where those are all that is learned, an episode that outgrows the context only scores low in the evaluations.
     if window and prompt + needed > window and not (given and recipe.skips_grpo):
         raise UsageError(
             f"{recipe.model} reads {window} tokens at most, but a prompt takes {prompt} and a reference "

@@ -156,12 +156,20 @@ def test_running_out_of_tokens_is_named_and_graded(trained, limit, tmp_path):
     replayed_lines(tmp_path, LockerTools)
 
 
-def test_a_prompt_longer_than_the_context_is_not_sent(trained):
+def test_a_first_prompt_longer_than_the_context_stops_the_evaluation_and_gets_no_score(trained, tmp_path):
     model = copy.deepcopy(trained[0])
     model.config.max_position_embeddings = 4
-    with pytest.warns(UserWarning, match="reads 4 tokens at most.*--tools tasks"):
-        summary = evaluate(HFPolicy(model, trained[1]), LockerTools, **EPISODES)
-    assert (summary.stop_reasons, summary.tokens_per_episode) == ({"token_limit": 4}, None)
+    with pytest.raises(UsageError, match=r"reads 4 tokens at most.*--tools tasks"):
+        evaluate(HFPolicy(model, trained[1]), LockerTools, **EPISODES, out=tmp_path)
+    assert (lines(tmp_path), (tmp_path / "summary.json").exists()) == ([], False)
+
+
+def test_a_model_that_fills_its_context_with_its_own_calls_fails(trained):
+    model, tokenizer = copy.deepcopy(trained[0]), trained[1]
+    opening = tokenizer.apply_chat_template(solved()[0][:2], add_generation_prompt=True, return_dict=False)
+    model.config.max_position_embeddings = len(opening) + 20
+    summary = evaluate(HFPolicy(model, tokenizer, temperature=0), LockerTools, **EPISODES)
+    assert (summary.stop_reasons, summary.mean_score) == ({"token_limit": 4}, 0)
 
 
 def test_a_lone_surrogate_in_a_call_can_be_shown_to_the_model_again(trained, tmp_path):
