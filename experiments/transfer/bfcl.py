@@ -18,7 +18,7 @@ from tool_envs.chat import Message, function_of
 from tool_envs.errors import UsageError
 from tool_envs.evaluation import HFPolicy
 from tool_envs.evaluation.replies import Reply
-from tool_envs.records import JsonlWriter, StoredModel, read_lines, read_rows
+from tool_envs.records import StoredModel, append_line, read_lines, read_rows
 from tool_envs.tools import Schema
 
 CATEGORIES = ("simple_python", "multiple", "irrelevance")
@@ -70,15 +70,14 @@ def score(
     """The verdicts on a random share of the items, which is part of any larger one. `out` gains those that it lacks."""
     chosen = Draw("bfcl", category).shuffled(list(items(category)))
     del chosen[math.ceil(share * len(chosen)) :]
-    with JsonlWriter(out) as file:
-        done = verdicts(out)
-        rest: Any = [item for item in chosen if item.id not in done]
-        # A batch is padded to its longest prompt.
-        ended: Iterator[Any] = policy.play(iter(sorted(rest, key=lambda item: len(str(item.request())))), 1)
-        for number, item in enumerate(ended, len(chosen) - len(rest) + 1):
-            file.write(Verdict(id=item.id, correct=item.correct))
-            tick(number, len(chosen))
-    done = verdicts(out)
+    done = verdicts(out) if out.exists() else {}
+    rest: Any = [item for item in chosen if item.id not in done]
+    # A batch is padded to its longest prompt.
+    ended: Iterator[Any] = policy.play(iter(sorted(rest, key=lambda item: len(str(item.request())))), 1)
+    for number, item in enumerate(ended, len(chosen) - len(rest) + 1):
+        append_line(out, Verdict(id=item.id, correct=item.correct))
+        done[item.id] = item.correct
+        tick(number, len(chosen))
     return {item.id: done[item.id] for item in chosen}
 
 

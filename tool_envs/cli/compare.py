@@ -17,10 +17,10 @@ from tool_envs.cli.terminal import say
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, layout, read_episodes
 from tool_envs.records.files import expand, find
-from tool_envs.statistics import Outcome, difference, pair
+from tool_envs.statistics.pairs import ScoredTwice, difference, pair
 from tool_envs.statistics.slicing import WAYS, slices_of
 
-_Pairs = list[tuple[Outcome, Outcome]]
+_Pairs = list[ScoredTwice]
 _Tags = dict[EpisodeKey, tuple[str, ...]]
 _HEADER = ("", "episodes", "score A", "score B", "score B - A [95%]", "success B - A [95%]")
 _Source = Annotated[
@@ -48,7 +48,7 @@ def compare(a: _Source, b: _Source, as_json: options.AsJson = False) -> None:
         say(f"Left out: {unpaired} episodes that do not have a score in both.")
 
 
-def _print_tables(pairs: dict[EpisodeKey, tuple[Outcome, Outcome]], tags: _Tags) -> None:
+def _print_tables(pairs: dict[EpisodeKey, ScoredTwice], tags: _Tags) -> None:
     by_task = defaultdict[str, _Pairs](list)
     ways = {way: defaultdict[str, _Pairs](list) for way in WAYS}
     for key, both in pairs.items():
@@ -87,7 +87,8 @@ def _cells(pairs: _Pairs) -> list[str]:
     gain = difference(pairs)
     return [
         str(gain.episodes),
-        *(f"{fmean(outcome.score for outcome in side):.3f}" for side in zip(*pairs, strict=True)),
+        f"{fmean(each.before for each in pairs):.3f}",
+        f"{fmean(each.after for each in pairs):.3f}",
         estimate(gain.mean_score, gain.mean_score_interval, "+"),
         estimate(gain.success_rate, gain.success_rate_interval, "+"),
     ]

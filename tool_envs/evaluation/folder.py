@@ -11,6 +11,7 @@ from tool_envs.evaluation.plan import Attempt, AttemptPlan
 from tool_envs.records import Settings, Summary, layout, read_episodes, read_json, write_json, write_lines
 from tool_envs.records.files import find
 from tool_envs.records.scratch import locked
+from tool_envs.records.writing import mend
 
 
 def check_free(folder: Path, *, resume: bool) -> None:
@@ -71,6 +72,8 @@ def claim(folder: Path, settings: Settings, plan: AttemptPlan, *, resume: bool) 
         check_free(folder, resume=resume)  # Another evaluation may have come and gone since.
         scored = _take_up(folder, settings, plan) if _is_used(folder) else set()
         write_json(folder / layout.SETTINGS, settings)
+        (folder / layout.EPISODES).touch()
+        mend(folder / layout.EPISODES)
         yield scored
 
 

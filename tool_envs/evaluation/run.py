@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, islice
 from operator import methodcaller
 from pathlib import Path
@@ -16,7 +16,7 @@ from tool_envs.evaluation.plan import Attempt, make_plan
 from tool_envs.evaluation.policy import Policy, as_stored
 from tool_envs.evaluation.rollout import CallProtocol, Rollout
 from tool_envs.evaluation.threaded import Agent
-from tool_envs.records import EpisodeRecord, JsonlWriter, Settings, Summary, layout, read_episodes, write_json
+from tool_envs.records import EpisodeRecord, Settings, Summary, append_line, layout, read_episodes, write_json
 from tool_envs.records.files import expand
 from tool_envs.rows import Rows
 from tool_envs.sampling import DifficultyMix, EnvMix
@@ -99,28 +99,21 @@ def evaluate(
         # A generator would keep each rollout's world alive while the next is played.
         return map(methodcaller("record", player.name), player.play(rollouts, concurrency))
 
-    with ExitStack() as stack:
-        folder = expand(out) if out is not None and rank == 0 else None
-        scored: set[Attempt] = set()
-        earlier: Iterable[EpisodeRecord] = ()
-        writer = None
-        if folder:
-            options = plan.options() | {"protocol": protocol} | player.options()
-            if system_prompt is not None:
-                options["system_prompt"] = dict.fromkeys(plan.factories, system_prompt)
-            settings = Settings.of(
-                identities_of(plan.factories),
-                policy=player.name,
-                policy_digest=player.digest,
-                options=as_stored(options),
-            )
-            scored = stack.enter_context(claim(folder, settings, plan, resume=resume))
-            writer = stack.enter_context(JsonlWriter(folder / layout.EPISODES))
-            earlier = read_episodes(folder / layout.EPISODES) if scored else ()
+    folder = expand(out) if out is not None and rank == 0 else None
+    claimed: AbstractContextManager[set[Attempt]] = nullcontext(set())
+    if folder:
+        options = plan.options() | {"protocol": protocol} | player.options()
+        if system_prompt is not None:
+            options["system_prompt"] = dict.fromkeys(plan.factories, system_prompt)
+        identities, options = identities_of(plan.factories), as_stored(options)
+        settings = Settings.of(identities, policy=player.name, policy_digest=player.digest, options=options)
+        claimed = claim(folder, settings, plan, resume=resume)
+    with claimed as scored:
+        earlier = read_episodes(folder / layout.EPISODES) if folder and scored else ()
         scored = gather([scored])[0]
         left = (trial for trial in plan if trial not in scored)
         records = play(left) if world == 1 else _in_rounds(play, left, shard, gather)
-        records = _announced(records, writer, progress, len(scored), len(plan))
+        records = _announced(records, folder, progress, len(scored), len(plan))
         summary: Summary = gather([summarize(chain(earlier, records), trials, checked_prices)])[0]
         if folder:
             write_json(folder / layout.SUMMARY, summary)
@@ -141,7 +134,7 @@ def _in_rounds(
 
 def _announced(
     records: Iterator[EpisodeRecord],
-    writer: JsonlWriter | None,
+    folder: Path | None,
     progress: Callable[[int, int], None] | None,
     done: int,
     total: int,
@@ -151,8 +144,8 @@ def _announced(
     if progress:
         progress(done, total)
     for count, record in enumerate(records, done + 1):
-        if writer:
-            writer.write(record)
+        if folder:
+            append_line(folder / layout.EPISODES, record)
         if record.error and not warned:
             warned = True
             warnings.warn(f"The policy failed, so an episode has no score. {record.error}", stacklevel=2)

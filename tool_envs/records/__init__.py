@@ -24,7 +24,7 @@ from tool_envs.records.summaries import (
     Usage,
 )
 from tool_envs.records.tables import read_rows, write_rows
-from tool_envs.records.writing import JsonlWriter, write_atomic, write_json, write_lines
+from tool_envs.records.writing import append_line, write_atomic, write_json, write_lines
 
 __all__ = [
     "FORMAT",
@@ -33,7 +33,6 @@ __all__ = [
     "Difference",
     "EpisodeRecord",
     "Interval",
-    "JsonlWriter",
     "MetricsRecord",
     "Number",
     "Prices",
@@ -45,6 +44,7 @@ __all__ = [
     "StoredModel",
     "Summary",
     "Usage",
+    "append_line",
     "layout",
     "read_episodes",
     "read_json",

@@ -133,9 +133,10 @@ def read_values(path: Path | str, *, is_log: bool = True) -> Iterator[tuple[int,
 
 def read_lines(path: Path | str, model: type[M]) -> Iterator[M]:
     """Stream a JSON Lines file. A broken line raises, unless it is the last, which only warns."""
+    keys = {field.alias or name for name, field in model.model_fields.items()}
     for number, value in read_values(path):
         where = f"{path}, line {number}"
-        if isinstance(value, dict) and value.keys().isdisjoint(model.model_fields):
+        if isinstance(value, dict) and keys.isdisjoint(value):
             for key in (key for key, inner in value.items() if isinstance(inner, list)):
                 raise UsageError(f"{where}: save the list {key!r:.80} by itself, or as one object a line.")
         yield validate(model, value, where)

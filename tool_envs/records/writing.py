@@ -3,13 +3,12 @@
 import json
 import mmap
 import shutil
-import threading
 import uuid
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO
 
 from pydantic import BaseModel
 
@@ -98,39 +97,16 @@ def _ends_whole(path: Path) -> bool:
         return False
 
 
-def _mend(path: Path) -> None:
-    """Leave the file as whole lines of UTF-8, ready for one more."""
-    if path.stat().st_size and not _ends_whole(path):
+def mend(path: Path) -> None:
+    """Leave a file as whole lines of UTF-8, ready for one more. A last line that was left cut is removed."""
+    if path.is_file() and path.stat().st_size and not _ends_whole(path):
         with warnings.catch_warnings(action="ignore", category=CutLineWarning), replacing(path) as file:
             file.writelines(f"{json.dumps(value)}\n".encode() for _, value in read_values(path))
 
 
-class JsonlWriter:
-    """Appends records to a file, each flushed at once. Threads may share it.
-
-    A last line that an earlier writer left cut is removed first.
-    """
-
-    def __init__(self, path: Path | str) -> None:
-        self._path = expand(path)
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        if self._path.is_file():
-            _mend(self._path)
-        self._file = self._path.open("ab")
-        self._lock = threading.Lock()
-
-    def write(self, record: BaseModel) -> None:
-        line = _to_json(record).encode()
-        with self._lock, _naming(self._path):
-            self._file.write(line)
-            self._file.flush()
-
-    def close(self) -> None:
-        with _naming(self._path):
-            self._file.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+def append_line(path: Path, record: BaseModel) -> None:
+    """Add a record to a JSON Lines file, which is mended first."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    mend(path)
+    with _naming(path), path.open("ab") as file:
+        file.write(_to_json(record).encode())

@@ -18,21 +18,15 @@ _KNOWN = (
     f"a CSV from Weights & Biases, or a file like {layout.EPISODES}, {layout.METRICS}, "
     f"{steps.REWARD_CURVE} or {steps.TRAINER_STATE}."
 )
-_BY_KEY: dict[str, Reader] = {
-    '"stop_reason"': folders.read_episodes_file,
-    '"iteration"': steps.read_metrics_file,
-    '"mean"': steps.read_reward_curve,
-    '"log_history"': steps.read_trainer_state,
-    'grader_score"': artifacts.read_artifacts,
-    '"reward"': steps.read_history,
-}
-_BY_NAME: dict[str, Reader] = {
-    layout.EPISODES: folders.read_episodes_file,
-    layout.ROLLOUTS: folders.read_episodes_file,
-    layout.METRICS: steps.read_metrics_file,
-    steps.REWARD_CURVE: steps.read_reward_curve,
-    steps.TRAINER_STATE: steps.read_trainer_state,
-    artifacts.RESULTS: artifacts.read_artifacts,
+# By a file's usual name: a telling key in it, since people rename their logs, and its reader.
+_FILES: dict[str, tuple[str, Reader]] = {
+    layout.EPISODES: ('"stop_reason"', folders.read_evaluation),
+    layout.ROLLOUTS: ('"stop_reason"', folders.read_evaluation),
+    layout.METRICS: ('"iteration"', steps.read_metrics_file),
+    steps.REWARD_CURVE: ('"mean"', steps.read_reward_curve),
+    steps.TRAINER_STATE: ('"log_history"', steps.read_trainer_state),
+    artifacts.RESULTS: ('grader_score"', artifacts.read_artifacts),
+    "log_history.json": ('"reward"', steps.read_history),
 }
 
 
@@ -80,28 +74,23 @@ def _in_folder(folder: Path) -> Iterator[tuple[Path, Reader]]:
         yield folder, folders.read_evaluation
     places = (*sorted(folder.glob("checkpoint-*"), key=natural_order), folder)
     states = [place / steps.TRAINER_STATE for place in places if find(place / steps.TRAINER_STATE)]
-    files: list[tuple[Path, Reader]] = [
-        (folder / layout.METRICS, steps.read_metrics_file),
-        (folder / steps.REWARD_CURVE, steps.read_reward_curve),
-        # A later state holds the whole history of the earlier ones.
-        *((state, steps.read_trainer_state) for state in states[-1:]),
-        *((export, wandb.read_table) for export in sorted(folder.glob(wandb.EXPORTS))),
-    ]
-    yield from ((file, reader) for path, reader in files if (file := find(path)))
-    yield from (
-        (path, artifacts.read_artifacts)
-        for path in (folder, folder / "artifacts")
-        if artifacts.artifact_files(path)
-    )
+    # A later state holds the whole history of the earlier ones.
+    for file in filter(None, map(find, [folder / layout.METRICS, folder / steps.REWARD_CURVE, *states[-1:]])):
+        yield file, _FILES[plain_name(file)][1]
+    for export in filter(Path.is_file, sorted(folder.glob(wandb.EXPORTS))):
+        yield export, wandb.read_table
+    for place in filter(artifacts.artifact_files, (folder, folder / "artifacts")):
+        yield place, artifacts.read_artifacts
 
 
 def _file_reader(path: Path) -> Reader | None:
-    """By its name, or else by a telling key in it, since people rename their logs."""
     name, start = plain_name(path).lower(), read_start(path)
     first_line = start.partition("\n")[0]
     if name.endswith((".csv", ".tsv")) or wandb.runs_in(first_line.split(",")):
         return wandb.read_table
-    return _BY_NAME.get(name) or next((reader for key, reader in _BY_KEY.items() if key in start), None)
+    if name in _FILES:
+        return _FILES[name][1]
+    return next((reader for key, reader in _FILES.values() if key in start), None)
 
 
 def _names(paths: Sequence[Path]) -> list[str]:

@@ -4,17 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from tool_envs.records import (
-    EpisodeRecord,
-    RunSummary,
-    Summary,
-    layout,
-    read_json,
-    read_lines,
-    read_metrics,
-    read_text,
-)
-from tool_envs.records.files import find
+from tool_envs.records import EpisodeRecord, RunSummary, Summary, layout, read_json, read_lines, read_metrics
+from tool_envs.records.files import find, read_text
 from tool_envs.reporting.curve import mean
 from tool_envs.reporting.source import Checkpoint, Evaluated, Sample, Source, by_step
 from tool_envs.reporting.transcripts import Transcript, transcribe
@@ -25,15 +16,9 @@ _ROLLOUTS = "rollouts"
 Played = list[tuple[EpisodeRecord, Transcript | None]]
 
 
-def read_episodes_file(path: Path, name: str) -> list[Source]:
-    return _alone(_read_episodes(path, name), name)
-
-
-def read_evaluation(folder: Path, name: str) -> list[Source]:
-    return _alone(_read_folder(folder, name), name)
-
-
-def _alone(stages: list[Evaluated], name: str) -> list[Source]:
+def read_evaluation(path: Path, name: str) -> list[Source]:
+    """An evaluation's folder, or a file of episodes."""
+    stages = _read_folder(path, name) if path.is_dir() else _read_episodes(path, name)
     return [Source(stage.name, stages=[stage]) for stage in stages] or [Source(name)]
 
 

@@ -64,10 +64,10 @@ def _check_comparable(identities: list[Identity]) -> None:
         )
 
 
-def difference(pairs: Collection[tuple[Outcome, Outcome]]) -> Difference:
+def difference(pairs: Collection[ScoredTwice]) -> Difference:
     """The mean of the second of each pair less the first."""
-    scores = [b.score - a.score for a, b in pairs]
-    successes = [b.success - a.success for a, b in pairs]
+    scores = [each.after - each.before for each in pairs]
+    successes = [each.success_gain for each in pairs]
     return Difference(
         episodes=len(pairs),
         mean_score=fmean(scores),

@@ -8,7 +8,7 @@ from typing import Any
 from accelerate.utils import gather_object
 
 from tool_envs.chat import Message
-from tool_envs.records import EpisodeRecord, JsonlWriter, MetricsRecord, StopReason, layout
+from tool_envs.records import EpisodeRecord, MetricsRecord, StopReason, append_line, layout
 from tool_envs.rollouts import is_well_formed, rollout_errors
 from tool_envs.tools import ToolEnv
 from tool_envs.training.curriculum import AdaptiveCurriculum
@@ -80,8 +80,7 @@ class Monitor:
         groups = [rollouts[start : start + size] for start in range(0, len(rollouts), size)]
         measured = _measure(groups) | self._levels(rollouts) if groups else {}
         metrics = MetricsRecord(iteration=iteration, loss=loss, kl=kl, **measured)
-        with JsonlWriter(self._folder.path / layout.METRICS) as file:
-            file.write(metrics)
+        append_line(self._folder.path / layout.METRICS, metrics)
         self._folder.log(
             "TRAIN_STEP",
             step=iteration,
@@ -91,9 +90,8 @@ class Monitor:
             success=metrics.success_rate,
         )
         if groups:
-            with JsonlWriter(self._folder.path / layout.ROLLOUTS) as file:
-                for rollout in _best_and_worst(groups[0]):
-                    file.write(rollout)
+            for rollout in _best_and_worst(groups[0]):
+                append_line(self._folder.path / layout.ROLLOUTS, rollout)
             self._recent.append(metrics)
             self._advise()
 

@@ -3,21 +3,21 @@ import signal
 import subprocess
 import sys
 import warnings
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.support.stored import record, scored
 from tool_envs.records import (
-    JsonlWriter,
     MetricsRecord,
     Summary,
+    append_line,
     read_episodes,
     read_json,
     write_atomic,
     write_json,
     write_lines,
 )
+from tool_envs.records.writing import mend
 from tool_envs.statistics import summarize
 
 AWKWARD = "\ud800 \udfff \x00 \x1b[2J \u2028 \x85 \r\n \ufeff 😀"
@@ -32,8 +32,7 @@ def test_any_text_is_written_and_read_back(tmp_path):
         damage=[AWKWARD],
         messages=[{"content": AWKWARD, AWKWARD: {AWKWARD: [AWKWARD]}}],
     )
-    with JsonlWriter(tmp_path / "e.jsonl") as writer:
-        writer.write(episode)
+    append_line(tmp_path / "e.jsonl", episode)
     write_json(tmp_path / "s.json", summarize([episode]))
     assert list(read_episodes(tmp_path / "e.jsonl")) == [episode]
     assert read_json(tmp_path / "s.json", Summary) == summarize([episode])
@@ -41,10 +40,9 @@ def test_any_text_is_written_and_read_back(tmp_path):
 
 def test_a_line_is_on_disk_at_once_with_a_null_score_and_no_unknown_values(tmp_path):
     path = tmp_path / "new" / "e.jsonl"
-    with JsonlWriter(path) as writer:
-        writer.write(record(score=None))
-        writer.write(MetricsRecord(iteration=1, loss=float("nan"), mean_reward=0))
-        failed, step = map(json.loads, path.read_text().splitlines())
+    append_line(path, record(score=None))
+    append_line(path, MetricsRecord(iteration=1, loss=float("nan"), mean_reward=0))
+    failed, step = map(json.loads, path.read_text().splitlines())
     assert failed["score"] is None
     assert step == {"format": 1, "iteration": 1, "mean_reward": 0.0, "task_rewards": {}}
 
@@ -70,17 +68,9 @@ def test_appending_mends_what_the_last_writer_left(tmp_path, leave, kept):
     path = tmp_path / "e.jsonl"
     write_lines(path, scored([1, 1]))
     path.write_bytes(leave(path.read_bytes()))
-    with JsonlWriter(path) as writer:
-        writer.write(record(seed=9))
+    append_line(path, record(seed=9))
     with warnings.catch_warnings(action="error"):
         assert [episode.seed for episode in read_episodes(path)] == [*kept, 9]
-
-
-def test_threads_may_share_a_writer(tmp_path):
-    episodes = scored([1] * 64, messages=[{"content": "x" * 20_000}])
-    with JsonlWriter(tmp_path / "e.jsonl") as writer, ThreadPoolExecutor(8) as pool:
-        list(pool.map(writer.write, episodes))
-    assert sorted(episode.seed for episode in read_episodes(tmp_path / "e.jsonl")) == list(range(64))
 
 
 def test_an_interrupted_rewrite_leaves_the_old_file_and_no_draft(tmp_path):
@@ -96,12 +86,12 @@ def test_an_interrupted_rewrite_leaves_the_old_file_and_no_draft(tmp_path):
 
 FILL = """
 import resource
-from tool_envs.records import JsonlWriter, MetricsRecord, write_atomic
+from pathlib import Path
+from tool_envs.records import MetricsRecord, append_line, write_atomic
 resource.setrlimit(resource.RLIMIT_FSIZE, (120, 120))
 try:
-    with JsonlWriter("m.jsonl") as writer:
-        for step in range(9):
-            writer.write(MetricsRecord(iteration=step))
+    for step in range(9):
+        append_line(Path("m.jsonl"), MetricsRecord(iteration=step))
 except OSError as error:
     print(error.filename)
 try:
@@ -119,7 +109,7 @@ def test_a_write_with_no_room_names_its_file_and_loses_nothing(tmp_path):
     )
     assert done.stdout.split() == ["m.jsonl", "s.json"]
     assert (tmp_path / "s.json").read_text() == "old"
-    JsonlWriter(tmp_path / "m.jsonl").close()
+    mend(tmp_path / "m.jsonl")
     assert [json.loads(line)["iteration"] for line in (tmp_path / "m.jsonl").read_text().splitlines()] == [
         0,
         1,

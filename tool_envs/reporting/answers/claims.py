@@ -51,7 +51,7 @@ def _paired(label: str, before: Evaluated, after: Evaluated) -> Conclusion:
     pairs = pair(before.records, after.records)
     gain = difference(pairs.values())
     low, high = gain.mean_score_interval or (-1.0, 1.0)
-    first, second = (fmean(outcome.score for outcome in side) for side in zip(*pairs.values(), strict=True))
+    first, second = fmean(p.before for p in pairs.values()), fmean(p.after for p in pairs.values())
     splits = " and ".join(sorted({key.split for key in pairs}))
     sentence = (
         f"The mean score went from {first:.2f} ({before.name}) to {second:.2f} ({after.name}), "
@@ -60,7 +60,7 @@ def _paired(label: str, before: Evaluated, after: Evaluated) -> Conclusion:
     if low <= 0 <= high:
         sentence += " The interval includes 0, so this may be chance."
     tone: Literal["good", "bad", "neutral"] = "good" if low > 0 else "bad" if high < 0 else "neutral"
-    moves = [round(b.score - a.score, 9) for a, b in pairs.values()]
+    moves = [round(p.after - p.before, 9) for p in pairs.values()]
     counts = {"better": sum(m > 0 for m in moves), "worse": sum(m < 0 for m in moves), "same": moves.count(0)}
     figure = f"{gain.mean_score:+.2f}"
     return Conclusion(label, figure, _interval((low, high), "+.2f"), sentence, tone, changes=counts)

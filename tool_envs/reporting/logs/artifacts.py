@@ -43,11 +43,10 @@ def artifact_files(folder: Path) -> list[Path]:
 def read_artifacts(path: Path, name: str) -> list[Source]:
     """A folder of `baseline_<task>.json` and `grpo/<checkpoint>/results.json`, or one such file."""
     files = sorted(artifact_files(path) if path.is_dir() else [path], key=natural_order)
-    checkpoints = [
-        c for file in files if plain_name(file).lower() == RESULTS and (c := _read_checkpoint(file))
-    ]
+    results = [file for file in files if plain_name(file).lower() == RESULTS]
+    checkpoints = list(filter(None, map(_read_checkpoint, results)))
     checkpoints.sort(key=lambda checkpoint: math.inf if checkpoint.step is None else checkpoint.step)
-    baseline = _read_baselines(file for file in files if plain_name(file).lower() != RESULTS)
+    baseline = _read_baselines(file for file in files if file not in results)
     return [Source(name, checkpoints=checkpoints, stages=[baseline] if baseline else [])]
 
 
@@ -64,10 +63,8 @@ def _read_checkpoint(path: Path) -> Checkpoint | None:
 def _read_baselines(paths: Iterable[Path]) -> Evaluated | None:
     by_task, samples = {}, []
     for path in paths:
-        task, baseline = (
-            Path(plain_name(path)).stem.removeprefix("baseline_"),
-            read_json(path, _Baseline, may_be_cut=True),
-        )
+        task = Path(plain_name(path)).stem.removeprefix("baseline_")
+        baseline = read_json(path, _Baseline, may_be_cut=True)
         if "not_run" in (baseline.status, baseline.summary.status):
             continue
         played = [

@@ -1,6 +1,6 @@
-"""Logs in JSON with an entry for each step."""
+"""Logs in JSON with an entry for each step. Each is read as our metrics under other names."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import AliasChoices, ConfigDict, Field, RootModel
@@ -11,75 +11,54 @@ from tool_envs.reporting.source import Checkpoint, Source, by_step
 REWARD_CURVE = "reward_curve.json"
 TRAINER_STATE = "trainer_state.json"
 
-_EVALUATION_KEYS = {"format", "iteration", "eval_reward"}
-
-
-class _Point(StoredModel):
-    step: Count
-    mean: Number
-    min: Number = None
-    max: Number = None
-
-
-class _Curve(RootModel[list[_Point]]):
-    model_config = ConfigDict(defer_build=True)
+_NOT_OF_TRAINING = {"format", "iteration", "eval_reward"}
 
 
 class _Metrics(MetricsRecord):
     eval_reward: Number = Field(None, validation_alias=AliasChoices("eval_reward", "eval_mean_reward"))
 
 
-class Logged(StoredModel):
+class Logged(_Metrics):
     """An entry of TRL's history."""
 
-    step: Count
-    reward: Number = None
-    loss: Number = None
-    kl: Number = None
-    eval_reward: Number = None
+    iteration: Count = Field(alias="step")
+    mean_reward: Number = Field(None, alias="reward")
+
+
+class _Point(Logged):
+    mean_reward: Number = Field(alias="mean")
+    min_reward: Number = Field(None, alias="min")
+    max_reward: Number = Field(None, alias="max")
+
+
+class _Curve(RootModel[list[_Point]]):
+    model_config = ConfigDict(defer_build=True)
 
 
 class _TrainerState(StoredModel):
     log_history: list[Logged]
 
 
-def _checkpoints(rewards: Iterable[tuple[int, float | None]]) -> list[Checkpoint]:
-    latest = {step: reward for step, reward in rewards if reward is not None}
-    return [Checkpoint(f"step {step}", step, None, None, latest[step]) for step in sorted(latest)]
-
-
-def from_history(history: list[Logged], name: str) -> Source:
-    steps = (
-        MetricsRecord(iteration=row.step, mean_reward=row.reward, loss=row.loss, kl=row.kl)
-        for row in history
-        # Evaluations and the closing totals are entries too, under the number of a training step.
-        if row.model_fields_set & {"reward", "loss", "kl"}
-    )
-    checkpoints = _checkpoints((row.step, row.eval_reward) for row in history)
-    return Source(name, steps=by_step(steps), checkpoints=checkpoints)
+def from_entries(entries: Sequence[_Metrics], name: str) -> Source:
+    # Evaluations and the closing totals are entries too, under the number of a training step.
+    steps = by_step(entry for entry in entries if entry.model_fields_set - _NOT_OF_TRAINING)
+    held_out = {entry.iteration: entry.eval_reward for entry in entries if entry.eval_reward is not None}
+    checkpoints = [Checkpoint(f"step {step}", step, None, None, held_out[step]) for step in sorted(held_out)]
+    return Source(name, steps=steps, checkpoints=checkpoints)
 
 
 def read_metrics_file(path: Path, name: str) -> list[Source]:
-    rows = list(read_lines(path, _Metrics))
-    checkpoints = _checkpoints((row.iteration, row.eval_reward) for row in rows)
-    steps = (row for row in rows if row.eval_reward is None or row.model_fields_set - _EVALUATION_KEYS)
-    return [Source(name, steps=by_step(steps), checkpoints=checkpoints)]
+    return [from_entries(list(read_lines(path, _Metrics)), name)]
 
 
 def read_reward_curve(path: Path, name: str) -> list[Source]:
-    steps = (
-        MetricsRecord(
-            iteration=point.step, mean_reward=point.mean, min_reward=point.min, max_reward=point.max
-        )
-        for point in read_json(path, _Curve, may_be_cut=True).root
-    )
-    return [Source(name, steps=by_step(steps))]
+    return [from_entries(read_json(path, _Curve, may_be_cut=True).root, name)]
 
 
 def read_trainer_state(path: Path, name: str) -> list[Source]:
-    return [from_history(read_json(path, _TrainerState, may_be_cut=True).log_history, name)]
+    return [from_entries(read_json(path, _TrainerState, may_be_cut=True).log_history, name)]
 
 
 def read_history(path: Path, name: str) -> list[Source]:
     """TRL's `log_history`, saved by itself."""
-    return [from_history(list(read_lines(path, Logged)), name)]
+    return [from_entries(list(read_lines(path, Logged)), name)]

@@ -12,7 +12,7 @@ from pathlib import Path
 from tool_envs.errors import UsageError
 from tool_envs.records import validate
 from tool_envs.records.files import text_lines, warn_cut
-from tool_envs.reporting.logs.steps import Logged, from_history
+from tool_envs.reporting.logs.steps import Logged, from_entries
 from tool_envs.reporting.source import Source
 
 EXPORTS = "wandb_export*.csv*"
@@ -73,5 +73,5 @@ def read_table(path: Path, name: str) -> list[Source]:
                 given = {field: filled[place] for field, place in columns.items() if place in filled}
                 if given.keys() & _MEASURES:
                     histories[run or given.get("run", "")].append(validate(Logged, given, where))
-    sources = [from_history(logged, f"{name}: {run}" if run else name) for run, logged in histories.items()]
+    sources = [from_entries(logged, f"{name}: {run}" if run else name) for run, logged in histories.items()]
     return sources or [Source(name)]
