@@ -15,6 +15,7 @@ from tool_envs.evaluation.folder import check_free
 from tool_envs.evaluation.named import NAMES, as_policy
 from tool_envs.evaluation.plan import make_plan
 from tool_envs.evaluation.rollout import CallProtocol
+from tool_envs.evaluation.trained import run_offer
 from tool_envs.records.files import expand
 from tool_envs.sampling import tasks_of
 from tool_envs.statistics import check_prices
@@ -36,7 +37,7 @@ def evaluate_policy(
     tasks: options.Tasks = None,
     tools: Annotated[
         list[str] | None,
-        typer.Option(help="all (the default), tasks for those that the tasks need, or a name. Repeatable."),
+        typer.Option(help="all, tasks for those that the tasks need, or a name. Repeatable."),
     ] = None,
     difficulties: Annotated[list[str] | None, options.DIFFICULTY] = None,
     split: options.Split = "test",
@@ -76,6 +77,7 @@ def evaluate_policy(
     """Score a policy, with 95% intervals.
 
     By default it plays every task of each simulator at medium. Repeat --difficulty to play --episodes of each.
+    It offers all the tools, but a model that a run saved gets those that it had there.
     """
     selection: dict[str, Any] = {
         "episodes": rows or episodes,
@@ -86,8 +88,13 @@ def evaluate_policy(
         "seed": seed,
     }
     # Loading a model can take minutes, so these mistakes are found first.
+    offer = None if tools else run_offer(policy)
+    max_tools = max_tools or (offer.max_tools(suite(env, styles=styles)) if offer else None)
     factories = _offering(suite(env, styles=styles, max_tools=max_tools), tools or ["all"], tasks)
     plan = make_plan(factories, **selection)
+    if offer and offer.tools.keys() & plan.factories.keys():
+        factories = offer.factories(plan)
+        say(f"The tools and the system prompt are those of {offer.run}. --tools chooses others.", error=True)
     if out:
         check_free(out, resume=resume)
     prices = _given({"input": price_input, "output": price_output, "cached": price_cached})

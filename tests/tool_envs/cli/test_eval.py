@@ -7,10 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.fake_openai import HANG, Answer, failure, serving, solve_lockers
+from tests.support.fake_openai import HANG, Answer, completion, failure, serving, solve_lockers
 from tests.support.lockers import LockerTools
 from tests.support.replay import lines, replayed_lines
+from tool_envs import OrgOSTools, evaluate, suite
 from tool_envs.cli import main
+from tool_envs.tools import tool_names
 
 ORGOS = Path(sys.executable).with_name("orgos")
 LOCKERS = ["eval", "--env", "tests.support.lockers:LockerTools"]
@@ -154,6 +156,43 @@ def test_it_offers_the_tools_that_a_recipe_would(flags, count, tmp_path):
     command = f"eval --policy reference --task ticket_triage --episodes 1 {flags} --out"
     assert main([*command.split(), str(tmp_path)]) == 0
     assert len(json.loads((tmp_path / "settings.json").read_text())["options"]["tools"]["orgos"]) == count
+
+
+def offered_to(model, out, flags):
+    """The tools and the system prompts with which a model that is served under its folder's name is scored."""
+    model.mkdir(parents=True, exist_ok=True)
+    with serving(then=lambda _: completion("Done.")) as server:
+        policy = ["--policy", f"openai:{model}", "--base-url", server.url]
+        assert main(["eval", *policy, "--episodes", "1", "--out", str(out), *flags.split()]) == 0
+    return offer_in(out)
+
+
+def offer_in(folder):
+    options = json.loads((folder / "settings.json").read_text())["options"]
+    return options["tools"], options["system_prompt"]
+
+
+@pytest.mark.parametrize("saved", ["model", "checkpoints/checkpoint-4"])
+def test_a_runs_model_gets_the_tools_and_the_prompt_of_that_run(saved, tmp_path, capsys):
+    baseline, model = tmp_path / "eval" / "baseline", tmp_path / saved
+    env = OrgOSTools.configure(tasks=["ticket_triage", "bug_fix"], system_prompt="Hurry.")
+    evaluate("idle", env, episodes=1, out=baseline)
+    assert offered_to(model, tmp_path / "same", "--task ticket_triage") == offer_in(baseline)
+    assert f"those of {tmp_path}" in capsys.readouterr().err
+
+    more, _ = offered_to(model, tmp_path / "more", "--task onboarding")
+    everything, _ = offered_to(model, tmp_path / "all", "--task onboarding --tools all")
+    assert set(tool_names(env)) < set(more["orgos"]) < set(everything["orgos"]) == set(tool_names("orgos"))
+    assert offered_to(tmp_path / "another", tmp_path / "other", "--task ticket_triage")[0] == everything
+
+
+def test_a_runs_model_meets_a_domain_in_the_parts_of_that_run(tmp_path):
+    baseline = tmp_path / "eval" / "baseline"
+    evaluate(
+        "idle", suite("hotel", max_tools=6), episodes=1, tasks=["act"], difficulty="direct", out=baseline
+    )
+    flags = "--env hotel --task act --difficulty direct"
+    assert offered_to(tmp_path / "model", tmp_path / "out", flags) == offer_in(baseline)
 
 
 def test_tools_that_cannot_solve_the_task_are_refused(capsys):
