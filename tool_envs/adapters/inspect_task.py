@@ -1,5 +1,9 @@
 """A task for Inspect, which `inspect eval tool_envs/orgos` runs."""
 
+import copy
+import json
+from typing import Any
+
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.model import (
@@ -7,6 +11,7 @@ from inspect_ai.model import (
     ChatMessageSystem,
     ChatMessageTool,
     ChatMessageUser,
+    Model,
     get_model,
 )
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
@@ -19,7 +24,7 @@ from tool_envs.adapters.episodes import measures, replay
 from tool_envs.chat import open_episode
 from tool_envs.evaluation.plan import make_plan
 from tool_envs.sampling import DifficultyMix, EnvMix, factories_of
-from tool_envs.tools import Factory, call_tool, tool_schemas
+from tool_envs.tools import Factory, ToolEnv, call_tool, tool_schemas
 
 __all__ = ["orgos"]
 
@@ -62,10 +67,10 @@ def play(env: EnvMix) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         key = _key(state)
         tools = replay(factories[key.env], key)
-        offered = [ToolInfo.model_validate(schema["function"]) for schema in tool_schemas(tools)]
+        model, offered = _offer(get_model(), tools)
         # A tool that a user wrote by hand takes no step, so the turns are bounded too.
         for _ in range(tools.env.episode.state.step_limit):
-            state.output = await get_model().generate(state.messages, offered)
+            state.output = await model.generate(state.messages, offered)
             state.messages.append(state.output.message)
             calls = state.output.message.tool_calls or []
             for call in calls:
@@ -78,6 +83,30 @@ def play(env: EnvMix) -> Solver:
         return state
 
     return solve
+
+
+def _offer(model: Model, tools: ToolEnv) -> tuple[Model, list[ToolInfo]]:
+    """The model to ask, and tools that mean under Inspect what they do elsewhere.
+
+    Some providers mark every tool as strict, which forbids leaving an argument out. Here they do so only if the
+    user asked for it, and then get the strict schemas.
+    """
+    strict = bool(model.model_args.get("strict_tools"))
+    if hasattr(model.api, "strict_tools"):
+        model = copy.copy(model)  # Other tasks may share it.
+        model.api = copy.copy(model.api)
+        vars(model.api)["strict_tools"] = strict
+    schemas = json.loads(json.dumps(tool_schemas(tools, strict=strict)), object_hook=_without_nullable)
+    return model, [ToolInfo.model_validate(schema["function"]) for schema in schemas]
+
+
+def _without_nullable(schema: dict[str, Any]) -> dict[str, Any]:
+    """Inspect drops that keyword, so the null is spelled out."""
+    if schema.get("nullable") is not True:
+        return schema
+    del schema["nullable"]
+    notes = {key: schema.pop(key) for key in ("description", "default") if key in schema}
+    return {"anyOf": [schema, {"type": "null"}], **notes}
 
 
 @scorer(metrics={"*": [mean(), stderr()]})

@@ -2,14 +2,16 @@
 
 from importlib.metadata import entry_points
 
+import jsonschema
 import pytest
 from click.testing import CliRunner
 from inspect_ai import eval as run
 from inspect_ai._cli.main import inspect as inspect_command
 from inspect_ai.log import list_eval_logs, read_eval_log
 
+from orgos_env import Problem, from_functions
 from tests.support.fake_openai import serving
-from tests.support.plays import SIMULATORS, chat_model, plays_of
+from tests.support.plays import SIMULATORS, chat_model, plays_of, reply
 from tool_envs import call_tool, factory, tool_schemas
 from tool_envs.adapters.inspect_task import orgos
 from tool_envs.chat import open_episode
@@ -33,16 +35,7 @@ def test_inspect_eval_gets_the_results_and_the_scores_of_direct_calls(env):
     plays = plays_of(env)
     with serving(then=chat_model(plays)) as server:
         arguments = ["-T", f"env={env}", "-T", f"tasks={','.join(SIMULATORS[env])}", "--epochs", "2"]
-        model = [
-            "--model",
-            MODEL,
-            "--model-base-url",
-            server.url,
-            "--display",
-            "none",
-            "-M",
-            "strict_tools=false",
-        ]
+        model = ["--model", MODEL, "--model-base-url", server.url, "--display", "none"]
         ran = CliRunner().invoke(inspect_command, ["eval", "tool_envs/orgos", *arguments, *model])
     assert ran.exit_code == 0, ran.output
     [log] = map(read_eval_log, list_eval_logs("logs"))
@@ -65,8 +58,8 @@ def test_inspect_finds_the_task_under_the_packages_name():
 def test_unreadable_calls_cost_a_step_and_a_sample_that_a_limit_cuts_short_is_scored():
     play, _ = plays_of("orgos")
     calls = [*play.calls, ("no_such_tool", {}), (play.calls[0][0], '{"broken')]
-    reply = chat_model([play._replace(turns=[calls, play.calls])])
-    with serving(then=reply) as server:
+    model = chat_model([play._replace(turns=[calls, play.calls])])
+    with serving(then=model) as server:
         task = orgos(tasks=play.key.task)
         [log] = run(task, MODEL, model_base_url=server.url, display="none", message_limit=3 + len(calls))
     tools = factory("orgos")()
@@ -78,3 +71,32 @@ def test_unreadable_calls_cost_a_step_and_a_sample_that_a_limit_cuts_short_is_sc
     assert sample.scores["grade"].value["reward"] == tools.reward > 0
     assert sample.scores["grade"].metadata["errors"] == tools.grade.errors
     assert tools.grade.errors.keys() >= {"unknown_operation", "invalid_json"}
+
+
+def paint(state, shade: str | None, coats: int = 2):
+    """Paint the wall.
+
+    Args:
+        shade: The colour, or none for varnish.
+        coats: How many.
+    """
+    state["wall"] = [shade, coats]
+
+
+WallEnv = from_functions(
+    "wall", [paint], lambda rng: Problem({}, "Varnish."), lambda tools, _: tools.paint(None) and None
+)
+
+
+@pytest.mark.parametrize(
+    ("options", "required"), [({}, ["shade"]), ({"strict_tools": True}, ["shade", "coats"])]
+)
+def test_the_schemas_that_are_sent_allow_the_right_call_and_are_strict_only_if_asked(options, required):
+    arguments = dict.fromkeys(required)
+    calls = iter([[("paint", arguments)], []])
+    with serving(then=lambda request: reply(request, next(calls))) as server:
+        [log] = run(orgos(WallEnv), MODEL, model_base_url=server.url, model_args=options, display="none")
+    [sent] = (tool["function"] for tool in server.requests[0]["tools"])
+    assert (sent["strict"], sent["parameters"]["required"]) == (bool(options), required)
+    jsonschema.validate(arguments, sent["parameters"])
+    assert log.samples[0].scores["grade"].value["score"] == 1
