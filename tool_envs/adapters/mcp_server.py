@@ -16,7 +16,6 @@ from mcp.server.stdio import stdio_server
 from orgos_env.core import EpisodeKey
 from orgos_env.core.result import echo, to_text
 from tool_envs.adapters.mcp_folder import TrialStore
-from tool_envs.chat import Message
 from tool_envs.evaluation.replies import Reply, assistant_message
 from tool_envs.evaluation.rollout import Rollout
 from tool_envs.tools import ToolEnv, tool_schemas
@@ -43,7 +42,8 @@ def serve(tools: ToolEnv, key: EpisodeKey, store: TrialStore, output: TextIO) ->
     """Serve until the client leaves. A client may kill us, so each call is stored before it is answered."""
     rollout = Rollout(tools, tool_schemas(tools), key, 0, "tools")
     rollout.stop_reason = "finished"  # Unless a limit comes first.
-    briefing, has_failed = _briefing(rollout.messages), False
+    briefing = "\n\n".join(message["content"] for message in rollout.messages)
+    has_failed = False
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return listed(tools)
@@ -90,10 +90,6 @@ def serve(tools: ToolEnv, key: EpisodeKey, store: TrialStore, output: TextIO) ->
         anyio.run(run)
     finally:
         store.close()
-
-
-def _briefing(opening: list[Message]) -> str:
-    return "\n\n".join(message["content"] for message in opening)
 
 
 def listed(tools: ToolEnv) -> types.ListToolsResult:

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -104,3 +105,14 @@ def test_a_folder_takes_one_version_of_a_simulator(tmp_path):
         with pytest.raises(UsageError, match="another version of lockers"):
             Session(tmp_path)
         settings.write_text(was)
+
+
+def test_servers_that_write_at_once_lose_no_trial_and_leave_no_lock(tmp_path):
+    def play(seed):
+        (session := Session(tmp_path, seed=seed)).open_locker()
+        session.store.close()
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(play, range(12)))
+    assert stored(tmp_path) == [(seed, 0, 1, True) for seed in range(12)]
+    assert {path.name for path in tmp_path.iterdir()} == {"episodes.jsonl", "settings.json", "summary.json"}
