@@ -4,8 +4,6 @@ import re
 import shutil
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from experiments.transfer import bfcl, figure, table
 from experiments.transfer.arms import (
     Arm,
@@ -20,6 +18,7 @@ from experiments.transfer.scoring import HELD_OUT, TESTS, Candidate
 from experiments.transfer.settings import Settings
 from tool_envs.errors import UsageError
 from tool_envs.records import layout, read_text, write_atomic
+from tool_envs.records.scratch import locked
 from tool_envs.training import Recipe
 from tool_envs.training.folder import draft_of
 
@@ -32,11 +31,7 @@ def run(settings: Settings, out: Path) -> str:
     """Leave `results.md`, `results.png` and the best `model` in the folder, and return the first."""
     experiment = _Experiment(settings, out)
     out.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(out / ".lock").acquire(timeout=0)
-    except Timeout:
-        raise UsageError(f"Another experiment is writing to {out}.") from None
-    with lock:
+    with locked(out, "experiment"):
         settings.claim(out)
         return experiment.run()
 

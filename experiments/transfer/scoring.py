@@ -90,7 +90,7 @@ class Candidate:
 
     def _policy(self, batch_size: int) -> HFPolicy:
         model, tokenizer = self._loaded
-        options = _PLAY | {"name": self._name, "batch_size": batch_size}
+        options: dict[str, Any] = _PLAY | {"name": self._name, "batch_size": batch_size}
         if self._own_prompt:
             return OwnPromptPolicy(model, self._own_prompt, **options)
         return HFPolicy(model, tokenizer, **options)

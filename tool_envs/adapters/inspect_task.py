@@ -105,7 +105,7 @@ def _without_nullable(schema: dict[str, Any]) -> dict[str, Any]:
     if schema.get("nullable") is not True:
         return schema
     del schema["nullable"]
-    notes = {key: schema.pop(key) for key in ("description", "default") if key in schema}
+    notes: dict[str, Any] = {key: schema.pop(key) for key in ("description", "default") if key in schema}
     return {"anyOf": [schema, {"type": "null"}], **notes}
 
 

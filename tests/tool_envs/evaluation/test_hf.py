@@ -167,7 +167,7 @@ def test_a_first_prompt_longer_than_the_context_stops_the_evaluation_and_gets_no
 def test_a_model_that_fills_its_context_with_its_own_calls_fails(trained):
     model, tokenizer = copy.deepcopy(trained[0]), trained[1]
     opening = tokenizer.apply_chat_template(solved()[0][:2], add_generation_prompt=True, return_dict=False)
-    model.config.max_position_embeddings = len(opening) + 20
+    model.config.max_position_embeddings = len(opening) + 12
     summary = evaluate(HFPolicy(model, tokenizer, temperature=0), LockerTools, **EPISODES)
     assert (summary.stop_reasons, summary.mean_score) == ({"token_limit": 4}, 0)
 
