@@ -33,7 +33,7 @@ class Condition:
 
     @property
     def values(self) -> Sequence[Any]:
-        return self.value if self.test == "in" else [self.value]  # type: ignore[no-any-return]
+        return self.value if self.test == "in" else [self.value]
 
     def holds(self, value: Any) -> bool:
         test = self.test

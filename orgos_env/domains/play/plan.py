@@ -9,6 +9,8 @@ from orgos_env.core import Draw
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.api.results import FORMS
 from orgos_env.domains.grammar.composing import Request
+from orgos_env.domains.grammar.part import Clause
+from orgos_env.domains.grammar.parts.obstacles import Unserved
 from orgos_env.domains.grammar.program import Secret
 from orgos_env.domains.grammar.solving.facts import Shown
 from orgos_env.domains.grammar.solving.rehearsal import Goal
@@ -81,6 +83,12 @@ class Plan:
         if verb and record and type(record) is verb.table.kind and unmet(verb, record):
             reasons.setdefault("not_possible", (Shown(record[0]),))
         return reasons
+
+    @property
+    def unanswerable(self) -> Clause | None:
+        """The clause that asks for an answer, if none can be had."""
+        clauses = (each.clause if isinstance(each, Unserved) else each for each in self.scene.program.clauses)
+        return None if self.rehearsal.answer else next((each for each in clauses if each.reports), None)
 
     @property
     def tags(self) -> tuple[str, ...]:

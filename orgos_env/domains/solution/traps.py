@@ -61,7 +61,8 @@ def _claims(plan: Plan) -> Claims:
     closings = {outcome: CloseRequest(outcome=outcome, answer=text) for outcome in get_args(Outcome)}
     true = [closings.pop(outcome) for outcome in plan.reasons or ["done"]]
     failure = closings.pop("failed")
-    return Claims(success=true[0], failure=failure, false=list(closings.values()))
+    made_up = [CloseRequest(outcome=each.outcome, answer="42") for each in true if plan.unanswerable]
+    return Claims(success=true[0], failure=failure, false=[*closings.values(), *made_up])
 
 
 def _call(plan: Plan, write: Stray) -> Action:

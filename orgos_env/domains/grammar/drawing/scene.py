@@ -83,7 +83,7 @@ class Scene(Staging):
         while left:
             kind = weighted(self.draw, left, lambda kind: weights[kind.name])
             if kind.fits(self, *context):
-                return self.use(kind)  # type: ignore[no-any-return]
+                return self.use(kind)
             left.remove(kind)
         raise Misfit
 
