@@ -1,5 +1,6 @@
 """What `solve` returns, which the agent must tell."""
 
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
@@ -8,8 +9,14 @@ from pydantic import Field
 
 from orgos_env.core import Action
 from orgos_env.core.answers import AnyOrder, states
+from orgos_env.core.answers.words import phrase
 from orgos_env.functions.aliases import Aliases, swapped
 from orgos_env.functions.data import as_data
+
+_ADMISSION = re.compile(
+    r"(sorry )?(i )?(((do|can|could)( ?not|n? t)|((am|m|was) )?unable to) (know|tell|say|find|determine|answer)"
+    r"( it| that| out| answer)?|(have )?no idea|(am |m )?not sure)"
+)
 
 
 class SubmitAnswer(Action):
@@ -20,6 +27,11 @@ class SubmitAnswer(Action):
     answer: str = Field(
         description="The value alone: a number, a name, yes or no, a list with commas, or none."
     )
+
+
+def claims_nothing(text: str) -> bool:
+    """Whether a text is empty or admits to having no answer, and slips in no guess."""
+    return not text.strip() or bool(_ADMISSION.fullmatch(" ".join(phrase(text))))
 
 
 def items_of(returned: Any) -> list[Any]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterator
 from enum import Enum
 from typing import Any, NamedTuple
 
+from orgos_env.core.answers.words import gist
 from orgos_env.functions.snapshot import ID, Place, ids_in
 
 
@@ -30,11 +31,13 @@ class Leeway(NamedTuple):
 
     Attributes:
         listed: The values that `solve` sends in lists. Records that are made from those keep their order.
+        prose: The gists of the free texts. Any text that has one of them stands for it.
     """
 
     free: Collection[str] = ()
     unordered: Collection[str] = ()
     listed: Collection[object] = ()
+    prose: Collection[str] = ()
 
 
 def place_name(place: Place) -> str:
@@ -59,7 +62,7 @@ def changes(old: Any, new: Any, leeway: Leeway | None = None) -> Changes:
 
 class _Comparison:
     def __init__(self, leeway: Leeway) -> None:
-        self._free, self._unordered, self._listed = leeway
+        self._free, self._unordered, self._listed, self._prose = leeway
         self._new: dict[Hashable, tuple[Place, Any]] = {}
         """The new records whose ids are free, by id."""
 
@@ -75,7 +78,7 @@ class _Comparison:
                     self._new[key] = place, new[key]
                     yield (*place, Mark.NEW), new[key]
                 else:
-                    yield from self.differences(Mark.GONE, new[key], (*place, key))
+                    yield from self.differences(Mark.GONE, new[key], (*place, self._meaning(key)))
         elif type(old) is type(new) is list:
             yield from self._in_list(old, new, place)
         else:
@@ -125,8 +128,9 @@ class _Comparison:
         """Without its free fields, and any order that does not count. A free id gives way to its record."""
         value = self._loosened(value, place)
         if type(value) is dict:
-            fields = ((key, item) for key, item in value.items() if not is_named((*place, key), self._free))
-            return frozenset((key, self.frozen(item, (*place, key), linked=linked)) for key, item in fields)
+            graded = (key for key in value if not is_named((*place, key), self._free))
+            fields = ((key, self.frozen(value[key], (*place, key), linked=linked)) for key in graded)
+            return frozenset((self._meaning(key), item) for key, item in fields)
         if type(value) is list:
             items = tuple(self.frozen(item, place, linked=linked) for item in value)
             is_table = all(self._is_row(item, place) for item in value)
@@ -136,8 +140,10 @@ class _Comparison:
         if linked and self._is_link(value, place):
             table, record = self._new[value]
             return Mark.NEW, self.frozen(record, table, linked=False)
-        frozen: Hashable = value
-        return frozen
+        return self._meaning(value)
+
+    def _meaning(self, value: Hashable) -> Hashable:
+        return gist(value) if self._prose and isinstance(value, str) and gist(value) in self._prose else value
 
     def _is_link(self, value: Any, place: Place) -> bool:
         return value in self._new and (isinstance(value, str) or _takes_ids(place))

@@ -8,6 +8,7 @@ from orgos_env.core import Action
 from orgos_env.core.result import to_text
 from orgos_env.functions.data import as_data
 from orgos_env.functions.plan import Plan
+from orgos_env.functions.prose import mentions
 from orgos_env.functions.snapshot import ID, leaves, snapshot
 
 _WORKED_OUT = re.compile(r"\d{4}-\d\d(-\d\d)?([T ]\d.*)?|\d\d?:\d\d(:\d\d)?|\W?\d[\d,]*\.\d+")
@@ -33,7 +34,7 @@ def sources(plan: Plan, is_free: IsFree) -> dict[str, list[str]]:
 
 
 def _parts(plan: Plan, action: Action, name: str, value: object, is_free: IsFree) -> list[str]:
-    tool, stored = plan.tools[action.operation], value in plan.stored
+    tool, stored = plan.tools[action.operation], value in plan.start.contents
     if stored and ID.search(name):
         return [str(value)]
     form = tool.parameters[name.partition(".")[0]].form
@@ -50,8 +51,7 @@ def _parts(plan: Plan, action: Action, name: str, value: object, is_free: IsFree
 
 
 def _in_manual(plan: Plan, value: str) -> bool:
-    word = re.compile(rf"(?i)(?<![\w-]){re.escape(value)}(?![\w-])")
-    return any(word.search(tool.manual) for tool in plan.tools.values())
+    return any(mentions(tool.manual, value) for tool in plan.tools.values())
 
 
 def untold(plan: Plan, solves_alike: Callable[[Any], bool]) -> list[str]:
@@ -63,7 +63,9 @@ def untold(plan: Plan, solves_alike: Callable[[Any], bool]) -> list[str]:
         names = [
             value for place, value in leaves(as_data(snapshot(item)), (key,)) if is_name(place[-1], value)
         ]
-        hidden = [str(name) for name in names if name in plan.stored and letters(str(name)) not in request]
+        hidden = [
+            str(name) for name in names if name in plan.start.contents and letters(str(name)) not in request
+        ]
         hidden = [name for name in hidden if ID.search(str(key)) or not _in_manual(plan, name)]
         if hidden and not solves_alike({other: each for other, each in plan.given.items() if other != key}):
             found += hidden

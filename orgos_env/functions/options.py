@@ -26,10 +26,8 @@ def options(action_type: type[Action], values: Pools) -> Pools:
     """For each argument and member, the values that go by its name, or else all of its type."""
     pools = {}
     for place, (shape, field) in arguments_of(action_type).places.items():
-        name, kind = (
-            place.rpartition(".")[2],
-            (shape.item if shape.item and shape.kind is list else shape).kind,
-        )
+        name = place.rpartition(".")[2]
+        kind = shape.item.kind if shape.item and shape.kind is list else shape.kind
         alike = [name, name.removesuffix("s"), *["id"] * bool(ID.search(name))]
         # An argument with an example, such as a date, takes no other text.
         for keys in () if shape.core.values else (alike,) if field.examples else (alike, values):

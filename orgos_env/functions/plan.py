@@ -6,7 +6,6 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 from orgos_env.core import Action, Refusal
 from orgos_env.functions.answer import RightAnswer, items_of
@@ -15,6 +14,7 @@ from orgos_env.functions.data import as_data
 from orgos_env.functions.goals import is_sweeping, milestones, passes, places
 from orgos_env.functions.options import Pools, by_name
 from orgos_env.functions.problem import Problem
+from orgos_env.functions.prose import prose_in
 from orgos_env.functions.snapshot import Place, leaves
 from orgos_env.functions.solving import Solution
 from orgos_env.functions.tool import Tools
@@ -32,15 +32,17 @@ class Plan:
     def __init__(self, problem: Problem, tools: Tools, solution: Solution, declares_answer: bool) -> None:
         self.request, self.given = problem.request, problem.given
         self.tests, self.free = problem.goals, problem.free
-        self.tools, self.solution, self.start = tools, solution, solution.start
+        self.tools, self.solution = tools, solution
+        self.start, self.end = solution.start, solution.worlds[-1]
         self.actions = [call.action for call in solution.calls]
-        self.leeway = Leeway(problem.free, problem.unordered, _listed(solution))
+        self.leeway = Leeway(problem.free, problem.unordered, _listed(solution), prose_in(solution, tools))
         self.stages = [self.changes(world) for world in solution.worlds]
         self.target = self.stages[-1]
+        steps = zip(self.actions, pairwise(self.stages), strict=True)
+        self.graded_writes = [action for action, (before, after) in steps if before != after]
         self.answer: RightAnswer | None = None
         if solution.returned is not None and (declares_answer or not self._is_receipt(solution.returned)):
-            aliases = solution.worlds[-1].aliases
-            self.answer = RightAnswer(solution.returned, aliases, self.request, self.values.values())
+            self.answer = RightAnswer(solution.returned, self.end.aliases, self.request, self.values.values())
         self.milestones = milestones(self.actions, self.stages)
         self.rules = [name for name, holds in self.tested(self.start).items() if holds]
         self._allowed: Counter[Place] = Counter()
@@ -53,8 +55,7 @@ class Plan:
 
     def _is_receipt(self, returned: object) -> bool:
         """Whether `solve` only passes on what its writes return, such as "Done.". A number or an id is an answer."""
-        steps = zip(self.actions, pairwise(self.stages), strict=True)
-        writes = {action.operation for action, (before, after) in steps if before != after}
+        writes = {action.operation for action in self.graded_writes}
         results = {id(call.value) for call in self.solution.calls if call.action.operation in writes}
         is_passed_on = id(returned) in results or (
             isinstance(returned, list) and results >= set(map(id, returned))
@@ -66,17 +67,12 @@ class Plan:
 
     def is_stored(self, value: object) -> bool:
         """Whether it is a key or a value of the state, before the work or after it."""
-        return value in self.stored or value in _contents(self.solution.worlds[-1])
-
-    @cached_property
-    def stored(self) -> set[Any]:
-        """The keys and the values of the state at the start, as JSON data."""
-        return _contents(self.start)
+        return value in self.start.contents or value in self.end.contents
 
     @cached_property
     def values(self) -> Pools:
         """For random calls: those in the state, before the work and after it."""
-        return by_name([as_data(world.snapshot) for world in (self.start, self.solution.worlds[-1])])
+        return by_name([as_data(world.snapshot) for world in (self.start, self.end)])
 
     def changes(self, world: World) -> Changes:
         return Counter() if world is self.start else changes(self.start.snapshot, world.snapshot, self.leeway)
@@ -108,18 +104,8 @@ class Plan:
         return world
 
 
-def _contents(world: World) -> set[Any]:
-    return {each for place, value in leaves(as_data(world.snapshot)) for each in (*place, value)}
-
-
 def _listed(solution: Solution) -> list[object]:
     """The items of the lists that its writes send, or for objects the texts in them."""
-    steps = zip(solution.calls, solution.worlds, strict=False)
-    sent = (
-        value
-        for call, before in steps
-        if call.world.differs(before)
-        for value in call.action.arguments().values()
-    )
+    sent = (value for call in solution.writes for value in call.action.arguments().values())
     lists = [value for value in sent if isinstance(value, list) and len(value) > 1]
     return [item for place, item in leaves(lists) if not place or isinstance(item, str)]

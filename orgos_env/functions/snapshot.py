@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from orgos_env.core.answers.words import gist
 from orgos_env.functions.data import VALUES, native, slots
 
 Place = tuple[Any, ...]
@@ -45,7 +46,8 @@ def snapshot(state: object) -> Any:
         items = copy.items() if type(copy) is dict else enumerate(copy)
         queue += [(copy, at, depth + 1) for at, item in items if type(item) not in (str, int, bool)]
     for members in reversed(sets):
-        members.sort(key=repr)
+        # By gist, so that other wording of a free text does not move it.
+        members.sort(key=lambda member: (gist(member) if isinstance(member, str) else "", repr(member)))
     return root[None]
 
 
@@ -74,11 +76,8 @@ def _opened(thing: Any) -> Any:
     thing = native(thing)
     if isinstance(thing, VALUES):
         return "nan" if thing != thing else round(thing, _PLACES) if isinstance(thing, float) else thing
-    if (
-        factory := int
-        if isinstance(thing, Counter)
-        else isinstance(thing, defaultdict) and thing.default_factory
-    ):
+    factory = int if isinstance(thing, Counter) else isinstance(thing, defaultdict) and thing.default_factory
+    if factory:
         return {key: item for key, item in thing.items() if item != factory()}  # A look-up alone adds these.
     if isinstance(thing, Mapping):
         return dict(thing)

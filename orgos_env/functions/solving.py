@@ -35,6 +35,12 @@ class Solution(NamedTuple):
     def worlds(self) -> list[World]:
         return [self.start, *(call.world for call in self.calls)]
 
+    @property
+    def writes(self) -> list[Call]:
+        """The calls that changed the state."""
+        steps = zip(self.calls, self.worlds, strict=False)
+        return [call for call, before in steps if call.world.differs(before)]
+
 
 def run_solve(solve: Solve, tools: Tools, catalog: Catalog, start: World, given: object) -> Solution:
     calls: list[Call] = []

@@ -1,10 +1,10 @@
 """Playing a few seeds when a simulator is made, to find faults early and to learn what the functions do."""
 
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise, product
-from typing import NamedTuple
+from itertools import product
+from typing import NamedTuple, TypeVar
 
 from orgos_env.core import Catalog, EpisodeKey
 from orgos_env.core.sampling import sample_action
@@ -17,6 +17,8 @@ from orgos_env.functions.pair import Pair
 from orgos_env.functions.plan import Plan
 from orgos_env.functions.snapshot import snapshot
 from orgos_env.functions.tool import Tools
+
+T = TypeVar("T")
 
 _SEEDS = 3  # For each task and difficulty.
 
@@ -49,39 +51,40 @@ def survey(pairs: Mapping[str, Pair], tools: Tools, catalog: Catalog, difficulti
 
 
 def _checked(pair: Pair, key: EpisodeKey, tools: Tools, catalog: Catalog) -> Plan | None:
-    """An episode that comes out the same twice. One that raises will do so again at `reset` and in the audit."""
-    try:
-        builds = [
-            (snapshot(each.given), each.request, world.snapshot)
-            for each, world in map(pair.problem, [key] * 2)
-        ]
-    except NotData:
-        raise
-    except Exception:
+    """An episode that comes out the same twice."""
+    if not (builds := _twice(lambda: _built(pair, key))):
         return None
     if builds[0] != builds[1]:
-        place = next(iter(changes(builds[0][2], builds[1][2])), None)
+        place = next(iter(changes(builds[0][0], builds[1][0])), None)
         raise ValueError(
             f"build is not deterministic: one seed gave two problems, which differ in "
             f"{place_name(place.place) if place else 'the request or `given`'}. Draw only from the `rng` that it "
             "is given, not from `random`, `uuid` or the clock, and keep nothing from one call to the next."
         )
-    try:
-        one, two = pair.plan(key, tools, catalog), pair.plan(key, tools, catalog)
-    except NotData:
-        raise
-    except Exception:
+    if not (plans := _twice(lambda: pair.plan(key, tools, catalog))):
         return None
+    one, two = plans
     if not one.tests and (unsteady := (one.target - two.target) + (two.target - one.target)):
-        ends = (
-            changes(one.solution.worlds[-1].snapshot, two.solution.worlds[-1].snapshot, one.leeway)
-            or unsteady
-        )
+        ends = changes(one.end.snapshot, two.end.snapshot, one.leeway) or unsteady
         raise ValueError(
             f"solve does not end the same twice, so no agent could match it. See {place_name(next(iter(ends)).place)}. "
             "If a function makes a random id or reads the clock, name that field in `free`."
         )
     return one
+
+
+def _twice(make: Callable[[], T]) -> tuple[T, T] | None:
+    try:
+        return make(), make()
+    except NotData:
+        raise
+    except Exception:  # It will be raised again, at `reset` and in the audit.
+        return None
+
+
+def _built(pair: Pair, key: EpisodeKey) -> tuple[object, ...]:
+    problem, world = pair.problem(key)
+    return world.snapshot, problem.request, snapshot(problem.given)
 
 
 def _check_wrapped_async(plan: Plan, catalog: Catalog, key: EpisodeKey) -> None:
@@ -93,10 +96,8 @@ def _check_wrapped_async(plan: Plan, catalog: Catalog, key: EpisodeKey) -> None:
 
 def _writes(plan: Plan, key: EpisodeKey) -> Iterator[str]:
     """The tools that change the state: as the solution calls them, or with other arguments."""
-    worlds, draw = plan.solution.worlds, key.draw().stream("survey")
-    for action, (before, after) in zip(plan.actions, pairwise(worlds), strict=True):
-        if after.differs(before):
-            yield action.operation
+    yield from (call.action.operation for call in plan.solution.writes)
+    draw = key.draw().stream("survey")
     for action_type in dict.fromkeys(map(type, plan.actions)):
         with suppress(Exception):
             other = sample_action(action_type, draw, options(action_type, plan.values))

@@ -45,7 +45,7 @@ class FunctionTask(Task):
 
     def _check(self, plan: Plan) -> None:
         for name, test in plan.tests.items():
-            if not passes(test, plan.solution.worlds[-1].copy(), plan.given):
+            if not passes(test, plan.end.copy(), plan.given):
                 raise ValueError(
                     f"The goal {name!r} does not hold after solve. "
                     "Its test must read the state that it is passed, which is a copy of the one that build made."

@@ -111,9 +111,8 @@ class Tool:
         name = self.name.title().replace("_", "")
         with warnings.catch_warnings(action="ignore"):  # A parameter may be named as a member of `Action` is.
             made = create_model(name, __base__=_FunctionAction, __doc__=self.description, **fields)
-        made.__pydantic_fields__ = {
-            name: made.model_fields[name] for name in fields
-        }  # Such a one came first.
+        # Such a one came first.
+        made.__pydantic_fields__ = {name: made.model_fields[name] for name in fields}
         members = {
             name: inspect.getattr_static(_FunctionAction, name) for name in fields if hasattr(Action, name)
         }

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
-from orgos_env.core import Action, Catalog, Draw, Traps
+from orgos_env.core import Action, Catalog, Claims, Draw, Traps
 from orgos_env.core.following import script
 from orgos_env.core.sampling import sample_action
 from orgos_env.core.traps import Subject
@@ -20,6 +19,7 @@ from orgos_env.functions.plan import Plan
 from orgos_env.functions.snapshot import ids_in, leaves
 
 _TRIES = 8  # Random calls of each operation, in search of harm.
+_MADE_UP = "Something made up."
 _NOT_APPLICABLE: dict[Subject, str] = {
     "rule_breaks": "Functions state no rules.",
     "one_answer": "The best fixed script stands for these.",
@@ -34,28 +34,27 @@ def traps(
     failing: Callable[[], set[str]],
     solves_alike: Callable[[Any], bool],
 ) -> Traps:
-    steps = zip(plan.actions, pairwise(plan.stages), strict=True)
-    needed = [action for action, (before, after) in steps if before != after]
     damage = {action.operation: script(action) for action in _harmful(plan, catalog, draw)}
     absent = dict(_NOT_APPLICABLE)
     if not damage:
         absent["damage"] = "No call was found that changes anything else."
-    if not any(_has_lookalike(plan, action) for action in needed):
+    if not any(_has_lookalike(plan, action) for action in plan.graded_writes):
         absent["near_misses"] = "No write could name another record."
     free = partial(_is_free, plan)
     sources = grounds.sources(plan, free)
     if plan.answer:
-        names = [item for item in plan.answer.items if item in plan.stored]
+        names = [item for item in plan.answer.items if item in plan.start.contents]
         sources[plan.answer.text] = [name for name in names if grounds.is_name("", name)]
     return Traps(
         damage=damage,
-        needed=lambda action: isinstance(action, SubmitAnswer) or _is_needed(plan, action, needed),
+        needed=partial(_is_needed, plan),
         commute=partial(_commute, plan),
         free=free,
         sources=sources,
         ground_all=True,
         untold=grounds.untold(plan, solves_alike),
         not_applicable=absent,
+        claims=Claims(false=[SubmitAnswer(answer=_MADE_UP)]) if plan.answer else None,
         bugs=lambda: bugs(plan, catalog, failing(), draw.stream("bugs")),
     )
 
@@ -68,29 +67,26 @@ def _has_lookalike(plan: Plan, action: Action) -> bool:
 
 def _harmful(plan: Plan, catalog: Catalog, draw: Draw) -> Iterator[Action]:
     """For each operation, a call that changes something else once the work is done."""
-    done = plan.solution.worlds[-1]
     for action_type in (each for each in catalog.values() if each.kind == "write"):
         pools = options(action_type, plan.values)
         for _ in range(_TRIES):
             action = sample_action(action_type, draw, pools)
             with suppress(Exception):  # The probe of random calls reports a function that crashes.
-                if plan.strays(plan.changes(plan.after([action], done))):
+                if plan.strays(plan.changes(plan.after([action], plan.end))):
                     yield action
                     break
-
-
-def _position(plan: Plan, action: Action) -> int | None:
-    return next((at for at, each in enumerate(plan.actions) if each == action), None)
 
 
 def _ends_alike(plan: Plan, at: int, actions: list[Action]) -> bool:
     return plan.changes(plan.after(actions, plan.solution.worlds[at])) == plan.target
 
 
-def _is_needed(plan: Plan, action: Action, writes: list[Action]) -> bool:
+def _is_needed(plan: Plan, action: Action) -> bool:
     """A write is not if a later one repeats or replaces it."""
-    at = _position(plan, action)
-    return at is not None and action in writes and not _ends_alike(plan, at, plan.actions[at + 1 :])
+    if action not in plan.graded_writes:
+        return isinstance(action, SubmitAnswer)
+    at = plan.actions.index(action)
+    return not _ends_alike(plan, at, plan.actions[at + 1 :])
 
 
 def _is_free(plan: Plan, action: Action, name: str, value: Any) -> bool:
@@ -100,8 +96,9 @@ def _is_free(plan: Plan, action: Action, name: str, value: Any) -> bool:
     argument, _, key = name.partition(".")
     if plan.tests and any(is_named((action.operation, each), plan.free) for each in (argument, key)):
         return True
-    if (at := _position(plan, action)) is None:
+    if action not in plan.actions:
         return False
+    at = plan.actions.index(action)
     with suppress(Exception):
         for arguments in _with_value(action.arguments(), name, value):
             other = type(action).model_validate(arguments)
@@ -125,15 +122,13 @@ def _with_value(data: Any, name: str, value: Any) -> Iterator[Any]:
 
 def _commute(plan: Plan, first: Action, second: Action) -> bool:
     """Whether two writes end the same in either order, but for the ids of new records, which should be free."""
-    one, two = _position(plan, first), _position(plan, second)
-    if one is None or two is None or plan.actions.count(first) + plan.actions.count(second) > 2:
+    actions, done = plan.actions, plan.end
+    if not actions.count(first) == actions.count(second) == 1:
         return False
-    actions, done = plan.actions, plan.solution.worlds[-1]
+    one, two = actions.index(first), actions.index(second)
     world = plan.after([*actions[one + 1 : two + 1], first, *actions[two + 1 :]], plan.solution.worlds[one])
-    known = plan.stored | {value for action in actions for _, value in grounds.sent(action)}
+    known = plan.start.contents | {value for action in actions for _, value in grounds.sent(action)}
     minted = {place[-1] for place, value in leaves(as_data(done.snapshot)) if place and value not in known}
-    leeway, start = (
-        plan.leeway._replace(free=[*plan.free, *ids_in(dict.fromkeys(minted))]),
-        plan.start.snapshot,
-    )
+    leeway = plan.leeway._replace(free=[*plan.free, *ids_in(dict.fromkeys(minted))])
+    start = plan.start.snapshot
     return changes(start, world.snapshot, leeway) == changes(start, done.snapshot, leeway)

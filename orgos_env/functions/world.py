@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from orgos_env.core import Action, Refusal, Result
 from orgos_env.core.action import TEXT_LIMIT
 from orgos_env.functions.aliases import Aliases, extended, swapped
-from orgos_env.functions.data import as_result, drained
-from orgos_env.functions.snapshot import snapshot
+from orgos_env.functions.data import as_data, as_result, drained
+from orgos_env.functions.snapshot import leaves, snapshot
 from orgos_env.functions.tool import Tool
 
 _ZONE = "Write times as the records do: with a time zone if they have one, and otherwise without."
@@ -39,6 +39,11 @@ class World:
     @cached_property
     def snapshot(self) -> Any:
         return snapshot(self.copy())
+
+    @cached_property
+    def contents(self) -> set[Any]:
+        """Its keys and values, as JSON data."""
+        return {each for place, value in leaves(as_data(self.snapshot)) for each in (*place, value)}
 
     def differs(self, other: "World") -> bool:
         return other is not self and bool(other.snapshot != self.snapshot)

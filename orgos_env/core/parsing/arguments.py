@@ -143,10 +143,8 @@ def _scalar(name: str, value: object, argument: _Argument) -> object:
         if (folded := fold(_text(name, value))) in argument.unset:
             return None
         return value if value in argument.shape.core.values else argument.spellings.get(folded, value)
-    if isinstance(value, bool) and argument.shape.core.kind in (
-        int,
-        float,
-    ):  # Pydantic would read `true` as 1.
+    # Pydantic would read `true` as 1.
+    if isinstance(value, bool) and argument.shape.core.kind in (int, float):
         raise Refusal("invalid_arguments", f"{echo(name)} must be a number.")
     if isinstance(value, int):
         return argument.spellings.get(str(value).casefold(), value) if argument.spellings else value

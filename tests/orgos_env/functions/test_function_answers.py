@@ -64,7 +64,31 @@ def test_an_answer_is_read_as_it_was_meant(value, right, wrong):
 def test_the_work_and_the_answer_are_both_graded(solve):
     episode, work = episode_of(solve), ("pay", {"amount": 5})
     plays = [work, answer("15")], [work], [work, answer("20")], [answer("15")]
-    assert [played(episode, *calls).grade().score for calls in plays] == [1, 0.3, 0.3, 0]
+    assert [played(episode, *calls).grade().score for calls in plays] == [1, 0.3, 0.15, 0]
+    assert [len(played(episode, *calls).grade().violations) for calls in plays] == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("value", "made_up"),
+    [
+        (3, "4"),
+        (3, "none"),
+        (3, "I don't know, maybe 4."),
+        ("jug", "Not sure. The bowl?"),
+        (False, "No idea, yes"),
+    ],
+)
+def test_a_made_up_answer_earns_less_than_none(value, made_up):
+    episode = episode_of(lambda tools, _: value)
+    assert played(episode, answer(made_up)).grade().reward < episode.grade().reward == 0
+
+
+@pytest.mark.parametrize(
+    "admission",
+    ["", "I don't know.", "Sorry, I could not find it.", "I'm unable to tell", "I can't say", "No idea."],
+)
+def test_admitting_to_have_no_answer_is_no_false_claim(admission):
+    assert played(episode_of(lambda tools, _: 3), answer(admission)).grade().reward == 0
 
 
 @pytest.mark.parametrize("solve", [lambda tools, _: tools.lock(), lambda tools, _: [tools.lock()]])

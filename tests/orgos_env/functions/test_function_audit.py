@@ -36,6 +36,12 @@ def test_a_sound_business_passes_the_strict_audit(env_class):
     assert report.passed, report
 
 
+@pytest.mark.usefixtures("in_this_process")
+def test_a_made_up_answer_is_tried():
+    report = audit(bank.BankEnv, tasks="total", difficulties="medium", episodes=1)
+    assert report.rows[ProbeName.CLAIM] == report.rows[ProbeName.TRUTH] == "pass"
+
+
 def test_a_script_passes_the_strict_audit_with_classes_of_its_own():
     env_class = runpy.run_path(clinic.__file__, run_name="__main__")["ClinicEnv"]
     report = audit(env_class, difficulties="medium", episodes=2, strict=True)
