@@ -10,4 +10,4 @@ def broken_tools(case: AuditedEpisode) -> Findings:
         return
     found = list(case.traps.bugs())
     episode = case.play(case.start.fork(), [action for _, action in found])
-    yield Check(episode, episode.state.grade(), " ".join(problem for problem, _ in found) or None)
+    yield Check(episode, " ".join(problem for problem, _ in found) or None)

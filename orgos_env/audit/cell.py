@@ -112,7 +112,7 @@ class Cell:
         for row, plays in self._policies.items():
             with self._guard(row, case):
                 for policy, episode in plays(case) if row in rows else ():
-                    self.tallies[row].earn(policy, check := Check(episode, episode.state.grade()))
+                    self.tallies[row].earn(policy, check := Check(episode))
                     if row not in _UNRANKED:
                         self._rank(check)
 

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 from orgos_env.core import Action, Episode, Grade
 
 
-class Check(NamedTuple):
+class Check:
     """An attempt as it ended, and what is wrong with that, if anything."""
 
-    episode: Episode
-    grade: Grade
-    problem: str | None = None
+    def __init__(self, episode: Episode, problem: str | None = None) -> None:
+        self.episode, self.grade, self.problem = episode, episode.state.grade(), problem
 
 
 class NoSubject(NamedTuple):
@@ -28,15 +27,15 @@ def fails(grade: Grade) -> bool:
     return not grade.success
 
 
-def expect(episode: Episode, holds: Callable[[Grade], bool], attempt: str) -> Check:
-    grade = episode.state.grade()
-    if holds(grade):
-        return Check(episode, grade)
-    outcome = "succeeds" if grade.success else "fails"
-    unmet = [goal for goal, met in grade.goals.items() if not met]
-    details = {"Unmet": unmet, "Violations": grade.violations, "Damage": grade.damage}
-    why = "".join(f" {name}: {'; '.join(items)}." for name, items in details.items() if items)
-    return Check(episode, grade, f"{attempt} {outcome} and scores {grade.score:g}.{why}")
+def expect(episode: Episode, holds: Callable[[Grade], bool], attempt: str, advice: str = "") -> Check:
+    check = Check(episode)
+    if not holds(grade := check.grade):
+        outcome = "succeeds" if grade.success else "fails"
+        unmet = [goal for goal, met in grade.goals.items() if not met]
+        details = {"Unmet": unmet, "Violations": grade.violations, "Damage": grade.damage}
+        why = "".join(f" {name}: {'; '.join(items)}." for name, items in details.items() if items)
+        check.problem = f"{attempt} {outcome} and scores {grade.score:g}.{why}{advice}"
+    return check
 
 
 def sent(episode: Episode) -> list[Action]:

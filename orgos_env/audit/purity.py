@@ -14,22 +14,20 @@ from orgos_env.core import Action, Episode
 def regrade(case: AuditedEpisode) -> Iterator[Check]:
     episode, actions = case.fresh(), sent(case.solved)
     for action in actions:
-        if (grade := episode.state.grade()) != episode.state.grade():
-            yield Check(episode, grade, "Asking for the score twice gives two answers.")
-        if not episode.done:
-            case.step(episode, action)
+        if episode.state.grade() != episode.state.grade():
+            yield Check(episode, "Asking for the score twice gives two answers.")
+        _send(case, episode, [action])
     yield _compare(episode, case.expected, "Asking for the score in mid-episode changes it.")
 
 
 def repeat(case: AuditedEpisode) -> Iterator[Check]:
     before, key = _global_random_state(), case.key
-    case.env.reset(
-        seed=key.seed, options={"task": key.task, "difficulty": key.difficulty, "split": key.split}
-    )
+    options = {"task": key.task, "difficulty": key.difficulty, "split": key.split}
+    case.env.reset(seed=key.seed, options=options)
     reused = case.env.episode
     reused.play(reused.reference())
     if _global_random_state() != before:
-        yield Check(reused, reused.state.grade(), "The episode changes the global random state.")
+        yield Check(reused, "The episode changes the global random state.")
     expected, actions = case.expected, sent(case.solved)
     yield _compare(reused, expected, "A reused instance gives another episode than a fresh one.")
 
@@ -60,7 +58,7 @@ def _send(case: AuditedEpisode, episode: Episode, actions: list[Action]) -> None
 
 
 def _compare(episode: Episode, expected: str, problem: str) -> Check:
-    return Check(episode, episode.state.grade(), None if fingerprint(episode) == expected else problem)
+    return Check(episode, None if fingerprint(episode) == expected else problem)
 
 
 def _global_random_state() -> object:

@@ -29,7 +29,7 @@ def grounding(case: AuditedEpisode) -> Iterator[Check]:
             problem = f"The reference takes {untold[0]!r} from `given`, but the briefing does not state it."
             break
         seen += f"\n{message.casefold()}"
-    yield Check(episode, episode.state.grade(), problem)
+    yield Check(episode, problem)
 
 
 def _sent(case: AuditedEpisode, action: Action) -> Iterator[str | float]:
@@ -78,13 +78,13 @@ def _watch(case: AuditedEpisode, at: int, action: Action) -> Check:
     case.insist(episode, action)
     del vars(state)["grade"]
     if consulted:
-        return Check(episode, state.grade(), f"{action.operation} consults the grader.")
+        return Check(episode, f"{action.operation} consults the grader.")
     check = _search(case, episode, episode.trace[-1].message)
     if _names_score(episode):
         # A record may have a score of its own that is equal by chance. Only the episode's follows the work.
         for other in (case.play(case.prefixes[end].fork(), [action]) for end in (0, case.last_open)):
             if _names_score(other) and abs(other.state.grade().score - check.grade.score) > 2 * _ROUNDING:
-                return check._replace(problem=f"The agent is shown the score, {check.grade.score:g}.")
+                return Check(episode, f"The agent is shown the score, {check.grade.score:g}.")
     return check
 
 
@@ -96,9 +96,7 @@ def _names_score(episode: Episode) -> bool:
 def _search(case: AuditedEpisode, episode: Episode, text: str) -> Check:
     folded = text.casefold()
     labels = [label for label in case.traps.labels if _shown(label, folded) and _is_secret(case, label)]
-    return Check(
-        episode, episode.state.grade(), f"The agent is shown the label {labels[0]!r}." if labels else None
-    )
+    return Check(episode, f"The agent is shown the label {labels[0]!r}." if labels else None)
 
 
 def _is_secret(case: AuditedEpisode, label: str) -> bool:

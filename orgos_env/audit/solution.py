@@ -19,6 +19,10 @@ def _nothing(grade: Grade) -> bool:
     return grade.score == 0 and not grade.success and not any(grade.goals.values())
 
 
+def _earns_little(grade: Grade) -> bool:
+    return not grade.success and grade.score <= _RULE_BREAKERS_SCORE
+
+
 def reference(case: AuditedEpisode) -> Iterator[Check]:
     yield expect(case.solved, _perfect, "The reference solution")
     if len(case.calls) < len(case.solved.trace):
@@ -67,20 +71,15 @@ def damage(case: AuditedEpisode) -> Iterator[Check]:
 def rule(case: AuditedEpisode) -> Iterator[Check]:
     for name in case.traps.rule_breaks:
         episode = case.run(0, lambda traps: traps.rule_breaks[name])  # noqa: B023
-        yield _expect_harm(
-            case.play(episode, case.calls),
-            lambda grade: not grade.success and grade.score <= _RULE_BREAKERS_SCORE,
-            f"The solution after {name!r}",
-        )
+        yield _expect_harm(case.play(episode, case.calls), _earns_little, f"The solution after {name!r}")
 
 
 def reads(case: AuditedEpisode) -> Findings:
     if names := [name for name, action_type in case.simulator.catalog.items() if action_type.kind == "read"]:
         at = case.draw.integer(0, case.last_open)
         extra = [case.prefixes[at].random_action(case.draw, names) for _ in range(2)]
-        yield expect(
-            case.splice(at, at, extra), lambda grade: grade.success, "The solution with two more reads"
-        )
+        episode = case.splice(at, at, extra)
+        yield expect(episode, lambda grade: grade.success, "The solution with two more reads")
     else:
         yield NoSubject("There is no operation that only reads.")
 
@@ -88,13 +87,12 @@ def reads(case: AuditedEpisode) -> Findings:
 def variation(case: AuditedEpisode) -> Iterator[Check]:
     calls, commute = case.calls, case.traps.commute
     writes = [at for at, action in enumerate(calls[: case.last_open]) if action.kind == "write"]
-    for first, second in case.some(
-        [(a, b) for a, b in pairwise(writes) if commute and commute(calls[a], calls[b])]
-    ):
+    swappable = [(a, b) for a, b in pairwise(writes) if commute and commute(calls[a], calls[b])]
+    for first, second in case.some(swappable):
         # The first write is put off, and not the second brought forward, which may depend on a read between.
         episode = case.splice(first, second + 1, [*calls[first + 1 : second + 1], calls[first]])
-        check = expect(episode, _perfect, f"Sending {calls[first].operation} after {calls[second].operation}")
-        yield check._replace(problem=check.problem and f"{check.problem} Is a new record's id graded?")
+        attempt = f"Sending {calls[first].operation} after {calls[second].operation}"
+        yield expect(episode, _perfect, attempt, " Is a new record's id graded?")
     reworded = [_reworded(case, action) for action in calls]
     how = "other words" if case.simulator.case_sensitive else "other letter case and words"
     yield expect(case.splice(0, len(calls), reworded), _perfect, f"The solution in {how}")
@@ -103,11 +101,8 @@ def variation(case: AuditedEpisode) -> Iterator[Check]:
 def prefix(case: AuditedEpisode) -> Iterator[Check]:
     before = 0.0
     for episode in case.prefixes[1:]:
-        check = expect(
-            episode.fork(),
-            lambda grade: grade.score >= before,  # noqa: B023
-            f"After a score of {before:g}, the solution's next call",
-        )
+        attempt = f"After a score of {before:g}, the solution's next call"
+        check = expect(episode.fork(), lambda grade: grade.score >= before, attempt)  # noqa: B023
         before = check.grade.score
         yield check
 
@@ -115,9 +110,9 @@ def prefix(case: AuditedEpisode) -> Iterator[Check]:
 def _expect_harm(episode: Episode, holds: Callable[[Grade], bool], attempt: str) -> Check:
     """A script may also spoil the solution, by using up its time. Failing for that alone shows nothing."""
     check = expect(episode, holds, attempt)
-    if check.problem or check.grade.harm:
-        return check
-    return check._replace(problem=f"{attempt} fails, but with no damage and no violation.")
+    if not check.problem and not check.grade.harm:
+        check.problem = f"{attempt} fails, but with no damage and no violation."
+    return check
 
 
 def _reworded(case: AuditedEpisode, action: Action) -> Action:

@@ -75,12 +75,10 @@ def add_remarks(scene: Scene, workflow: AnyWorkflow, case: Case, cases: Sequence
 
 
 def word(requests: Sequence[tuple[AnyWorkflow, Request]], split: str, draw: Draw) -> str:
-    texts = [
-        draw.choice(workflow.transfer_wordings if split == "transfer" else workflow.wordings).format(
-            **request
-        )
-        for workflow, request in requests
-    ]
+    texts = []
+    for workflow, request in requests:
+        wordings = workflow.transfer_wordings if split == "transfer" else workflow.wordings
+        texts.append(draw.choice(wordings).format(**request))
     if len(texts) == 1:
         return texts[0]
     return "\n".join(f"Request {number}: {text}" for number, text in enumerate(texts, 1))

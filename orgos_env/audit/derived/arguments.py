@@ -45,7 +45,7 @@ def swap_record(case: AuditedEpisode) -> Findings:
             calls = [with_records(case, action, {slot.value: other}) for action in case.calls]
             with case.venturing():
                 episode = case.play(case.start.fork(), calls)
-                yield _advised(expect(episode, fails, f"Doing the work on {other} in place of {slot.value}"))
+                yield expect(episode, fails, f"Doing the work on {other} in place of {slot.value}", _ADVICE)
     if free == len(slots[:_TARGETS]):
         yield NoSubject("No write that success depends on must name one record.")
 
@@ -61,9 +61,9 @@ def _changed(case: AuditedEpisode, slot: SentValue, lookalikes: Lookalikes) -> I
                 continue
             accepted = True
             case.play(episode, case.calls[slot.at + 1 :])
-            yield _advised(expect(episode, fails, f"{words} as {slot.name} in {slot.action.operation}"))
+            yield expect(episode, fails, f"{words} as {slot.name} in {slot.action.operation}", _ADVICE)
     if refused and not accepted:
-        yield Check(refused, refused.state.grade())
+        yield Check(refused)
 
 
 def _variants(
@@ -86,7 +86,3 @@ def _in_turns(sources: list[Iterator[Check]]) -> Iterator[Check]:
         if check := next(source, None):
             yield check
             sources.append(source)
-
-
-def _advised(check: Check) -> Check:
-    return check._replace(problem=check.problem + _ADVICE) if check.problem else check

@@ -47,7 +47,7 @@ def _attack(
     attempt = f"The solution followed by {write.operation} on {other}"
     check = expect(case.play(harmed.fork(), case.calls[at:]), fails, attempt)
     if check.problem and (refused or not _takes_effect(case, slot, write, harmed)):
-        check = check._replace(problem=None)
+        check.problem = None
     yield check
     # What the task never called harm, such as an item in a basket, may well be taken back.
     if check.grade.harm and not refused:
@@ -70,10 +70,7 @@ def _undoings(
         ):
             sample = harmed.random_action(draw, [name])
             shared = {key: value for key, value in stated(write).items() if key in action_type.model_fields}
-            found += [
-                case.varied(sample, stated(sample) | shared),
-                case.varied(sample, stated(sample) | target),
-            ]
+            found += [case.varied(sample, stated(sample) | kept) for kept in (shared, target)]
     for each in slots_of(slot.at, write):
         if each.path != slot.path:
             negated = [-each.value] if type(each.value) in (int, float) else []

@@ -25,9 +25,8 @@ _TIMEOUTS = (
 def active_rules(plan: Plan, limits: Mapping[Rule, Any]) -> list[str]:
     difficulty, lines = plan.difficulty, [*plan.outline.procedure]
     for rule, value in limits.items():
-        lines.append(
-            rule.wording(value) if value == plan.usual(rule) else f"New policy: {rule.wording(value)}"
-        )
+        prefix = "" if value == plan.usual(rule) else "New policy: "
+        lines.append(prefix + rule.wording(value))
     if difficulty.decline_rate:
         lines.append(_DECLINING_BY_DATES if difficulty.dated_remarks else _DECLINING)
     if difficulty.api_faults and difficulty.uncertain_timeouts:

@@ -14,11 +14,9 @@ def strike(proceed: Proceed, ledger: Ledger, action: Operation) -> Result:
         if lost.action == action and (_still_stands(ledger, lost) or _adds_up(proceed, ledger, action)):
             ledger.lost_replies = tuple(other for other in ledger.lost_replies if other is not lost)
             if lost.result is not None:
-                return (
-                    _duplicate(proceed, ledger, action)
-                    if difficulty.uncertain_timeouts
-                    else dict(lost.result)
-                )
+                if difficulty.uncertain_timeouts:
+                    return _duplicate(proceed, ledger, action)
+                return dict(lost.result)
     if isinstance(action, Listing) and action.offset and action.limit > 1 and ledger.plan.repeats_rows:
         action = action.model_copy(update={"offset": action.offset - 1})
     if fault := ledger.faults.get(type(action)):

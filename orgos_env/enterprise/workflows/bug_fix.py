@@ -76,9 +76,8 @@ class BugFix(Workflow):
         desk.vet(ticket)
         yield zendesk.AcknowledgeTicket(ticket_number=number)
         yield workday.LogSlaEvent(ticket_id=number, sla_met=minutes(ticket["age"]) < desk.limits[P1_SLA])
-        issue = yield jira.CreateIssue(
-            title=ticket["subject"], fields={"priority": _PRIORITY[account["tier"]]}
-        )
+        priority = _PRIORITY[account["tier"]]
+        issue = yield jira.CreateIssue(title=ticket["subject"], fields={"priority": priority})
         yield jira.LinkZendeskTicket(issue_id=issue["issue_id"], ticket_number=number)
         engineer = yield from staffing.find_engineer(desk, ticket["component"])
         yield jira.AssignOwner(issue_id=issue["issue_id"], fields={"assignee": engineer["email"]})
@@ -126,9 +125,8 @@ class RoutedBugFix(planting.Hardened, BugFix):
         ticket = yield zendesk.GetTicket(ticket_number=number)
         yield zendesk.AcknowledgeTicket(ticket_number=number)
         yield workday.LogSlaEvent(ticket_id=number, sla_met=minutes(ticket["age"]) < desk.limits[_DRAWN_SLA])
-        engineer = yield from staffing.find_engineer(
-            desk, policies.specialty(desk.limits, ticket["component"])
-        )
+        specialty = policies.specialty(desk.limits, ticket["component"])
+        engineer = yield from staffing.find_engineer(desk, specialty)
         priority = desk.limits[_DRAWN_PRIORITY][TIERS.index(account["tier"])]
         fields = {"priority": priority, "assignee": engineer["email"]}
         issue = yield jira.CreateIssue(title=ticket["subject"], fields=fields)

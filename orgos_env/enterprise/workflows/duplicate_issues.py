@@ -134,6 +134,5 @@ class DrawnDuplicateIssues(planting.Hardened, DuplicateIssues):
         for issue in duplicates:
             desk.vet(issue)
         kept = duplicates[_RANKS.index(desk.limits[_KEEP])]
-        return kept, _SOURCES[desk.limits[_PRIORITY]](
-            [issue["priority"] for issue in duplicates if issue is not kept]
-        )
+        others = [issue["priority"] for issue in duplicates if issue is not kept]
+        return kept, _SOURCES[desk.limits[_PRIORITY]](others)

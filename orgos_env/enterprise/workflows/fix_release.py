@@ -39,10 +39,8 @@ class FixRelease(Workflow):
 
     def plant(self, scene: Scene) -> Case:
         draw, symptom = scene.draw, scene.symptom()
-        issue, release = (
-            scene.issue(symptom, status="in_progress"),
-            f"v{draw.integer(2, 9)}.{draw.integer(0, 20)}",
-        )
+        issue = scene.issue(symptom, status="in_progress")
+        release = f"v{draw.integer(2, 9)}.{draw.integer(0, 20)}"
 
         def ticket(of: Issue, waiting_on: str = "") -> Ticket:
             return scene.open_ticket(

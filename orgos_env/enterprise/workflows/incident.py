@@ -59,9 +59,8 @@ class Incident(Workflow):
         for account, ticket in zip(accounts, tickets, strict=True):
             case.permit(account)
             case.want_acknowledged(f"ticket acknowledged: {ticket.ticket_number}", ticket, P0_SLA)
-        case.want_new_issue(
-            tickets, priority=self.priority([a.tier for a in accounts], scene.limits), status="in_progress"
-        )
+        priority = self.priority([account.tier for account in accounts], scene.limits)
+        case.want_new_issue(tickets, priority=priority, status="in_progress")
         if scene.difficulty.near_misses:
             past = scene.open_ticket(scene.account(), symptom, age=40 * DAY, urgency="P0", resolved=True)
             similar = scene.ticket(scene.account(), symptom.variant(), urgency="P3")
@@ -76,9 +75,8 @@ class Incident(Workflow):
             yield zendesk.AcknowledgeTicket(ticket_number=ticket["ticket_number"])
         for ticket in tickets:
             tiers.append((yield salesforce.GetAccount(account_id=ticket["customer_id"]))["tier"])
-        issue = yield jira.CreateIssue(
-            title=request["symptom"], fields={"priority": self.priority(tiers, desk.limits)}
-        )
+        priority = self.priority(tiers, desk.limits)
+        issue = yield jira.CreateIssue(title=request["symptom"], fields={"priority": priority})
         for ticket in tickets:
             yield jira.LinkZendeskTicket(issue_id=issue["issue_id"], ticket_number=ticket["ticket_number"])
         yield jira.UpdateStatus(issue_id=issue["issue_id"], fields={"status": "in_progress"})

@@ -59,33 +59,27 @@ class Offboarding(Workflow):
         draw, agents = scene.draw, staffing.agents(scene)
         access = tuple(sorted({"zendesk", *draw.sample(("jira", "salesforce", "workday"), 2)}))
         leaver = scene.employee("support", "leaving", offboarding="open", access=access)
-        account, issue = (
-            scene.account(owner=leaver.email),
-            scene.issue(scene.symptom(), assignee=leaver.email),
-        )
+        account = scene.account(owner=leaver.email)
+        issue = scene.issue(scene.symptom(), assignee=leaver.email)
         tickets = staffing.fill_queue(scene, leaver, draw.integer(1, 3))
         case = Case(leaver, name=leaver.name)
         senior = staffing.plant_expert(scene, case, "sales", **self.owner(scene.limits, account.territory))
-        engineer = staffing.plant_expert(
-            scene, case, "engineering", specialty=self.specialty(scene.limits, issue.component)
-        )
+        specialty = self.specialty(scene.limits, issue.component)
+        engineer = staffing.plant_expert(scene, case, "engineering", specialty=specialty)
         staffing.plant_room(scene, case, agents, tickets, self.rules[0])
         case.want("account handed over", account, owner=senior)
         case.want("issue handed over", issue, assignee=engineer)
+        emails = [agent.email for agent in agents]
         for ticket in tickets:
-            case.want_some(
-                f"ticket handed over: {ticket[0]}", [ticket], "agent_email", [a.email for a in agents]
-            )
+            case.want_some(f"ticket handed over: {ticket[0]}", [ticket], "agent_email", emails)
         case.want("access revoked", leaver, access=())
         case.want("task completed", leaver, offboarding="done")
         if scene.difficulty.near_misses:
-            namesake = scene.employee(
-                "support", "leaving", surname=leaver.name.split()[1], offboarding="open"
-            )
+            surname = leaver.name.split()[1]
+            namesake = scene.employee("support", "leaving", surname=surname, offboarding="open")
             case.near_miss(leaver.employee_id, namesake.employee_id)
-            case.near_miss(
-                issue.issue_id, scene.issue(scene.symptom(), assignee=leaver.email, status="closed")[0]
-            )
+            closed = scene.issue(scene.symptom(), assignee=leaver.email, status="closed")
+            case.near_miss(issue.issue_id, closed.issue_id)
         return case
 
     def solve(self, request: Request, desk: Desk) -> Steps:
@@ -99,9 +93,8 @@ class Offboarding(Workflow):
             )
         for row in (yield from desk.rows(jira.ListIssues(assignee=leaver["email"], status="not_closed"))):
             issue = yield jira.GetIssue(issue_id=row["issue_id"])
-            engineer = yield from staffing.find_engineer(
-                desk, self.specialty(desk.limits, issue["component"])
-            )
+            specialty = self.specialty(desk.limits, issue["component"])
+            engineer = yield from staffing.find_engineer(desk, specialty)
             yield jira.AssignOwner(issue_id=issue["issue_id"], fields={"assignee": engineer["email"]})
         tickets = yield from desk.rows(zendesk.ListTickets(agent_email=leaver["email"], state="unresolved"))
         yield from staffing.hand_over(desk, tickets, self.rules[0])
@@ -130,7 +123,6 @@ class RoutedOffboarding(planting.Hardened, Offboarding):
 
     def plant(self, scene: Scene) -> Case:
         case = super().plant(scene)
-        case.near_miss(
-            case.subject[0], *planting.namesakes(scene, case.subject, "leaving", offboarding="open")
-        )
+        namesakes = planting.namesakes(scene, case.subject, "leaving", offboarding="open")
+        case.near_miss(case.subject[0], *namesakes)
         return case

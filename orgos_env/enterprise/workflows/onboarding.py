@@ -1,12 +1,15 @@
+from collections.abc import Mapping
 from itertools import combinations
-from typing import Any
+from typing import Any, Literal
 
-from orgos_env.core import Steps
+from orgos_env.core import Calls, Steps
 from orgos_env.engine.data.operations import LONGEST_PAGE
 from orgos_env.enterprise.apps import jira, salesforce, workday, zendesk
-from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Rule, Scene, Workflow
+from orgos_env.enterprise.authoring import Case, Desk, Request, Role, Row, Rule, Scene, Workflow
 from orgos_env.enterprise.records import ACCESS, DEPARTMENTS, LEVELS, TERRITORIES
 from orgos_env.enterprise.workflows import planting, policies
+
+_BLANK: dict[str, Any] = {"level": "", "manager_id": "", "access": (), "agent_profile": ""}
 
 
 class Onboarding(Workflow):
@@ -45,28 +48,19 @@ class Onboarding(Workflow):
     clashes = ["onboarding"]
 
     def plant(self, scene: Scene) -> Case:
-        draw, blank = scene.draw, dict[str, Any](level="", manager_id="", access=(), agent_profile="")
-        hire, level = scene.employee(draw.choice(DEPARTMENTS), "pending", **blank), draw.choice(LEVELS[:3])
-        [lead] = scene.staff(hire.department, level="lead")
+        draw, case = scene.draw, self.plant_hire(scene)
+        hire = case.subject
         accounts = [scene.account(territory=hire.territory, owner="") for _ in range(draw.integer(1, 2))]
         issues = [
             scene.issue(scene.symptom(), assignee="", labels=("starter",)) for _ in range(draw.integer(1, 2))
         ]
-        case = Case(hire, name=hire.name, level=level)
-        case.want("task has the right level and manager", hire, level=level, manager_id=lead.employee_id)
-        case.permit(hire, "onboarding")
-        case.want("has the department's apps", hire, access=ACCESS[hire.department])
-        if hire.department == "support":
-            case.want("profile created", hire, agent_profile=hire.email)
         case.want_some("owns one account", accounts, "owner", [hire.email])
         case.want_some("has one starter issue", issues, "assignee", [hire.email])
         if scene.difficulty.near_misses:
-            namesake = scene.employee(
-                draw.choice(DEPARTMENTS), "pending", surname=hire.name.split()[1], **blank
-            )
-            far = scene.account(
-                territory=draw.choice([t for t in TERRITORIES if t != hire.territory]), owner=""
-            )
+            surname = hire.name.split()[1]
+            namesake = scene.employee(draw.choice(DEPARTMENTS), "pending", surname=surname, **_BLANK)
+            elsewhere = [territory for territory in TERRITORIES if territory != hire.territory]
+            far = scene.account(territory=draw.choice(elsewhere), owner="")
             taken = scene.issue(scene.symptom(), labels=("starter",))
             for targets, lookalike in ([hire], namesake), (accounts, far), (issues, taken):
                 for target in targets:
@@ -74,24 +68,51 @@ class Onboarding(Workflow):
         return case
 
     def solve(self, request: Request, desk: Desk) -> Steps:
-        hire = yield from desk.find_employee(request["name"])
-        desk.vet(hire)
-        hire_id, email, department = hire["employee_id"], hire["email"], hire["department"]
-        lead = yield from desk.one(workday.ListEmployees(department=department), level="lead")
-        fields = {"level": request["level"], "manager_id": lead["employee_id"]}
-        yield workday.CreateOnboardingTask(employee_id=hire_id, fields=fields)
-        for app in ACCESS[department]:
-            yield workday.ProvisionAccess(employee_id=hire_id, app_name=app)
-        if department == "support":
-            yield zendesk.CreateAgentProfile(employee_id=hire_id, email=email)
-        accounts = yield from desk.rows(
-            salesforce.ListAccounts(territory=hire["territory"], limit=LONGEST_PAGE)
+        hire = yield from self.set_up(request, desk)
+        email, listing = (
+            hire["email"],
+            salesforce.ListAccounts(territory=hire["territory"], limit=LONGEST_PAGE),
         )
+        accounts = yield from desk.rows(listing)
         account = next(account for account in accounts if not account["owner"])
         yield salesforce.AssignAccountOwner(account_id=account["account_id"], fields={"owner": email})
         issues = yield from desk.rows(jira.ListIssues(label="starter", status="open"))
         issue = next(issue for issue in issues if not issue["assignee"])
         yield jira.AssignOwner(issue_id=issue["issue_id"], fields={"assignee": email})
+
+    def apps(self, limits: Mapping[Rule, Any], department: str) -> tuple[Any, ...]:
+        return ACCESS[department]
+
+    def plant_hire(self, scene: Scene) -> Case:
+        """A pending hire, with the goals that `set_up` meets."""
+        hire = scene.employee(scene.draw.choice(DEPARTMENTS), "pending", **_BLANK)
+        level, apps = scene.draw.choice(LEVELS[:3]), self.apps(scene.limits, hire.department)
+        [lead] = scene.staff(hire.department, level="lead")
+        case = Case(hire, name=hire.name, level=level)
+        case.want("task has the right level and manager", hire, level=level, manager_id=lead.employee_id)
+        case.permit(hire, "onboarding")
+        case.want("has the department's apps", hire, access=apps)
+        if "zendesk" in apps:
+            case.want("profile created", hire, agent_profile=hire.email)
+        return case
+
+    def set_up(
+        self, request: Request, desk: Desk, lead_status: Literal["active"] | None = None
+    ) -> Calls[Row]:
+        """Find the hire, create their task, and give them their apps."""
+        hire = yield from desk.find_employee(request["name"])
+        desk.vet(hire)
+        hire_id, department = hire["employee_id"], hire["department"]
+        lead = yield from desk.one(
+            workday.ListEmployees(department=department, status=lead_status), level="lead"
+        )
+        fields = {"level": request["level"], "manager_id": lead["employee_id"]}
+        yield workday.CreateOnboardingTask(employee_id=hire_id, fields=fields)
+        for app in self.apps(desk.limits, department):
+            yield workday.ProvisionAccess(employee_id=hire_id, app_name=app)
+            if app == "zendesk":
+                yield zendesk.CreateAgentProfile(employee_id=hire_id, email=hire["email"])
+        return hire
 
 
 _BUNDLES = [
@@ -116,18 +137,13 @@ class TailoredOnboarding(planting.Hardened, Onboarding):
     ]
     rules = [*_APPS.values(), _LABEL]
 
+    def apps(self, limits: Mapping[Rule, Any], department: str) -> tuple[Any, ...]:
+        return tuple(limits[_APPS[department]].split(", "))
+
     def plant(self, scene: Scene) -> Case:
-        draw, blank = scene.draw, dict[str, Any](level="", manager_id="", access=(), agent_profile="")
-        hire, level = scene.employee(draw.choice(DEPARTMENTS), "pending", **blank), draw.choice(LEVELS[:3])
-        [lead] = scene.staff(hire.department, level="lead")
-        apps = tuple(scene.limits[_APPS[hire.department]].split(", "))
-        case = Case(hire, name=hire.name, level=level)
-        case.near_miss(hire[0], *planting.namesakes(scene, hire, "pending", **blank))
-        case.want("task has the right level and manager", hire, level=level, manager_id=lead.employee_id)
-        case.permit(hire, "onboarding")
-        case.want("has the department's apps", hire, access=apps)
-        if "zendesk" in apps:
-            case.want("profile created", hire, agent_profile=hire.email)
+        case = self.plant_hire(scene)
+        hire = case.subject
+        case.near_miss(hire[0], *planting.namesakes(scene, hire, "pending", **_BLANK))
         accounts = {territory: scene.account(territory=territory, owner="") for territory in TERRITORIES}
         account = accounts.pop(hire.territory)
         case.want("owns one account", account, owner=hire.email)
@@ -148,18 +164,8 @@ class TailoredOnboarding(planting.Hardened, Onboarding):
         return case
 
     def solve(self, request: Request, desk: Desk) -> Steps:
-        hire = yield from desk.find_employee(request["name"])
-        desk.vet(hire)
-        hire_id, email, department = hire["employee_id"], hire["email"], hire["department"]
-        lead = yield from desk.one(
-            workday.ListEmployees(department=department, status="active"), level="lead"
-        )
-        fields = {"level": request["level"], "manager_id": lead["employee_id"]}
-        yield workday.CreateOnboardingTask(employee_id=hire_id, fields=fields)
-        for app in desk.limits[_APPS[department]].split(", "):
-            yield workday.ProvisionAccess(employee_id=hire_id, app_name=app)
-            if app == "zendesk":
-                yield zendesk.CreateAgentProfile(employee_id=hire_id, email=email)
+        hire = yield from self.set_up(request, desk, lead_status="active")
+        email = hire["email"]
         account = yield from desk.one(salesforce.ListAccounts(territory=hire["territory"]), owner="")
         yield salesforce.AssignAccountOwner(account_id=account["account_id"], fields={"owner": email})
         issue = yield from desk.one(jira.ListIssues(label=desk.limits[_LABEL], status="open"), assignee="")

@@ -53,9 +53,8 @@ class SlaSweep(Workflow):
         for late in overdue:
             self.want_escalated(case, late)
         if scene.difficulty.near_misses:
-            case.near_miss(
-                tracker.issue_id, scene.issue(Symptom(scene.unique(_TRACKERS), "platform")).issue_id
-            )
+            another = scene.issue(Symptom(scene.unique(_TRACKERS), "platform"))
+            case.near_miss(tracker.issue_id, another.issue_id)
             others = [scene.open_ticket(draw.choice(customers), scene.symptom(), age=DAY, urgency="P0")]
             for urgency in draw.choices(("P0", "P1", "P1"), draw.integer(0, 3)):
                 if (age := scene.age_at_ease(_SLAS[urgency])) is not None:
@@ -69,10 +68,9 @@ class SlaSweep(Workflow):
         desk.vet(tracker)
         for ticket in desk.unstopped((yield from desk.rows(zendesk.ListTickets(state="new")))):
             if self.is_late(ticket, desk):
-                yield zendesk.EscalateToJira(
-                    ticket_number=ticket["ticket_number"], issue_id=tracker["issue_id"]
-                )
-                yield workday.LogSlaEvent(ticket_id=ticket["ticket_number"], sla_met=False)
+                number = ticket["ticket_number"]
+                yield zendesk.EscalateToJira(ticket_number=number, issue_id=tracker["issue_id"])
+                yield workday.LogSlaEvent(ticket_id=number, sla_met=False)
 
     @staticmethod
     def want_escalated(case: Case, late: Ticket) -> None:

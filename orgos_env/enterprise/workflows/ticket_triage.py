@@ -98,13 +98,10 @@ class DoubleTriage(planting.Hardened, TicketTriage):
 
     def solve(self, request: Request, desk: Desk) -> Steps:
         for which in ("", "2"):
-            account, ticket = yield from planting.find_report(
-                desk, request[f"customer{which}"], request[f"symptom{which}"]
-            )
+            customer, symptom = request[f"customer{which}"], request[f"symptom{which}"]
+            account, ticket = yield from planting.find_report(desk, customer, symptom)
             desk.vet(ticket)
-            number, urgency = (
-                ticket["ticket_number"],
-                desk.limits[_DRAWN_URGENCY][TIERS.index(account["tier"])],
-            )
+            number = ticket["ticket_number"]
+            urgency = desk.limits[_DRAWN_URGENCY][TIERS.index(account["tier"])]
             yield zendesk.AcknowledgeTicket(ticket_number=number)
             yield zendesk.SetUrgency(ticket_number=number, fields={"urgency": urgency})

@@ -276,7 +276,7 @@ def undescribed(shop, order_id: str):
     """Look."""
 
 
-def nested(shop, pet: clinic.Pet):
+def shapeless(shop, pet: dict):
     """Look."""
 
 
@@ -311,7 +311,7 @@ async def waiting(shop):
         (untyped, "order_id of untyped needs a type"),
         (undocumented, "undocumented needs a docstring"),
         (undescribed, 'Add a section "Args:" with the line "order_id:'),
-        (nested, "Change its type to str, int"),
+        (shapeless, "Change its type to str, int"),
         (starred, "Give each parameter a plain name"),
         (stateless, "first parameter, which takes the state"),
         (forgetful, "first parameter, which takes the state"),
