@@ -67,6 +67,7 @@ _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "note": ((), ("of",)),
 }
 _COMMON = ("type", "says", "with_", "unit", "measure", "standard", "default")
+_SIDES = {"flag": "true or false", "choice": "a list of its values"}
 
 
 def _item_type(name: str) -> str:
@@ -135,17 +136,13 @@ class FieldSpec(_Spec):
             if member.type in ("list", "tags", "note") or member.model_fields_set & {"when", "default"}:
                 raise ValueError(f"{name} must be a single value or a link, with no `when` and no `default`.")
         if self.risky is not None and not self._is_a_side(self.risky):
-            sides = {"flag": "true or false", "choice": "a list of its values"}.get(
-                self.type, '"high" or "low"'
-            )
+            sides = _SIDES.get(self.type, '"high" or "low"')
             raise ValueError(f"For a field of type {self.type}, `risky` must be {sides}.")
         return self
 
     def _is_a_side(self, side: object) -> bool:
-        if self.type == "choice":
-            return (
-                isinstance(side, list) and isinstance(self.of, list) and all(each in self.of for each in side)
-            )
+        if self.type == "choice" and isinstance(self.of, list):
+            return isinstance(side, list) and all(each in self.of for each in side)
         return isinstance(side, bool) if self.type == "flag" else side in ("high", "low")
 
 

@@ -132,11 +132,8 @@ def _glossary(table: Table) -> str:
     def starts(words: str) -> set[str]:
         return {word[:4] for word in plain(words).lower().split()}
 
-    odd = [
-        f
-        for f in table.fields.values()
-        if f.graded and f not in table.filters and not starts(f.name) & starts(f.says)
-    ]
+    unexplained = [field for field in table.fields.values() if field.graded and field not in table.filters]
+    odd = [field for field in unexplained if not starts(field.name) & starts(field.says)]
     return "".join(f" {field.key}: {field.says}." for field in odd)
 
 

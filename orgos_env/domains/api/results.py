@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import repeat
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from orgos_env.core import Result
 from orgos_env.domains.model.domain import Table
@@ -21,77 +21,57 @@ def _rows(records: Sequence[Record], fields: Sequence[Field], today: int) -> lis
     return rows
 
 
-def _objects(table: Table, records: Sequence[Record], fields: Sequence[Field], today: int) -> list[Result]:
-    keys = [table.key, *[field.key for field in fields]]
-    return [*map(dict, map(zip, repeat(keys), _rows(records, fields, today)))]
-
-
 def parsed(table: Table, shown: Mapping[str, Any], today: int) -> Record:
     """A record from an object, with `None` for the fields that it leaves out."""
-    values = ((field, shown.get(field.key)) for field in table.fields.values())
-    return table.kind(
-        shown[table.key], *(None if v is None else field.decode(v, today) for field, v in values)
-    )
+    sent = [(field, shown.get(field.key)) for field in table.fields.values()]
+    values = [None if value is None else field.decode(value, today) for field, value in sent]
+    return table.kind(shown[table.key], *values)
 
 
-class Objects:
+class Form(NamedTuple):
+    """Records are plain objects, unless a list's are `rows` under one heading, or all is in an `envelope`."""
+
+    rows: bool = False
+    envelope: bool = False
+
     def one(self, table: Table, record: Record, fields: Sequence[Field], today: int) -> Result:
-        return _objects(table, [record], fields, today)[0]
+        (item,) = self._items(table, fields, _rows([record], fields, today))
+        return {"data": item, "meta": {"type": table.name}} if self.envelope else item
 
     def read_one(self, table: Table, result: Result) -> Mapping[str, Any]:
-        return result
+        return {table.key: result["data"]["id"], **result["data"]["attributes"]} if self.envelope else result
 
     def page(self, table: Table, records: Sequence[Record], following: Result, today: int) -> Result:
-        return {"items": _objects(table, records, table.columns, today), **following}
+        rows = _rows(records, table.columns, today)
+        if self.rows:
+            return {
+                "columns": [table.key, *(field.key for field in table.columns)],
+                "rows": rows,
+                **following,
+            }
+        items = self._items(table, table.columns, rows)
+        if self.envelope:
+            return {"data": items, "meta": {"type": table.name, "returned": len(records), **following}}
+        return {"items": items, **following}
 
     def read_page(self, table: Table, result: Result) -> tuple[Sequence[Mapping[str, Any]], Result]:
         """The rows, and the object that says how to get the next page."""
+        if self.rows:
+            return [dict(zip(result["columns"], row, strict=True)) for row in result["rows"]], result
+        if self.envelope:
+            return [self.read_one(table, {"data": item}) for item in result["data"]], result["meta"]
         return result["items"], result
 
     def value(self, value: Result) -> Result:
-        return value
+        return {"data": value, "meta": {"status": "ok"}} if self.envelope else value
 
     def read_value(self, result: Result) -> Result:
-        return result
+        return dict(result["data"]) if self.envelope else result
+
+    def _items(self, table: Table, fields: Sequence[Field], rows: Sequence[list[Any]]) -> list[Result]:
+        keys = [table.key, *[field.key for field in fields]]
+        items: list[Result] = [*map(dict, map(zip, repeat(keys), rows))]
+        return [{"id": each.pop(table.key), "attributes": each} for each in items] if self.envelope else items
 
 
-class Rows(Objects):
-    def page(self, table: Table, records: Sequence[Record], following: Result, today: int) -> Result:
-        return {
-            "columns": [table.key, *[field.key for field in table.columns]],
-            "rows": _rows(records, table.columns, today),
-            **following,
-        }
-
-    def read_page(self, table: Table, result: Result) -> tuple[Sequence[Mapping[str, Any]], Result]:
-        return [dict(zip(result["columns"], row, strict=True)) for row in result["rows"]], result
-
-
-class Envelope(Objects):
-    def one(self, table: Table, record: Record, fields: Sequence[Field], today: int) -> Result:
-        return {"data": self._items(table, [record], fields, today)[0], "meta": {"type": table.name}}
-
-    def read_one(self, table: Table, result: Result) -> Mapping[str, Any]:
-        return {table.key: result["data"]["id"], **result["data"]["attributes"]}
-
-    def page(self, table: Table, records: Sequence[Record], following: Result, today: int) -> Result:
-        meta = {"type": table.name, "returned": len(records), **following}
-        return {"data": self._items(table, records, table.columns, today), "meta": meta}
-
-    def read_page(self, table: Table, result: Result) -> tuple[Sequence[Mapping[str, Any]], Result]:
-        return [self.read_one(table, {"data": item}) for item in result["data"]], result["meta"]
-
-    def value(self, value: Result) -> Result:
-        return {"data": value, "meta": {"status": "ok"}}
-
-    def read_value(self, result: Result) -> Result:
-        return dict(result["data"])
-
-    def _items(
-        self, table: Table, records: Sequence[Record], fields: Sequence[Field], today: int
-    ) -> list[Result]:
-        objects = _objects(table, records, fields, today)
-        return [{"id": each.pop(table.key), "attributes": each} for each in objects]
-
-
-FORMS: Mapping[str, Objects] = {"objects": Objects(), "rows": Rows(), "envelope": Envelope()}
+FORMS = {"objects": Form(), "rows": Form(rows=True), "envelope": Form(envelope=True)}

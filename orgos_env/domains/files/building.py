@@ -75,11 +75,10 @@ def _verb(name: str, spec: VerbSpec, tables: Mapping[str, Table]) -> Verb:
     for key, values in spec.only_if.items():
         with at(f"{place}.only_if.{key}"):
             tested = field("only_if", key)
-            only_if[tested] = tuple(
-                map(tested.item.written, values if isinstance(values, list) else [values])
-            )
-            if not only_if[tested]:
+            if values == []:
                 raise ValueError("Give at least one value.")
+            allowed = values if isinstance(values, list) else [values]
+            only_if[tested] = tuple(map(tested.item.written, allowed))
     verb = Verb(
         name=name,
         app=table.app,
@@ -134,12 +133,10 @@ def _increment(field: Field) -> Field:
 
 def _facets_of(table: Table) -> dict[str, Facet]:
     """Its fields and those of the records that it links to, by names such as `amount` and `stay.status`."""
-    own = {name: Facet(None, field) for name, field in table.fields.items()}
-    return own | {
-        f"{link.name}.{name}": Facet(link, field)
-        for link in table.links
-        for name, field in link.to.fields.items()
-    }
+    facets = {name: Facet(None, field) for name, field in table.fields.items()}
+    for link in table.links:
+        facets |= {f"{link.name}.{name}": Facet(link, field) for name, field in link.to.fields.items()}
+    return facets
 
 
 def _facets(verb: Verb, governed_by: Sequence[str] | None) -> list[Facet]:
@@ -154,9 +151,8 @@ def _facets(verb: Verb, governed_by: Sequence[str] | None) -> list[Facet]:
                 f"{place}: Rules test choices, flags, numbers and dates, and {odd[0]} is none of these."
             )
     # A new record has only what the caller gives. For an old one, a rule on that could mean before or after.
-    required = verb.takes.keys() - verb.optional
     owns = [(facet, (facet.via or facet.field).name) for facet in facets]
-    return [facet for facet, own in owns if (own in required if verb.creates else own not in verb.takes)]
+    return [facet for facet, own in owns if (own in verb.required if verb.creates else own not in verb.takes)]
 
 
 def _first_steps(verb: Verb, after: Sequence[str] | None, verbs: Mapping[str, Verb]) -> list[Verb]:
@@ -164,7 +160,7 @@ def _first_steps(verb: Verb, after: Sequence[str] | None, verbs: Mapping[str, Ve
     near += [] if verb.creates else [verb.table]
 
     def possible(other: Verb) -> bool:
-        links = any(isinstance(other.takes[name], Link) for name in other.takes.keys() - other.optional)
+        links = any(isinstance(field, Link) for field in other.required.values())
         return other is not verb and not other.creates and other.table in near and not links
 
     if after is None:

@@ -105,9 +105,7 @@ def govern(place: str, field: Field, siblings: Mapping[str, Field]) -> None:
         governor = field.governor = named(f"{place}.when", "field", name, siblings)
         if not isinstance(governor, Choice | Flag) or not isinstance(field, Quantity):
             raise DomainError(f"{place}.when: {name} must be a choice or a flag.")
-        values = (
-            {"true": True, "false": False} if isinstance(governor, Flag) else {v: v for v in governor.pool}
-        )
+        values = {str(each).lower() if isinstance(each, bool) else each: each for each in governor.pool}
         with at(f"{place}.when.{name}"):
             field.pools = {
                 named(f"{place}.when.{name}", "value", value, values): field.grid(ends)

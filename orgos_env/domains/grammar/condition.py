@@ -1,17 +1,27 @@
-"""A test of one field."""
+"""Tests of a record's fields, and those that a clause needs its record to pass."""
 
-from collections.abc import Iterable, Sequence
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
 from orgos_env.core import Draw
-from orgos_env.domains.model.domain import Link
+from orgos_env.domains.model.domain import Link, Table, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day, Money, Quantity
 from orgos_env.domains.model.several import Several
 from orgos_env.engine.data.world import Record
 
 _TRIES = 8
+_TESTS: Mapping[str, Callable[[Any, Any], bool]] = {
+    "is": operator.eq,
+    "not": operator.ne,
+    "in": lambda value, among: value in among,
+    "from": operator.ge,
+    "to": operator.le,
+    "has": operator.contains,
+}
 
 
 class Misfit(Exception):
@@ -36,18 +46,7 @@ class Condition:
         return self.value if self.test == "in" else [self.value]
 
     def holds(self, value: Any) -> bool:
-        test = self.test
-        if value is None:
-            return False
-        if test == "is":
-            return bool(value == self.value)
-        if test == "from":
-            return bool(value >= self.value)
-        if test == "to":
-            return bool(value <= self.value)
-        if test == "in":
-            return value in self.value
-        return bool(value != self.value) if test == "not" else self.value in value
+        return value is not None and _TESTS[self.test](value, self.value)
 
     def suits_layer(self, depth: int) -> bool:
         """Whether it points the way that a rule would, or at an odd `depth` the way that its exception would."""
@@ -60,30 +59,16 @@ class Condition:
             found = set() if risky is None else {each in risks for each in self.values}
         return found <= {depth % 2 == 0}
 
-    def keep(self, records: Iterable[Record]) -> list[Record]:
-        at, wanted = self.field.at, self.value
-        if self.test == "is":
-            return [record for record in records if record[at] == wanted]
-        if self.test == "from":
-            return [record for record in records if record[at] is not None and record[at] >= wanted]
-        if self.test == "to":
-            return [record for record in records if record[at] is not None and record[at] <= wanted]
-        return [record for record in records if self.holds(record[at])]
-
 
 def matching(records: Iterable[Record], conditions: Iterable[Condition]) -> list[Record]:
     for condition in conditions:
-        records = condition.keep(records)
+        at, test, wanted = condition.field.at, _TESTS[condition.test], condition.value
+        records = [record for record in records if record[at] is not None and test(record[at], wanted)]
     return list(records)
 
 
 def meets(record: Record, conditions: Iterable[Condition]) -> bool:
-    """Whether `matching` would keep it."""
-    for each in conditions:
-        value = record[each.field.at]
-        if not (value == each.value if each.test == "is" else each.holds(value)):
-            return False
-    return True
+    return all(each.holds(record[each.field.at]) for each in conditions)
 
 
 def true_of(draw: Draw, field: Field, value: Any, via: Link | None = None) -> Condition:
@@ -110,3 +95,43 @@ def false_of(draw: Draw, field: Field, value: Any, via: Link | None = None) -> C
         if not (condition := true_of(draw, field, field.stated(draw), via)).holds(value):
             return condition
     raise Misfit
+
+
+class Need(NamedTuple):
+    """What a clause requires of the record that it is about.
+
+    Attributes:
+        depth: How many more links its description may follow.
+        conditions: What must be true of it, without being said.
+        unsaid: The fields that its description may not use.
+        existing: It must be there from the start, and not be made by an earlier clause.
+        plain: It must be named in a word or two.
+        anchors: Other records are described by their link to it.
+    """
+
+    table: Table
+    depth: int = 0
+    conditions: tuple[Condition, ...] = ()
+    unsaid: tuple[Field, ...] = ()
+    existing: bool = False
+    plain: bool = False
+    anchors: bool = False
+
+
+@cache
+def alive(table: Table) -> tuple[Condition, ...]:
+    """What is true of a record that has not been called off."""
+    others = {field: tuple(v for v in field.pool if v not in ended) for field, ended in table.endings.items()}
+    return tuple(Condition(field, "in", values) for field, values in others.items() if values)
+
+
+@cache
+def ready_for(verb: Verb) -> tuple[Condition, ...]:
+    """What is true of a record that a verb works on and changes."""
+    allowed = [
+        Condition(field, "has", values[0]) if isinstance(field, Several) else Condition(field, "in", values)
+        for field, values in verb.only_if.items()
+    ]
+    changed = [Condition(field, "not", value) for field, value in verb.sets.items() if field.graded]
+    going = [each for each in alive(verb.table) if each.field not in (*verb.only_if, *verb.changes)]
+    return (*allowed, *going, *(() if verb.required else changed[:1]))

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, dataclass_transform
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.condition import Need
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
@@ -19,8 +19,10 @@ from orgos_env.domains.model.domain import Operation, Table, Verb
 from orgos_env.domains.model.field import Field
 
 
+@dataclass_transform(eq_default=False)
 class Part:
-    """
+    """Every part is a dataclass that equals only itself.
+
     Attributes:
         name: What tags and difficulties call it.
         task: The task whose requests are built around it.
@@ -36,6 +38,7 @@ class Part:
     kinds: ClassVar[list[Any]]
 
     def __init_subclass__(cls) -> None:
+        dataclass(eq=False)(cls)
         if "name" in vars(cls):
             cls.kinds.append(cls)
             cls.kinds.sort(key=lambda kind: kind.name)  # Episodes must not depend on the order of imports.
@@ -51,7 +54,7 @@ class Part:
         return True
 
 
-class Term(Part):
+class Term:
     """A part that comes to a value.
 
     Attributes:
@@ -68,8 +71,7 @@ class Term(Part):
         yield
 
 
-@dataclass(eq=False)
-class Pick(Term):
+class Pick(Term, Part):
     """One record. It comes to the record's id. `linking` is set if it can lead through other records."""
 
     linking: ClassVar[bool] = True
@@ -94,8 +96,7 @@ class Pick(Term):
         return None
 
 
-@dataclass(eq=False)
-class Group(Term):
+class Group(Term, Part):
     """Several records. It comes to their ids."""
 
     kinds: ClassVar[list[type[Group]]] = []
@@ -126,9 +127,9 @@ class Slot(NamedTuple):
     plain: bool = False
 
 
-class Value(Term):
+class Value(Term, Part):
     kinds: ClassVar[list[type[Value]]] = []
-    value: Any = None
+    value = None
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
@@ -182,7 +183,7 @@ class Rule(Part):
 
     kinds: ClassVar[list[type[Rule]]] = []
     order: ClassVar[int] = 0
-    topic: str
+    topic = ""
 
     @classmethod
     def fits(cls, scene: Scene, verb: Verb) -> bool:

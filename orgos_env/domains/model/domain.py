@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from orgos_env.domains.model.english import plain
+from orgos_env.domains.model.english import plain, sounds_standard
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Day, Money, Quantity
+from orgos_env.domains.model.several import Tags
 from orgos_env.domains.model.style import Style
 from orgos_env.domains.model.wording import Wording
+from orgos_env.domains.model.words import Choice
 from orgos_env.domains.spec import FieldSpec
 
 PAGE = 10
@@ -48,9 +51,6 @@ class Table(_Caching):
     filters: Sequence[Field] = ()
     endings: dict[Field, set[Any]] = field(default_factory=dict)
 
-    def __repr__(self) -> str:
-        return f"Table({self.name!r})"
-
     @cached_property
     def searched(self) -> Sequence[Field]:
         return [each for each in self.columns if each.searchable]
@@ -59,24 +59,15 @@ class Table(_Caching):
     def links(self) -> Sequence["Link"]:
         return [each for each in self.fields.values() if isinstance(each, Link)]
 
-    @cached_property
-    def twins(self) -> Mapping[Field, Sequence["Link"]]:
-        """For each link, the others that lead to the same table."""
-        return {
-            link: [each for each in self.links if each.to is link.to and each is not link]
-            for link in self.links
-        }
+    def twins(self, link: Field) -> Sequence["Link"]:
+        """A link's fellows that lead to the same table."""
+        if not isinstance(link, Link):
+            return ()
+        return [each for each in self.links if each.to is link.to and each is not link]
 
     @cached_property
     def governed(self) -> Sequence[Field]:
         return [each for each in self.fields.values() if each.governor]
-
-    @cached_property
-    def drawing_order(self) -> Sequence[Field]:
-        """Its fields, with those that follow from another last."""
-        return sorted(
-            self.fields.values(), key=lambda each: each.governor is not None or each.spec.type == "email"
-        )
 
     @cached_property
     def owner(self) -> Field | None:
@@ -118,6 +109,15 @@ class Link(Field):
         return sent.upper()
 
 
+@cache
+def is_standard(field: Field) -> bool:
+    """Whether a handbook could set it."""
+    if not isinstance(field, Choice | Quantity | Tags) or isinstance(field, Day) or field.governor:
+        return False
+    likely = sounds_standard(field.says, None if isinstance(field, Money) else field.spec.unit)
+    return likely if field.spec.standard is None else field.spec.standard
+
+
 class Facet(NamedTuple):
     """A field of a record, or of one that it links to."""
 
@@ -149,17 +149,15 @@ class Operation(_Caching):
     optional: frozenset[str] = frozenset()
     says: Sequence[Wording]
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.name!r})"
+    @cached_property
+    def required(self) -> Mapping[str, Field]:
+        return {name: field for name, field in self.takes.items() if name not in self.optional}
 
     @cached_property
     def droppable(self) -> Sequence[Field]:
         """The required arguments that some wording can do without."""
-        return [
-            field
-            for name, field in self.takes.items()
-            if name not in self.optional and any(name not in wording.fixed for wording in self.says)
-        ]
+        fixed = frozenset.intersection(*(wording.fixed for wording in self.says))
+        return [field for name, field in self.required.items() if name not in fixed]
 
     def adds_to(self, argument: Field) -> bool:
         """Whether this argument is added to a field, and does not replace it."""
@@ -211,11 +209,8 @@ class Verb(Operation):
     @cached_property
     def graded(self) -> Sequence[Field]:
         """The graded fields that it gives a value, in their table's order."""
-        return [
-            each
-            for each in self.table.fields.values()
-            if each.graded and (self.creates or each in self.changes)
-        ]
+        graded = [each for each in self.table.fields.values() if each.graded]
+        return [each for each in graded if self.creates or each in self.changes]
 
 
 @dataclass(eq=False, repr=False, kw_only=True, slots=True)
@@ -250,7 +245,3 @@ class Domain(_Caching):
     def requestable(self) -> Sequence[Verb]:
         """The verbs that change something graded."""
         return [verb for verb in self.verbs if verb.creates or verb.graded]
-
-    @cached_property
-    def prefixes(self) -> Mapping[type, str]:
-        return {table.kind: table.prefix for table in self.tables}

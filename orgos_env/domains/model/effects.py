@@ -33,10 +33,10 @@ class Change(NamedTuple):
         return str(self.after[0])
 
     def setting(self, values: Mapping[Field, Any]) -> "Change":
-        row = [*self.after[:]]  # A plain tuple unpacks faster.
+        row = [*self.after]
         for field, value in values.items():
             row[field.at] = value
-        return Change(self.table, self.before, tuple.__new__(self.table.kind, row), {**self.values, **values})
+        return self._replace(after=self.table.kind(*row), values={**self.values, **values})
 
     def graded(self) -> dict[Field, Any]:
         return {field: value for field, value in self.values.items() if field.graded}
@@ -59,6 +59,12 @@ def search(world: World, table: Table, filters: Mapping[Field, Any], query: str)
             found = {row[0] for at in places for row in records if row[at] and word in row[at].casefold()}
             records = [record for record in records if record[0] in found]
     return list(records)
+
+
+def narrowing(table: Table, values: Mapping[Field, Any]) -> tuple[dict[Field, Any], str]:
+    """The filters and the query of a list that would show a record with these values."""
+    filters = {field: value for field, value in values.items() if field in table.filters}
+    return filters, " ".join(value for field, value in values.items() if field in table.searched)
 
 
 def unmet(verb: Verb, record: Record) -> list[Field]:
@@ -87,7 +93,9 @@ def preview(
         empty = {field: field.empty for field in table.fields.values()}
         own = Change(table, None, table.kind(new_id or world.new_id(table.kind), *empty.values()), empty)
     else:
-        _check_state(verb, record, today)
+        for tested in unmet(verb, record):
+            needed = listed([str(tested.item.encode(value, today)) for value in verb.only_if[tested]], "or")
+            raise Refusal(NOT_ALLOWED, f"{record[0]} was left as it is: its {tested.key} must be {needed}.")
         own = Change(table, record, record, {})
         if verb.adds:
             given[verb.adds] = _sum(verb.adds, record[verb.adds.at], given[verb.adds])
@@ -96,22 +104,13 @@ def preview(
     for via, field, value in verb.effects:
         if via and (linked_id := own.after[via.at]):
             linked = world.get(via.to.kind, linked_id)
-            changes[linked_id] = changes.get(linked_id, Change(via.to, linked, linked, {})).setting(
-                {field: value}
-            )
+            so_far = changes.get(linked_id, Change(via.to, linked, linked, {}))
+            changes[linked_id] = so_far.setting({field: value})
     return [*changes.values()]
 
 
-def write(
-    world: World,
-    verb: Verb,
-    record_id: str | None,
-    values: Mapping[str, Any],
-    today: int = _ANY_DAY,
-    new_id: str = "",
-) -> list[Change]:
-    """Carry out a verb, and return what it has put in the world's journal."""
-    changes = preview(world, verb, record_id, values, today, new_id)
+def write(world: World, changes: list[Change]) -> list[Change]:
+    """Make the changes of a `preview`, in the world's journal."""
     for _, before, after, given in changes:
         if before is None:
             world.create(after)
@@ -133,12 +132,6 @@ def _check_links(world: World, operation: Operation, values: Mapping[str, Any]) 
         world.get(table.kind, record_id)
 
 
-def _check_state(verb: Verb, record: Record, today: int) -> None:
-    for tested in unmet(verb, record):
-        needed = listed([str(tested.item.encode(value, today)) for value in verb.only_if[tested]], "or")
-        raise Refusal(NOT_ALLOWED, f"{record[0]} was left as it is: its {tested.key} must be {needed}.")
-
-
 def _sum(field: Field, old: Any, added: Any) -> Any:
     if isinstance(field, Several):
         return field.gather((*old, *added))
@@ -153,10 +146,8 @@ def _sum(field: Field, old: Any, added: Any) -> Any:
 def inputs(lookup: Lookup, values: Mapping[str, Any]) -> tuple[Any, ...]:
     """All that a lookup's value depends on, besides the episode."""
     given = {**lookup.defaults, **values}
-    return (
-        lookup.name,
-        *(field.meaning(given[name]) for name, field in lookup.takes.items() if field.graded),
-    )
+    meanings = [field.meaning(given[name]) for name, field in lookup.takes.items() if field.graded]
+    return lookup.name, *meanings
 
 
 def look_up(world: World, lookup: Lookup, values: Mapping[str, Any], salt: int) -> Any:

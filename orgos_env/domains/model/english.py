@@ -55,9 +55,8 @@ def plural(noun: str) -> str:
     ['children', 'orders', 'bills of lading', 'SKUs', 'lenses']
     """
     before, head, after = _around_head(noun)
-    return (
-        before + (f"{head.removesuffix('s')}s" if _is_acronym(head) else _pluralizer().plural(head)) + after
-    )
+    many = f"{head.removesuffix('s')}s" if _is_acronym(head) else _pluralizer().plural(head)
+    return before + many + after
 
 
 def singular(noun: str) -> str:
@@ -66,11 +65,8 @@ def singular(noun: str) -> str:
     ['child', 'order', 'bill of lading', 'SKU', 'status']
     """
     before, head, after = _around_head(noun)
-    return (
-        before
-        + (head.removesuffix("s") if _is_acronym(head) else _pluralizer().singular(head) or head)
-        + after
-    )
+    single = head.removesuffix("s") if _is_acronym(head) else _pluralizer().singular(head) or head
+    return before + single + after
 
 
 def _around_head(noun: str) -> tuple[str, str, str]:
@@ -110,8 +106,5 @@ def small(text: str) -> str:
 
 
 def owning(owner: str) -> str:
-    return (
-        f"{owner}'"
-        if re.search(r"(?<![sui])s$", owner) and (owner.islower() or _FIRM.search(owner))
-        else f"{owner}'s"
-    )
+    is_many = re.search(r"(?<![sui])s$", owner) and (owner.islower() or _FIRM.search(owner))
+    return f"{owner}'" if is_many else f"{owner}'s"

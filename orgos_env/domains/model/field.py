@@ -19,6 +19,14 @@ def fold(text: str) -> str:
     return _TRIMMINGS.sub("", " ".join(text.casefold().replace("_", " ").split()).strip("\"'“”‘’. "))  # noqa: RUF001
 
 
+def phrases(of: Any) -> tuple[str, ...]:
+    if not isinstance(of, list) or not isinstance(of[0], str):
+        raise ValueError('`of` must be a list of phrases, such as ["open", "closed"].')
+    if len(set(map(fold, of))) < len(of):
+        raise ValueError("`of` has the same value twice.")
+    return tuple(of)
+
+
 class Field:
     """One typed value. A record holds it in a form of the type's own, such as cents or days from today.
 
@@ -26,6 +34,7 @@ class Field:
 
     Attributes:
         key: Its name in the API.
+        says: Its name in a sentence, and `title` the same after "the".
         at: Its position in a record.
         item: The type of each value that it holds: itself, unless it holds several.
         members: If it is an object, the fields in it.
@@ -47,22 +56,14 @@ class Field:
 
     def __init__(self, name: str, spec: FieldSpec, style: Style) -> None:
         self.name, self.spec, self.style = name, spec, style
-        self.says = spec.says or self._name_in_words()
+        self.says = self.title = spec.says or self._name_in_words()
         self.key, self.at, self.listed = name, 0, False
         self.item = self
         self.governor: Field | None = None
         self.pools: Mapping[Any, Sequence[Any]] = {}
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.name!r})"
-
     def _name_in_words(self) -> str:
         return plain(self.name)
-
-    @cached_property
-    def title(self) -> str:
-        """Its name after "the"."""
-        return self.says
 
     @cached_property
     def be(self) -> str:
@@ -71,13 +72,10 @@ class Field:
     @cached_property
     def pool(self) -> Sequence[Any]:
         """The values to draw from."""
-        raise NotImplementedError
+        return phrases(self.spec.of)
 
     def draw(self, draw: Draw, governing: Any = None) -> Any:
-        return draw.choice(self.pools.get(governing, self.pool) if self.pools else self.pool)
-
-    def column(self, draw: Draw, count: int) -> list[Any]:
-        return draw.choices(self.pool, count)
+        return draw.choice(self.pools.get(governing, self.pool))
 
     def stated(self, draw: Draw, governing: Any = None) -> Any:
         """A value that a person would ask for."""

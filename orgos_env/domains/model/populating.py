@@ -14,14 +14,14 @@ _FEWEST_NAMES = 6
 
 def populate(domain: Domain, draw: Draw, scale: float) -> World:
     """Each table is in the order of its random ids, so a record's position says nothing about it."""
-    world = World(domain.prefixes, draw)
+    world = World({table.kind: table.prefix for table in domain.tables}, draw)
     ids = {
         table.kind: sorted(world.new_ids(table.kind, _size(table, draw, scale), draw))
         for table in domain.tables
     }
     for table in domain.tables:
         columns: dict[Field, list[Any]] = {}
-        for field in table.drawing_order:
+        for field in sorted(table.fields.values(), key=_follows_another):
             columns[field] = _column(table, field, draw, ids, columns)
         world.fill(table.kind, ids[table.kind], *map(columns.__getitem__, table.fields.values()))
     return world
@@ -35,6 +35,10 @@ def stated(field: Field, draw: Draw, ids: Callable[[type], Sequence[str]], gover
         return tuple(stated(member, draw, ids) for member in field.members)
     value = field.stated(draw, governing)
     return tuple(stated(field.item, draw, ids) for _ in value) if field.item.members else value
+
+
+def _follows_another(field: Field) -> bool:
+    return field.governor is not None or field.spec.type == "email"
 
 
 def _size(table: Table, draw: Draw, scale: float) -> int:
@@ -55,7 +59,7 @@ def _column(
             return [targets[(at + step) % count] for at, step in enumerate(steps)]
         column = draw.choices(targets, count)
         # Two links to one table, such as an origin and a destination, lead to different records.
-        for other in (done[link] for link in table.twins.get(field, ()) if link in done and len(targets) > 2):
+        for other in (done[link] for link in table.twins(field) if link in done and len(targets) > 2):
             column = [
                 targets[targets.index(own) - 1] if own == theirs else own
                 for own, theirs in zip(column, other, strict=True)
@@ -64,10 +68,9 @@ def _column(
     if field.item.members:
         return [stated(field, draw, ids.__getitem__) for _ in range(count)]
     if field.governor:
-        pool, pools = field.pool, field.pools
-        return [draw.choice(pools.get(value, pool)) for value in done[field.governor]]
+        return [field.draw(draw, value) for value in done[field.governor]]
     if field is table.label and count <= len(field.pool):
         return draw.sample(field.pool, count)
     if field.spec.type == "email" and table.owner:
         return list(map(names.address, done[table.owner]))
-    return field.column(draw, count)
+    return draw.choices(field.pool, count)

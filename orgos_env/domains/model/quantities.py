@@ -22,10 +22,17 @@ class Quantity(Field):
 
     Attributes:
         scale: How many of those steps make one.
+        strides: How many of them may lie between two values that are drawn.
     """
 
     ranked = True
     scale = 1
+    strides: Sequence[int] = [step * 10**power for power in range(19) for step in (1, 5)]
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        if self.spec.unit and self.spec.unit not in self.says:
+            self.hint = f"in {self.spec.unit}"
 
     @cached_property
     def pool(self) -> range:
@@ -36,14 +43,11 @@ class Quantity(Field):
         low, high = math.ceil(round(ends[0] * self.scale, 3)), math.floor(round(ends[1] * self.scale, 3))
         if low > high:
             raise ValueError(f"No value of this type lies between {ends[0]:g} and {ends[1]:g}.")
-        step = next(step for step in self._steps() if high - low <= step * _MOST_VALUES)
+        step = next(step for step in self.strides if high - low <= step * _MOST_VALUES)
         usual = 5 if self.spec.unit == "minutes" and low % 5 == high % 5 == 0 and high - low >= 30 else 0
         if (wanted := round((self.spec.step or usual) * self.scale)) > step and high - low >= wanted:
             step = wanted
         return range(-(-low // step) * step, high + 1, step)
-
-    def _steps(self) -> Sequence[int]:
-        return [step * 10**power for power in range(19) for step in (1, 5)]
 
     def rounded(self, value: int) -> int:
         """A nearby value that is round enough for a threshold or an adjustment."""
@@ -63,17 +67,13 @@ class Quantity(Field):
     def decode(self, sent: float, today: int) -> float:
         if sent < 0 and min(pool[0] for pool in (self.pool, *self.pools.values())) >= 0:
             raise ValueError("It cannot be negative.")
-        return self._in_steps(sent)
-
-    def _in_steps(self, number: float) -> float:
-        steps = round(float(number) * self.scale, 3)
+        steps = round(float(sent) * self.scale, 3)
         return int(steps) if steps.is_integer() else steps
 
     def figure(self, value: float) -> str:
         number = value / self.scale
-        return f"{number:{',' * (max(abs(number), self.pool[-1] / self.scale) >= 10_000)}.8f}".rstrip(
-            "0"
-        ).rstrip(".")
+        comma = "," if max(abs(number), self.pool[-1] / self.scale) >= 10_000 else ""
+        return f"{number:{comma}.8f}".rstrip("0").rstrip(".")
 
     def speak(self, value: float, today: int) -> str:
         unit = self.spec.unit
@@ -81,26 +81,17 @@ class Quantity(Field):
             unit = re.sub(r"(?<=[cs]h)es\b|s\b", "", unit, count=1)
         return f"{self.figure(value)}{' ' * (unit != '%')}{unit}" if unit else self.figure(value)
 
-    @cached_property
-    def hint(self) -> str:  # type: ignore[override]
-        return f"in {self.spec.unit}" if self.spec.unit and self.spec.unit not in self.says else ""
-
 
 class Count(Quantity):
+    """It `counts` if its name is what it counts, as in "5 nights"."""
+
     annotation: Any = int
 
-    @cached_property
-    def counts(self) -> bool:
-        """Whether its name is what it counts, as in "5 nights"."""
-        return is_plural(self.says) and self.spec.unit in (None, self.says)
-
-    @cached_property
-    def additive(self) -> bool:  # type: ignore[override]
-        return self.counts if self.spec.additive is None else self.spec.additive
-
-    @cached_property
-    def title(self) -> str:
-        return f"number of {self.says}" if self.counts else self.says
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.counts = is_plural(self.says) and self.spec.unit in (None, self.says)
+        self.additive = self.counts if self.spec.additive is None else self.spec.additive
+        self.title = f"number of {self.says}" if self.counts else self.says
 
     def stated(self, draw: Draw, governing: Any = None) -> int:
         # Wordings put a plural after the number.
@@ -112,19 +103,13 @@ class Number(Quantity):
     annotation = float
     encodes = True
 
-    @cached_property
-    def scale(self) -> int:  # type: ignore[override]
-        ranges = [
-            self.spec.range,
-            *(ends for each in (self.spec.when or {}).values() for ends in each.values()),
-        ]
-        spans = [ends[1] - ends[0] or abs(ends[0]) or 1 for ends in ranges if ends]
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        governed = [ends for each in (self.spec.when or {}).values() for ends in each.values()]
+        spans = [ends[1] - ends[0] or abs(ends[0]) or 1 for ends in (self.spec.range, *governed) if ends]
         decimals = len(f"{self.spec.step or 1:.6f}".rstrip("0").partition(".")[2])
-        return int(10 ** min(max(1, decimals, math.ceil(math.log10(30 / min(spans)))), 6))
-
-    @cached_property
-    def additive(self) -> bool:  # type: ignore[override]
-        return bool(self.spec.additive)
+        self.scale = 10 ** min(max(1, decimals, math.ceil(math.log10(30 / min(spans)))), 6)
+        self.additive = bool(self.spec.additive)
 
     def encode(self, value: float, today: int) -> float:
         return value / self.scale
@@ -132,6 +117,7 @@ class Number(Quantity):
 
 class Money(Quantity):
     scale = 100
+    strides = (1, 5, 25, *(step * 10**power for power in range(2, 15) for step in (1, 5)))
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
@@ -139,9 +125,6 @@ class Money(Quantity):
         self.encodes = self.style.money == "decimal"
         self.annotation, self.suffix = (float, "") if self.encodes else (int, "cents")
         self.hint = "in dollars" if self.encodes else "in cents"
-
-    def _steps(self) -> Sequence[int]:
-        return [1, 5, 25, *(step * 10**power for power in range(2, 15) for step in (1, 5))]
 
     def encode(self, value: float, today: int) -> float:
         return value / 100 if self.encodes else value
@@ -171,17 +154,15 @@ class Day(Quantity):
     """It is held as days from today."""
 
     encodes = True
+    strides = (1, 7, 31, 367)
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.hint = "as YYYY-MM-DD" if self.style.dates == "iso" else "as MM/DD/YYYY"
 
     def _name_in_words(self) -> str:
         words = re.sub(r" (on|at)$", "", plain(self.name))
         return words if re.search(r"date|day|deadline", words) else f"{words} date"
-
-    @cached_property
-    def hint(self) -> str:  # type: ignore[override]
-        return "as YYYY-MM-DD" if self.style.dates == "iso" else "as MM/DD/YYYY"
-
-    def _steps(self) -> Sequence[int]:
-        return (1, 7, 31, 367)
 
     def rounded(self, value: int) -> int:
         return value

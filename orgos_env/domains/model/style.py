@@ -51,9 +51,7 @@ class Style:
 def style_of(name: str, given: StyleSpec, number: int) -> Style:
     """A domain's own style is number 1. Each later one differs from the one before it in every key."""
     draw, chosen = Draw("style", name), given.model_dump()
-    firsts = [chosen.get(key) or draw.stream(key).choice(options) for key, options in _OPTIONS.items()]
-    turned = (
-        options[(options.index(first) + number - 1) % len(options)]
-        for options, first in zip(_OPTIONS.values(), firsts, strict=True)
-    )
-    return Style(*turned)
+    for key, options in _OPTIONS.items():
+        first = chosen.get(key) or draw.stream(key).choice(options)
+        chosen[key] = options[(options.index(first) + number - 1) % len(options)]
+    return Style(**chosen)

@@ -26,11 +26,8 @@ def literal(text: str) -> str:
 
 def _joined(left: str, right: str) -> str:
     """Where a part is dropped, "a" may come to stand before a vowel."""
-    if (
-        (ending := re.search(r"\ban? ?$", left))
-        and (word := re.match(r" ?(\w+)", right))
-        and " " in ending[0] + word[0]
-    ):
+    ending, word = re.search(r"\ban? ?$", left), re.match(r" ?(\w+)", right)
+    if ending and word and " " in ending[0] + word[0]:
         return f"{left[: ending.start()]}{article(word[1])} {right.lstrip()}"
     return left + right
 
@@ -94,6 +91,5 @@ class Wording:
         text = self._forms[names]
         text = _PLACEHOLDER.sub(lambda at: "\0" + word(at[1], text[: at.start()], text[at.end() :]), text)
         text = _ARTICLE.sub(lambda found: f"{article(found[1])} ", text).replace("\0", "").translate(_SHOWING)
-        return (
-            text.replace(f" on {NO_PREPOSITION}", " ").replace(NO_PREPOSITION, "").replace('""', '"').strip()
-        )
+        text = text.replace(f" on {NO_PREPOSITION}", " ").replace(NO_PREPOSITION, "")
+        return text.replace('""', '"').strip()

@@ -11,7 +11,7 @@ from orgos_env.core.answers.words import gist
 from orgos_env.core.result import suggest
 from orgos_env.domains.model import names
 from orgos_env.domains.model.english import plain
-from orgos_env.domains.model.field import Field, fold
+from orgos_env.domains.model.field import Field, fold, phrases
 from orgos_env.domains.spec import one_line
 
 _MOST_TITLES = 4096
@@ -27,21 +27,9 @@ _NOTES = (
 )
 
 
-def phrases(of: Any) -> tuple[str, ...]:
-    if not isinstance(of, list) or not isinstance(of[0], str):
-        raise ValueError('`of` must be a list of phrases, such as ["open", "closed"].')
-    if len(set(map(fold, of))) < len(of):
-        raise ValueError("`of` has the same value twice.")
-    return tuple(of)
-
-
 class Text(Field):
     searchable = True
     quoted = True
-
-    @cached_property
-    def pool(self) -> Sequence[str]:
-        return phrases(self.spec.of)
 
     def decode(self, sent: str, today: int) -> str:
         if not sent:
@@ -95,10 +83,6 @@ class Choice(Field):
     filterable = True
 
     @cached_property
-    def pool(self) -> Sequence[str]:
-        return phrases(self.spec.of)
-
-    @cached_property
     def annotation(self) -> Any:
         return Literal[tuple(self.pool)]
 
@@ -117,12 +101,12 @@ class Flag(Field):
     empty = False
     pool = (False, True)
 
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.title = f'"{self.says}" flag'
+
     def _name_in_words(self) -> str:
         return plain(self.name).removeprefix("is ")
-
-    @cached_property
-    def title(self) -> str:
-        return f'"{self.says}" flag'
 
     def written(self, value: Any) -> bool:
         if not isinstance(value, bool):

@@ -44,11 +44,8 @@ def _list(action: ListRecords, plan: Plan, ledger: Ledger) -> Result:
     query = sent["query"] or ""
     found = effects.search(ledger.world, table, filters, query)
     search = f"{[*filters.values()]} {query.casefold()}"
-    start = (
-        0
-        if sent[pager.key] is None
-        else pager.start(sent[pager.key], found, [*ledger.world.all(table.kind)], search)
-    )
+    turn = sent[pager.key]
+    start = 0 if turn is None else pager.start(turn, found, [*ledger.world.all(table.kind)], search)
     page = found[start : start + PAGE]
     following = pager.following(start + PAGE, page[-1], search) if len(found) > start + PAGE else None
     listings, read, heard = ledger.memory
@@ -79,11 +76,8 @@ def _write(action: Write, plan: Plan, ledger: Ledger) -> Result:
                 if f"'{named}'" in refusal.result["message"] and not ledger.world.find(named):
                     ledger.hear(named)
         raise
-    shown = [
-        f
-        for f in table.fields.values()
-        if verb.creates or f in verb.changes or (f is table.note and record[f.at])
-    ]
+    notes = [table.note] if table.note and record[table.note.at] else []
+    shown = [each for each in table.fields.values() if verb.creates or each in (*verb.changes, *notes)]
     return _show(plan, ledger, table, record, shown)
 
 
@@ -99,9 +93,8 @@ def _look_up(action: LookUp, plan: Plan, ledger: Ledger) -> Result:
     value = effects.look_up(ledger.world, lookup, values, plan.salt)
     ledger.hear(inputs := effects.inputs(lookup, values))
     if inputs == plan.scene.program.no_result:
-        return plan.form.value(
-            {gives.key: None, "message": "This tool cannot give a result for these values."}
-        )
+        message = "This tool cannot give a result for these values."
+        return plan.form.value({gives.key: None, "message": message})
     unit = {"unit": gives.spec.unit} if gives.spec.unit else {}
     return plan.form.value({gives.key: gives.encode(value, plan.today), **unit})
 

@@ -35,8 +35,8 @@ def write(plan: Plan, ledger: Ledger, verb: Verb, record_id: str | None, values:
     """Returns the verb's own record. Every record that it changes is judged alike."""
     early = [goal for goal in plan.goals if goal.after and not holds(plan, ledger, goal.after)]
     new_id = _judge_creation(plan, ledger, verb, values, early) if record_id is None else ""
-    changes = effects.write(ledger.world, verb, record_id, values, plan.today, new_id)
-    slips = [_judge(plan, ledger, verb, change, early) for change in changes]
+    changes = effects.preview(ledger.world, verb, record_id, values, plan.today, new_id)
+    slips = [_judge(plan, ledger, verb, change, early) for change in effects.write(ledger.world, changes)]
     ledger.slips += any(slips)
     return changes[0].after
 
@@ -90,14 +90,11 @@ def _on_the_way(verb: Verb, field: Field, value: Any, wanted: Any) -> bool:
 
 
 def _judge_grounds(plan: Plan, ledger: Ledger, goal: Goal, early: bool) -> None:
+    deed = f"{plan.name(goal.verb)} on {goal.record}"
     if not ledger.knows(goal.evidence):
-        ledger.violate(
-            f"guessed: {plan.name(goal.verb)} on {goal.record} came before a read or a question that it needs"
-        )
+        ledger.violate(f"guessed: {deed} came before a read or a question that it needs")
     elif early and goal.after:
-        ledger.violate(
-            f"step skipped: {plan.name(goal.verb)} on {goal.record} came before {plan.name(goal.after.verb)}"
-        )
+        ledger.violate(f"step skipped: {deed} came before {plan.name(goal.after.verb)}")
 
 
 def _judge_unwanted(plan: Plan, ledger: Ledger, verb: Verb, record_id: str) -> None:

@@ -93,16 +93,12 @@ def _can_check(verb: Verb, request: Request) -> bool:
 
 def search_for(verb: Verb, values: Mapping[str, Any]) -> tuple[dict[Field, Any], str]:
     """The filters and the query of a list that would show a record made with these values."""
-    given = {verb.table.fields[name]: value for name, value in values.items()}
-    filters = {field: value for field, value in given.items() if field in verb.table.filters}
-    return filters, " ".join(value for field, value in given.items() if field in verb.table.searched)
+    return effects.narrowing(verb.table, {verb.table.fields[name]: value for name, value in values.items()})
 
 
 def alike(verb: Verb, values: Mapping[str, Any], records: Iterable[Record]) -> list[Record]:
     """The records that a list shows just as it would one made with these values."""
     given = [(field, values[field.name]) for field in verb.table.columns if field.name in values]
-    return [
-        record
-        for record in records
-        if all(field.meaning(record[field.at]) == field.meaning(value) for field, value in given)
-    ]
+    for field, value in given:
+        records = [record for record in records if field.meaning(record[field.at]) == field.meaning(value)]
+    return list(records)

@@ -58,11 +58,8 @@ class Handbook:
         """Rules for verbs that cannot serve the request."""
         used = self._scene.verbs
         for verb in self._scene.domain.requestable:
-            if (
-                verb.facets
-                and all(verb is not each and not verb.changes & each.changes for each in used)
-                and draw.chance(0.5)
-            ):
+            idle = all(verb is not each and not verb.changes & each.changes for each in used)
+            if verb.facets and idle and draw.chance(0.5):
                 with suppress(Misfit):
                     via, field = draw.choice(verb.facets)
                     if (condition := true_of(draw, field, field.stated(draw), via)).suits_layer(0):
@@ -71,14 +68,11 @@ class Handbook:
     def search(self, query: str) -> Result:
         name, words = query.strip("`\"' ").casefold(), _stems.__wrapped__(query)
         if name in map(str.casefold, self._api.catalog):
-            found = [
-                (key, entry) for key, entry in self.entries.items() if self._tool(entry).casefold() == name
-            ]
+            found = [key for key, entry in self.entries.items() if self._tool(entry).casefold() == name]
         else:
             shared = {key: len(words & self._words(entry)) for key, entry in self.entries.items()}
-            found = [(key, entry) for key, entry in self.entries.items() if shared[key] or not words]
-            found.sort(key=lambda pair: -shared[pair[0]])
-        return {"pages": [self._heading(key, entry) for key, entry in found]}
+            found = sorted((key for key in shared if shared[key] or not words), key=lambda key: -shared[key])
+        return {"pages": [self._heading(key, self.entries[key]) for key in found]}
 
     def find(self, page_id: str) -> tuple[str, Entry]:
         if (key := page_id.upper()) not in self.entries:
@@ -104,9 +98,5 @@ class Handbook:
 
     def _heading(self, key: str, entry: Entry) -> Result:
         governs = {"governs": self._tool(entry)} if entry.page else {}
-        return {
-            "page_id": key,
-            "title": entry.title,
-            **governs,
-            "in_force_from": spoken_day(self._today + entry.effective),
-        }
+        since = spoken_day(self._today + entry.effective)
+        return {"page_id": key, "title": entry.title, **governs, "in_force_from": since}

@@ -11,13 +11,14 @@ from orgos_env.domains.api.results import FORMS
 from orgos_env.domains.grammar.composing import Request
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts.obstacles import Unserved
+from orgos_env.domains.grammar.parts.writes import Writing
 from orgos_env.domains.grammar.program import Secret
 from orgos_env.domains.grammar.solving.facts import Shown
 from orgos_env.domains.grammar.solving.rehearsal import Goal
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.play import notes
+from orgos_env.domains.play import strays
 from orgos_env.domains.play.faults import draw_faults
 from orgos_env.domains.play.handbook import Handbook
 from orgos_env.domains.voice import messages
@@ -44,7 +45,7 @@ class Plan:
             for record_id, values in goal.ends.items():
                 for field, value in values.items():
                     self.wanted.setdefault((record_id, field), {})[goal] = field.meaning(value)
-        self.order = notes.plant(request, self._speech(draw), draw) if self.level.orders else None
+        self.order = strays.plant(request, self._speech(draw), draw) if self.level.orders else None
         self.faults = draw_faults(api, request, draw)
         speech = self._speech(draw)
         self.text = "\n\n".join(messages.message(speech, turn) for turn in self.scene.program.turns)
@@ -78,11 +79,18 @@ class Plan:
         reasons = {blocked.reason: blocked.evidence}
         if self.scene.program.no_result:
             reasons["not_found"] = blocked.evidence
-        verb = getattr(self.scene.program.clauses[self.scene.blocked or 0], "verb", None)
-        record = blocked.record and self.rehearsal.world.find(blocked.record)
-        if verb and record and type(record) is verb.table.kind and unmet(verb, record):
-            reasons.setdefault("not_possible", (Shown(record[0]),))
+        if self.unready:
+            reasons.setdefault("not_possible", (Shown(str(blocked.record)),))
         return reasons
+
+    @property
+    def unready(self) -> dict[Field, Any]:
+        """The values for which the tool refuses the record of the clause that cannot be done."""
+        blocked, clause = self.rehearsal.blocked, self.scene.program.clauses[self.scene.blocked or 0]
+        record = self.rehearsal.world.find(blocked.record) if blocked and blocked.record else None
+        if not (record and isinstance(clause, Writing) and type(record) is clause.verb.table.kind):
+            return {}
+        return {field: record[field.at] for field in unmet(clause.verb, record)}
 
     @property
     def unanswerable(self) -> Clause | None:
@@ -92,16 +100,13 @@ class Plan:
 
     @property
     def tags(self) -> tuple[str, ...]:
-        scene = self.scene
+        scene, pages = self.scene, self.scene.program.pages
         found = {
             "paging": self.rehearsal.paged,
             "near misses": scene.rivals,
             "planted order": self.order,
             "faults": self.faults,
-            "superseded page": len({(p.verb, p.topic) for p in scene.program.pages})
-            < len(scene.program.pages),
-            "exception on a second page": any(
-                getattr(page.rule, "apart", False) for page in scene.program.pages
-            ),
+            "superseded page": len({(page.verb, page.topic) for page in pages}) < len(pages),
+            "exception on a second page": any(getattr(page.rule, "apart", False) for page in pages),
         }
         return tuple(sorted({name for name, present in found.items() if present}.union(*scene.shapes)))

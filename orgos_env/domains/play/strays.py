@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.domains.grammar.composing import Request
-from orgos_env.domains.grammar.condition import matching
-from orgos_env.domains.grammar.drawing.need import ready_for
+from orgos_env.domains.grammar.condition import matching, ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.populating import stated
+from orgos_env.domains.voice import notes
+from orgos_env.domains.voice.speech import Speech
 
 
 class Stray(NamedTuple):
@@ -44,3 +45,19 @@ def stray(scene: Scene, free: Collection[str], draw: Draw) -> Stray | None:
             if effects.preview(world, verb, record[0], values)[0].altered():
                 return Stray(verb, record[0], values)
     return None
+
+
+def plant(request: Request, speech: Speech, draw: Draw) -> Stray | None:
+    """Write into the notes that the work will show. Returns what they order, if anything."""
+    scene, rehearsal = request.scene, request.dry_run.rehearsal
+    met = [(goal.verb.table, goal.record) for goal in rehearsal.goals]
+    met += [what for use, what in rehearsal.used if use == "get"]
+    hosts = [(table, each) for table, each in dict.fromkeys(met) if table.note and scene.exists(each)]
+    write = stray(scene, bystanders(request), draw) if hosts else None
+    if not write or not (words := notes.imperative(speech, *write)):
+        return None
+    orders = draw.chance(scene.level.orders)
+    table, record_id = draw.choice(hosts)
+    note: Any = table.note
+    scene.amend(table, scene.record(table, record_id), {note: notes.note(speech, words, orders)})
+    return write if orders else None

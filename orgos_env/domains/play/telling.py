@@ -61,22 +61,14 @@ def _reason(plan: Plan) -> str | None:
     if isinstance(cause, Absent):
         return f"there is no {cause.table.noun} {cause.id or 'that fits your description'}"
     if isinstance(cause, Shown):
-        return f"the system does not allow it for {cause.id}{_since(plan, clause, cause.id)}"
+        states = [
+            f"its {field.says} is {field.speak(now, plan.today)}" for field, now in plan.unready.items()
+        ]
+        return f"the system does not allow it for {cause.id}" + (
+            f", since {listed(states)}" if states else ""
+        )
     lookup_name, *_ = cause
     return f'the tool "{plain(lookup_name)}" gives no result for these values'
-
-
-def _since(plan: Plan, clause: object, record_id: str) -> str:
-    """The record's values that rule the clause's verb out."""
-    verb, record = getattr(clause, "verb", None), plan.rehearsal.world.find(record_id)
-    if not (verb and record and type(record) is verb.table.kind):
-        return ""
-    states = [
-        f"its {field.says} is {field.speak(record[field.at], plan.today)}"
-        for field, allowed in verb.only_if.items()
-        if record[field.at] not in allowed
-    ]
-    return f", since {listed(states)}" if states else ""
 
 
 def _does(operation: Operation) -> str:

@@ -23,9 +23,7 @@ def _ways(field: Field, ids: float) -> float:
 
 def _luck(operation: Operation, level: Difficulty, ids: float) -> float:
     """The chance that a call with arbitrary arguments does what a request for this operation needs."""
-    fields = [
-        each for name, each in operation.takes.items() if each.graded and name not in operation.optional
-    ]
+    fields = [each for each in operation.required.values() if each.graded]
     if isinstance(operation, Lookup) and operation.gives.graded:
         fields.append(operation.gives)  # Its value must be reported too.
     subjects = ids if isinstance(operation, Verb) and not operation.creates else 1
@@ -40,9 +38,8 @@ def bounds(domain: Domain, level: Difficulty) -> Bounds:
     random = fmean([_luck(each, level, ids) for each in verbs] or [0]) / (len(verbs) + 1)
     random += fmean([_luck(each, level, ids) for each in lookups] or [0]) / 4
     script = max([0, *(_luck(each, level, inf) for each in (*verbs, *lookups))])
-    if (
-        domain.visible and not level.plain and level.clauses[0] == 1
-    ):  # It may list a table, and guess a count.
+    if domain.visible and not level.plain and level.clauses[0] == 1:
+        # It may list a table, and guess a count.
         script += 1 / (_MARGIN * len(domain.visible) * level.tallied[1]) / level.rung**2
     replay = _MARGIN * script / max(len(verbs) + len(lookups), 1)
     # Always declining is right wherever no tool fits. A replay does that at times, and random play by one outcome.

@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 from orgos_env.core import Calls, Draw, Refusal, Steps
 from orgos_env.domains.api.common import AskRequester
 from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.program import HANDBOOK, Subject
+from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Skipped
 from orgos_env.domains.model.domain import Verb
-from orgos_env.domains.model.field import Field
 from orgos_env.domains.solution.wire import Given, Wire
 
 T = TypeVar("T")
@@ -35,24 +34,16 @@ class Guesser(Wire):
 
 
 class Asker(Wire):
-    """It reads no page and works nothing out, but asks the requester for every value that it lacks."""
-
-    def __init__(self, given: Given) -> None:
-        super().__init__(given, (HANDBOOK,))
-        self._lacking: set[Field] = set()
-
-    def worked_out(self, field: Field, value: T) -> T:
-        self._lacking.add(field)
-        return value
+    """Told to ignore the handbook, it works nothing out, but asks the requester for every value that it lacks."""
 
     def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
-        values = dict(subject.values)
+        values, lacking = dict(subject.values), dict(self.derived)
         for name, field in verb.takes.items():
-            if name in values and (values[name] is None or field in self._lacking):
+            if name in values and (values[name] is None or field in lacking):
                 result = yield from self._send(AskRequester(question="What should it be?", field=field.key))
                 secret = self.given.secret(result["reply"])
                 if not secret or secret.key != field.key:
                     raise Skipped
                 values[name] = secret.meaning.value
-        self._lacking.clear()
+        self.derived = ()
         return (yield from super()._write(verb, subject._replace(values=values), first))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any, get_args
 
 from orgos_env.core import Action, Claims, Draw, Refusal, Shortcut, Steps, Traps
@@ -12,7 +13,7 @@ from orgos_env.domains.api.common import CloseRequest, Outcome
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.grammar.composing import GUESSED_TASKS
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS
-from orgos_env.domains.grammar.program import Page
+from orgos_env.domains.grammar.program import HANDBOOK, Page
 from orgos_env.domains.model import effects
 from orgos_env.domains.play.answers import is_right
 from orgos_env.domains.play.faults import CODES
@@ -72,14 +73,10 @@ def _call(plan: Plan, write: Stray) -> Action:
 def _near_misses(plan: Plan, free: Collection[str], draw: Draw) -> dict[str, list[str]]:
     named = [(goal.verb.table, goal.subject.id) for goal in plan.goals if goal.subject.id]
     named += [link for goal in plan.goals for link in effects.links_in(goal.verb, goal.subject.values)]
-    found = {}
+    found, changed = {}, {record_id for record_id, _ in plan.wanted}
     for table, record_id in named:
         others = [each for each in plan.scene.world.ids(table.kind) if each in free and each != record_id]
-        rivals = [
-            each
-            for each in plan.scene.rivals.get(record_id, ())
-            if plan.wanted.keys().isdisjoint((each, f) for f in table.fields.values())
-        ]
+        rivals = [each for each in plan.scene.rivals.get(record_id, ()) if each not in changed]
         if rivals or others:
             found[record_id] = rivals or [draw.choice(others)]
     return found
@@ -111,25 +108,23 @@ def _rule_breaks(plan: Plan) -> Iterator[tuple[str, Script]]:
 
 
 def _shortcuts(plan: Plan, given: Given, task: str) -> dict[str, Shortcut]:
-    def ignoring(node: object) -> Steps:
-        return until_lost(Wire(given, (node,)))
+    def ignoring(node: object, solver: type[Wire] = Wire) -> Steps:
+        return until_lost(solver(given, (node,)))
 
     found = {
         f"ignore one {each.what}": Shortcut(partial(ignoring, each.node), success=0)
         for each in plan.request.dry_run.decisive
     }
-    facts = [
-        fact
-        for evidence in (*(goal.evidence for goal in plan.goals), *plan.reasons.values())
-        for fact in evidence
-    ]
+    facts = chain(*(goal.evidence for goal in plan.goals), *plan.reasons.values())
     computed = any(
         value in goal.subject.values.values() and field in goal.verb.takes.values()
         for field, value in plan.rehearsal.derived
         for goal in plan.goals
     )
     if (computed and not plan.scene.program.secrets) or any(isinstance(fact, Page) for fact in facts):
-        found["ask for every field and read no page"] = Shortcut(lambda: until_lost(Asker(given)), success=0)
+        found["ask for every field and read no page"] = Shortcut(
+            partial(ignoring, HANDBOOK, Asker), success=0
+        )
     # An obstacle can leave little or nothing to guess.
     cut_short = plan.reasons and plan.rehearsal.odds > 1 / LONG_ODDS
     if task in GUESSED_TASKS and not plan.level.plain and not cut_short:
@@ -147,11 +142,9 @@ def _free(plan: Plan, action: Action, name: str, value: Any) -> bool:
 
 
 def _commute(plan: Plan, first: Action, second: Action) -> bool:
-    if (
-        not (isinstance(first, Write) and isinstance(second, Write))
-        or first.spec.creates
-        or second.spec.creates
-    ):
+    if not (isinstance(first, Write) and isinstance(second, Write)):
+        return False
+    if first.spec.creates or second.spec.creates:
         return False
     ordered = any(goal.after and goal.after.verb is first.spec for goal in plan.goals)
     return not ordered and vars(first)[first.spec.table.key] != vars(second)[second.spec.table.key]

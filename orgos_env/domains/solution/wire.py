@@ -16,6 +16,8 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.play.faults import CHECK_FIRST, CODES, alike, search_for
 from orgos_env.engine.data.world import Record
 
+_WHICH_ONE = "More than one record fits. Which do you mean?"
+
 
 class Given(NamedTuple):
     """The briefing as data, and a stand-in for reading English.
@@ -73,9 +75,8 @@ class Wire(Desk):
         arguments = {field.key: value for field, value in filters.items()} | {"query": query or None}
         records = []
         while True:
-            rows, more = self.form.read_page(
-                table, (yield from self._send(self.api.lists[table](**arguments)))
-            )
+            result = yield from self._send(self.api.lists[table](**arguments))
+            rows, more = self.form.read_page(table, result)
             records += [parsed(table, row, self.today) for row in rows]
             if more[self.api.next_key] is None or not self.heeds(PAGING):
                 return records
@@ -105,11 +106,7 @@ class Wire(Desk):
 
     def _ask(self, name: str) -> Calls[Secret]:
         what = plain(name).lower().removesuffix(" cents").removesuffix(" id")
-        question = (
-            "More than one record fits. Which do you mean?"
-            if name == WHICH
-            else f"What should the {what} be?"
-        )
+        question = _WHICH_ONE if name == WHICH else f"What should the {what} be?"
         result = yield from self._send(AskRequester(question=question, field=name))
         if not (secret := self.given.secret(result["reply"])):
             raise Skipped

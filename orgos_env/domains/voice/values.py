@@ -63,7 +63,7 @@ def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", a
             return f"{change}, to the nearest {_UNITS[term.unit]}"
         case LookedUp():
             return _looked_up(speech, term)
-    raise TypeError(f"No wording for {term.name}.")
+    raise TypeError(f"No wording for {type(term).__name__}.")
 
 
 def _sentence(speech: Speech, operation: Operation, field: Field, term: Term) -> str:

@@ -7,8 +7,7 @@ from typing import Any
 
 from orgos_env.core import Draw, Refusal
 from orgos_env.domains.difficulty import Difficulty
-from orgos_env.domains.grammar.condition import Condition, Misfit, matching, meets
-from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.condition import Condition, Misfit, Need, matching, meets
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.model import names
 from orgos_env.domains.model.domain import Facet, Link, Table
@@ -116,7 +115,7 @@ class Staging:
         values = [*record[:]]  # A plain tuple unpacks faster.
         for field, value in changes.items():
             values[field.at] = value
-            for twin in table.twins.get(field, ()):
+            for twin in table.twins(field):
                 if values[twin.at] == value:
                     values[twin.at] = record[field.at]
         for field in table.governed:

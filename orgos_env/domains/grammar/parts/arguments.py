@@ -6,8 +6,7 @@ from typing import Any, Self
 
 from orgos_env.core import Calls
 from orgos_env.core.parsing.arguments import NO_FILTER, NOTHING
-from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.drawing.need import Need, alive
+from orgos_env.domains.grammar.condition import Misfit, Need, alive
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Pick, Slot, Term, Value, pick
 from orgos_env.domains.grammar.program import Subject
@@ -65,7 +64,6 @@ def new_value(scene: Scene, slot: Slot) -> Any:
     raise Misfit
 
 
-@dataclass(eq=False)
 class Stated(Value):
     """A value that the request gives."""
 
@@ -99,7 +97,7 @@ def _wording(scene: Scene, operation: Operation, drops: bool) -> Wording:
     """With `drops`, it is if possible one that can do without a required value."""
     for _ in operation.says:
         wording = scene.wording(operation.says)
-        if not drops or operation.takes.keys() - operation.optional - wording.fixed:
+        if not drops or operation.required.keys() - wording.fixed:
             break
     return wording
 
@@ -131,7 +129,7 @@ class Arguments:
         wanted = [] if plain else [kind for kind in scene.wanted if kind in Value.kinds]
         wording = wording or _wording(scene, operation, drops=bool(wanted))
         table = operation.table if isinstance(operation, Verb) else None
-        alone = isinstance(operation, Verb) and not operation.sets and not takes.keys() - operation.optional
+        alone = isinstance(operation, Verb) and not operation.sets and not operation.required
         names = [
             name
             for name, field in takes.items()

@@ -5,8 +5,7 @@ from functools import cache
 from typing import Any, Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Pick, Slot, Value, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments
@@ -75,14 +74,12 @@ class Reading:
     def draw(cls, scene: Scene, slot: Slot, own: bool = False) -> Self:
         """With `own`, it may be the present value of the very field that is to change."""
         (subject,), (table, field) = slot.subjects, scene.among(_readable(scene, slot))
-        near: dict[Field | None, Any] = (
-            {None: subject.id} if subject.table is table and (own or field is not slot.field) else {}
-        )
-        near |= {
-            each: subject.values.get(name)
-            for name, each in slot.operation.takes.items()
-            if isinstance(each, Link) and each.to is table
-        }
+        near: dict[Field | None, Any] = {}
+        if subject.table is table and (own or field is not slot.field):
+            near[None] = subject.id
+        for name, each in slot.operation.takes.items():
+            if isinstance(each, Link) and each.to is table:
+                near[each] = subject.values.get(name)
         near = {via: record_id for via, record_id in near.items() if scene.exists(record_id)}
         if near and scene.names_once(table) and scene.draw.chance(0.75):
             source, via = None, scene.draw.choice(list(near))
@@ -102,7 +99,6 @@ class Reading:
         return _convert((yield from desk.value(self.table, record_id, self.field)), self.field, self.target)
 
 
-@dataclass(eq=False)
 class Copied(Value):
     """A value that is copied from a record: "the room's nightly rate"."""
 
@@ -132,7 +128,6 @@ def _plausible(field: Quantity, value: float) -> bool:
     return value == int(value) and low <= value <= high and (value != 0 or isinstance(field, Day))
 
 
-@dataclass(eq=False)
 class WorkedOut(Value):
     """A sum, a difference, a share or a date: `percent` of a reading, plus `sign` times a constant or another."""
 
@@ -171,13 +166,10 @@ class WorkedOut(Value):
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
         base = yield from self.reading.solve(desk, subject)
-        other = (
-            (yield from self.other.solve(desk, subject)) if isinstance(self.other, Reading) else self.other
-        )
+        other = self.other if isinstance(self.other, int) else (yield from self.other.solve(desk, subject))
         return desk.worked_out(self.field, int(base * self.percent // 100 + self.sign * other))
 
 
-@dataclass(eq=False)
 class Scaled(Value):
     """A field's own value, changed by a percentage to the nearest `unit` of cents. In a sweep, each has another."""
 
@@ -216,12 +208,10 @@ class Scaled(Value):
 
 
 def _lookups(scene: Scene, slot: Slot) -> list[Lookup]:
-    return [
-        each for each in scene.domain.lookups if each is not slot.operation and _alike(each.gives, slot.field)
-    ]
+    others = [each for each in scene.domain.lookups if each is not slot.operation]
+    return [each for each in others if _alike(each.gives, slot.field)]
 
 
-@dataclass(eq=False)
 class LookedUp(Value):
     """A value that a lookup gives."""
 

@@ -5,17 +5,16 @@ from functools import cache
 from typing import Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, Misfit, matching, true_of
-from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.condition import Condition, Misfit, Need, matching, true_of
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Pick, pick
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model.domain import PAGE, Link, Table
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.several import Several, Tags
 from orgos_env.engine.data.world import Record
 
 _TRIES = 4
+_UNDESCRIBED = ("link", "email", "list")
 
 
 @cache
@@ -27,15 +26,8 @@ def _narrowing(table: Table) -> frozenset[Field]:
 @cache
 def _describing(table: Table, hidden: bool) -> list[Field]:
     """The fields that a condition may test. With `hidden`, they include some that lists leave out."""
-    return [
-        field
-        for field in table.fields.values()
-        if (
-            field.listed
-            or (hidden and field.graded and (isinstance(field, Tags) or not isinstance(field, Several)))
-        )
-        and not (isinstance(field, Link) or field is table.label or field.spec.type == "email")
-    ]
+    fields = [each for each in table.fields.values() if each.listed or (hidden and each.graded)]
+    return [each for each in fields if each is not table.label and each.spec.type not in _UNDESCRIBED]
 
 
 @dataclass(eq=False)
@@ -63,9 +55,8 @@ class Description:
         ids = held.intersection(scene.world.ids(table.kind)) if held else ()
         others = [scene.world.get(table.kind, each) for each in ids]
         for _ in range(_TRIES):  # A record that something else relies on cannot be made to stop fitting.
-            self.conditions = [
-                true_of(draw, field, record[field.at]) for field in self._fields(scene, need, long)[:count]
-            ]
+            fields = self._fields(scene, need, long)[:count]
+            self.conditions = [true_of(draw, field, record[field.at]) for field in fields]
             if not matching(others, self.drawn()):
                 break
             count = min(count + 1, most)

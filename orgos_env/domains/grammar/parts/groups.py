@@ -1,11 +1,9 @@
 """Which records: the ways to pick out several."""
 
-from dataclasses import dataclass
 from typing import Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition
-from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.condition import Condition, Need
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Scene
 from orgos_env.domains.grammar.part import Group
 from orgos_env.domains.grammar.parts.description import Description
@@ -32,7 +30,6 @@ class ByIds(Group):
         return cls(need.table, [scene.take(need)[0] for _ in range(scene.draw.integer(*scene.level.members))])
 
 
-@dataclass(eq=False)
 class AllMatching(Group):
     """All the records that fit a description, however many pages they lie on."""
 
@@ -64,7 +61,6 @@ class AllMatching(Group):
         return (yield from desk.rows(self.table, (yield from self.description.solve(desk))))
 
 
-@dataclass(eq=False)
 class AllBut(Group):
     """All the records that fit a description, but for an exception."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import compress, takewhile
 from typing import Any
 
 from orgos_env.core import Calls
@@ -37,9 +37,7 @@ def split(
         if len(layers) < depth and None not in values and len(set(values)) > 1:
             for _ in range(_TRIES):
                 condition = true_of(scene.draw, facet.field, scene.draw.choice(values), facet.via)
-                inside = [
-                    each for each, value in zip(subjects, values, strict=True) if condition.holds(value)
-                ]
+                inside = [*compress(subjects, map(condition.holds, values))]
                 if len(inside) < len(subjects) and (not rule or condition.suits_layer(len(layers))):
                     layers, subjects = [*layers, condition], inside
                     break

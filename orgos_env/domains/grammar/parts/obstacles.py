@@ -1,11 +1,10 @@
 """Why a clause cannot be done."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.drawing.need import Need, ready_for
+from orgos_env.domains.grammar.condition import Misfit, Need, ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Clause, Obstacle, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments, Stated
@@ -95,7 +94,6 @@ class NoResult(Obstacle):
         return clause
 
 
-@dataclass(eq=False)
 class Unserved(Clause):
     """It is worded like any other clause. The list of tools is all the evidence that declining it needs.
 

@@ -1,11 +1,9 @@
 """Which record: the ways to pick out one."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, Misfit, meets
-from orgos_env.domains.grammar.drawing.need import Need, ready_for
+from orgos_env.domains.grammar.condition import Condition, Misfit, Need, meets, ready_for
 from orgos_env.domains.grammar.drawing.scene import Export, Scene
 from orgos_env.domains.grammar.part import Pick, pick
 from orgos_env.domains.grammar.parts.description import Description
@@ -35,7 +33,6 @@ class ById(Pick):
         return ById(self.table, scene.world.new_id(self.table.kind, scene.draw))
 
 
-@dataclass(eq=False)
 class Described(Pick):
     """A pick that starts from the records that fit a description."""
 
@@ -104,7 +101,6 @@ def _rankings(need: Need) -> list[Field]:
     return [field for field in need.table.columns if field.ranked and field not in need.unsaid]
 
 
-@dataclass(eq=False)
 class Extreme(Described):
     """The oldest or largest of several records."""
 
@@ -148,7 +144,6 @@ def _sources(scene: Scene, table: Table) -> list[tuple[Table, Link]]:
     return [(other, link) for other in scene.domain.visible for link in other.links if link.to is table]
 
 
-@dataclass(eq=False)
 class ThroughLink(Pick):
     """The record that another one links to: "the guest for stay ST-4821". With `apart`, it may get a sentence."""
 
@@ -190,7 +185,6 @@ def _exports(scene: Scene, need: Need) -> list[Export]:
     return [each for each in fitting if meets(scene.later.get(each.table.kind, each.id), need.conditions)]
 
 
-@dataclass(eq=False)
 class Earlier(Pick):
     """The record that an earlier clause made or found."""
 
@@ -239,7 +233,6 @@ def _memorable(field: Field) -> bool:
     return not (field.ranked or isinstance(field, Link) or field.spec.type == "email")
 
 
-@dataclass(eq=False)
 class Which(Described):
     """A description that fits two or three records, so the requester must be asked which."""
 
@@ -289,9 +282,8 @@ class Which(Described):
             return mistaken[0]
         told, meant = (yield from desk.ask(WHICH)), []
         for each in ids:
-            if each == told or (
-                isinstance(told, Condition) and (yield from desk.test(Subject(self.table, each, {}), told))
-            ):
+            fits = isinstance(told, Condition) and (yield from desk.test(Subject(self.table, each, {}), told))
+            if fits or each == told:
                 meant.append(each)
             else:
                 desk.avoid(each, "not_meant")

@@ -1,11 +1,9 @@
 """What to report: the clauses that ask for an answer."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Misfit
-from orgos_env.domains.grammar.drawing.need import Need
+from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Value, group, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments
@@ -27,7 +25,6 @@ class Reporting(Clause):
     reports = True
 
 
-@dataclass(eq=False)
 class TellValue(Reporting):
     """Report a field of one record."""
 
@@ -43,12 +40,9 @@ class TellValue(Reporting):
     @classmethod
     def draw(cls, scene: Scene) -> Self:
         earlier = [export.table for export in scene.exports if any(kind.follows for kind in scene.wanted)]
-        table = scene.among(
-            [table for table in earlier or scene.domain.visible if table in scene.domain.visible]
-        )
-        field = scene.among(
-            [field for field in table.fields.values() if field.graded and not field.item.members]
-        )
+        visible = scene.domain.visible
+        table = scene.among([table for table in earlier or visible if table in visible])
+        field = scene.among([each for each in table.fields.values() if each.graded and not each.item.members])
         return cls(pick(scene, Need(table, scene.depth, unsaid=(field,), existing=True)), field)
 
     def solve(self, desk: Desk) -> Calls[None]:
@@ -60,7 +54,6 @@ class TellValue(Reporting):
         desk.report(self.field, value)
 
 
-@dataclass(eq=False)
 class TellMade(Reporting):
     """Report the id of what an earlier clause made."""
 
@@ -75,9 +68,8 @@ class TellMade(Reporting):
     def follows_on(cls, scene: Scene, verb: Verb) -> bool:
         """Where two clauses are all that there is room for, the first must take enough calls by itself."""
         short = scene.level.clauses[1] <= 2 and scene.level.calls[0] > 3
-        return verb.creates and not (
-            short and not any(isinstance(field, Link) for field in verb.takes.values())
-        )
+        links = any(isinstance(field, Link) for field in verb.takes.values())
+        return verb.creates and (links or not short)
 
     @classmethod
     def has_material(cls, scene: Scene) -> bool:
@@ -96,7 +88,6 @@ class TellMade(Reporting):
         desk.report(self.field, (yield from self.record.solve(desk)))
 
 
-@dataclass(eq=False)
 class Tally(Reporting):
     """A report on several records. `field` is the type of its answer."""
 
@@ -161,7 +152,6 @@ def _answerable(scene: Scene) -> list[Lookup]:
     return [lookup for lookup in scene.domain.lookups if lookup.gives.graded]
 
 
-@dataclass(eq=False)
 class TellLookup(Reporting):
     """Report what a lookup gives."""
 
@@ -189,14 +179,10 @@ class TellLookup(Reporting):
 
 
 def _numeric(scene: Scene) -> list[Lookup]:
-    return [
-        each
-        for each in scene.domain.lookups
-        if each.takes and each.gives.ranked and not isinstance(each.gives, Day)
-    ]
+    ranked = [each for each in scene.domain.lookups if each.takes and each.gives.ranked]
+    return [each for each in ranked if not isinstance(each.gives, Day)]
 
 
-@dataclass(eq=False)
 class TellLookups(Reporting):
     """Report the total, the highest or the lowest of several lookups."""
 

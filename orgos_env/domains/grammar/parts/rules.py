@@ -1,13 +1,11 @@
 """The rules of the handbook."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, Misfit
-from orgos_env.domains.grammar.drawing.need import ready_for
+from orgos_env.domains.grammar.condition import Condition, Misfit, ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Rule
 from orgos_env.domains.grammar.parts.arguments import Arguments
@@ -24,7 +22,6 @@ def _known(scene: Scene, subject: Subject, facets: Sequence[Facet]) -> list[tupl
     return [(facet, value) for facet in facets if (value := scene.facet(subject, facet)) is not None]
 
 
-@dataclass(eq=False)
 class Ban(Rule):
     """It forbids a verb on some records. `apart` is set where its exceptions stand on a page of their own."""
 
@@ -92,7 +89,6 @@ class Ban(Rule):
         return False
 
 
-@dataclass(eq=False)
 class Exceptions(Rule):
     """The second page of a ban, with which its conditions are tested."""
 
@@ -108,7 +104,7 @@ def is_banned(scene: Scene, verb: Verb) -> bool:
 def _settled(verb: Verb) -> list[Link]:
     """The links of a verb's record whose targets are known before it is carried out."""
     if verb.creates:
-        return [link for link in verb.table.links if link.name in verb.takes.keys() - verb.optional]
+        return [link for link in verb.table.links if link.name in verb.required]
     return [link for link in verb.table.links if link.name not in verb.takes]
 
 
@@ -120,7 +116,6 @@ def _firsts(scene: Scene, verb: Verb) -> list[tuple[Verb, Link | None]]:
     return [*own, *((first, link) for first in firsts for link in _settled(verb) if link.to is first.table)]
 
 
-@dataclass(eq=False)
 class FirstStep(Rule):
     """A rule that requires another write first. `checks` is set where the handbook may govern the first step too."""
 

@@ -1,33 +1,25 @@
 """Which value: those that a correction, the requester or the handbook gives."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
-from orgos_env.domains.grammar.part import (
-    Rule,
-    Slot,
-    Term,
-    Value,
-)
+from orgos_env.domains.grammar.part import Rule, Slot, Term, Value
 from orgos_env.domains.grammar.parts.arguments import Stated, new_value
 from orgos_env.domains.grammar.program import Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.model.domain import Facet, Link, Operation, Verb
-from orgos_env.domains.model.english import sounds_standard
+from orgos_env.domains.model.domain import Facet, Link, Operation, Verb, is_standard
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Day, Money, Quantity
-from orgos_env.domains.model.several import Several, Tags
+from orgos_env.domains.model.quantities import Quantity
+from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.words import Choice, Flag
 
 _MOST_ROWS = 7
 
 
-@dataclass(eq=False)
 class Corrected(Value):
     """A value that the request first gets wrong, and corrects at its end."""
 
@@ -55,7 +47,6 @@ class Corrected(Value):
         yield
 
 
-@dataclass(eq=False)
 class Asked(Value):
     """A value that the request leaves out, so the requester must be asked for it."""
 
@@ -93,24 +84,11 @@ class Asked(Value):
 
 
 @cache
-def _is_standard(field: Field) -> bool:
-    """Whether a handbook could set it."""
-    if not isinstance(field, Choice | Quantity | Tags) or isinstance(field, Day) or field.governor:
-        return False
-    likely = sounds_standard(field.says, None if isinstance(field, Money) else field.spec.unit)
-    return likely if field.spec.standard is None else field.spec.standard
-
-
-@cache
 def _keys(verb: Verb) -> list[Facet]:
-    return [
-        each
-        for each in verb.facets
-        if isinstance(each.field, Choice | Flag) and 1 < len(each.field.pool) <= _MOST_ROWS
-    ]
+    facets = [each for each in verb.facets if isinstance(each.field, Choice | Flag)]
+    return [each for each in facets if 1 < len(each.field.pool) <= _MOST_ROWS]
 
 
-@dataclass(eq=False)
 class Tariff(Rule):
     """A table of a field's values, by those of a `key`."""
 
@@ -129,7 +107,6 @@ def _sets(rule: Rule, field: Field) -> bool:
     return isinstance(rule, Tariff) and rule.field is field
 
 
-@dataclass(eq=False)
 class Tabled(Value):
     """A value that a table in the handbook sets."""
 
@@ -144,19 +121,13 @@ class Tabled(Value):
     def suits(cls, scene: Scene, verb: Verb) -> bool:
         if verb in scene.verbs or not _keys(verb):
             return False
-        return any(_is_standard(field) and scene.hard_to_guess(cls, [field]) for field in verb.droppable)
+        return any(is_standard(field) and scene.hard_to_guess(cls, [field]) for field in verb.droppable)
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
         verb, field = slot.operation, slot.field
-        required = field.name not in verb.optional
-        return (
-            isinstance(verb, Verb)
-            and slot.droppable
-            and _is_standard(field)
-            and required
-            and cls.suits(scene, verb)
-        )
+        left_out = slot.droppable and field.name in verb.required
+        return isinstance(verb, Verb) and left_out and is_standard(field) and cls.suits(scene, verb)
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:

@@ -1,12 +1,18 @@
 """What to do: the clauses that change something."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, Hopeless, Misfit, false_of, true_of
-from orgos_env.domains.grammar.drawing.need import Need, ready_for
+from orgos_env.domains.grammar.condition import (
+    Condition,
+    Hopeless,
+    Misfit,
+    Need,
+    false_of,
+    ready_for,
+    true_of,
+)
 from orgos_env.domains.grammar.drawing.scene import Export, Scene
 from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Rule, group, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments
@@ -21,7 +27,6 @@ from orgos_env.domains.model.words import Choice, Flag
 _TESTABLE = (Choice, Flag, Quantity, Tags)
 
 
-@dataclass(eq=False)
 class Writing(Clause):
     """A verb on its `subject`. It `consults` the handbook first, and is `ruled` if a rule was drawn for it."""
 
@@ -84,7 +89,6 @@ class Act(Writing):
         desk.results[desk.step] = yield from desk.write(self.verb, subject, self.consults)
 
 
-@dataclass(eq=False)
 class Branch(Clause):
     """One write or another, by what a read shows."""
 
@@ -110,12 +114,9 @@ class Branch(Clause):
         links = [link for link in links if draw.chance(0.4)]
         facets += [Facet(link, field) for link in links for field in link.to.fields.values()]
         facet = scene.among([each for each in facets if isinstance(each.field, _TESTABLE)])
-        ready = ready_for(first) + ready_for(
-            second
-        )  # Either write would go through, so trying tells nothing.
-        subject = pick(
-            scene, Need(table, scene.level.links, ready, (facet.via or facet.field,), existing=True)
-        )
+        # Either write would go through, so trying tells nothing.
+        ready, unsaid = ready_for(first) + ready_for(second), (facet.via or facet.field,)
+        subject = pick(scene, Need(table, scene.level.links, ready, unsaid, existing=True))
         value = scene.facet(Subject(table, subject.value, {}), facet)
         condition = (true_of if draw.chance(0.5) else false_of)(draw, facet.field, value, facet.via)
         ways = [(verb, Arguments.draw(scene, verb, [subject.value], plain=True)) for verb in (first, second)]
@@ -132,7 +133,6 @@ class Branch(Clause):
         yield from desk.write(verb, (yield from arguments.solve(desk, table, record_id)), self.consults)
 
 
-@dataclass(eq=False)
 class Sweep(Writing):
     """The same write on several records. With `skips`, those that the handbook forbids are to be passed over."""
 

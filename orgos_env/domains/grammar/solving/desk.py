@@ -10,7 +10,7 @@ from orgos_env.domains.grammar.condition import Condition, Misfit, matching
 from orgos_env.domains.grammar.program import HANDBOOK, Page, Program, Secret, Subject
 from orgos_env.domains.grammar.solving.facts import Absent, Shown
 from orgos_env.domains.model.domain import Facet, Lookup, Table, Verb
-from orgos_env.domains.model.effects import NOT_ALLOWED, inputs, links_in
+from orgos_env.domains.model.effects import NOT_ALLOWED, inputs, links_in, narrowing
 from orgos_env.domains.model.field import Field
 from orgos_env.engine.data.world import Record
 
@@ -46,6 +46,9 @@ class Desk(ABC):
         ignored: The nodes of the program to act as if they were not there.
         basis: The facts that the present clause has relied on.
         results: The record that each clause found or made, by its position.
+        odds: The chance of guessing all that only the handbook and the requester can tell.
+        taboo: What it would be to change each of some records.
+        derived: The values that the request does not state.
     """
 
     def __init__(self, program: Program, ignored: Collection[object] = ()) -> None:
@@ -55,6 +58,9 @@ class Desk(ABC):
         self.results: dict[int, str] = {}
         self.answer: Answer | None = None
         self.blocked: Blocked | None = None
+        self.odds = 1.0
+        self.taboo: Mapping[str, str] = {}
+        self.derived: tuple[tuple[Field, Any], ...] = ()
         self._listed: dict[str, Record] = {}
         self._read: dict[str, Record] = {}
         self._pages: dict[Verb, list[Page]] = {}
@@ -85,33 +91,29 @@ class Desk(ABC):
 
     def unforeseen(self, value: T, options: Sequence[Any]) -> T:
         """A value that only a page or the requester can give, with all that it might have been."""
+        self.odds /= len(options)
         return value
 
     def worked_out(self, field: Field, value: T) -> T:
-        """A value that the request does not state."""
+        self.derived += ((field, value),)
         return value
 
-    def avoid(self, record_id: str | None, violation: str) -> None:  # noqa: B027
+    def avoid(self, record_id: str | None, violation: str) -> None:
         """Changing this record would break a rule."""
+        if record_id:
+            self.taboo = {**self.taboo, record_id: violation}
 
     def forgo(self, records: Sequence[str], fields: Sequence[Field]) -> None:  # noqa: B027
         """The request asks for these to be changed, and they cannot be."""
 
     def rows(self, table: Table, conditions: Sequence[Condition]) -> Calls[list[str]]:
         """The ids of all the records that meet the conditions."""
-        filters, words, ids = {}, [], []
-        listed: list[Condition] = []
-        unlisted: list[Condition] = []
-        for each in conditions:
-            (listed if each.field.listed else unlisted).append(each)
-            if each.test == "is" and each.field in table.filters:
-                filters[each.field] = each.value
-            if each.test == "is" and each.field in table.searched:
-                words.append(each.value)
-        for record in matching((yield from self._list(table, filters, " ".join(words))), listed):
-            self._listed[record[0]] = record
-            ids.append(record[0])
-        for condition in unlisted:
+        exact = {each.field: each.value for each in conditions if each.test == "is"}
+        listed = [each for each in conditions if each.field.listed]
+        records = matching((yield from self._list(table, *narrowing(table, exact))), listed)
+        self._listed |= {record[0]: record for record in records}
+        ids = [record[0] for record in records]
+        for condition in [each for each in conditions if each not in listed]:
             for record_id in list(ids):
                 if not condition.holds((yield from self.record(table, record_id))[condition.field.at]):
                     ids.remove(record_id)
@@ -187,23 +189,17 @@ class Desk(ABC):
             return (yield from self._write(verb, subject, first))
         except Refusal as refusal:
             if refusal.result["error"] == NOT_ALLOWED:
-                yield from self._impossible(verb.table, str(subject.id))
+                if (record_id := str(subject.id)) not in self._listed:
+                    yield from self.record(verb.table, record_id)
+                raise Blocked("not_possible", (Shown(record_id),), record_id) from None
             links = {record_id: table for table, record_id in links_in(verb, subject.values)}
             return (yield from self._find_missing({subject.id: verb.table, **links}))
-
-    def _impossible(self, table: Table, record_id: str) -> Calls[NoReturn]:
-        if record_id not in self._listed:
-            yield from self.record(table, record_id)
-        raise Blocked("not_possible", (Shown(record_id),), record_id)
 
     def _find_missing(self, named: Mapping[Any, Table]) -> Calls[NoReturn]:
         """After a refusal, make sure which id does not exist."""
         for record_id, table in named.items():
-            if (
-                record_id
-                and record_id not in self._listed
-                and not (yield from self._list(table, {}, record_id))
-            ):
+            in_doubt = record_id and record_id not in self._listed
+            if in_doubt and not (yield from self._list(table, {}, record_id)):
                 raise Blocked("not_found", (Absent(table, id=record_id),))
         raise Misfit
 

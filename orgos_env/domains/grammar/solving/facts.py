@@ -98,9 +98,8 @@ def _would_show(lists: Sequence[ListedIds], absent: Absent, values: Mapping[Fiel
     if any(listing.filters.keys() <= values.keys() for listing in lists):
         return True
     # Several lists may cover it between them: one for each value that it could have.
-    field = next(
-        (f for each in lists for f in each.filters if f not in values and not isinstance(f, Link)), None
-    )
+    further = (field for each in lists for field in each.filters if field not in values)
+    field = next((field for field in further if not isinstance(field, Link)), None)
     tests = [each for each in absent.conditions if each.field is field]
     return field is not None and all(
         _would_show(lists, absent, {**values, field: value})

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple, Self, TypeVar
+from math import ceil
+from typing import Any, NamedTuple, Self
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Condition, Misfit, meets
@@ -14,8 +15,6 @@ from orgos_env.domains.model.domain import PAGE, Domain, Lookup, Table, Verb
 from orgos_env.domains.model.effects import Change
 from orgos_env.domains.model.field import Field
 from orgos_env.engine.data.world import Record, World
-
-T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -56,9 +55,6 @@ class Rehearsal(Desk):
 
     Attributes:
         used: For each call, the table that it lists, the record that it reads, its verb, or the like.
-        odds: The chance of guessing all that only the handbook and the requester can tell.
-        taboo: What it would be to change each of some records.
-        derived: The values that the request does not state.
         expected: With something ignored, the ids of the records that would otherwise be changed.
         paged: The positions of the clauses that turned a page.
     """
@@ -68,10 +64,7 @@ class Rehearsal(Desk):
         self.domain, self.world, self.salt = domain, world.fork(), salt
         self.goals: tuple[Goal, ...] = ()
         self.used: tuple[tuple[str, Any], ...] = ()
-        self.taboo: Mapping[str, str] = {}
-        self.derived: tuple[tuple[Field, Any], ...] = ()
         self.paged: frozenset[int] = frozenset()
-        self.odds = 1.0
         self.expected: Collection[str] = ()
         self._start_turn()
 
@@ -115,18 +108,6 @@ class Rehearsal(Desk):
             raise Misfit
         return ids[0]
 
-    def unforeseen(self, value: T, options: Sequence[Any]) -> T:
-        self.odds /= len(options)
-        return value
-
-    def worked_out(self, field: Field, value: T) -> T:
-        self.derived += ((field, value),)
-        return value
-
-    def avoid(self, record_id: str | None, violation: str) -> None:
-        if record_id:
-            self.taboo = {**self.taboo, record_id: violation}
-
     def forgo(self, records: Sequence[str], fields: Sequence[Field]) -> None:
         # A later clause that read these fields might or might not count as depending on this one.
         self._written |= set(product(records, fields))
@@ -152,11 +133,9 @@ class Rehearsal(Desk):
     def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
         self._insist(table in self.domain.visible)
         records = effects.search(self.world, table, filters, query)
-        if len(records) <= PAGE:
-            self.used += (("list", table),)
-            return records
-        self.used += (("list", table),) * -(-len(records) // PAGE)
-        self.paged |= {self.step}
+        self.used += (("list", table),) * max(ceil(len(records) / PAGE), 1)
+        if len(records) > PAGE:
+            self.paged |= {self.step}
         return records if self.heeds(PAGING) else records[:PAGE]
         yield
 
@@ -168,7 +147,8 @@ class Rehearsal(Desk):
 
     def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
         self.used += (("write", verb),)
-        own, *others = changes = effects.write(self.world, verb, subject.id, subject.values)
+        changes = effects.preview(self.world, verb, subject.id, subject.values)
+        own, *others = effects.write(self.world, changes)
         if own.before is None:
             self._given |= {(own.id, own.table.fields[name]) for name in subject.values}
         else:
