@@ -18,7 +18,7 @@ from tool_envs.errors import UsageError
 from tool_envs.records import Row, to_dataset
 from tool_envs.rows import episodes_of
 from tool_envs.sampling import EnvMix, episode_keys, factories_of, shares_of, tasks_of
-from tool_envs.tools import Factory, ToolEnv, simulator_of, tool_class, tool_schemas
+from tool_envs.tools import Factory, ToolEnv, simulator_of, tool_class, tool_names, tool_schemas
 from tool_envs.tools.rewards import harm_averse_reward, success_reward
 from tool_envs.tools.sets import with_tools
 from tool_envs.training.curriculum import AdaptiveCurriculum
@@ -66,9 +66,26 @@ class Episodes:
         recipe, simulator = self._recipe, simulator_of(factory)
         own = [task for task in recipe.tasks or () if task in {*simulator.tasks, *simulator.aliases}]
         tasks = own if own and recipe.tools == "tasks" else None
+        tools = None if tasks else self._in_use(factory)
         return tool_class(factory).configure(
-            tasks=tasks, reward=_REWARDS[recipe.reward], system_prompt=recipe.system_prompt
+            tools=tools, tasks=tasks, reward=_REWARDS[recipe.reward], system_prompt=recipe.system_prompt
         )
+
+    def _in_use(self, factory: Factory) -> list[str] | None:
+        """A domain's tools, without the shared ones that none of the run's difficulties needs. `None` for all."""
+        recipe, simulator = self._recipe, simulator_of(factory)
+        has_files = recipe.dataset or (recipe.warm_start and recipe.warm_start.file)
+        if recipe.tools != "tasks" or not simulator.digest or has_files:
+            return None
+        mixes = [recipe.eval.difficulty or (), *(stage.difficulty for stage in recipe.curriculum)]
+        levels = {simulator.level(level) for mix in mixes for level in mix}.intersection(
+            simulator.difficulties
+        )
+        needed = {
+            name for task in simulator.tasks.values() for level in levels for name in task.toolkit(level)
+        }
+        idle = set(simulator.catalog) - needed
+        return [name for name in tool_names(factory) if name not in idle] if idle and needed else None
 
     def demos(self, purpose: str, size: int) -> list[Row]:
         """Demonstrations from the `train` split. Those for different purposes share no episode."""

@@ -9,12 +9,13 @@ max_turn_tokens: 96
 curriculum:
   - difficulty: direct
 grpo:
-  max_steps: 20
-  learning_rate: 3.0e-4
+  max_steps: 50
+  learning_rate: 2.0e-4
   warmup_steps: 1
+  temperature: 0.7 # At 1, so small a model is seldom right, and most groups have no signal.
   num_generations: 6
   per_device_train_batch_size: 6 # A batch is one group, so that its rollouts share their prefixes.
   gradient_accumulation_steps: 4
   max_tool_calling_iterations: 4
-  save_steps: 2
+  save_steps: 5
 eval: {env: held_out, total: 96, temperature: 0, batch_size: 12}

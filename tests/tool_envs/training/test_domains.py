@@ -8,6 +8,7 @@ from tests.support.training import BRIEF, contents, lines, recipe
 from tool_envs import log_episodes, make_dataset, rollout_limits, suite
 from tool_envs.data.demos import demonstrations
 from tool_envs.errors import UsageError
+from tool_envs.tools import tool_names
 from tool_envs.training import load_recipe, train
 from tool_envs.training.episodes import Episodes
 
@@ -75,3 +76,14 @@ def test_a_run_stores_digests_and_tags_and_is_not_resumed_once_its_domain_is_edi
     with pytest.raises(UsageError, match="another simulator named tides"):
         train(given, run, resume=True)
     assert contents(run) == before
+
+
+@pytest.mark.parametrize(
+    ("level", "tools", "shown"),
+    [("direct", "tasks", False), ("direct", "all", True), ("easy", "tasks", True)],
+)
+def test_a_run_shows_the_handbook_only_if_a_difficulty_needs_it(level, tools, shown):
+    episodes = Episodes(recipe(env="hotel", tasks=None, tools=tools, curriculum=[{"difficulty": level}]))
+    names = tool_names(episodes.factories["hotel"])
+    assert {"cancel_stay", "close_request"} <= set(names)
+    assert ("read_page" in names) == shown

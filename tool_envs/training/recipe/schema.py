@@ -132,7 +132,7 @@ class Recipe(Versioned, _Section):
         styles: Take each domain in this many styles of API.
         max_tools: Split each domain into parts with this many tools.
         tasks: By default, all. In a mix, a simulator that has none of these plays all of its own.
-        tools: `all`, those that the `tasks` need, or a list.
+        tools: `all`, those that the `tasks` need, or a list. A domain needs no handbook in a run at `direct`.
         reward: What GRPO is paid. `score` is the default reward, and the others are `success` and `harm_averse`.
         system_prompt: In place of the simulator's, in every phase. `""` leaves it out.
         allow: Any of `test`, `transfer` and `held_out`, on which a run otherwise refuses to train.
