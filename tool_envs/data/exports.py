@@ -52,6 +52,8 @@ def dpo_rows(
 ) -> Iterator[Row]:
     """For `DPOTrainer`, the best and the worst try at each episode. The prompt is all that they share.
 
+    A pair ends at the first reply in which they differ, since DPO would learn tool results as the model's own text.
+
     `min_gap` is the least difference between their scores. `max_length` is that of your `DPOConfig`: a pair shows
     fewer tools where it would not fit otherwise. The other arguments are those of `sft_rows`.
     """
@@ -69,8 +71,8 @@ def dpo_rows(
         if gap > 0 and gap >= min_gap and (fork := _parting(chosen, rejected)):
             pair = {
                 "prompt": chosen[:fork],
-                "chosen": chosen[fork:],
-                "rejected": rejected[fork:],
+                "chosen": [chosen[fork]],
+                "rejected": [rejected[fork]],
                 "tools": better.tools,
                 **key_columns(better.record.key, better.simulator),
                 "score_chosen": better.score,
@@ -136,11 +138,8 @@ def _opening(messages: list[Message]) -> list[Message]:
 
 
 def _parting(one: list[Message], other: list[Message]) -> int:
-    """The position of the last reply that the two reach by the same messages."""
-    position = 0
+    """The position of the first message in which the two differ, or 0 if that is no reply."""
     for at, (mine, theirs) in enumerate(zip(one, other, strict=False)):
-        if mine.get("role") == theirs.get("role") == "assistant":
-            position = at
         if mine != theirs:
-            break
-    return position if one != other else 0
+            return at if mine.get("role") == theirs.get("role") == "assistant" else 0
+    return 0

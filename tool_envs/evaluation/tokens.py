@@ -1,12 +1,11 @@
 """From messages to a local model's token ids and back, as TRL's rollouts do it."""
 
 import inspect
-import json
 from itertools import takewhile
 from typing import Any
 
 from orgos_env.core.thinking import split_thinking
-from tool_envs.chat import Message, function_of
+from tool_envs.chat import Message
 from tool_envs.errors import require
 from tool_envs.evaluation.replies import assistant_message, encodable
 from tool_envs.models.rendering import QUESTION, render, stop_tokens
@@ -54,10 +53,6 @@ class Codec:
         parsed = self._parse(prompt, ids, schemas)
         if parsed is None:
             return self._as_text(prompt, ids)
-        for function in map(function_of, parsed.get("tool_calls") or ()):
-            # TRL cannot call a tool with arguments that are JSON text. Left in its quotes, it is refused here too.
-            if isinstance(function, dict) and isinstance(function.get("arguments"), str):
-                function["arguments"] = json.dumps(function["arguments"], ensure_ascii=False)
         return assistant_message({"reasoning_content": parsed.get("thinking")} | parsed)
 
     def _parse(self, prompt: list[int], ids: list[int], schemas: list[Schema]) -> Message | None:

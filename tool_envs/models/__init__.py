@@ -2,9 +2,7 @@
 
 from tool_envs.models.loading import NOT_TEXT, load_model
 from tool_envs.models.loading import load_tokenizer as load_tokenizer
-from tool_envs.models.loading import model_class as model_class
 from tool_envs.models.rendering import CHAT_TEMPLATE_KWARGS as CHAT_TEMPLATE_KWARGS
-from tool_envs.models.rendering import stop_tokens as stop_tokens
 from tool_envs.models.rendering import template_kwargs as template_kwargs
 from tool_envs.models.templates import prepare_tokenizer
 

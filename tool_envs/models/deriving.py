@@ -6,15 +6,15 @@ from contextlib import suppress
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from tool_envs.errors import require
 from tool_envs.models.formats import THINKING, ResponseTemplate, calls_field, known_parsers
-from tool_envs.models.rendering import ANSWER, QUESTION, render
+from tool_envs.models.rendering import ANSWER, QUESTION, if_printable, render
 from tool_envs.models.wrapping import CALL_ID
 
 _LOOK = {"type": "function", "function": {"name": "look", "arguments": {"place": "here"}}}
 _WAIT = {"type": "function", "function": {"name": "wait", "arguments": {"place": "here"}}}
 CALL: dict[str, Any] = {"role": "assistant", "content": "", "tool_calls": [_LOOK]}
 RESULT: dict[str, Any] = {"role": "tool", "name": "look", "content": "Nothing."}
+_TWO_CALLS = CALL | {"tool_calls": [_LOOK, _WAIT]}
 _HISTORY = [QUESTION, CALL, RESULT]
 _NAME = r"[\w.:-]+"
 _JSON = re.compile(r'\{\s*"place":\s*"here"\s*\}')
@@ -35,10 +35,16 @@ class _Printed(NamedTuple):
 
 def derive_parser(tokenizer: Any, trl: Any) -> ResponseTemplate | None:
     """A parser that reads back the calls and the answer that the template prints."""
-    with suppress(TypeError, ValueError, require("jinja2", "train").TemplateError):
+    with if_printable():
         printed = _print(tokenizer)
         return next((each for each in _candidates(printed, trl) if _reads(each, printed, tokenizer)), None)
     return None
+
+
+def shows_two_calls(tokenizer: Any) -> bool:
+    with if_printable():
+        return "wait" in render(tokenizer, [QUESTION, _TWO_CALLS]).rpartition(QUESTION["content"])[2]
+    return False
 
 
 def _print(tokenizer: Any) -> _Printed:
@@ -56,15 +62,12 @@ def _print(tokenizer: Any) -> _Printed:
     def reply(message: dict[str, Any]) -> str:
         return after(_HISTORY, message).removeprefix(lead_in(_HISTORY))
 
-    two_calls = ""
-    with suppress(require("jinja2", "train").TemplateError):
-        two_calls = reply(CALL | {"tool_calls": [_LOOK, _WAIT]})
     return _Printed(
         prompt=render(tokenizer, _HISTORY).removesuffix(after(_HISTORY)) + lead_in(_HISTORY),
         openings=tuple(dict.fromkeys([opening([QUESTION]), opening(_HISTORY)])),
         answer=reply(ANSWER),
         call=reply(CALL),
-        two_calls=two_calls if "wait" in two_calls else "",
+        two_calls=reply(_TWO_CALLS) if shows_two_calls(tokenizer) else "",
     )
 
 

@@ -45,6 +45,18 @@ LLAMA3: ResponseTemplate = {
     },
 }
 
+PYTHON_CALLS: ResponseTemplate = {
+    "start_anchor": LLAMA3["start_anchor"],
+    "fields": {
+        "tool_calls": {
+            "content": "python-call-list",
+            "transform_each": True,
+            "transform": {"type": "function", "function": {"name": "{name}", "arguments": "{arguments}"}},
+        }
+    },
+}
+"""Llama 3.2's other way, as in `[look(place="here")]`. A field has one kind of content, so this stands apart."""
+
 _HARMONY_END = r"<\|(?:call|end|return)\|>\s*"
 _REST_OF_HEADER = r"(?:[^<]|<\|(?:channel|constrain)\|>){0,64}<\|message\|>"
 GPT_OSS: ResponseTemplate = {

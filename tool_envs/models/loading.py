@@ -15,6 +15,7 @@ from tool_envs.records import layout
 NOT_TEXT = r".*\b(visual|vision_\w+|audio_\w+|embed_(vision|audio)|multi_modal_projector|connector)\b.*"
 """The modules that text never passes through, for LoRA's `exclude_modules`."""
 
+_OVERFLOW_IN_FP16 = ("gemma", "glm4", "gpt_oss", "plamo", "qwen3_5")
 _HUB_OPTIONS = ("cache_dir", "gguf_file", "local_files_only", "revision", "token", "trust_remote_code")
 
 
@@ -32,16 +33,17 @@ def load_model(
     An adapter's weights are frozen unless `trainable`. `tools` and `chat_template_kwargs` are those of
     `prepare_tokenizer`.
     """
-    transformers = require("transformers", "train")
     hub = {key: options[key] for key in _HUB_OPTIONS if key in options}
     tokenizer = load_tokenizer(name, tools=tools, chat_template_kwargs=chat_template_kwargs, **hub)
-    base, options = _adapter_base(name), _placement() | options
+    base, config = adapter_base(name), load_config(name, **hub)
+    options = {"dtype": default_dtype(config.model_type)} | options
+    if require("torch", "train").cuda.is_available():
+        options.setdefault("device_map", {"": require("accelerate", "train").PartialState().device})
     with _loading(name):
-        kind = model_class(transformers.AutoConfig.from_pretrained(base or str(name), **hub))
         if base:
-            model = _load_adapter(kind, base, str(name), trainable, options)
+            model = _load_adapter(model_class(config), base, str(name), trainable, options)
         else:
-            model = kind.from_pretrained(str(name), **options)
+            model = model_class(config).from_pretrained(str(name), **options)
     from tool_envs.speed import speed_up_attention
 
     if "attn_implementation" not in options:
@@ -64,10 +66,27 @@ def load_tokenizer(
 ) -> Any:
     """Load a tokenizer, and prepare it."""
     transformers = require("transformers", "train")
-    base = None if Path(name, "tokenizer_config.json").is_file() else _adapter_base(name)
+    base = None if Path(name, "tokenizer_config.json").is_file() else adapter_base(name)
     with _loading(name):
         tokenizer = transformers.AutoTokenizer.from_pretrained(base or str(name), **options)
         return prepare_tokenizer(tokenizer, tools=tools, chat_template_kwargs=chat_template_kwargs)
+
+
+def load_config(name: str | Path, **options: Any) -> Any:
+    """The config of a model, or of the model under an adapter."""
+    base = adapter_base(name)
+    with _loading(name):
+        return require("transformers", "train").AutoConfig.from_pretrained(base or str(name), **options)
+
+
+def default_dtype(model_type: str) -> Any:
+    """bf16 on a GPU that has it, and fp16 on others unless that would give NaN. Otherwise fp32."""
+    torch = require("torch", "train")
+    if not torch.cuda.is_available():
+        return torch.float32
+    if torch.cuda.is_bf16_supported(including_emulation=False):
+        return torch.bfloat16
+    return torch.float32 if any(family in model_type for family in _OVERFLOW_IN_FP16) else torch.float16
 
 
 def model_class(config: Any) -> Any:
@@ -102,18 +121,7 @@ def _fit_vocabulary(model: Any, weights: Mapping[str, Any]) -> None:
             model.resize_token_embeddings(len(saved), mean_resizing=False)
 
 
-def _placement() -> dict[str, Any]:
-    torch = require("torch", "train")
-    if not torch.cuda.is_available():
-        return {"dtype": torch.float32}
-    native_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
-    return {
-        "dtype": torch.bfloat16 if native_bf16 else torch.float16,
-        "device_map": {"": require("accelerate", "train").PartialState().device},
-    }
-
-
-def _adapter_base(name: str | Path) -> str | None:
+def adapter_base(name: str | Path) -> str | None:
     """The model under a LoRA adapter, or `None` if the name is not an adapter's folder."""
     config = Path(name, "adapter_config.json")
     if not config.is_file():

@@ -1,6 +1,7 @@
 """What a chat template is given, and how it ends a turn."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 CHAT_TEMPLATE_KWARGS: dict[str, Any] = {"enable_thinking": False}
@@ -22,15 +23,17 @@ def render(tokenizer: Any, messages: Sequence[dict[str, Any]], **options: Any) -
     )
 
 
+def if_printable() -> suppress:
+    """Leave the block if the template fails. It is a program of its own, and fails in its own ways."""
+    return suppress(Exception)
+
+
 def short_chat(tokenizer: Any) -> str:
     """A question and its answer in the tokenizer's own template, or "" if it cannot show plain text."""
-    if tokenizer.chat_template is None:
-        return ""
-    try:
+    with if_printable():
         text = str(tokenizer.apply_chat_template([QUESTION, ANSWER], tokenize=False))
-    except Exception:  # A template is a program of its own, and fails in its own ways.
-        return ""
-    return text if QUESTION["content"] in text else ""
+        return text if QUESTION["content"] in text else ""
+    return ""
 
 
 def end_of_turn(tokenizer: Any) -> str | None:

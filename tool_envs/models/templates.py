@@ -4,14 +4,23 @@ import copy
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from tool_envs.errors import UsageError, require
-from tool_envs.models.deriving import CALL, RESULT, derive_parser
+from tool_envs.models.deriving import CALL, RESULT, derive_parser, shows_two_calls
 from tool_envs.models.formats import families, widened
-from tool_envs.models.rendering import ANSWER, CHAT_TEMPLATE_KWARGS, QUESTION, end_of_turn, render, short_chat
-from tool_envs.models.wrapping import giving_ids, marking_replies, printing_calls
+from tool_envs.models.parsing import parse_reply
+from tool_envs.models.rendering import (
+    ANSWER,
+    CHAT_TEMPLATE_KWARGS,
+    QUESTION,
+    end_of_turn,
+    if_printable,
+    render,
+    short_chat,
+)
+from tool_envs.models.wrapping import GIVE_IDS, PRINT_CALLS, SPLIT_CALLS, marking_replies
 
 _START_OF_TURN, _END_OF_TURN = "<|im_start|>", "<|im_end|>"
 _TOOL: dict[str, Any] = {
@@ -29,7 +38,7 @@ def prepare_tokenizer(
 ) -> Any:
     """Make sure, in place, that the template can call tools, and that TRL can parse the calls.
 
-    Saving the tokenizer saves all of it. Given a processor, it prepares and returns that one's tokenizer.
+    Saving the tokenizer saves its templates. Given a processor, it prepares and returns that one's tokenizer.
 
     Args:
         tokenizer: A tokenizer or a processor.
@@ -43,6 +52,7 @@ def prepare_tokenizer(
     parses = _add_parser(tokenizer, trl)
     if not (_keep_own(tokenizer, trl, parses=parses) if tools else short_chat(tokenizer)):
         _swap(tokenizer, trl)
+    tokenizer.parse_response = partial(parse_reply, tokenizer)
     if tokenizer.pad_token is None:
         tokenizer.pad_token = tokenizer.eos_token
     if chat_template_kwargs is not None:
@@ -74,19 +84,22 @@ def _keep_own(tokenizer: Any, trl: Any, *, parses: bool) -> bool:
     tokenizer.response_template = parser
     if not _take_trls_variant(tokenizer, trl):
         _fit_for_training(tokenizer, trl)
+    template = tokenizer.get_chat_template(tools=[_TOOL])
+    if not (template.startswith(SPLIT_CALLS) or shows_two_calls(tokenizer)):
+        tokenizer.chat_template = SPLIT_CALLS + template
     return True
 
 
 def _shows_tools(tokenizer: Any) -> bool:
-    with suppress(TypeError, ValueError, require("jinja2", "train").TemplateError):
+    with if_printable():
         return _TOOL["function"]["name"] in render(tokenizer, [QUESTION], tools=[_TOOL])
     return False
 
 
 def _show_calls(tokenizer: Any, trl: Any) -> None:
     own = tokenizer.get_chat_template(tools=[_TOOL])
-    for wrap in (giving_ids, printing_calls):
-        tokenizer.chat_template = wrap(own)
+    for preamble in (GIVE_IDS, PRINT_CALLS):
+        tokenizer.chat_template = preamble + own
         if trl.supports_tool_calling(tokenizer):
             return
 
@@ -115,7 +128,7 @@ def _fit_for_training(tokenizer: Any, trl: Any) -> None:
 def _only_appends(tokenizer: Any) -> bool:
     """Whether each prompt and each finished turn stays as it is when the conversation goes on."""
     messages = [{"role": "system", "content": "Be brief."}, QUESTION, CALL, RESULT, ANSWER, QUESTION, ANSWER]
-    with suppress(TypeError, require("jinja2", "train").TemplateError):
+    with if_printable():
         texts = [
             render(
                 tokenizer, messages[:end], tools=[_TOOL], add_generation_prompt=last["role"] != "assistant"

@@ -2,41 +2,60 @@
 
 CALL_ID = "call00000"
 
-_GIVE_IDS = """\
-{#- This template refuses a call or a result that has no id. -#}
-{%- set given = namespace(messages=[], calls=[]) -%}
-{%- for message in messages -%}
-    {%- set given.calls = [] -%}
-    {%- for call in message.tool_calls or [] -%}
-        {%- set given.calls = given.calls + [dict(call, id=call.id or "CALL_ID")] -%}
-    {%- endfor -%}
-    {%- set calls = {"tool_calls": given.calls} if given.calls else {} -%}
-    {%- set message = dict(message, tool_call_id=message.tool_call_id or "CALL_ID", **calls) -%}
-    {%- set given.messages = given.messages + [message] -%}
-{%- endfor -%}
-{%- set messages = given.messages %}
-""".replace("CALL_ID", CALL_ID)
 
-_PRINT_CALLS = """\
-{#- This template does not print calls, so they join their message's text. -#}
-{%- set folded = namespace(messages=[], text="") -%}
-{%- for message in messages -%}
+def _rewriting(reason: str, body: str) -> str:
+    """Jinja that puts, in the place of each `message`, the list that the body leaves in `new.messages`."""
+    return (
+        f"{{#- {reason} -#}}\n"
+        '{%- set new = namespace(all=[], messages=[], calls=[], text="") -%}\n'
+        "{%- for message in messages -%}\n"
+        f"{{%- set new.messages = [message] -%}}{body}{{%- set new.all = new.all + new.messages -%}}\n"
+        "{%- endfor -%}\n"
+        "{%- set messages = new.all %}\n"
+    )
+
+
+GIVE_IDS = _rewriting(
+    "This template refuses a call or a result that has no id.",
+    """
+    {%- set new.calls = [] -%}
+    {%- for call in message.tool_calls or [] -%}
+        {%- set new.calls = new.calls + [dict(call, id=call.id or "CALL_ID")] -%}
+    {%- endfor -%}
+    {%- set calls = {"tool_calls": new.calls} if new.calls else {} -%}
+    {%- set new.messages = [dict(message, tool_call_id=message.tool_call_id or "CALL_ID", **calls)] -%}
+    """.replace("CALL_ID", CALL_ID),
+)
+"""Goes before a template such as Mistral Nemo's. TRL's calls have no ids."""
+
+PRINT_CALLS = _rewriting(
+    "This template does not print calls, so they join their message's text.",
+    """
+    {%- set new.text = message.content or "" -%}
+    {%- for call in message.tool_calls or [] -%}
+        {%- set call = call.function or call -%}
+        {%- set arguments = call.arguments if call.arguments is string else call.arguments | tojson -%}
+        {%- set body = '{"name": "' ~ call.name ~ '", "arguments": ' ~ arguments ~ "}" -%}
+        {%- set gap = "\\n" if new.text else "" -%}
+        {%- set new.text = new.text ~ gap ~ "<tool_call>\\n" ~ body ~ "\\n</tool_call>" -%}
+        {%- set new.messages = [{"role": message.role, "content": new.text}] -%}
+    {%- endfor -%}
+    """,
+)
+"""Goes before a template such as SmolLM3's."""
+
+SPLIT_CALLS = _rewriting(
+    "This template takes one call to a turn, so each further one follows the result of the one before.",
+    """
     {%- if message.tool_calls -%}
-        {%- set folded.text = message.content or "" -%}
-        {%- for call in message.tool_calls -%}
-            {%- set call = call.function or call -%}
-            {%- set arguments = call.arguments if call.arguments is string else call.arguments | tojson -%}
-            {%- set body = '{"name": "' ~ call.name ~ '", "arguments": ' ~ arguments ~ "}" -%}
-            {%- set gap = "\\n" if folded.text else "" -%}
-            {%- set folded.text = folded.text ~ gap ~ "<tool_call>\\n" ~ body ~ "\\n</tool_call>" -%}
-        {%- endfor -%}
-        {%- set folded.messages = folded.messages + [{"role": message.role, "content": folded.text}] -%}
-    {%- else -%}
-        {%- set folded.messages = folded.messages + [message] -%}
+        {%- set new.messages = [dict(message, tool_calls=message.tool_calls[:1])] -%}
+    {%- elif message.role == "tool" and new.calls -%}
+        {%- set new.messages = [message, {"role": "assistant", "content": "", "tool_calls": new.calls[:1]}] -%}
     {%- endif -%}
-{%- endfor -%}
-{%- set messages = folded.messages %}
-"""
+    {%- set new.calls = (new.calls if message.role == "tool" else message.tool_calls or [])[1:] -%}
+    """,
+)
+"""Goes before a template such as Llama 3's, which refuses a second call, or gpt-oss's, which drops it."""
 
 _MARK_REPLIES = """\
 {#- Print the model's own template, with each reply marked for the loss. -#}
@@ -55,16 +74,6 @@ _MARK_REPLIES = """\
 {%- endfor -%}
 {{- whole[printed.length:] -}}
 """
-
-
-def giving_ids(template: str) -> str:
-    """For a template that needs an id on each call, such as Mistral Nemo's. TRL's calls have none."""
-    return _GIVE_IDS + template
-
-
-def printing_calls(template: str) -> str:
-    """For a template that shows tools but not calls, such as SmolLM3's. They are printed in `<tool_call>` tags."""
-    return _PRINT_CALLS + template
 
 
 def marking_replies(template: str) -> str:

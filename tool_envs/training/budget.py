@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from peft import PeftConfig
-from transformers import AutoConfig, GenerationConfig
+from transformers import GenerationConfig
 
 from tool_envs.chat import Message
 from tool_envs.data.limits import measure
 from tool_envs.errors import UsageError
-from tool_envs.models import load_tokenizer, model_class, template_kwargs
+from tool_envs.models import load_tokenizer, template_kwargs
+from tool_envs.models.loading import load_config, model_class
 from tool_envs.training.episodes import SAMPLE, Episodes
-from tool_envs.training.given import check_rendered
+from tool_envs.training.given import check_rendered, has_reasoning
 from tool_envs.training.lesson import longest_given
 from tool_envs.training.recipe import Recipe, WarmStart
 
@@ -42,6 +42,11 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
     thinks = any(
         value for key, value in template_kwargs(tokenizer).items() if key.endswith(("thinking", "effort"))
     )
+    if thinks and recipe.warm_start and not any(map(has_reasoning, episodes.given_demos)):
+        raise UsageError(
+            "Thinking is on, and demonstrations without reasoning would teach the model to skip it. Set "
+            "warm_start: null, give warm_start a file with reasoning, or turn it off in chat_template_kwargs."
+        )
     limits, needed = needs.limits(thinking_tokens=max(turn - reply, 0) if thinks else 0), needs.tokens
     chosen = "max_completion_length" in recipe.grpo
     completion = config.max_completion_length if chosen else limits["max_completion_length"]
@@ -77,20 +82,10 @@ def plan_budget(recipe: Recipe, episodes: Episodes, source: str | Path, config: 
     return Budget(min(turn, completion), completion, context, turns)
 
 
-def is_adapter(source: str | Path) -> bool:
-    return Path(source, "adapter_config.json").is_file()
-
-
-def model_config(source: str | Path) -> Any:
-    """The config of a model, or of the model under an adapter."""
-    base = PeftConfig.from_pretrained(source).base_model_name_or_path if is_adapter(source) else source
-    return AutoConfig.from_pretrained(base)
-
-
 def count_parameters(source: str | Path) -> int | None:
     """Without loading the weights. If the model is at fault, loading it will say so."""
     with suppress(OSError, ValueError), torch.device("meta"):
-        config = model_config(source)
+        config = load_config(source)
         return int(model_class(config).from_config(config).num_parameters())
     return None
 
@@ -102,7 +97,7 @@ def _model_limits(source: str | Path) -> tuple[int | None, int | None]:
         turn = GenerationConfig.from_pretrained(source).max_new_tokens
     # Loading the model, which comes next, reports a missing or unknown config.
     with suppress(OSError, ValueError):
-        window = getattr(model_config(source).get_text_config(), "max_position_embeddings", None)
+        window = getattr(load_config(source).get_text_config(), "max_position_embeddings", None)
     return turn, window
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from orgos_env.core.result import echo
+from orgos_env.core.thinking import split_thinking
 from tool_envs.chat import Message, prompt_messages, with_system_prompt
 from tool_envs.data.formats import is_learned, read_conversation
 from tool_envs.data.reserved import Reserve, is_held_out, spoiling
@@ -72,6 +73,11 @@ def check_rendered(path: str, demos: Sequence[Row], tokenizer: Any) -> None:
                 raise UsageError(
                     f"{path}, row {demo['number']}: the chat template leaves out {what}, {echo(piece)}."
                 )
+
+
+def has_reasoning(demo: Row) -> bool:
+    replies = filter(is_learned, demo["messages"])
+    return any("reasoning_content" in reply or split_thinking(reply["content"])[0] for reply in replies)
 
 
 def unlearning(path: str, demos: Sequence[Row], tokenized: Any) -> Any:

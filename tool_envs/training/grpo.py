@@ -7,7 +7,7 @@ from transformers import TrainerCallback
 from trl import GRPOTrainer
 
 from tool_envs.errors import UsageError
-from tool_envs.models import stop_tokens, template_kwargs
+from tool_envs.models.rendering import stop_tokens, template_kwargs
 from tool_envs.records import layout
 from tool_envs.rollouts import log_episodes
 from tool_envs.speed import suits

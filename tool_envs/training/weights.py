@@ -12,7 +12,7 @@ from transformers import BitsAndBytesConfig, set_seed
 
 from tool_envs.errors import UsageError
 from tool_envs.models import NOT_TEXT, load_model, prepare_tokenizer
-from tool_envs.training.budget import is_adapter
+from tool_envs.models.loading import adapter_base
 from tool_envs.training.configs import compute_dtype, lora_config, weights_dtype
 from tool_envs.training.folder import draft_of
 from tool_envs.training.processes import on_first
@@ -28,7 +28,9 @@ def load(recipe: Recipe, source: str | Path, context: int, *, trainable: bool) -
     set_seed(recipe.seed)
     if recipe.backend == "unsloth":
         return _load_with_unsloth(recipe, str(source), context, trainable)
-    options: dict[str, Any] = {"dtype": weights_dtype(recipe, trainable=trainable and not is_adapter(source))}
+    options: dict[str, Any] = {
+        "dtype": weights_dtype(recipe, trainable=trainable and not adapter_base(source))
+    }
     if recipe.load_in_4bit:
         options["quantization_config"] = BitsAndBytesConfig(
             load_in_4bit=True,

@@ -20,15 +20,17 @@ def test_sft_keeps_one_of_each_good_try(tried):
     assert len(list(sft_rows(tried / "episodes.jsonl", min_score=0))) == 6 + 7
 
 
-def test_dpo_pairs_two_tries_from_where_they_part(tried):
+def test_dpo_pairs_the_replies_at_which_two_tries_part_and_no_tool_result(tried):
     rows = list(dpo_rows(tried, env=CafeEnv))
     assert [row["seed"] for row in rows] == [1, 2, 3, 6, 7]
     for row in rows:
         assert [message["role"] for message in row["prompt"]] == ["system", "user", "assistant", "tool"]
         assert row["rejected"] == [{"role": "assistant", "content": "I give up."}]
-        for side in ("chosen", "rejected"):
-            played = replayed(row | {"messages": row["prompt"] + row[side]}, CafeEnv)
-            assert played.grade.score == row[f"score_{side}"] == (side == "chosen")
+        (chosen,) = row["chosen"]
+        assert chosen["tool_calls"][0]["function"]["name"] == "cancel"
+        assert (row["score_chosen"], row["score_rejected"]) == (1, 0)
+        (best,) = (each for each in sft_rows(tried) if each["seed"] == row["seed"])
+        assert best["messages"][:5] == [*row["prompt"], chosen]
 
 
 def test_dpo_pairs_two_policies_but_never_tries_that_were_prompted_differently(tmp_path):

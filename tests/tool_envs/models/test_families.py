@@ -1,6 +1,7 @@
 """Each family of models, from a tiny random configuration and its own chat template."""
 
 import json
+import pickle
 
 import pytest
 import torch
@@ -145,15 +146,15 @@ def test_a_call_in_a_familys_other_forms_is_made_and_one_in_thinking_is_not(fami
     ("family", "reply"),
     [
         ("Llama 3.1", f"{BARE}; {BARE}<|eot_id|>"),
-        ("Llama 3.2", f"[open_locker(number={RIGHT})]<|eot_id|>"),
+        ("Llama 3.2", f"[open_locker({RIGHT})]<|eot_id|>"),
         ("Llama 3.2", f"<|python_tag|>{BARE[:-2]}<|eom_id|>"),
         ("gpt-oss", ANALYSIS + HARMONY.replace("}", "")),
         ("gpt-oss", f"<|channel|>commentary<|message|>{ARGUMENTS}<|call|>"),
         ("gpt-oss", f"<|channel|>final<|message|>{BARE}<|return|>"),
         ("Mistral Medium 3.5", f"[TOOL_CALLS]open_locker[ARGS]{ARGUMENTS[:-1]}</s>"),
         ("Gemma 3", f"```tool_code\nopen_locker(number={RIGHT})\n```<end_of_turn>"),
-        ("Qwen3", TAGGED.replace(ARGUMENTS, json.dumps(ARGUMENTS)) + "<|im_end|>"),
-        ("Llama 3.1", BARE.replace(ARGUMENTS, json.dumps(ARGUMENTS)) + "<|eot_id|>"),
+        ("Qwen3", TAGGED.replace(ARGUMENTS, json.dumps(ARGUMENTS[:-1])) + "<|im_end|>"),
+        ("Llama 3.1", BARE.replace(ARGUMENTS, json.dumps(f"[{RIGHT}]")) + "<|eot_id|>"),
         ("Qwen3.5", XML.replace(str(RIGHT), "1e999") + "<|im_end|>"),
     ],
 )
@@ -164,6 +165,22 @@ def test_a_call_that_trl_cannot_make_scores_0_in_evaluation_too_and_is_malformed
     assert evaluated(model, tokenizer, tmp_path)["score"] == 0
     logged, _ = trained(model, tokenizer, tmp_path)
     assert (logged["reward"], logged["episodes/well_formed_rate"]) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("family", "reply"),
+    [
+        ("Llama 3.2", f"[open_locker(number={RIGHT})]<|eot_id|>"),
+        ("Llama 3.2", f"<|python_tag|>[open_locker(number={RIGHT}), leave()]<|eot_id|>"),
+        ("Qwen3", TAGGED.replace(ARGUMENTS, json.dumps(ARGUMENTS)) + "<|im_end|>"),
+        ("Llama 3.1", BARE.replace(ARGUMENTS, json.dumps(ARGUMENTS)) + "<|eot_id|>"),
+    ],
+)
+def test_a_python_list_of_calls_and_quoted_arguments_are_made_under_trl_too(family, reply, speaker, tmp_path):
+    model, tokenizer = speaker(family, reply)
+    assert evaluated(model, tokenizer, tmp_path)["score"] == 1
+    logged, _ = trained(model, pickle.loads(pickle.dumps(tokenizer)), tmp_path)
+    assert (logged["reward"], logged["episodes/well_formed_rate"]) == (1, 1)
 
 
 def action(number):

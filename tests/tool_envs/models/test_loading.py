@@ -6,12 +6,15 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import AutoTokenizer, GenerationConfig, PreTrainedTokenizerFast
 from trl import chat_template_utils as templates
 
+from tests.support.families import save
 from tests.support.lockers import LockerTools, OpenLocker
+from tests.support.training import recipe
 from tool_envs.chat import call_message
 from tool_envs.data.demos import demonstrations
 from tool_envs.errors import UsageError
 from tool_envs.models import load_model, load_tokenizer, prepare_tokenizer
 from tool_envs.training import tiny
+from tool_envs.training.configs import compute_dtype
 
 IDS = torch.tensor([[5, 6, 7]])
 
@@ -109,3 +112,12 @@ def test_a_gpu_gets_bf16_or_else_fp16(native_bf16, dtype, folder, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: native_bf16)
     assert load_model(folder, device_map=None)[0].dtype == dtype
+
+
+def test_a_model_that_overflows_in_fp16_gets_fp32_on_a_gpu_without_bf16(tmp_path, monkeypatch):
+    folder = save("Gemma 3", tmp_path)
+    accelerate.PartialState()
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: False)
+    assert load_model(folder, device_map=None)[0].dtype == torch.float32
+    assert compute_dtype(recipe(model=str(folder))) == torch.float32

@@ -155,3 +155,14 @@ def test_an_argument_that_the_template_never_reads_is_named(caplog):
         tokenizer_of("Qwen3"), chat_template_kwargs={"enable_thinking": True, "thinking_budget": 9}
     )
     assert [record.message.split()[-1] for record in caplog.records] == ["'thinking_budget'."]
+
+
+@pytest.mark.parametrize("family", ["Llama 3.1", "Llama 3.2", "gpt-oss"])
+def test_a_template_that_takes_one_call_to_a_turn_learns_parallel_calls_one_by_one(family):
+    tokenizer, other = prepare_tokenizer(tokenizer_of(family)), call_message(OpenLocker(number=5))
+    both, rest = CALL | {"tool_calls": CALL["tool_calls"] + other["tool_calls"]}, [RESULT, *OPENING, CALL]
+    together, in_turn = [*OPENING, both, RESULT, *rest], [*OPENING, CALL, RESULT, other, *rest]
+    assert tokenizer.apply_chat_template(together) == tokenizer.apply_chat_template(in_turn)
+    assert learned_text(tokenizer, together).count('"number"') == 3
+    template = tokenizer.chat_template
+    assert prepare_tokenizer(tokenizer).chat_template == template

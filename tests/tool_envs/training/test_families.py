@@ -6,9 +6,11 @@ from safetensors import safe_open
 from trl.generation.vllm_generation import VLLMGeneration
 
 from tests.support import families
+from tests.support.stored import write_rows
 from tests.support.training import BRIEF, lines, recipe
+from tool_envs.errors import UsageError
 from tool_envs.models import load_tokenizer, template_kwargs
-from tool_envs.training import grpo, pipeline, train
+from tool_envs.training import grpo, pipeline, train, warm_start
 from tool_envs.training.folder import RunFolder
 
 pytestmark = pytest.mark.usefixtures("without_report", "small_samples")
@@ -48,7 +50,12 @@ def test_every_phase_renders_with_the_recipes_template_options_and_the_model_kee
 
     monkeypatch.setattr(transformers.PreTrainedTokenizerBase, "apply_chat_template", spy)
     thinking = {"enable_thinking": True}
-    train(recipe(model=str(model), chat_template_kwargs=thinking, **ONE_STEP), out, echo=end_phase)
+    reasoned = [
+        {"role": "user", "content": "My parcel?"},
+        {"role": "assistant", "content": "Here.", "thinking": "Easy."},
+    ]
+    settings = ONE_STEP | {"warm_start": str(write_rows(tmp_path / "demos.jsonl", [{"messages": reasoned}]))}
+    train(recipe(model=str(model), chat_template_kwargs=thinking, **settings), out, echo=end_phase)
     # The checks, the baseline, the warm start, its evaluation, GRPO and its evaluation.
     assert phases == [{True}] * 6
     assert template_kwargs(load_tokenizer(out / "model")) == thinking
@@ -56,10 +63,25 @@ def test_every_phase_renders_with_the_recipes_template_options_and_the_model_kee
 
 def test_a_model_that_thinks_gets_room_for_it_at_each_turn(tmp_path):
     plain, thinking = (
-        prepare(tmp_path, "Qwen3", max_turn_tokens=1000, chat_template_kwargs=options)[0].budget
+        prepare(tmp_path, "Qwen3", max_turn_tokens=1000, warm_start=None, chat_template_kwargs=options)[
+            0
+        ].budget
         for options in ({}, {"enable_thinking": True})
     )
     assert plain.completion < 1000 < 3 * 1000 < thinking.completion
+
+
+def test_a_warm_start_that_would_teach_a_model_not_to_think_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="would teach the model to skip it"):
+        prepare(tmp_path, "Qwen3", chat_template_kwargs={"enable_thinking": True})
+
+
+def test_a_template_that_takes_one_call_to_a_turn_learns_the_default_varied_demonstrations(tmp_path):
+    settings = {"env": "orgos", "tasks": ["ticket_triage"], "max_turn_tokens": 256}
+    run, source = prepare(tmp_path, "Llama 3.1", warm_start={"episodes": 8, "tools": 0}, **settings)
+    messages = [message for demo in run.episodes.demos("warm_start", 8) for message in demo["messages"]]
+    assert any(len(message.get("tool_calls", ())) > 1 for message in messages)
+    assert len(warm_start.build_trainer(run, run.recipe.warm_start, source).train_dataset) == 8
 
 
 def test_a_reply_that_never_ends_is_cut_at_the_turns_cap_and_not_the_rollouts(tmp_path):
