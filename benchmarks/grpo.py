@@ -37,7 +37,7 @@ def prepared(recipe: Recipe, path: Path, **changes: Any) -> Run:
 def ours(recipe: Recipe, path: Path, steps: int) -> tuple[Any, float]:
     run = prepared(recipe, path, max_steps=steps)
     trainer, start = grpo.build_trainer(run, recipe.model), time.process_time()
-    run.fit(trainer, "GRPO", None, run.folder.model)
+    run.fit(trainer, "GRPO", run.folder.model)
     return trainer, time.process_time() - start
 
 

@@ -9,10 +9,9 @@ from typing import Any
 from orgos_env.core.thinking import split_thinking
 from tool_envs.chat import Message, function_of
 from tool_envs.errors import UsageError
+from tool_envs.rows import KEY_COLUMNS, episodes_of
 from tool_envs.statistics.slicing import slices_of
 from tool_envs.tools import ToolEnv, call_tool, tool_names
-from tool_envs.tools.known import maker_of
-from tool_envs.tools.lookup import loaded_class
 
 _MALFORMED = frozenset(
     {"action_too_large", "invalid_arguments", "invalid_json", "unknown_operation", "unparsed_call"}
@@ -23,13 +22,12 @@ _CALL_MARKS = re.compile(
     | <function= | \[TOOL_CALLS\] | to=functions\. | ```tool_(?:code|call)\b
     | "arguments" | "parameters"\s*: | "operation"\s*:\s*"(?!finish")
     | \w\{\s*["}] | \bcall:\w+\{  # Mistral and Gemma 4, decoded without their special tokens
-    | \A\s*\[?[a-z_]+\((?:\w+=.*)?\)\]?\s*\Z  # Llama 3.2's and LFM's Python
+    | \A\s*\[?[a-z_]+\((?:\w+=.*)?\)\]?\s*\Z | \A\s*\[[a-z_]+\(.*\)\]\s*\Z  # Llama 3.2's and LFM's Python
     """,
     re.VERBOSE | re.DOTALL,
 )
 _TRL_ERROR = "{'error':"  # TRL prints a dict of its own, where a tool returns JSON.
 _TRL_UNKNOWN_TOOL = re.compile(r"not found|unknown tool")
-_KEY_COLUMNS = ("seed", "task", "difficulty", "split")
 
 # TRL averages a metric over the steps that logged it, so a code once seen goes on being logged, as 0.
 _seen_codes: set[str] = set()
@@ -113,17 +111,16 @@ def _metrics(tools: ToolEnv, errors: Counter[str]) -> dict[str, float]:
 
 def _replay(completions: Sequence[Sequence[Message]], columns: Mapping[str, Any]) -> list[ToolEnv]:
     """Play the rollouts again. `AsyncGRPOTrainer` has reused their environments by the time it scores them."""
-    if not columns.keys() >= {"environment", *_KEY_COLUMNS}:
+    if "environment" not in columns:
         raise UsageError(
             "log_episodes needs a trainer with an environment_factory, and make_dataset's columns."
         )
     replayed = []
-    for row, completion in enumerate(completions):
-        given = {
-            name: columns[name][row] for name in (*_KEY_COLUMNS, "head_start", "simulator") if name in columns
-        }
-        tools = loaded_class(columns["environment"][row], maker_of(given))()
-        tools.reset(**given)
+    for number, completion in enumerate(completions):
+        row = {name: columns[name][number] for name in (*KEY_COLUMNS, "head_start") if name in columns}
+        factories, (key,) = episodes_of([row])
+        tools = factories[key.env]()
+        tools.reset(**row)
         calls = [function_of(call) for message in completion for call in message.get("tool_calls") or ()]
         results = [message["content"] for message in completion if message["role"] == "tool"]
         # A call past the limit on turns has no result, and was not made.

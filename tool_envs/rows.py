@@ -18,8 +18,7 @@ Rows: TypeAlias = Iterable[Mapping[str, Any]] | Path | str
 """A dataset, a list of dicts, or the path of a file of them."""
 
 _OPTIONS = ("seed", "task", "difficulty", "split")
-KEY_COLUMNS = {**{name: name for name in _OPTIONS}, "environment": "env"}
-"""The columns that name an episode, each with its field of an `EpisodeKey`."""
+KEY_COLUMNS = (*_OPTIONS, "environment", "simulator")
 
 
 class Factories(dict[str, Factory]):
@@ -37,8 +36,8 @@ class Factories(dict[str, Factory]):
 
 def key_columns(key: EpisodeKey, simulator: Simulator) -> Row:
     """What `reset` needs, the simulator's name, and its identity."""
-    columns = {column: getattr(key, field) for column, field in KEY_COLUMNS.items()}
-    return columns | {"simulator": str(identity_of(simulator))}
+    options = {name: getattr(key, name) for name in _OPTIONS}
+    return options | {"environment": key.env, "simulator": str(identity_of(simulator))}
 
 
 def listed(rows: Rows) -> Iterable[Mapping[str, Any]]:

@@ -19,9 +19,7 @@ from tool_envs.records import Row
 from tool_envs.tools import Factory
 
 _PATIENCE = 200  # Episodes that are tried for one bundle.
-_TRIES = (
-    5  # Episodes that are drawn for each further place in a bundle. Most need a tool that it does not show.
-)
+_TRIES = 5  # Episodes drawn for each further place in a bundle. Most need a tool that it does not show.
 _MOST_ALIKE = 3  # Requests that need the same tools.
 _MOST_CHARACTERS = 7_000  # Of the messages, which is about 1,800 tokens.
 
@@ -79,18 +77,18 @@ class Bundler:
         draw: Draw,
     ) -> list[Row]:
         """The leader's row, and those of the other requests that fit its setting."""
-        alike, room = Counter([_kind(leader)]), _MOST_CHARACTERS - _characters(rows[0])
+        alike, room = Counter([frozenset(leader.needed)]), _MOST_CHARACTERS - _characters(rows[0])
         # A bundle that a refusal leads is there to make up their share.
         catches_up = not demonstrator.serves(leader, setting)
         for solution in others:
-            owes = self._owed >= 1
+            owes, kind = self._owed >= 1, frozenset(solution.needed)
             if refused := owes and setting.in_words and _unserved(solution, setting):
                 row = demonstrator.refused(solution, setting, draw)
-            elif (owes and catches_up) or alike[_kind(solution)] == _MOST_ALIKE:
+            elif (owes and catches_up) or alike[kind] == _MOST_ALIKE:
                 continue
             elif demonstrator.serves(solution, setting):
                 row = demonstrator.served(solution, setting, draw)
-                alike[_kind(solution)] += 1
+                alike[kind] += 1
             else:
                 continue
             if (room := room - _characters(row)) < 0:
@@ -100,10 +98,6 @@ class Bundler:
             if len(rows) == self._variety.requests:
                 break
         return rows
-
-
-def _kind(solution: SolvedEpisode) -> frozenset[str]:
-    return frozenset(solution.needed)
 
 
 def _characters(row: Row) -> int:

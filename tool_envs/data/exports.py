@@ -12,7 +12,6 @@ from tool_envs.data.fitting import DPO_MAX_LENGTH, fitted, overflows
 from tool_envs.data.source import Paths, Try, tries
 from tool_envs.errors import UsageError, check_count, check_share
 from tool_envs.records import Row
-from tool_envs.rows import key_columns
 from tool_envs.sampling import EnvMix
 
 
@@ -36,8 +35,7 @@ def sft_rows(
             if (text := hash((each.record.key, to_text(each.messages)))) in seen:
                 continue
             seen.add(text)
-            columns = key_columns(each.record.key, each.simulator)
-            yield {"messages": each.messages, "tools": each.tools, **columns, "score": each.score}
+            yield {"messages": each.messages, "tools": each.tools, **each.columns, "score": each.score}
     if not seen:
         raise UsageError(f"No episode with messages scores {min_score:g} or more. The best has {best:.3f}.")
 
@@ -74,7 +72,7 @@ def dpo_rows(
                 "chosen": [chosen[fork]],
                 "rejected": [rejected[fork]],
                 "tools": better.tools,
-                **key_columns(better.record.key, better.simulator),
+                **better.columns,
                 "score_chosen": better.score,
                 "score_rejected": worse.score,
             }
@@ -115,7 +113,7 @@ def grpo_rows(
     rows: dict[EpisodeKey, Row] = {}
     for each in tries(evaluation, env, allow):
         outcomes[each.record.key].append(bool(each.record.success))
-        rows[each.record.key] = {"prompt": each.prompt, **key_columns(each.record.key, each.simulator)}
+        rows[each.record.key] = {"prompt": each.prompt, **each.columns}
     rates = {key: fmean(successes) for key, successes in outcomes.items()}
     if not (kept := {key: rate for key, rate in rates.items() if low <= rate <= high}):
         never, always = (list(rates.values()).count(rate) for rate in (0, 1))

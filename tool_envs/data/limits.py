@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypedDict
 
 from tool_envs.chat import Message
-from tool_envs.data.solution import demonstrate
+from tool_envs.data.solution import SolvedEpisode
 from tool_envs.errors import check_count
 from tool_envs.models import prepare_tokenizer
-from tool_envs.models.rendering import QUESTION, render
+from tool_envs.models.rendering import QUESTION, tokens_of
 from tool_envs.rows import episodes_of
 from tool_envs.sampling import EnvMix
 
@@ -47,12 +47,6 @@ class Needs(NamedTuple):
         return {"max_completion_length": budget, "max_tool_calling_iterations": self.turns}
 
 
-class _Played(NamedTuple):
-    prompt: list[Message]
-    completion: list[Message]
-    step_limit: int
-
-
 def rollout_limits(
     dataset: Iterable[Mapping[str, Any]],
     tokenizer: Any = None,
@@ -73,40 +67,31 @@ def rollout_limits(
         per_turn: Budget for one reply, which is what `AsyncGRPOConfig` means by `max_completion_length`.
         thinking_tokens: Room to add to each reply, for a model that thinks first.
     """
-    return measure(dataset, tokenizer, env=env).limits(per_turn=per_turn, thinking_tokens=thinking_tokens)
+    if tokenizer is not None:
+        # A template that cannot call tools would drop the calls from the count.
+        tokenizer = prepare_tokenizer(copy.deepcopy(tokenizer))
+    needs = measure(solutions_of(dataset, env), tokenizer)
+    return needs.limits(per_turn=per_turn, thinking_tokens=thinking_tokens)
 
 
-def measure(
-    dataset: Iterable[Mapping[str, Any]],
-    tokenizer: Any = None,
-    chat_template_kwargs: Mapping[str, Any] | None = None,
-    *,
-    env: EnvMix | None = None,
-) -> Needs:
-    longest: list[tuple[int, int, _Played]] = []
+def solutions_of(dataset: Iterable[Mapping[str, Any]], env: EnvMix | None = None) -> Iterator[SolvedEpisode]:
+    factories, keys = episodes_of(dataset, env)
+    return (SolvedEpisode(factories[key.env](), key) for key in keys)
+
+
+def measure(solutions: Iterable[SolvedEpisode], tokenizer: Any = None) -> Needs:
+    longest: list[tuple[int, int, SolvedEpisode]] = []
     turns, most_replies, reply = 0, 0, list[Message]()
-    for row, played in enumerate(_play(dataset, env)):
-        replies = [[message] for message in played.completion if message["role"] == "assistant"]
-        turns, most_replies = max(turns, played.step_limit), max(most_replies, len(replies))
+    for row, solution in enumerate(solutions):
+        replies = [[message] for message in solution.completion if message["role"] == "assistant"]
+        turns, most_replies = max(turns, solution.start.state.step_limit), max(most_replies, len(replies))
         reply = max(reply, *replies, key=lambda messages: len(str(messages)))
         keep = heapq.heappush if len(longest) < _TOKENIZED else heapq.heappushpop
-        keep(longest, (_estimate(played.completion), row, played))
+        keep(longest, (_estimate(solution.completion), row, solution))
     if tokenizer is None:
         return Needs(max(longest)[0], turns, most_replies, _estimate(reply))
-    # A template that cannot call tools would drop the calls from the count.
-    tokenizer = prepare_tokenizer(copy.deepcopy(tokenizer), chat_template_kwargs=chat_template_kwargs)
-    tokens = max(_count(played.prompt, played.completion, tokenizer) for _, _, played in longest)
-    return Needs(tokens, turns, most_replies, _count([QUESTION], reply, tokenizer))
-
-
-def _play(dataset: Iterable[Mapping[str, Any]], env: EnvMix | None) -> Iterator[_Played]:
-    factories, keys = episodes_of(dataset, env)
-    instances = {name: factory() for name, factory in factories.items()}
-    for key in keys:
-        tools = instances[key.env]
-        messages = demonstrate(tools, key)
-        start = [message["role"] for message in messages].index("assistant")
-        yield _Played(messages[:start], messages[start:], tools.env.episode.state.step_limit)
+    tokens = max(tokens_after(each.opening, each.completion, tokenizer) for _, _, each in longest)
+    return Needs(tokens, turns, most_replies, tokens_after([QUESTION], reply, tokenizer))
 
 
 def _estimate(messages: list[Message]) -> int:
@@ -115,9 +100,6 @@ def _estimate(messages: list[Message]) -> int:
     return len(_PIECE.findall(text)) + _FRAME_TOKENS * len(messages)
 
 
-def _count(prompt: list[Message], completion: list[Message], tokenizer: Any) -> int:
-    def length(messages: list[Message], **options: bool) -> int:
-        text = render(tokenizer, messages, **options)
-        return len(tokenizer.encode(text, add_special_tokens=False, verbose=False))
-
-    return length(prompt + completion) - length(prompt, add_generation_prompt=True)
+def tokens_after(prompt: list[Message], completion: list[Message], tokenizer: Any) -> int:
+    before = tokens_of(tokenizer, prompt, add_generation_prompt=True)
+    return len(tokens_of(tokenizer, prompt + completion)) - len(before)

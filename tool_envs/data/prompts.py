@@ -1,7 +1,6 @@
 """The dataset for `GRPOTrainer`."""
 
 from collections.abc import Iterable
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from orgos_env.core import EpisodeKey
@@ -13,7 +12,6 @@ from tool_envs.records import Row, to_dataset
 from tool_envs.rows import KEY_COLUMNS, key_columns
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 from tool_envs.tools import ToolEnv
-from tool_envs.tools.sets import identities_of
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -41,23 +39,20 @@ def make_dataset(
         head_start: Start each episode after this many of the reference's calls, or if it is negative this many
             before its end. The prompt then holds those calls and their results, and the number is a column.
     """
-    keys = list(episode_keys(env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed))
-    factories = factories_of(env)
-    if head_start and keys:
-        return to_dataset(_started(factories[key.env](), key, head_start) for key in keys)
-    prompts = {name: prompt_messages(factory) for name, factory in factories.items()}
-    columns = {column: [*map(attrgetter(field), keys)] for column, field in KEY_COLUMNS.items()}
-    makers = {name: str(identity) for name, identity in identities_of(factories).items()}
-    columns["simulator"] = [makers[key.env] for key in keys]
-    return require("datasets", "data").Dataset.from_dict(
-        {"prompt": [prompts[key.env] for key in keys], **columns}
-    )
+    keys = episode_keys(env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
+    tools = {name: factory() for name, factory in factories_of(env).items()}
+    rows = [_row(tools[key.env], key, head_start) for key in keys]
+    if head_start and rows:
+        return to_dataset(rows)
+    columns = {name: [row[name] for row in rows] for name in ("prompt", *KEY_COLUMNS)}
+    return require("datasets", "data").Dataset.from_dict(columns)
 
 
-def _started(tools: ToolEnv, key: EpisodeKey, head_start: int) -> Row:
-    row: Row = key_columns(key, tools.env.simulator) | {"head_start": head_start}
-    tools.reset(**row)
-    if not (calls := len(tools.env.episode.trace)):
-        return {"prompt": prompt_messages(tools), **row}
-    messages = demonstrate(tools, key)
-    return {"prompt": messages[: len(prompt_messages(tools)) + 2 * calls], **row}
+def _row(tools: ToolEnv, key: EpisodeKey, head_start: int) -> Row:
+    row = {"prompt": prompt_messages(tools), **key_columns(key, tools.env.simulator)}
+    if head_start:
+        row["head_start"] = head_start
+        tools.reset(**row)
+        if calls := len(tools.env.episode.trace):
+            row["prompt"] = demonstrate(tools, key)[: len(row["prompt"]) + 2 * calls]
+    return row

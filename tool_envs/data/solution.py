@@ -43,6 +43,11 @@ class SolvedEpisode:
         return None if self._gave_up or episode.done else result
 
     @cached_property
+    def completion(self) -> list[Message]:
+        """All that follows the prompt."""
+        return [*self.messages, self.reply(len(self.trace))]
+
+    @cached_property
     def score(self) -> float:
         return self._end.grade().score
 
@@ -75,7 +80,7 @@ class SolvedEpisode:
 def demonstrate(tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> list[Message]:
     """The whole conversation of a `SolvedEpisode`."""
     solution = SolvedEpisode(tools, key, careless=careless)
-    return [*solution.opening, *solution.messages, solution.reply(len(solution.trace))]
+    return solution.opening + solution.completion
 
 
 def after(episode: Episode, actions: Iterable[Action]) -> Episode:

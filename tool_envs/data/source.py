@@ -7,16 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from orgos_env.core import Simulator
 from orgos_env.core.identity import identity_of
 from tool_envs.chat import Message, function_of, prompt_messages, renderable, with_system_prompt
 from tool_envs.data.reserved import Reserve, is_held_out, spoiling
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, Settings, layout, read_episodes, read_json
 from tool_envs.records.files import expand, find, plain_name
-from tool_envs.rows import Factories
+from tool_envs.rows import Factories, key_columns
 from tool_envs.sampling import EnvMix
-from tool_envs.tools import Factory, Schema, tool_class, tool_schemas
+from tool_envs.tools import Factory, Schema, simulator_of, tool_schemas
 
 Paths: TypeAlias = Path | str | Iterable[Path | str]
 
@@ -28,7 +27,7 @@ class Try:
 
     def __init__(self, record: EpisodeRecord, factory: Factory, options: dict[str, Any]) -> None:
         self.record, self.factory, self._options = record, factory, options
-        self.simulator = tool_class(factory).env_class.simulator
+        self.columns = key_columns(record.key, simulator_of(factory))
         self.score = record.score or 0.0
 
     @cached_property
@@ -45,10 +44,8 @@ class Try:
     @property
     def prompt(self) -> list[Message]:
         """As `make_dataset` gives it, with the system prompt that the policy had."""
-        messages, text = (
-            prompt_messages(self.factory),
-            self._options.get("system_prompt", {}).get(self.record.env),
-        )
+        messages = prompt_messages(self.factory)
+        text = self._options.get("system_prompt", {}).get(self.record.env)
         return messages if text is None else with_system_prompt(messages, text)
 
     def _portable(self, message: Message) -> Message:
@@ -69,13 +66,14 @@ def tries(paths: Paths, env: EnvMix | None, allow: Iterable[str]) -> Iterator[Tr
         for record in read_episodes(path):
             if record.score is None:
                 continue
-            env_class = tool_class(factories.of(record.env, record.identity)).env_class
-            if names := reserve.bars(record.split, is_held_out(factories[record.env])):
+            factory = factories.of(record.env, record.identity)
+            if names := reserve.bars(record.split, is_held_out(factory)):
                 barred[frozenset(names)] += 1
                 continue
-            _check_revision(record, env_class.simulator, path)
+            if change := record.identity.change_to(identity_of(simulator_of(factory))):
+                raise UsageError(f"{path} was played on {change}. Give that one as env, or evaluate again.")
             kept += 1
-            yield Try(record, factories[record.env], options)
+            yield Try(record, factory, options)
     if barred:
         problem = f"{barred.total()} episodes are {spoiling(sorted(frozenset().union(*barred)))}"
         if not kept:
@@ -89,8 +87,3 @@ def _options(path: Path) -> dict[str, Any]:
         folders = [path.parent]
     found = (file for folder in folders if (file := find(folder / layout.SETTINGS)))
     return next((read_json(file, Settings).options for file in found), {})
-
-
-def _check_revision(record: EpisodeRecord, simulator: Simulator, path: Path | str) -> None:
-    if change := record.identity.change_to(identity_of(simulator)):
-        raise UsageError(f"{path} was played on {change}. Give that one as env, or evaluate again.")

@@ -23,6 +23,11 @@ def render(tokenizer: Any, messages: Sequence[dict[str, Any]], **options: Any) -
     )
 
 
+def tokens_of(tokenizer: Any, messages: Sequence[dict[str, Any]], **options: Any) -> list[int]:
+    text = render(tokenizer, messages, **options)
+    return list(tokenizer.encode(text, add_special_tokens=False, verbose=False))
+
+
 def if_printable() -> suppress:
     """Leave the block if the template fails. It is a program of its own, and fails in its own ways."""
     return suppress(Exception)

@@ -9,9 +9,7 @@ import torch
 from tool_envs.speed.attention import attend
 
 _ROOT = -1
-_SPARE = (
-    128  # The stores grow by so many slots. A product would copy a slice of them, so it takes them whole.
-)
+_SPARE = 128  # The stores grow by so many slots. A product would copy a slice, so it takes them whole.
 
 
 def shared_length(rows: Sequence[Sequence[int]]) -> int:

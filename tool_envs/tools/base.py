@@ -206,8 +206,3 @@ def _match_operations(cls: type[ToolEnv]) -> None:
         member = getattr(cls, name, ToolEnv.fork)
         if member is ToolEnv.fork or action_of(member) not in (None, action_type):
             setattr(cls, name, tool(action_type))
-
-
-def tools_for(env_class: type[SimulatorEnv[Any]]) -> Factory:
-    """A factory of tools for an environment class that has no tool class of its own."""
-    return Variant(ToolEnv, env_class, ToolSettings()).factory()

@@ -9,11 +9,11 @@ from orgos_env.core.identity import Identity
 from orgos_env.core.result import ECHO_LIMIT, echo
 from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.errors import UsageError, user_options
-from tool_envs.tools.base import Factory, ToolEnv, tools_for
+from tool_envs.tools.base import Factory, ToolEnv
 from tool_envs.tools.builtin import FACTORIES
 from tool_envs.tools.domains import SETS, DomainSpec, built_in, domains_prompt, env_classes, is_domain
 from tool_envs.tools.known import recall, remember
-from tool_envs.tools.variants import SYSTEM_PROMPT
+from tool_envs.tools.variants import SYSTEM_PROMPT, ToolSettings, Variant
 
 EnvSpec: TypeAlias = DomainSpec | Factory | type[SimulatorEnv[Any]]
 """A built-in name, a domain file, "package.module:Class", a factory, or an environment class."""
@@ -23,7 +23,8 @@ def resolve(env: EnvSpec) -> Factory:
     """The factory of tools for a simulator, however it is named."""
     found = _find(env) if isinstance(env, str | os.PathLike) else env
     if isinstance(found, type) and issubclass(found, SimulatorEnv) and hasattr(found, "simulator"):
-        return next((cls for cls in FACTORIES.values() if cls.env_class is found), None) or tools_for(found)
+        own = (cls for cls in FACTORIES.values() if cls.env_class is found)
+        return next(own, None) or Variant(ToolEnv, found, ToolSettings()).factory()
     if isinstance(found, type) and not (issubclass(found, ToolEnv) and hasattr(found, "env_class")):
         raise UsageError(f"{found.__name__} is neither a simulator's tool class nor its environment class.")
     if not callable(found):

@@ -50,41 +50,33 @@ class Variant(NamedTuple):
     settings: ToolSettings
 
     def factory(self) -> Callable[[], Any]:
-        return _made(self).factory
-
-
-class _Made(NamedTuple):
-    variant: Variant
-    tool_class: type[Any]
-    factory: Callable[[], Any]
+        make: Callable[[], Any] = _class_of(self)._factory
+        return make
 
 
 # TRL scores a rollout only if its type is that of the first instance, so each variant is made once.
 # The variants of a class are in a list, because a reward need not be hashable.
-_MADE: defaultdict[type[Any], list[_Made]] = defaultdict(list)
+_MADE: defaultdict[type[Any], list[type[Any]]] = defaultdict(list)
 _NAMES: Counter[str] = Counter()
 _LOCK = threading.Lock()
-
-
-def _class_of(variant: Variant) -> type[Any]:
-    return _made(variant).tool_class
 
 
 def _build(variant: Variant) -> Any:
     return _class_of(variant)()
 
 
-def _made(variant: Variant) -> _Made:
+def _class_of(variant: Variant) -> type[Any]:
     base, env_class, settings = variant
     origin = env_class or base
     with _LOCK:
         for made in _MADE[origin]:
-            if made.variant == variant:
+            if made._variant == variant:
                 return made
         members: dict[str, Any] = {
             "_variant": variant,
             "_remake": (_class_of, (variant,)),
             "_settings": settings,
+            "_factory": staticmethod(partial(_build, variant)),
             "__module__": origin.__module__,
         }
         if env_class:
@@ -92,9 +84,8 @@ def _made(variant: Variant) -> _Made:
         names = env_class.simulator.catalog if env_class else base._tool_names
         members |= {name: None for name in names if settings.tools and name not in settings.tools}
         make = Remade if type(base) is type else type
-        made = _Made(variant, make(_name(origin, settings), (base,), members), partial(_build, variant))
-        _MADE[origin].append(made)
-        return made
+        _MADE[origin].append(make(_name(origin, settings), (base,), members))
+        return _MADE[origin][-1]
 
 
 def _name(origin: type[Any], settings: ToolSettings) -> str:

@@ -16,9 +16,8 @@ from tool_envs.data.solution import demonstrate
 from tool_envs.data.variety import VARIED, Variety
 from tool_envs.errors import UsageError
 from tool_envs.records import Row, to_dataset
-from tool_envs.rows import episodes_of
-from tool_envs.sampling import EnvMix, episode_keys, factories_of, shares_of, tasks_of
-from tool_envs.tools import Factory, ToolEnv, simulator_of, tool_class, tool_names, tool_schemas
+from tool_envs.sampling import EnvMix, episode_keys, factories_of, shares_of
+from tool_envs.tools import Factory, ToolEnv, simulator_of, tool_class, tool_names
 from tool_envs.tools.rewards import harm_averse_reward, success_reward
 from tool_envs.tools.sets import with_tools
 from tool_envs.training.curriculum import AdaptiveCurriculum
@@ -100,14 +99,6 @@ class Episodes:
             for bundle in bundles(self.mix, count, variety, **options)
         ]
 
-    def references(self, size: int) -> list[Row]:
-        """The solutions of GRPO's episodes, with all the tools that its prompts show."""
-        factories, keys = episodes_of(self.prompts(size), self.mix)
-        schemas = {name: tool_schemas(factory) for name, factory in factories.items()}
-        return [
-            {"messages": demonstrate(factories[key.env](), key), "tools": schemas[key.env]} for key in keys
-        ]
-
     def prompts(self, size: int) -> Any:
         """GRPO's prompts, in the order of use.
 
@@ -142,13 +133,6 @@ class Episodes:
         if recipe.eval.total:
             return {"episodes": make_dataset(self.test_factories, recipe.eval.total, **options)}
         return {"episodes": recipe.eval.episodes, **options}
-
-    def test_rollouts(self) -> int:
-        """How many rollouts an evaluation plays."""
-        if total := self._recipe.eval.total:
-            return total * self._recipe.eval.trials
-        tasks = sum(map(len, tasks_of(self.test_factories, self._recipe.tasks)))
-        return tasks * len(self.test_difficulty) * self._recipe.eval.episodes * self._recipe.eval.trials
 
     def check_references(self) -> None:
         """Refuse to imitate a reference solution that fails."""

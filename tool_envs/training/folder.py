@@ -6,7 +6,6 @@ import json
 import os
 import re
 import shutil
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
@@ -76,11 +75,7 @@ class RunFolder:
         self.tiny_model = self.checkpoints / "tiny"
         self.warm_model = self.warm_start_checkpoints / layout.MODEL
         self.model = path / layout.MODEL
-        self._progress, self._echo = progress, echo
-
-    @property
-    def writes(self) -> bool:
-        return is_first_process()
+        self.writes, self._progress, self._echo = is_first_process(), progress, echo
 
     def progress(self, label: str) -> AbstractContextManager[Tick]:
         return self._progress(label) if self.writes else nullcontext(lambda done, total: None)
@@ -93,11 +88,6 @@ class RunFolder:
         with (self.path / layout.TRAIN_LOG).open("a", encoding="utf-8") as file:
             file.write(f"{line} time={datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}\n")
         self._echo(line)
-
-    def warn(self, kind: str, message: str) -> None:
-        if self.writes:
-            self.log("WARNING", kind=kind, message=message)
-            warnings.warn(message, stacklevel=2)
 
     @contextmanager
     def claim(self, recipe: Recipe, resume: bool) -> Iterator[None]:
@@ -113,24 +103,16 @@ class RunFolder:
                 if new and not (self.path / layout.EVAL).exists():
                     self._release()
 
-    def hold_to(self, factories: Mapping[str, Factory]) -> None:
-        """Note a new run's simulators, and refuse to resume one whose simulators have changed."""
-        path = self.checkpoints / layout.SETTINGS
-        settings = Settings.of(identities_of(factories), policy=_POLICY, options={})
-        if path.is_file():
-            check_simulators(self.path, read_json(path, Settings), settings)
-        else:
+    def hold_to(self, factories: Mapping[str, Factory], files: Sequence[str] = ()) -> None:
+        """Note a new run's simulators and files of data, and refuse to resume one where these have changed."""
+        path, digests = self.checkpoints / layout.SETTINGS, {name: _digest(name) for name in files}
+        settings = Settings.of(identities_of(factories), policy=_POLICY, options=digests)
+        if not path.is_file():
             write_json(path, settings)
-
-    def pin(self, files: Sequence[str]) -> None:
-        """Note what the files of data hold, or refuse to go on if they held something else at the start."""
-        for number, name in enumerate(files):
-            with Path(name).open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-            if not (noted := self.checkpoints / f"data_{number}.sha256").exists():
-                self.checkpoints.mkdir(exist_ok=True)
-                write_atomic(noted, digest)
-            elif noted.read_text(encoding="ascii") != digest:
+        stored = read_json(path, Settings)
+        check_simulators(self.path, stored, settings)
+        for name, digest in digests.items():
+            if stored.options.get(name, digest) != digest:
                 raise UsageError(f"Cannot resume {self.path}: {name} has changed since the run began.")
 
     def _release(self) -> None:
@@ -172,20 +154,23 @@ def draft_of(model: Path) -> Path:
     return model.with_name(f".orgos-draft-{model.name}")
 
 
-def last_checkpoint(parent: Path) -> tuple[int, str | None]:
-    """The step and folder of the last whole checkpoint. Those that a kill left unfinished are removed."""
-    last: tuple[int, str | None] = 0, None
+def last_checkpoint(parent: Path) -> str | None:
+    """The last whole checkpoint. Those that a kill left unfinished are removed."""
+    whole: dict[int, str] = {}
     for folder in filter(Path.is_dir, parent.glob("checkpoint-*")):
         if not folder.name.removeprefix("checkpoint-").isdecimal():
             raise UsageError(f"The trainer would delete {folder} as an old checkpoint. Move or rename it.")
         try:
             # The trainer writes this file last.
-            step = json.loads((folder / "trainer_state.json").read_bytes())["global_step"]
+            whole[json.loads((folder / "trainer_state.json").read_bytes())["global_step"]] = str(folder)
         except (FileNotFoundError, ValueError):
             shutil.rmtree(folder)
-        else:
-            last = max(last, (step, str(folder)), key=lambda found: found[0])
-    return last
+    return whole[max(whole)] if whole else None
+
+
+def _digest(name: str) -> str:
+    with Path(name).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _field(value: object) -> str:

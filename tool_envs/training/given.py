@@ -5,13 +5,16 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import Any
 
+from jinja2 import TemplateError
+
 from orgos_env.core.result import echo
 from orgos_env.core.thinking import split_thinking
-from tool_envs.chat import Message, prompt_messages, with_system_prompt
-from tool_envs.data.formats import is_learned, read_conversation
+from tool_envs.chat import prompt_messages, with_system_prompt
+from tool_envs.data.formats.messages import is_learned
+from tool_envs.data.formats.rows import read_conversation
 from tool_envs.data.reserved import Reserve, is_held_out, spoiling
 from tool_envs.errors import UsageError
-from tool_envs.models.rendering import CHAT_TEMPLATE_KWARGS, render
+from tool_envs.models.rendering import CHAT_TEMPLATE_KWARGS, render, tokens_of
 from tool_envs.records import Row, read_rows
 from tool_envs.rows import episodes_of, key_columns
 from tool_envs.speed import NO_LOSS
@@ -49,30 +52,34 @@ def read_prompts(path: str, recipe: Recipe, factories: Mapping[str, Factory]) ->
             check_tools(factories[env], task, difficulty)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
-    prompts = {name: prompt_messages(factory) for name, factory in factories.items()}
+    prompts = []
+    for row, key in zip(rows, keys, strict=True):
+        prompt = row.get("prompt") or prompt_messages(factories[key.env])
+        if recipe.system_prompt is not None:
+            prompt = with_system_prompt(prompt, recipe.system_prompt)
+        columns = key_columns(key, simulator_of(factories[key.env]))
+        prompts.append(columns | {"prompt": prompt, "head_start": row.get("head_start") or 0})
+    return prompts
 
-    def prompt(row: Row) -> list[Message]:
-        messages = row.get("prompt") or prompts[row["environment"]]
-        return (
-            messages if recipe.system_prompt is None else with_system_prompt(messages, recipe.system_prompt)
-        )
 
-    return [
-        key_columns(key, simulator_of(factories[key.env]))
-        | {"prompt": prompt(row), "head_start": row.get("head_start") or 0}
-        for row, key in zip(rows, keys, strict=True)
-    ]
+def longest_demo(source: str, demos: Sequence[Row], tokenizer: Any, window: int | None) -> int:
+    """Its tokens. It refuses a row that the template or the model cannot take."""
+    longest = 0
+    for number, demo in enumerate(demos, 1):
+        with _in_row(source, number):
+            longest = max(longest, len(tokens_of(tokenizer, demo["messages"], tools=demo["tools"] or None)))
+            if window and longest > window:
+                raise ValueError(f"it takes {longest} tokens, and the model reads {window}.")
+    return longest
 
 
 def check_rendered(path: str, demos: Sequence[Row], tokenizer: Any) -> None:
     """Refuse a row of which the chat template leaves something out."""
-    for demo in demos:
+    for number, demo in enumerate(demos, 1):
         text = render(tokenizer, demo["messages"], tools=demo["tools"] or None)
         for what, piece in _pieces(demo):
             if piece.strip() not in text:
-                raise UsageError(
-                    f"{path}, row {demo['number']}: the chat template leaves out {what}, {echo(piece)}."
-                )
+                raise UsageError(f"{path}, row {number}: the chat template leaves out {what}, {echo(piece)}.")
 
 
 def has_reasoning(demo: Row) -> bool:
@@ -82,11 +89,12 @@ def has_reasoning(demo: Row) -> bool:
 
 def unlearning(path: str, demos: Sequence[Row], tokenized: Any) -> Any:
     """The trainer's dataset, with no loss on the replies whose weight is 0."""
-    if not (weighted := [demo for demo in demos if not all(_weights(demo))]):
+    if all(all(_weights(demo)) for demo in demos):
         return tokenized
-    with _in_row(path, weighted[0]["number"]):
-        if len(tokenized) != len(demos):
-            raise ValueError("a reply is not to be learned, which rules out packing and max_length.")
+    if len(tokenized) != len(demos):
+        raise UsageError(
+            f"{path} has a reply that is not to be learned, which rules out packing and max_length."
+        )
     labels = []
     for demo, own in zip(demos, tokenized["labels"], strict=True):
         with _in_row(path, demo["number"]):
@@ -146,5 +154,7 @@ def _check_template_options(options: Mapping[str, Any], recipe: Recipe) -> None:
 def _in_row(path: str, number: int) -> Iterator[None]:
     try:
         yield
+    except TemplateError as error:
+        raise UsageError(f"{path}, row {number}: the chat template refuses it: {error}") from None
     except (TypeError, ValueError) as error:
         raise UsageError(f"{path}, row {number}: {error}") from None

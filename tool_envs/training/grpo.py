@@ -13,17 +13,9 @@ from tool_envs.rollouts import log_episodes
 from tool_envs.speed import suits
 from tool_envs.speed.grpo import SharingGRPOTrainer
 from tool_envs.training.configs import generation_rounds, grpo_config, prompts_needed
-from tool_envs.training.folder import last_checkpoint
 from tool_envs.training.monitor import Monitor
 from tool_envs.training.processes import on_first
 from tool_envs.training.run import Run
-
-
-def grpo(run: Run, source: str | Path) -> None:
-    """Train on the reward, into `run.folder.model`."""
-    iteration, checkpoint = on_first(lambda: last_checkpoint(run.folder.checkpoints))
-    on_first(lambda: run.folder.rewind(iteration))
-    run.fit(build_trainer(run, source), "GRPO", checkpoint, run.folder.model)
 
 
 def build_trainer(run: Run, source: str | Path) -> Any:
@@ -51,6 +43,9 @@ class _Watcher(TrainerCallback):  # type: ignore[misc]
     def __init__(self, run: Run, monitor: Monitor, trainer: Any) -> None:
         self._run, self._monitor, self._trainer = run, monitor, trainer
         self._save_due = False
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        on_first(lambda: self._run.folder.rewind(state.global_step))
 
     def on_pre_optimizer_step(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         # Unsloth rewrites the trainer's source, and some of its releases have lost the mask on the way.

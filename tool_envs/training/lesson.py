@@ -6,11 +6,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
-from jinja2 import TemplateError
-
 from orgos_env.core import Draw
-from tool_envs.errors import UsageError
-from tool_envs.models.rendering import render
+from tool_envs.models.rendering import tokens_of
 from tool_envs.records import Row
 from tool_envs.speed import shared_length
 from tool_envs.training.episodes import SAMPLE, Episodes
@@ -38,24 +35,8 @@ def lesson(settings: WarmStart, episodes: Episodes, tokenizer: Any, seed: int) -
 
 def length_of(bundle: Sequence[Row], tokenizer: Any) -> int:
     """Its tokens. Those that all its rows start with count once."""
-    texts = (render(tokenizer, demo["messages"], tools=demo["tools"] or None) for demo in bundle)
-    rows = [tokenizer.encode(text, add_special_tokens=False, verbose=False) for text in texts]
+    rows = [tokens_of(tokenizer, demo["messages"], tools=demo["tools"] or None) for demo in bundle]
     return sum(map(len, rows)) - (len(rows) - 1) * shared_length(rows)
-
-
-def longest_given(source: str, demos: Sequence[Row], tokenizer: Any, window: int | None) -> int:
-    """The tokens in the longest row. It refuses a row that the template or the model cannot take."""
-    longest = 0
-    for number, demo in enumerate(demos, 1):
-        try:
-            longest = max(longest, length_of([demo], tokenizer))
-        except (TemplateError, TypeError, ValueError) as error:
-            raise UsageError(f"{source}, row {number}: the chat template refuses it: {error}") from None
-        if window and longest > window:
-            raise UsageError(
-                f"{source}, row {number}: it takes {longest} tokens, and the model reads {window}."
-            )
-    return longest
 
 
 def by_like_length(lengths: Sequence[int], size: int, seed: int) -> list[int]:

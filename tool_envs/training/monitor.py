@@ -1,5 +1,6 @@
 """What GRPO's steps leave behind: `metrics.jsonl`, `rollouts.jsonl`, and advice when there is no signal."""
 
+import warnings
 from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
 from statistics import fmean
@@ -137,7 +138,8 @@ class Monitor:
     def _warn(self, kind: str, message: str) -> None:
         if kind not in self._warned:
             self._warned.add(kind)
-            self._folder.warn(kind, message)
+            self._folder.log("WARNING", kind=kind, message=message)
+            warnings.warn(message, stacklevel=1)
 
 
 def _reward(rollout: EpisodeRecord) -> float:

@@ -10,17 +10,15 @@ import transformers
 
 from tool_envs.records import RunSummary, layout, read_json
 from tool_envs.reporting import write_report
-from tool_envs.training import processes, tiny
-from tool_envs.training.budget import count_parameters, plan_budget
+from tool_envs.training import grpo, processes, tiny, warm_start
+from tool_envs.training.budget import plan_budget
 from tool_envs.training.configs import check_trackers, grpo_config, lora_config, sft_config
 from tool_envs.training.episodes import Episodes
 from tool_envs.training.folder import RunFolder, draft_of
-from tool_envs.training.grpo import grpo
 from tool_envs.training.processes import on_first
 from tool_envs.training.recipe import TINY, Recipe
 from tool_envs.training.run import Run
 from tool_envs.training.summary import summarize
-from tool_envs.training.warm_start import warm_start
 
 _TOKENIZER_EPISODES = 256, 2000
 
@@ -31,9 +29,8 @@ def run_recipe(recipe: Recipe, folder: RunFolder, resume: bool) -> RunSummary:
     episodes = check(recipe, folder)
     with ExitStack() as claim, folder.naming_failed_writes(), _without_library_bars():
         on_first(lambda: claim.enter_context(folder.claim(recipe, resume)))
-        on_first(lambda: folder.hold_to(episodes.factories | episodes.test_factories))
+        on_first(lambda: folder.hold_to(episodes.factories | episodes.test_factories, recipe.files))
         if not on_first((folder.path / layout.SUMMARY).exists):
-            on_first(lambda: folder.pin(recipe.files))
             _train(recipe, folder, episodes)
         on_first(lambda: write_report([folder.path], folder.path))
         return on_first(lambda: read_json(folder.path / layout.SUMMARY, RunSummary))
@@ -89,10 +86,10 @@ def _build_tiny(recipe: Recipe, episodes: Episodes, folder: Path) -> None:
 
 
 def _train(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> None:
-    timer = _Timer()
-    with timer.phase("checks"), folder.progress("Preparing"):
+    seconds: dict[str, float] = {}
+    with _timed(seconds, "checks"), folder.progress("Preparing"):
         run, source = prepare(recipe, folder, episodes)
-    with processes.threads_for(count_parameters(source)):
+    with processes.threads_for(source):
         folder.log(
             "TRAIN_CONFIG",
             model=recipe.model,
@@ -103,28 +100,24 @@ def _train(recipe: Recipe, folder: RunFolder, episodes: Episodes) -> None:
             max_completion_length=run.budget.completion,
             max_turn_tokens=run.budget.turn,
         )
-        _phases(run, source, timer)
-        on_first(lambda: summarize(run, timer.seconds))
+        _phases(run, source, seconds)
+        on_first(lambda: summarize(run, seconds))
 
 
-class _Timer:
-    def __init__(self) -> None:
-        self.seconds: dict[str, float] = {}
-
-    @contextmanager
-    def phase(self, name: str) -> Iterator[None]:
-        start = time.monotonic()
-        yield
-        self.seconds[name] = round(self.seconds.get(name, 0) + time.monotonic() - start, 1)
+@contextmanager
+def _timed(seconds: dict[str, float], phase: str) -> Iterator[None]:
+    start = time.monotonic()
+    yield
+    seconds[phase] = round(seconds.get(phase, 0) + time.monotonic() - start, 1)
 
 
-def _phases(run: Run, source: str | Path, timer: _Timer) -> None:
+def _phases(run: Run, source: str | Path, seconds: dict[str, float]) -> None:
     recipe, folder = run.recipe, run.folder
 
     def evaluate(stage: str, source: str | Path) -> None:
         out = layout.stage_folder(folder.path, stage)
         if not on_first((out / layout.SUMMARY).exists):
-            with timer.phase("evaluation"), folder.progress(f"Evaluating: {stage}") as tick:
+            with _timed(seconds, "evaluation"), folder.progress(f"Evaluating: {stage}") as tick:
                 # A new adapter changes no output, and adding it now shows a mistake in `lora` at once.
                 adapt = stage == layout.BASELINE and recipe.lora is not None
                 run.evaluate(*run.load(source, trainable=adapt), out, tick)
@@ -133,12 +126,12 @@ def _phases(run: Run, source: str | Path, timer: _Timer) -> None:
     if recipe.warm_start:
         taught = folder.model if recipe.skips_grpo else folder.warm_model
         if not on_first(taught.exists):
-            with timer.phase("warm_start"):
-                warm_start(run, recipe.warm_start, source, taught)
+            with _timed(seconds, "warm_start"):
+                run.fit(warm_start.build_trainer(run, recipe.warm_start, source), "Warm start", taught)
         evaluate(layout.WARM_START, source := taught)
     if recipe.skips_grpo:
         return
     if not on_first(folder.model.exists):
-        with timer.phase("grpo"):
-            grpo(run, source)
+        with _timed(seconds, "grpo"):
+            run.fit(grpo.build_trainer(run, source), "GRPO", folder.model)
     evaluate(layout.TRAINED, folder.model)

@@ -3,8 +3,9 @@
 import os
 import platform
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
@@ -12,6 +13,7 @@ from accelerate import PartialState
 from accelerate.utils import broadcast_object_list
 
 from tool_envs.errors import UsageError
+from tool_envs.models.loading import load_config, model_class
 from tool_envs.speed import SMALL_MODEL
 
 T = TypeVar("T")
@@ -57,14 +59,15 @@ def check_launch() -> None:
 
 
 @contextmanager
-def threads_for(parameters: int | None) -> Iterator[None]:
+def threads_for(source: str | Path) -> Iterator[None]:
     """Give a small model one thread, unless the user has chosen.
 
     Its operations are so short that several threads gain little, and stall whenever one of them loses its core.
     """
-    threads = torch.get_num_threads()
-    if parameters and parameters < SMALL_MODEL and "OMP_NUM_THREADS" not in os.environ:
-        torch.set_num_threads(1)
+    threads, config = torch.get_num_threads(), load_config(source)
+    with suppress(ValueError), torch.device("meta"):  # Loading the model will say what is wrong with it.
+        is_small = model_class(config).from_config(config).num_parameters() < SMALL_MODEL
+        torch.set_num_threads(1 if is_small and "OMP_NUM_THREADS" not in os.environ else threads)
     try:
         yield
     finally:

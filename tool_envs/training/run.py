@@ -9,12 +9,11 @@ from accelerate.utils import gather_object
 from transformers import PrinterCallback, ProgressCallback, TrainerCallback
 
 from tool_envs.evaluation import HFPolicy, evaluate
-from tool_envs.records import Summary
 from tool_envs.speed import only_where_there_is_a_loss
 from tool_envs.training import processes, weights
 from tool_envs.training.budget import Budget
 from tool_envs.training.episodes import Episodes
-from tool_envs.training.folder import RunFolder, Tick
+from tool_envs.training.folder import RunFolder, Tick, last_checkpoint
 from tool_envs.training.recipe import Recipe
 
 
@@ -30,7 +29,7 @@ class Run:
     def load(self, source: str | Path, *, trainable: bool) -> tuple[Any, Any]:
         return weights.load(self.recipe, source, self.budget.context, trainable=trainable)
 
-    def evaluate(self, model: Any, tokenizer: Any, out: Path, progress: Tick | None = None) -> Summary:
+    def evaluate(self, model: Any, tokenizer: Any, out: Path, progress: Tick | None = None) -> None:
         """Play the `test` episodes, which are the same at every stage. The processes share them out."""
         settings, state = self.recipe.eval, processes.state()
         policy = HFPolicy(
@@ -60,13 +59,12 @@ class Run:
             score=summary.mean_score,
             success=summary.success_rate,
         )
-        return summary
 
-    def fit(self, trainer: Any, label: str, checkpoint: str | None, model_folder: Path) -> None:
-        """Train, from a checkpoint if there is one, and save the model."""
+    def fit(self, trainer: Any, label: str, model_folder: Path) -> None:
+        """Train, from the last checkpoint if there is one, and save the model."""
         trainer.remove_callback(PrinterCallback)
         trainer.remove_callback(ProgressCallback)
-        if checkpoint:
+        if checkpoint := processes.on_first(lambda: last_checkpoint(Path(trainer.args.output_dir))):
             self.folder.log("RESUME", checkpoint=checkpoint)
         with self.folder.progress(label) as tick:
             trainer.add_callback(_Reporter(self.folder, tick))

@@ -14,20 +14,13 @@ from tool_envs.models import template_kwargs
 from tool_envs.records import Row, to_dataset
 from tool_envs.speed import NO_LOSS, attend_in_branches, collate, joined
 from tool_envs.training.configs import sft_config
-from tool_envs.training.folder import RunFolder, last_checkpoint
+from tool_envs.training.folder import RunFolder
 from tool_envs.training.given import unlearning
 from tool_envs.training.lesson import by_like_length, lesson
-from tool_envs.training.processes import on_first
 from tool_envs.training.recipe import TINY, WarmStart
 from tool_envs.training.run import Run
 
 _VALIDATION_EPISODES = 128
-
-
-def warm_start(run: Run, settings: WarmStart, source: str | Path, out: Path) -> None:
-    """Train on demonstrations, and save the model in `out`."""
-    _, checkpoint = on_first(lambda: last_checkpoint(run.folder.warm_start_checkpoints))
-    run.fit(build_trainer(run, settings, source), "Warm start", checkpoint, out)
 
 
 def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:

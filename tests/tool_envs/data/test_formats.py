@@ -9,7 +9,7 @@ from datasets import Dataset
 from pyarrow import parquet
 
 from tool_envs.data import read_rows
-from tool_envs.data.formats import read_conversation
+from tool_envs.data.formats.rows import read_conversation
 
 
 def function(name, required=(), **properties):

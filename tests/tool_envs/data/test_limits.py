@@ -6,7 +6,7 @@ from transformers import AutoTokenizer
 from tests.support.lockers import LockerEnv, LockerTools, Room
 from tool_envs import FACTORIES, make_dataset, rollout_limits
 from tool_envs.data.demos import demonstrations
-from tool_envs.data.limits import measure
+from tool_envs.data.limits import measure, solutions_of
 from tool_envs.errors import UsageError
 from tool_envs.models import load_tokenizer
 from tool_envs.tools import ToolEnv
@@ -29,7 +29,7 @@ def test_every_reference_episode_fits_with_room_to_spare(name, tokenizer):
     demos = [demo["messages"] for demo in demonstrations(name, 52, difficulty=levels)]
     longest = max(length(messages) - length(messages[:2], add_generation_prompt=True) for messages in demos)
     calls = max(sum("tool_calls" in message for message in messages) for messages in demos)
-    assert measure(dataset, tokenizer).tokens == longest
+    assert measure(solutions_of(dataset), tokenizer).tokens == longest
     for limits in (rollout_limits(dataset), rollout_limits(dataset, tokenizer)):
         assert 1.4 * longest < limits["max_completion_length"] < 3 * longest
         assert limits["max_tool_calling_iterations"] > calls
@@ -47,7 +47,7 @@ def test_of_simulators_that_share_a_name_the_datasets_own_is_played(name):
         return type("Namesake", (LockerEnv,), {"simulator": simulator})
 
     short, long = namesake("collect"), namesake("collect_and_leave")
-    lengths = [measure(make_dataset(env, 2)).tokens for env in (short, long, short)]
+    lengths = [measure(solutions_of(make_dataset(env, 2))).tokens for env in (short, long, short)]
     assert lengths[0] == lengths[2] < lengths[1]
 
 
@@ -73,7 +73,7 @@ def test_a_dataset_from_another_process_finds_an_imported_simulator():
 
 def test_a_template_without_tools_neither_shortens_the_count_nor_is_changed(tokenizer):
     plain, dataset = AutoTokenizer.from_pretrained(SMOL), make_dataset(LockerTools, 3)
-    assert measure(dataset, plain).tokens == measure(dataset, tokenizer).tokens
+    assert rollout_limits(dataset, plain) == rollout_limits(dataset, tokenizer)
     assert "tool_call" not in plain.chat_template
 
 

@@ -62,7 +62,7 @@ def refusal(tmp_path, capsys):
         ("--set grpo.beta=[", "--set grpo.beta, line 1: not valid YAML"),
         (
             "--num-generations 3",
-            "divisible by num_generations (3). That batch is per_device_train_batch_size",
+            "divisible by `num_generations` (3). That batch is per_device_train_batch_size",
         ),
         ("--max-completion-length 5", "grpo.max_completion_length is 5, but a reference episode takes"),
         ("--set max_turn_tokens=2", "A reply is capped at 2 tokens, but a reference call takes"),

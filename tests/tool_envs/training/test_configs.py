@@ -12,8 +12,8 @@ from tests.support.training import recipe
 from tool_envs.errors import UsageError
 from tool_envs.training.budget import Budget
 from tool_envs.training.configs import compute_dtype, grpo_config, weights_dtype
-from tool_envs.training.configs.building import CHOICES_IN_HELP, choices_of
 from tool_envs.training.recipe.values import REMOVED
+from tool_envs.training.sections import CHOICES_IN_HELP, choices_of
 
 
 @pytest.mark.parametrize("key", CHOICES_IN_HELP)

@@ -54,7 +54,7 @@ def test_only_the_trainers_unfinished_checkpoints_are_removed(tmp_path):
     with pytest.raises(UsageError, match="checkpoint-2-merged as an old checkpoint"):
         last_checkpoint(tmp_path)
     (tmp_path / "checkpoint-2-merged").rename(tmp_path / "merged")
-    assert last_checkpoint(tmp_path) == (0, None)
+    assert last_checkpoint(tmp_path) is None
     assert files_in(tmp_path) == {"merged/weights", "checkpoint-2.zip"}
 
 

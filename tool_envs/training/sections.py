@@ -41,7 +41,7 @@ def build(
         return kind(**options | given)
     except (ValueError, TypeError, ZeroDivisionError) as error:
         advice = ""
-        if "divisible by num_generations" in str(error):
+        if "generation_batch_size" in str(error):
             advice = " That batch is per_device_train_batch_size x gradient_accumulation_steps x processes."
         raise UsageError(f"In {section}: {error}{advice}") from None
 
