@@ -20,7 +20,6 @@ class SharingGRPOTrainer(GRPOTrainer):  # type: ignore[misc]
 
     def __init__(self, model: Any, **options: Any) -> None:
         self._prefixes = PrefixCache(model)
-        model.generate = self._prefixes.generate
         # The loss that balances a model's experts counts each token as often as the rows hold it.
         has_experts = any("experts" in name or "router" in name for name, _ in model.named_modules())
         self._in_branches = not has_experts and attend_in_branches(model)
@@ -30,9 +29,12 @@ class SharingGRPOTrainer(GRPOTrainer):  # type: ignore[misc]
         self.aux_loss_enabled: bool = self.aux_loss_enabled and has_experts
 
     def _generate(self, prompts: list[Any]) -> Any:
+        # Only for the while, since an evaluation between two steps has a cache of its own.
+        own, self.model.generate = self.model.generate, self._prefixes.generate
         try:
             return super()._generate(prompts)
         finally:
+            self.model.generate = own
             self._prefixes.clear()  # The next step changes the weights.
 
     def _generate_and_score_completions(self, inputs: list[Any]) -> Any:
