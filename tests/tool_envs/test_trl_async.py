@@ -57,7 +57,10 @@ def test_the_async_loop_scores_the_rollouts_and_log_episodes_agrees_with_it(tmp_
     ]
     dataset, tokenizer = make_dataset(LockerTools, 1), prepare_tokenizer(tokenizer_of("Qwen3"))
     limits = rollout_limits(dataset, tokenizer, per_turn=True)
-    config = AsyncGRPOConfig(str(tmp_path), use_cpu=True, bf16=False, num_generations=4, **limits)
+    # Scripted replies have no top log-probabilities to centre on.
+    config = AsyncGRPOConfig(
+        str(tmp_path), use_cpu=True, bf16=False, num_generations=4, score_centering=False, **limits
+    )
     # The trainer sends these to another process.
     factory, reward = pickle.loads(pickle.dumps((LockerTools.configure(tasks=["collect"]), log_episodes)))
     samples = queue.Queue()
