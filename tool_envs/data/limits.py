@@ -76,7 +76,8 @@ def rollout_limits(
 
 def solutions_of(dataset: Iterable[Mapping[str, Any]], env: EnvMix | None = None) -> Iterator[SolvedEpisode]:
     factories, keys = episodes_of(dataset, env)
-    return (SolvedEpisode(factories[key.env](), key) for key in keys)
+    tools = {name: factory() for name, factory in factories.items()}
+    return (SolvedEpisode(tools[key.env], key) for key in keys)
 
 
 def measure(solutions: Iterable[SolvedEpisode], tokenizer: Any = None) -> Needs:
