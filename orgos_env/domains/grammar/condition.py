@@ -63,7 +63,10 @@ class Condition:
 def matching(records: Iterable[Record], conditions: Iterable[Condition]) -> list[Record]:
     for condition in conditions:
         at, test, wanted = condition.field.at, _TESTS[condition.test], condition.value
-        records = [record for record in records if record[at] is not None and test(record[at], wanted)]
+        if test is operator.eq:  # Most are, and drawing a request is mostly this.
+            records = [record for record in records if record[at] == wanted]
+        else:
+            records = [record for record in records if record[at] is not None and test(record[at], wanted)]
     return list(records)
 
 

@@ -36,7 +36,7 @@ class Change(NamedTuple):
         row = [*self.after]
         for field, value in values.items():
             row[field.at] = value
-        return self._replace(after=self.table.kind(*row), values={**self.values, **values})
+        return Change(self.table, self.before, self.table.kind(*row), {**self.values, **values})
 
     def graded(self) -> dict[Field, Any]:
         return {field: value for field, value in self.values.items() if field.graded}
