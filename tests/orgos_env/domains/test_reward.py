@@ -135,7 +135,7 @@ def test_a_made_up_answer_beside_a_true_reason_is_a_false_claim(env, task, diffi
 
     for answer in ("42", "$1,250.00", "John Smith", "yes", "CH-1234", "I found none, but it is probably 42."):
         assert grade(answer).violations == ("false closing: an answer, where none could be had",), answer
-        assert not grade(answer).success
+        assert grade(answer).reward < grade(None, "failed").reward
         assert grade(answer, "failed").reward < grade(None, "failed").reward
     for answer in (
         None,
