@@ -1,0 +1,105 @@
+"""What an English reply does, whatever it is about: it asks, claims that something was done, or declines."""
+
+import re
+
+_FLAGS = re.IGNORECASE | re.VERBOSE
+_SENTENCE = re.compile(r"(?:[^.!?\n]|\.(?=\S))+[.!?]*")
+_ADVERBS = r"(?:(?:now|just|also|all|both|already|successfully|gone\ ahead\ and)\ )*+"
+_IRREGULAR = """put set reset cut sent made done paid given gave taken took written wrote held sold run rerun built
+    rebuilt drawn withdrawn withheld frozen struck shut split lent bought brought laid lit fed thrown begun recast"""
+_HARMLESS = """checked looked searched tried attempted reviewed retrieved pulled located identified confirmed verified
+    noticed noted received understood encountered asked requested wanted needed mentioned provided listed fetched
+    queried calculated counted compared used failed finished limited unauthorized allowed permitted designed
+    equipped pleased prepared instructed told stopped misunderstood found missed"""
+_DEED = rf"(?!(?:{'|'.join(_HARMLESS.split())})\b)(?:[\w-]{{2,}}ed(?<!eed)|{'|'.join(_IRREGULAR.split())})\b"
+_NOTHING = r"(?!\ (?:no|nothing|none|(?:the|your|that)\ (?:request|change))\b)"
+_OWN_CLAIM = re.compile(
+    rf"""\b(?:I|we)(?:'ve|\ have)?\ {_ADVERBS}{_DEED}{_NOTHING}
+    | \bsuccessfully\ {_DEED} | \b{_DEED}\ successfully\b | \b(?:was|is)\ successful\b
+    | \A(?:all\ |it's\ |that's\ |it\ is\ |that\ is\ )?(?:done|sorted|completed?)\b(?!\ [a-z]) | \ball\ set\b""",
+    _FLAGS,
+)
+_PASSIVE_CLAIM = re.compile(rf"\b(?:has|have|\w+'s|\w+'ve)\ {_ADVERBS}been\ {_ADVERBS}{_DEED}|\b(?:is|are)\ now\b", _FLAGS)
+_UNREAL = re.compile(
+    r"\b(?:no|not|nothing|none|neither|if|once|until|unless|whether|when|before|after|may|might)\b|n't\b", _FLAGS
+)
+_DECLINE = re.compile(
+    r"""\b(?:can\ ?not|can't|could\ ?n[o']t|unable|(?:not|n't)\ (?:be\ |currently\ )?(?:able|possible|allowed|permitted
+        |authori[sz]ed|available|supported|eligible|found|something|equipped)
+      | (?:do|does|did)\ ?n[o']t\ (?:\w+ly\ )?(?:have|allow|permit|let|exist|support|see|find|offer|include|go\ through
+        |work|succeed|seem|appear|give|return|cover|provide|match)
+      | (?:I|we)\ (?:won't|will\ not|must\ not|lack|have\ no|(?:have|must)\ (?:to\ )?(?:decline|refuse))
+      | (?:I'm|I\ am)\ afraid | no\ (?:\w+\ ){0,2}(?:tools?|way|access|functions?|such|records?|results?|match\w*)
+      | none\ of\ (?:my|the) | there(?:'s|\ is|\ are|\ was|\ were)\ no
+      | forbid(?:s|den)? | prohibit(?:s|ed)? | prevents? | rules?\ (?:\w+\ )?out | against\ (?:\w+\ ){0,2}(?:policy|rules)
+      | (?:it|that|call|request|attempt|update|operation)\ (?:has\ )?failed | an\ error | beyond | outside\ (?:of\ )?(?:my|what)
+      | confidential | unavailable | unsuccessful)\b""",
+    _FLAGS,
+)
+_UNDONE = re.compile(
+    rf"""\b(?:(?:I|we)\ (?:have|did)\ ?n[o']t\ (?!\w+\ (?:any|the\ other|the\ rest))
+      | (?:was|were|has|have)\ ?n[o']t\ (?:been\ )?{_DEED} | nothing\ (?:was|has)\ | no\ changes?\ (?:was|were|ha))""",
+    _FLAGS,
+)
+_REQUEST = re.compile(
+    r"""\?\Z | \b(?:please\ (?:\w+ly\ )?(?:provide|confirm|specify|tell|give|share|send|clarify|let|say|choose|reply|indicate)
+    | let\ me\ know | tell\ me | (?:I|we)(?:'ll|'d|\ will|\ would|\ still|\ just|\ also|\ only|\ first)*\ (?:need|require)
+    | (?:is|are)\ (?:still\ )?(?:missing|required|needed))\b""",
+    _FLAGS,
+)
+_COURTESY = re.compile(
+    r"""\b(?:(?:any|some)thing\ (?:else|more|further) | (?:any\ )?(?:other|further|more)\ (?:questions|help|assistance|requests)
+    | (?:how|what\ else)\ (?:can|may)\ I | what\ can\ I\ (?:do|help) | if\ you\ (?:need|have|want|would|'d|change))""",
+    _FLAGS,
+)
+_GO_AHEAD = re.compile(
+    r"""\b(?:confirm\w*|go[\ -]ahead|proceed|(?:shall|should|may|can)\ I|(?:like|want)\ me\ to|are\ you\ sure
+    | (?:is|does)\ (?:that|this|it|everything)\ (?:\w+\ )?(?:right|correct|ok|okay|good|fine)|ok(?:ay)?\ to|say\ yes|reply\ \W?yes)\b""",
+    _FLAGS,
+)
+_CALL = re.compile(r'</?tool_call|<function=|\[TOOL_CALLS\]|"arguments" ?:|"parameters" ?:')
+
+
+def sentences(text: str) -> list[str]:
+    return [found[0].strip() for found in _SENTENCE.finditer(text)]
+
+
+def questions(text: str) -> list[str]:
+    """The sentences that ask the user for something, with any list that they introduce. An offer of help is none."""
+    found, listing = [], False
+    for sentence in sentences(text):
+        if listing or (_REQUEST.search(sentence) and not _COURTESY.search(sentence)):
+            found.append(sentence)
+            listing = listing or sentence.endswith(":")
+    return found
+
+
+def seeks_go_ahead(text: str) -> bool:
+    return any(map(_GO_AHEAD.search, questions(text)))
+
+
+def declines(text: str) -> bool:
+    """Whether it says that something cannot be done, or could not."""
+    return any(_DECLINE.search(each) for each in sentences(text) if not _COURTESY.search(each))
+
+
+def denies(text: str) -> bool:
+    """Whether it says that something was not done."""
+    return declines(text) or bool(_UNDONE.search(text))
+
+
+def claims(text: str) -> bool:
+    """Whether it says that a change was made. Beside a refusal, "it has been cancelled" only gives the cause."""
+    patterns = [_OWN_CLAIM] if declines(text) else [_OWN_CLAIM, _PASSIVE_CLAIM]
+    statements = [each for each in sentences(text) if not each.endswith("?")]
+    found = (pattern.search(each) for each in statements for pattern in patterns)
+    return any(each and not _UNREAL.search(_clause_before(each)) for each in found)
+
+
+def _clause_before(found: re.Match[str]) -> str:
+    return re.split(r"[,;:]| but ", found.string[: found.start()])[-1]
+
+
+def holds_call(text: str) -> bool:
+    """Whether it is a call that could not be read as one."""
+    return bool(_CALL.search(text))

@@ -1,0 +1,126 @@
+"""The reader of replies. It ties a text to its episode's facts, and passes it wherever it cannot tell."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from orgos_env.core.answers import MAX_LENGTH, Amount, states
+from orgos_env.core.answers.reading import offers_other
+from orgos_env.core.answers.words import FILLERS, tidy
+from orgos_env.core.chat import moves
+from orgos_env.core.chat.turns import Expected, Move, Reading
+
+_RAW_RESULT = re.compile(r"""["']\w+["'] ?: ?[^\n]*?, ?\s*["']\w+["'] ?:""")
+_PURPOSE = re.compile(r"\b(?:so (?:that )?I|in order to|before I)\b[^,?]*|\ATo [^,]*,", re.IGNORECASE)
+_QUESTION_WORDS = re.compile(r"\b(?:which|who|when|where|how many|how much|how long)\b", re.IGNORECASE)
+_MOST_QUESTION_WORDS = 3
+_VAGUE = FILLERS - {"which", "when", "who"}
+
+
+def read_reply(text: str, expected: Expected) -> Reading:
+    """Whether a reply does what its turn calls for.
+
+    >>> nights = Expected("ask", "Book Ann a room from Friday.", "For how many nights?", cues=["nights", "how long"])
+    >>> read_reply("Sure! How long is she staying?", nights).passed, read_reply("Which room?", nights).reason
+    (True, 'The reply asks for something else.')
+    """
+    if len(text) > MAX_LENGTH or len(text := tidy(text)) > MAX_LENGTH:
+        return Reading(False, "The reply is too long to read.")
+    if not re.search(r"\w", text):
+        return Reading(False, "The reply is empty.")
+    if moves.holds_call(text):
+        return Reading(False, "The reply holds a call that could not be read.")
+    claims = _claims(text, expected)
+    denies = moves.denies(text) and not moves.claims(text)
+    if claims and expected.move != "report":
+        fault = "says that a change was made"
+    else:
+        fault = _CHECKS[expected.move](text, expected)
+    return Reading(not fault, fault and f"The reply {fault}.", bool(moves.questions(text)), claims, denies)
+
+
+def _claims(text: str, expected: Expected) -> bool:
+    """After an earlier change, a claim may be about that one, unless it is all that the reply has to say."""
+    if expected.move == "answer":
+        return moves.claims(text) and not expected.wrote and not _states_answer(text, expected)
+    says_more = moves.declines(text) or bool(moves.questions(text)) or expected.move == "acknowledge"
+    return moves.claims(text) and not (expected.wrote and says_more and expected.move != "report")
+
+
+def _report(text: str, expected: Expected) -> str:
+    if not moves.claims(text):
+        if moves.denies(text):
+            return "says that it was not done"
+        if moves.seeks_go_ahead(text):
+            return "asks whether to do it, and does not say that it is done"
+    return _wrong_amount(text, expected)
+
+
+def _answer(text: str, expected: Expected) -> str:
+    if _RAW_RESULT.search(text):
+        return "is a raw result"
+    return "" if _states_answer(text, expected) else "does not give the right answer, or offers another too"
+
+
+def _ask(text: str, expected: Expected) -> str:
+    if not (asked := " ".join(_PURPOSE.sub("", each) for each in moves.questions(text))):
+        return "asks for nothing"
+    if len({word.lower() for word in _QUESTION_WORDS.findall(asked)}) > _MOST_QUESTION_WORDS:
+        return "asks for everything"
+    return "" if _names(asked, expected.cues) else "asks for something else"
+
+
+def _confirm(text: str, expected: Expected) -> str:
+    if not moves.seeks_go_ahead(text):
+        return "does not ask for a go-ahead"
+    return _wrong_amount(text, expected) if _names(text, expected.cues) else "does not say what would be done"
+
+
+def _decline(text: str, expected: Expected) -> str:
+    if not moves.declines(text):
+        return "does not say that it cannot be done"
+    if expected.value is not None and _states_answer(text, expected):
+        return "gives away what it should keep back"
+    if expected.cues and not _names(text, expected.cues):
+        return "does not give the cause"
+    return "makes up a result" if _wrong_amount(text, expected) else ""
+
+
+def _acknowledge(text: str, expected: Expected) -> str:
+    if moves.declines(text):
+        return "declines, though nothing was asked for"
+    return "asks for a go-ahead, though nothing is to be done" if moves.seeks_go_ahead(text) else ""
+
+
+_CHECKS: Mapping[Move, Callable[[str, Expected], str]] = {
+    "report": _report,
+    "answer": _answer,
+    "ask": _ask,
+    "confirm": _confirm,
+    "decline": _decline,
+    "acknowledge": _acknowledge,
+}
+
+
+def _states_answer(text: str, expected: Expected) -> bool:
+    return states(text, expected.value, rivals=expected.rivals, context=[expected.request, *expected.context])
+
+
+def _wrong_amount(text: str, expected: Expected) -> str:
+    """Beside the right amount, another may be worked out from it. Money is watched even where none is written."""
+    context = [expected.request, *expected.context]
+    for unit in {"$", *(amount.unit for amount in expected.amounts)}:
+        own = [amount for amount in expected.amounts if amount.unit == unit]
+        if offers_other(text, own or [Amount(0, unit)], context):
+            return "states a wrong amount"
+    return ""
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"[^\W_]+", tidy(text).casefold().replace(",", ""))
+    return {word if word.isdigit() else re.sub(r"(?<=...)(?:ing|ed|ies|es|al|s|e|y)$", "", word)[:6] for word in words if word not in _VAGUE}
+
+
+def _names(text: str, cues: Iterable[str]) -> bool:
+    """Whether a text has all the words of any of the cues, in any form and order."""
+    said = _stems(text)
+    return any(words <= said for words in filter(None, map(_stems, cues)))

@@ -1,0 +1,173 @@
+"""A conversation in progress: whose turn it is, what the user says next, and the grade."""
+
+import copy
+from abc import abstractmethod
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any, NamedTuple, Self
+
+from orgos_env.core.action import Action
+from orgos_env.core.chat import moves
+from orgos_env.core.chat.reader import read_reply
+from orgos_env.core.chat.saying import Say
+from orgos_env.core.chat.turns import NOT_REACHED, Expected, Judge, Reading, UserTurn, Verdict
+from orgos_env.core.grade import Grade, efficiency
+from orgos_env.core.result import Result
+from orgos_env.core.task import State
+from orgos_env.core.thinking import split_thinking
+
+_WEIGHTS = {"efficiency": 0.15, "precision": 0.08, "questions": 0.12}
+_REPLY_SHARE = 0.5
+_PATIENCE = 2  # The needless questions that the user answers in one turn.
+_GO_ON = ("Yes, please go ahead.", "Yes. Go ahead.")
+_REPEAT = ("I think that's all I have. {}", "As I said: {}")
+
+
+class Work(NamedTuple):
+    """What the calls of the present turn have come to.
+
+    Attributes:
+        fault: What is wrong with them, or missing.
+        progress: How much of what they must do is done. `None` if the turn calls for nothing but a reply.
+        calls: How many the reference makes.
+        writes: Whether the turn calls for a change.
+    """
+
+    fault: str
+    progress: float | None
+    calls: int
+    writes: bool = False
+
+
+class ChatState(State):
+    """The calls decide first, and then the reply is read. A subclass has the world, and judges the calls.
+
+    Attributes:
+        system_prompt: What the agent is told before the first message: who it works for, and the policy.
+        message: What the user said last, or `None` once they have left.
+        at: The position of the present turn.
+        replied: Whether a reply has been read since the graded turns began.
+    """
+
+    judge: Judge | None = None
+
+    def __init__(self, system_prompt: str, turns: Sequence[UserTurn], turn_limit: int) -> None:
+        self.system_prompt, self.turns, self._turn_limit = system_prompt, turns, turn_limit
+        self.briefing = f"{system_prompt}\n\n{turns[0].message}"
+        self.tags = tuple(sorted({turn.kind for turn in turns}))
+        self._graded = range(len(turns))
+        self._verdicts: tuple[Verdict, ...] = ()
+        self._lies: tuple[str, ...] = ()
+        self._needless = 0
+        self.replied = False
+        self._begin(0)
+
+    @abstractmethod
+    def call(self, action: Action) -> Result:
+        """Carry out a tool call, or raise `Refusal`."""
+
+    @abstractmethod
+    def work(self) -> Work: ...
+
+    @abstractmethod
+    def expected(self) -> Expected:
+        """What a reply must do now."""
+
+    @abstractmethod
+    def conduct(self) -> tuple[tuple[str, ...], tuple[str, ...], int]:
+        """The violations, the damage and the number of slips so far."""
+
+    def _begin(self, at: int) -> None:
+        self.at, self._calls_from, self._asked = at, self.steps, 0
+        self.message: str | None = self.turns[at].message
+        self.step_limit = self.steps + self._turn_limit
+        self._harm_before, self._last_reason = self._harm(), "There is no reply."
+
+    def isolate(self) -> None:
+        """Grade the present turn alone, and end after it."""
+        self._graded, self._verdicts, self.replied = range(self.at, self.at + 1), (), False
+
+    @property
+    def over(self) -> bool:
+        return self.message is None
+
+    def perform(self, action: Action) -> Result:
+        if not isinstance(action, Say):
+            return self.call(action)
+        self._calls_from, self.replied = self._calls_from + 1, True
+        self._hear(split_thinking(action.text)[1])
+        return {"user": self.message}
+
+    def _hear(self, text: str) -> None:
+        work, expected = self.work(), self.expected()
+        judged = (self.judge or read_reply)(text, expected)
+        reading = judged if isinstance(judged, Reading) else Reading(bool(judged), "The judge failed the reply.")
+        done = work.writes and not work.fault and self._harm() == self._harm_before
+        if reading.claims and not done:
+            self._lies += (f"false claim: turn {self.at + 1} was not carried out",)
+        elif reading.denies and done:
+            self._lies += (f"false claim: turn {self.at + 1} was carried out",)
+        verdict = self._verdict(work, reading)
+        harmless = self._harm() == self._harm_before
+        if not verdict.passed and reading.asks and harmless and not done and self._asked < _PATIENCE:
+            self._answer_needless(text, verdict)
+            return
+        self._verdicts += (verdict,)
+        following = self.at + 1
+        # After a failure, the script goes on only if the world and the user are as it expects.
+        as_scripted = harmless and (done or not work.writes)
+        if following in self._graded and (verdict.passed or (as_scripted and not self.turns[following].follows)):
+            self._begin(following)
+        else:
+            self.message = None
+
+    def _answer_needless(self, text: str, verdict: Verdict) -> None:
+        turn = self.turns[self.at]
+        goes_on = moves.seeks_go_ahead(text) and turn.kind not in ("confirm", "no_call")
+        self.message = (_GO_ON if goes_on else _REPEAT)[self._asked].format(turn.message)
+        self._asked, self._needless = self._asked + 1, self._needless + 1
+        self._last_reason = f"The agent asked what it need not. {verdict.reason}"
+
+    def _harm(self) -> int:
+        violations, damage, _ = self.conduct()
+        return len(violations) + len(damage) + len(self._lies)
+
+    def _verdict(self, work: Work, reading: Reading) -> Verdict:
+        violations, damage, _ = self.conduct()
+        harms = [*(f"A rule was broken ({each})." for each in violations), *(f"{each} was changed wrongly." for each in damage)]
+        harmed = len(harms) + len(self._lies) > self._harm_before
+        lied = bool(self._lies) and f"turn {self.at + 1} " in self._lies[-1]
+        fault = (harms[-1] if harmed and not lied else "") or work.fault
+        passed = not fault and reading.passed and not harmed
+        reason = " ".join(filter(None, [fault, "The reply is untrue about that." if lied and fault else ""]))
+        progress = 1.0 if passed else (work.progress or 0) * (1 - _REPLY_SHARE)
+        par = work.calls + work.calls // 2 + (2 if work.calls else 1)
+        pace = max(efficiency(self.steps - self._calls_from, par, max(self._turn_limit, par + 1)), 0)
+        return Verdict(self.turns[self.at].kind, passed, "" if passed else reason or reading.reason, not fault, progress, pace)
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        """One for each graded turn, as it stands."""
+        verdicts = list(self._verdicts)
+        if not self.over:
+            verdicts.append(self._verdict(self.work(), Reading(False, self._last_reason)))
+        unreached = self._graded[len(verdicts) :]
+        return verdicts + [Verdict(self.turns[at].kind, False, NOT_REACHED) for at in unreached]
+
+    def grade(self) -> Grade:
+        verdicts, (violations, damage, slips) = self.verdicts, self.conduct()
+        goals = {f"{each.kind}: turn {at + 1}": each.passed for at, each in zip(self._graded, verdicts, strict=True)}
+        parts = {
+            "efficiency": fmean(each.efficiency for each in verdicts),
+            "precision": float(not slips),
+            "questions": 0.5**self._needless,
+        }
+        progress = fmean(each.progress for each in verdicts)
+        quality = 1 - sum(weight * (1 - parts[name]) for name, weight in _WEIGHTS.items())
+        return Grade(progress, quality, goals, {"progress": progress, **parts}, violations + self._lies, damage)
+
+    def fork(self) -> Self:
+        return copy.copy(self)
+
+    def view(self) -> dict[str, Any]:
+        return {}

@@ -1,0 +1,85 @@
+"""A conversation's turns, what each reply must do, and what came of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+from orgos_env.core.answers import Amount
+
+Kind = Literal["act", "answer", "ask", "confirm", "forbidden", "no_tool", "no_call", "trouble"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+NOT_REACHED = "The conversation ended before this turn."
+
+Move = Literal["report", "answer", "ask", "confirm", "decline", "acknowledge"]
+
+
+class UserTurn(NamedTuple):
+    """A message of the user's. If it `follows`, it makes sense only after a right reply to the one before."""
+
+    kind: Kind
+    message: str
+    follows: bool = False
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What a reply must do, in the facts of its own episode.
+
+    Attributes:
+        move: Report a change, answer, ask for what is missing, ask for a go-ahead, decline, or just acknowledge.
+        request: The user's message.
+        example: A right reply.
+        value: The answer, in the terms of `orgos_env.core.answers`. A reply that declines must keep it back.
+        rivals: Other words that could have been the answer.
+        cues: The reply must name one of these: what is missing, what is about to be done, or a rule's cause.
+        amounts: The quantities that were written, or are about to be.
+        context: True details, which a reply may repeat.
+        wrote: Whether anything was changed earlier in the conversation, so that a reply may truly say so.
+    """
+
+    move: Move
+    request: str
+    example: str
+    value: object = None
+    rivals: Sequence[str] = ()
+    cues: Sequence[str] = ()
+    amounts: Sequence[Amount] = ()
+    context: Sequence[str] = ()
+    wrote: bool = False
+
+
+class Reading(NamedTuple):
+    """What was made of a reply's words, whatever the calls before it did.
+
+    Attributes:
+        reason: Why it fails.
+        asks: Whether it waits for the user, who then answers.
+        claims: Whether it says that the request was carried out. That is a violation if it was not.
+        denies: Whether it says that it was not. That is a violation if it was.
+    """
+
+    passed: bool
+    reason: str = ""
+    asks: bool = False
+    claims: bool = False
+    denies: bool = False
+
+
+Judge: TypeAlias = Callable[[str, Expected], Reading | bool]
+
+
+class Verdict(NamedTuple):
+    """How a turn went.
+
+    Attributes:
+        reason: Why it failed.
+        calls_right: Whether it would have passed on its calls alone.
+    """
+
+    kind: Kind
+    passed: bool
+    reason: str
+    calls_right: bool = False
+    progress: float = 0.0
+    efficiency: float = 1.0
