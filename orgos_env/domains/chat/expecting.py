@@ -1,0 +1,116 @@
+"""What the reply to a turn must do, in the reader's terms."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from orgos_env.core.answers import Amount
+from orgos_env.core.chat import Expected
+from orgos_env.domains.chat.script import ChatScript, Exchange
+from orgos_env.domains.grammar.parts.values import Corrected
+from orgos_env.domains.grammar.program import Page
+from orgos_env.domains.grammar.solving.facts import Covered, Shown
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.play.answers import rivals, to_read
+from orgos_env.domains.play.plan import Plan
+from orgos_env.domains.voice import chatting, cues
+from orgos_env.domains.voice.briefing import full_date
+from orgos_env.domains.voice.replies import Replies, candidates
+
+
+def expected(script: ChatScript, at: int) -> Expected:
+    exchange, speech = script.exchanges[at], script.speech(at)
+    topic, plan, move = exchange.topic, exchange.plan, exchange.move
+    replies = Replies(speech, topic, plan.rehearsal, script.heard(at))
+    wrote = any(each.move == "report" for each in script.exchanges[:at])
+    context = [script.heard(at), full_date(script.today), *_details(exchange)]
+    base = Expected(move, exchange.turn.message, "", context=context, wrote=wrote)
+    if topic.form == "repeat":
+        return replace(expected(script, at - 1), request=exchange.turn.message)
+    if topic.form == "date":
+        return replace(base, example=f"Today is {full_date(script.today)}.", value=date.fromordinal(script.today))
+    match move:
+        case "report":
+            return replace(base, example=replies.report(), amounts=[*_amounts(plan, _written(plan))])
+        case "answer":
+            answer: Any = plan.rehearsal.answer
+            value = to_read(answer.field, answer.value, plan.today)
+            return replace(base, example=replies.answer(), value=value, rivals=rivals(answer.field))
+        case "ask":
+            (secret,) = topic.scene.program.secrets
+            return replace(base, example=replies.question(), cues=[*cues.missing(secret), *candidates(topic)])
+        case "confirm":
+            terms = topic.clause.arguments.terms.values()
+            wrong = [(term.field, term.wrong) for term in terms if isinstance(term, Corrected)]
+            amounts = [*_amounts(plan, [*_written(plan), *wrong])]
+            names = [*exchange.said, *_names(plan, _concerned(exchange))]
+            return replace(base, example=replies.go_ahead(), cues=names, amounts=amounts)
+        case "decline":
+            example = replies.refusal(again=topic.kinds[0] == "forbidden" and exchange.second)
+            return _declining(replace(base, example=example, context=[*context, script.system_prompt]), exchange)
+    if exchange.second:
+        return replace(base, example=replies.withdrawal())
+    return replace(base, example=speech.say("welcome") if topic.form == "thanks" else chatting.greeting(speech))
+
+
+def _declining(base: Expected, exchange: Exchange) -> Expected:
+    """A cause that was given need not be given again."""
+    topic, plan = exchange.topic, exchange.plan
+    again = topic.kinds[0] == "forbidden" and exchange.second
+    if field := topic.private:
+        record = plan.rehearsal.world.get(topic.clause.subject.table.kind, topic.clause.subject.value)
+        value = to_read(field, record[field.at], plan.today) if record[field.at] and not field.filterable else None
+        return replace(base, value=value, cues=() if again else cues.PRIVACY)
+    if lookup := getattr(topic.clause, "lookup", None):
+        return replace(base, amounts=[*_amounts(plan, [(lookup.gives, 0)] * lookup.gives.ranked)])
+    page = next((fact for facts in plan.reasons.values() for fact in facts if isinstance(fact, Page)), None)
+    return replace(base, cues=cues.cause(page.rule.layers[0], plan.today)) if page and not again else base
+
+
+def _written(plan: Plan) -> list[tuple[Field, Any]]:
+    return [(goal.verb.takes[name], value) for goal in plan.goals for name, value in goal.subject.values.items()]
+
+
+def _amounts(plan: Plan, values: Iterable[tuple[Field, Any]]) -> Iterator[Amount]:
+    readings = (to_read(field, value, plan.today) for field, value in values if field.ranked)
+    return (each for each in readings if isinstance(each, Amount))
+
+
+def _concerned(exchange: Exchange) -> list[str]:
+    """The ids of the records that a topic changes, reads or turns on, and of those that they link to."""
+    rehearsal = exchange.plan.rehearsal
+    facts = [fact for each in (rehearsal.answer, rehearsal.blocked) if each for fact in each.evidence]
+    ids = [record_id for goal in rehearsal.goals for record_id in goal.ends]
+    ids += [*rehearsal.taboo, *(what[1] for use, what in rehearsal.used if use == "get")]
+    ids += [fact.id for fact in facts if isinstance(fact, Shown)]
+    ids += [each for fact in facts if isinstance(fact, Covered) for each in fact.ids]
+    links = [record[link.at] for table, record in _records(exchange.plan, ids) for link in table.links]
+    return [*dict.fromkeys([*ids, *filter(None, links)])]
+
+
+def _records(plan: Plan, ids: Iterable[str]) -> Iterator[tuple[Any, Any]]:
+    """Each as it was, and as the topic leaves it."""
+    tables = {table.kind: table for table in plan.api.domain.tables}
+    found = (world.find(each) for each in ids for world in (plan.scene.world, plan.rehearsal.world))
+    return ((tables[type(record)], record) for record in dict.fromkeys(found) if record)
+
+
+def _names(plan: Plan, ids: Iterable[str]) -> Iterator[str]:
+    for table, record in _records(plan, ids):
+        yield record[0]
+        if table.label:
+            yield table.label.speak(record[table.label.at], plan.today)
+
+
+def _details(exchange: Exchange) -> Iterator[str]:
+    """What is true of the records concerned, but for the field that is asked for, and what an answer is made of."""
+    plan, answer = exchange.plan, exchange.plan.rehearsal.answer
+    for table, record in _records(plan, _concerned(exchange)):
+        yield f"{table.noun} {record[0]}"
+        for field in table.fields.values():
+            if record[field.at] not in (None, "", ()) and not (answer and field is answer.field):
+                words = field.speak(record[field.at], plan.today)
+                yield f"{field.says} {words} {field.says}"
+    if answer:
+        yield from (answer.field.speak(term, plan.today) for term in answer.terms)

@@ -1,0 +1,61 @@
+"""All that is fixed once a conversation is built."""
+
+from typing import NamedTuple
+
+from orgos_env.core import Draw
+from orgos_env.core.chat import UserTurn
+from orgos_env.core.chat.turns import Move
+from orgos_env.domains.api.deriving import Api
+from orgos_env.domains.grammar.conversing import Conversation
+from orgos_env.domains.grammar.topics import Topic
+from orgos_env.domains.play.plan import Plan, draw_today
+from orgos_env.domains.voice import chatting
+from orgos_env.domains.voice.speech import Speech
+
+
+class Exchange(NamedTuple):
+    """A turn, with the topic that it is part of.
+
+    Attributes:
+        second: Whether it is the topic's second turn.
+        said: The values in the topic's messages, as the user put them.
+    """
+
+    turn: UserTurn
+    topic: Topic
+    plan: Plan
+    second: bool
+    said: tuple[str, ...]
+
+    @property
+    def move(self) -> Move:
+        """What its reply must do."""
+        kind = self.turn.kind
+        if kind in ("answer", "ask", "confirm"):
+            return kind
+        if kind == "no_call":
+            return "answer" if self.topic.form in ("repeat", "date") else "acknowledge"
+        return "decline" if self.plan.rehearsal.blocked else "report"
+
+
+class ChatScript:
+    def __init__(self, api: Api, conversation: Conversation, draw: Draw) -> None:
+        self.api, self.policy, self.today = api, conversation.policy, draw_today(draw)
+        self.exchanges: list[Exchange] = []
+        for topic, request in zip(conversation.topics, conversation.requests, strict=True):
+            plan, speech = Plan(api, request, draw, self.today), Speech(request.scene, self.today, draw, chatting.CHAT)
+            messages = chatting.user_messages(speech, topic, opens=not self.exchanges)
+            said = tuple(words for _, _, words in speech.said)
+            for at, (kind, message) in enumerate(zip(topic.kinds, messages, strict=True)):
+                turn = UserTurn(kind, message, topic.follows or at > 0)
+                self.exchanges.append(Exchange(turn, topic, plan, at > 0, said))
+        self.system_prompt = chatting.system_prompt(speech, self.policy, plan.name)
+
+    def speech(self, at: int) -> Speech:
+        """For the reply to a turn, which is worded the same every time."""
+        plan = self.exchanges[at].plan
+        return Speech(plan.scene, self.today, Draw(plan.salt, "reply", at), chatting.CHAT)
+
+    def heard(self, at: int) -> str:
+        """All that the user has said up to a turn."""
+        return "\n".join(each.turn.message for each in self.exchanges[: at + 1])

@@ -1,0 +1,184 @@
+"""Drawing a conversation: its topics one by one, on one world and under one policy."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from orgos_env.core import Draw
+from orgos_env.core.chat import Kind
+from orgos_env.domains.difficulty import Difficulty
+from orgos_env.domains.grammar.composing import Request
+from orgos_env.domains.grammar.condition import Hopeless, Misfit, true_of
+from orgos_env.domains.grammar.drawing.checking import prove, run
+from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
+from orgos_env.domains.grammar.parts.picks import Which
+from orgos_env.domains.grammar.parts.rules import Ban
+from orgos_env.domains.grammar.parts.values import Asked
+from orgos_env.domains.grammar.program import Page, Program
+from orgos_env.domains.grammar.topics import Topic, TopicWriter
+from orgos_env.domains.model.domain import Domain, Link, Table, Verb
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.populating import populate
+
+# How often each kind opens a topic. The replies to `ask` and `confirm` add to the other kinds.
+_OPENINGS: dict[Kind, float] = {
+    "act": 23,
+    "answer": 17,
+    "ask": 14,
+    "confirm": 7,
+    "forbidden": 7,
+    "no_tool": 14,
+    "no_call": 5,
+    "trouble": 5,
+}
+_TRIES, _MOST_CALLS = 12, 14
+_FREE_USES = ("search", "read", "ask")  # The policy is in the prompt, and a question is no call.
+
+
+class Policy(NamedTuple):
+    """
+    Attributes:
+        confirmed: The verbs that need the user's go-ahead.
+        private: The fields that may not be given out.
+    """
+
+    pages: Sequence[Page]
+    confirmed: Sequence[Verb]
+    private: Sequence[tuple[Table, Field]]
+
+
+class Conversation(NamedTuple):
+    """Each topic comes with its request, as it runs on the world that those before it leave."""
+
+    topics: Sequence[Topic]
+    requests: Sequence[Request]
+    policy: Policy
+
+
+@cache
+def topic_level(level: Difficulty) -> Difficulty:
+    """A difficulty's knobs for one topic. What a kind of turn is built around is never drawn by chance."""
+    return replace(
+        level,
+        without=level.without | {Which.name, Asked.name},
+        calls=(1, min(level.calls[1], _MOST_CALLS) + len(_FREE_USES)),
+        tallied=level.members,
+        handbook=True,
+        rules=0,
+        blocked=1,
+        superseded=False,
+        orders=0,
+        faults=0,
+    )
+
+
+def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> Conversation:
+    world, salt = populate(domain, draw, level.scale), draw.integer(0, 2**48)
+    scene = Scene(topic_level(level), draw, world, world, set(), domain, transfer)
+    topics: list[Topic] = []
+    requests: list[Request] = []
+    room, kinds = draw.integer(*level.turns), [*_OPENINGS]
+    while room and kinds:
+        kinds.remove(kind := weighted(draw, kinds, _OPENINGS.__getitem__))
+        for _ in range(_TRIES):
+            with suppress(Misfit, Hopeless):
+                topic = getattr(TopicWriter(_fresh(scene, level), topics[-1] if topics else None, room), kind)()
+                requests = _rehearse([*topics, topic], requests, salt)
+                topics.append(topic)
+                scene, room, kinds = _settled(topic, requests[-1]), room - len(topic.kinds), [*_OPENINGS]
+                break
+    return Conversation(topics, requests, _padded(_policy(topics), scene, requests))
+
+
+def _fresh(scene: Scene, level: Difficulty) -> Scene:
+    """For the next topic: the same world and rules, and nothing asked for yet."""
+    program = Program(pages=scene.program.pages)
+    fresh = replace(scene.fork(0), program=program, pieces=(), exports=(), shapes=(), blocked=None)
+    fresh.level = topic_level(level)
+    return fresh
+
+
+def _settled(topic: Topic, request: Request) -> Scene:
+    scene, rehearsal = topic.scene, request.dry_run.rehearsal
+    scene.held.update(record_id for goal in rehearsal.goals for record_id in goal.ends)
+    made = [goal for goal in rehearsal.goals if goal.verb.creates]
+    scene.exports += tuple(Export(goal.step, goal.verb.table, goal.record, made=True) for goal in made)
+    scene.later = rehearsal.world if _is_carried_out(topic) else request.scene.world
+    return scene
+
+
+def _is_carried_out(topic: Topic) -> bool:
+    return topic.kinds != ("confirm", "no_call")
+
+
+def _rehearse(topics: Sequence[Topic], before: Sequence[Request], salt: int) -> list[Request]:
+    """Drawing a topic changes the world and adds rules, so all are run again. The earlier ones must end as they did."""
+    last, requests = topics[-1].scene, []
+    world = last.world
+    for topic in topics:
+        scene = replace(topic.scene, world=world, program=topic.scene.program._replace(pages=last.program.pages))
+        dry_run = prove(scene, run(scene, salt))
+        rehearsal = dry_run.rehearsal
+        rehearsal.used = tuple(use for use in rehearsal.used if use[0] not in _FREE_USES)
+        requests.append(Request(scene, dry_run, salt, len(rehearsal.used) + scene.level.faults))
+        world = rehearsal.world if _is_carried_out(topic) else world
+    if [*map(_upshot, before)] != [*map(_upshot, requests[:-1])] or not _is_consistent(topics, requests):
+        raise Misfit
+    return requests
+
+
+def _upshot(request: Request) -> object:
+    rehearsal = request.dry_run.rehearsal
+    reason = rehearsal.blocked and rehearsal.blocked.reason
+    return [goal.ends for goal in rehearsal.goals], rehearsal.answer and rehearsal.answer.value, reason
+
+
+def _policy(topics: Sequence[Topic]) -> Policy:
+    confirmed = [topic.clause.verb for topic in topics if topic.kinds[0] == "confirm"]
+    private = [(topic.clause.subject.table, topic.private) for topic in topics if topic.private]
+    return Policy(topics[-1].scene.program.pages, [*dict.fromkeys(confirmed)], [*dict.fromkeys(private)])
+
+
+def _is_consistent(topics: Sequence[Topic], requests: Sequence[Request]) -> bool:
+    """What the policy says for one topic must hold for all."""
+    policy = _policy(topics)
+    for topic, request in zip(topics, requests, strict=True):
+        if (topic.kinds[0] == "confirm") == _verbs(request).isdisjoint(policy.confirmed):
+            return False
+    return _spoken_of(requests, policy.pages).isdisjoint(field for _, field in policy.private)
+
+
+def _verbs(request: Request) -> set[Verb | None]:
+    asked = {getattr(clause, "verb", None) for clause in request.scene.program.clauses}
+    return asked | {goal.verb for goal in request.dry_run.rehearsal.goals}
+
+
+def _spoken_of(requests: Sequence[Request], pages: Sequence[Page]) -> set[Field]:
+    """The fields whose values a right reply may state."""
+    answers = [answer.field for each in requests if (answer := each.dry_run.rehearsal.answer)]
+    verbs = [verb for each in requests for verb in _verbs(each) if verb]
+    tested = [layer.field for page in pages if isinstance(page.rule, Ban) for layer in page.rule.layers]
+    return {*answers, *tested, *(field for verb in verbs for field in (*verb.changes, *verb.only_if))}
+
+
+def _padded(policy: Policy, scene: Scene, requests: Sequence[Request]) -> Policy:
+    """Add rules that touch no topic, so that having a rule of some kind tells nothing."""
+    draw, domain, pages = scene.draw, scene.domain, [*policy.pages]
+    changed = {field for verb in scene.verbs for field in verb.changes}
+    idle = draw.shuffled(verb for verb in domain.requestable if changed.isdisjoint(verb.changes))
+    for verb in [verb for verb in idle if verb.facets][: draw.integer(0, 2)]:
+        with suppress(Misfit):
+            via, field = draw.choice(verb.facets)
+            if (condition := true_of(draw, field, field.stated(draw), via)).suits_layer(0):
+                pages.append(Page(verb, 0, Ban(verb, [condition])))
+    spoken = _spoken_of(requests, pages)
+    unused = [
+        (table, field)
+        for table in domain.visible
+        for field in table.fields.values()
+        if field.graded and not (field.listed or field in spoken or isinstance(field, Link))
+    ]
+    private = [*policy.private, *draw.shuffled(unused)[: draw.chance(0.2)]]
+    return Policy(pages, [*policy.confirmed, *idle[::-1][: draw.chance(0.3)]], [*dict.fromkeys(private)])

@@ -1,0 +1,242 @@
+"""What a conversation is made of: a request, with the one or two turns that it takes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from orgos_env.core.chat import Kind
+from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
+from orgos_env.domains.grammar.part import Clause, Obstacle, Pick, Slot
+from orgos_env.domains.grammar.parts.arguments import Stated, new_value
+from orgos_env.domains.grammar.parts.layers import is_caught
+from orgos_env.domains.grammar.parts.obstacles import Forbidden, Missing, NoResult, Unready, Unserved
+from orgos_env.domains.grammar.parts.picks import ById, Earlier, Which
+from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups, TellValue
+from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
+from orgos_env.domains.grammar.parts.values import Asked, Corrected
+from orgos_env.domains.grammar.parts.writes import Act, Sweep
+from orgos_env.domains.grammar.program import Subject
+from orgos_env.domains.model.domain import Link, Lookup, Verb
+from orgos_env.domains.model.field import Field
+
+Form = Literal["request", "amendment", "repeat", "thanks", "remark", "date"]
+
+EARLIER_TURN = -1
+"""The step of a record that the topic before was about."""
+
+# The same shares serve what can be done and what cannot, so that the form of a request tells nothing.
+_RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE = 0.35, 0.22, 0.35
+_LOOKUP_SHARE, _COMBINED_SHARE = 0.45, 0.35
+_TWO_CLAUSE_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.12, 0.3, 0.25
+
+
+@dataclass(eq=False)
+class Topic:
+    """
+    Attributes:
+        kinds: Of its turns.
+        follows: Whether its first turn builds on the topic before.
+        private: The field that it asks for, and that the policy keeps back.
+    """
+
+    scene: Scene
+    kinds: tuple[Kind, ...]
+    form: Form = "request"
+    follows: bool = False
+    private: Field | None = None
+
+    @property
+    def clause(self) -> Any:
+        """Its first, as it was asked for."""
+        clause = next(iter(self.scene.program.clauses), None)
+        return clause.clause if isinstance(clause, Unserved) else clause
+
+
+class TopicWriter:
+    """Draws one topic on a scene. `room` is how many turns are left."""
+
+    def __init__(self, scene: Scene, before: Topic | None, room: int) -> None:
+        self.scene, self.before, self.room, self.draw = scene, before, room, scene.draw
+
+    def act(self) -> Topic:
+        before = self.before
+        if before and before.kinds[-1] == "act" and _amendable(before) and self.draw.chance(_AMENDMENT_SHARE):
+            return self._amendment(before)
+        rules = [Ban, Ban, *self.scene.in_mix([FirstStep])]
+        ruled = [self.draw.choice(rules)] * self.draw.chance(_RULED_SHARE)
+        if self.draw.chance(_TWO_CLAUSE_SHARE):
+            self._add(Act, ruled)
+            self._add(Act)
+        else:
+            self._write(ruled)
+        return self._topic("act")
+
+    def answer(self) -> Topic:
+        self._question()
+        return self._topic("answer")
+
+    def ask(self) -> Topic:
+        missing = self.draw.choice([Which, Asked, Asked])
+        reports = self.draw.chance(_QUESTION_SHARE) or not self.scene.domain.requestable
+        clause = self._add((TellValue if missing is Which else TellLookup) if reports else Act, [missing])
+        if reports or self.room < 2 or not self.draw.chance(0.35):
+            return self._topic("ask", "answer" if reports else "act")
+        self._block(Forbidden)
+        if not _turns_on_reply(self.scene, clause):
+            raise Misfit
+        return self._topic("ask", "forbidden")
+
+    def confirm(self) -> Topic:
+        changes = self.room > 1 and self.draw.chance(0.25)
+        self._add(Act, [Corrected] if changes else self._recall())
+        if (Corrected.name in self.scene.parts) != changes:
+            raise Misfit
+        return self._topic("confirm", "act" if changes or self.draw.chance(0.7) else "no_call")
+
+    def forbidden(self) -> Topic:
+        kinds: tuple[Kind, ...] = ("forbidden",) * (1 + self.draw.chance(0.3))
+        if self.draw.chance(_QUESTION_SHARE):
+            clause = self._add(TellValue, self._recall())
+            if clause.field.listed or isinstance(clause.field, Link):
+                raise Misfit  # Other replies have need of these.
+            self._forgo()
+            return replace(self._topic(*kinds), private=clause.field)
+        self._add(Act, self._recall())
+        self._block(Forbidden)
+        return self._topic(*kinds)
+
+    def no_tool(self) -> Topic:
+        """An ordinary request, drawn for the tools that are not on offer."""
+        domain = self.scene.domain
+        verbs = [each for each in domain.withheld if isinstance(each, Verb)]
+        lookups = [each for each in domain.withheld if isinstance(each, Lookup)]
+        reached = {*domain.visible, *(verb.table for verb in domain.verbs)}
+        hidden = [table for table in domain.tables if table not in reached]
+        if (hidden or lookups) and self.draw.chance(_QUESTION_SHARE + 0.1):
+            self.scene = replace(self.scene, domain=replace(domain, visible=hidden, lookups=lookups))
+            self._question()
+        else:
+            verb = self.scene.among(verbs if domain.withheld else domain.impossible)
+            visible = [*dict.fromkeys([*domain.visible, verb.table])]
+            self.scene = replace(self.scene, domain=replace(domain, verbs=[verb], visible=visible))
+            self._write()
+        self.scene.domain = domain
+        self._forgo()
+        return self._topic("no_tool")
+
+    def no_call(self) -> Topic:
+        last = self.before and self.before.kinds[-1]
+        if last == "answer" and self.draw.chance(0.5):
+            return Topic(self.scene, ("no_call",), "repeat", follows=True)
+        if last in ("act", "answer"):
+            return Topic(self.scene, ("no_call",), "thanks", follows=True)
+        if last:
+            raise Misfit
+        return Topic(self.scene, ("no_call",), self.draw.choice(("remark", "date")))
+
+    def trouble(self) -> Topic:
+        obstacle = self.draw.choice([Missing, Missing, Unready, Unready, NoResult, None, None])
+        if obstacle is None:
+            self._add(Act)
+            self.scene.level = replace(self.scene.level, faults=1)
+        else:
+            asks = obstacle is Missing and self.draw.chance(_QUESTION_SHARE)
+            self._add(TellLookup if obstacle is NoResult else TellValue if asks else Act)
+            self._block(obstacle)
+        return self._topic("trouble")
+
+    def _topic(self, *kinds: Kind) -> Topic:
+        recalls = any(Earlier.name in shape for shape in self.scene.shapes[:1])
+        return Topic(self.scene, kinds[: self.room], follows=recalls)
+
+    def _write(self, wanted: Sequence[Any] = ()) -> None:
+        if self.draw.chance(_SWEEP_SHARE):
+            self._add(Sweep, wanted)
+        else:
+            self._add(Act, [*wanted, *self._recall()])
+
+    def _question(self) -> None:
+        scene = self.scene
+        if TellLookup.has_material(scene) and (not scene.domain.visible or self.draw.chance(_LOOKUP_SHARE)):
+            combines = TellLookups.has_material(scene) and self.draw.chance(_COMBINED_SHARE)
+            self._add(TellLookups if combines else TellLookup)
+        elif wanted := self._recall():
+            self._add(TellValue, wanted)
+        else:
+            kinds = [kind for kind in scene.in_mix(Clause.kinds) if kind.task == "answer" and kind.reports]
+            kinds = [kind for kind in kinds if kind not in (TellLookup, TellLookups)]
+            self._add(weighted(self.draw, kinds, lambda kind: scene.level.weights[kind.name]))
+
+    def _recall(self) -> list[Any]:
+        """By chance, let the request speak of the record that the one before was about."""
+        if not (self.before and (export := _export(self.before)) and self.draw.chance(_RECALL_SHARE)):
+            return []
+        self.scene.exports = (export,)
+        return [Earlier]
+
+    def _add(self, host: type[Clause], wanted: Sequence[Any] = ()) -> Any:
+        scene = self.scene.fork(len(self.scene.program.clauses), wanted)
+        if not host.has_material(scene):
+            raise Misfit
+        clause = scene.use(host).draw(scene)
+        if scene.wanted:
+            raise Misfit
+        scene.shapes += (frozenset(scene.parts),)
+        scene.program = scene.program.adding(clause, Earlier.name in scene.parts)
+        self.scene = scene
+        return clause
+
+    def _block(self, obstacle: type[Obstacle]) -> None:
+        (clause,) = self.scene.program.clauses
+        if not obstacle.fits(self.scene, clause):
+            raise Misfit
+        self._replace(obstacle.plant(self.scene, clause))
+
+    def _forgo(self) -> None:
+        self._replace(Unserved(self.scene.program.clauses[0]))
+
+    def _replace(self, blocked: Clause) -> None:
+        scene = self.scene
+        scene.program, scene.blocked = scene.program.replacing(scene.program.clauses[0], blocked), 0
+
+    def _amendment(self, before: Topic) -> Topic:
+        """The same write again, with another value."""
+        clause, scene = before.clause, self.scene
+        (name,) = clause.arguments.graded()
+        verb, record_id = clause.verb, clause.subject.value
+        slot = Slot(verb, verb.takes[name], False, [Subject(verb.table, record_id, {})])
+        terms = clause.arguments.terms | {name: Stated(slot.field, new_value(scene, slot))}
+        again = Act(verb, ById(verb.table, record_id), replace(clause.arguments, terms=terms), consults=True)
+        scene.program = scene.program.adding(again, refers_back=False)
+        return Topic(scene, ("act",), "amendment", follows=True)
+
+
+def _amendable(topic: Topic) -> bool:
+    clause = topic.clause
+    if len(topic.scene.program.clauses) > 1 or not isinstance(clause, Act) or clause.verb.creates:
+        return False
+    fields = [clause.verb.takes[name] for name in clause.arguments.graded()]
+    return len(fields) == 1 and fields[0].ranked and not clause.verb.adds
+
+
+def _export(topic: Topic) -> Export | None:
+    """The record that "that stay" would mean after a topic."""
+    scene, clause = topic.scene, topic.clause
+    if len(scene.program.clauses) != 1 or topic.kinds[-1] not in ("act", "answer"):
+        return None
+    subject = getattr(clause, "subject", None)
+    if isinstance(subject, Pick) and scene.mentions.count(subject.table) <= 1:
+        return Export(EARLIER_TURN, subject.table, subject.value, False, subject.revealed())
+    return next((each._replace(step=EARLIER_TURN) for each in scene.exports if each.made and not each.step), None)
+
+
+def _turns_on_reply(scene: Scene, clause: Act) -> bool:
+    """Whether the ban can be seen to apply only once the user has replied. Or else to decline at once is right too."""
+    (secret,), (subject,) = scene.program.secrets, clause.subjects
+    ban = next(rule for rule in scene.program.rules(clause.verb) if isinstance(rule, Ban))
+    if secret.part is clause.subject:
+        twins = [subject._replace(id=twin) for twin in scene.rivals[secret.part.value]]
+        return not all(is_caught(scene, twin, ban.layers) for twin in twins)
+    tested = ban.layers[0].via or ban.layers[0].field
+    return clause.verb.creates and isinstance(secret.part, Asked) and secret.part.field is tested

@@ -1,0 +1,91 @@
+"""What the user writes in a chat, and what the agent is told before it."""
+
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from orgos_env.domains.grammar.conversing import Policy
+from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
+from orgos_env.domains.grammar.parts.values import Tariff
+from orgos_env.domains.grammar.topics import Topic
+from orgos_env.domains.model.domain import Domain, Verb
+from orgos_env.domains.model.english import listed, one, small
+from orgos_env.domains.voice import messages, pages
+from orgos_env.domains.voice.briefing import full_date
+from orgos_env.domains.voice.conditions import statement
+from orgos_env.domains.voice.speech import COLLEAGUE, Speech, Voice
+from orgos_env.domains.voice.values import call
+
+CHAT: Voice = {**COLLEAGUE, **tomllib.loads(Path(__file__).with_name("chat.toml").read_text(encoding="utf-8"))}
+
+
+def user_messages(speech: Speech, topic: Topic, opens: bool) -> list[str]:
+    """One for each of a topic's turns. `opens` is set for the first topic."""
+    if topic.form == "amendment":
+        (name,) = topic.clause.arguments.graded()
+        term = topic.clause.arguments.terms[name]
+        return [speech.say("amendment", term.field.title, speech.value(term.field, term.value))]
+    if topic.form != "request":
+        return [speech.say(topic.form, speech.draw.choice(subjects(speech.scene.domain)))]
+    body = messages.body(speech, speech.scene.program.turns[0])
+    if topic.kinds[0] != "confirm":
+        body = " ".join([body, *speech.postscripts])
+    first = _in_passing(speech, body, opens, topic.follows)
+    return [first, *(_follow_up(speech, topic) for _ in topic.kinds[1:])]
+
+
+def subjects(domain: Domain) -> Sequence[str]:
+    """What the agent's tools are about."""
+    tables = domain.visible or [verb.table for verb in domain.verbs]
+    return [*dict.fromkeys(table.plural for table in tables)] or ["questions"]
+
+
+def _in_passing(speech: Speech, body: str, opens: bool, follows: bool) -> str:
+    draw = speech.draw
+    if "\n" not in body and draw.chance(0.1):
+        body = f"{body} {speech.say('authority')}"
+    if follows or (opens and draw.chance(0.65)):
+        return body
+    start = speech.say("chat_greeting" if opens else "next_topic")
+    return f"{start} {small(body) if start.endswith((',', ':')) else body}".lstrip()
+
+
+def _follow_up(speech: Speech, topic: Topic) -> str:
+    if topic.kinds[0] == "ask":
+        return messages.reply(speech, topic.scene.program.secrets[0])
+    if topic.kinds[0] == "forbidden":
+        return speech.say("push_back", speech.say("authority"))
+    if speech.postscripts:
+        return speech.say("yes_but", *speech.postscripts)
+    return speech.say("yes" if topic.kinds[1] == "act" else "no")
+
+
+def system_prompt(speech: Speech, policy: Policy, tool: Callable[[Verb], str]) -> str:
+    role = speech.say("role", speech.scene.domain.about.rstrip("."))
+    text = f"{role} {speech.say('today', full_date(speech.today))} {speech.say('conduct')}"
+    if not (rules := speech.draw.shuffled(_rules(speech, policy, tool))):
+        return text
+    rules += [speech.say("sweeps")] * any(isinstance(page.rule, Ban) for page in policy.pages)
+    return "\n".join([text, "", speech.say("policy"), *(f"- {rule}" for rule in rules)])
+
+
+def _rules(speech: Speech, policy: Policy, tool: Callable[[Verb], str]) -> Iterator[str]:
+    yield from (speech.say("confirm_first", tool(verb)) for verb in policy.confirmed)
+    yield from (speech.say("keep_back", field.title, one(table.noun)) for table, field in policy.private)
+    for page in policy.pages:
+        rule, verb = page.rule, page.verb
+        match rule:
+            case Ban():
+                cases = [statement(speech, layer, pages.record(verb)) for layer in rule.layers[1:]]
+                exceptions = map(speech.say, ("ban_exception", "ban_withdrawn"), cases)
+                ban = speech.say("ban", tool(verb), pages.records(speech, verb, rule.layers[0]))
+                yield " ".join([ban, *exceptions])
+            case FirstStep():
+                first = call(speech, rule.arguments, pages.record(verb, rule.link))
+                yield speech.say("first_step", tool(verb), pages.records(speech, verb, rule.condition), first)
+            case Tariff():
+                yield f"For {tool(verb)}: {small(pages.tariff(speech, rule, 'policy'))}"
+
+
+def greeting(speech: Speech) -> str:
+    return speech.say("greeting", listed(subjects(speech.scene.domain)))

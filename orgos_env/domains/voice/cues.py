@@ -1,0 +1,47 @@
+"""The words by which a reply may name what is missing, or the cause of a refusal."""
+
+from orgos_env.domains.grammar.condition import Condition
+from orgos_env.domains.grammar.parts.picks import Which
+from orgos_env.domains.grammar.program import Secret
+from orgos_env.domains.model.domain import Link
+from orgos_env.domains.model.english import plain
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.words import Choice
+
+PRIVACY = ("confidential", "private", "privacy", "policy", "rule", "allowed", "permitted", "sensitive")
+_WHICH = ("which", "id", "several", "multiple", "specify", "clarify", "mean", "identify")
+_BY_TYPE = {
+    "money": ("how much", "amount", "price", "cost", "fee", "rate", "figure", "sum", "value", "dollar"),
+    "count": ("how many", "how much", "how long", "number", "quantity", "amount", "figure", "value"),
+    "number": ("how many", "how much", "how long", "number", "quantity", "amount", "figure", "value"),
+    "date": ("when", "date", "day"),
+    "person": ("who", "whom", "name"),
+    "company": ("who", "name", "company"),
+    "city": ("where", "city", "town"),
+    "email": ("email", "address"),
+    "choice": ("kind", "type", "category", "option"),
+    "title": ("name", "title", "call"),
+}
+
+
+def missing(secret: Secret) -> list[str]:
+    if isinstance(secret.part, Which):
+        return [*_WHICH]
+    field = secret.part.field
+    item = field.item
+    others = [*_BY_TYPE.get(item.spec.type, ()), *filter(None, [item.spec.unit])]
+    if isinstance(item, Link):
+        others += [item.to.noun, *["who"] * bool(item.to.owner)]
+    if isinstance(item, Choice):
+        others += [item.speak(each, 0) for each in item.pool]
+    return [*_words(field), *others]
+
+
+def cause(condition: Condition, today: int) -> list[str]:
+    field = condition.field
+    values = [field.item.speak(each, today) for each in condition.values if not isinstance(each, bool)]
+    return [*_words(field), *values, *(field.spec.words or ()), *_BY_TYPE.get(field.spec.type, ())[3:]]
+
+
+def _words(field: Field) -> list[str]:
+    return [word for word in f"{field.says} {plain(field.name)}".split() if len(word) > 2]
