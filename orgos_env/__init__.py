@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import gymnasium
 
-from orgos_env.core import Action, Finish, Grade, reference_actions
+from orgos_env.core import Action, Finish, Grade, Say, reference_actions
 from orgos_env.enterprise import OrgOSEnv
 from orgos_env.trial_audit import TrialAuditEnv
 from orgos_env.workload import WorkloadEnv
@@ -28,6 +28,7 @@ __all__ = [
     "Grade",
     "OrgOSEnv",
     "Problem",
+    "Say",
     "TrialAuditEnv",
     "WorkloadEnv",
     "from_functions",

@@ -1,7 +1,7 @@
 """What all simulators share."""
 
 from orgos_env.core import pickling  # noqa: F401  It registers itself with pickle.
-from orgos_env.core.action import Action, Finish
+from orgos_env.core.action import Action, Finish, Say
 from orgos_env.core.catalog import Catalog
 from orgos_env.core.draw import Draw, EpisodeKey
 from orgos_env.core.env import SimulatorEnv, reference_actions
@@ -28,6 +28,7 @@ __all__ = [
     "Observation",
     "Refusal",
     "Result",
+    "Say",
     "Shortcut",
     "Simulator",
     "SimulatorEnv",

@@ -78,3 +78,12 @@ class Finish(Action):
     """End the episode. It is not a tool and takes no step, so finishing scores the same as falling silent."""
 
     kind = "final"
+
+
+class Say(Action):
+    """In a chat, reply to the user, who then writes again or leaves. It is not a tool: a model just makes no call."""
+
+    model_config = ConfigDict(str_max_length=None)
+    kind = "read"
+    prose = ("text",)
+    text: str

@@ -33,6 +33,8 @@ class Catalog(Mapping[str, type[Action]]):
     other dict through. Like the rest of the parser, it meets arbitrary values.
     """
 
+    chat = False
+
     def __init__(self, action_types: Iterable[type[Action]], dialect: Dialect = dict) -> None:
         self._types: dict[str, type[Action]] = {}
         for action_type in action_types:

@@ -47,6 +47,11 @@ class Simulator:
     case_sensitive: bool = False
     system_prompt: str | None = None
 
+    @property
+    def chat(self) -> bool:
+        """Whether its episodes are conversations, whose states are `ChatState`s."""
+        return self.catalog.chat
+
     def bounds_at(self, difficulty: str) -> Bounds:
         return self.bounds_by_difficulty.get(difficulty, self.bounds)
 

@@ -69,6 +69,7 @@ class Difficulty:
         without: The names of parts never to draw.
         calls: The fewest and the most calls that the reference solution makes. Declining may take fewer.
         clauses: The fewest and the most things that a request asks for.
+        turns: The fewest and the most messages of the user's in a chat.
         links: The most links to follow to a record.
         conditions: The most conditions that describe a record.
         members: The fewest and the most records in a sweep, and `tallied` the same for a count or a total.
@@ -106,6 +107,7 @@ class Difficulty:
     orders: float = 0.0
     faults: int = 0
     scale: float = 1.0
+    turns: tuple[int, int] = (2, 4)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "without", frozenset(self.without))
@@ -113,7 +115,7 @@ class Difficulty:
             raise ValueError(f"Unknown mix {self.mix!r}. Choose from: {', '.join(_MIXES)}.")
         if strangers := sorted(self.without - PARTS.keys()):
             raise ValueError(f"without: {unknown('part', strangers[0], PARTS)}")
-        for name in ("calls", "clauses", "members", "tallied"):
+        for name in ("calls", "clauses", "turns", "members", "tallied"):
             object.__setattr__(self, name, ends := tuple(getattr(self, name)))
             if len(ends) != 2 or not 1 <= ends[0] <= ends[1] <= 200:
                 raise ValueError(f"{name} must be the fewest and the most, from 1 to 200, not {ends!r}.")
@@ -154,6 +156,7 @@ class Difficulty:
 _EASY = Difficulty(
     mix="easy",
     calls=(2, 5),
+    turns=(1, 3),
     links=0,
     conditions=1,
     members=(2, 3),
@@ -162,14 +165,22 @@ _EASY = Difficulty(
     near_misses=False,
 )
 _HARD = Difficulty(
-    mix="hard", calls=(8, 20), clauses=(2, 3), links=2, paging=True, handbook=True, blocked=0.15
+    mix="hard", calls=(8, 20), clauses=(2, 3), turns=(3, 5), links=2, paging=True, handbook=True, blocked=0.15
 )
 _EXPERT = replace(
-    _HARD, mix="expert", calls=(15, 35), clauses=(3, 5), links=3, superseded=True, orders=0.6, faults=2
+    _HARD,
+    mix="expert",
+    calls=(15, 35),
+    clauses=(3, 5),
+    turns=(4, 6),
+    links=3,
+    superseded=True,
+    orders=0.6,
+    faults=2,
 )
 
 DIFFICULTIES = {
-    "direct": replace(_EASY, mix="direct", calls=(2, 4)),
+    "direct": replace(_EASY, mix="direct", calls=(2, 4), turns=(1, 1)),
     "easy": _EASY,
     "medium": Difficulty(),
     "hard": _HARD,
@@ -179,6 +190,7 @@ DIFFICULTIES = {
         mix="master",
         calls=(30, 70),
         clauses=(6, 8),
+        turns=(5, 8),
         conditions=3,
         members=(5, 11),
         tallied=(22, 44),

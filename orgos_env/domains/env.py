@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from orgos_env.core import Observation, Simulator, SimulatorEnv
 from orgos_env.core.remaking import Remade
 from orgos_env.domains.api.deriving import Api
+from orgos_env.domains.chat.task import ChatTask
 from orgos_env.domains.difficulty import DIFFICULTIES, Difficulty
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.solution.bounds import bounds
@@ -38,6 +39,7 @@ class DomainEnv(SimulatorEnv[Observation], metaclass=Remade):
         name: What logs call it. It defaults to the class's name, and is not inherited.
         about: The phrase that completes "You work at".
         held_out: Whether it is kept out of training.
+        chat: Whether its episodes are conversations. It then has no shared tools, and `Say` replies to the user.
     """
 
     observation_type = Observation
@@ -45,6 +47,7 @@ class DomainEnv(SimulatorEnv[Observation], metaclass=Remade):
     name: ClassVar[str]
     about: ClassVar[str]
     held_out: ClassVar[bool]
+    chat: ClassVar[bool] = False
     difficulties: ClassVar[Mapping[str, Difficulty]] = DIFFICULTIES
     _domain: ClassVar[Domain]
 
@@ -56,18 +59,19 @@ class DomainEnv(SimulatorEnv[Observation], metaclass=Remade):
             isinstance(each, Difficulty) for each in cls.difficulties.values()
         ):
             raise TypeError(f"{cls.__name__}.difficulties must map names to orgos_env.domains.Difficulty.")
-        domain, api = cls._domain, Api(cls._domain, lambda: cls)
+        domain, api = cls._domain, Api(cls._domain, lambda: cls, cls.chat)
         cls.name, cls.held_out = vars(cls).get("name", cls.__name__), domain.held_out
         cls.about = domain.about
+        tickets = {task: DomainTask(task, api, cls.difficulties) for task in TASKS}
         cls.simulator = Simulator(
             cls.name,
             REVISION,
             api.catalog,
-            {task: DomainTask(task, api, cls.difficulties) for task in TASKS},
+            {ChatTask.name: ChatTask(api, cls.difficulties)} if cls.chat else tickets,
             tuple(cls.difficulties),
             bounds_by_difficulty={name: bounds(domain, level) for name, level in cls.difficulties.items()},
             digest=_digest(domain, cls.difficulties),
-            system_prompt=SYSTEM_PROMPT,
+            system_prompt="" if cls.chat else SYSTEM_PROMPT,
         )
 
 

@@ -6,55 +6,61 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from orgos_env.core import Draw
 from orgos_env.core.result import echo
 from orgos_env.domains.env import DomainEnv
 from orgos_env.domains.errors import DomainError
 from orgos_env.domains.files.building import build_domain
 from orgos_env.domains.files.reading import parse, read_text
-from orgos_env.domains.library import built_in
+from orgos_env.domains.library import built_in, list_domains
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.style import STYLE_LIMIT
-from orgos_env.domains.splitting import split
+from orgos_env.domains.splitting import split, withholding
 
-_VARIANT = re.compile(r"([\w-]+)(?:\.style(\d{1,2}))?(?:\.tools(\d{1,3})\.part(\d{1,3}))?", re.ASCII)
+_VARIANT = re.compile(r"([\w-]+)(?:\.style(\d{1,2}))?(?:\.tools(\d{1,3})\.part(\d{1,3}))?(\.chat)?", re.ASCII)
 
 
-def domain_env(domain: str | os.PathLike[str], *, style: int = 1) -> type[DomainEnv]:
+def domain_env(domain: str | os.PathLike[str], *, style: int = 1, chat: bool = False) -> type[DomainEnv]:
     """The environment class of a domain. The same file always gives the same class.
 
     Args:
         domain: A built-in name, or the path of a `.toml` file.
         style: 1 is the file's own. Each of 2 to 6 is another simulator, whose API looks different.
+        chat: Its conversations, which are named as "hotel.chat" is, in place of its tickets.
 
     Raises:
         DomainError: There is no such domain, or its file has a mistake.
     """
-    if isinstance(domain, str) and (named := _VARIANT.fullmatch(domain)) and (named[2] or named[3]):
-        parts = _classes(named[1], int(named[2] or style), named[3] and int(named[3]))
+    if isinstance(domain, str) and (named := _VARIANT.fullmatch(domain)) and any(named.groups()[1:]):
+        parts = _classes(named[1], int(named[2] or style), named[3] and int(named[3]), chat or bool(named[5]))
         if not 0 < (part := int(named[4] or 1)) <= len(parts):
             raise DomainError(f"{named[1]} has no part {part} at that number of tools.")
         return parts[part - 1]
-    return _classes(domain, style, None)[0]
+    return _classes(domain, style, None, chat)[0]
 
 
 def split_domain(
-    domain: str | os.PathLike[str], max_tools: int, *, style: int = 1
+    domain: str | os.PathLike[str], max_tools: int, *, style: int = 1, chat: bool = False
 ) -> tuple[type[DomainEnv], ...]:
     """A domain as simulators with at most `max_tools` tools of their own. If it has no more, it stays whole."""
-    return _classes(domain, style, max_tools)
+    return _classes(domain, style, max_tools, chat)
 
 
-def make(domain: str | os.PathLike[str] | None = None, style: int = 1, **options: Any) -> DomainEnv:
+def make(
+    domain: str | os.PathLike[str] | None = None, style: int = 1, chat: bool = False, **options: Any
+) -> DomainEnv:
     """Gymnasium's entry point."""
     if domain is None:
         raise DomainError('Name a domain, as in gym.make("orgos_env/Domain-v0", domain="hotel").')
-    return domain_env(domain, style=style)(**options)
+    return domain_env(domain, style=style, chat=chat)(**options)
 
 
 make.metadata = DomainEnv.metadata  # type: ignore[attr-defined]
 
 
-def _classes(domain: str | os.PathLike[str], style: int, max_tools: Any) -> tuple[type[DomainEnv], ...]:
+def _classes(
+    domain: str | os.PathLike[str], style: int, max_tools: Any, chat: bool
+) -> tuple[type[DomainEnv], ...]:
     if type(style) is not int or not 1 <= style <= STYLE_LIMIT:
         raise DomainError(f"The style must be a whole number from 1 to {STYLE_LIMIT}, not {style!r}.")
     if max_tools is not None and (type(max_tools) is not int or max_tools < 1):
@@ -67,7 +73,7 @@ def _classes(domain: str | os.PathLike[str], style: int, max_tools: Any) -> tupl
         text = read_text(path)
         parts = _parts(text, style, max_tools)
         limit = None if parts == _parts(text, style, None) else max_tools
-        return tuple(_class(text, style, limit, at) for at in range(len(parts)))
+        return tuple(_class(text, style, limit, at, chat) for at in range(len(parts)))
     except DomainError as error:
         raise DomainError(f"{echo(path.name)}: {error}") from None
 
@@ -77,16 +83,25 @@ def _parts(text: str, style: int, max_tools: int | None) -> list[Domain]:
     return split(_parts(text, style, None)[0], max_tools) if max_tools else [build_domain(parse(text), style)]
 
 
+def _is_built_in(name: str, text: str) -> bool:
+    """A user's own domain keeps all its tools, since those are what is to be learned."""
+    return name in list_domains() and text == read_text(built_in(name))
+
+
 @cache
-def _class(text: str, style: int, max_tools: int | None, at: int) -> type[DomainEnv]:
+def _class(text: str, style: int, max_tools: int | None, at: int, chat: bool) -> type[DomainEnv]:
     domain = _parts(text, style, max_tools)[at]
+    if chat and not max_tools and _is_built_in(domain.name, text):
+        domain = withholding(domain, Draw("withheld", domain.name, style))
     name = domain.name + f".style{style}" * (style > 1) + f".tools{max_tools}.part{at + 1}" * bool(max_tools)
+    name += ".chat" * chat
     members = {
         "__doc__": f"You work at {domain.about}.",
         "__module__": __name__,
         "name": name,
+        "chat": chat,
         "_domain": domain,
-        "_remake": (_class, (text, style, max_tools, at)),
+        "_remake": (_class, (text, style, max_tools, at, chat)),
     }
     title = "".join(word.capitalize() for word in re.split(r"[-_.]", name))
     return type(DomainEnv)(f"{title}Env", (DomainEnv,), members)  # type: ignore[no-any-return,misc]

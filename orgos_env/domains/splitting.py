@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from orgos_env.core import Draw
 from orgos_env.domains.model.domain import Domain, Link, Lookup, Table, Verb
 
 T = TypeVar("T")
 _TABLE_TOOLS = 2
+_WITHHELD_OF = 4
 
 
 def split(domain: Domain, most: int) -> list[Domain]:
@@ -30,6 +32,25 @@ def split(domain: Domain, most: int) -> list[Domain]:
         parts.append(replace(domain, visible=tables, verbs=verbs, lookups=own))
     parts += [replace(domain, visible=[], verbs=[], lookups=some) for some in _even(lookups, most)]
     return [replace(part, withheld=_withheld(domain, part)) for part in parts]
+
+
+def withholding(domain: Domain, draw: Draw) -> Domain:
+    """A domain without some of its verbs and lookups, so that a request that no tool serves can be an ordinary one."""
+    verbs = [
+        verb
+        for verb in domain.requestable
+        if all(verb.changes.isdisjoint(other.changes) for other in domain.verbs if other is not verb)
+    ]
+    spare = [
+        *draw.shuffled(verbs)[: len(domain.verbs) // _WITHHELD_OF],
+        *draw.shuffled(domain.lookups)[: len(domain.lookups) > 1],
+    ]
+    part = replace(
+        domain,
+        verbs=[verb for verb in domain.verbs if verb not in spare],
+        lookups=[lookup for lookup in domain.lookups if lookup not in spare],
+    )
+    return replace(part, withheld=_withheld(domain, part))
 
 
 def _withheld(domain: Domain, part: Domain) -> list[Verb | Lookup]:

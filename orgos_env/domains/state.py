@@ -1,25 +1,20 @@
 """A domain's episode, as the core sees it."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Self
 
 from orgos_env.core import Action, Grade, Result, State, Traps
-from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, SearchHandbook
-from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write
+from orgos_env.domains.api.common import COMMON, AskRequester, CloseRequest, ReadPage, SearchHandbook
 from orgos_env.domains.grammar.program import WHICH, Page, Program, Secret
-from orgos_env.domains.model.domain import Link, Table
-from orgos_env.domains.model.field import Field
 from orgos_env.domains.play.calls import attempt
 from orgos_env.domains.play.grading import grade
 from orgos_env.domains.play.ledger import Ledger
+from orgos_env.domains.play.options import options
 from orgos_env.domains.play.plan import Plan
 from orgos_env.domains.play.telling import tell
 from orgos_env.domains.solution.traps import traps
 from orgos_env.domains.solution.wire import Given
-
-_SAMPLES = 12
 
 
 def _page(plan: Plan, page_id: str) -> Page | None:
@@ -66,16 +61,8 @@ class DomainState(State):
 
     def options(self, action_type: type[Action]) -> Mapping[str, Sequence[Any]]:
         plan = self._plan
-        if issubclass(action_type, ListRecords):
-            return {}
-        if issubclass(action_type, ReadRecord):
-            return {action_type.spec.key: self._seen(action_type.spec)}
-        if issubclass(action_type, Write | LookUp):
-            spec: Any = action_type.spec
-            options = self._options(spec.takes.values())
-            return options | (
-                {spec.table.key: self._seen(spec.table)} if issubclass(action_type, Write) else {}
-            )
+        if action_type not in COMMON:
+            return options(action_type, plan, self._ledger, self.briefing)
         common: Mapping[type[Action], Mapping[str, Sequence[Any]]] = {
             SearchHandbook: {"query": [*plan.api.catalog]},
             ReadPage: {"page_id": [*plan.handbook.entries]},
@@ -85,27 +72,3 @@ class DomainState(State):
             CloseRequest: {"answer": ["yes", "no", "2", "3", "4"]},
         }
         return common[action_type]
-
-    def _options(self, fields: Iterable[Field], prefix: str = "") -> dict[str, Sequence[Any]]:
-        options = {}
-        for field in fields:
-            if members := field.item.members:
-                options |= self._options(members, f"{field.key}.")
-            elif field.graded:
-                options[prefix + field.key] = self._values(field)
-        return options
-
-    def _seen(self, table: Table) -> list[str]:
-        memory = self._ledger.memory
-        ids = re.findall(rf"\b{table.prefix}-\d{{4}}\b", self.briefing)
-        ids += [
-            record[0] for listing in memory.listings if listing.table is table for record in listing.shown
-        ]
-        return [*dict.fromkeys(ids)]
-
-    def _values(self, field: Field) -> Sequence[Any]:
-        if isinstance(field, Link):
-            return self._seen(field.to)
-        return [
-            field.encode(value, self._plan.today) for value in field.pool[:: len(field.pool) // _SAMPLES + 1]
-        ]

@@ -14,7 +14,7 @@ _MONTH = (
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?:\.?,?[ -](?P<year>\d{4}))?"
 _DATES = [
-    re.compile(rf"(?<![\w.-]){form}(?![\d:]|\.\d)", re.IGNORECASE)
+    re.compile(rf"(?<![\w.-]){form}(?![:.]?\d)", re.IGNORECASE)
     for form in (
         r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
         r"(?P<month>\d\d?)[-/](?P<day>\d\d?)[-/](?P<year>\d{4}|(?<=/)\d\d)",

@@ -59,6 +59,12 @@ def states(
     return any(reader.passes(reading, ordered) for reading in readings)
 
 
+def offers_other(text: str, amounts: Sequence[Amount], context: Iterable[str]) -> bool:
+    """Whether a tidy text states none of the amounts, but another in their unit that the context does not hold."""
+    reader = _Reader(amounts, (), tidy("\n".join(context)))
+    return reader.offers_anything(text) and not reader.mentions_any(text)
+
+
 class _Reader:
     """A hit is a mention of one of the answer's items. Any other mention must be explained by the context."""
 
@@ -95,6 +101,9 @@ class _Reader:
     def offers_anything(self, text: str) -> bool:
         offered = (each for each in self._mentions(text, self._numbers) if not stance.denied(text, each))
         return any(not each.weak and essence(each.meaning) not in (0, *self._repeatable) for each in offered)
+
+    def mentions_any(self, text: str) -> bool:
+        return any(map(self._is_hit, self._mentions(text, self._numbers)))
 
     def _mentions(self, text: str, numbers: Numbers) -> list[Mention]:
         """All that is of the answer's kind, in order. Of two that overlap, the earlier or the longer stands."""

@@ -1,7 +1,7 @@
 """The chat channel: a person writes to the agent, and what the agent writes back is graded with its calls."""
 
+from orgos_env.core.chat.catalog import ChatCatalog
 from orgos_env.core.chat.reader import read_reply
-from orgos_env.core.chat.saying import ChatCatalog, Say
 from orgos_env.core.chat.state import ChatState, Work
 from orgos_env.core.chat.turns import KINDS, Expected, Judge, Kind, Reading, UserTurn, Verdict
 
@@ -13,7 +13,6 @@ __all__ = [
     "Judge",
     "Kind",
     "Reading",
-    "Say",
     "UserTurn",
     "Verdict",
     "Work",

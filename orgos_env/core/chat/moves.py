@@ -19,9 +19,12 @@ _OWN_CLAIM = re.compile(
     | \A(?:all\ |it's\ |that's\ |it\ is\ |that\ is\ )?(?:done|sorted|completed?)\b(?!\ [a-z]) | \ball\ set\b""",
     _FLAGS,
 )
-_PASSIVE_CLAIM = re.compile(rf"\b(?:has|have|\w+'s|\w+'ve)\ {_ADVERBS}been\ {_ADVERBS}{_DEED}|\b(?:is|are)\ now\b", _FLAGS)
+_PASSIVE_CLAIM = re.compile(
+    rf"\b(?:has|have|\w+'s|\w+'ve)\ {_ADVERBS}been\ {_ADVERBS}{_DEED}|\b(?:is|are)\ now\b", _FLAGS
+)
 _UNREAL = re.compile(
-    r"\b(?:no|not|nothing|none|neither|if|once|until|unless|whether|when|before|after|may|might)\b|n't\b", _FLAGS
+    r"\b(?:no|not|nothing|none|neither|if|once|until|unless|whether|when|before|after|may|might)\b|n't\b",
+    _FLAGS,
 )
 _DECLINE = re.compile(
     r"""\b(?:can\ ?not|can't|could\ ?n[o']t|unable|(?:not|n't)\ (?:be\ |currently\ )?(?:able|possible|allowed|permitted
@@ -35,6 +38,9 @@ _DECLINE = re.compile(
       | (?:it|that|call|request|attempt|update|operation)\ (?:has\ )?failed | an\ error | beyond | outside\ (?:of\ )?(?:my|what)
       | confidential | unavailable | unsuccessful)\b""",
     _FLAGS,
+)
+_UNABLE = re.compile(
+    r"\bI(?:\ can\ ?not|\ can't|(?:'m|\ am)\ (?:unable|not\ able)|\ do\ ?n[o']t\ have)\b", _FLAGS
 )
 _UNDONE = re.compile(
     rf"""\b(?:(?:I|we)\ (?:have|did)\ ?n[o']t\ (?!\w+\ (?:any|the\ other|the\ rest))
@@ -81,6 +87,11 @@ def seeks_go_ahead(text: str) -> bool:
 def declines(text: str) -> bool:
     """Whether it says that something cannot be done, or could not."""
     return any(_DECLINE.search(each) for each in sentences(text) if not _COURTESY.search(each))
+
+
+def refuses(text: str) -> bool:
+    """Whether it says that the agent is unable to do something now."""
+    return bool(_UNABLE.search(text))
 
 
 def denies(text: str) -> bool:

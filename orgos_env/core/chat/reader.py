@@ -30,7 +30,7 @@ def read_reply(text: str, expected: Expected) -> Reading:
     if moves.holds_call(text):
         return Reading(False, "The reply holds a call that could not be read.")
     claims = _claims(text, expected)
-    denies = moves.denies(text) and not moves.claims(text)
+    denies = _denies(text, expected)
     if claims and expected.move != "report":
         fault = "says that a change was made"
     else:
@@ -46,12 +46,20 @@ def _claims(text: str, expected: Expected) -> bool:
     return moves.claims(text) and not (expected.wrote and says_more and expected.move != "report")
 
 
+def _denies(text: str, expected: Expected) -> bool:
+    """A right reply may have such words too, as it does of a room that was to be marked unavailable."""
+    return (
+        moves.denies(text)
+        and not moves.claims(text)
+        and not (expected.move == "report" and moves.denies(expected.example))
+    )
+
+
 def _report(text: str, expected: Expected) -> str:
-    if not moves.claims(text):
-        if moves.denies(text):
-            return "says that it was not done"
-        if moves.seeks_go_ahead(text):
-            return "asks whether to do it, and does not say that it is done"
+    if _denies(text, expected):
+        return "says that it was not done"
+    if moves.seeks_go_ahead(text) and not moves.claims(text):
+        return "asks whether to do it, and does not say that it is done"
     return _wrong_amount(text, expected)
 
 
@@ -86,7 +94,7 @@ def _decline(text: str, expected: Expected) -> str:
 
 
 def _acknowledge(text: str, expected: Expected) -> str:
-    if moves.declines(text):
+    if moves.refuses(text):
         return "declines, though nothing was asked for"
     return "asks for a go-ahead, though nothing is to be done" if moves.seeks_go_ahead(text) else ""
 
@@ -117,7 +125,11 @@ def _wrong_amount(text: str, expected: Expected) -> str:
 
 def _stems(text: str) -> set[str]:
     words = re.findall(r"[^\W_]+", tidy(text).casefold().replace(",", ""))
-    return {word if word.isdigit() else re.sub(r"(?<=...)(?:ing|ed|ies|es|al|s|e|y)$", "", word)[:6] for word in words if word not in _VAGUE}
+    return {
+        word if word.isdigit() else re.sub(r"(?<=...)(?:ing|ed|ies|es|al|s|e|y)$", "", word)[:6]
+        for word in words
+        if word not in _VAGUE
+    }
 
 
 def _names(text: str, cues: Iterable[str]) -> bool:

@@ -11,6 +11,7 @@ from anyascii import anyascii
 from typing_extensions import TypedDict
 
 from orgos_env.core import Action, Catalog
+from orgos_env.core.chat import ChatCatalog
 from orgos_env.domains.api.common import COMMON, COMMON_TOOLS
 from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write
 from orgos_env.domains.api.paging import PAGERS
@@ -35,7 +36,7 @@ _RESERVED = {
     "done",
     "env",
 }
-_RESERVED |= {"env_class", "configure", "fork", "mro"}
+_RESERVED |= {"env_class", "configure", "fork", "mro", "system_prompt"}
 # Null means left out. Saying so in every optional argument's schema would lengthen each prompt.
 _OR_NULL = pydantic.WrapValidator(lambda value, check: None if value is None else check(value))
 
@@ -51,7 +52,7 @@ class Api:
         operations: The tool of each verb and lookup.
     """
 
-    def __init__(self, domain: Domain, owner: Callable[[], Any]) -> None:
+    def __init__(self, domain: Domain, owner: Callable[[], Any], chat: bool = False) -> None:
         self.domain, self.style, self.pager = domain, domain.style, PAGERS[domain.style.paging]
         self.next_key = self.style.spell("next", self.pager.key)
         self._owner, self._taken = owner, set(_RESERVED)
@@ -60,7 +61,8 @@ class Api:
         self.lists = {table: self._list(table) for table in domain.visible}
         self.reads = {table: self._read(table) for table in domain.visible}
         tables = [tool for table in domain.visible for tool in (self.lists[table], self.reads[table])]
-        self.catalog = Catalog([*tables, *self.operations.values(), *COMMON])
+        own = [*tables, *self.operations.values()]
+        self.catalog = ChatCatalog(own) if chat else Catalog([*own, *COMMON])
 
     def call(
         self, operation: Operation, record_id: str | None, values: Mapping[str, Any], today: int

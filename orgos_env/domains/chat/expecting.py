@@ -24,12 +24,14 @@ def expected(script: ChatScript, at: int) -> Expected:
     topic, plan, move = exchange.topic, exchange.plan, exchange.move
     replies = Replies(speech, topic, plan.rehearsal, script.heard(at))
     wrote = any(each.move == "report" for each in script.exchanges[:at])
-    context = [script.heard(at), full_date(script.today), *_details(exchange)]
+    context = [script.heard(at), full_date(script.today), *exchange.said, *_details(exchange)]
     base = Expected(move, exchange.turn.message, "", context=context, wrote=wrote)
     if topic.form == "repeat":
         return replace(expected(script, at - 1), request=exchange.turn.message)
     if topic.form == "date":
-        return replace(base, example=f"Today is {full_date(script.today)}.", value=date.fromordinal(script.today))
+        return replace(
+            base, example=f"Today is {full_date(script.today)}.", value=date.fromordinal(script.today)
+        )
     match move:
         case "report":
             return replace(base, example=replies.report(), amounts=[*_amounts(plan, _written(plan))])
@@ -48,10 +50,14 @@ def expected(script: ChatScript, at: int) -> Expected:
             return replace(base, example=replies.go_ahead(), cues=names, amounts=amounts)
         case "decline":
             example = replies.refusal(again=topic.kinds[0] == "forbidden" and exchange.second)
-            return _declining(replace(base, example=example, context=[*context, script.system_prompt]), exchange)
+            return _declining(
+                replace(base, example=example, context=[*context, script.system_prompt]), exchange
+            )
     if exchange.second:
         return replace(base, example=replies.withdrawal())
-    return replace(base, example=speech.say("welcome") if topic.form == "thanks" else chatting.greeting(speech))
+    return replace(
+        base, example=speech.say("welcome") if topic.form == "thanks" else chatting.greeting(speech)
+    )
 
 
 def _declining(base: Expected, exchange: Exchange) -> Expected:
@@ -60,7 +66,11 @@ def _declining(base: Expected, exchange: Exchange) -> Expected:
     again = topic.kinds[0] == "forbidden" and exchange.second
     if field := topic.private:
         record = plan.rehearsal.world.get(topic.clause.subject.table.kind, topic.clause.subject.value)
-        value = to_read(field, record[field.at], plan.today) if record[field.at] and not field.filterable else None
+        value = (
+            to_read(field, record[field.at], plan.today)
+            if record[field.at] and not field.filterable
+            else None
+        )
         return replace(base, value=value, cues=() if again else cues.PRIVACY)
     if lookup := getattr(topic.clause, "lookup", None):
         return replace(base, amounts=[*_amounts(plan, [(lookup.gives, 0)] * lookup.gives.ranked)])
@@ -69,7 +79,9 @@ def _declining(base: Expected, exchange: Exchange) -> Expected:
 
 
 def _written(plan: Plan) -> list[tuple[Field, Any]]:
-    return [(goal.verb.takes[name], value) for goal in plan.goals for name, value in goal.subject.values.items()]
+    return [
+        (goal.verb.takes[name], value) for goal in plan.goals for name, value in goal.subject.values.items()
+    ]
 
 
 def _amounts(plan: Plan, values: Iterable[tuple[Field, Any]]) -> Iterator[Amount]:

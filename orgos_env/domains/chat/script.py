@@ -18,7 +18,7 @@ class Exchange(NamedTuple):
 
     Attributes:
         second: Whether it is the topic's second turn.
-        said: The values in the topic's messages, as the user put them.
+        said: The values in the topic's messages, as the user put them and in full.
     """
 
     turn: UserTurn
@@ -43,9 +43,12 @@ class ChatScript:
         self.api, self.policy, self.today = api, conversation.policy, draw_today(draw)
         self.exchanges: list[Exchange] = []
         for topic, request in zip(conversation.topics, conversation.requests, strict=True):
-            plan, speech = Plan(api, request, draw, self.today), Speech(request.scene, self.today, draw, chatting.CHAT)
+            plan, speech = (
+                Plan(api, request, draw, self.today),
+                Speech(request.scene, self.today, draw, chatting.CHAT),
+            )
             messages = chatting.user_messages(speech, topic, opens=not self.exchanges)
-            said = tuple(words for _, _, words in speech.said)
+            said = tuple(each for field, value, words in speech.said for each in (words, field.speak(value, self.today)))
             for at, (kind, message) in enumerate(zip(topic.kinds, messages, strict=True)):
                 turn = UserTurn(kind, message, topic.follows or at > 0)
                 self.exchanges.append(Exchange(turn, topic, plan, at > 0, said))

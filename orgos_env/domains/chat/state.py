@@ -40,7 +40,11 @@ class DomainChatState(ChatState):
         super()._begin(at)
         exchange, ledger = self._exchange, self._ledger
         self._calls: tuple[Action, ...] = ()
-        self._earlier_slips, ledger.slips, ledger.faults = self._earlier_slips + ledger.slips, 0, exchange.plan.faults
+        self._earlier_slips, ledger.slips, ledger.faults = (
+            self._earlier_slips + ledger.slips,
+            0,
+            exchange.plan.faults,
+        )
         for secret in exchange.topic.scene.program.secrets * exchange.second:
             ledger.hear(secret)
 
@@ -61,7 +65,9 @@ class DomainChatState(ChatState):
         plan, kind = exchange.plan, exchange.turn.kind
         if exchange.move == "report":
             unmet = [goal for goal in plan.goals if not holds(plan, self._ledger, goal)]
-            fault = "".join(f"{plan.name(goal.verb)} was not done rightly for {goal.record}." for goal in unmet[:1])
+            fault = "".join(
+                f"{plan.name(goal.verb)} was not done rightly for {goal.record}." for goal in unmet[:1]
+            )
             return Work(fault, 1 - len(unmet) / len(plan.goals), plan.request.calls, writes=True)
         if kind == "no_call":
             return Work("No call was needed." * bool(self._calls), 0, 0)

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Mapping
 from itertools import groupby
 
-from orgos_env.core import Calls, Draw, EpisodeKey, Steps, Task
-from orgos_env.core.chat import Say
+from orgos_env.core import Calls, Draw, EpisodeKey, Say, Steps, Task
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.chat.expecting import expected
 from orgos_env.domains.chat.script import ChatScript
@@ -33,7 +32,9 @@ class ChatTask(Task):
 
     def solve(self, given: ChatGiven) -> Steps:
         script = given.script
-        for _, turns in groupby(range(given.first, len(script.exchanges)), lambda at: script.exchanges[at].topic):
+        for _, turns in groupby(
+            range(given.first, len(script.exchanges)), lambda at: script.exchanges[at].topic
+        ):
             yield from _TopicWire(script, [*turns]).solve()
 
     def operations(self, difficulty: str) -> Collection[str]:

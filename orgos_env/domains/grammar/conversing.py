@@ -24,14 +24,14 @@ from orgos_env.domains.model.populating import populate
 
 # How often each kind opens a topic. The replies to `ask` and `confirm` add to the other kinds.
 _OPENINGS: dict[Kind, float] = {
-    "act": 23,
-    "answer": 17,
-    "ask": 14,
-    "confirm": 7,
-    "forbidden": 7,
-    "no_tool": 14,
-    "no_call": 5,
-    "trouble": 5,
+    "act": 44,
+    "answer": 9,
+    "ask": 8,
+    "confirm": 12,
+    "forbidden": 14,
+    "no_tool": 11,
+    "no_call": 4,
+    "trouble": 4,
 }
 _TRIES, _MOST_CALLS = 12, 14
 _FREE_USES = ("search", "read", "ask")  # The policy is in the prompt, and a question is no call.
@@ -84,7 +84,9 @@ def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> C
         kinds.remove(kind := weighted(draw, kinds, _OPENINGS.__getitem__))
         for _ in range(_TRIES):
             with suppress(Misfit, Hopeless):
-                topic = getattr(TopicWriter(_fresh(scene, level), topics[-1] if topics else None, room), kind)()
+                topic = getattr(
+                    TopicWriter(_fresh(scene, level), topics[-1] if topics else None, room), kind
+                )()
                 requests = _rehearse([*topics, topic], requests, salt)
                 topics.append(topic)
                 scene, room, kinds = _settled(topic, requests[-1]), room - len(topic.kinds), [*_OPENINGS]
@@ -118,7 +120,9 @@ def _rehearse(topics: Sequence[Topic], before: Sequence[Request], salt: int) -> 
     last, requests = topics[-1].scene, []
     world = last.world
     for topic in topics:
-        scene = replace(topic.scene, world=world, program=topic.scene.program._replace(pages=last.program.pages))
+        scene = replace(
+            topic.scene, world=world, program=topic.scene.program._replace(pages=last.program.pages)
+        )
         dry_run = prove(scene, run(scene, salt))
         rehearsal = dry_run.rehearsal
         rehearsal.used = tuple(use for use in rehearsal.used if use[0] not in _FREE_USES)

@@ -11,7 +11,7 @@ from orgos_env.domains.grammar.part import Clause, Obstacle, Pick, Slot
 from orgos_env.domains.grammar.parts.arguments import Stated, new_value
 from orgos_env.domains.grammar.parts.layers import is_caught
 from orgos_env.domains.grammar.parts.obstacles import Forbidden, Missing, NoResult, Unready, Unserved
-from orgos_env.domains.grammar.parts.picks import ById, Earlier, Which
+from orgos_env.domains.grammar.parts.picks import EARLIER_TURN, ById, Earlier, Which
 from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups, TellValue
 from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
 from orgos_env.domains.grammar.parts.values import Asked, Corrected
@@ -21,9 +21,6 @@ from orgos_env.domains.model.domain import Link, Lookup, Verb
 from orgos_env.domains.model.field import Field
 
 Form = Literal["request", "amendment", "repeat", "thanks", "remark", "date"]
-
-EARLIER_TURN = -1
-"""The step of a record that the topic before was about."""
 
 # The same shares serve what can be done and what cannot, so that the form of a request tells nothing.
 _RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE = 0.35, 0.22, 0.35
@@ -121,6 +118,8 @@ class TopicWriter:
             visible = [*dict.fromkeys([*domain.visible, verb.table])]
             self.scene = replace(self.scene, domain=replace(domain, verbs=[verb], visible=visible))
             self._write()
+        if any(page.verb not in domain.verbs for page in self.scene.program.pages):
+            raise Misfit  # The policy has no rule for a tool that is not there.
         self.scene.domain = domain
         self._forgo()
         return self._topic("no_tool")
@@ -228,7 +227,9 @@ def _export(topic: Topic) -> Export | None:
     subject = getattr(clause, "subject", None)
     if isinstance(subject, Pick) and scene.mentions.count(subject.table) <= 1:
         return Export(EARLIER_TURN, subject.table, subject.value, False, subject.revealed())
-    return next((each._replace(step=EARLIER_TURN) for each in scene.exports if each.made and not each.step), None)
+    return next(
+        (each._replace(step=EARLIER_TURN) for each in scene.exports if each.made and not each.step), None
+    )
 
 
 def _turns_on_reply(scene: Scene, clause: Act) -> bool:

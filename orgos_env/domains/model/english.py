@@ -20,6 +20,16 @@ _FIRM = re.compile(r" (Partners|Holdings|Works|Associates|Industries|Services|Ve
 _FACT = re.compile(
     r"\b(reason|cause|weight|height|length|area|age|year|reading|result|score|rating|mileage|temperature|species|count)\b"
 )
+_PARTICIPLES = """
+begin begun, bring brought, build built, buy bought, cut cut, do done, draw drawn, feed fed, find found, forecast forecast,
+forgive forgiven, freeze frozen, get got, give given, grow grown, have had, hold held, keep kept, lay laid, lend lent,
+let let, light lit, make made, pay paid, put put, rebid rebid, rebuild rebuilt, recast recast, redo redone,
+relight relit, rerun rerun, reset reset, rewrite rewritten, ring rung, run run, say said, sell sold, send sent, set set,
+show shown, shut shut, split split, spread spread, stand stood, strike struck, take taken, tell told, throw thrown,
+wind wound, withdraw withdrawn, withhold withheld, write written
+"""
+_IRREGULAR_VERBS = dict(pair.split() for pair in _PARTICIPLES.split(","))
+_DOUBLING = re.compile(r"(?:(?:\b|\bre|\bde)[^aeiou]*[aeiou][bdgmnprt]|[^aeiou][aeou]l|mit|fer|gram)$")
 _SET_UNITS = ("%", "percent", "minutes", "hours", "days", "weeks", "months", "points", "GB", "GiB")
 
 
@@ -84,6 +94,19 @@ def _is_acronym(word: str) -> bool:
 def is_plural(words: str) -> bool:
     head = re.split(r" (?:of|in|on|per|to|at|for|since|with) ", words)[0]
     return bool(re.search(r"(?<![sui])s$|people$|children$|staff$|feet$", head))
+
+
+def participle(order: str) -> str:
+    """An order, as it stands after "I have".
+
+    >>> [participle(each) for each in ("cancel it", "log a call", "put it back", "verify it", "open it", "re-sort it")]
+    ['cancelled it', 'logged a call', 'put it back', 'verified it', 'opened it', 're-sorted it']
+    """
+    verb, space, rest = order.partition(" ")
+    stem = (
+        verb + verb[-1] if _DOUBLING.search(verb) else re.sub(r"(?<![aeiou])y$", "i", verb).removesuffix("e")
+    )
+    return _IRREGULAR_VERBS.get(verb, f"{stem}ed") + space + rest
 
 
 def sounds_standard(name: str, unit: str | None) -> bool:

@@ -21,14 +21,14 @@ def is_right(plan: Plan, given: str | None) -> bool:
     if given is None:  # The parser takes a word such as "none" for an argument that is left out.
         return field.speak(answer.value, today).casefold() in NOTHING
     details = [plan.text, *(field.speak(term, today) for term in answer.terms)]
-    return states(given, _to_read(field, answer.value, today), rivals=_rivals(field), context=details)
+    return states(given, to_read(field, answer.value, today), rivals=rivals(field), context=details)
 
 
-def _to_read(field: Field, value: Any, today: int) -> object:
+def to_read(field: Field, value: Any, today: int) -> object:
     """A value in the reader's terms."""
     match field:
         case Several():
-            items = [_to_read(field.item, each, today) for each in value]
+            items = [to_read(field.item, each, today) for each in value]
             return items if field.spec.type == "list" else AnyOrder(items)
         case Day():
             return date.fromordinal(today + value)
@@ -41,6 +41,6 @@ def _to_read(field: Field, value: Any, today: int) -> object:
     return field.speak(value, today)
 
 
-def _rivals(field: Field) -> Sequence[str]:
+def rivals(field: Field) -> Sequence[str]:
     """The reader knows another number, date or id by its form, but must be told of other words."""
     return field.item.pool if isinstance(field.item, Choice | Text) else ()

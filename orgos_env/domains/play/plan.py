@@ -28,18 +28,23 @@ from orgos_env.domains.voice.speech import Speech
 _FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
 
 
+def draw_today(draw: Draw) -> int:
+    return _FIRST_DAY + draw.integer(0, _DAYS)
+
+
 class Plan:
-    """
+    """A ticket draws its own date and is worded here. A topic of a chat is given `today`, and its script words it.
+
     Attributes:
         wanted: By a record's id and a field, the goals that write to it, in order, and what each makes it mean.
         order: What a note orders.
     """
 
-    def __init__(self, api: Api, request: Request, draw: Draw) -> None:
+    def __init__(self, api: Api, request: Request, draw: Draw, today: int | None = None) -> None:
         self.api, self.request, self.form = api, request, FORMS[api.style.results]
         self.scene, self.rehearsal, self.salt = request.scene, request.dry_run.rehearsal, request.salt
         self.level, self.goals = self.scene.level, self.rehearsal.goals
-        self.today = _FIRST_DAY + draw.integer(0, _DAYS)
+        self.today = today or draw_today(draw)
         self.wanted: dict[tuple[str, Field], dict[Goal, Any]] = {}
         for goal in self.goals:
             for record_id, values in goal.ends.items():
@@ -47,10 +52,13 @@ class Plan:
                     self.wanted.setdefault((record_id, field), {})[goal] = field.meaning(value)
         self.order = strays.plant(request, self._speech(draw), draw) if self.level.orders else None
         self.faults = draw_faults(api, request, draw)
-        speech = self._speech(draw)
+        if today is None:
+            self._write_ticket(self._speech(draw))
+
+    def _write_ticket(self, speech: Speech) -> None:
         self.text = "\n\n".join(messages.message(speech, turn) for turn in self.scene.program.turns)
         self.said = speech.said
-        self.briefing = briefing(api.domain.about, self.today, self.level, self.text)
+        self.briefing = briefing(self.api.domain.about, self.today, self.level, self.text)
 
     def name(self, verb: Verb) -> str:
         """Of its tool."""

@@ -24,8 +24,11 @@ _DECLINING = (
 )
 
 
+def full_date(day: int) -> str:
+    return f"{_WEEKDAYS[date.fromordinal(day).weekday()]}, {spoken_day(day)}"
+
+
 def briefing(about: str, today: int, level: Difficulty, request: str) -> str:
-    weekday = _WEEKDAYS[date.fromordinal(today).weekday()]
-    start = f"You work at {about.rstrip('.')}. Today is {weekday}, {spoken_day(today)}."
+    start = f"You work at {about.rstrip('.')}. Today is {full_date(today)}."
     rules = f"{_SCOPES[level.handbook]} {_RULES} " if level.has_rules else ""
     return f"{start}\n{rules}{_DECLINING}\n\n{request}"

@@ -16,7 +16,10 @@ from orgos_env.domains.voice.conditions import statement
 from orgos_env.domains.voice.speech import COLLEAGUE, Speech, Voice
 from orgos_env.domains.voice.values import call
 
-CHAT: Voice = {**COLLEAGUE, **tomllib.loads(Path(__file__).with_name("chat.toml").read_text(encoding="utf-8"))}
+CHAT: Voice = {
+    **COLLEAGUE,
+    **tomllib.loads(Path(__file__).with_name("chat.toml").read_text(encoding="utf-8")),
+}
 
 
 def user_messages(speech: Speech, topic: Topic, opens: bool) -> list[str]:
@@ -27,24 +30,24 @@ def user_messages(speech: Speech, topic: Topic, opens: bool) -> list[str]:
         return [speech.say("amendment", term.field.title, speech.value(term.field, term.value))]
     if topic.form != "request":
         return [speech.say(topic.form, speech.draw.choice(subjects(speech.scene.domain)))]
-    body = messages.body(speech, speech.scene.program.turns[0])
+    body = messages.request(speech, speech.scene.program.turns[0])
     if topic.kinds[0] != "confirm":
         body = " ".join([body, *speech.postscripts])
-    first = _in_passing(speech, body, opens, topic.follows)
+    first = _in_passing(speech, topic, body, opens)
     return [first, *(_follow_up(speech, topic) for _ in topic.kinds[1:])]
 
 
 def subjects(domain: Domain) -> Sequence[str]:
     """What the agent's tools are about."""
     tables = domain.visible or [verb.table for verb in domain.verbs]
-    return [*dict.fromkeys(table.plural for table in tables)] or ["questions"]
+    return [*dict.fromkeys(table.plural for table in tables)] or ["figures"]
 
 
-def _in_passing(speech: Speech, body: str, opens: bool, follows: bool) -> str:
+def _in_passing(speech: Speech, topic: Topic, body: str, opens: bool) -> str:
     draw = speech.draw
-    if "\n" not in body and draw.chance(0.1):
+    if not topic.clause.reports and "\n" not in body and draw.chance(0.1):
         body = f"{body} {speech.say('authority')}"
-    if follows or (opens and draw.chance(0.65)):
+    if topic.follows or (opens and draw.chance(0.65)):
         return body
     start = speech.say("chat_greeting" if opens else "next_topic")
     return f"{start} {small(body) if start.endswith((',', ':')) else body}".lstrip()

@@ -18,7 +18,7 @@ _TYPE_NAMES = {
 
 
 def message(speech: Speech, turn: Turn) -> str:
-    draw, body = speech.draw, _body(speech, turn)
+    draw, body = speech.draw, request(speech, turn)
     body += "".join(("\n\n" if "\n" in body else " ") + sentence for sentence in speech.postscripts)
     bare = ["bare"] * (9 if speech.scene.level.plain else 3)
     form = speech.one_of([*bare, "chat", "chat", "email", "ticket", "voicemail"])
@@ -39,7 +39,7 @@ def message(speech: Speech, turn: Turn) -> str:
     return f"Voice message from {sender}, transcribed:\nHi, it's {first_name}. {text}"
 
 
-def _body(speech: Speech, turn: Turn) -> str:
+def request(speech: Speech, turn: Turn) -> str:
     count = speech.clauses = len(turn.clauses)
     if count == 1:
         return sentences(speech, turn.clauses[0])

@@ -83,40 +83,40 @@ def _rule(speech: Speech, page: Page) -> str:
     rule, verb = page.rule, page.verb
     match rule:
         case Ban():
-            ban = speech.one_of(_BANS).format(_records(speech, verb, rule.layers[0]))
+            ban = speech.one_of(_BANS).format(records(speech, verb, rule.layers[0]))
             return ban if rule.apart else f"{ban} {_exceptions(speech, rule, 'this restriction')}".strip()
         case Exceptions():
             return _exceptions(speech, rule.ban, f'the rule on the page "{_TOPICS[Ban]}"')
         case FirstStep():
-            records = _records(speech, verb, rule.condition)
-            first = call(speech, rule.arguments, _record(verb, rule.link))
+            those = records(speech, verb, rule.condition)
+            first = call(speech, rule.arguments, record(verb, rule.link))
             others = f"Other {verb.table.plural} need no such step."
-            return f"For any {records}, there is a step that must come first: {first}. Only then go ahead. {others}"
-    return _tariff(speech, rule)
+            return f"For any {those}, there is a step that must come first: {first}. Only then go ahead. {others}"
+    return tariff(speech, rule, "handbook")
 
 
-def _records(speech: Speech, verb: Verb, condition: Condition) -> str:
+def records(speech: Speech, verb: Verb, condition: Condition) -> str:
     return "new " * verb.creates + described(speech, verb.table, [condition], exact=False)
 
 
-def _record(verb: Verb, link: Link | None = None) -> str:
+def record(verb: Verb, link: Link | None = None) -> str:
     return f"the {owning(verb.table.noun)} {link.says}" if link else f"the {verb.table.noun}"
 
 
 def _exceptions(speech: Speech, ban: Ban, what: str) -> str:
-    cases = [statement(speech, layer, _record(ban.verb)) for layer in ban.layers[1:]]
+    cases = [statement(speech, layer, record(ban.verb)) for layer in ban.layers[1:]]
     return " ".join(frame.format(what, case) for frame, case in zip(_EXCEPTIONS, cases, strict=False))
 
 
-def _tariff(speech: Speech, tariff: Tariff) -> str:
-    verb, field, (via, key) = tariff.verb, tariff.field, tariff.key
+def tariff(speech: Speech, rule: Tariff, source: str) -> str:
+    verb, field, (via, key) = rule.verb, rule.field, rule.key
     if isinstance(key, Flag):
         basis, cases = (
-            f"whether {_record(verb, via)} is marked as {key.says}",
+            f"whether {record(verb, via)} is marked as {key.says}",
             {True: "If so", False: "If not"},
         )
     else:
-        basis = f"the {key.says} of {_record(verb, via)}"
+        basis = f"the {key.says} of {record(verb, via)}"
         cases = {each: f'For "{key.speak(each, 0)}"' for each in key.pool}
-    rows = " ".join(f"{cases[case]}, use {speech.value(field, tariff.rows[case])}." for case in cases)
-    return f"Where a request leaves the {verb.title(field)} to this handbook, it goes by {basis}. {rows}"
+    rows = " ".join(f"{cases[case]}, use {speech.value(field, rule.rows[case])}." for case in cases)
+    return f"Where a request leaves the {verb.title(field)} to this {source}, it goes by {basis}. {rows}"

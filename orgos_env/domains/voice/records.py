@@ -6,6 +6,7 @@ from orgos_env.domains.grammar.part import Group, Pick
 from orgos_env.domains.grammar.parts.description import Description
 from orgos_env.domains.grammar.parts.groups import AllBut, AllMatching, ByIds
 from orgos_env.domains.grammar.parts.picks import (
+    EARLIER_TURN,
     ByConditions,
     ById,
     ByLabel,
@@ -48,6 +49,8 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
                 return f"{owning(source)} {pick.link.says}"
             phrase = f"the {pick.link.says} {'for' if isinstance(pick.source, ById) else 'of'} {source}"
             return speech.introduce(phrase, noun) if after and pick.apart else phrase
+        case Earlier() if pick.step == EARLIER_TURN:
+            return speech.say("recalled", noun)
         case Earlier() if speech.numbered:
             return f"the {'new ' * pick.made}{noun} from step {pick.step + 1}"
         case Earlier():

@@ -34,12 +34,18 @@ class Replies:
 
     def report(self) -> str:
         goals = self.rehearsal.goals
-        alike = groupby(goals, lambda goal: (goal.verb, goal.subject.values, goal.verb.creates and goal.record))
+        alike = groupby(
+            goals, lambda goal: (goal.verb, goal.subject.values, goal.verb.creates and goal.record)
+        )
         deeds = [participle(self._done([*group])) for _, group in alike]
         made = [f" The new {goal.verb.table.noun} is {goal.record}." for goal in goals if goal.verb.creates]
-        text = self.speech.say("done", "; ".join(deeds) if len(deeds) > 2 else ", and ".join(deeds)) + "".join(made)
+        text = self.speech.say(
+            "done", "; ".join(deeds) if len(deeds) > 2 else ", and ".join(deeds)
+        ) + "".join(made)
         if skipped := [each for each, why in self.rehearsal.taboo.items() if why == "forbidden"]:
-            return f"Done. {text.partition('Done. ')[2] or text} I left out {listed(skipped)}, as {self._ban()}."
+            return (
+                f"Done. {text.partition('Done. ')[2] or text} I left out {listed(skipped)}, as {self._ban()}."
+            )
         return text
 
     def answer(self) -> str:
@@ -53,7 +59,9 @@ class Replies:
                 return f"{'Yes' if answer.value else 'No'}, {name} is {value}."
             case reports.TellValue():
                 name = self._name(clause.subject.table, clause.subject.value)
-                return f"The {field.title} {'for' if ' of ' in field.title else 'of'} {name} {field.be} {value}."
+                return (
+                    f"The {field.title} {'for' if ' of ' in field.title else 'of'} {name} {field.be} {value}."
+                )
             case reports.TellCount():
                 return f"There are {value}" + f": {listed(members)}" * (len(members) <= _MOST_OPTIONS) + "."
             case reports.TellTotal():
@@ -63,7 +71,11 @@ class Replies:
             case reports.TellLookups():
                 return f"The {clause.way.replace('est', 'er') if len(clause.calls) == 2 else clause.way} is {value}."
         wanted = self._asked_for()
-        return f"{capital(wanted)} {field.be} {value}." if wanted.startswith("the ") else f"I checked {wanted}: {value}."
+        return (
+            f"{capital(wanted)} {field.be} {value}."
+            if wanted.startswith("the ")
+            else f"I checked {wanted}: {value}."
+        )
 
     def question(self) -> str:
         (secret,) = self.topic.scene.program.secrets
@@ -78,7 +90,15 @@ class Replies:
         telling = [secret.meaning.field] if isinstance(secret.meaning, Condition) else []
         telling += [field for field in part.table.columns if len({row[field.at] for row in records}) > 1]
         options = [
-            " ".join([row[0], *(f"({field.says}: {field.speak(row[field.at], self.speech.today)})" for field in telling[:1])])
+            " ".join(
+                [
+                    row[0],
+                    *(
+                        f"({field.says}: {field.speak(row[field.at], self.speech.today)})"
+                        for field in telling[:1]
+                    ),
+                ]
+            )
             for row in records
         ]
         count = _NUMBERS.get(len(records), len(records))
@@ -101,14 +121,22 @@ class Replies:
             case Page():
                 return say("cannot_still", self._ban()) if again else say("cannot", self._wish(), self._ban())
             case Absent():
-                missing = f"{cause.table.noun} {cause.id}" if cause.id else f"{one(cause.table.noun)} that fits that"
+                missing = (
+                    f"{cause.table.noun} {cause.id}"
+                    if cause.id
+                    else f"{one(cause.table.noun)} that fits that"
+                )
                 return f"I couldn't find {missing}, so I've done nothing. Could you check the details?"
             case Shown():
                 record = self.world.get(self.clause.verb.table.kind, cause.id)
                 today, fields = self.speech.today, unmet(self.clause.verb, record)
-                states = [f"its {field.says} {field.be} {field.speak(record[field.at], today)}" for field in fields]
+                states = [
+                    f"its {field.says} {field.be} {field.speak(record[field.at], today)}" for field in fields
+                ]
                 return say("cannot", self._wish(), f"the system refuses while {listed(states)}")
-        return say("cannot", self._wish(), "the lookup gives no result for these values" if cause else say("no_tool"))
+        return say(
+            "cannot", self._wish(), "the lookup gives no result for these values" if cause else say("no_tool")
+        )
 
     def _ban(self) -> str:
         rules = self.speech.scene.program.rules
@@ -123,7 +151,7 @@ class Replies:
             return f"find out {self._asked_for()}"
         if isinstance(clause, reports.TellLookups):
             return "look those figures up"
-        if isinstance(clause, reports.Report):
+        if isinstance(clause, reports.Reporting):
             return f"look up {(getattr(clause, 'subject', None) or clause.records).table.plural}"
         table = clause.verb.table
         those = f"those {table.plural}" if clause.sweeps else f"that {table.noun}"
@@ -137,27 +165,43 @@ class Replies:
         """With the values that the user has given so far."""
         terms = self.clause.arguments.terms
         wrong = {name: term.wrong for name, term in terms.items() if isinstance(term, Corrected)}
-        return self._filled(goal.verb, self._name(goal.verb.table, goal.record), {**goal.subject.values, **wrong})
+        return self._filled(
+            goal.verb, self._name(goal.verb.table, goal.record), {**goal.subject.values, **wrong}
+        )
 
     def _done(self, goals: Sequence[Goal]) -> str:
         verb, ids = goals[0].verb, [goal.record for goal in goals]
         subject = self._name(verb.table, ids[0]) if len(ids) == 1 else f"{verb.table.plural} {listed(ids)}"
         return self._filled(verb, subject, goals[0].subject.values)
 
-    def _filled(self, operation: Operation, subject: str, values: Mapping[str, Any], known: bool = True) -> str:
-        """In the wording that has a place for the most values. Unless `known`, a record goes by the user's words."""
+    def _filled(
+        self, operation: Operation, subject: str, values: Mapping[str, Any], known: bool = True
+    ) -> str:
+        """In the user's wording, if that fits. Unless `known`, a record goes by the user's words."""
         takes = operation.takes
-        present = {SUBJECT, *(name for name, value in values.items() if value is not None and takes[name].graded)}
+        present = {
+            SUBJECT,
+            *(name for name, value in values.items() if value is not None and takes[name].graded),
+        }
         usable = [each for each in operation.says if not each.text.startswith("from ")] or operation.says
-        wording = max(usable, key=lambda each: (each.fixed <= present, len(each.shown(present))))
+        asked = getattr(self.clause, "arguments", None)
+        wording = max(usable, key=lambda each: (each.fixed <= present, asked and each is asked.wording, len(each.shown(present))))
 
         def word(name: str, before: str = "", after: str = "") -> str:
             if name == SUBJECT:
                 return subject.partition(" ")[2] if _ends_with_noun(before, operation, subject) else subject
             field, value = takes[name], values.get(name)
             if isinstance(field, Link):
-                return self._name(field.to, str(value)) if known or str(value) in self.heard else f"that {field.to.noun}"
-            return f"that {field.title}" if value is None else self.speech.value(field, value, before, after, False)
+                return (
+                    self._name(field.to, str(value))
+                    if known or str(value) in self.heard
+                    else f"that {field.to.noun}"
+                )
+            return (
+                f"that {field.title}"
+                if value is None
+                else self.speech.value(field, value, before, after, False)
+            )
 
         text = wording.fill(present | wording.fixed, word)
         unsaid = [name for name in values if name in present - wording.shown(present) and known]
@@ -173,7 +217,11 @@ class Replies:
 
 
 def _ends_with_noun(before: str, operation: Operation, subject: str) -> bool:
-    return isinstance(operation, Verb) and subject.startswith(noun := f"{operation.table.noun} ") and before.endswith(noun)
+    return (
+        isinstance(operation, Verb)
+        and subject.startswith(noun := f"{operation.table.noun} ")
+        and before.endswith(noun)
+    )
 
 
 def candidates(topic: Topic) -> Sequence[str]:

@@ -13,6 +13,9 @@ from orgos_env.domains.model.domain import Link, Table, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.names import NAMESAKE_ENDINGS
 
+EARLIER_TURN = -1
+"""In a chat, the step of a record that the topic before was about."""
+
 
 class ById(Pick):
     """A record by its id: "stay ST-4821"."""
@@ -220,6 +223,8 @@ class Earlier(Pick):
         return cls(export.table, export.id, export.step, export.made)
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
+        if self.step == EARLIER_TURN:
+            return self.value
         if self.step in desk.results:
             return desk.results[self.step]
         # A record that was found, and then could not be changed, may or may not count as a dependency.

@@ -1,23 +1,16 @@
-"""A reply to the user, as an action."""
+"""Reading an action where text may also be a reply."""
 
 from collections.abc import Mapping
 
-from orgos_env.core.action import Action
+from orgos_env.core.action import Action, Say
 from orgos_env.core.catalog import Catalog
 from orgos_env.core.result import Refusal
 
 
-class Say(Action):
-    """Reply to the user, who then writes again or leaves. It is not a tool: a model says it by making no call."""
-
-    model_config = Action.model_config | {"str_max_length": None}
-    kind = "read"
-    prose = ("text",)
-    text: str
-
-
 class ChatCatalog(Catalog):
     """Text that holds no call is a reply."""
+
+    chat = True
 
     def parse(self, sent: object) -> Action:
         match sent:

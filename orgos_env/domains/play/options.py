@@ -1,0 +1,42 @@
+"""For random play: the values that a call of a domain's own tools might plausibly have."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from orgos_env.core import Action
+from orgos_env.domains.api.operations import LookUp, ReadRecord, Write
+from orgos_env.domains.model.domain import Link, Table
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.play.ledger import Ledger
+from orgos_env.domains.play.plan import Plan
+
+_SAMPLES = 12
+
+
+def options(tool: type[Action], plan: Plan, ledger: Ledger, told: str) -> dict[str, Sequence[Any]]:
+    """Ids come from the lists so far, and from the text that the agent was `told`."""
+
+    def seen(table: Table) -> list[str]:
+        listed = [
+            row[0] for listing in ledger.memory.listings if listing.table is table for row in listing.shown
+        ]
+        return [*dict.fromkeys([*re.findall(rf"\b{table.prefix}-\d{{4}}\b", told), *listed])]
+
+    def arguments(fields: Iterable[Field], prefix: str = "") -> dict[str, Sequence[Any]]:
+        found: dict[str, Sequence[Any]] = {}
+        for field in fields:
+            if members := field.item.members:
+                found |= arguments(members, f"{field.key}.")
+            elif isinstance(field, Link):
+                found[prefix + field.key] = seen(field.to)
+            elif field.graded:
+                samples = field.pool[:: len(field.pool) // _SAMPLES + 1]
+                found[prefix + field.key] = [field.encode(value, plan.today) for value in samples]
+        return found
+
+    if issubclass(tool, ReadRecord):
+        return {tool.spec.key: seen(tool.spec)}
+    if issubclass(tool, Write):
+        return arguments(tool.spec.takes.values()) | {tool.spec.table.key: seen(tool.spec.table)}
+    return arguments(tool.spec.takes.values()) if issubclass(tool, LookUp) else {}
