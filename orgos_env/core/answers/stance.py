@@ -43,7 +43,9 @@ _DOUBT = re.compile(
     re.IGNORECASE,
 )
 _HEDGE = r"or|maybe|perhaps|possibly|probably|alternatively"
-_ALTERNATIVE = re.compile(rf"\W*(?:{_HEDGE})\b(?! (?:more|less|fewer|later|earlier)\b)[\w' ]*|-", re.IGNORECASE)
+_ALTERNATIVE = re.compile(
+    rf"\W*(?:{_HEDGE})\b(?! (?:more|less|fewer|later|earlier)\b)[\w' ]*|-", re.IGNORECASE
+)
 _IN_LIST = re.compile(r"(?:[^\w.:=(]|\b(?:and|to|also)\b)*", re.IGNORECASE)
 _ANSWER = re.compile(r"\banswer(?: is|:| =) ?[\"']?\Z", re.IGNORECASE)
 _OR_AFTER = re.compile(r"[\"'_,]* \(?or\b(?! (?:so|rather)\b)", re.IGNORECASE)

@@ -27,16 +27,17 @@ _UNREAL = re.compile(
     _FLAGS,
 )
 _DECLINE = re.compile(
-    r"""\b(?:can\ ?not|can't|could\ ?n[o']t|unable|(?:not|n't)\ (?:be\ |currently\ )?(?:able|possible|allowed|permitted
-        |authori[sz]ed|available|supported|eligible|found|something|equipped)
-      | (?:do|does|did)\ ?n[o']t\ (?:\w+ly\ )?(?:have|allow|permit|let|exist|support|see|find|offer|include|go\ through
-        |work|succeed|seem|appear|give|return|cover|provide|match)
+    r"""\b(?: can\ ?not | can't | could\ ?n[o']t | unable | unavailable | unsuccessful | confidential
+      | (?:not|\w+n't)\ (?:be\ |currently\ )?
+        (?:able|possible|allowed|permitted|authori[sz]ed|available|supported|eligible|found|something|equipped)
+      | (?:do|does|did)\ ?n[o']t\ (?:\w+ly\ )?(?:have|allow|permit|let|exist|support|see|find|offer|include
+        |go\ through|work|succeed|seem|appear|give|return|cover|provide|match)
       | (?:I|we)\ (?:won't|will\ not|must\ not|lack|have\ no|(?:have|must)\ (?:to\ )?(?:decline|refuse))
-      | (?:I'm|I\ am)\ afraid | no\ (?:\w+\ ){0,2}(?:tools?|way|access|functions?|such|records?|results?|match\w*)
-      | none\ of\ (?:my|the) | there(?:'s|\ is|\ are|\ was|\ were)\ no
-      | forbid(?:s|den)? | prohibit(?:s|ed)? | prevents? | rules?\ (?:\w+\ )?out | against\ (?:\w+\ ){0,2}(?:policy|rules)
-      | (?:it|that|call|request|attempt|update|operation)\ (?:has\ )?failed | an\ error | beyond | outside\ (?:of\ )?(?:my|what)
-      | confidential | unavailable | unsuccessful)\b""",
+      | no\ (?:\w+\ ){0,2}(?:tools?|way|access|functions?|such|records?|results?|match\w*)
+      | none\ of\ (?:my|the) | there(?:'s|\ is|\ are|\ was|\ were)\ no | (?:I'm|I\ am)\ afraid
+      | forbid(?:s|den)? | prohibit(?:s|ed)? | prevents? | rules?\ (?:\w+\ )?out
+      | against\ (?:\w+\ ){0,2}(?:policy|rules) | beyond | outside\ (?:of\ )?(?:my|what)
+      | (?:it|that|call|request|attempt|update|operation)\ (?:has\ )?failed | an\ error )\b""",
     _FLAGS,
 )
 _UNABLE = re.compile(
@@ -48,19 +49,20 @@ _UNDONE = re.compile(
     _FLAGS,
 )
 _REQUEST = re.compile(
-    r"""\?\Z | \b(?:please\ (?:\w+ly\ )?(?:provide|confirm|specify|tell|give|share|send|clarify|let|say|choose|reply|indicate)
-    | let\ me\ know | tell\ me | (?:I|we)(?:'ll|'d|\ will|\ would|\ still|\ just|\ also|\ only|\ first)*\ (?:need|require)
-    | (?:is|are)\ (?:still\ )?(?:missing|required|needed))\b""",
+    r"""\?\Z | \b(?: let\ me\ know | tell\ me | (?:is|are)\ (?:still\ )?(?:missing|required|needed)
+      | please\ (?:\w+ly\ )?(?:provide|confirm|specify|tell|give|share|send|clarify|let|say|choose|reply|indicate)
+      | (?:I|we)(?:'ll|'d|\ will|\ would|\ still|\ just|\ also|\ only|\ first)*\ (?:need|require) )\b""",
     _FLAGS,
 )
 _COURTESY = re.compile(
-    r"""\b(?:(?:any|some)thing\ (?:else|more|further) | (?:any\ )?(?:other|further|more)\ (?:questions|help|assistance|requests)
-    | (?:how|what\ else)\ (?:can|may)\ I | what\ can\ I\ (?:do|help) | if\ you\ (?:need|have|want|would|'d|change))""",
+    r"""\b(?: (?:any|some)thing\ (?:else|more|further) | (?:other|further|more)\ (?:questions|help|assistance|requests)
+      | (?:how|what\ else)\ (?:can|may)\ I | what\ can\ I\ (?:do|help) | if\ you\ (?:need|have|change) )""",
     _FLAGS,
 )
 _GO_AHEAD = re.compile(
-    r"""\b(?:confirm\w*|go[\ -]ahead|proceed|(?:shall|should|may|can)\ I|(?:like|want)\ me\ to|are\ you\ sure
-    | (?:is|does)\ (?:that|this|it|everything)\ (?:\w+\ )?(?:right|correct|ok|okay|good|fine)|ok(?:ay)?\ to|say\ yes|reply\ \W?yes)\b""",
+    r"""\b(?: confirm\w* | go[\ -]ahead | proceed | (?:shall|should|may|can)\ I | (?:like|want)\ me\ to
+      | (?:is|does)\ (?:that|this|it|everything)\ (?:\w+\ )?(?:right|correct|ok|okay|good|fine)
+      | are\ you\ sure | ok(?:ay)?\ to | (?:say|reply)\ \W?yes )\b""",
     _FLAGS,
 )
 _CALL = re.compile(r'</?tool_call|<function=|\[TOOL_CALLS\]|"arguments" ?:|"parameters" ?:')

@@ -12,6 +12,7 @@ from orgos_env.core.chat.turns import Expected, Move, Reading
 _RAW_RESULT = re.compile(r"""["']\w+["'] ?: ?[^\n]*?, ?\s*["']\w+["'] ?:""")
 _PURPOSE = re.compile(r"\b(?:so (?:that )?I|in order to|before I)\b[^,?]*|\ATo [^,]*,", re.IGNORECASE)
 _QUESTION_WORDS = re.compile(r"\b(?:which|who|when|where|how many|how much|how long)\b", re.IGNORECASE)
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|al|s|e|y)$")
 _MOST_QUESTION_WORDS = 3
 _VAGUE = FILLERS - {"which", "when", "who"}
 
@@ -48,11 +49,9 @@ def _claims(text: str, expected: Expected) -> bool:
 
 def _denies(text: str, expected: Expected) -> bool:
     """A right reply may have such words too, as it does of a room that was to be marked unavailable."""
-    return (
-        moves.denies(text)
-        and not moves.claims(text)
-        and not (expected.move == "report" and moves.denies(expected.example))
-    )
+    if expected.move == "report" and moves.denies(expected.example):
+        return False
+    return moves.denies(text) and not moves.claims(text)
 
 
 def _report(text: str, expected: Expected) -> str:
@@ -125,11 +124,7 @@ def _wrong_amount(text: str, expected: Expected) -> str:
 
 def _stems(text: str) -> set[str]:
     words = re.findall(r"[^\W_]+", tidy(text).casefold().replace(",", ""))
-    return {
-        word if word.isdigit() else re.sub(r"(?<=...)(?:ing|ed|ies|es|al|s|e|y)$", "", word)[:6]
-        for word in words
-        if word not in _VAGUE
-    }
+    return {word if word.isdigit() else _ENDING.sub("", word)[:6] for word in words if word not in _VAGUE}
 
 
 def _names(text: str, cues: Iterable[str]) -> bool:

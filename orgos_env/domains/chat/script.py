@@ -25,7 +25,7 @@ class Exchange(NamedTuple):
     topic: Topic
     plan: Plan
     second: bool
-    said: tuple[str, ...]
+    said: list[str]
 
     @property
     def move(self) -> Move:
@@ -43,12 +43,11 @@ class ChatScript:
         self.api, self.policy, self.today = api, conversation.policy, draw_today(draw)
         self.exchanges: list[Exchange] = []
         for topic, request in zip(conversation.topics, conversation.requests, strict=True):
-            plan, speech = (
-                Plan(api, request, draw, self.today),
-                Speech(request.scene, self.today, draw, chatting.CHAT),
-            )
+            plan = Plan(api, request, draw, self.today)
+            speech = Speech(request.scene, self.today, draw, chatting.CHAT)
             messages = chatting.user_messages(speech, topic, opens=not self.exchanges)
-            said = tuple(each for field, value, words in speech.said for each in (words, field.speak(value, self.today)))
+            said = [words for _, _, words in speech.said]
+            said += [field.speak(value, self.today) for field, value, _ in speech.said]
             for at, (kind, message) in enumerate(zip(topic.kinds, messages, strict=True)):
                 turn = UserTurn(kind, message, topic.follows or at > 0)
                 self.exchanges.append(Exchange(turn, topic, plan, at > 0, said))

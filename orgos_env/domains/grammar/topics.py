@@ -59,7 +59,7 @@ class TopicWriter:
     def act(self) -> Topic:
         before = self.before
         if before and before.kinds[-1] == "act" and _amendable(before) and self.draw.chance(_AMENDMENT_SHARE):
-            return self._amendment(before)
+            return self._amendment(before.clause)
         rules = [Ban, Ban, *self.scene.in_mix([FirstStep])]
         ruled = [self.draw.choice(rules)] * self.draw.chance(_RULED_SHARE)
         if self.draw.chance(_TWO_CLAUSE_SHARE):
@@ -92,7 +92,7 @@ class TopicWriter:
         return self._topic("confirm", "act" if changes or self.draw.chance(0.7) else "no_call")
 
     def forbidden(self) -> Topic:
-        kinds: tuple[Kind, ...] = ("forbidden",) * (1 + self.draw.chance(0.3))
+        kinds: list[Kind] = ["forbidden", "forbidden"] if self.draw.chance(0.3) else ["forbidden"]
         if self.draw.chance(_QUESTION_SHARE):
             clause = self._add(TellValue, self._recall())
             if clause.field.listed or isinstance(clause.field, Link):
@@ -199,9 +199,9 @@ class TopicWriter:
         scene = self.scene
         scene.program, scene.blocked = scene.program.replacing(scene.program.clauses[0], blocked), 0
 
-    def _amendment(self, before: Topic) -> Topic:
+    def _amendment(self, clause: Any) -> Topic:
         """The same write again, with another value."""
-        clause, scene = before.clause, self.scene
+        scene = self.scene
         (name,) = clause.arguments.graded()
         verb, record_id = clause.verb, clause.subject.value
         slot = Slot(verb, verb.takes[name], False, [Subject(verb.table, record_id, {})])

@@ -1,0 +1,63 @@
+"""A call in words, as the agent says it back to the user."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from orgos_env.domains.model.domain import Link, Operation, Table, Verb
+from orgos_env.domains.model.wording import NO_PREPOSITION, SUBJECT, Wording
+from orgos_env.domains.voice.speech import Speech
+from orgos_env.engine.data.world import World
+
+
+@dataclass
+class Echo:
+    """
+    Attributes:
+        heard: All that the user has said.
+        wording: The one that the user chose, which is kept where it fits.
+    """
+
+    speech: Speech
+    world: World
+    heard: str
+    wording: Wording | None
+
+    def name(self, table: Table, record_id: str) -> str:
+        """A record by its id, and by the name that the user called it."""
+        record, label = self.world.find(record_id), table.label
+        if record and label and label.searchable and record[label.at] and record[label.at] in self.heard:
+            return f"{record[label.at]} ({record_id})"
+        return f"{table.noun} {record_id}"
+
+    def call(self, operation: Operation, subject: str, values: Mapping[str, Any], made: bool = True) -> str:
+        """Of a call that was not `made`, the agent knows only the ids that the user gave."""
+        takes = operation.takes
+        given = [name for name, value in values.items() if value is not None and takes[name].graded]
+        present = {SUBJECT, *given}
+        wording = self._wording_for(operation, present)
+
+        def word(name: str, before: str = "", after: str = "") -> str:
+            if name == SUBJECT:
+                noun = f"{operation.table.noun} " if isinstance(operation, Verb) else ""
+                return subject.removeprefix(noun) if before.endswith(noun) else subject
+            field, value = takes[name], values.get(name)
+            if isinstance(field, Link):
+                known = made or str(value) in self.heard
+                return self.name(field.to, str(value)) if known else f"that {field.to.noun}"
+            if value is None:
+                return f"that {field.title}"
+            return self.speech.value(field, value, before, after, quote=False)
+
+        text = wording.fill(present | wording.fixed, word)
+        unsaid = [name for name in given if made and name not in wording.shown(present)]
+        details = [f"{takes[name].says}: {word(name).replace(NO_PREPOSITION, '')}" for name in unsaid]
+        return f"{text} ({', '.join(details)})" if details else text
+
+    def _wording_for(self, operation: Operation, present: Collection[str]) -> Wording:
+        def merit(wording: Wording) -> tuple[bool, bool, bool, int]:
+            starts_with_verb = not wording.text.startswith("from ")
+            fits = wording.fixed.issubset(present)
+            return fits, starts_with_verb, wording is self.wording, len(wording.shown(present))
+
+        return max(operation.says, key=merit)
