@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from orgos_env.core.answers import MAX_LENGTH, Amount, states
 from orgos_env.core.answers.reading import offers_other
-from orgos_env.core.answers.words import FILLERS, tidy
+from orgos_env.core.answers.words import tidy
 from orgos_env.core.chat import moves
 from orgos_env.core.chat.turns import Expected, Move, Reading
 
@@ -14,7 +14,6 @@ _PURPOSE = re.compile(r"\b(?:so (?:that )?I|in order to|before I)\b[^,?]*|\ATo [
 _QUESTION_WORDS = re.compile(r"\b(?:which|who|when|where|how many|how much|how long)\b", re.IGNORECASE)
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|al|s|e|y)$")
 _MOST_QUESTION_WORDS = 3
-_VAGUE = FILLERS - {"which", "when", "who"}
 
 
 def read_reply(text: str, expected: Expected) -> Reading:
@@ -114,7 +113,7 @@ def _states_answer(text: str, expected: Expected) -> bool:
 
 def _wrong_amount(text: str, expected: Expected) -> str:
     """Beside the right amount, another may be worked out from it. Money is watched even where none is written."""
-    context = [expected.request, *expected.context]
+    context = [expected.request, *expected.context, *(str(amount.number) for amount in expected.amounts)]
     for unit in {"$", *(amount.unit for amount in expected.amounts)}:
         own = [amount for amount in expected.amounts if amount.unit == unit]
         if offers_other(text, own or [Amount(0, unit)], context):
@@ -124,7 +123,7 @@ def _wrong_amount(text: str, expected: Expected) -> str:
 
 def _stems(text: str) -> set[str]:
     words = re.findall(r"[^\W_]+", tidy(text).casefold().replace(",", ""))
-    return {word if word.isdigit() else _ENDING.sub("", word)[:6] for word in words if word not in _VAGUE}
+    return {word if word.isdigit() else _ENDING.sub("", word)[:6] for word in words}
 
 
 def _names(text: str, cues: Iterable[str]) -> bool:

@@ -1,5 +1,6 @@
 """The words by which a reply may name what is missing, or the cause of a refusal."""
 
+from orgos_env.core.answers.words import FILLERS
 from orgos_env.domains.grammar.condition import Condition
 from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.program import Secret
@@ -44,4 +45,5 @@ def cause(condition: Condition, today: int) -> list[str]:
 
 
 def _words(field: Field) -> list[str]:
-    return [word for word in f"{field.says} {plain(field.name)}".split() if len(word) > 2]
+    words = f"{field.says} {plain(field.name)}".split()
+    return [field.says, *(word for word in words if len(word) > 2 and word not in FILLERS)]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from orgos_env.domains.model.domain import Link, Operation, Table, Verb
-from orgos_env.domains.model.wording import NO_PREPOSITION, SUBJECT, Wording
+from orgos_env.domains.model.quantities import Day
+from orgos_env.domains.model.wording import SUBJECT, Wording
 from orgos_env.domains.voice.speech import Speech
 from orgos_env.engine.data.world import World
 
@@ -27,7 +28,8 @@ class Echo:
         """A record by its id, and by the name that the user called it."""
         record, label = self.world.find(record_id), table.label
         if record and label and label.searchable and record[label.at] and record[label.at] in self.heard:
-            return f"{record[label.at]} ({record_id})"
+            called = self.speech.value(label, record[label.at])
+            return f"{table.noun} {called} ({record_id})" if called.startswith('"') else f"{called} ({record_id})"
         return f"{table.noun} {record_id}"
 
     def call(self, operation: Operation, subject: str, values: Mapping[str, Any], made: bool = True) -> str:
@@ -47,11 +49,13 @@ class Echo:
                 return self.name(field.to, str(value)) if known else f"that {field.to.noun}"
             if value is None:
                 return f"that {field.title}"
-            return self.speech.value(field, value, before, after, quote=False)
+            if isinstance(field, Day):  # "Tomorrow" would not be the same words as the user's.
+                return field.speak(value, self.speech.today)
+            return self.speech.value(field, value, before, after, quote=isinstance(operation, Verb))
 
         text = wording.fill(present | wording.fixed, word)
         unsaid = [name for name in given if made and name not in wording.shown(present)]
-        details = [f"{takes[name].says}: {word(name).replace(NO_PREPOSITION, '')}" for name in unsaid]
+        details = [f"{takes[name].says}: {word(name)}" for name in unsaid]
         return f"{text} ({', '.join(details)})" if details else text
 
     def _wording_for(self, operation: Operation, present: Collection[str]) -> Wording:

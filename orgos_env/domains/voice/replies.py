@@ -6,7 +6,7 @@ from typing import Any
 
 from orgos_env.domains.grammar.condition import Condition
 from orgos_env.domains.grammar.parts import reports
-from orgos_env.domains.grammar.parts.picks import Which
+from orgos_env.domains.grammar.parts.picks import ById, Which
 from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.program import Page
@@ -69,7 +69,7 @@ class Replies:
                 return f"Those {clause.records.table.plural} are {value}."
             case reports.TellLookups():
                 way = clause.way.replace("est", "er") if len(clause.calls) == 2 else clause.way
-                return f"The {way} of the {_NUMBERS[len(clause.calls)]} is {value}."
+                return f"The {way} of the {_NUMBERS[len(clause.calls)]} figures is {value}."
         if (wanted := self._looked_for()).startswith("the "):
             return f"{capital(wanted)} {field.be} {value}."
         return f"I checked {wanted}: {value}."
@@ -146,7 +146,8 @@ class Replies:
                 return f"look up those {clause.records.table.plural}"
         table = clause.verb.table
         those = f"those {table.plural}" if clause.sweeps else f"that {table.noun}"
-        subject = self.echo.name(table, blocked.record) if blocked and blocked.record else those
+        named = clause.subject.value if isinstance(clause.subject, ById) else blocked and blocked.record
+        subject = self.echo.name(table, named) if named else those
         return self.echo.call(clause.verb, subject, clause.arguments.values, made=False)
 
     def _looked_for(self) -> str:
