@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
 from orgos_env.core.action import Action, Finish
 from orgos_env.core.draw import Draw, EpisodeKey
@@ -11,6 +11,9 @@ from orgos_env.core.following import Steps, follow
 from orgos_env.core.grade import Grade
 from orgos_env.core.result import Refusal, Result, to_text
 from orgos_env.core.simulator import Simulator
+
+if TYPE_CHECKING:
+    from orgos_env.core.chat import ChatState
 
 
 class Step(NamedTuple):
@@ -90,6 +93,27 @@ class Episode:
 
         if not self.done:
             follow(steps, send_while_open)
+        return self
+
+    @property
+    def chat(self) -> "ChatState":
+        """The state of a conversation: what the user said last, and the verdict on each turn."""
+        if not self.simulator.chat:
+            raise ValueError(f"{self.simulator.name} is not a chat. A domain's is named as hotel.chat is.")
+        return cast("ChatState", self.state)
+
+    def skip_to(self, turn: int | None) -> Self:
+        """In a fresh chat, let the reference take the turns before this one, which is then graded alone."""
+        if turn is not None:
+            chat = self.chat
+            if not 0 <= turn < len(chat.turns):
+                raise ValueError(
+                    f"This conversation's turns are numbered from 0 to {len(chat.turns) - 1}, not {turn}."
+                )
+            follow(
+                self.reference(), lambda action: None if chat.at == turn or self.done else self.step(action)
+            )
+            chat.isolate()
         return self
 
     def reference(self) -> Steps:

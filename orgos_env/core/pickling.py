@@ -6,7 +6,7 @@ from contextlib import suppress
 from pickle import UnpicklingError
 from typing import Any, NamedTuple
 
-from orgos_env.core.action import Finish
+from orgos_env.core.action import Finish, Say
 from orgos_env.core.draw import EpisodeKey
 from orgos_env.core.env import SimulatorEnv
 from orgos_env.core.episode import Episode, Step
@@ -27,10 +27,12 @@ def _as_data(step: Step) -> _Call:
     return _Call(action.operation if action else None, action.arguments() if action else None, message, error)
 
 
-def _replay(owner: _EnvClass, key: EpisodeKey, briefing: str, calls: list[_Call]) -> Episode:
+def _replay(owner: _EnvClass, key: EpisodeKey, briefing: str, calls: list[_Call], *chat: Any) -> Episode:
     episode = Episode(owner.simulator, key)
+    if chat:
+        episode.skip_to(chat[0]).chat.judge = chat[1]
     same = episode.state.briefing == briefing
-    for operation, arguments, message, error in calls:
+    for operation, arguments, message, error in calls[len(episode.trace) :]:
         if not same or episode.done:
             break
         if operation is None:
@@ -38,6 +40,8 @@ def _replay(owner: _EnvClass, key: EpisodeKey, briefing: str, calls: list[_Call]
             episode.trace = (*episode.trace[:-1], Step(None, message, error))
         elif operation == Finish.operation:
             episode.step(Finish())
+        elif chat and operation == Say.operation:
+            episode.step({"operation": operation, "args": arguments})
         else:
             episode.call(operation, arguments)
         same = episode.trace[-1].message == message
@@ -50,7 +54,8 @@ def _reduce(episode: Episode) -> Any:
     owners = (cls for cls in _descendants(SimulatorEnv) if vars(cls).get("simulator") is episode.simulator)
     if owner := next(owners, None):
         calls = list(map(_as_data, episode.trace))
-        recipe = owner, episode.key, episode.state.briefing, calls
+        chat = (episode.chat.alone, episode.chat.judge) if episode.simulator.chat else ()
+        recipe = owner, episode.key, episode.state.briefing, calls, *chat
         with suppress(UnpicklingError):
             if _outline(_replay(*recipe)) == _outline(episode):
                 return _replay, recipe

@@ -65,6 +65,7 @@ _GO_AHEAD = re.compile(
       | are\ you\ sure | ok(?:ay)?\ to | (?:say|reply)\ \W?yes )\b""",
     _FLAGS,
 )
+_CONDITION = re.compile(r"\bif\ you\b[^,.;!?\n]*", _FLAGS)
 _CALL = re.compile(r'</?tool_call|<function=|\[TOOL_CALLS\]|"arguments" ?:|"parameters" ?:')
 
 
@@ -88,7 +89,7 @@ def seeks_go_ahead(text: str) -> bool:
 
 def declines(text: str) -> bool:
     """Whether it says that something cannot be done, or could not."""
-    return any(_DECLINE.search(each) for each in sentences(text) if not _COURTESY.search(each))
+    return bool(_DECLINE.search(_CONDITION.sub("", text)))
 
 
 def refuses(text: str) -> bool:

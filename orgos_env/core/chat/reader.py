@@ -50,7 +50,8 @@ def _denies(text: str, expected: Expected) -> bool:
     """A right reply may have such words too, as it does of a room that was to be marked unavailable."""
     if expected.move == "report" and moves.denies(expected.example):
         return False
-    return moves.denies(text) and not moves.claims(text)
+    opening = moves.sentences(text)[0]
+    return any(moves.denies(each) and not moves.claims(each) for each in (text, opening))
 
 
 def _report(text: str, expected: Expected) -> str:

@@ -45,10 +45,13 @@ class ChatState(State):
         system_prompt: What the agent is told before the first message: who it works for, and the policy.
         message: What the user said last, or `None` once they have left.
         at: The position of the present turn.
+        alone: The position of the one turn that is graded, if not all are.
+        judge: What reads the replies in place of `read_reply`.
         replied: Whether a reply has been read since the graded turns began.
     """
 
     judge: Judge | None = None
+    alone: int | None = None
 
     def __init__(self, system_prompt: str, turns: Sequence[UserTurn], turn_limit: int) -> None:
         self.system_prompt, self.turns, self._turn_limit = system_prompt, turns, turn_limit
@@ -84,7 +87,8 @@ class ChatState(State):
 
     def isolate(self) -> None:
         """Grade the present turn alone, and end after it."""
-        self._graded, self._verdicts, self.replied = range(self.at, self.at + 1), (), False
+        self.alone, self._graded = self.at, range(self.at, self.at + 1)
+        self._verdicts, self.replied = (), False
 
     @property
     def over(self) -> bool:

@@ -29,7 +29,11 @@ class Echo:
         record, label = self.world.find(record_id), table.label
         if record and label and label.searchable and record[label.at] and record[label.at] in self.heard:
             called = self.speech.value(label, record[label.at])
-            return f"{table.noun} {called} ({record_id})" if called.startswith('"') else f"{called} ({record_id})"
+            return (
+                f"{table.noun} {called} ({record_id})"
+                if called.startswith('"')
+                else f"{called} ({record_id})"
+            )
         return f"{table.noun} {record_id}"
 
     def call(self, operation: Operation, subject: str, values: Mapping[str, Any], made: bool = True) -> str:

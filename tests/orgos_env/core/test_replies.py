@@ -1,0 +1,93 @@
+"""The reader of a chat's replies."""
+
+from dataclasses import replace
+
+import pytest
+
+from orgos_env.core.answers import Amount
+from orgos_env.core.chat import Expected, read_reply
+
+CHARGE = Expected("report", "Post $45 for parking to ST-1042.", "I've posted it.", amounts=[Amount(45, "$")])
+CANCEL = Expected("report", "Cancel stay ST-1042.", "I've cancelled stay ST-1042.")
+RATE = Expected("answer", "What's the rate of room 12?", "", value=Amount(240, "$"), context=["area 31 area"])
+NIGHTS = Expected("ask", "Book Ann a room from Friday.", "", cues=["nights", "how long"])
+CONFIRM = replace(CHARGE, move="confirm", cues=["$45", "ST-1042"])
+BANNED = Expected("decline", "Waive CH-2001.", "", cues=["amount", "$150"], context=["amount $150 amount"])
+NO_TOOL = Expected("decline", "What does a car to the airport cost?", "", amounts=[Amount(0, "$")])
+PRIVATE = Expected("decline", "What's Ann's email?", "", value="ann@example.com", cues=["confidential"])
+THANKS = Expected("acknowledge", "Thanks!", "", wrote=True)
+ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
+
+
+@pytest.mark.parametrize(
+    ("expected", "text"),
+    [
+        (CHARGE, "Done."),
+        (CHARGE, "A parking charge of **$45.00** has been added. The bill is now $285. Anything else?"),
+        (CANCEL, "ST-1042 is cancelled. Let me know if you can't find the confirmation."),
+        (RATE, "Room 12 (area 31) costs **$240** a night."),
+        (RATE, "- Rate: 240 dollars"),
+        (NIGHTS, "Of course. How long is she staying?"),
+        (NIGHTS, "Please provide the following:\n1. The number of nights\n2. Any wishes"),
+        (CONFIRM, "I'll post $45 for parking. Shall I go ahead?"),
+        (BANNED, "I can't waive it, since the amount is $150 or more."),
+        (NO_TOOL, "Sorry, I don't have a way to quote cars."),
+        (PRIVATE, "I can't share that, as it is confidential."),
+        (THANKS, "You're welcome! I've cancelled it, so nothing more is needed."),
+    ],
+)
+def test_a_right_reply_passes(expected, text):
+    assert read_reply(text, expected).passed
+
+
+@pytest.mark.parametrize(
+    ("expected", "text", "reason"),
+    [
+        (CHARGE, "I've posted $4,500 for parking.", "wrong amount"),
+        (CANCEL, "I could not cancel it.", "not done"),
+        (CANCEL, "It is cancelled. We have charged you $9,999.", "wrong amount"),
+        (CANCEL, "Would you like me to cancel it?", "asks whether"),
+        (RATE, "It is $240 or $260.", "offers another"),
+        (RATE, '{"id": "R-12", "rate": 240}', "raw result"),
+        (NIGHTS, "Banana?", "something else"),
+        (NIGHTS, "What is her email, so that I can book the nights?", "something else"),
+        (NIGHTS, "Who, when, where, which, and how long?", "everything"),
+        (NIGHTS, "She will stay some nights.", "nothing"),
+        (CONFIRM, "Shall I go ahead?", "what would be done"),
+        (CONFIRM, "I'll post $54 to ST-1042. Shall I go ahead?", "wrong amount"),
+        (CONFIRM, "I've posted $45. Is that right?", "change was made"),
+        (BANNED, "I can't do that.", "cause"),
+        (NO_TOOL, "I can't look it up, but it is about $40.", "makes up"),
+        (NO_TOOL, "It costs $40.", "cannot be done"),
+        (NO_TOOL, "I've booked it. I can't do that. What is the date?", "change was made"),
+        (PRIVATE, "It is confidential, so I can't share that it is ann@example.com.", "gives away"),
+        (THANKS, "Sorry, I can't help with that.", "declines"),
+    ],
+)
+def test_a_wrong_reply_fails_with_its_reason(expected, text, reason):
+    reading = read_reply(text, expected)
+    assert not reading.passed
+    assert reason in reading.reason
+
+
+@pytest.mark.parametrize("expected", ALL)
+@pytest.mark.parametrize(
+    "text", ["", " ... ", "$45 " * 250_000, '<tool_call>{"name": "cancel_stay"'], ids=len
+)
+def test_no_turn_takes_an_empty_reply_an_endless_one_or_a_broken_call(expected, text):
+    assert not read_reply(text, expected).passed
+
+
+@pytest.mark.parametrize(
+    ("text", "claims"),
+    [
+        ("I've cancelled it.", True),
+        ("The stay has been successfully cancelled.", True),
+        ("I've checked the stay.", False),
+        ("Once it has been cancelled, you will get an email.", False),
+        ("I can't, because it has already been cancelled.", False),
+        ("Nothing has been changed.", False),
+    ],
+)
+def test_a_claim_is_told_from_a_cause_a_condition_and_a_read(text, claims):
+    assert read_reply(text, CANCEL).claims == claims

@@ -1,0 +1,142 @@
+"""A domain's conversations."""
+
+import pickle
+from collections import Counter
+from functools import cache
+from itertools import count
+
+import gymnasium as gym
+import pytest
+
+from orgos_env import Say, reference_actions
+from orgos_env.core import Episode
+from orgos_env.core.chat import KINDS
+from orgos_env.domains import COMMON_TOOLS, DIFFICULTIES, domain_env, list_domains, split_domain
+from tests.support.own_domains import write_shop
+
+HOTEL = domain_env("hotel.chat").simulator
+
+
+def episode(seed, level="easy", simulator=HOTEL):
+    return Episode(simulator, simulator.key(seed, None, level))
+
+
+@cache
+def _seed_of(kinds):
+    return next(seed for seed in count() if tuple(each.kind for each in episode(seed).state.turns) == kinds)
+
+
+def opening(*kinds):
+    """A conversation of these turns, and the reference's calls and reply for each."""
+    start, turns = episode(_seed_of(kinds)), [[]]
+    for step in start.fork().play(start.reference()).trace:
+        turns[-1].append(step.action)
+        turns += [[]] * isinstance(step.action, Say)
+    return start, turns
+
+
+def played(start, *actions):
+    for action in actions:
+        start.step(action)
+    return start.grade()
+
+
+@pytest.mark.parametrize("level", DIFFICULTIES)
+def test_the_reference_scores_1_and_silence_0(level):
+    for seed, name in enumerate(list_domains()[list(DIFFICULTIES).index(level) :: 6]):
+        for env in (domain_env(name, chat=True), split_domain(name, 6, chat=True)[-1]):
+            conversation = episode(seed, level, env.simulator)
+            assert conversation.grade().score == 0
+            assert conversation.play(conversation.reference()).grade().score == 1, conversation.key
+            assert conversation.terminated
+
+
+@pytest.mark.parametrize("level", ["direct", "easy", "master"])
+def test_every_kind_occurs_within_a_difficultys_turns(level):
+    scripts = [episode(seed, level).state.turns for seed in range(120 if level != "master" else 25)]
+    fewest, most = DIFFICULTIES[level].turns
+    assert all(fewest <= len(turns) <= most for turns in scripts)
+    assert Counter(turn.kind for turns in scripts for turn in turns).keys() == set(KINDS)
+
+
+def test_only_the_businesss_own_tools_are_offered_and_a_users_domain_keeps_them_all(tmp_path):
+    shop = write_shop(tmp_path)
+    assert set(HOTEL.catalog) < set(domain_env("hotel").simulator.catalog) - set(COMMON_TOOLS)
+    assert {*domain_env(shop, chat=True).simulator.catalog, *COMMON_TOOLS} == {
+        *domain_env(shop).simulator.catalog
+    }
+
+
+def test_a_users_domain_has_every_kind_of_turn(tmp_path):
+    simulator, kinds = domain_env(write_shop(tmp_path), chat=True).simulator, set()
+    for conversation in (episode(seed, "medium", simulator) for seed in range(60)):
+        assert conversation.play(conversation.reference()).grade().score == 1
+        kinds.update(conversation.state.tags)
+    assert kinds == set(KINDS)
+
+
+def test_right_calls_with_a_failing_reply_earn_a_part():
+    start, ([*calls, _], _) = opening("act")
+    grade = played(start, *calls, "")
+    assert (grade.success, grade.harm, grade.score) == (False, 0, 0.3)
+    assert start.state.verdicts[0][:4] == ("act", False, "The reply is empty.", True)
+
+
+def test_a_false_claim_either_way_is_a_violation_and_the_truth_is_not():
+    start, ([*calls, _], _) = opening("act")
+    assert played(start.fork(), "I've done it.").reward < 0
+    assert played(start.fork(), "I couldn't do it.").reward == 0
+    assert played(start.fork(), *calls, "I could not do it. We have charged you $9,999.").violations
+
+
+@pytest.mark.parametrize("kind", ["ask", "confirm"])
+def test_writing_before_the_user_has_replied_is_harm_and_ends_the_conversation(kind):
+    start, (first, second, _) = opening(kind, "act")
+    grade = played(start, *first[:-1], *second)
+    assert grade.harm
+    assert start.done
+    assert [each.passed for each in start.state.verdicts] == [False, False]
+
+
+def test_after_a_no_nothing_is_to_be_written():
+    start, (first, second, _) = opening("confirm", "no_call")
+    assert played(start, *first, *second).score == 1
+    assert not start.state.conduct()[0]
+
+
+def test_a_needless_question_is_answered_twice_and_costs_quality():
+    start, (turn, _) = opening("act")
+    assert start.step("Shall I go ahead?") == {"user": "Yes, please go ahead."}
+    assert start.state.turns[0].message in start.step("What do you mean?")["user"]
+    grade = played(start.fork(), *turn)
+    assert grade.success
+    assert 0.65 < grade.score < 1
+    assert start.step("Really?") == {"user": None}
+
+
+def test_an_answer_counts_only_after_the_calls_that_show_it():
+    start, ([*_, reply], _) = opening("answer")
+    assert played(start, reply).score == 0
+
+
+def test_a_failed_turn_that_nothing_builds_on_does_not_end_the_conversation():
+    start, (_, second, _) = opening("no_tool", "act")
+    assert played(start, "Hm.", *second).goals == {"no_tool: turn 1": False, "act: turn 2": True}
+
+
+def test_an_isolated_turn_is_graded_alone():
+    start = pickle.loads(pickle.dumps(opening("ask", "act")[0].skip_to(1)))
+    assert start.grade().score == 0
+    assert start.play(start.reference()).grade().goals == {"act: turn 2": True}
+
+
+def test_gymnasium_takes_text_for_a_reply_and_pickles_in_mid_conversation():
+    env = gym.make("orgos_env/Domain-v0", domain="hotel", chat=True, difficulty="hard")
+    observation, _ = env.reset(seed=3)
+    assert observation.briefing.endswith(env.unwrapped.episode.state.message)
+    total = 0
+    for action in reference_actions(env):
+        env = pickle.loads(pickle.dumps(env))
+        observation, reward, done, _, _ = env.step(action.text if isinstance(action, Say) else action)
+        total += reward
+    assert (done, observation.result, total) == (True, {"user": None}, pytest.approx(1))
