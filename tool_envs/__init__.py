@@ -8,7 +8,7 @@ from tool_envs.data.demos import make_demos
 from tool_envs.data.limits import rollout_limits
 from tool_envs.data.prompts import make_dataset
 from tool_envs.records import read_episodes
-from tool_envs.rollouts import log_episodes
+from tool_envs.rollouts import log_episodes, read_replies
 from tool_envs.tools import (
     FACTORIES,
     OrgOSTools,
@@ -18,6 +18,7 @@ from tool_envs.tools import (
     call_tool,
     factory,
     harm_averse_reward,
+    say,
     success_reward,
     suite,
     tool_schemas,
@@ -50,7 +51,9 @@ __all__ = [
     "make_dataset",
     "make_demos",
     "read_episodes",
+    "read_replies",
     "rollout_limits",
+    "say",
     "success_reward",
     "suite",
     "tool_schemas",

@@ -7,7 +7,7 @@ import gymnasium
 
 from orgos_env.core import Action, EpisodeKey, SimulatorEnv
 from orgos_env.core.result import to_text
-from tool_envs.tools import EnvSpec, Schema, ToolEnv, call_tool, tool_names
+from tool_envs.tools import EnvSpec, Schema, ToolEnv, call_tool, say, tool_names
 from tool_envs.tools.lookup import system_prompt
 from tool_envs.tools.method import action_schema
 
@@ -25,12 +25,20 @@ def with_system_prompt(messages: list[Message], text: str) -> list[Message]:
     return [{"role": "system", "content": text}, *rest] if text else [*rest]
 
 
-def open_episode(tools: ToolEnv, key: EpisodeKey) -> list[Message]:
-    """Reset the tools, and return the opening messages exactly as TRL builds them."""
-    messages = prompt_messages(tools)
-    briefing = tools.reset(seed=key.seed, task=key.task, difficulty=key.difficulty, split=key.split)
-    messages[-1]["content"] += briefing
-    return messages
+def open_episode(tools: ToolEnv, key: EpisodeKey, turn: int | None = None) -> list[Message]:
+    """Reset the tools, and return the opening messages exactly as TRL builds them.
+
+    For a `turn` of a chat, they leave out the turns before it.
+    """
+    chat: dict[str, Any] = {} if turn is None else {"turn": turn}
+    briefing = tools.reset(seed=key.seed, task=key.task, difficulty=key.difficulty, split=key.split, **chat)
+    return with_system_prompt([{"role": "user", "content": briefing}], tools.system_prompt)
+
+
+def answer_reply(tools: ToolEnv, text: str) -> list[Message]:
+    """In a chat, send a reply, and return the user's next message, if there is one."""
+    message = say(tools, text)
+    return [] if message is None else [{"role": "user", "content": message}]
 
 
 def said(words: str) -> Message:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
+from orgos_env.core import Say
 from orgos_env.core.thinking import split_thinking
 from tool_envs.chat import Message, function_of
 from tool_envs.errors import UsageError
@@ -59,6 +60,27 @@ def is_well_formed(errors: Mapping[str, int]) -> bool:
     return _MALFORMED.isdisjoint(errors)
 
 
+def read_replies(
+    completions: Sequence[Sequence[Message]],
+    environments: Sequence[object] | None = None,
+    **other_arguments: Any,
+) -> list[float]:
+    """Pass this in `reward_funcs` to train on a chat. It hands each rollout's last reply to its episode.
+
+    It adds 0 to every reward: `get_reward` then pays for the calls and the reply together.
+    """
+    if environments is None:
+        raise UsageError("read_replies needs GRPOTrainer with an environment_factory.")
+    for tools, completion in zip(environments, completions, strict=True):
+        episode = tools.env.episode if isinstance(tools, ToolEnv) else None
+        if episode and episode.simulator.chat and not (episode.chat.replied or episode.done):
+            last = completion[-1]
+            # A rollout that ran out of turns or tokens in mid-call has said nothing.
+            spoke = last["role"] == "assistant" and not last.get("tool_calls")
+            episode.step(Say.model_construct(text=(last.get("content") or "") if spoke else ""))
+    return [0.0] * len(completions)
+
+
 def log_episodes(
     completions: Sequence[Sequence[Message]],
     log_metric: Callable[[str, float], None] | None = None,
@@ -74,6 +96,7 @@ def log_episodes(
     """
     if environments is None:
         environments = _replay(completions, other_arguments)
+    read_replies(completions, environments)  # It may come later among the reward functions.
     played = [
         (tools, rollout_errors(tools, completion))
         for tools, completion in zip(environments, completions, strict=True)
@@ -117,7 +140,9 @@ def _replay(completions: Sequence[Sequence[Message]], columns: Mapping[str, Any]
         )
     replayed = []
     for number, completion in enumerate(completions):
-        row = {name: columns[name][number] for name in (*KEY_COLUMNS, "head_start") if name in columns}
+        row = {
+            name: columns[name][number] for name in (*KEY_COLUMNS, "head_start", "turn") if name in columns
+        }
         factories, (key,) = episodes_of([row])
         tools = factories[key.env]()
         tools.reset(**row)

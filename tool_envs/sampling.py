@@ -48,7 +48,9 @@ class _Mix(Generic[T]):
         return self._choices[bisect(self._bounds, share * self._bounds[-1], hi=len(self._bounds) - 1)]
 
 
-def shares_of(env: EnvMix, *, styles: int = 1, max_tools: int | None = None) -> list[tuple[Factory, float]]:
+def shares_of(
+    env: EnvMix, *, styles: int = 1, max_tools: int | None = None, chat: bool = False
+) -> list[tuple[Factory, float]]:
     """The factories of a mix, with their weights. The members of a set, such as "suite", share its weight."""
     if isinstance(env, Mapping) and env and all(map(callable, env.values())):
         named = cast("Mapping[str, Factory]", env)
@@ -59,7 +61,7 @@ def shares_of(env: EnvMix, *, styles: int = 1, max_tools: int | None = None) -> 
                 )
         env = list(named.values())
     weights = weights_of("simulator", env)
-    sets = zip(members_of(weights, styles, max_tools), weights.values(), strict=True)
+    sets = zip(members_of(weights, styles, max_tools, chat), weights.values(), strict=True)
     return [(factory, weight / len(members)) for members, weight in sets for factory in members]
 
 

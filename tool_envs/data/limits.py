@@ -13,7 +13,7 @@ from tool_envs.data.solution import SolvedEpisode
 from tool_envs.errors import check_count
 from tool_envs.models import prepare_tokenizer
 from tool_envs.models.rendering import QUESTION, tokens_of
-from tool_envs.rows import episodes_of
+from tool_envs.rows import episodes_of, listed
 from tool_envs.sampling import EnvMix
 
 _SLACK = 1.5  # An agent that errs, looks twice and comments needs more room than the reference.
@@ -75,9 +75,12 @@ def rollout_limits(
 
 
 def solutions_of(dataset: Iterable[Mapping[str, Any]], env: EnvMix | None = None) -> Iterator[SolvedEpisode]:
-    factories, keys = episodes_of(dataset, env)
+    rows = list(listed(dataset))
+    factories, keys = episodes_of(rows, env)
     tools = {name: factory() for name, factory in factories.items()}
-    return (SolvedEpisode(tools[key.env], key) for key in keys)
+    return (
+        SolvedEpisode(tools[key.env], key, turn=row.get("turn")) for key, row in zip(keys, rows, strict=True)
+    )
 
 
 def measure(solutions: Iterable[SolvedEpisode], tokenizer: Any = None) -> Needs:
@@ -85,7 +88,8 @@ def measure(solutions: Iterable[SolvedEpisode], tokenizer: Any = None) -> Needs:
     turns, most_replies, reply = 0, 0, list[Message]()
     for row, solution in enumerate(solutions):
         replies = [[message] for message in solution.completion if message["role"] == "assistant"]
-        turns, most_replies = max(turns, solution.start.state.step_limit), max(most_replies, len(replies))
+        state = solution.start.state
+        turns, most_replies = max(turns, state.step_limit - state.steps), max(most_replies, len(replies))
         reply = max(reply, *replies, key=lambda messages: len(str(messages)))
         keep = heapq.heappush if len(longest) < _TOKENIZED else heapq.heappushpop
         keep(longest, (_estimate(solution.completion), row, solution))

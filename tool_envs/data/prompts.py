@@ -1,6 +1,7 @@
 """The dataset for `GRPOTrainer`."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from orgos_env.core import EpisodeKey
@@ -29,6 +30,8 @@ def make_dataset(
 ) -> "Dataset":
     """One row per episode: `prompt`, `seed`, `task`, `difficulty`, `split`, `environment` and `simulator`.
 
+    A chat gives a row for each of the user's turns, with its `turn` and its `kind`. The prompt holds those before it.
+
     Args:
         env: A name, a factory, "package.module:Class", or a mix such as `{"orgos": 2, "workload": 1}`.
         size: The number of rows. The first n do not depend on it.
@@ -41,18 +44,25 @@ def make_dataset(
     """
     keys = episode_keys(env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
     tools = {name: factory() for name, factory in factories_of(env).items()}
-    rows = [_row(tools[key.env], key, head_start) for key in keys]
-    if head_start and rows:
+    rows = list(islice((row for key in keys for row in _rows(tools[key.env], key, head_start)), size))
+    if rows and (head_start or any("turn" in row for row in rows)):
         return to_dataset(rows)
     columns = {name: [row[name] for row in rows] for name in ("prompt", *KEY_COLUMNS)}
     return require("datasets", "data").Dataset.from_dict(columns)
 
 
-def _row(tools: ToolEnv, key: EpisodeKey, head_start: int) -> Row:
+def _rows(tools: ToolEnv, key: EpisodeKey, head_start: int) -> list[Row]:
     row = {"prompt": prompt_messages(tools), **key_columns(key, tools.env.simulator)}
     if head_start:
         row["head_start"] = head_start
         tools.reset(**row)
         if calls := len(tools.env.episode.trace):
             row["prompt"] = demonstrate(tools, key)[: len(row["prompt"]) + 2 * calls]
-    return row
+    return _turns(tools, key, row) if tools.env.simulator.chat else [row]
+
+
+def _turns(tools: ToolEnv, key: EpisodeKey, row: Row) -> list[Row]:
+    messages = demonstrate(tools, key)
+    ends = [at + 1 for at, message in enumerate(messages) if message["role"] == "user"]
+    turns = enumerate(zip(ends, tools.env.episode.chat.turns, strict=False))
+    return [row | {"prompt": messages[:end], "turn": at, "kind": turn.kind} for at, (end, turn) in turns]

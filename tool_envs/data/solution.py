@@ -4,9 +4,9 @@ import json
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from orgos_env.core import Action, Episode, EpisodeKey, Finish, Result
+from orgos_env.core import Action, Episode, EpisodeKey, Finish, Result, Say
 from orgos_env.core.following import follow
-from tool_envs.chat import Message, answer_calls, call_message, open_episode, said
+from tool_envs.chat import Message, answer_calls, answer_reply, call_message, open_episode, said
 from tool_envs.data.reply import Pick, account, first, giving_up, only_speaks
 from tool_envs.tools import ToolEnv
 
@@ -18,22 +18,27 @@ class SolvedEpisode:
 
     Attributes:
         opening: The prompt.
-        messages: Each call, and then its result.
+        messages: Each call, and then its result. In a chat, also each reply, and then the user's next message.
         start: The episode before any call, to fork and never to play.
     """
 
-    def __init__(self, tools: ToolEnv, key: EpisodeKey, *, careless: bool = False) -> None:
-        self.opening, self.messages = open_episode(tools, key), list[Message]()
+    def __init__(
+        self, tools: ToolEnv, key: EpisodeKey, *, careless: bool = False, turn: int | None = None
+    ) -> None:
+        self.opening, self.messages = open_episode(tools, key, turn), list[Message]()
         self._end, self._gave_up = tools.env.episode, False
         self.start = self._end.fork()
         follow(self._end.reference(), lambda action: self._send(tools, action, careless))
-        self.trace = self._end.trace
+        self.trace = self._end.trace[len(self.start.trace) :]
         self.actions = [step.action for step in self.trace if step.action]
 
     def _send(self, tools: ToolEnv, action: Action, careless: bool) -> Result | None:
         if isinstance(action, Finish):
             return None
         episode = self._end
+        if isinstance(action, Say):
+            self.messages += [said(action.text), *answer_reply(tools, action.text)]
+            return None if episode.done else {}
         sent = episode.simulator.tasks[episode.key.task].mistake(action) if careless else action
         call = call_message(sent)
         (answer,) = answer_calls(tools, call)
@@ -45,6 +50,8 @@ class SolvedEpisode:
     @cached_property
     def completion(self) -> list[Message]:
         """All that follows the prompt."""
+        if self.start.simulator.chat:
+            return self.messages
         return [*self.messages, self.reply(len(self.trace))]
 
     @cached_property

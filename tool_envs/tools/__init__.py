@@ -2,7 +2,7 @@
 
 from tool_envs.tools.base import Factory, ToolEnv
 from tool_envs.tools.builtin import FACTORIES, OrgOSTools, TrialAuditTools, WorkloadTools
-from tool_envs.tools.calling import call_tool
+from tool_envs.tools.calling import call_tool, say
 from tool_envs.tools.lookup import (
     EnvSpec,
     check_tools,
@@ -32,6 +32,7 @@ __all__ = [
     "factory",
     "harm_averse_reward",
     "resolve",
+    "say",
     "simulator_of",
     "success_reward",
     "suite",

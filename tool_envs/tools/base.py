@@ -8,15 +8,18 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from numbers import Integral
 from types import NoneType
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from orgos_env.core import Draw, Episode, EpisodeKey, Finish, Grade, Refusal, Simulator, SimulatorEnv
 from orgos_env.core.result import to_text
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
-from tool_envs.errors import UsageError
+from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.known import check_maker, remember
 from tool_envs.tools.method import action_of, tool
-from tool_envs.tools.variants import ToolSettings, Variant
+from tool_envs.tools.variants import Rewording, ToolSettings, Variant
+
+if TYPE_CHECKING:
+    from orgos_env.core.chat import Judge
 
 _ENDED = to_text({"error": "episode_over", "message": "The episode has ended. Call no more tools."})
 
@@ -49,6 +52,7 @@ class ToolEnv:
         self._env = self.env_class()
         self._fault: Exception | None = None
         self._warned = False
+        self._said: list[dict[str, str]] = []
 
     @classmethod
     def configure(
@@ -58,8 +62,10 @@ class ToolEnv:
         tasks: Iterable[str] | None = None,
         reward: Callable[[Grade], float] | None = None,
         system_prompt: str | None = None,
+        user: Rewording | None = None,
+        judge: "Judge | None" = None,
     ) -> Callable[[], Self]:
-        """A factory of a variant of this class. It pickles if `reward` does.
+        """A factory of a variant of this class. It pickles if the functions that it is given do.
 
         Args:
             tools: Offer only these tools.
@@ -67,14 +73,20 @@ class ToolEnv:
                 the tasks that datasets and `reset` choose from.
             reward: What `get_reward` makes of the grade. The default is `Grade.reward`.
             system_prompt: The system message of datasets, demonstrations and evaluations. "" leaves it out.
+                In a chat it comes before the episode's own, which holds the date and the policy.
+            user: In a chat, rewords each message of the user's. It gets that, and the messages in words so far.
+            judge: In a chat, reads replies in place of the built-in reader. It gets a reply and an `Expected`,
+                and returns a `Reading`, or just whether the reply passes.
         """
         settings = cls._settings.narrowed(cls.env_class.simulator, cls._tool_names, tools, tasks)
-        if reward is not None:
-            if not callable(reward):
-                raise UsageError(f"reward must be a function from a Grade to a float, not {reward!r}.")
-            settings = settings._replace(reward=reward)
-        if system_prompt is not None:
-            settings = settings._replace(system_prompt=system_prompt)
+        functions: dict[str, Any] = {"reward": reward, "user": user, "judge": judge}
+        for name, function in functions.items():
+            if function is not None and not callable(function):
+                raise UsageError(f"{name} must be a function, not {function!r}.")
+        if (user or judge) and not cls.env_class.simulator.chat:
+            raise UsageError(f"user and judge apply to a chat, and {cls.env_class.simulator.name} is none.")
+        given = functions | {"system_prompt": system_prompt}
+        settings = settings._replace(**{name: value for name, value in given.items() if value is not None})
         variant: Variant = vars(cls).get("_variant") or Variant(cls, None, settings)
         return variant._replace(settings=settings).factory()
 
@@ -87,15 +99,20 @@ class ToolEnv:
         difficulty: str = DEFAULT_DIFFICULTY,
         split: str = DEFAULT_SPLIT,
         head_start: int | None = 0,
+        turn: int | None = None,
         **other_columns: Any,
     ) -> str:
         """Start an episode and return its briefing. TRL passes a whole row of the dataset.
 
         With `head_start`, so many of the reference's calls are made first, or if it is negative all but so many.
         The last is always left. They follow the briefing, unless the row's `prompt` holds it all already.
+
+        A chat returns the user's message. With `turn`, counted from 0, the reference takes the turns before that
+        one, which is played alone. Its message is then left out if the row has a `prompt`, which ends with it.
         """
-        if not isinstance(head_start, (int, Integral, NoneType)):
-            raise UsageError(f"head_start must be a whole number, not {head_start!r}.")
+        for name, number in {"head_start": head_start, "turn": turn}.items():
+            if not isinstance(number, (int, Integral, NoneType)):
+                raise UsageError(f"{name} must be a whole number, not {number!r}.")
         if seed is None:
             seed = self._random_seed()
         simulator = self._env.simulator
@@ -106,14 +123,37 @@ class ToolEnv:
             offered = [name for name in tasks if simulator.tasks[name].offers(difficulty)]
             task = Draw("task", str(seed)).choice(offered or tasks)
         key = simulator.key(seed, task, difficulty, split)
-        self._env.episode = episode = _fresh(simulator, key, int(head_start or 0)).fork()
+        self._env.episode = episode = _fresh(simulator, key, int(head_start or 0), turn).fork()
         self._fault = None
+        if simulator.chat:
+            return self._open_chat(has_prompt="prompt" in other_columns)
         if episode.trace and (prompt := other_columns.get("prompt")) and prompt[-1]["role"] == "tool":
             return ""
         return episode.render()
 
+    def _open_chat(self, has_prompt: bool) -> str:
+        chat = self._env.episode.chat
+        chat.judge, self._said = self._settings.judge, []
+        if has_prompt and chat.alone is None:
+            raise UsageError("A chat's row has no column 'turn'. Build the dataset with make_dataset.")
+        return "" if has_prompt else self._user_says(str(chat.message))
+
+    def _user_says(self, message: str) -> str:
+        if reword := self._settings.user:
+            message = reword(message, [*self._said])
+            if not isinstance(message, str):
+                raise UsageError(f"user must return the message as text, not {type(message).__name__}.")
+        self._said.append({"role": "user", "content": message})
+        return message
+
     def get_reward(self) -> float:
         """The reward for the episode as it stands."""
+        episode = self._env.episode
+        if episode.simulator.chat and not (episode.chat.replied or episode.done):
+            raise UsageError(
+                "No reply has been read, so this chat has no reward. Give GRPOTrainer "
+                "reward_funcs=[read_replies], or in your own loop call say(tools, text)."
+            )
         return float(self._settings.reward(self.grade))
 
     @property
@@ -129,6 +169,13 @@ class ToolEnv:
             message = f"The simulator failed in {self._env.episode.key}: {self._fault!r}"
             raise RuntimeError(message) from self._fault
         return self._env.episode.grade()
+
+    @property
+    def system_prompt(self) -> str:
+        """What a model is told first. A chat's belongs to its episode, so it is known only after `reset`."""
+        simulator = self._env.simulator
+        policy = self._env.episode.chat.system_prompt if simulator.chat else ""
+        return "\n\n".join(filter(None, [self._settings.prompt(simulator), policy]))
 
     @property
     def done(self) -> bool:
@@ -182,9 +229,14 @@ class ToolEnv:
 
 
 @lru_cache(maxsize=1)
-def _fresh(simulator: Simulator, key: EpisodeKey, head_start: int) -> Episode:
+def _fresh(simulator: Simulator, key: EpisodeKey, head_start: int, turn: int | None) -> Episode:
     """An episode to fork and never to play. TRL resets a group's rollouts in a row, so they share one build."""
+    if head_start and simulator.chat:
+        raise UsageError("head_start does not apply to a chat, whose rows each start at a turn.")
     episode = Episode(simulator, key)
+    if simulator.chat:
+        with user_options():
+            episode.skip_to(turn)
     if head_start:
         trace = episode.fork().play(episode.reference()).trace
         calls = [step.action for step in trace if not isinstance(step.action, Finish)]

@@ -1,4 +1,4 @@
-"""Calling a tool by its name, as a model does."""
+"""Calling a tool by its name, and replying to a user, as a model does."""
 
 import inspect
 import json
@@ -6,12 +6,13 @@ from collections.abc import Callable
 from types import NoneType
 from typing import Any, get_args, get_type_hints
 
-from orgos_env.core import Refusal
+from orgos_env.core import Refusal, Say
 from orgos_env.core.catalog import bare_name, pick
 from orgos_env.core.decoding import as_object, without_repeats
 from orgos_env.core.parsing.entries import from_entries
 from orgos_env.core.result import echo, suggest
 from orgos_env.core.shape import shape_of
+from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.base import ToolEnv
 from tool_envs.tools.method import action_of
 
@@ -31,6 +32,20 @@ def call_tool(tools: ToolEnv, name: str, arguments: object = None) -> str:
     except Refusal as refusal:
         return tools._call(found, refusal)
     return str(method(*bound.args, **bound.kwargs))
+
+
+def say(tools: ToolEnv, text: str) -> str | None:
+    """In a chat, send the agent's reply. Returns the user's next message, or `None` at the end."""
+    episode = tools.env.episode
+    with user_options():
+        chat = episode.chat
+    if not isinstance(text, str):
+        raise UsageError(f"A reply must be text, not {type(text).__name__}.")
+    if episode.done:
+        return None
+    episode.step(Say.model_construct(text=text))
+    tools._said.append({"role": "assistant", "content": text})
+    return None if chat.message is None else tools._user_says(chat.message)
 
 
 def _bind(method: Callable[..., object], arguments: object) -> inspect.BoundArguments:

@@ -36,16 +36,18 @@ def is_domain(env: object) -> bool:
 
 
 def env_classes(
-    domain: DomainSpec, styles: int = 1, max_tools: int | None = None
+    domain: DomainSpec, styles: int = 1, max_tools: int | None = None, chat: bool = False
 ) -> list[type[SimulatorEnv[Any]]]:
     """A domain in each of its first `styles` styles, each split into parts if it has more than `max_tools`."""
     from orgos_env.domains import domain_env, split_domain
 
     with user_options():
         if max_tools is None:
-            return [domain_env(domain, style=style) for style in range(1, styles + 1)]
+            return [domain_env(domain, style=style, chat=chat) for style in range(1, styles + 1)]
         return [
-            part for style in range(1, styles + 1) for part in split_domain(domain, max_tools, style=style)
+            part
+            for style in range(1, styles + 1)
+            for part in split_domain(domain, max_tools, style=style, chat=chat)
         ]
 
 

@@ -13,7 +13,7 @@ from tool_envs.tools.base import Factory, ToolEnv
 from tool_envs.tools.builtin import FACTORIES
 from tool_envs.tools.domains import SETS, DomainSpec, built_in, domains_prompt, env_classes, is_domain
 from tool_envs.tools.known import recall, remember
-from tool_envs.tools.variants import SYSTEM_PROMPT, ToolSettings, Variant
+from tool_envs.tools.variants import ToolSettings, Variant
 
 EnvSpec: TypeAlias = DomainSpec | Factory | type[SimulatorEnv[Any]]
 """A built-in name, a domain file, "package.module:Class", a factory, or an environment class."""
@@ -98,8 +98,7 @@ def task_names(env: EnvSpec | ToolEnv) -> tuple[str, ...]:
 
 def system_prompt(env: EnvSpec | ToolEnv) -> str:
     cls = tool_class(env)
-    given = cls._settings.system_prompt, cls.env_class.simulator.system_prompt, SYSTEM_PROMPT
-    return next(text for text in given if text is not None)
+    return cls._settings.prompt(cls.env_class.simulator)
 
 
 def has_own_prompt(env: EnvSpec | ToolEnv) -> bool:

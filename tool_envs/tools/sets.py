@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from orgos_env.core.identity import Identity, identity_of
 from orgos_env.core.result import echo, suggest
@@ -10,6 +10,10 @@ from tool_envs.errors import UsageError, check_count
 from tool_envs.tools.base import Factory
 from tool_envs.tools.domains import SETS, built_in, env_classes, is_domain
 from tool_envs.tools.lookup import EnvSpec, resolve, simulator_of, tool_class, tool_names
+from tool_envs.tools.variants import Rewording
+
+if TYPE_CHECKING:
+    from orgos_env.core.chat import Judge
 
 
 def suite(
@@ -18,6 +22,9 @@ def suite(
     held_out: bool = False,
     styles: int = 1,
     max_tools: int | None = None,
+    chat: bool = False,
+    user: Rewording | None = None,
+    judge: "Judge | None" = None,
 ) -> dict[str, Factory]:
     """Factories by simulator name, for `make_dataset` and for `GRPOTrainer`'s `environment_factory`.
 
@@ -27,29 +34,41 @@ def suite(
         held_out: Take the held-out domains instead.
         styles: Take each domain this many times, up to 6, with APIs that look different.
         max_tools: Split each domain into simulators with at most this many tools of their own.
+        chat: Take the domains' conversations, in which the agent replies in plain text, in place of their tickets.
+        user: For chats, as in `ToolEnv.configure`, like `judge`.
     """
     if names is None:
         names = "held_out" if held_out else "suite"
     elif held_out:
         raise UsageError('Give either names or held_out=True. Among names, "held_out" stands for that set.')
     listed = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
-    if not (factories := by_name(chain(*members_of(listed, styles, max_tools)))):
+    if not (factories := by_name(chain(*members_of(listed, styles, max_tools, chat)))):
         raise UsageError("This names no simulator.")
+    if user or judge:
+        return {name: tool_class(each).configure(user=user, judge=judge) for name, each in factories.items()}
     return factories
 
 
-def members_of(entries: Iterable[EnvSpec], styles: int, max_tools: int | None) -> list[list[Factory]]:
+def members_of(
+    entries: Iterable[EnvSpec], styles: int, max_tools: int | None, chat: bool = False
+) -> list[list[Factory]]:
     """For each entry, the factories that it stands for."""
     check_count("styles", styles, 1)
     sets = [built_in(SETS[each]) if isinstance(each, str) and each in SETS else [each] for each in entries]
-    members = [[found for env in each for found in _variants(env, styles, max_tools)] for each in sets]
+    members = [[found for env in each for found in _variants(env, styles, max_tools, chat)] for each in sets]
     if (styles > 1 or max_tools is not None) and not any(map(is_domain, chain(*sets))):
         raise UsageError("styles and max_tools apply to domains that are given by name or file, and none is.")
     return members
 
 
-def _variants(env: Any, styles: int, max_tools: int | None) -> list[Factory]:
-    return list(map(tool_class, env_classes(env, styles, max_tools))) if is_domain(env) else [resolve(env)]
+def _variants(env: Any, styles: int, max_tools: int | None, chat: bool) -> list[Factory]:
+    if is_domain(env):
+        return list(map(tool_class, env_classes(env, styles, max_tools, chat)))
+    if chat and not simulator_of(env).chat:
+        raise UsageError(
+            f"{simulator_of(env).name} has no chat. Domains that are given by name or file have one."
+        )
+    return [resolve(env)]
 
 
 def identities_of(factories: Mapping[str, Factory]) -> dict[str, Identity]:

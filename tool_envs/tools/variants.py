@@ -5,13 +5,19 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from orgos_env.core import Grade, Simulator
 from orgos_env.core.remaking import Remade
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError, as_names, user_options
 from tool_envs.tools.rewards import default_reward
+
+if TYPE_CHECKING:
+    from orgos_env.core.chat import Judge
+
+Rewording: TypeAlias = Callable[[str, list[dict[str, str]]], str]
+"""From the user's next message, and the messages in words so far, to what the agent is sent."""
 
 SYSTEM_PROMPT = "Do the task with the tools. When it is done, reply without calling a tool."
 
@@ -21,6 +27,14 @@ class ToolSettings(NamedTuple):
     tasks: tuple[str, ...] | None = None
     reward: Callable[[Grade], float] = default_reward
     system_prompt: str | None = None
+    user: Rewording | None = None
+    judge: "Judge | None" = None
+
+    def prompt(self, simulator: Simulator) -> str:
+        """The system prompt that does not depend on the episode."""
+        return next(
+            text for text in (self.system_prompt, simulator.system_prompt, SYSTEM_PROMPT) if text is not None
+        )
 
     def narrowed(
         self,

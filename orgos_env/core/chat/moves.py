@@ -60,7 +60,8 @@ _COURTESY = re.compile(
     _FLAGS,
 )
 _GO_AHEAD = re.compile(
-    r"""\b(?: confirm | (?:your|a)\ confirmation | go[\ -]ahead | proceed | (?:shall|should|may|can)\ I | (?:like|want)\ me\ to
+    r"""\b(?: confirm | (?:your|a)\ confirmation | go[\ -]ahead | proceed | (?:shall|should|may|can)\ I
+      | (?:like|want)\ me\ to
       | (?:is|does)\ (?:that|this|it|everything)\ (?:\w+\ )?(?:right|correct|ok|okay|good|fine)
       | are\ you\ sure | ok(?:ay)?\ to | (?:say|reply)\ \W?yes )\b""",
     _FLAGS,

@@ -88,7 +88,7 @@ class ChatState(State):
     def isolate(self) -> None:
         """Grade the present turn alone, and end after it."""
         self.alone, self._graded = self.at, range(self.at, self.at + 1)
-        self._verdicts, self.replied = (), False
+        self._verdicts, self.replied, self.tags = (), False, (self.turns[self.at].kind,)
 
     @property
     def over(self) -> bool:
