@@ -26,4 +26,5 @@ Allow = Annotated[
     list[str] | None,
     typer.Option("--allow", help="Train on test, transfer or held_out all the same. Repeatable."),
 ]
+Chat = Annotated[bool, typer.Option("--chat", help="Conversations with a user, in place of tickets.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
