@@ -64,10 +64,10 @@ def chat_model(plays):
     return answer
 
 
-def reply(request, calls):
+def reply(request, calls, words="Done."):
     """A completion with every key that a strict client expects, streamed if the request asks for that."""
     usage, turn = USAGE | {"total_tokens": sum(USAGE.values())}, len(request["messages"])
-    answer = completion(None if calls else "Done.", calls, "tool_calls" if calls else "stop", usage)
+    answer = completion(None if calls else words, calls, "tool_calls" if calls else "stop", usage)
     for call in answer.body["choices"][0]["message"].get("tool_calls", ()):
         call["id"] += f"-{turn}"
     answer.body.update(id=f"reply-{turn}", object="chat.completion", created=0, model=request["model"])

@@ -2,18 +2,27 @@
 
 import os
 from collections.abc import Iterable
+from typing import Any, TypeAlias
 
 from orgos_env.core import EpisodeKey
 from tool_envs.chat import open_episode
 from tool_envs.errors import UsageError
 from tool_envs.records.files import expand
-from tool_envs.sampling import EnvMix, weights_of
-from tool_envs.tools import Factory, ToolEnv, call_tool, suite
-from tool_envs.tools.domains import SETS
+from tool_envs.sampling import EnvMix, shares_of, weights_of
+from tool_envs.tools import Factory, ToolEnv, call_tool, factory, say, suite
+from tool_envs.tools.domains import SETS, is_domain
+
+Sent: TypeAlias = tuple[str, Any] | str
+"""A tool's name with its arguments, or a reply to the user."""
 
 
-def sources_of(env: EnvMix) -> dict[str, str]:
-    """By simulator name, a text from which `factory` finds that simulator in any process and any folder."""
+def in_channel(env: EnvMix, chat: bool) -> EnvMix:
+    """The mix, with its domains' conversations in place of their tickets if `chat` is set."""
+    return dict(shares_of(env, chat=True)) if chat else env
+
+
+def sources_of(env: EnvMix, chat: bool = False) -> dict[str, str]:
+    """By simulator name, a text from which `factory_at` finds that simulator in any process and any folder."""
     sources: dict[str, str] = {}
     for entry in weights_of("simulator", env):
         if not isinstance(entry, str | os.PathLike):
@@ -23,20 +32,47 @@ def sources_of(env: EnvMix) -> dict[str, str]:
             )
         entry = str(entry)
         source = str(expand(entry).resolve()) if entry.casefold().endswith(".toml") else entry
-        sources |= {name: name if entry in SETS else source for name in suite(entry)}
+        if chat and is_domain(entry):
+            source = source.removesuffix(".chat") + ".chat"
+        sources |= {name: name if entry in SETS else source for name in suite(entry, chat=chat)}
     return sources
 
 
-def replay(factory: Factory, key: EpisodeKey, calls: Iterable[tuple[str, object]] = ()) -> ToolEnv:
-    """New tools in an episode, after these calls. Each is a tool's name with its arguments."""
+def factory_at(source: str) -> Factory:
+    """The chat of a domain file has no name that `factory` takes."""
+    if source.casefold().endswith(".toml.chat"):
+        [found] = suite(source.removesuffix(".chat"), chat=True).values()
+        return found
+    return factory(source)
+
+
+def replay(factory: Factory, key: EpisodeKey, sent: Iterable[Sent] = ()) -> ToolEnv:
+    """New tools in an episode, after these calls and replies."""
     tools = factory()
     open_episode(tools, key)
-    for name, arguments in calls:
-        call_tool(tools, name, arguments)
+    for each in sent:
+        if isinstance(each, str):
+            say(tools, each)
+        else:
+            call_tool(tools, *each)
     return tools
+
+
+def final_reward(tools: ToolEnv) -> float:
+    """An agent that a limit stopped before its first reply has said nothing."""
+    if tools.env.simulator.chat and not tools.env.episode.chat.replied:
+        tools = tools.fork()
+        say(tools, "")
+    return tools.reward
 
 
 def measures(tools: ToolEnv) -> dict[str, float]:
     """What every framework is told beside the reward. The keys are the same for all simulators."""
     grade = tools.grade
     return {"score": grade.score, "success": float(grade.success), "harm": float(grade.harm)}
+
+
+def verdicts(tools: ToolEnv) -> list[dict[str, Any]]:
+    """How each turn of a chat went, as JSON data."""
+    fields = ("kind", "passed", "reason", "calls_right")
+    return [{name: getattr(each, name) for name in fields} for each in tools.env.episode.chat.verdicts]

@@ -10,9 +10,10 @@ from inspect_ai._cli.main import inspect as inspect_command
 from inspect_ai.log import list_eval_logs, read_eval_log
 
 from orgos_env import Problem, from_functions
+from tests.support.conversations import conversations, talking_model
 from tests.support.fake_openai import serving
 from tests.support.plays import SIMULATORS, chat_model, plays_of, reply
-from tool_envs import call_tool, factory, tool_schemas
+from tool_envs import call_tool, factory, suite, tool_schemas
 from tool_envs.adapters.inspect_task import orgos
 from tool_envs.chat import open_episode
 
@@ -71,6 +72,48 @@ def test_unreadable_calls_cost_a_step_and_a_sample_that_a_limit_cuts_short_is_sc
     assert sample.scores["grade"].value["reward"] == tools.reward > 0
     assert sample.scores["grade"].metadata["errors"] == tools.grade.errors
     assert tools.grade.errors.keys() >= {"unknown_operation", "invalid_json"}
+
+
+def test_inspect_eval_plays_whole_conversations():
+    chats = conversations()
+    with serving(then=talking_model(chats)) as server:
+        arguments = ["-T", "env=hotel", "-T", "chat=true", "-T", "difficulty=hard", "-T", "episodes=2"]
+        model = ["--model", MODEL, "--model-base-url", server.url, "--display", "none"]
+        ran = CliRunner().invoke(inspect_command, ["eval", "tool_envs/orgos", *arguments, *model])
+    assert ran.exit_code == 0, ran.output
+    [log] = map(read_eval_log, list_eval_logs("logs"))
+    assert log.status == "success", log.error
+    for sample, chat in zip(log.samples, chats, strict=True):
+        assert [(message.role, message.text) for message in sample.messages] == chat.transcript
+        score = sample.scores["grade"]
+        assert (score.value["reward"], score.metadata["verdicts"]) == (chat.reward, chat.verdicts)
+
+
+def test_a_chat_that_a_limit_stops_before_any_reply_is_scored():
+    with serving(then=lambda request: reply(request, [("no_such_tool", {})])) as server:
+        [log] = run(orgos("hotel.chat"), MODEL, model_base_url=server.url, display="none", message_limit=4)
+    [sample] = log.samples
+    score = sample.scores["grade"]
+    assert (sample.limit.type, score.value["reward"]) == ("message", 0)
+    assert score.metadata["verdicts"][0]["reason"].endswith("There is no reply.")
+
+
+def test_a_chat_is_scored_as_it_was_played_by_a_user_and_a_judge_that_never_repeat_themselves():
+    heard, judged = [], []
+
+    def user(message, so_far):
+        heard.append(so_far)
+        return f"{len(heard)}. {message}"
+
+    def judge(text, expected):
+        judged.append(text)
+        return True
+
+    with serving(then=lambda request: reply(request, ())) as server:
+        task = orgos(suite("hotel", chat=True, user=user, judge=judge), difficulty="hard")
+        [log] = run(task, MODEL, model_base_url=server.url, display="none")
+    assert len(judged) == len(server.requests) > 1
+    assert heard[-1][0]["content"] == log.samples[0].messages[1].text
 
 
 def paint(state, shade: str | None, coats: int = 2):
