@@ -7,11 +7,14 @@ import gymnasium
 
 from orgos_env.core import Action, EpisodeKey, SimulatorEnv
 from orgos_env.core.result import to_text
+from tool_envs.errors import UsageError
 from tool_envs.tools import EnvSpec, Schema, ToolEnv, call_tool, say, tool_names
-from tool_envs.tools.lookup import system_prompt
+from tool_envs.tools.lookup import chat_hooks, system_prompt
 from tool_envs.tools.method import action_schema
 
 Message: TypeAlias = dict[str, Any]
+
+_SAY = "say: Reply to the user. The result is their next message.\n  text (string): The reply."
 
 
 def prompt_messages(factory: EnvSpec | ToolEnv) -> list[Message]:
@@ -90,6 +93,10 @@ def action_prompt(env: gymnasium.Env[Any, Any] | ToolEnv) -> str:
     inner = env.env if isinstance(env, ToolEnv) else env.unwrapped
     if not isinstance(inner, SimulatorEnv):
         raise TypeError(f"{type(inner).__name__} is not one of this library's environments.")
+    if isinstance(env, ToolEnv) and "user" in chat_hooks(env):
+        raise UsageError(
+            "The json protocol shows the user's messages as scripted, so it cannot go with user=."
+        )
     catalog = inner.simulator.catalog
     names = tool_names(env) if isinstance(env, ToolEnv) else sorted(catalog)
     lines = ["Operations (? marks an optional argument):"]
@@ -98,7 +105,7 @@ def action_prompt(env: gymnasium.Env[Any, Any] | ToolEnv) -> str:
     return "\n".join(
         [
             *lines,
-            "finish: End the episode, once the task is done.",
+            _SAY if inner.simulator.chat else "finish: End the episode, once the task is done.",
             "",
             inner.render(),
             "",

@@ -13,16 +13,25 @@ from orgos_env.core.result import echo
 from tool_envs.cli import options
 from tool_envs.cli.scores import estimate
 from tool_envs.cli.sections import print_slices
-from tool_envs.cli.terminal import say
+from tool_envs.cli.terminal import say, table
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, layout, read_episodes
 from tool_envs.records.files import expand, find
 from tool_envs.statistics.pairs import ScoredTwice, difference, pair
-from tool_envs.statistics.slicing import WAYS, slices_of
+from tool_envs.statistics.slicing import WAYS, sliced_tags, slices_of
+from tool_envs.statistics.turns import TurnTotals, pair_turns
 
 _Pairs = list[ScoredTwice]
 _Tags = dict[EpisodeKey, tuple[str, ...]]
 _HEADER = ("", "episodes", "score A", "score B", "score B - A [95%]", "success B - A [95%]")
+_TURN_HEADER = (
+    "by kind of turn",
+    "both reached",
+    "passed A",
+    "passed B",
+    "B - A [95%]",
+    "by calls alone [95%]",
+)
 _Source = Annotated[
     Path, typer.Argument(parser=expand, help="An evaluation's folder, or its episodes.jsonl.")
 ]
@@ -31,7 +40,8 @@ _Source = Annotated[
 def compare(a: _Source, b: _Source, as_json: options.AsJson = False) -> None:
     """Show the difference (B - A), paired by episode, with its 95% interval."""
     seen: _Tags = {}
-    pairs = pair(_records(a, seen), _records(b, seen))
+    first, second = TurnTotals(), TurnTotals()
+    pairs = pair(_records(a, seen, first), _records(b, seen, second))
     whole = difference(pairs.values())
     if as_json:
         say(whole.model_dump_json(indent=2))
@@ -39,6 +49,9 @@ def compare(a: _Source, b: _Source, as_json: options.AsJson = False) -> None:
     say(f"A: {a}\nB: {b}\n")
     _print_tables(pairs, seen)
     say()
+    if kinds := pair_turns(first, second):
+        table(_TURN_HEADER, ([kind, *_cells(part)] for kind, part in kinds.items()))
+        say()
     low, high = whole.mean_score_interval or (0.0, 0.0)
     if low > 0 or high < 0:
         say(f"B scores {'higher' if low > 0 else 'lower'} than A: the interval excludes 0.")
@@ -66,7 +79,7 @@ def _print_tables(pairs: dict[EpisodeKey, ScoredTwice], tags: _Tags) -> None:
     )
 
 
-def _records(source: Path, seen: _Tags) -> Iterator[EpisodeRecord]:
+def _records(source: Path, seen: _Tags, turns: TurnTotals) -> Iterator[EpisodeRecord]:
     if source.name == layout.SUMMARY:  # Pairing takes the episodes, which lie beside it.
         source = source.parent
     path = source / layout.EPISODES if source.is_dir() else source
@@ -79,7 +92,8 @@ def _records(source: Path, seen: _Tags) -> Iterator[EpisodeRecord]:
         if (policy := policy or record.policy) != record.policy:
             both = f"{echo(policy)} and {echo(record.policy)}"
             raise UsageError(f"{path} holds the episodes of {both}. Give each policy a file of its own.")
-        seen[record.key] = record.tags
+        seen[record.key] = sliced_tags(record)
+        turns.add(record)
         yield record
 
 

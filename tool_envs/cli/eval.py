@@ -31,7 +31,8 @@ def evaluate_policy(
     out: Annotated[
         Path | None, typer.Option(parser=expand, help="The folder for the episodes and their summary.")
     ] = None,
-    env: options.Env = "orgos",
+    env: options.OptionalEnv = None,
+    chat: options.Chat = False,
     styles: options.Styles = 1,
     max_tools: options.MaxTools = None,
     tasks: options.Tasks = None,
@@ -76,8 +77,8 @@ def evaluate_policy(
 ) -> None:
     """Score a policy, with 95% intervals.
 
-    By default it plays every task of each simulator at medium. Repeat --difficulty to play --episodes of each.
-    It offers all the tools, but a model that a run saved gets those that it had there.
+    By default it plays every task of orgos, or with --chat of the suite, at medium. Repeat --difficulty to play
+    --episodes of each. It offers all the tools, but a model that a run saved gets those that it had there.
     """
     selection: dict[str, Any] = {
         "episodes": rows or episodes,
@@ -87,10 +88,11 @@ def evaluate_policy(
         "split": split,
         "seed": seed,
     }
+    env = env or options.default_env(chat)
     # Loading a model can take minutes, so these mistakes are found first.
     offer = None if tools else run_offer(policy)
     max_tools = max_tools or (offer.max_tools(suite(env, styles=styles)) if offer else None)
-    factories = _offering(suite(env, styles=styles, max_tools=max_tools), tools or ["all"], tasks)
+    factories = _offering(suite(env, styles=styles, max_tools=max_tools, chat=chat), tools or ["all"], tasks)
     plan = make_plan(factories, **selection)
     if offer and offer.tools.keys() & plan.factories.keys():
         factories = offer.factories(plan)

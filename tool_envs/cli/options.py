@@ -12,6 +12,7 @@ DIFFICULTY = typer.Option("--difficulty", help="direct, easy, medium, hard, expe
 SEED = typer.Option("--seed", min=0, help="Chooses the episodes.")
 
 Env = Annotated[str, ENV]
+OptionalEnv = Annotated[str | None, ENV]
 Task = Annotated[str | None, typer.Option(help="A task's name. By default the seed picks one.")]
 Tasks = Annotated[list[str] | None, typer.Option("--task", help="A task's name. Repeat it for several.")]
 DifficultyOption = Annotated[str, DIFFICULTY]
@@ -28,3 +29,8 @@ Allow = Annotated[
 ]
 Chat = Annotated[bool, typer.Option("--chat", help="Conversations with a user, in place of tickets.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def default_env(chat: bool) -> str:
+    """OrgOS has no conversations."""
+    return "suite" if chat else "orgos"

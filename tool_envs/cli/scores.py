@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from tool_envs.cli.sections import print_slices
-from tool_envs.cli.terminal import say
-from tool_envs.records import Interval, Scores, Summary, Usage
+from tool_envs.cli.terminal import say, table
+from tool_envs.records import Interval, Scores, Summary, TurnScores, Usage
 from tool_envs.statistics.slicing import WAYS
+from tool_envs.statistics.turns import turn_rows
 
 _COMMONEST = 5
 
@@ -40,6 +41,12 @@ def print_summary(summary: Summary) -> None:
         worst="weakest",
     )
     say()
+    if rows := turn_rows(summary):
+        table(
+            ["by kind of turn", "reached", "passed [95%]", "by calls alone [95%]"],
+            map(_turn_cells, rows, rows.values()),
+        )
+        say()
     if trials > 1:
         _line("pass^k", {f"k={k}": share for k, share in summary.pass_k.items()}, ".3f")
         share = _number(summary.mixed_groups_share, ".0%")
@@ -52,6 +59,11 @@ def print_summary(summary: Summary) -> None:
         _print_usage(summary.usage)
     if summary.prices and not (summary.usage and summary.usage.cost is not None):
         say("Cost: unknown, since the policy reported no tokens.")
+
+
+def _turn_cells(name: str, scores: TurnScores) -> list[str]:
+    passed = estimate(scores.passed, scores.passed_interval)
+    return [name, str(scores.count), passed, estimate(scores.calls_right, scores.calls_right_interval)]
 
 
 def _print_usage(usage: Usage) -> None:

@@ -48,7 +48,7 @@ class HFPolicy(Policy):
         name: What the records call this policy.
         temperature: 0 always takes the likeliest token.
         max_new_tokens: The most tokens in one reply. By default the model's generation config's, or 1024.
-        max_completion_length: The most tokens after the first prompt, tool results included, as in TRL.
+        max_completion_length: The most tokens after each message of the user's, tool results included, as in TRL.
         batch_size: How many rollouts are in progress at once.
         chat_template_kwargs: For the template. By default those saved with the tokenizer, or thinking off.
     """
@@ -118,13 +118,22 @@ class HFPolicy(Policy):
                     message = turn.codec.parse(turn.prompt, ids, turn.schemas)
                     cut = ids[-1] not in turn.codec.stops
                     rollout.receive(Reply(message, cut, len(turn.prompt), len(ids)))
-                    if rollout.stop_reason:
-                        yield rollout
-                    elif (following := self._turn(rollout, turn)).room > 0:
+                    if not rollout.stop_reason and (following := self._following(turn)):
                         waiting.append(following)
                     else:
-                        rollout.stop_reason = "token_limit"
                         yield rollout
+
+    def _following(self, last: _Turn) -> _Turn | None:
+        """The next turn, or else `None`, with the rollout stopped."""
+        try:
+            turn = self._turn(last.rollout, last)
+        except require("jinja2", "train").TemplateError as error:
+            last.rollout.fail(f"The chat template refuses the conversation so far: {error}")
+            return None
+        if turn.room > 0:
+            return turn
+        last.rollout.stop_reason = "token_limit"
+        return None
 
     def _turn(self, rollout: Rollout, last: _Turn | None = None) -> _Turn:
         messages, schemas = rollout.request()
@@ -136,9 +145,10 @@ class HFPolicy(Policy):
                 f"{self.name} reads {self._context} tokens at most, and an episode's first prompt takes "
                 f"{len(prompt)}. Offer fewer tools, with --tools tasks or --max-tools, or use another model."
             )
-        end = (
-            last.end if last else min(self._context, len(prompt) + (self._completion_tokens or self._context))
-        )
+        if last and rollout.messages[-1]["role"] != "user":
+            end = last.end
+        else:
+            end = min(self._context, len(prompt) + (self._completion_tokens or self._context))
         draw = Draw("sampling", *rollout.key, rollout.trial, rollout.turns)
         return _Turn(
             rollout, codec, prompt, schemas, end, min(self._turn_tokens, end - len(prompt)), draw, []

@@ -10,6 +10,7 @@ from typing import Any
 from orgos_env.core import EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.errors import UsageError, check_count
+from tool_envs.evaluation.agents import digest_of
 from tool_envs.rows import Rows, episodes_of, listed
 from tool_envs.sampling import (
     DifficultyMix,
@@ -21,7 +22,7 @@ from tool_envs.sampling import (
     weights_of,
 )
 from tool_envs.tools import Factory, check_tools, tool_names
-from tool_envs.tools.lookup import system_prompt
+from tool_envs.tools.lookup import chat_hooks, system_prompt
 
 Attempt = tuple[EpisodeKey, int]
 
@@ -52,7 +53,13 @@ class AttemptPlan:
 
     def options(self) -> dict[str, Any]:
         """All that decides the episodes and their prompts."""
+        hooks = {
+            f"{role} of {name}": digest_of(hook)
+            for name, each in self.factories.items()
+            for role, hook in chat_hooks(each).items()
+        }
         return self.selection | {
+            **hooks,
             "trials": self.trials,
             "tools": {name: tool_names(each) for name, each in self.factories.items()},
             "system_prompt": {name: system_prompt(each) for name, each in self.factories.items()},

@@ -8,12 +8,15 @@ from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
-from orgos_env.core import Action, Finish, Result, Steps
+from orgos_env.core import Action, Finish, Result, Say, Steps
 from orgos_env.core.following import follow
-from tool_envs.chat import call_message
+from tool_envs.chat import call_message, said
 from tool_envs.errors import UsageError
-from tool_envs.evaluation.replies import Reply, assistant_message
+from tool_envs.evaluation.replies import Reply
 from tool_envs.evaluation.rollout import Rollout
+
+_REPLY_CHANCE = 0.3
+_REPLIES = ("That is done.", "I cannot do that.", "Which one do you mean?", "Shall I go ahead?")
 
 
 class Policy(ABC):
@@ -62,14 +65,17 @@ class ScriptedPolicy(Policy):
     def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
         for rollout in rollouts:
             follow(self._script(rollout), partial(_send, rollout))
-            if not rollout.stop_reason:
-                rollout.receive(Reply(assistant_message("")))
+            while not rollout.stop_reason:
+                rollout.receive(Reply(said("")))
             yield rollout
 
 
 def _send(rollout: Rollout, action: Action) -> Result | None:
     if isinstance(action, Finish):
         return None
+    if isinstance(action, Say):
+        rollout.receive(Reply(said(action.text)))
+        return None if rollout.stop_reason else {}
     rollout.receive(Reply(call_message(action)))
     return None if rollout.stop_reason else json.loads(rollout.messages[-1]["content"])
 
@@ -85,6 +91,8 @@ def _idle(rollout: Rollout) -> Steps:
 def _random(rollout: Rollout) -> Steps:
     draw, operations = rollout.key.draw().stream("random policy").stream(rollout.trial), rollout.operations
     while True:
+        if rollout.episode.simulator.chat and draw.chance(_REPLY_CHANCE):
+            yield Say(text=draw.choice(_REPLIES))
         yield rollout.episode.random_action(draw, operations)
 
 

@@ -3,8 +3,17 @@
 from collections import Counter
 from typing import Any, Literal
 
-from orgos_env.core import Episode, EpisodeKey, Finish, Refusal
-from tool_envs.chat import Message, action_prompt, answer_calls, call_message, open_episode, renderable
+from orgos_env.core import Episode, EpisodeKey, Finish, Refusal, Say
+from tool_envs.chat import (
+    Message,
+    action_prompt,
+    answer_calls,
+    answer_reply,
+    call_message,
+    open_episode,
+    renderable,
+    with_system_prompt,
+)
 from tool_envs.evaluation.replies import Reply, assistant_message
 from tool_envs.records import EpisodeRecord, StopReason
 from tool_envs.records.formats import TOKENS, failure
@@ -28,10 +37,13 @@ class Rollout:
         system_prompt: str | None = None,
     ) -> None:
         self.key, self.trial, self.protocol = key, trial, protocol
-        self.messages = open_episode(tools, key)
+        self.messages, self._is_chat = open_episode(tools, key), tools.env.simulator.chat
         self._system: list[Message] = [{"role": "system", "content": system_prompt}] if system_prompt else []
         if system_prompt is not None:
-            self.messages = [*self._system, self.messages[-1]]
+            policy = tools.env.episode.chat.system_prompt if self._is_chat else ""
+            self.messages = with_system_prompt(
+                self.messages, "\n\n".join(filter(None, [system_prompt, policy]))
+            )
         self.stop_reason: StopReason | None = None
         self.error: str | None = None
         self._tools, self._schemas = tools, schemas
@@ -59,14 +71,18 @@ class Rollout:
         return [name for name in names if name in self.episode.simulator.catalog]
 
     def receive(self, reply: Reply) -> None:
-        """Make the reply's calls. As in TRL, a reply without one ends the rollout."""
+        """Make the reply's calls. As in TRL, a reply without one ends the rollout, unless a user answers it."""
         self._replies.append(reply)
         message = reply.message
         spoke = reply.unparsed or message["content"].strip()
         if self.protocol == "json" and "tool_calls" not in message and spoke:
             message, answers = self._read_action(reply)
         else:
-            answers = answer_calls(self._tools, message)
+            # A server's complaint is not the model's reply.
+            heard = self._is_chat and "tool_calls" not in message and not (reply.unparsed or reply.refused)
+            answers = (
+                answer_reply(self._tools, message["content"]) if heard else answer_calls(self._tools, message)
+            )
             if reply.unparsed or reply.leaves_call_as_text:
                 self._errors["unparsed_call"] += 1
         self.messages += [message, *answers]
@@ -93,6 +109,8 @@ class Rollout:
             return stand_in, [{"role": "tool", "name": _UNREADABLE, "content": episode.trace[-1].message}]
         if isinstance(action, Finish):
             return message, []
+        if isinstance(action, Say):
+            return message | {"content": action.text}, answer_reply(self._tools, action.text)
         message = call_message(action) | message
         return message, answer_calls(self._tools, message)
 
@@ -101,6 +119,8 @@ class Rollout:
         self.stop_reason, self.error = "policy_error", error
 
     def record(self, policy: str) -> EpisodeRecord:
+        if self._is_chat and not self.episode.done:
+            self.episode.step(Finish())  # Until a chat has a reply or an end, it has no reward.
         ending = {"stop_reason": self.stop_reason, "reward": self._tools.reward}
         grade = self._tools.grade
         return EpisodeRecord.from_episode(

@@ -57,6 +57,7 @@ def evaluate(
         env: A name, a domain file, a factory, "package.module:Class", or several, such as `suite()`.
         episodes: Episodes for each task of each simulator. Or a dataset, or a file of rows, to play the episodes
             that it names. `env` then only has to give the simulators that their names alone cannot find.
+            A chat's rows name conversations, and each is played once, from its first turn.
         trials: Samples of each episode.
         concurrency: How many threads ask the policy at once. An `HFPolicy` batches instead.
         out: The folder for `episodes.jsonl` and `summary.json`. Without it nothing is stored.
@@ -72,6 +73,7 @@ def evaluate(
             Each process then gets the whole summary, and only the first one writes.
         progress: Called with the number of trials that have ended, and their total.
         system_prompt: In place of the tools' own, and sent with either protocol. "" leaves it out.
+            In a chat it comes before the episode's own, which holds the date and the policy.
         prices: For the summary's cost: those of a million `input`, `output` and `cached` tokens.
     """
     rank, world = shard

@@ -26,7 +26,7 @@ class Codec:
         """The ids to go on from. `so_far` is the last prompt with its reply.
 
         The new results are appended to that. To render the history again would drop a model's thinking, and a
-        template may refuse what the model wrote.
+        template may refuse what the model wrote. After a user's message it is rendered, as on a server.
         """
         results = list(takewhile(lambda message: message["role"] == "tool", reversed(messages)))[::-1]
         if so_far and results and (appended := self._results(results)):

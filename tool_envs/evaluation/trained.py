@@ -11,7 +11,7 @@ from tool_envs.records import Settings, layout, read_json
 from tool_envs.records.files import expand
 from tool_envs.tools import Factory, simulator_of, tool_class, tool_names
 
-_PART = re.compile(r"(.+)\.tools(\d+)\.part\d+")
+_PART = re.compile(r"(.+)\.tools(\d+)\.part\d+(?:\.chat)?")
 
 
 class RunOffer(NamedTuple):
@@ -24,7 +24,8 @@ class RunOffer(NamedTuple):
     def max_tools(self, domains: Collection[str]) -> int | None:
         """The size of the parts, if the run split any of these domains."""
         parts = filter(None, map(_PART.fullmatch, self.tools))
-        return next((int(part[2]) for part in parts if part[1] in domains), None)
+        names = {name.removesuffix(".chat") for name in domains}
+        return next((int(part[2]) for part in parts if part[1] in names), None)
 
     def factories(self, plan: AttemptPlan) -> list[Factory]:
         """The plan's simulators with the run's tools, and with those of any task that these cannot solve."""

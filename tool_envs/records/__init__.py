@@ -11,6 +11,7 @@ from tool_envs.records.formats import (
     Number,
     StopReason,
     StoredModel,
+    TurnRecord,
 )
 from tool_envs.records.reading import read_episodes, read_json, read_lines, read_metrics, validate
 from tool_envs.records.summaries import (
@@ -21,6 +22,7 @@ from tool_envs.records.summaries import (
     Scores,
     Settings,
     Summary,
+    TurnScores,
     Usage,
 )
 from tool_envs.records.tables import read_rows, write_rows
@@ -43,6 +45,8 @@ __all__ = [
     "StopReason",
     "StoredModel",
     "Summary",
+    "TurnRecord",
+    "TurnScores",
     "Usage",
     "append_line",
     "layout",

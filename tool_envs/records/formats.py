@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from itertools import islice
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -71,6 +72,19 @@ class Versioned(StoredModel):
         return data
 
 
+class TurnRecord(StoredModel):
+    """The verdict on a turn that a conversation reached."""
+
+    turn: Count
+    kind: str
+    passed: bool
+    calls_right: bool
+    """Whether it would have passed on its calls alone."""
+    reason: str = ""
+    start: Count | None = None
+    """The position of its first message. Its last is the one before the next turn's first."""
+
+
 class EpisodeRecord(Versioned):
     """A line of `episodes.jsonl` or `rollouts.jsonl`."""
 
@@ -110,6 +124,9 @@ class EpisodeRecord(Versioned):
     """The training step that sampled a rollout."""
     error: str | None = None
     """What went wrong, for a `policy_error`."""
+    turns: tuple[str, ...] | None = None
+    """In a chat, the kind of each of the user's turns."""
+    verdicts: tuple[TurnRecord, ...] | None = None
     messages: list[dict[str, Any]] = []
 
     @model_validator(mode="after")
@@ -124,6 +141,8 @@ class EpisodeRecord(Versioned):
         identity = identity_of(episode.simulator)
         known = {"revision": identity.revision, "digest": identity.digest, "tags": episode.state.tags}
         graded = {name: getattr(grade, name) for name in _GRADED}
+        if episode.simulator.chat:
+            graded |= _conversation(episode, fields.get("messages", []))
         return cls.model_validate(episode.key._asdict() | known | graded | fields)
 
     @property
@@ -138,13 +157,26 @@ class EpisodeRecord(Versioned):
 
     @property
     def unmet_goals(self) -> list[str]:
-        return [goal for goal, met in self.goals.items() if not met]
+        """A chat has a goal for each turn. One that was never reached says nothing about its kind."""
+        reached = len(self.verdicts) if self.verdicts else None
+        return [goal for goal, met in islice(self.goals.items(), reached) if not met]
+
+
+def _conversation(episode: Episode, messages: list[dict[str, Any]]) -> dict[str, Any]:
+    """A record's keys for a chat. The reference took any turns before one that is graded alone."""
+    chat, verdicts = episode.chat, []
+    first = heard = chat.alone or 0
+    starts = dict(enumerate(at for at, message in enumerate(messages) if message["role"] == "user"))
+    for turn, verdict in zip(range(first, chat.at + 1), chat.verdicts, strict=False):
+        verdicts.append(TurnRecord(turn=turn, start=starts.get(heard), **verdict._asdict()))
+        heard += 1 + verdict.asked
+    return {"turns": [each.kind for each in chat.turns[: first + len(chat.verdicts)]], "verdicts": verdicts}
 
 
 def failure(error: str) -> dict[str, Any]:
     """The keys of an episode that has no score, since the infrastructure failed."""
     unscored: dict[str, Any] = {"score": None, "success": None, "reward": None, "breakdown": {}, "goals": {}}
-    return unscored | {"stop_reason": "policy_error", "error": error}
+    return unscored | {"verdicts": None, "stop_reason": "policy_error", "error": error}
 
 
 class MetricsRecord(Versioned):

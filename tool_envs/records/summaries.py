@@ -53,6 +53,16 @@ class Scores(StoredModel):
     usage: Usage | None = None
 
 
+class TurnScores(StoredModel):
+    """Of so many turns or conversations, the share that passed, and the share whose calls were right."""
+
+    count: Count
+    passed: Real
+    passed_interval: Interval
+    calls_right: Real
+    calls_right_interval: Interval
+
+
 class Summary(Scores, Versioned):
     """An evaluation's `summary.json`."""
 
@@ -67,6 +77,10 @@ class Summary(Scores, Versioned):
     by_tag: dict[str, Scores] = {}
     by_simulator: dict[str, Scores] = {}
     by_task: dict[str, Scores] = {}
+    by_kind: dict[str, TurnScores] | None = None
+    """In a chat, the turns that were reached."""
+    conversations: TurnScores | None = None
+    """In a chat, whole conversations. One that ended early fails by its calls too."""
 
     def slices(self, way: str) -> dict[str, Scores]:
         """By `task`, `difficulty`, `tag` or `simulator`. Another program's results have only `by_task`."""

@@ -9,7 +9,8 @@ from typing import Any
 from orgos_env.core import EpisodeKey
 from tool_envs.records import EpisodeRecord, Prices, Scores, Summary
 from tool_envs.statistics.intervals import RunningMean
-from tool_envs.statistics.slicing import slices_of
+from tool_envs.statistics.slicing import sliced_tags, slices_of
+from tool_envs.statistics.turns import TurnTotals
 from tool_envs.statistics.usage import Meter
 
 
@@ -81,7 +82,7 @@ def summarize(
 
     Given `trials`, an episode is forgotten as soon as all its trials are in, so memory stays flat.
     """
-    whole = _Totals()
+    whole, turns = _Totals(), TurnTotals()
     ways = defaultdict[str, defaultdict[str, _Totals]](lambda: defaultdict(_Totals))
     waiting: dict[EpisodeKey, tuple[list[_Totals], list[tuple[float | None, bool]]]] = {}
     revisions: dict[str, int] = {}
@@ -89,6 +90,7 @@ def summarize(
     policies: set[str] = set()
 
     def close(key: EpisodeKey) -> None:
+        turns.close(key)
         holders, outcomes = waiting.pop(key)
         for totals in holders:
             totals.add_episode(outcomes)
@@ -99,7 +101,8 @@ def summarize(
         revisions[record.env] = record.revision
         if record.digest:
             digests[record.env] = record.digest
-        slices = [ways[way][name] for way, name in slices_of(key, record.tags)]
+        turns.add(record)
+        slices = [ways[way][name] for way, name in slices_of(key, sliced_tags(record))]
         own_task = ways["simulator/task"][f"{key.env}/{key.task}"]
         holders, outcomes = waiting.setdefault(key, ([whole, own_task, *slices], []))
         for totals in holders:
@@ -111,6 +114,7 @@ def summarize(
         close(key)
     return Summary(
         **whole.fields(prices),
+        **turns.fields(),
         policy=policies.pop() if len(policies) == 1 else None,
         revisions=revisions,
         digests=digests,

@@ -101,6 +101,12 @@ def system_prompt(env: EnvSpec | ToolEnv) -> str:
     return cls._settings.prompt(cls.env_class.simulator)
 
 
+def chat_hooks(env: EnvSpec | ToolEnv) -> dict[str, object]:
+    """The `user` and the `judge` that were given to `configure`, if any."""
+    settings = tool_class(env)._settings
+    return {name: hook for name in ("user", "judge") if (hook := getattr(settings, name))}
+
+
 def has_own_prompt(env: EnvSpec | ToolEnv) -> bool:
     """Whether the system prompt is a user's, and not one of this library's."""
     cls = tool_class(env)

@@ -151,7 +151,9 @@ class ChatState(State):
         progress = 1.0 if passed else work.progress * (1 - _REPLY_SHARE)
         par = work.calls + work.calls // 2 + (2 if work.calls else 1)
         pace = efficiency(self.steps - self._calls_from, par, max(self._turn_limit, par + 1))
-        return Verdict(self.turns[self.at].kind, passed, reason, not fault, progress, max(pace, 0))
+        return Verdict(
+            self.turns[self.at].kind, passed, reason, not fault, progress, max(pace, 0), self._asked
+        )
 
     @property
     def verdicts(self) -> list[Verdict]:

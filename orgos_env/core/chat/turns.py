@@ -75,6 +75,7 @@ class Verdict(NamedTuple):
     Attributes:
         reason: Why it failed.
         calls_right: Whether it would have passed on its calls alone.
+        asked: The needless questions that the user answered in it, each with one more message.
     """
 
     kind: Kind
@@ -83,3 +84,4 @@ class Verdict(NamedTuple):
     calls_right: bool = False
     progress: float = 0.0
     efficiency: float = 1.0
+    asked: int = 0

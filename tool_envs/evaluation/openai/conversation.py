@@ -45,7 +45,11 @@ class Conversation:
         if schemas and reply.leaves_call_as_text and not (reply.cut or reply.unparsed):
             self._hint(_LEFT_AS_TEXT)
         if schemas and reply.prompt_tokens:
-            if _SHORTEST_CONTEXT <= reply.prompt_tokens <= self._prompt_tokens:
+            # At a new message of the user's, a template may drop the earlier reasoning.
+            if (
+                messages[-1]["role"] == "tool"
+                and _SHORTEST_CONTEXT <= reply.prompt_tokens <= self._prompt_tokens
+            ):
                 self._hint(_DROPS_MESSAGES)
             self._prompt_tokens = reply.prompt_tokens
         return reply

@@ -35,7 +35,8 @@ class History:
                 sent["tool_call_id"] = next(answer_ids)
             elif message["role"] == "assistant":
                 sent |= next(thoughts)
-                sent["tool_calls"] = [_sent_call(next(call_ids), call) for call in message["tool_calls"]]
+                if calls := message.get("tool_calls"):
+                    sent["tool_calls"] = [_sent_call(next(call_ids), call) for call in calls]
             history.append(sent)
         return history
 
