@@ -13,17 +13,19 @@ class ChatCatalog(Catalog):
     chat = True
 
     def parse(self, sent: object) -> Action:
+        if isinstance(sent, str):
+            try:
+                sent = self._find_call(sent)
+            except Refusal as refusal:
+                if refusal.result["error"] in ("invalid_json", "action_too_large"):
+                    return Say.model_construct(text=sent)  # Validation would refuse a lone surrogate.
+                raise
         match sent:
             case Say():
                 return sent
             case Mapping() if sent.get("operation") == Say.operation and Say.operation not in self:
                 return self._reply(sent.get("args"))
-        try:
-            return super().parse(sent)
-        except Refusal as refusal:
-            if isinstance(sent, str) and refusal.result["error"] in ("invalid_json", "action_too_large"):
-                return Say.model_construct(text=sent)  # Validation would refuse a lone surrogate.
-            raise
+        return super().parse(sent)
 
     def _reply(self, arguments: object) -> Say:
         match arguments:
