@@ -11,14 +11,16 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.cli import options
 from tool_envs.cli.terminal import progress, say
 from tool_envs.data import demo_rows, dpo_rows, grpo_rows, sft_rows, write_rows
+from tool_envs.data.prompts import prompt_rows
 from tool_envs.errors import UsageError
 from tool_envs.records.files import expand
 from tool_envs.records.tables import check_out
-from tool_envs.tools import suite
+from tool_envs.tools import Factory, suite
 
 app = typer.Typer(help="Write training data as JSON Lines or parquet.", rich_markup_mode=None)
 
 Out = Annotated[Path, typer.Option(parser=expand, help="A file that ends in .jsonl or .parquet.")]
+Count = Annotated[int, typer.Option(min=1, help="The number of rows.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace --out if it exists.")]
 
 _EXPORTS: dict[str, Any] = {"sft": sft_rows, "dpo": dpo_rows, "rows": grpo_rows}
@@ -32,7 +34,7 @@ def _share(text: str) -> Any:
 @app.command()
 def demos(
     out: Out,
-    count: Annotated[int, typer.Option(min=1, help="The number of rows.")] = 1000,
+    count: Count = 1000,
     envs: Annotated[list[str] | None, options.ENV] = None,
     tasks: options.Tasks = None,
     difficulties: Annotated[list[str] | None, options.DIFFICULTY] = None,
@@ -40,22 +42,28 @@ def demos(
     seed: options.Seed = 0,
     styles: options.Styles = 1,
     max_tools: options.MaxTools = None,
+    chat: options.Chat = False,
     tools: Annotated[
         int | None, typer.Option(min=0, help="Show the tools that a row needs and up to this many others.")
     ] = None,
     no_tool_share: Annotated[float, _share("Rows that no tool shown can serve, answered in words.")] = 0.0,
-    parallel_share: Annotated[float, _share("Rows that send independent calls in one turn.")] = 0.5,
-    other_prompt_share: Annotated[float, _share("Rows with another system prompt than ours, or none.")] = 0.5,
+    parallel_share: Annotated[
+        float | None, _share("Rows that send independent calls in one turn. By default 0.5, and 1 in a chat.")
+    ] = None,
+    other_prompt_share: Annotated[
+        float, _share("Tickets with another system prompt than ours, or none.")
+    ] = 0.5,
     allow: options.Allow = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Write solved episodes for SFTTrainer.
 
-    By default they are OrgOS's at medium. Repeat --env or --difficulty for a mix in equal shares.
+    By default they are OrgOS's at medium, or with --chat the suite's. Repeat --env or --difficulty for a mix in
+    equal shares.
     """
     check_out(out, overwrite=overwrite)
     rows = demo_rows(
-        suite(envs or ["orgos"], styles=styles, max_tools=max_tools),
+        _simulators(envs, styles, max_tools, chat),
         count,
         tasks=tasks,
         difficulty=difficulties or DEFAULT_DIFFICULTY,
@@ -67,6 +75,27 @@ def demos(
         other_prompt_share=other_prompt_share,
         allow=allow or (),
     )
+    _write(rows, out, overwrite, count)
+
+
+@app.command()
+def prompts(
+    out: Out,
+    count: Count = 1000,
+    envs: Annotated[list[str] | None, options.ENV] = None,
+    tasks: options.Tasks = None,
+    difficulties: Annotated[list[str] | None, options.DIFFICULTY] = None,
+    split: options.Split = DEFAULT_SPLIT,
+    seed: options.Seed = 0,
+    styles: options.Styles = 1,
+    max_tools: options.MaxTools = None,
+    chat: options.Chat = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the rows of make_dataset, for GRPOTrainer or a recipe's dataset. A chat's row is one turn."""
+    check_out(out, overwrite=overwrite)
+    factories, difficulty = _simulators(envs, styles, max_tools, chat), difficulties or DEFAULT_DIFFICULTY
+    rows = prompt_rows(factories, count, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
     _write(rows, out, overwrite, count)
 
 
@@ -104,6 +133,10 @@ def export(
         if _GOES_WITH[option] != form:
             raise UsageError(f"--{option.replace('_', '-')} goes with --as {_GOES_WITH[option]}.")
     _write(_EXPORTS[form](evaluations, env=envs or None, allow=allow or (), **chosen), out, overwrite)
+
+
+def _simulators(envs: list[str] | None, styles: int, max_tools: int | None, chat: bool) -> dict[str, Factory]:
+    return suite(envs or ("suite" if chat else "orgos"), styles=styles, max_tools=max_tools, chat=chat)
 
 
 def _bounds(text: str) -> tuple[float, float]:

@@ -1,7 +1,7 @@
 """Bundles: demonstrations that show the same tools, so that a trainer can read their schemas once.
 
 The schemas are most of a short demonstration. Against the same ones, a model also sees what tells the tools apart.
-A demonstration that stands alone is a bundle of one.
+A demonstration that stands alone is a bundle of one. So is a chat, which has a system prompt of its own.
 """
 
 from collections import Counter, defaultdict
@@ -43,6 +43,8 @@ class Bundler:
             demonstrator = self._demonstrators[run[0].env]
             solutions = filter(None, map(demonstrator.solve, run))
             for leader in solutions:
+                if leader.start.simulator.chat:
+                    return [demonstrator.conversation(leader, draw)]
                 if setting := demonstrator.setting(leader, refused, draw):
                     row = (demonstrator.refused if refused else demonstrator.served)(leader, setting, draw)
                     self._count(refused)

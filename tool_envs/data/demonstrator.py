@@ -39,6 +39,8 @@ class Demonstrator:
         self._schemas = {schema["function"]["name"]: schema for schema in tool_schemas(self._tools)}
         self._prompts = SystemPrompts(self._tools)
         catalog = simulator_of(self._tools).catalog
+        if simulator_of(self._tools).chat:
+            variety.check_chat()
         self._speaking = {name for name in catalog if only_speaks(catalog[name])}
 
     def solve(self, key: EpisodeKey) -> SolvedEpisode | None:
@@ -85,6 +87,13 @@ class Demonstrator:
             return self._row(solution, setting, turns[:1])
         reply = solution.reply(calls, draw.choice if self._variety.phrases else first)
         return self._row(solution, setting, [*turns, reply])
+
+    def conversation(self, solution: SolvedEpisode, draw: Draw) -> Row:
+        """A whole chat, with all the tools. Its system prompt holds the policy, and so is always kept."""
+        parallel = draw.chance(self._variety.chat_parallel_share)
+        setting = Setting([*self._schemas], solution.opening[0]["content"], in_words=True, first_reply=False)
+        row = self._row(solution, setting, solution.completion if parallel else solution.messages)
+        return row | {"turns": [turn.kind for turn in solution.start.chat.turns]}
 
     def refused(self, solution: SolvedEpisode, setting: Setting, draw: Draw) -> Row:
         reply = apology(type(solution.work[-1]), draw.choice if self._variety.phrases else first)

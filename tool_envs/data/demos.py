@@ -50,7 +50,7 @@ def demonstrations(env: EnvMix, size: int | None, variety: Variety = PLAIN, **ep
 
 def conversation(row: Row) -> Row:
     """A demonstration without the columns that name its episode."""
-    return {"messages": row["messages"], "tools": row["tools"]}
+    return {name: row[name] for name in ("messages", "tools", "turns") if name in row}
 
 
 def demo_rows(
@@ -63,7 +63,7 @@ def demo_rows(
     seed: int = 0,
     tools: int | None = None,
     no_tool_share: float = 0.0,
-    parallel_share: float = VARIED.parallel_share,
+    parallel_share: float | None = None,
     other_prompt_share: float = VARIED.other_prompt_share,
     allow: Iterable[str] = (),
 ) -> Iterator[Row]:
@@ -71,12 +71,16 @@ def demo_rows(
 
     An episode whose reference solution scores below 1 is skipped. The arguments are checked at once.
 
+    A chat's row is a whole conversation, and `turns` has the kind of each of the user's. It keeps its system
+    prompt and all its tools, so `tools` and `no_tool_share` are refused.
+
     Args:
         env: As for `make_dataset`, like `tasks`, `difficulty`, `split` and `seed`.
         size: The number of rows, or `None` for no end. The first n do not depend on it.
         tools: Show each row the tools that it needs and up to this many others. `None` shows all.
         no_tool_share: The share of rows that no tool shown can serve, and that are answered in words.
-        parallel_share: The share of rows that send their independent calls in one turn.
+        parallel_share: The share of rows that send their independent calls in one turn. By default half, and
+            all of a chat's.
         other_prompt_share: The share of rows that have another system prompt, or none. Your own is always kept.
         allow: Any of `test`, `transfer` and `held_out`, whose episodes are otherwise refused.
     """
@@ -85,9 +89,10 @@ def demo_rows(
         VARIED,
         tools=tools,
         no_tool_share=no_tool_share,
-        parallel_share=parallel_share,
         other_prompt_share=other_prompt_share,
     )
+    if parallel_share is not None:
+        variety = replace(variety, parallel_share=parallel_share, chat_parallel_share=parallel_share)
     return demonstrations(env, size, variety, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
 
 
@@ -102,7 +107,7 @@ def make_demos(
     careless: float = 0.0,
     allow: Iterable[str] = (),
 ) -> "Dataset":
-    """The episodes of `make_dataset`, solved, as the columns `messages` and `tools`.
+    """The episodes of `make_dataset`, solved, as the columns `messages` and `tools`, and a chat's `turns`.
 
     Train on them with `SFTConfig(max_length=None, assistant_only_loss=True)`. `careless` is the share of
     episodes in which the demonstrator makes the task's typical mistake, and gives up if that is refused.

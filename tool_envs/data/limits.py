@@ -78,9 +78,11 @@ def solutions_of(dataset: Iterable[Mapping[str, Any]], env: EnvMix | None = None
     rows = list(listed(dataset))
     factories, keys = episodes_of(rows, env)
     tools = {name: factory() for name, factory in factories.items()}
-    return (
-        SolvedEpisode(tools[key.env], key, turn=row.get("turn")) for key, row in zip(keys, rows, strict=True)
-    )
+    for key, row in zip(keys, rows, strict=True):
+        solution = SolvedEpisode(tools[key.env], key, turn=row.get("turn"))
+        if row.get("turn") and "prompt" in row:
+            solution.opening = row["prompt"]  # With the earlier turns.
+        yield solution
 
 
 def measure(solutions: Iterable[SolvedEpisode], tokenizer: Any = None) -> Needs:

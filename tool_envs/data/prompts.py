@@ -1,8 +1,8 @@
 """The dataset for `GRPOTrainer`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from orgos_env.core import EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
@@ -12,7 +12,7 @@ from tool_envs.errors import require
 from tool_envs.records import Row, to_dataset
 from tool_envs.rows import KEY_COLUMNS, key_columns
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
-from tool_envs.tools import ToolEnv
+from tool_envs.tools import ToolEnv, simulator_of
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -42,16 +42,24 @@ def make_dataset(
         head_start: Start each episode after this many of the reference's calls, or if it is negative this many
             before its end. The prompt then holds those calls and their results, and the number is a column.
     """
-    keys = episode_keys(env, size, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
-    tools = {name: factory() for name, factory in factories_of(env).items()}
-    rows = list(islice((row for key in keys for row in _rows(tools[key.env], key, head_start)), size))
-    if rows and (head_start or any("turn" in row for row in rows)):
+    rows = list(
+        prompt_rows(env, size, head_start, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
+    )
+    if rows and (head_start or any(simulator_of(each).chat for each in factories_of(env).values())):
         return to_dataset(rows)
     columns = {name: [row[name] for row in rows] for name in ("prompt", *KEY_COLUMNS)}
     return require("datasets", "data").Dataset.from_dict(columns)
 
 
-def _rows(tools: ToolEnv, key: EpisodeKey, head_start: int) -> list[Row]:
+def prompt_rows(env: EnvMix, size: int, head_start: int = 0, **episodes: Any) -> Iterator[Row]:
+    """Stream the rows of `make_dataset`."""
+    keys = episode_keys(env, size, **episodes)
+    tools = {name: factory() for name, factory in factories_of(env).items()}
+    return islice((row for key in keys for row in rows_of(tools[key.env], key, head_start)), size)
+
+
+def rows_of(tools: ToolEnv, key: EpisodeKey, head_start: int = 0) -> list[Row]:
+    """An episode's one row, or a chat's row for each turn."""
     row = {"prompt": prompt_messages(tools), **key_columns(key, tools.env.simulator)}
     if head_start:
         row["head_start"] = head_start

@@ -7,6 +7,7 @@ from functools import cached_property
 from orgos_env.core import Action, Episode, EpisodeKey, Finish, Result, Say
 from orgos_env.core.following import follow
 from tool_envs.chat import Message, answer_calls, answer_reply, call_message, open_episode, said
+from tool_envs.data.parallel import in_turns
 from tool_envs.data.reply import Pick, account, first, giving_up, only_speaks
 from tool_envs.tools import ToolEnv
 
@@ -49,9 +50,9 @@ class SolvedEpisode:
 
     @cached_property
     def completion(self) -> list[Message]:
-        """All that follows the prompt."""
+        """All that follows the prompt. A chat's independent calls share a message."""
         if self.start.simulator.chat:
-            return self.messages
+            return in_turns(self, len(self.trace))
         return [*self.messages, self.reply(len(self.trace))]
 
     @cached_property

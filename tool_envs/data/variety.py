@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-from tool_envs.errors import check_count, check_share
+from tool_envs.errors import UsageError, check_count, check_share
 
 
 @dataclass(frozen=True)
@@ -10,6 +10,7 @@ class Variety:
     """By default, nothing is varied. `demo_rows` and a recipe's `warm_start` describe the settings.
 
     Attributes:
+        chat_parallel_share: What `parallel_share` is to a chat.
         phrases: Whether the last reply's wording is drawn.
         flawless: Whether an episode is skipped if its reference solution scores below 1.
     """
@@ -17,6 +18,7 @@ class Variety:
     tools: int | None = None
     no_tool_share: float = 0.0
     parallel_share: float = 0.0
+    chat_parallel_share: float = 1.0
     other_prompt_share: float = 0.0
     first_reply_share: float = 0.0
     careless: float = 0.0
@@ -28,6 +30,17 @@ class Variety:
         for name in (field.name for field in fields(self) if field.type is float):
             check_share(name, getattr(self, name))
         check_count("tools", self.tools or 0)
+
+    def check_chat(self) -> None:
+        """Refuse the settings that would make a conversation's replies untrue, or cut them off."""
+        if self.tools is not None:
+            raise UsageError(
+                "tools would hide what a chat asks about or declines. Use max_tools to show fewer."
+            )
+        if self.no_tool_share:
+            raise UsageError("A chat has its own turns that no tool can serve. Drop no_tool_share.")
+        if self.first_reply_share:
+            raise UsageError("A chat's demonstration is a whole conversation. Drop first_reply_share.")
 
 
 PLAIN = Variety()

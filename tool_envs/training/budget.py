@@ -93,5 +93,8 @@ def _own_cap(source: str | Path, least: int) -> int:
 
 
 def _longest_call(solution: SolvedEpisode, tokenizer: Any) -> int:
-    calls = sorted(solution.messages[::2], key=lambda call: len(str(call)))
+    messages = solution.completion if solution.start.simulator.chat else solution.messages
+    calls = sorted(
+        (each for each in messages if each["role"] == "assistant"), key=lambda call: len(str(call))
+    )
     return tokens_after([QUESTION], calls[-1:], tokenizer)

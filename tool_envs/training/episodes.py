@@ -16,6 +16,7 @@ from tool_envs.data.solution import demonstrate
 from tool_envs.data.variety import VARIED, Variety
 from tool_envs.errors import UsageError
 from tool_envs.records import Row, to_dataset
+from tool_envs.rows import key_columns
 from tool_envs.sampling import EnvMix, episode_keys, factories_of, shares_of
 from tool_envs.tools import Factory, ToolEnv, simulator_of, tool_class, tool_names
 from tool_envs.tools.rewards import harm_averse_reward, success_reward
@@ -52,10 +53,12 @@ class Episodes:
         imitates_env = recipe.warm_start is not None and not settings.file
         if plays_env or imitates_env:
             Reserve(recipe.allow or ()).check(self.factories)
+        if any(simulator_of(each).chat for each in self.factories.values()):
+            _variety(settings).check_chat()
 
     def _configured(self, env: EnvMix) -> dict[Factory, float]:
         recipe = self._recipe
-        shares = shares_of(env, styles=recipe.styles, max_tools=recipe.max_tools)
+        shares = shares_of(env, styles=recipe.styles, max_tools=recipe.max_tools, chat=recipe.chat)
         factories = [factory for factory, _ in shares]
         if isinstance(recipe.tools, list):
             factories = with_tools(factories, recipe.tools)
@@ -113,6 +116,10 @@ class Episodes:
         for count, options in self._stages("grpo", size):
             distinct = max(1, min(count, round(count * (self._recipe.dataset_size or size) / size)))
             stage = make_dataset(self.mix, distinct, **options)
+            if (
+                "turn" in stage.column_names
+            ):  # Or a step would hold the turns of just one or two conversations.
+                stage = stage.select(Draw("turns", options["seed"]).shuffled(range(distinct)))
             stages.append(stage.select([row % distinct for row in range(count)]))
         return concatenate_datasets([stage for stage in stages if len(stage)])
 
@@ -131,7 +138,10 @@ class Episodes:
             "seed": recipe.seed,
         }
         if recipe.eval.total:
-            return {"episodes": make_dataset(self.test_factories, recipe.eval.total, **options)}
+            keys = episode_keys(self.test_factories, recipe.eval.total, **options)
+            return {
+                "episodes": [key_columns(key, simulator_of(self.test_factories[key.env])) for key in keys]
+            }
         return {"episodes": recipe.eval.episodes, **options}
 
     def check_references(self) -> None:

@@ -9,7 +9,7 @@ from jinja2 import TemplateError
 
 from orgos_env.core.result import echo
 from orgos_env.core.thinking import split_thinking
-from tool_envs.chat import prompt_messages, with_system_prompt
+from tool_envs.chat import Message, prompt_messages, with_system_prompt
 from tool_envs.data.formats.messages import is_learned
 from tool_envs.data.formats.rows import read_conversation
 from tool_envs.data.reserved import Reserve, is_held_out, spoiling
@@ -27,6 +27,7 @@ def read_demos(path: str, recipe: Recipe, factories: Mapping[str, Factory]) -> l
     """Each row's `messages`, `tools` and `number`.
 
     The recipe's system prompt replaces that of a simulator's row, and is added to any other that has none.
+    In a chat it comes before the row's own, which holds the policy.
     """
     demos = []
     for number, row in enumerate(_training_rows(path, recipe, factories), 1):
@@ -34,8 +35,8 @@ def read_demos(path: str, recipe: Recipe, factories: Mapping[str, Factory]) -> l
             demo = read_conversation(row)
             _check_template_options(row.get("chat_template_kwargs") or {}, recipe)
         has_own = demo["messages"][0]["role"] == "system" and not row.get("environment")
-        if recipe.system_prompt is not None and not has_own:
-            demo["messages"] = with_system_prompt(demo["messages"], recipe.system_prompt)
+        if recipe.system_prompt is not None and (row.get("turns") or not has_own):
+            demo["messages"] = _prompted(demo["messages"], recipe.system_prompt, bool(row.get("turns")))
         demos.append(demo | {"number": number})
     return demos
 
@@ -53,13 +54,25 @@ def read_prompts(path: str, recipe: Recipe, factories: Mapping[str, Factory]) ->
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     prompts = []
-    for row, key in zip(rows, keys, strict=True):
-        prompt = row.get("prompt") or prompt_messages(factories[key.env])
+    for number, (row, key) in enumerate(zip(rows, keys, strict=True), 1):
+        simulator, prompt = (
+            simulator_of(factories[key.env]),
+            row.get("prompt") or prompt_messages(factories[key.env]),
+        )
+        if simulator.chat and (row.get("turn") is None or not row.get("prompt")):
+            raise UsageError(
+                f"{path}, row {number}: a chat's row needs a prompt and a turn. orgos data prompts writes such rows."
+            )
         if recipe.system_prompt is not None:
-            prompt = with_system_prompt(prompt, recipe.system_prompt)
-        columns = key_columns(key, simulator_of(factories[key.env]))
-        prompts.append(columns | {"prompt": prompt, "head_start": row.get("head_start") or 0})
+            prompt = _prompted(prompt, recipe.system_prompt, simulator.chat)
+        start = {"turn": row["turn"]} if simulator.chat else {"head_start": row.get("head_start") or 0}
+        prompts.append(key_columns(key, simulator) | {"prompt": prompt} | start)
     return prompts
+
+
+def _prompted(messages: list[Message], text: str, chat: bool) -> list[Message]:
+    own = messages[0]["content"] if chat and messages[0]["role"] == "system" else ""
+    return with_system_prompt(messages, "\n\n".join(filter(None, [text, own.removeprefix(f"{text}\n\n")])))
 
 
 def longest_demo(source: str, demos: Sequence[Row], tokenizer: Any, window: int | None) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 
 from accelerate.utils import gather_object
 
+from orgos_env.core import Say
 from tool_envs.chat import Message
 from tool_envs.records import EpisodeRecord, MetricsRecord, StopReason, append_line, layout
 from tool_envs.rollouts import is_well_formed, rollout_errors
@@ -53,7 +54,7 @@ class Monitor:
                 stop_reason=self._stop_reason(tools, completion, ids),
                 reward=tools.reward,
                 errors=rollout_errors(tools, completion),
-                calls=len(tools.env.episode.trace),
+                calls=sum(not isinstance(step.action, Say) for step in tools.env.episode.trace),
                 iteration=trainer_state.global_step + 1,
                 messages=prompt + completion,
             )
@@ -66,10 +67,12 @@ class Monitor:
 
     def _stop_reason(self, tools: ToolEnv, completion: list[Message], ids: Sequence[int]) -> StopReason:
         episode, last = tools.env.episode, completion[-1]
-        if episode.done:
-            return "step_limit" if episode.truncated else "finished"
+        if episode.terminated and not episode.simulator.chat:  # A chat ends even on a reply that was cut.
+            return "finished"
         # TRL drops a result that does not fit, which leaves its call as the last message.
         unanswered = last["role"] == "tool" or last.get("tool_calls")
+        if episode.truncated:
+            return "step_limit"
         return "token_limit" if unanswered or ids[-1] not in self._stop_tokens else "finished"
 
     def end_step(self, iteration: int, loss: float, kl: float | None) -> None:
@@ -151,7 +154,10 @@ def _measure(groups: list[list[EpisodeRecord]]) -> dict[str, Any]:
     rewards = list(map(_reward, rollouts))
     by_task = defaultdict(list)
     for rollout in rollouts:
-        by_task[f"{rollout.env}/{rollout.task}"].append(_reward(rollout))
+        task = (
+            rollout.turns[-1] if rollout.turns else rollout.task
+        )  # A chat has one, so the turn's kind stands in.
+        by_task[f"{rollout.env}/{task}"].append(_reward(rollout))
     return {
         "mean_reward": fmean(rewards),
         "min_reward": min(rewards),

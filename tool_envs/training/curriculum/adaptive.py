@@ -1,6 +1,7 @@
 """The ladder, joined to TRL's `GRPOTrainer`."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Any
@@ -8,9 +9,11 @@ from typing import Any
 from accelerate.utils import gather_object
 from transformers import TrainerCallback
 
-from orgos_env.core import Draw, Simulator
+from orgos_env.core import Draw, EpisodeKey, Simulator
 from orgos_env.core.result import echo, suggest
+from tool_envs.data.prompts import rows_of
 from tool_envs.errors import UsageError, as_names, user_options
+from tool_envs.records import Row
 from tool_envs.sampling import EnvMix, factories_of
 from tool_envs.tools import Factory, ToolEnv, check_tools, simulator_of, tool_class
 from tool_envs.training.curriculum.ladder import Ladder
@@ -91,6 +94,11 @@ class AdaptiveCurriculum(TrainerCallback):  # type: ignore[misc]
         def reset(tools: ToolEnv, /, **row: Any) -> str:
             if row.get("difficulty") == ADAPTIVE:
                 row["difficulty"] = self._choose(env, row["task"], row["seed"])
+                if row.get("turn") is not None:
+                    key = EpisodeKey(env, row["task"], row["difficulty"], row["split"], row["seed"])
+                    chosen = _turn_of(factory, key, row["turn"])
+                    # Another difficulty is another conversation. The trainer reads this very list after `reset`.
+                    row["prompt"][:], row["turn"] = chosen["prompt"], chosen["turn"]
             return base.reset(tools, **row)
 
         following = type(base.__name__, (base,), {"reset": reset})
@@ -119,6 +127,12 @@ class AdaptiveCurriculum(TrainerCallback):  # type: ignore[misc]
         if not rungs:
             raise UsageError(f"{env} offers the task {task} at none of: {', '.join(self.difficulties)}.")
         return rungs
+
+
+@lru_cache(maxsize=1)
+def _turn_of(factory: Factory, key: EpisodeKey, chance: int) -> Row:
+    """Any of a chat's rows. A group's rollouts are reset in a row, and share it."""
+    return Draw("turn", *key, chance).choice(rows_of(factory(), key))
 
 
 def _easiest_first(chosen: Sequence[str], simulators: Iterable[Simulator]) -> list[str]:

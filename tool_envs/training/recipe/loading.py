@@ -15,6 +15,7 @@ from tool_envs.training.recipe.text import bare_keys, parse_yaml
 DEFAULT_RECIPE = Path(__file__).parents[1] / "default.yaml"
 
 _OPTIONAL_SECTIONS = ("lora", "warm_start")
+_TINY_CHAT = "hotel"  # OrgOS has no chat, and the tiny model has room for one domain.
 
 
 def load_recipe(path: Path | str | None = None, overrides: Mapping[str, Any] | None = None) -> Recipe:
@@ -29,7 +30,10 @@ def load_recipe(path: Path | str | None = None, overrides: Mapping[str, Any] | N
         if key in _OPTIONAL_SECTIONS and key not in overridden:
             raise UsageError(f"{path}: {_ambiguous(key, ': ')}")
     if path == DEFAULT_RECIPE:
-        overrides = _unfit_defaults(data, overrides or {}) | dict(overrides or {})
+        overrides = dict(overrides or {})
+        if overrides.get("chat"):
+            overrides.setdefault("env", _TINY_CHAT)
+        overrides = _unfit_defaults(data, overrides) | overrides
     for key, value in (overrides or {}).items():
         data = _override(data, key.split("."), value, key)
     return validate(Recipe, data, f"{path} with its overrides" if overrides else str(path))

@@ -131,6 +131,7 @@ class Recipe(Versioned, _Section):
         env: A simulator as `--env` names it, by default `orgos`. Or a list, or a mix such as `{suite: 4, orgos: 1}`.
         styles: Take each domain in this many styles of API.
         max_tools: Split each domain into parts with this many tools.
+        chat: Take the domains' conversations, by default the `suite`'s. GRPO learns one turn at a time.
         tasks: By default, all. In a mix, a simulator that has none of these plays all of its own.
         tools: `all`, those that the `tasks` need, or a list. A domain needs no handbook in a run at `direct`.
         reward: What GRPO is paid. `score` is the default reward, and the others are `success` and `harm_averse`.
@@ -157,6 +158,7 @@ class Recipe(Versioned, _Section):
     env: Mix = Field(default_factory=lambda: {"orgos": 1.0})
     styles: PositiveCount = 1
     max_tools: PositiveCount | None = None
+    chat: bool = False
     tasks: Names | None = None
     tools: Annotated[Literal["all", "tasks"] | Names, Field(union_mode="left_to_right")] = "tasks"
     reward: Literal["score", "success", "harm_averse"] = "score"
@@ -179,6 +181,13 @@ class Recipe(Versioned, _Section):
     warm_start: WarmStart | None = None
     grpo: Options = Field(default_factory=dict)
     eval: Evaluation = Field(default_factory=Evaluation)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _chat_on_the_suite(cls, data: Any) -> Any:
+        return (
+            {"env": "suite"} | data if isinstance(data, dict) and switch(data.get("chat")) is True else data
+        )
 
     @model_validator(mode="after")
     def _refuse_contradictions(self) -> Self:
