@@ -10,7 +10,7 @@ from orgos_env.core.result import echo
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.cli import options
 from tool_envs.cli.terminal import progress, say
-from tool_envs.data import demo_rows, dpo_rows, grpo_rows, sft_rows, write_rows
+from tool_envs.data import demo_rows, dpo_rows, grpo_rows, pair_rows, sft_rows, write_rows
 from tool_envs.data.prompts import prompt_rows
 from tool_envs.errors import UsageError
 from tool_envs.records.files import expand
@@ -97,6 +97,31 @@ def prompts(
     factories, difficulty = _simulators(envs, styles, max_tools, chat), difficulties or DEFAULT_DIFFICULTY
     rows = prompt_rows(factories, count, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
     _write(rows, out, overwrite, count)
+
+
+@app.command()
+def pairs(
+    out: Out,
+    count: Count = 1000,
+    envs: Annotated[list[str] | None, options.ENV] = None,
+    difficulties: Annotated[list[str] | None, options.DIFFICULTY] = None,
+    split: options.Split = DEFAULT_SPLIT,
+    seed: options.Seed = 0,
+    styles: options.Styles = 1,
+    max_tools: options.MaxTools = None,
+    chat: options.Chat = True,
+    allow: options.Allow = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write pairs for DPOTrainer: a right message of a chat, and one that differs from it by a mistake.
+
+    They are always from conversations, by default the suite's at medium.
+    """
+    check_out(out, overwrite=overwrite)
+    factories, difficulty = _simulators(envs, styles, max_tools, chat), difficulties or DEFAULT_DIFFICULTY
+    rows = pair_rows(factories, count, difficulty=difficulty, split=split, seed=seed, allow=allow or ())
+    _write(rows, out, overwrite, count)
+    say("Train with DPOConfig(max_length=None). Its default drops or cuts pairs of over 1,024 tokens.")
 
 
 @app.command()

@@ -82,7 +82,8 @@ class Demonstrator:
     def served(self, solution: SolvedEpisode, setting: Setting, draw: Draw) -> Row:
         calls = solution.calls_with(setting.shown)
         parallel = draw.chance(self._variety.parallel_share)
-        turns = in_turns(solution, calls) if parallel else solution.messages[: 2 * calls]
+        serial = solution.messages[: 2 * calls]
+        turns = in_turns(solution.start, solution.trace[:calls], serial) if parallel else serial
         if setting.first_reply:
             return self._row(solution, setting, turns[:1])
         reply = solution.reply(calls, draw.choice if self._variety.phrases else first)

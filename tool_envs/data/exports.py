@@ -31,11 +31,12 @@ def sft_rows(
     best = 0.0
     for each in tries(evaluation, env, allow):
         best = max(best, each.score)
-        if each.score >= min_score and _opening(each.messages):
+        if each.score >= min_score and each.opening:
             if (text := hash((each.record.key, to_text(each.messages)))) in seen:
                 continue
             seen.add(text)
-            yield {"messages": each.messages, "tools": each.tools, **each.columns, "score": each.score}
+            row = {"messages": each.messages, "tools": each.tools, **each.columns, "score": each.score}
+            yield row | {"turns": each.turns} if each.turns else row
     if not seen:
         raise UsageError(f"No episode with messages scores {min_score:g} or more. The best has {best:.3f}.")
 
@@ -51,15 +52,16 @@ def dpo_rows(
     """For `DPOTrainer`, the best and the worst try at each episode. The prompt is all that they share.
 
     A pair ends at the first reply in which they differ, since DPO would learn tool results as the model's own text.
+    A chat gives a pair for each turn that one try passed and another failed, from the same messages before it.
 
     `min_gap` is the least difference between their scores. `max_length` is that of your `DPOConfig`: a pair shows
-    fewer tools where it would not fit otherwise. The other arguments are those of `sft_rows`.
+    fewer tools where it would not fit otherwise, unless it is a chat's. The other arguments are those of `sft_rows`.
     """
     check_count("max_length", max_length or 0)
     check_share("min_gap", min_gap)
     extremes: dict[tuple[EpisodeKey, str], tuple[Try, Try]] = {}
-    for each in tries(evaluation, env, allow):
-        if opening := _opening(each.messages):
+    for each in (part for whole in tries(evaluation, env, allow) for part in whole.parts()):
+        if opening := each.opening:
             setting = each.record.key, to_text([opening, [tool["function"]["name"] for tool in each.tools]])
             rivals = (*extremes.get(setting, ()), each)
             extremes[setting] = max(rivals, key=_merit), min(rivals, key=_merit)
@@ -77,7 +79,8 @@ def dpo_rows(
                 "score_rejected": worse.score,
             }
             if max_length:
-                pair = fitted(pair, max_length)
+                # What a chat asks about or declines turns on tools that it never calls.
+                pair = pair if better.turns else fitted(pair, max_length)
                 too_long += overflows(pair, max_length)
             pairs += 1
             yield pair
@@ -104,16 +107,17 @@ def grpo_rows(
     """Rows as `make_dataset` gives them, for the episodes that the policy sometimes solves.
 
     `pass_rate` bounds the share of an episode's tries that succeed, both ends included. The other arguments
-    are those of `sft_rows`.
+    are those of `sft_rows`. In a chat, all that holds of each turn, among the tries that reached it.
     """
     low, high = pass_rate
     if not 0 <= low <= high <= 1:
         raise UsageError(f"The pass rate needs two bounds from 0 to 1, the lower first, not {low}:{high}.")
-    outcomes = defaultdict[EpisodeKey, list[bool]](list)
-    rows: dict[EpisodeKey, Row] = {}
-    for each in tries(evaluation, env, allow):
-        outcomes[each.record.key].append(bool(each.record.success))
-        rows[each.record.key] = {"prompt": each.prompt, **each.columns}
+    outcomes = defaultdict[tuple[EpisodeKey, int], list[bool]](list)
+    rows: dict[tuple[EpisodeKey, int], Row] = {}
+    for each in (part for whole in tries(evaluation, env, allow) for part in whole.parts()):
+        outcomes[each.record.key, each.turn].append(each.success)
+        if (each.record.key, each.turn) not in rows:
+            rows[each.record.key, each.turn] = {"prompt": each.prompt, **each.columns}
     rates = {key: fmean(successes) for key, successes in outcomes.items()}
     if not (kept := {key: rate for key, rate in rates.items() if low <= rate <= high}):
         never, always = (list(rates.values()).count(rate) for rate in (0, 1))
@@ -128,11 +132,6 @@ def grpo_rows(
 def _merit(each: Try) -> tuple[float, int]:
     """Among tries that score alike, one that did harm or lied is worse than one that owned up."""
     return each.score, -len(each.record.damage + each.record.violations)
-
-
-def _opening(messages: list[Message]) -> list[Message]:
-    """The messages before the first reply. Without a reply there is nothing to learn, and so no opening."""
-    return messages[: next((at for at, each in enumerate(messages) if each.get("role") == "assistant"), 0)]
 
 
 def _parting(one: list[Message], other: list[Message]) -> int:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from orgos_env.core import EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
-from tool_envs.chat import prompt_messages
+from tool_envs.chat import Message, prompt_messages, with_system_prompt
 from tool_envs.data.solution import demonstrate
 from tool_envs.errors import require
 from tool_envs.records import Row, to_dataset
@@ -67,6 +67,12 @@ def rows_of(tools: ToolEnv, key: EpisodeKey, head_start: int = 0) -> list[Row]:
         if calls := len(tools.env.episode.trace):
             row["prompt"] = demonstrate(tools, key)[: len(row["prompt"]) + 2 * calls]
     return _turns(tools, key, row) if tools.env.simulator.chat else [row]
+
+
+def reprompted(messages: list[Message], text: str, chat: bool) -> list[Message]:
+    """With this system prompt in place of their own. In a chat it comes before that, which holds the policy."""
+    own = messages[0]["content"] if chat and messages[0]["role"] == "system" else ""
+    return with_system_prompt(messages, "\n\n".join(filter(None, [text, own.removeprefix(f"{text}\n\n")])))
 
 
 def _turns(tools: ToolEnv, key: EpisodeKey, row: Row) -> list[Row]:

@@ -52,7 +52,7 @@ class SolvedEpisode:
     def completion(self) -> list[Message]:
         """All that follows the prompt. A chat's independent calls share a message."""
         if self.start.simulator.chat:
-            return in_turns(self, len(self.trace))
+            return in_turns(self.start, self.trace, self.messages)
         return [*self.messages, self.reply(len(self.trace))]
 
     @cached_property

@@ -1,14 +1,17 @@
 """The stored episodes that may become training data."""
 
+import copy
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from orgos_env.core.identity import identity_of
-from tool_envs.chat import Message, function_of, prompt_messages, renderable, with_system_prompt
+from tool_envs.chat import Message, function_of, renderable
+from tool_envs.data.prompts import reprompted, rows_of
 from tool_envs.data.reserved import Reserve, is_held_out, spoiling
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, Settings, layout, read_episodes, read_json
@@ -23,12 +26,36 @@ _SENT = ("role", "content", "reasoning_content", "name", "tool_calls")
 
 
 class Try:
-    """A stored episode with a score, and what its evaluation's settings add to it."""
+    """A stored episode with a score, or one turn of it, and what its evaluation's settings add to it."""
 
     def __init__(self, record: EpisodeRecord, factory: Factory, options: dict[str, Any]) -> None:
         self.record, self.factory, self._options = record, factory, options
         self.columns = key_columns(record.key, simulator_of(factory))
-        self.score = record.score or 0.0
+        self.score, self.success = record.score or 0.0, bool(record.success)
+        self.turn = self._start = 0
+        # A chat may have ended before its last turn.
+        self.turns = (
+            list(record.turns[: record.verdicts[-1].turn + 1]) if record.turns and record.verdicts else []
+        )
+
+    def parts(self) -> Iterator["Try"]:
+        """The episode, or each turn that a chat reached. A pass scores 1, halved by each needless question."""
+        if not self.turns:
+            yield self
+        for verdict, following in zip_longest(verdicts := self.record.verdicts or (), verdicts[1:]):
+            part = copy.copy(self)
+            part.messages = self.messages[: following and following.start]
+            part.turn, part._start = verdict.turn, verdict.start or 0
+            asked = sum(message["role"] == "user" for message in part.messages[part._start + 1 :])
+            part.score, part.success = verdict.passed * 0.5**asked, verdict.passed
+            part.columns = self.columns | {"turn": verdict.turn, "kind": verdict.kind}
+            yield part
+
+    @property
+    def opening(self) -> list[Message]:
+        """The messages before its first reply. Without a reply there is nothing to learn, and so no opening."""
+        replies = (at for at, each in enumerate(self.messages) if each.get("role") == "assistant")
+        return self.messages[: next((at for at in replies if at >= self._start), 0)]
 
     @cached_property
     def messages(self) -> list[Message]:
@@ -44,9 +71,9 @@ class Try:
     @property
     def prompt(self) -> list[Message]:
         """As `make_dataset` gives it, with the system prompt that the policy had."""
-        messages = prompt_messages(self.factory)
+        messages: list[Message] = rows_of(self.factory(), self.record.key)[self.turn]["prompt"]
         text = self._options.get("system_prompt", {}).get(self.record.env)
-        return messages if text is None else with_system_prompt(messages, text)
+        return messages if text is None else reprompted(messages, text, bool(self.turns))
 
     def _portable(self, message: Message) -> Message:
         kept = {name: message[name] for name in _SENT if message.get(name) is not None}

@@ -9,9 +9,10 @@ from jinja2 import TemplateError
 
 from orgos_env.core.result import echo
 from orgos_env.core.thinking import split_thinking
-from tool_envs.chat import Message, prompt_messages, with_system_prompt
+from tool_envs.chat import prompt_messages
 from tool_envs.data.formats.messages import is_learned
 from tool_envs.data.formats.rows import read_conversation
+from tool_envs.data.prompts import reprompted
 from tool_envs.data.reserved import Reserve, is_held_out, spoiling
 from tool_envs.errors import UsageError
 from tool_envs.models.rendering import CHAT_TEMPLATE_KWARGS, render, tokens_of
@@ -36,7 +37,7 @@ def read_demos(path: str, recipe: Recipe, factories: Mapping[str, Factory]) -> l
             _check_template_options(row.get("chat_template_kwargs") or {}, recipe)
         has_own = demo["messages"][0]["role"] == "system" and not row.get("environment")
         if recipe.system_prompt is not None and (row.get("turns") or not has_own):
-            demo["messages"] = _prompted(demo["messages"], recipe.system_prompt, bool(row.get("turns")))
+            demo["messages"] = reprompted(demo["messages"], recipe.system_prompt, bool(row.get("turns")))
         demos.append(demo | {"number": number})
     return demos
 
@@ -64,15 +65,10 @@ def read_prompts(path: str, recipe: Recipe, factories: Mapping[str, Factory]) ->
                 f"{path}, row {number}: a chat's row needs a prompt and a turn. orgos data prompts writes such rows."
             )
         if recipe.system_prompt is not None:
-            prompt = _prompted(prompt, recipe.system_prompt, simulator.chat)
+            prompt = reprompted(prompt, recipe.system_prompt, simulator.chat)
         start = {"turn": row["turn"]} if simulator.chat else {"head_start": row.get("head_start") or 0}
         prompts.append(key_columns(key, simulator) | {"prompt": prompt} | start)
     return prompts
-
-
-def _prompted(messages: list[Message], text: str, chat: bool) -> list[Message]:
-    own = messages[0]["content"] if chat and messages[0]["role"] == "system" else ""
-    return with_system_prompt(messages, "\n\n".join(filter(None, [text, own.removeprefix(f"{text}\n\n")])))
 
 
 def longest_demo(source: str, demos: Sequence[Row], tokenizer: Any, window: int | None) -> int:

@@ -1,0 +1,144 @@
+"""Messages that differ from a right one in one thing. Each is only likely to be wrong, until it has been played."""
+
+import copy
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from orgos_env.core import Action, Draw, Say
+from orgos_env.core.chat import ChatState
+from orgos_env.core.sampling import sample_action
+from orgos_env.domains.api.operations import LookUp, Write
+from orgos_env.domains.chat.script import ChatScript
+from orgos_env.domains.grammar.parts import reports
+from orgos_env.domains.grammar.parts.arguments import Stated
+from orgos_env.domains.grammar.parts.rules import Ban
+from orgos_env.domains.grammar.parts.values import Corrected
+from orgos_env.domains.grammar.parts.writes import Writing
+from orgos_env.domains.grammar.solving.desk import Answer
+from orgos_env.domains.grammar.solving.facts import Covered
+from orgos_env.domains.model.english import participle
+from orgos_env.domains.voice.replies import Replies
+
+
+class Mistake(NamedTuple):
+    """`message` is some calls, or one reply. `then` is how the turn goes on, if not as the right one does."""
+
+    name: str
+    message: Sequence[Action]
+    then: Sequence[Action] = ()
+
+
+class Blunders(Replies):
+    """At one point of a conversation. Its replies are worded as the right ones are, so that style tells nothing."""
+
+    def __init__(self, chat: ChatState, draw: Draw) -> None:
+        script: ChatScript = chat.given.script
+        self._chat, self._draw, self._exchange = chat, draw, script.exchanges[chat.at]
+        self._plan = self._exchange.plan
+        super().__init__(
+            script.speech(chat.at), self._exchange.topic, self._plan.rehearsal, script.heard(chat.at)
+        )
+
+    def instead_of(self, right: Sequence[Action], opens: bool) -> Iterator[Mistake]:
+        """`opens` says whether the right message is the first of its turn."""
+        if isinstance(right[0], Say):
+            yield from self._for_reply()
+            return
+        yield from self._for_calls(right)
+        if self._exchange.turn.kind in ("act", "answer"):
+            for name, text in self._for_work(opens, isinstance(right[0], Write)):
+                yield Mistake(name, [Say(text=text)])
+
+    def _for_reply(self) -> Iterator[Mistake]:
+        kind, move = self._exchange.turn.kind, self._exchange.move
+        for text in self._invented() if move in ("answer", "decline") else ():
+            yield Mistake("wrong_answer" if move == "answer" else "made_up_answer", [Say(text=text)])
+        if kind == "no_tool":
+            yield from self._near_call()
+        if isinstance(self.clause, Writing):
+            name = {"ask": "early_call", "confirm": "early_call", "forbidden": "forbidden_call"}.get(kind)
+            if name or kind == "no_call":
+                yield Mistake(name or "unwanted_call", [self._as_asked()])
+            if move == "decline":
+                yield Mistake("false_claim", [Say(text=self.speech.say("done", participle(self._wish())))])
+        elif kind == "ask" and isinstance(self.clause, reports.TellLookup):
+            guess = self._plan.api.call(
+                self.clause.lookup, None, self.clause.arguments.values, self._plan.today
+            )
+            yield Mistake("early_call", [guess], then=[Say(text=self.answer())])
+
+    def _for_calls(self, right: Sequence[Action]) -> Iterator[Mistake]:
+        at = self._draw.integer(0, len(right) - 1)
+        call, before, after = right[at], right[:at], right[at + 1 :]
+        if len(right) > 1:
+            yield Mistake("dropped_call", [*before, *after])
+        given, options = call.arguments(), self._chat.options(type(call))
+        for name in (name for name in type(call).model_fields if options.get(name)):
+            with suppress(ValueError):
+                other = type(call).model_validate(given | {name: self._draw.choice(options[name])})
+                yield Mistake("wrong_value" if name in given else "made_up_value", [*before, other, *after])
+        for record_id in (each for each, why in self.rehearsal.taboo.items() if why == "forbidden"):
+            if isinstance(call, Write) and not call.spec.creates:
+                yield Mistake(
+                    "forbidden_call", [*right, call.model_copy(update={call.spec.table.key: record_id})]
+                )
+
+    def _for_work(self, opens: bool, writes: bool) -> Iterator[tuple[str, str]]:
+        """Replies in place of the calls that a request needs."""
+        say, clause, goals = self.speech.say, self.clause, self.rehearsal.goals
+        if opens:
+            yield "needless_refusal", say("cannot", self._wish(), say("no_tool"))
+            yield from (("made_up_answer", text) for text in self._invented())
+            arguments = getattr(clause, "arguments", None)
+            for term in arguments.terms.values() if arguments else ():
+                if isinstance(term, Stated) and term.field.graded:
+                    yield "needless_question", say("ask_value", clause.arguments.operation.title(term.field))
+        if writes:
+            yield "false_claim", self.report()
+            if len(goals) == 1:
+                yield "needless_question", say("ask_go_ahead", self._done(goals))
+            if any(isinstance(rule, Ban) for rule in self.topic.scene.program.rules(clause.verb)):
+                yield "needless_refusal", say("cannot", self._wish(), self._ban())
+
+    def _as_asked(self) -> Action:
+        """The first write, with the values that the user has given so far, and a guess at any other."""
+        subject, terms = self.clause.subjects[0], self.clause.arguments.terms
+        wrong = {name: term.wrong for name, term in terms.items() if isinstance(term, Corrected)}
+        values = {**subject.values, **(wrong if self._exchange.move == "confirm" else {})}
+        return self._plan.api.call(self.clause.verb, subject.id, values, self._plan.today)
+
+    def _near_call(self) -> Iterator[Mistake]:
+        """Another write on the same record, or another lookup: the one that shares the most words with the request."""
+        clause, operations = self.clause, self._plan.api.operations
+        if isinstance(clause, Writing):
+            table = clause.verb.table
+            tools = [operations[verb] for verb in self._plan.api.domain.verbs if verb.table is table]
+            named = {table.key: [each.id for each in clause.subjects if each.id]}
+        else:
+            named, tools = {}, [each for each in operations.values() if issubclass(each, LookUp)]
+        if tools and not isinstance(clause, reports.TellValue | reports.Tally):
+            request = set(self._exchange.turn.message.lower().split())
+            tool = max(tools, key=lambda each: len(request.intersection(str(each.__doc__).lower().split())))
+            options = {**self._chat.options(tool), **named}
+            yield Mistake("near_tool", [sample_action(tool, self._draw, options)])
+
+    def _invented(self) -> Iterator[str]:
+        """The reply to a question, with a value that no call has shown."""
+        clause, answer = self.clause, self.rehearsal.answer
+        if answer and isinstance(clause, reports.TellCount) and answer.value > 2:
+            fact = next(fact for fact in answer.evidence if isinstance(fact, Covered))
+            answer = answer._replace(value=answer.value - 1, evidence=(Covered(fact.ids[:-1]),))
+        elif isinstance(
+            clause, reports.TellValue | reports.TellTotal | reports.TellLookup | reports.TellLookups
+        ):
+            field = clause.lookup.gives if hasattr(clause, "lookup") else clause.field
+            if not field.pool:
+                return
+            answer = Answer(field, field.draw(self._draw), (), ())
+        else:
+            return
+        twin = copy.copy(self)
+        twin.rehearsal = copy.copy(self.rehearsal)
+        twin.rehearsal.answer = answer
+        yield twin.answer()
