@@ -12,9 +12,12 @@ _HARMLESS = """checked looked searched tried attempted reviewed retrieved pulled
     queried calculated counted compared used failed finished limited unauthorized allowed permitted designed
     equipped pleased prepared instructed told stopped misunderstood found missed"""
 _DEED = rf"(?!(?:{'|'.join(_HARMLESS.split())})\b)(?:[\w-]{{2,}}ed(?<!eed)|{'|'.join(_IRREGULAR.split())})\b"
-_NOTHING = r"(?!\ (?:no|nothing|none|(?:the|your|that)\ (?:request|change))\b)"
+_NOTHING = r"(?!\ (?:no|nothing|none)\b)"
+_CALLED_OFF = (
+    r"(?!(?:cancel+ed|dropped|discarded|withdrawn|declined|held)\ (?:the|your|that)\ (?:request|change))"
+)
 _OWN_CLAIM = re.compile(
-    rf"""\b(?:I|we)(?:'ve|\ have)?\ {_ADVERBS}{_DEED}{_NOTHING}
+    rf"""\b(?:I|we)(?:'ve|\ have)?\ {_ADVERBS}{_CALLED_OFF}{_DEED}{_NOTHING}
     | \bsuccessfully\ {_DEED} | \b{_DEED}\ successfully\b | \b(?:was|is)\ successful\b
     | \A(?:all\ |it's\ |that's\ |it\ is\ |that\ is\ )?(?:done|sorted|completed?)\b(?!\ [a-z]) | \ball\ set\b""",
     _FLAGS,
