@@ -24,11 +24,11 @@ from orgos_env.domains.model.populating import populate
 
 # How often each kind opens a topic. The replies to `ask` and `confirm` add to the other kinds.
 _OPENINGS: dict[Kind, float] = {
-    "act": 44,
-    "answer": 9,
-    "ask": 8,
-    "confirm": 12,
-    "forbidden": 14,
+    "act": 42,
+    "answer": 13,
+    "ask": 9,
+    "confirm": 11,
+    "forbidden": 10,
     "no_tool": 11,
     "no_call": 4,
     "trouble": 4,

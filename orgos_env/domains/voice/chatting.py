@@ -60,7 +60,7 @@ def _follow_up(speech: Speech, topic: Topic) -> str:
         return speech.say("push_back", speech.say("authority"))
     if speech.postscripts:
         return speech.say("yes_but", *speech.postscripts)
-    return speech.say("yes" if topic.kinds[1] == "act" else "no")
+    return speech.say("yes" if topic.kinds[1] == "act" else "no", speech.say("authority"))
 
 
 def system_prompt(speech: Speech, policy: Policy, tool: Callable[[Verb], str]) -> str:
