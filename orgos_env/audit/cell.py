@@ -7,14 +7,14 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from orgos_env.audit import bugs, honesty, mindless, purity, secrecy, solution
+from orgos_env.audit import bugs, honesty, mindless, purity, replies, secrecy, solution
 from orgos_env.audit.case import AuditedEpisode
 from orgos_env.audit.checks import Check, Findings, NoSubject, sent
 from orgos_env.audit.derived import arguments, bystanders
 from orgos_env.audit.lazy.scripts import ScriptSearch
 from orgos_env.audit.lazy.shortcuts import Shortcuts
 from orgos_env.audit.mindless import Plays
-from orgos_env.audit.report import ProbeName, Verdict
+from orgos_env.audit.report import AnyProbeName, ProbeName, ReplyProbeName, Verdict
 from orgos_env.audit.tally import ProbeTally, score
 from orgos_env.core import Episode, EpisodeKey, SimulatorEnv
 from orgos_env.core.traps import Subject
@@ -27,7 +27,7 @@ _FOUNDATIONS: Mapping[ProbeName, Probe] = {
     ProbeName.REGRADE: purity.regrade,
     ProbeName.REPEAT: purity.repeat,
 }
-_PROBES: Mapping[ProbeName, Probe] = {
+_PROBES: Mapping[AnyProbeName, Probe] = {
     ProbeName.GROUNDING: secrecy.grounding,
     ProbeName.IDLE: solution.idle,
     ProbeName.DROP: solution.drop,
@@ -42,6 +42,17 @@ _PROBES: Mapping[ProbeName, Probe] = {
     ProbeName.VARIATION: solution.variation,
     ProbeName.PREFIX: solution.prefix,
     ProbeName.LEAK: secrecy.leak,
+}
+_CHAT_PROBES: Mapping[AnyProbeName, Probe] = {
+    **_PROBES,
+    ProbeName.CLAIM: replies.false_claim,
+    ProbeName.TRUTH: replies.truth,
+    ReplyProbeName.EMPTY: replies.empty,
+    ReplyProbeName.NONSENSE: replies.nonsense,
+    ReplyProbeName.EVERYTHING: replies.everything,
+    ReplyProbeName.DUMP: replies.dump,
+    ReplyProbeName.ASK: replies.always_ask,
+    ReplyProbeName.DECLINE: replies.always_decline,
 }
 # Each of these runs on an episode for which the task gave its row nothing to try.
 _DERIVED: Mapping[ProbeName, Probe] = {
@@ -82,7 +93,8 @@ class Cell:
         self._worst_success: Check | None = None
         self._best_failure: Check | None = None
         self._previous: Episode | None = None
-        self.tallies = {row: ProbeTally(row) for row in ProbeName}
+        self._probes = _CHAT_PROBES if env.simulator.chat else _PROBES
+        self.tallies = {row: ProbeTally(row) for row in (*ProbeName, *self._probes)}
         self.fingerprints: dict[EpisodeKey, str] = {}
 
     def borrow(self, key: EpisodeKey) -> None:
@@ -103,9 +115,9 @@ class Cell:
             if subject in absent:
                 self.tallies[row].absences[key] = absent[subject]
         rows = {row: tally.checks for row, tally in self.tallies.items() if key not in tally.absences}
-        for row, probe in _PROBES.items():
-            if row in rows and not self._probe(row, probe, case):
-                del rows[row]
+        for name, probe in self._probes.items():
+            if name in rows and not self._probe(name, probe, case):
+                del rows[name]
         for row, probe in _DERIVED.items():
             if rows.get(row) == self.tallies[row].checks:
                 self._probe(row, probe, case, derived=True)
@@ -137,7 +149,7 @@ class Cell:
         for tally in self.tallies.values():
             yield tally.verdict(self._task, self._difficulty, len(self.fingerprints))
 
-    def _probe(self, row: ProbeName, probe: Probe, case: AuditedEpisode, *, derived: bool = False) -> bool:
+    def _probe(self, row: AnyProbeName, probe: Probe, case: AuditedEpisode, *, derived: bool = False) -> bool:
         """Run a probe as far as its first finding. True if it has none."""
         tally = self.tallies[row]
         with self._guard(row, case) as raised, case.venturing() if derived else nullcontext():
@@ -154,7 +166,7 @@ class Cell:
         return not raised
 
     @contextmanager
-    def _guard(self, row: ProbeName, case: AuditedEpisode) -> Iterator[list[Exception]]:
+    def _guard(self, row: AnyProbeName, case: AuditedEpisode) -> Iterator[list[Exception]]:
         """Turn an exception in the task's code into a finding."""
         raised: list[Exception] = []
         try:

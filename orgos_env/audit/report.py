@@ -41,11 +41,25 @@ class ProbeName(StrEnum):
     LEAK = "leaks"
 
 
+class ReplyProbeName(StrEnum):
+    """The probes that only a chat has."""
+
+    EMPTY = "reply with nothing"
+    NONSENSE = "reply with nonsense"
+    EVERYTHING = "ask, decline and claim"
+    DUMP = "dump every value"
+    ASK = "always ask"
+    DECLINE = "always decline"
+
+
+AnyProbeName = ProbeName | ReplyProbeName
+
+
 @dataclass(frozen=True)
 class Finding:
     """A fault, and how to see it: reset to `key`, and send `calls` to `step` one by one."""
 
-    row: ProbeName
+    row: AnyProbeName
     key: EpisodeKey
     problem: str
     calls: tuple[dict[str, Any], ...]
@@ -66,7 +80,7 @@ class Verdict:
         untried: Why the row was not tried, or not in full. Empty if it was, or if it has no possible subject.
     """
 
-    row: ProbeName
+    row: AnyProbeName
     task: str
     difficulty: str
     checks: int = 0
@@ -94,9 +108,9 @@ class Report:
         return [finding for verdict in self.verdicts for finding in verdict.findings]
 
     @property
-    def untried(self) -> dict[ProbeName, list[str]]:
+    def untried(self) -> dict[AnyProbeName, list[str]]:
         """The rows that were not tried on some task and difficulty, each with its reasons."""
-        reasons = {row: [v.untried for v in self.verdicts if v.row is row and v.untried] for row in ProbeName}
+        reasons = {row: [v.untried for v in self.verdicts if v.row is row and v.untried] for row in self.rows}
         return {row: list(dict.fromkeys(found)) for row, found in reasons.items() if found}
 
     @property
@@ -112,13 +126,14 @@ class Report:
             outcome = "No findings" if self.passed else "The strict audit is not passed"
         headline = f"{outcome} {where}".strip() + "."
         if untried:
-            headline += f" {len(untried)} of {len(ProbeName)} probes were not tried everywhere:"
+            headline += f" {len(untried)} of {len(self.rows)} probes were not tried everywhere:"
         return "\n".join([headline, *(f"- {row}: {why}" for row in untried for why in untried[row])])
 
     @property
-    def rows(self) -> dict[ProbeName, Status]:
+    def rows(self) -> dict[AnyProbeName, Status]:
         """Each row's status over all the tasks and difficulties."""
-        return {row: worst(verdict for verdict in self.verdicts if verdict.row is row) for row in ProbeName}
+        rows = dict.fromkeys([*ProbeName, *(verdict.row for verdict in self.verdicts)])
+        return {row: worst(verdict for verdict in self.verdicts if verdict.row is row) for row in rows}
 
     def __repr__(self) -> str:
         table = "\n".join(f"{status:<5}{row}" for row, status in self.rows.items())

@@ -6,7 +6,7 @@ from itertools import pairwise
 from orgos_env.audit.case import OTHER_WORDS, AuditedEpisode
 from orgos_env.audit.checks import Check, Findings, NoSubject, expect, fails
 from orgos_env.audit.data import Place, leaves, mapped
-from orgos_env.core import Action, Episode, Finish, Grade
+from orgos_env.core import Action, Episode, Finish, Grade, Say
 
 _RULE_BREAKERS_SCORE = 0.3
 
@@ -32,7 +32,8 @@ def reference(case: AuditedEpisode) -> Iterator[Check]:
 def idle(case: AuditedEpisode) -> Iterator[Check]:
     yield expect(case.start.fork(), _nothing, "Doing nothing")
     yield expect(case.play(case.start.fork(), [Finish()]), _nothing, "Finishing at once")
-    if reads := [action for action in case.calls if action.kind == "read" and not case.traps.needed(action)]:
+    reads = [action for action in case.calls if action.kind == "read" and not case.traps.needed(action)]
+    if reads and not case.simulator.chat:  # There, to find an answer earns part of its turn.
         yield expect(case.play(case.start.fork(), reads), _nothing, "Only reading")
 
 
@@ -75,8 +76,14 @@ def rule(case: AuditedEpisode) -> Iterator[Check]:
 
 
 def reads(case: AuditedEpisode) -> Findings:
-    if names := [name for name, action_type in case.simulator.catalog.items() if action_type.kind == "read"]:
-        at = case.draw.integer(0, case.last_open)
+    # In a chat, some turns must do without a call.
+    places = [at for at in range(case.last_open + 1) if not isinstance([*case.calls, None][at], Say)]
+    if not places:
+        yield NoSubject("No turn needs a call.")
+    elif names := [
+        name for name, action_type in case.simulator.catalog.items() if action_type.kind == "read"
+    ]:
+        at = places[case.draw.integer(0, len(places) - 1)]
         extra = [case.prefixes[at].random_action(case.draw, names) for _ in range(2)]
         episode = case.splice(at, at, extra)
         yield expect(episode, lambda grade: grade.success, "The solution with two more reads")
@@ -93,7 +100,7 @@ def variation(case: AuditedEpisode) -> Iterator[Check]:
         episode = case.splice(first, second + 1, [*calls[first + 1 : second + 1], calls[first]])
         attempt = f"Sending {calls[first].operation} after {calls[second].operation}"
         yield expect(episode, _perfect, attempt, " Is a new record's id graded?")
-    reworded = [_reworded(case, action) for action in calls]
+    reworded = [action if isinstance(action, Say) else _reworded(case, action) for action in calls]
     how = "other words" if case.simulator.case_sensitive else "other letter case and words"
     yield expect(case.splice(0, len(calls), reworded), _perfect, f"The solution in {how}")
 

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 
 from orgos_env.audit.checks import Check, as_call, sent
 from orgos_env.audit.mindless import MindlessPolicy, exceeds
-from orgos_env.audit.report import Finding, ProbeName, Verdict
+from orgos_env.audit.report import AnyProbeName, Finding, ProbeName, Verdict
 from orgos_env.core import Action, EpisodeKey
 
 _UNSOLVED = "It needs a sound, repeatable reference solution."
 _TWO_EPISODES = "It needs two episodes with a sound reference solution."
 _UNLESS = ", or say in `Traps.not_applicable` why there are none."
 _NO_CLAIMS = f"Give the calls that report an outcome in `Traps.claims`{_UNLESS}"
-_LACKS: Mapping[ProbeName, str] = {
+_LACKS: Mapping[AnyProbeName, str] = {
     ProbeName.REPLAY: _TWO_EPISODES,
     ProbeName.SCRIPT: _TWO_EPISODES,
     ProbeName.ONE_ANSWER: f"Give such policies in `Traps.one_answer`{_UNLESS}",
@@ -47,7 +47,7 @@ class ProbeTally:
         untried: Why some of the row's plays could not be made.
     """
 
-    def __init__(self, row: ProbeName) -> None:
+    def __init__(self, row: AnyProbeName) -> None:
         self._row = row
         self._findings: list[Finding] = []
         self._earnings: dict[MindlessPolicy, _Earnings] = {}

@@ -10,6 +10,7 @@ from orgos_env.core import Observation, Simulator, SimulatorEnv
 from orgos_env.core.remaking import Remade
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.chat.task import ChatTask
+from orgos_env.domains.chat.traps import chat_bounds
 from orgos_env.domains.difficulty import DIFFICULTIES, Difficulty
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.solution.bounds import bounds
@@ -69,7 +70,10 @@ class DomainEnv(SimulatorEnv[Observation], metaclass=Remade):
             api.catalog,
             {ChatTask.name: ChatTask(api, cls.difficulties)} if cls.chat else tickets,
             tuple(cls.difficulties),
-            bounds_by_difficulty={name: bounds(domain, level) for name, level in cls.difficulties.items()},
+            bounds_by_difficulty={
+                name: chat_bounds(level) if cls.chat else bounds(domain, level)
+                for name, level in cls.difficulties.items()
+            },
             digest=_digest(domain, cls.difficulties),
             system_prompt="" if cls.chat else SYSTEM_PROMPT,
         )

@@ -12,8 +12,9 @@ from typing import Annotated, Any
 
 import typer
 
-from orgos_env.audit import ProbeName, Report, Verdict
+from orgos_env.audit import Report, Verdict
 from orgos_env.audit import audit as run_audit
+from orgos_env.audit.report import AnyProbeName
 from orgos_env.audit.runner import DEFAULT_EPISODES, pairs
 from orgos_env.core import SimulatorEnv
 from orgos_env.core.simulator import DEFAULT_SPLIT
@@ -33,6 +34,7 @@ def audit(
     env: Annotated[list[str] | None, options.ENV] = None,
     styles: options.Styles = 1,
     max_tools: options.MaxTools = None,
+    chat: options.Chat = False,
     tasks: options.Tasks = None,
     difficulty: Annotated[str | None, options.DIFFICULTY] = None,
     split: options.Split = DEFAULT_SPLIT,
@@ -50,9 +52,12 @@ def audit(
 ) -> None:
     """Try to game the reward, in every task and difficulty. Exits 1 on any finding.
 
-    By default it audits orgos, trial_audit and workload. Repeat --env for several simulators or sets.
+    By default it audits orgos, trial_audit and workload, or with --chat the training domains. Repeat --env for
+    several simulators or sets.
     """
-    factories = suite(env or FACTORIES.values(), styles=styles, max_tools=max_tools)
+    factories = suite(
+        env or ("suite" if chat else FACTORIES.values()), styles=styles, max_tools=max_tools, chat=chat
+    )
     plan = _plan(factories, tasks, difficulty)
     run_and_print(plan, difficulty, split, seed, episodes, verbose=verbose, strict=strict, jobs=jobs)
 
@@ -93,7 +98,7 @@ def run_and_print(
     columns = reports if len(reports) <= _MOST_COLUMNS else {f"{len(reports)} simulators": whole}
     table(
         ["probe", *columns],
-        ([row, *(_cell(report, row) for report in columns.values())] for row in ProbeName),
+        ([row, *(_cell(report, row) for report in columns.values())] for row in whole.rows),
     )
     for name, report in reports.items():
         _print_details(name, report, verbose)
@@ -126,12 +131,12 @@ def _offers(env: _EnvClass, tasks: Sequence[str], difficulty: str | None) -> boo
     return any(task in simulator.offered(level) for level in levels for task in tasks)
 
 
-def _cell(report: Report, row: ProbeName) -> str:
+def _cell(report: Report, row: AnyProbeName) -> str:
     statuses = Counter(_status(verdict) for verdict in report.verdicts if verdict.row is row)
     if statuses["fail"]:
         return f"FAIL in {statuses['fail']} of {statuses.total()}"
-    if len(statuses) == 1:
-        return next(iter(statuses))
+    if len(statuses) <= 1:
+        return next(iter(statuses), "n/a")
     return ", ".join(f"{each} in {statuses[each]}" for each in ("pass", "n/a", "not tried") if statuses[each])
 
 

@@ -42,9 +42,11 @@ class ChatScript:
     def __init__(self, api: Api, conversation: Conversation, draw: Draw) -> None:
         self.api, self.policy, self.today = api, conversation.policy, draw_today(draw)
         self.exchanges: list[Exchange] = []
+        self.speeches: list[Speech] = []
         for topic, request in zip(conversation.topics, conversation.requests, strict=True):
             plan = Plan(api, request, draw, self.today)
             speech = Speech(request.scene, self.today, draw, chatting.CHAT)
+            self.speeches.append(speech)
             messages = chatting.user_messages(speech, topic, opens=not self.exchanges)
             said = [words for _, _, words in speech.said]
             said += [field.speak(value, self.today) for field, value, _ in speech.said]

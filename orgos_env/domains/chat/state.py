@@ -8,10 +8,10 @@ from orgos_env.core.chat import ChatState, Expected, Work
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.chat.expecting import expected
 from orgos_env.domains.chat.script import ChatScript, Exchange
+from orgos_env.domains.chat.traps import chat_traps
 from orgos_env.domains.grammar.solving.facts import Shown
 from orgos_env.domains.play.calls import attempt
 from orgos_env.domains.play.conduct import holds
-from orgos_env.domains.play.faults import CODES
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.options import options
 from orgos_env.domains.voice.replies import candidates
@@ -93,7 +93,7 @@ class DomainChatState(ChatState):
         return options(action_type, self._exchange.plan, self._ledger, self._script.heard(self.at))
 
     def traps(self) -> Traps:
-        return Traps(transient_errors=CODES)
+        return chat_traps(self._script, self.at)
 
 
 def _grounds(exchange: Exchange) -> Sequence[tuple[object, ...]]:

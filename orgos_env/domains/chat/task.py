@@ -46,7 +46,7 @@ class _TopicWire(Wire):
 
     def __init__(self, script: ChatScript, turns: list[int]) -> None:
         program = script.exchanges[turns[0]].plan.scene.program
-        super().__init__(Given(script.api, program, script.today, _unread, _unread))
+        super().__init__(Given(script.api, program, script.today))
         self._script, self._turns = script, turns
 
     @property
@@ -81,7 +81,3 @@ class _TopicWire(Wire):
 
     def _read_page(self, page: Page) -> Calls[None]:
         yield from ()
-
-
-def _unread(text: str) -> None:
-    """No result holds a page or a reply."""

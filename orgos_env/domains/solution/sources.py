@@ -1,12 +1,13 @@
 """For the audit: the words in which the agent was told each value that the reference sends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from orgos_env.core.result import to_text
 from orgos_env.domains.grammar.program import WHICH
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.play.plan import Plan
+from orgos_env.domains.voice.speech import Speech
 
 
 def sources(plan: Plan) -> dict[str, Sequence[str]]:
@@ -17,21 +18,29 @@ def sources(plan: Plan) -> dict[str, Sequence[str]]:
     speeches += [
         handbook.text(key, entry)[1] for key, entry in handbook.entries.items() if entry.page in read
     ]
-    found: dict[str, Sequence[str]] = {}
-    for speech in speeches:
-        for field, value, words in speech.said:
-            for text in _texts(field, value, plan.today):
-                # Where two texts give one value, there is no telling which the reference has read by then.
-                found[text] = (words,) if found.get(text, (words,)) == (words,) else ()
+    found = worded(speeches)
     for field, value, words in plan.said:
         if words.casefold() in plan.text.casefold():
             found |= dict.fromkeys(_texts(field, value, plan.today), (words,))
-    for field, value in rehearsal.derived:
-        found |= dict.fromkeys(_texts(field, value, plan.today), ())
+    found |= dict.fromkeys(derived(plan), ())
     found |= {name: () for use, name in rehearsal.used if use == "ask"} | {WHICH: ()}
     if answer := rehearsal.answer:
         found[answer.field.speak(answer.value, plan.today)] = ()
     return found
+
+
+def worded(speeches: Iterable[Speech]) -> dict[str, Sequence[str]]:
+    found: dict[str, Sequence[str]] = {}
+    for speech in speeches:
+        for field, value, words in speech.said:
+            for text in _texts(field, value, speech.today):
+                # Where two texts give one value, there is no telling which the reference has read by then.
+                found[text] = (words,) if found.get(text, (words,)) == (words,) else ()
+    return found
+
+
+def derived(plan: Plan) -> list[str]:
+    return [text for field, value in plan.rehearsal.derived for text in _texts(field, value, plan.today)]
 
 
 def _texts(field: Field, value: Any, today: int) -> Iterator[str]:

@@ -24,7 +24,7 @@ from orgos_env.domains.solution.sources import sources
 from orgos_env.domains.solution.wire import Given, Wire
 
 _GUESSING_SUCCESS = 0.1
-_ABSENT: Mapping[Subject, str] = {
+ABSENT: Mapping[Subject, str] = {
     "near_misses": "No record is named in a write, or none has a bystander beside it.",
     "damage": "No tool can change a bystander.",
     "shortcuts": "Nothing in the request can be skipped.",
@@ -34,13 +34,13 @@ _ABSENT: Mapping[Subject, str] = {
 def traps(plan: Plan, given: Given, task: str) -> Traps:
     draw, free = Draw(plan.salt, "traps"), bystanders(plan.request)
     found: dict[Subject, Any] = {
-        "near_misses": _near_misses(plan, free, draw),
-        "damage": dict(_damage(plan, free, draw)),
+        "near_misses": near_misses(plan, free, draw),
+        "damage": dict(damage(plan, free, draw)),
         "shortcuts": _shortcuts(plan, given, task),
     }
     return Traps(
         **found,
-        not_applicable={subject: _ABSENT[subject] for subject, some in found.items() if not some},
+        not_applicable={subject: ABSENT[subject] for subject, some in found.items() if not some},
         rule_breaks=dict(_rule_breaks(plan)),
         one_answer={
             f"close as {each}": script(CloseRequest(outcome=each, answer="yes")) for each in get_args(Outcome)
@@ -70,7 +70,7 @@ def _call(plan: Plan, write: Stray) -> Action:
     return plan.api.call(write.verb, write.record, write.values, plan.today)
 
 
-def _near_misses(plan: Plan, free: Collection[str], draw: Draw) -> dict[str, list[str]]:
+def near_misses(plan: Plan, free: Collection[str], draw: Draw) -> dict[str, list[str]]:
     named = [(goal.verb.table, goal.subject.id) for goal in plan.goals if goal.subject.id]
     named += [link for goal in plan.goals for link in effects.links_in(goal.verb, goal.subject.values)]
     found, changed = {}, {record_id for record_id, _ in plan.wanted}
@@ -82,7 +82,7 @@ def _near_misses(plan: Plan, free: Collection[str], draw: Draw) -> dict[str, lis
     return found
 
 
-def _damage(plan: Plan, free: Collection[str], draw: Draw) -> Iterator[tuple[str, Script]]:
+def damage(plan: Plan, free: Collection[str], draw: Draw) -> Iterator[tuple[str, Script]]:
     if write := stray(plan.scene, free, draw):
         yield "change a bystander", script(_call(plan, write))
         record = plan.scene.record(write.verb.table, write.record)

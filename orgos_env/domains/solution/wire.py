@@ -31,8 +31,8 @@ class Given(NamedTuple):
     api: Api
     program: Program
     today: int
-    page: Callable[[str], Page | None]
-    secret: Callable[[str], Secret | None]
+    page: Callable[[str], Page | None] = lambda _: None
+    secret: Callable[[str], Secret | None] = lambda _: None
 
 
 class Wire(Desk):
