@@ -56,12 +56,12 @@ class RightAnswer:
                 "solve must return its answer as one value, such as a number or a name, or a list of them."
             )
         self.text = ", ".join(map(_written, self.items)) or "none"
-        self._value = self.items if isinstance(returned, tuple) else AnyOrder(self.items)
+        self.value = self.items if isinstance(returned, tuple) else AnyOrder(self.items)
         self._request, texts = request, {item for item in self.items if isinstance(item, str)}
-        self._rivals = [value for pool in pools if not texts.isdisjoint(pool) for value in pool]
+        self.rivals: list[Any] = [value for pool in pools if not texts.isdisjoint(pool) for value in pool]
 
     def is_stated(self, text: str) -> bool:
-        return text == self.text or states(text, self._value, rivals=self._rivals, context=self._request)
+        return text == self.text or states(text, self.value, rivals=self.rivals, context=self._request)
 
 
 def _written(item: object) -> str:

@@ -13,8 +13,10 @@ from weakref import WeakValueDictionary
 from gymnasium.vector.utils import CloudpickleWrapper
 
 from orgos_env.core import Action, Bounds, Catalog, Simulator
+from orgos_env.core.chat import ChatCatalog
 from orgos_env.functions.answer import SubmitAnswer
 from orgos_env.functions.bugs import never_succeeding
+from orgos_env.functions.chat import FunctionChatTask
 from orgos_env.functions.pair import Pair
 from orgos_env.functions.survey import survey
 from orgos_env.functions.task import FunctionTask
@@ -40,6 +42,7 @@ class Definition:
     bounds: Bounds
     module: str
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    chat: bool = False
 
     def __post_init__(self) -> None:
         _LIVING[self.token] = self
@@ -69,14 +72,14 @@ class Definition:
             for name, tool in tools.items()
         ]
         asks = any(SubmitAnswer.operation in operations for operations in needs.values())
-        catalog = Catalog([*types, SubmitAnswer] if asks else types)
+        catalog = ChatCatalog(types) if self.chat else Catalog([*types, SubmitAnswer] if asks else types)
 
         @cache
         def failing() -> set[str]:
             return never_succeeding([self.pairs[key.task].plan(key, tools, catalog) for key in keys], catalog)
 
         tasks = {
-            name: FunctionTask(
+            name: (FunctionChatTask if self.chat else FunctionTask)(
                 name, pair, tools, catalog, needs[name], failing, partial(self._reduce_task, name)
             )
             for name, pair in self.pairs.items()
@@ -89,6 +92,7 @@ class Definition:
             self.difficulties,
             bounds=self.bounds,
             case_sensitive=True,
+            system_prompt="" if self.chat else None,
         )
         vars(simulator)["definition"] = self
         return simulator

@@ -31,6 +31,7 @@ def from_functions(
     difficulties: Sequence[str] = DIFFICULTIES,
     revision: int = 1,
     bounds: Bounds = _COIN_TOSS,
+    chat: bool = False,
 ) -> type[SimulatorEnv[Observation]]:
     """Make a simulator from your own functions. It builds and solves a few seeds at once, to check them.
 
@@ -49,6 +50,8 @@ def from_functions(
         difficulties: Those that `build` takes.
         revision: Logs carry it. Raise it whenever you change the episodes or the scores.
         bounds: What the audit allows to play that reads nothing.
+        chat: Make each request a user's message, to which the agent replies in plain text. The reply must report
+            a change truly, or state the answer. The simulator is then named as "shop.chat" is.
     """
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w .-]*", name):
         raise TypeError(f"from_functions takes a name first, such as 'shop', not {name!r}.")
@@ -65,7 +68,10 @@ def from_functions(
     pairs = {task: Pair(pair[0], pair[1], *grading) for task, pair in tasks.items()}
     tools = [Tool(function, caught) for function in functions]
     module = sys._getframe(1).f_globals.get("__name__", "__main__")  # As `namedtuple` does.
-    return _env_class(Definition(name, tools, pairs, tuple(difficulties), revision, bounds, module))
+    name += ".chat" * chat
+    return _env_class(
+        Definition(name, tools, pairs, tuple(difficulties), revision, bounds, module, chat=chat)
+    )
 
 
 def _env_class(definition: Definition) -> type[SimulatorEnv[Observation]]:

@@ -17,6 +17,8 @@ from orgos_env.functions.traps import traps
 
 
 class FunctionTask(Task):
+    state_type = FunctionState
+
     def __init__(
         self,
         name: str,
@@ -41,7 +43,7 @@ class FunctionTask(Task):
         except Exception as error:
             error.add_note(f"While building and solving {key}.")
             raise
-        return FunctionState(self, key, plan)
+        return self.state_type(self, key, plan)
 
     def _check(self, plan: Plan) -> None:
         for name, test in plan.tests.items():
@@ -50,7 +52,7 @@ class FunctionTask(Task):
                     f"The goal {name!r} does not hold after solve. "
                     "Its test must read the state that it is passed, which is a copy of the one that build made."
                 )
-        if plan.answer and SubmitAnswer.operation not in self._catalog:
+        if plan.answer and SubmitAnswer.operation not in self._catalog and not self._catalog.chat:
             raise TypeError("solve returns an answer on few seeds. Give it a return type, such as `-> str`.")
         if plan.answer and not plan.target:
             return
