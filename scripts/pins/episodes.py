@@ -17,7 +17,8 @@ from orgos_env.core import Draw, Episode, Simulator
 from orgos_env.domains import domain_env, list_domains
 
 FOLDER = Path(__file__).parents[2] / "tests" / "pins" / "episodes"
-PINNED = (OrgOSEnv, TrialAuditEnv, WorkloadEnv, domain_env("hotel"), domain_env("physics_lab"))
+_IN_FULL = ("hotel", "physics_lab", "hotel.chat", "physics_lab.chat", "hotel.tools6.part1.chat")
+PINNED = (OrgOSEnv, TrialAuditEnv, WorkloadEnv, *map(domain_env, _IN_FULL))
 DOMAINS = "domains"
 """The file with one pin for each built-in domain. All of them share a revision."""
 FIXED_WORLDS = {"orgos"}
