@@ -39,6 +39,7 @@ def _start(tree: Path) -> subprocess.Popen[str]:
 
 
 def _round(worker: subprocess.Popen[str]) -> list[float]:
+    assert worker.stdout
     print(file=worker.stdin, flush=True)
     return [float(seconds) for seconds in worker.stdout.readline().split()]
 

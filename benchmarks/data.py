@@ -9,12 +9,13 @@ import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from benchmarks.measure import Row, table
 from tool_envs.data import demo_rows, write_rows
 
 FORMATS = ("jsonl", "parquet")
-OPTIONS = {"difficulty": "direct", "tools": 3, "no_tool_share": 0.15}
+OPTIONS: dict[str, Any] = {"difficulty": "direct", "tools": 3, "no_tool_share": 0.15}
 ROWS = 3000
 
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections.abc import Callable
 from functools import partial
 from itertools import groupby, islice
 from statistics import median
@@ -12,6 +13,7 @@ from benchmarks.tokens import count, schema_tokens
 from orgos_env.core import Episode, Simulator
 from orgos_env.domains import COMMON_TOOLS, domain_env, list_domains
 from orgos_env.domains.api.operations import ListRecords, LookUp
+from orgos_env.domains.state import DomainState
 from tool_envs import OrgOSTools, ToolEnv, factory
 from tool_envs.data import demo_rows
 
@@ -31,10 +33,11 @@ def solved(simulator: Simulator, seed: int, difficulty: str, split: str = "train
 
 
 def sequence(episode: Episode) -> tuple[str, ...]:
-    return tuple(name for name, _ in groupby(step.action.operation for step in episode.trace))
+    return tuple(name for name, _ in groupby(step.action.operation for step in episode.trace if step.action))
 
 
 def shapes(episode: Episode) -> set[frozenset[str]]:
+    assert isinstance(episode.state, DomainState)
     return set(episode.state._plan.scene.shapes)
 
 
@@ -44,7 +47,7 @@ def variety() -> list[Row]:
         simulator = domain_env(name).simulator
         train = [solved(simulator, seed, "hard") for seed in range(EPISODES)]
         sequences.append(len(set(map(sequence, train))))
-        blocked += [episode.trace[-1].action.outcome != "done" for episode in train]
+        blocked += [vars(episode.trace[-1].action)["outcome"] != "done" for episode in train]
         seen = set().union(*map(shapes, train))
         novel += [not shapes(solved(simulator, seed, "hard", "transfer")) <= seen for seed in range(100)]
     lookups = [
@@ -87,7 +90,7 @@ def ten_lists(tools: ToolEnv, names: list[str], seed: int) -> None:
 
 
 def speed() -> list[Row]:
-    jobs = {"orgos": partial(short_episode, OrgOSTools())}
+    jobs: dict[str, Callable[[int], object]] = {"orgos": partial(short_episode, OrgOSTools())}
     for name in list_domains():
         catalog = domain_env(name).simulator.catalog
         if lists := [tool for tool, action in catalog.items() if issubclass(action, ListRecords)]:

@@ -33,7 +33,9 @@ def play_group(key: EpisodeKey, slip: float, give_up: float) -> Iterator[Grade]:
 
 def lessons(groups: list[list[Grade]], reward: Callable[[Grade], float]) -> list[str]:
     """The share of groups with equal rewards, and the mean advantage of harm and of getting nothing done."""
-    equal, harmful, idle = 0, [], []
+    equal = 0
+    harmful: list[float] = []
+    idle: list[float] = []
     for group in groups:
         rewards = list(map(reward, group))
         equal += len(set(rewards)) == 1

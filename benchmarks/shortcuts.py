@@ -12,6 +12,7 @@ from orgos_env import OrgOSEnv
 from orgos_env.core import Action, Episode, Result, Steps
 from orgos_env.engine import Listing
 from orgos_env.engine.shortcuts import first_hit, guess_the_rules, misled, one_page
+from orgos_env.engine.state import WorkflowState
 
 SEEDS = 200
 SWEEPS = ("sla_sweep", "gdpr_request", "queue_rebalance", "incident")
@@ -46,8 +47,13 @@ def _longest_pages(steps: Steps) -> Steps:
             return
 
 
+def _read_no_rule(episode: Episode) -> Steps:
+    assert isinstance(episode.state, WorkflowState)
+    return guess_the_rules(episode.state.ledger.plan)
+
+
 POLICIES: dict[str, Callable[[Episode], Steps]] = {
-    "Read no rule": lambda episode: guess_the_rules(episode.state.ledger.plan),
+    "Read no rule": _read_no_rule,
     "Take the first hit": lambda episode: misled(episode.reference(), _first_hit),
     "Never turn a page": lambda episode: _longest_pages(misled(episode.reference(), one_page)),
     "Never repeat after a timeout": lambda episode: misled(episode.reference(), _assume_done),
@@ -68,7 +74,7 @@ def main(first_seed: str = "0") -> None:
         expert, master = (
             {task: success(policy, task, level, seeds) for task in tasks} for level in ("expert", "master")
         )
-        best = max(master, key=master.get)
+        best = max(master, key=master.__getitem__)
         rows.append(
             [
                 policy,

@@ -8,9 +8,11 @@ import sys
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from benchmarks.measure import Row, seconds_per_call
 from orgos_env import OrgOSEnv
+from orgos_env.engine.state import WorkflowState
 from tool_envs import OrgOSTools
 
 LISTS = (["list_issues", "list_tickets", "list_accounts", "list_employees"] * 3)[:10]
@@ -18,8 +20,10 @@ RESETS = 100_000
 
 
 def plain_world(tools: OrgOSTools) -> object:
-    world = tools.env.episode.state.ledger.world
-    kinds = [kind for app in OrgOSEnv.apps for kind in app.records]
+    state = tools.env.episode.state
+    assert isinstance(state, WorkflowState)
+    world = state.ledger.world
+    kinds: list[type[Any]] = [kind for app in OrgOSEnv.apps for kind in app.records]
     tables = {kind.__name__: {record[0]: record._asdict() for record in world.all(kind)} for kind in kinds}
     return json.loads(json.dumps(tables))
 
@@ -37,7 +41,7 @@ def speed() -> list[Row]:
     seeds, tools = 104, OrgOSTools()
     played = [short_episode(OrgOSTools(), seed) for seed in range(seeds)]
     worlds = [plain_world(each) for each in played]
-    jobs = {
+    jobs: dict[str, Callable[[int], object]] = {
         "copy": lambda seed: copy.deepcopy(worlds[seed]),
         "episode": partial(short_episode, tools),
         "fork": lambda seed: played[seed].env.fork(),

@@ -25,6 +25,7 @@ def run(folder: Path = Path("runs/quickstart")) -> list[Row]:
         ]
     steps = [entry["step_time"] for entry in states[0]["log_history"] if "step_time" in entry]
     rollouts_per_step = next(iter(read_metrics(folder / layout.METRICS))).n_total
+    assert rollouts_per_step
     group_size = load_recipe(folder / layout.RECIPE).grpo["num_generations"]
     groups = groupby(read_episodes(folder / layout.ROLLOUTS), attrgetter("seed"))
     rollouts = [record for _, group in groups for record in islice(cycle(group), group_size)]

@@ -10,7 +10,7 @@ from tool_envs import OrgOSTools, log_episodes, make_dataset, rollout_limits
 from tool_envs.models import load_model
 
 
-def main(name="Qwen/Qwen3-4B-Instruct-2507", steps=200):
+def main(name: str = "Qwen/Qwen3-4B-Instruct-2507", steps: int | str = 200) -> GRPOTrainer:
     model, tokenizer = load_model(name)
     factory = OrgOSTools.configure(tasks=["ticket_triage", "bug_fix"])
     dataset = make_dataset(factory, 256, difficulty={"easy": 0.3, "medium": 0.7})

@@ -3,6 +3,8 @@
 Pass the factory to `GRPOTrainer` as `environment_factory`, and TRL trains on that reward.
 """
 
+from collections.abc import Callable
+
 from orgos_env import Grade, reference_actions
 from tool_envs import OrgOSTools, call_tool, harm_averse_reward, success_reward
 
@@ -12,11 +14,11 @@ def careful_reward(grade: Grade) -> float:
     return grade.score - 0.05 * sum(grade.errors.values())
 
 
-def play_sloppily(factory) -> float:
+def play_sloppily(factory: Callable[[], OrgOSTools]) -> float:
     """Make one bad call, and then do the work up to its first effect."""
     tools = factory()
     tools.reset(seed=7, task="bug_fix")
-    tools.get_ticket(ticket_number="ZD-0")
+    call_tool(tools, "get_ticket", {"ticket_number": "ZD-0"})
     for action in reference_actions(tools.env):
         call_tool(tools, action.operation, action.arguments())
         if tools.grade.progress:

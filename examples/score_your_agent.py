@@ -5,16 +5,17 @@ An agent is any function from the messages so far and the tool schemas to the ne
 
 import json
 import re
+from typing import Any
 
 from tool_envs import evaluate
 
 
-def call(name, **arguments):
+def call(name: str, **arguments: object) -> dict[str, Any]:
     function = {"name": name, "arguments": arguments}
     return {"role": "assistant", "content": "", "tool_calls": [{"type": "function", "function": function}]}
 
 
-def age_checker(messages, schemas):
+def age_checker(messages: list[dict[str, Any]], schemas: list[dict[str, Any]]) -> dict[str, Any]:
     """Audit each proposal in three calls, and check only the protocol's rule on age."""
     briefing = next(message["content"] for message in messages if message["role"] == "user")
     proposals = re.findall(r"(PR-\d+) (PT-\d+)", briefing)
@@ -26,7 +27,7 @@ def age_checker(messages, schemas):
         return call("review_proposal", proposal_id=proposal)
     if step == 1:
         return call("investigate_patient", patient_id=patient)
-    youngest, oldest = map(int, re.search(r"\[age\]\D*(\d+)\D+(\d+)", briefing).groups())
+    youngest, oldest = map(int, re.findall(r"\[age\]\D*(\d+)\D+(\d+)", briefing)[0])
     age = json.loads(messages[-1]["content"])["age"]
     if age is not None and youngest <= age <= oldest:
         return call("approve", proposal_id=proposal)

@@ -4,6 +4,8 @@ Each prompt is a moment in an episode when one action can raise the score. Each 
 """
 
 import sys
+from collections.abc import Iterator
+from typing import Any
 
 import torch
 from datasets import Dataset
@@ -17,7 +19,7 @@ from tool_envs.models import load_model
 FACTORY = OrgOSTools.configure(tasks=["ticket_triage"])
 
 
-def moments(episodes):
+def moments(episodes: int) -> Iterator[tuple[str, Any]]:
     """Follow reference solutions, and keep the prompt and a fork from before each action that earns reward."""
     tools = FACTORY()
     for seed in range(episodes):
@@ -32,13 +34,13 @@ def moments(episodes):
 PROMPTS, ENVS = zip(*moments(64), strict=True)
 
 
-def gain(completions, moment, **other_columns):
+def gain(completions: list[Any], moment: list[int], **other_columns: Any) -> list[float]:
     """The change in score. `step` takes the reply as it comes, even in prose or a code fence."""
     replies = [completion[0]["content"] for completion in completions]
     return [ENVS[index].fork().step(reply)[1] for index, reply in zip(moment, replies, strict=True)]
 
 
-def main(name="Qwen/Qwen3-4B-Instruct-2507", steps=200):
+def main(name: str = "Qwen/Qwen3-4B-Instruct-2507", steps: int | str = 200) -> GRPOTrainer:
     model, tokenizer = load_model(name)
     rows = [{"prompt": [{"role": "user", "content": text}], "moment": i} for i, text in enumerate(PROMPTS)]
     trainer = GRPOTrainer(

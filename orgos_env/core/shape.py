@@ -130,7 +130,7 @@ def fields_of(kind: Any) -> dict[str, FieldInfo]:
 
 def _is_required(kind: Any, key: str) -> bool:
     """A `TypedDict` does not see the marks in annotations that are quoted or postponed."""
-    mark = get_origin(get_type_hints(kind, include_extras=True)[key])
+    mark: object = get_origin(get_type_hints(kind, include_extras=True)[key])
     return mark is Required or (mark is not NotRequired and key in kind.__required_keys__)
 
 

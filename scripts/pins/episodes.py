@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from orgos_env import OrgOSEnv, TrialAuditEnv, WorkloadEnv, reference_actions
-from orgos_env.core import Draw, Episode, Simulator
+from orgos_env.core import Action, Draw, Episode, Simulator
 from orgos_env.domains import domain_env, list_domains
 
 FOLDER = Path(__file__).parents[2] / "tests" / "pins" / "episodes"
@@ -105,7 +105,7 @@ def _script(env: Any) -> dict[str, Any]:
     solution, draw = reference_actions(env), Draw("digest", 7)
     for action in solution[: len(solution) // 2]:
         env.step(action)
-    strays = []
+    strays: list[Action] = []
     while len(strays) < 6 and not env.episode.done:
         strays.append(env.episode.random_action(draw))
         env.step(strays[-1])

@@ -162,7 +162,7 @@ def _describe(path: str) -> str:
 
 def _commands() -> dict[str, str]:
     """Each flag, each argument by its position, and each Gymnasium id."""
-    root = typer.main.get_command(cli._app)
+    root: Any = typer.main.get_command(cli._app)
     found = {f"gymnasium.make {name}": "" for name in gymnasium.registry if name.startswith("orgos_env/")}
     for name, command in {
         "orgos": root,

@@ -29,15 +29,16 @@ def refused_calls(pinned: str, now: str) -> Iterator[str]:
             if was.kind not in kinds:
                 yield f"no longer takes {was}"
             continue
-        takers = []
+        places: list[Parameter | None] = []
         if was.kind in _POSITIONAL:
-            takers.append(positional[position] if position < len(positional) else None)
+            places.append(positional[position] if position < len(positional) else None)
         if was.kind is not Parameter.POSITIONAL_ONLY:
             named = new.get(was.name)
-            takers.append(named if named and named.kind is not Parameter.POSITIONAL_ONLY else None)
-        filled |= {taker.name for taker in takers if taker}
+            places.append(named if named and named.kind is not Parameter.POSITIONAL_ONLY else None)
+        takers = [taker for taker in places if taker]
+        filled |= {taker.name for taker in takers}
         # A parameter may take a new name in its position, if the old name stays as a keyword.
-        if None in takers:
+        if None in places:
             yield f"no longer takes {was.name} as it did"
         elif any(taker.name != was.name and taker.name in old for taker in takers) or (
             len(set(takers)) > 1 and takers[1].kind in _POSITIONAL
