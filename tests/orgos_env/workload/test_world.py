@@ -187,4 +187,4 @@ def test_a_refused_order_takes_no_time_and_changes_nothing(staged, action, code,
     result = episode.step(action)
     assert result["error"] == code
     assert hint in result["message"]
-    assert all(getattr(world, name) == getattr(before, name) for name in world.__slots__)
+    assert vars(world) == vars(before)
