@@ -1,7 +1,7 @@
 """GRPO's groups for each CPU-minute, under `orgos train` and under the stock trainer, with granite_cpu.yaml.
 
 Both get the same model, episodes and settings, but for one. The stock trainer learns one rollout at a time, which is
-its fastest way on a CPU and gives the same gradient. A step of both takes about 15 minutes:
+its fastest way on a CPU and gives the same gradient. A step of both takes about half an hour:
 `OMP_NUM_THREADS=1 THP_MEM_ALLOC_ENABLE=1 python -m benchmarks.grpo --steps 1`.
 """
 
@@ -64,10 +64,12 @@ def stock(recipe: Recipe, path: Path, steps: int) -> tuple[Any, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--steps", type=int, default=1)
-    steps, recipe, rows, rates = parser.parse_args().steps, load_recipe(RECIPE), [], []
+    parser.add_argument("--groups", type=int, default=4, help="In each step.")
+    options, recipe, rows, rates = parser.parse_args(), load_recipe(RECIPE), [], []
+    recipe = recipe.model_copy(update={"grpo": recipe.grpo | {"gradient_accumulation_steps": options.groups}})
     with tempfile.TemporaryDirectory() as folder:
         for name, train in {"orgos train": ours, "GRPOTrainer": stock}.items():
-            trainer, seconds = train(recipe, Path(folder, train.__name__), steps)
+            trainer, seconds = train(recipe, Path(folder, train.__name__), options.steps)
             logs = [entry for entry in trainer.state.log_history if "frac_reward_zero_std" in entry]
             groups = prompts_needed(trainer.args)
             signal = 1 - fmean(entry["frac_reward_zero_std"] for entry in logs)
