@@ -9,11 +9,11 @@ import pytest
 from pydantic import BaseModel, Field, create_model
 from transformers.utils.chat_template_utils import render_jinja_template
 
+import tool_envs
 from orgos_env.audit import audit
 from orgos_env.core import Draw
 from tests.support.businesses.playing import offering, played, solved_by, started
 from tool_envs import call_tool, tool_schemas
-from tool_envs.tools.base import tools_for
 
 
 class ModelLine(BaseModel):
@@ -92,7 +92,7 @@ def test_members_are_read_as_arguments_are_and_a_mistake_names_its_place():
 
 
 def test_transformers_renders_the_whole_schema_and_the_method_still_works():
-    tools = tools_for(warehouse(DictLine))()
+    tools = tool_envs.factory(warehouse(DictLine))()
     (shown,), _ = render_jinja_template([[]], tools=[tools.order], chat_template="{{ tools | tojson }}")
     assert shown == json.dumps(tool_schemas(tools))
     tools.reset(seed=0)
