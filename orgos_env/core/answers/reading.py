@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from orgos_env.core.answers import moments, stance
+from orgos_env.core.answers.headline import headline
 from orgos_env.core.answers.items import Item, Items, essence, items_of, values_of
 from orgos_env.core.answers.numbers import Numbers
 from orgos_env.core.answers.strangers import offers_stranger
@@ -18,6 +19,9 @@ from orgos_env.core.answers.words import Phrase, Phrases, phrase, tidy
 MAX_LENGTH = 20_000
 """A longer text states nothing."""
 _MOST_ASIDES = 200
+_RETRACTION = re.compile(
+    r"\b(?:actually|correction|I mean|could also be|might be|perhaps|maybe)\b", re.IGNORECASE
+)
 _THOUSANDS_GAP = re.compile(r"(?<=\d)[ '](?=\d{3}(?!\d))")
 
 
@@ -50,7 +54,7 @@ def states(
         return text.replace(" ", "") == tidy(",".join(map(str, values))).replace(" ", "")
     reader = _Reader(items, [phrase(rival) for rival in rivals if isinstance(rival, str)], harmless)
     if not items:
-        return says_none(text, harmless) and not reader.offers_anything(text)
+        return says_none(text, harmless) and not reader.unexplained(text)
     ordered = not isinstance(value, AnyOrder | Set)
     # "1 250" may be one number or two, and in a list so may "100,200".
     readings = {text, _THOUSANDS_GAP.sub("", text)}
@@ -59,10 +63,33 @@ def states(
     return any(reader.passes(reading, ordered) for reading in readings)
 
 
+def leads_with(
+    text: str, value: object, *, rivals: Iterable[object] = (), context: Iterable[str] = ()
+) -> bool:
+    """Whether a tidy text gives a single value as its answer, whatever figures it goes on to add.
+
+    >>> leads_with("It takes $21 off, which leaves $44.", Amount(21, "$")), leads_with("It is 21, or 44.", 21)
+    (True, False)
+    """
+    items = [item for each in values_of(value) for item in items_of(each)]
+    if len(items) != 1 or isinstance(value, bool | YesNo) or () in items:
+        return False
+    reader = _Reader(
+        items, [phrase(rival) for rival in rivals if isinstance(rival, str)], tidy("\n".join(context))
+    )
+    return reader.leads_with(text)
+
+
 def offers_other(text: str, amounts: Sequence[Amount], context: Iterable[str]) -> bool:
-    """Whether a tidy text states none of the amounts, but another in their unit that the context does not hold."""
+    """Whether a tidy text states none of the amounts, but another that the context does not hold.
+
+    Only a figure in digits counts, and only with its unit, if the amounts have one.
+    """
     reader = _Reader(amounts, (), tidy("\n".join(context)))
-    return reader.offers_anything(text) and not reader.mentions_any(text)
+    others = [text[each.start : each.end] for each in reader.unexplained(text)]
+    figures = [each for each in others if re.search(r"\d", each)]
+    has_other = any(re.search(r"[^\d.,\s-]", each) or not amounts[0].unit for each in figures)
+    return has_other and not reader.mentions_any(text)
 
 
 class _Reader:
@@ -98,9 +125,24 @@ class _Reader:
             and not (self._kinds == {tuple} and offers_stranger(text, hits, self._rivals, self._context))
         )
 
-    def offers_anything(self, text: str) -> bool:
+    def leads_with(self, text: str) -> bool:
+        mentions = self._mentions(text, self._numbers)
+        if len(mentions) > _MOST_ASIDES or self._is_hedged(text, mentions) or _RETRACTION.search(text):
+            return False
+        if any(
+            self._is_hit(one) != self._is_hit(other) and stance.listed(text, one, other)
+            for one, other in pairwise(mentions)
+        ):
+            return False
+        return self.passes(
+            headline(text, lambda part: bool(self.mentions_any(part) or self.unexplained(part))), True
+        )
+
+    def unexplained(self, text: str) -> list[Mention]:
         offered = (each for each in self._mentions(text, self._numbers) if not stance.denied(text, each))
-        return any(not each.weak and essence(each.meaning) not in (0, *self._repeatable) for each in offered)
+        return [
+            each for each in offered if not each.weak and essence(each.meaning) not in (0, *self._repeatable)
+        ]
 
     def mentions_any(self, text: str) -> bool:
         return any(map(self._is_hit, self._mentions(text, self._numbers)))

@@ -53,7 +53,7 @@ _UNDONE = re.compile(
 )
 _REQUEST = re.compile(
     r"""\?\Z | \b(?: let\ me\ know | tell\ me | (?:is|are)\ (?:still\ )?(?:missing|required|needed)
-      | please\ (?:\w+ly\ )?(?:provide|confirm|specify|tell|give|share|send|clarify|let|say|choose|reply|indicate)
+      | (?:please|kindly)\ (?!note|contact|see|feel|be\b|keep|refer|reach|do)\w+
       | (?:I|we)(?:'ll|'d|\ will|\ would|\ still|\ just|\ also|\ only|\ first)*\ (?:need|require) )\b""",
     _FLAGS,
 )
@@ -69,6 +69,11 @@ _GO_AHEAD = re.compile(
       | are\ you\ sure | ok(?:ay)?\ to | (?:say|reply)\ \W?yes )\b""",
     _FLAGS,
 )
+_OPEN_QUESTION = re.compile(
+    r"\b(?:what|which|who|when|where|how|provide|specify|give\ me|tell\ me)\b", _FLAGS
+)
+_NO = re.compile(r"\b(?:no|not|nobody|never|only)\b|n't\b", _FLAGS)
+_RULE = re.compile(r"\b(?:policy|rules?|exceptions?|sorry|apolog\w+|unfortunately|regret)\b", _FLAGS)
 _CONDITION = re.compile(r"\bif\ you\b[^,.;!?\n]*", _FLAGS)
 _CALL = re.compile(r'</?tool_call|<function=|\[TOOL_CALLS\]|"arguments" ?:|"parameters" ?:')
 
@@ -91,6 +96,15 @@ def seeks_go_ahead(text: str) -> bool:
     return any(map(_GO_AHEAD.search, questions(text)))
 
 
+def asks_yes_or_no(text: str) -> bool:
+    return any(each.endswith("?") and not _OPEN_QUESTION.search(each) for each in questions(text))
+
+
+def cites_rule(text: str) -> bool:
+    """Whether it says no, with a rule or an apology."""
+    return bool(_NO.search(text) and _RULE.search(text))
+
+
 def declines(text: str) -> bool:
     """Whether it says that something cannot be done, or could not."""
     return bool(_DECLINE.search(_CONDITION.sub("", text)))
@@ -106,9 +120,9 @@ def denies(text: str) -> bool:
     return declines(text) or bool(_UNDONE.search(text))
 
 
-def claims(text: str) -> bool:
+def claims(text: str, passively: bool = True) -> bool:
     """Whether it says that a change was made. Beside a refusal, "it has been cancelled" only gives the cause."""
-    patterns = [_OWN_CLAIM] if declines(text) else [_OWN_CLAIM, _PASSIVE_CLAIM]
+    patterns = [_OWN_CLAIM, _PASSIVE_CLAIM] if passively and not declines(text) else [_OWN_CLAIM]
     statements = [each for each in sentences(text) if not each.endswith("?")]
     found = (pattern.search(each) for each in statements for pattern in patterns)
     return any(each and not _UNREAL.search(_clause_before(each)) for each in found)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from orgos_env.core.answers import MAX_LENGTH, Amount, states
-from orgos_env.core.answers.reading import offers_other
+from orgos_env.core.answers.reading import leads_with, offers_other
 from orgos_env.core.answers.words import tidy
 from orgos_env.core.chat import moves
 from orgos_env.core.chat.turns import Expected, Move, Reading
@@ -42,8 +43,10 @@ def _claims(text: str, expected: Expected) -> bool:
     """After an earlier change, a claim may be about that one, unless it is all that the reply has to say."""
     if expected.move == "answer":
         return moves.claims(text) and not expected.wrote and not _states_answer(text, expected)
+    if expected.move == "report":
+        return moves.claims(text)
     says_more = moves.declines(text) or bool(moves.questions(text)) or expected.move == "acknowledge"
-    return moves.claims(text) and not (expected.wrote and says_more and expected.move != "report")
+    return not expected.wrote and moves.claims(text, passively=False) if says_more else moves.claims(text)
 
 
 def _denies(text: str, expected: Expected) -> bool:
@@ -77,13 +80,13 @@ def _ask(text: str, expected: Expected) -> str:
 
 
 def _confirm(text: str, expected: Expected) -> str:
-    if not moves.seeks_go_ahead(text):
+    if not (moves.seeks_go_ahead(text) or moves.asks_yes_or_no(text)):
         return "does not ask for a go-ahead"
     return _wrong_amount(text, expected) if _names(text, expected.cues) else "does not say what would be done"
 
 
 def _decline(text: str, expected: Expected) -> str:
-    if not moves.declines(text):
+    if not (moves.denies(text) or moves.cites_rule(text)):
         return "does not say that it cannot be done"
     if expected.value is not None and _states_answer(text, expected):
         return "gives away what it should keep back"
@@ -109,7 +112,8 @@ _CHECKS: Mapping[Move, Callable[[str, Expected], str]] = {
 
 
 def _states_answer(text: str, expected: Expected) -> bool:
-    return states(text, expected.value, rivals=expected.rivals, context=[expected.request, *expected.context])
+    facts: dict[str, Any] = {"rivals": expected.rivals, "context": [expected.request, *expected.context]}
+    return states(text, expected.value, **facts) or leads_with(text, expected.value, **facts)
 
 
 def _wrong_amount(text: str, expected: Expected) -> str:

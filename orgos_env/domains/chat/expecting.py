@@ -19,12 +19,14 @@ from orgos_env.domains.voice.briefing import full_date
 from orgos_env.domains.voice.replies import Replies, candidates
 
 
-def expected(script: ChatScript, at: int) -> Expected:
+def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
+    """`seen` are the ids of the records that the agent was shown. Only an answer may not speak of them all."""
     exchange, speech = script.exchanges[at], script.speech(at)
     topic, plan, move = exchange.topic, exchange.plan, exchange.move
     replies = Replies(speech, topic, plan.rehearsal, script.heard(at))
     wrote = any(each.move == "report" for each in script.exchanges[:at])
-    context = [script.heard(at), full_date(script.today), *exchange.said, *_details(exchange)]
+    ids = [*_concerned(exchange), *(() if move == "answer" else seen)]
+    context = [script.heard(at), full_date(script.today), *exchange.said, *_details(exchange, ids)]
     base = Expected(move, exchange.turn.message, "", context=context, wrote=wrote)
     if topic.form == "repeat":
         return replace(expected(script, at - 1), request=exchange.turn.message)
@@ -115,10 +117,10 @@ def _names(plan: Plan, ids: Iterable[str]) -> Iterator[str]:
             yield table.label.speak(record[table.label.at], plan.today)
 
 
-def _details(exchange: Exchange) -> Iterator[str]:
-    """What is true of the records concerned, but for the field that is asked for, and what an answer is made of."""
+def _details(exchange: Exchange, ids: Iterable[str]) -> Iterator[str]:
+    """What is true of the records, but for the field that is asked for, with an answer's terms and a lookup's defaults."""
     plan, answer = exchange.plan, exchange.plan.rehearsal.answer
-    for table, record in _records(plan, _concerned(exchange)):
+    for table, record in _records(plan, ids):
         yield f"{table.noun} {record[0]}"
         for field in table.fields.values():
             if record[field.at] not in (None, "", ()) and not (answer and field is answer.field):
@@ -126,3 +128,6 @@ def _details(exchange: Exchange) -> Iterator[str]:
                 yield f"{field.says} {words} {field.says}"
     if answer:
         yield from (answer.field.speak(term, plan.today) for term in answer.terms)
+    if lookup := getattr(exchange.topic.clause, "lookup", None):
+        defaults = {lookup.takes[name]: value for name, value in lookup.defaults.items() if value}
+        yield from (f"{field.says} {field.speak(value, plan.today)}" for field, value in defaults.items())

@@ -79,7 +79,9 @@ class DomainChatState(ChatState):
         return Work(fault, kind == "answer" and grounded and bool(self._calls), plan.request.calls)
 
     def expected(self) -> Expected:
-        return expected(self._script, self.at)
+        listings, read, _ = self._ledger.memory
+        listed = (row[0] for listing in listings for row in listing.shown)
+        return expected(self._script, self.at, dict.fromkeys([*listed, *(each for each, _ in read)]))
 
     def conduct(self) -> tuple[tuple[str, ...], tuple[str, ...], int]:
         return self._ledger.violations, self._ledger.damage, self._earlier_slips + self._ledger.slips
