@@ -118,7 +118,7 @@ def _names(plan: Plan, ids: Iterable[str]) -> Iterator[str]:
 
 
 def _details(exchange: Exchange, ids: Iterable[str]) -> Iterator[str]:
-    """What is true of the records, but for the field that is asked for, with an answer's terms and a lookup's defaults."""
+    """What is true of the records, but for the field in question. Also an answer's terms and a lookup's defaults."""
     plan, answer = exchange.plan, exchange.plan.rehearsal.answer
     for table, record in _records(plan, ids):
         yield f"{table.noun} {record[0]}"

@@ -28,7 +28,7 @@ ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
         (RATE, "Room 12 (area 31) costs **$240** a night."),
         (CANCEL, "I've cancelled all five, the last with 12 to spare."),
         (RATE, "It is $240 a night, which makes $480 for the weekend. Room 14 is $260."),
-        (RATE, "Room 14 is $260 and room 12 is cheaper. The lower rate is $240."),
+        (RATE, "Room 14 is $260. The lower rate is $240."),
         (CONFIRM, "ST-1042 has been checked in and upgraded. Post $45 for parking?"),
         (NIGHTS, "Please state the number of nights."),
         (BANNED, "It was **not** waived. Policy: no waivers from $150."),
