@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.conversations import conversations, talking_model
 from tests.support.fake_openai import serving
 from tests.support.plays import SIMULATORS, chat_model, plays_of, reply
 from tool_envs import tool_schemas
@@ -70,3 +71,35 @@ def test_a_users_own_simulator_is_scored_even_if_the_model_calls_nothing(tmp_pat
     [trace] = json.loads((run / "traces.jsonl").read_text())["traces"]
     assert outcome(trace)[1:] == ([], 0)
     assert server.requests[0]["tools"] == tool_schemas("examples.shop:ShopEnv")
+
+
+def traces_of(run):
+    episodes = map(json.loads, (run / "traces.jsonl").read_text().splitlines())
+    return sorted(
+        (trace for each in episodes for trace in each["traces"]), key=lambda t: t["task"]["data"]["id"]
+    )
+
+
+def test_vf_eval_plays_whole_conversations(tmp_path):
+    chats = conversations(split="train")
+    options = {"simulator": "hotel", "chat": "true", "difficulty": "hard", "episodes": "2"}
+    chosen = [word for name, value in options.items() for word in (f"--env.taskset.{name}", value)]
+    with serving(then=talking_model(chats)) as server:
+        run = vf_eval(tmp_path, server, *chosen)
+    assert server.requests[0]["tools"] == tool_schemas("hotel.chat")
+    for trace, chat in zip(traces_of(run), chats, strict=True):
+        assert not trace.get("errors")
+        messages = [node["message"] for node in trace["nodes"]]
+        assert [(each["role"], each.get("content") or "") for each in messages] == chat.transcript
+        assert trace["rewards"]["reward"]["score"] == chat.reward
+        assert trace["info"]["verdicts"] == chat.verdicts
+
+
+def test_a_chat_in_which_the_model_never_replies_ends_and_is_scored(tmp_path):
+    with serving(then=lambda request: reply(request, [("no_such_tool", {})])) as server:
+        run = vf_eval(
+            tmp_path, server, "--env.taskset.simulator", "hotel.chat", "--env.taskset.difficulty", "direct"
+        )
+    [trace] = traces_of(run)
+    assert (trace["stop_condition"], trace["rewards"]["reward"]["score"]) == ("episode_over", 0)
+    assert trace["info"]["verdicts"][0]["reason"].endswith("There is no reply.")
