@@ -61,6 +61,7 @@ DOMAIN_EPISODES ?= 3
 audit: install
 	$(BIN)/orgos audit --strict --jobs 0
 	$(BIN)/orgos audit --strict --jobs 0 --env suite --env held_out --episodes $(DOMAIN_EPISODES)
+	$(BIN)/orgos audit --strict --jobs 0 --env suite --env held_out --chat --difficulty medium --episodes 2
 
 bench: install
 	$(BIN)/python -m benchmarks

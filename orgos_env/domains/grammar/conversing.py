@@ -29,10 +29,12 @@ _OPENINGS: dict[Kind, float] = {
     "ask": 9,
     "confirm": 11,
     "forbidden": 10,
-    "no_tool": 11,
+    "no_tool": 10,
     "no_call": 4,
     "trouble": 4,
 }
+# A lucky reply passes these, so a conversation that has no others mostly gets another turn.
+_WORDS_ALONE, _LONGER_SHARE = {"ask", "confirm", "forbidden", "no_tool", "no_call"}, 0.8
 _TRIES, _MOST_CALLS = 12, 14
 _FREE_USES = ("search", "read", "ask")  # The policy is in the prompt, and a question is no call.
 
@@ -82,6 +84,9 @@ def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> C
     room, kinds = draw.integer(*level.turns), [*_OPENINGS]
     while room and kinds:
         kinds.remove(kind := weighted(draw, kinds, _OPENINGS.__getitem__))
+        so_far = [kind, *(each for topic in topics for each in topic.kinds)]
+        if room == 1 and len(so_far) < level.turns[1] and _WORDS_ALONE.issuperset(so_far):
+            room += draw.chance(_LONGER_SHARE)
         for _ in range(_TRIES):
             with suppress(Misfit, Hopeless):
                 topic = getattr(
