@@ -7,7 +7,7 @@ chat: true
 model: ibm-granite/granite-4.0-350m
 cpu_bf16: true
 lora: {r: 16, lora_alpha: 32}
-max_turn_tokens: 256 # One message may hold several calls.
+max_turn_tokens: 192 # One message may hold several calls.
 curriculum:
   - difficulty: easy
 grpo:

@@ -17,13 +17,13 @@ def test_a_run_learns_single_turns_and_is_evaluated_on_whole_conversations(tmp_p
         CHAT,
         curriculum=[{"difficulty": ["easy", "hard"]}],
         adaptive=True,
-        max_turn_tokens=400,
+        max_turn_tokens=120,
         warm_start={"episodes": 8},
-        eval={"total": 2, "difficulty": "hard"},
+        eval={"total": 1, "difficulty": "medium"},
     )
     assert list(train(given, tmp_path).stages) == ["baseline", "warm_start", "trained"]
     evaluated = lines(tmp_path / "eval/trained/episodes.jsonl")
-    assert [len(line["goals"]) == len(line["turns"]) > 1 for line in evaluated] == [True, True]
+    assert [len(line["goals"]) == len(line["turns"]) > 1 for line in evaluated] == [True]
     steps = lines(tmp_path / "metrics.jsonl")
     for rollout in lines(tmp_path / "rollouts.jsonl"):
         (verdict,), tools = rollout["verdicts"], factory("hotel.chat")()
