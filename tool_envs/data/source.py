@@ -44,7 +44,7 @@ class Try:
             yield self
         for verdict, following in zip_longest(verdicts := self.record.verdicts or (), verdicts[1:]):
             part = copy.copy(self)
-            part.messages = self.messages[: following and following.start]
+            part.messages = self.messages[: following.start if following else None]
             part.turn, part._start = verdict.turn, verdict.start or 0
             asked = sum(message["role"] == "user" for message in part.messages[part._start + 1 :])
             part.score, part.success = verdict.passed * 0.5**asked, verdict.passed
