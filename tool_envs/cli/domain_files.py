@@ -62,9 +62,10 @@ def check(
         int, typer.Option(min=0, help="Episodes to audit for each task and difficulty. 0 skips the audit.")
     ] = 3,
     seed: options.Seed = 0,
+    chat: options.Chat = False,
 ) -> None:
     """Validate a domain file, print sample requests, and audit it strictly. Exits 1 if the audit fails."""
-    (env_class,) = env_classes(file)
+    (env_class,) = env_classes(file, chat=chat)
     simulator = env_class.simulator
     say(f"{simulator.name}: {env_class.__doc__}")
     say(textwrap.fill(f"{len(simulator.catalog)} tools: {', '.join(simulator.catalog)}", _WIDTH))
@@ -94,6 +95,6 @@ def _print_samples(simulator: Simulator, samples: int, seed: int) -> None:
         tasks = simulator.offered(level)
         for number in range(seed, seed + samples if tasks else seed):
             task = tasks[(position + number) % len(tasks)]
-            say(f"\n--task {task} --difficulty {level} --seed {number}")
+            say(f"\n--task {task} --difficulty {level} --seed {number}{' --chat' * simulator.chat}")
             for line in request_of(simulator, number, task, level).splitlines():
                 say(textwrap.fill(line, _WIDTH, initial_indent="  ", subsequent_indent="  "))

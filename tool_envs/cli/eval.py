@@ -26,12 +26,13 @@ _REQUESTS_AT_ONCE = 4
 
 
 def evaluate_policy(
+    context: typer.Context,
     policy: Annotated[str, typer.Option(help=f"{NAMES}.")],
     episodes: options.EpisodesOption = 20,
     out: Annotated[
         Path | None, typer.Option(parser=expand, help="The folder for the episodes and their summary.")
     ] = None,
-    env: options.OptionalEnv = None,
+    env: options.Env = "orgos",
     chat: options.Chat = False,
     styles: options.Styles = 1,
     max_tools: options.MaxTools = None,
@@ -88,7 +89,7 @@ def evaluate_policy(
         "split": split,
         "seed": seed,
     }
-    env = env or options.default_env(chat)
+    env = options.chosen_env(context, env, chat)
     # Loading a model can take minutes, so these mistakes are found first.
     offer = None if tools else run_offer(policy)
     max_tools = max_tools or (offer.max_tools(suite(env, styles=styles)) if offer else None)

@@ -15,10 +15,12 @@ def list_simulators(
     env: Annotated[str | None, options.ENV] = None,
     styles: options.Styles = 1,
     max_tools: options.MaxTools = None,
+    chat: options.Chat = False,
     as_json: options.AsJson = False,
 ) -> None:
     """List the simulators and their tasks. With one --env, list its tools too."""
-    chosen = suite(env or [*FACTORIES, *SETS], styles=styles, max_tools=max_tools)
+    everything = [*SETS] if chat else [*FACTORIES, *SETS]
+    chosen = suite(env or everything, styles=styles, max_tools=max_tools, chat=chat)
     if as_json:
         listing = {
             name: {"tasks": task_names(each), "tools": tool_names(each)} for name, each in chosen.items()
@@ -64,3 +66,5 @@ def _print_domains(factories: list[Factory]) -> None:
     say(
         f"Domains share the tasks {', '.join(task_names(factories[0]))}. For more on one: orgos list --env NAME"
     )
+    if not simulator_of(factories[0]).chat:
+        say("Each also offers conversations with a user: add --chat to a command.")

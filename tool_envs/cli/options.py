@@ -12,7 +12,6 @@ DIFFICULTY = typer.Option("--difficulty", help="direct, easy, medium, hard, expe
 SEED = typer.Option("--seed", min=0, help="Chooses the episodes.")
 
 Env = Annotated[str, ENV]
-OptionalEnv = Annotated[str | None, ENV]
 Task = Annotated[str | None, typer.Option(help="A task's name. By default the seed picks one.")]
 Tasks = Annotated[list[str] | None, typer.Option("--task", help="A task's name. Repeat it for several.")]
 DifficultyOption = Annotated[str, DIFFICULTY]
@@ -31,6 +30,11 @@ Chat = Annotated[bool, typer.Option("--chat", help="Conversations with a user, i
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def default_env(chat: bool) -> str:
-    """OrgOS has no conversations."""
-    return "suite" if chat else "orgos"
+def is_default(context: typer.Context, name: str) -> bool:
+    source = context.get_parameter_source(name)
+    return source is not None and source.name == "DEFAULT"
+
+
+def chosen_env(context: typer.Context, env: str, chat: bool) -> str:
+    """The default simulator has no conversations, so with `--chat` the suite takes its place."""
+    return "suite" if chat and is_default(context, "env") else env

@@ -7,6 +7,7 @@ import typer
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
+from tool_envs.cli.options import is_default
 from tool_envs.errors import user_options
 from tool_envs.tools import Factory, simulator_of
 
@@ -21,7 +22,7 @@ def pick_episode(
 ) -> EpisodeKey:
     """The seed picks among the simulators that have such an episode. If none has, the last one tried says why."""
     # Parsing has lost that the difficulty is the default, which a simulator may lack.
-    if (source := context.get_parameter_source("difficulty")) and source.name == "DEFAULT":
+    if is_default(context, "difficulty"):
         difficulty = DEFAULT_DIFFICULTY
     *others, last = map(simulator_of, Draw("simulator", seed).shuffled(factories.values()))
     for simulator in others:

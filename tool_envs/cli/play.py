@@ -6,11 +6,12 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Annotated
 
 import typer
 
-from orgos_env.core import Catalog, Episode, Finish, Grade, Result
+from orgos_env.core import Catalog, Episode, Finish, Result, Say
 from orgos_env.core.action import TEXT_LIMIT
 from orgos_env.core.catalog import pick
 from orgos_env.core.decoding import SIZE_LIMIT
@@ -28,11 +29,14 @@ _GUIDE = """\
 Make a call as  OPERATION name=value name="any text" fields.key=value
 or as JSON:     {"operation": OPERATION, "args": {...}}
 `help` lists the operations and `help OPERATION` explains one, at no cost. `finish` ends the episode."""
+_CHAT_GUIDE = "Any other line is your reply to the user. So is  say TEXT,  where \\n starts a new line."
+_ARGUMENTS = re.compile(r"[\w.]+=|\{")
 
 
 def play(
     context: typer.Context,
     env: options.Env = "orgos",
+    chat: options.Chat = False,
     styles: options.Styles = 1,
     max_tools: options.MaxTools = None,
     task: options.Task = None,
@@ -41,23 +45,29 @@ def play(
     seed: options.Seed = 0,
     grade: Annotated[bool, typer.Option(help="Show the grade at the end.")] = True,
 ) -> None:
-    """Play one episode, typed or piped in, a call to a line."""
-    factories = suite(env, styles=styles, max_tools=max_tools)
+    """Play one episode, typed or piped in, a call to a line. With --chat, a line of plain text is a reply."""
+    factories = suite(options.chosen_env(context, env, chat), styles=styles, max_tools=max_tools, chat=chat)
     key = pick_episode(context, factories, seed, task, difficulty, split)
     simulator = simulator_of(factories[key.env])
     episode = Episode(simulator, key)
     typed = sys.stdin.isatty()
     if len(factories) > 1:
         say(f"The seed picked {simulator.name}.\n")
-    say(f"{episode.state.briefing.strip()}\n\n{_GUIDE}")
+    if simulator.chat:
+        say(f"{episode.chat.system_prompt}\n\n{_GUIDE}\n{_CHAT_GUIDE}\n\nUser: {episode.chat.message}")
+    else:
+        say(f"{episode.state.briefing.strip()}\n\n{_GUIDE}")
     for line in _typed_lines(episode) if typed else _piped_lines():
         if (result := _answer(episode, line)) is not None:
-            say(_spread(result) if typed else episode.trace[-1].message)
+            if not isinstance(episode.trace[-1].action, Say):
+                say(_spread(result) if typed else episode.trace[-1].message)
+            elif not episode.done:
+                say(f"\nUser: {episode.chat.message}")
         if episode.done:
             say(f"\nThe episode has ended{' at the step limit' if episode.truncated else ''}.")
             break
     if grade:
-        _print_grade(episode.grade())
+        _print_grade(episode)
 
 
 def _typed_lines(episode: Episode) -> Iterator[str]:
@@ -92,6 +102,8 @@ def _piped_lines() -> Iterator[str]:
 
 def _answer(episode: Episode, line: str) -> Result | None:
     """The result of a line's call, or `None` if the line makes no call and so costs no step."""
+    if episode.simulator.chat and (reply := _reply(episode.simulator.catalog, line)) is not None:
+        return episode.step(Say.model_construct(text=reply))
     worded = re.fullmatch(r"(\w+)(?:\s+(.*))?", line) if len(line) <= SIZE_LIMIT else None
     if not worded:
         return episode.step(line)
@@ -109,6 +121,16 @@ def _answer(episode: Episode, line: str) -> Result | None:
         say(f"{error} No call was made.")
         return None
     return episode.call(name, arguments)
+
+
+def _reply(catalog: Catalog, line: str) -> str | None:
+    """The line as a reply to the user, unless it has the form of a call or of a command."""
+    word, _, rest = line.partition(" ")
+    if word == Say.operation and word not in catalog:
+        return rest.replace("\\n", "\n")
+    is_call = word in catalog or line.startswith("{") or (word.isidentifier() and _ARGUMENTS.match(rest))
+    is_command = line in (FINISH, "quit", "exit") or (word == HELP and " " not in rest)
+    return None if is_call or is_command else line
 
 
 def _print_help(catalog: Catalog, topic: str) -> None:
@@ -139,10 +161,12 @@ def _spread(result: Result) -> str:
     return "\n".join(lines)
 
 
-def _print_grade(grade: Grade) -> None:
+def _print_grade(episode: Episode) -> None:
+    grade = episode.grade()
+    reasons = [verdict.reason for verdict in episode.chat.verdicts] if episode.simulator.chat else []
     say(f"\nScore: {grade.score:.3f} ({'success' if grade.success else 'failure'})")
-    for goal, met in grade.goals.items():
-        say(f"  [{'x' if met else ' '}] {goal}")
+    for (goal, met), reason in zip_longest(grade.goals.items(), reasons):
+        say(f"  [{'x' if met else ' '}] {goal}{f'. {reason}' if reason else ''}")
     details = {
         "Violations": grade.violations,
         "Damage": grade.damage,

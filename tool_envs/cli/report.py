@@ -9,7 +9,7 @@ from tool_envs.cli.terminal import say, table
 from tool_envs.errors import UsageError
 from tool_envs.records.files import expand
 from tool_envs.reporting import text_curve, write_report
-from tool_envs.reporting.answers import COLUMNS, Conclusion
+from tool_envs.reporting.answers import COLUMNS, TURN_COLUMNS, Conclusion
 from tool_envs.reporting.source import Source
 
 
@@ -48,6 +48,9 @@ def print_answer(source: Source, answer: Conclusion) -> None:
     if answer.rows:
         say()
         table(COLUMNS, ([_with_aside(*cell) for cell in row] for row in answer.rows))
+    for stage, rows in answer.kinds.items():
+        say(f"\n{stage}")
+        table(TURN_COLUMNS, ([_with_aside(*cell) for cell in row] for row in rows))
     if curve := text_curve(source.rewards):
         say(f"\nMean reward, steps {source.steps[0].iteration} to {source.steps[-1].iteration}\n{curve}")
     say()

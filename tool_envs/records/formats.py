@@ -156,10 +156,18 @@ class EpisodeRecord(Versioned):
         return Identity(self.env, self.revision, self.digest or "")
 
     @property
-    def unmet_goals(self) -> list[str]:
+    def reached_goals(self) -> dict[str, bool]:
         """A chat has a goal for each turn. One that was never reached says nothing about its kind."""
-        reached = len(self.verdicts) if self.verdicts else None
-        return [goal for goal, met in islice(self.goals.items(), reached) if not met]
+        return dict(islice(self.goals.items(), len(self.verdicts))) if self.verdicts else self.goals
+
+    @property
+    def unmet_goals(self) -> list[str]:
+        return [goal for goal, met in self.reached_goals.items() if not met]
+
+    @property
+    def unreached(self) -> tuple[str, ...]:
+        """The kinds of the turns before which a chat ended."""
+        return self.turns[self.verdicts[-1].turn + 1 :] if self.turns and self.verdicts else ()
 
 
 def _conversation(episode: Episode, messages: list[dict[str, Any]]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 import jinja2
 
-from tool_envs.reporting.answers import COLUMNS, Conclusion
+from tool_envs.reporting.answers import COLUMNS, TURN_COLUMNS, Conclusion
 from tool_envs.reporting.browser import fill_browser
 from tool_envs.reporting.problems import problem_tables
 from tool_envs.reporting.source import Source
@@ -41,7 +41,12 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters["base64"] = lambda data: base64.b64encode(data).decode()
     templates.filters["number"] = "{:,}".format
-    templates.globals |= {"browse": _browse, "columns": COLUMNS, "meanings": MEANINGS}
+    templates.globals |= {
+        "browse": _browse,
+        "columns": COLUMNS,
+        "turn_columns": TURN_COLUMNS,
+        "meanings": MEANINGS,
+    }
     return templates
 
 

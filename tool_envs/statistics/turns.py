@@ -25,11 +25,10 @@ class TurnTotals:
     def add(self, record: EpisodeRecord) -> None:
         if not record.verdicts or record.score is None:
             return
-        trials, last = self.trials[record.key], record.verdicts[-1].turn
+        trials = self.trials[record.key]
         for each in record.verdicts:
             trials.setdefault((each.kind, each.turn), []).append((each.passed, each.calls_right))
-        complete = last + 1 >= len(record.turns or ())
-        calls_right = complete and all(each.calls_right for each in record.verdicts)
+        calls_right = not record.unreached and all(each.calls_right for each in record.verdicts)
         trials.setdefault((_WHOLE, 0), []).append((bool(record.success), calls_right))
 
     def close(self, key: EpisodeKey) -> None:

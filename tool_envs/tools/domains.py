@@ -52,7 +52,10 @@ def env_classes(
 
 
 def request_of(simulator: Simulator, seed: int, task: str | None, difficulty: str) -> str:
-    """An episode's request, without the paragraph that opens every briefing."""
+    """An episode's request, without the paragraph that opens every briefing. A chat has a line for each turn."""
     with user_options():
         key = simulator.key(seed, task, difficulty)
-    return Episode(simulator, key).state.briefing.partition("\n\n")[2]
+    episode = Episode(simulator, key)
+    if simulator.chat:
+        return "\n".join(f"[{turn.kind}] {turn.message}" for turn in episode.chat.turns)
+    return episode.state.briefing.partition("\n\n")[2]

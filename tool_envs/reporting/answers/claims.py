@@ -29,6 +29,8 @@ class Conclusion:
     """How many episodes score better, worse and the same."""
     weakest: list[Weakest] = field(default_factory=list)
     rows: list[tuple[TableCell, ...]] = field(default_factory=list)
+    kinds: dict[str, list[tuple[TableCell, ...]]] = field(default_factory=dict)
+    """For each stage that played chats, a row for each kind of turn."""
 
 
 def best_claim(source: Source, sources: Sources) -> Conclusion:

@@ -21,12 +21,13 @@ function badge(episode) {
   return make(`span.badge.${episode.outcome}`, `${mark} ${episode.score.toFixed(2)}`);
 }
 
-function turn({ role, text, name, result, error, violation, unparsed }) {
+function turn({ role, text, name, result, error, violation, unparsed, passed }) {
+  if (role === "verdict") return make(`p.verdict.${passed ? "passed" : "failed"}`, make("b", name), text && ` ${text}`);
   if (role === "system") return make("details", make("summary", "System prompt"), make("pre.prose", text));
   if (unparsed) {
     return make("div.turn.error.unparsed", make("h4", "Unparsed call: not run"), make("pre", text), make("p.result", unparsed));
   }
-  if (role !== "call") return make("div.turn", make("h4", role), make("pre.prose", text));
+  if (role !== "call") return make(role === "user" ? "div.turn.user" : "div.turn", make("h4", role), make("pre.prose", text));
   const flag = joined(violation && "Violation", error && `Error: ${error}`, result === undefined && "No result");
   return make(
     "div.turn.call" + (error || result === undefined ? ".error" : "") + (violation ? ".violation" : ""),
@@ -41,9 +42,11 @@ function opening(episode) {
   return [make("h4", "Briefing"), ...episode.opening.map(part)];
 }
 
-function ending({ stop, error, turns }) {
+function ending({ stop, error, turns, chat, unreached }) {
   const last = turns.at(-1);
-  if (STOPS[stop]) return joined(STOPS[stop], error);
+  const missed = unreached?.length && `The conversation ended early. Not reached: ${unreached.join(", ")}.`;
+  if (STOPS[stop]) return joined(STOPS[stop], error, missed);
+  if (chat) return missed || "The conversation ran to its end.";
   if (!last) return "No reply was recorded.";
   if (last.unparsed) return "The unparsed call was taken as the final reply, which ended the episode.";
   return last.result === undefined ? "The model ended it by replying without a call." : "It ended after this call.";
@@ -64,7 +67,7 @@ function breakdown({ score, factors, breakdown: parts }) {
 
 function pane(episode, withOpening) {
   return make(
-    "article.card.pane",
+    episode.chat ? "article.card.pane.chat" : "article.card.pane",
     make("h3", episode.origin, badge(episode)),
     make(
       "ul.goals",

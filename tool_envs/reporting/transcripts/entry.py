@@ -34,7 +34,8 @@ class Transcript(NamedTuple):
 
 def transcribe(record: EpisodeRecord) -> Transcript:
     turns = turns_of(record)
-    start = next((i for i, turn in enumerate(turns) if turn["role"] not in ("system", "user")), len(turns))
+    opening = ("system",) if record.turns else ("system", "user")
+    start = next((i for i, turn in enumerate(turns) if turn["role"] not in opening), len(turns))
     outcome = "no score" if record.score is None else "success" if record.success else "failure"
     entry = (
         record.model_dump(include=_COPIED)
@@ -48,12 +49,13 @@ def transcribe(record: EpisodeRecord) -> Transcript:
             "violations": record.violations,
             "damage": record.damage,
             "problems": problems_of(record),
-            "goals": list(record.goals.items()),
+            "goals": list(record.reached_goals.items()),
             "factors": factors(record),
             "breakdown": [(name, f"{value:.3g}") for name, value in record.breakdown.items()],
             "opening": turns[:start],
             "turns": turns[start:],
         }
+        | ({"chat": True, "unreached": record.unreached} if record.turns else {})
     )
     # With "<" escaped, nothing in it can end the script element that holds it.
     text = json.dumps(entry, separators=(",", ":")).replace("<", "\\u003c").removeprefix("{")

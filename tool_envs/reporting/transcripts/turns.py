@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from tool_envs.records import EpisodeRecord
+from tool_envs.records import EpisodeRecord, TurnRecord
 from tool_envs.rollouts import holds_call
 
 _LONGEST_TEXT = 20_000
@@ -28,10 +28,13 @@ def _text(value: object) -> str:
 
 
 def turns_of(record: EpisodeRecord) -> list[Turn]:
-    """The messages, with each result joined to its call."""
+    """The messages, with each result joined to its call. In a chat, a verdict follows each turn of the user's."""
     turns: list[Turn] = []
     waiting: deque[Turn] = deque()
-    for message in record.messages:
+    verdicts = deque(record.verdicts or ())
+    for at, message in enumerate(record.messages):
+        if len(verdicts) > 1 and verdicts[1].start == at:
+            turns.append(_verdict(verdicts.popleft()))
         role, content = _text(message.get("role")), message.get("content")
         if role == "tool":
             if not waiting:
@@ -52,7 +55,13 @@ def turns_of(record: EpisodeRecord) -> list[Turn]:
         # A server that fails to parse a call keeps its text, and at most says why.
         said = turns.pop()["text"] if turns and turns[-1]["role"] == "assistant" else ""
         turns.append({"role": "assistant", "text": said, "unparsed": "The server could not parse the reply."})
-    return turns
+    return [*turns, *map(_verdict, verdicts)]
+
+
+def _verdict(verdict: TurnRecord) -> Turn:
+    outcome = "passed" if verdict.passed else "failed" + ", with the right calls" * verdict.calls_right
+    name = f"Turn {verdict.turn + 1}, {verdict.kind}: {outcome}"
+    return {"role": "verdict", "name": name, "text": _text(verdict.reason), "passed": verdict.passed}
 
 
 def _is_unparsed(content: object, record: EpisodeRecord) -> bool:
