@@ -63,8 +63,7 @@ def _print_domains(factories: list[Factory]) -> None:
         if rows:
             table([f"{name} ({len(rows)})", "tools", "you work at"], rows)
             say()
-    say(
-        f"Domains share the tasks {', '.join(task_names(factories[0]))}. For more on one: orgos list --env NAME"
-    )
     if not simulator_of(factories[0]).chat:
-        say("Each also offers conversations with a user: add --chat to a command.")
+        tasks = ", ".join(task_names(factories[0]))
+        say("With --chat, a domain offers conversations in place of tickets.")
+        say(f"Domains share the tasks {tasks}. For more on one: orgos list --env NAME")

@@ -2,6 +2,7 @@
 
 import json
 
+import jinja2
 import pytest
 
 from tests.support.fake_openai import completion, failure, serving
@@ -10,7 +11,7 @@ from tool_envs import evaluate, factory, make_dataset, suite, tool_schemas
 from tool_envs.data.solution import demonstrate
 from tool_envs.errors import UsageError
 from tool_envs.evaluation import HFPolicy, OpenAIPolicy
-from tool_envs.models.rendering import tokens_of
+from tool_envs.models.rendering import render, tokens_of
 from tool_envs.records import read_episodes
 from tool_envs.rows import key_columns
 
@@ -95,12 +96,13 @@ def test_each_conversation_of_a_dataset_is_played_once():
     assert evaluate("reference", episodes=rows).episodes == len(set(rows["seed"])) < 9
 
 
-def test_a_server_gets_its_own_replies_back(play):
-    def answer(message):
-        calls = [tuple(call["function"].values()) for call in message.get("tool_calls", ())]
-        return completion(message["content"], calls)
+def as_answer(message):
+    calls = [tuple(call["function"].values()) for call in message.get("tool_calls", ())]
+    return completion(message["content"], calls)
 
-    with serving(*map(answer, REPLIES)) as server:
+
+def test_a_server_gets_its_own_replies_back(play):
+    with serving(*map(as_answer, REPLIES)) as server:
         assert play(OpenAIPolicy("m", base_url=server.url)).score == 1
     sent = server.requests[-1]["messages"]
     assert sent[SECOND_TURN - 1 : SECOND_TURN + 1] == DEMO[SECOND_TURN - 1 : SECOND_TURN + 1]
@@ -138,6 +140,27 @@ def test_a_local_model_gets_the_templates_prompt_and_a_new_budget_at_each_turn(p
     record = play(HFPolicy(model, tokenizer, max_completion_length=max(lengths) + 10))
     assert (record.score, record.stop_reason) == (1, "finished")
     assert ids(SECOND_TURN + 1, add_generation_prompt=True) in prompts
+
+
+def test_a_history_that_the_template_refuses_costs_only_its_own_episode(play, monkeypatch):
+    def refusing(tokenizer, messages, **options):
+        if len(messages) > SECOND_TURN:
+            raise jinja2.TemplateError("One call at a time.")
+        return render(tokenizer, messages, **options)
+
+    model, tokenizer = scripted_model([DEMO], tool_schemas(HOTEL))
+    model.config.max_position_embeddings = 10**6
+    monkeypatch.setattr("tool_envs.evaluation.tokens.render", refusing)
+    with pytest.warns(UserWarning, match="One call at a time"):
+        assert play(HFPolicy(model, tokenizer)).stop_reason == "policy_error"
+
+
+def test_a_reply_that_was_cut_off_is_sent_as_it_is(play):
+    *calls, _ = (each for each in DEMO[:SECOND_TURN] if each["role"] == "assistant")
+    cut = completion("I have done", finish_reason="length")
+    with serving(*map(as_answer, calls), cut, failure(400, "maximum context length")) as server:
+        record = play(OpenAIPolicy("m", base_url=server.url))
+    assert ([each.passed for each in record.verdicts], record.stop_reason) == ([True, False], "token_limit")
 
 
 def test_the_json_protocol_replies_with_say(play):
