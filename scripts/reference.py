@@ -12,14 +12,14 @@ from orgos_env import enterprise, from_functions
 from orgos_env.audit import audit
 from orgos_env.core import Bounds, Claims, Traps
 from tool_envs import ToolEnv, cli, make_dataset, rollout_limits, suite
-from tool_envs.data import demo_rows, sft_rows
+from tool_envs.data import demo_rows, pair_rows, sft_rows
 from tool_envs.evaluation import HFPolicy, OpenAIPolicy, evaluate
 from tool_envs.training.recipe.schema import Evaluation, Recipe, WarmStart
 
 _SECTION = re.compile(r"^(?:Args|Attributes):\n((?: {4}.*\n?)+)", re.MULTILINE)
 _ENTRY = re.compile(r"^ {4}(\w[\w, ]*): (.*(?:\n {8}.*)*)", re.MULTILINE)
 
-_TRAINING = (suite, make_dataset, rollout_limits, ToolEnv.configure, demo_rows, sft_rows)
+_TRAINING = (suite, make_dataset, rollout_limits, ToolEnv.configure, demo_rows, pair_rows, sft_rows)
 _EVALUATING = (evaluate, HFPolicy, OpenAIPolicy)
 _AUTHORING = (from_functions, audit)
 _METHODS = {
@@ -91,8 +91,8 @@ def commands() -> str:
     parts = []
     for name, command in _leaves("orgos", typer.main.get_command(cli._app)):
         parts += [f"### `{name}`", " ".join(command.help.split())]
-        if command.params:
-            parts.append(_table(["Option", "Default", "Meaning"], map(_option, command.params)))
+        if shown := [option for option in command.params if not option.hidden]:
+            parts.append(_table(["Option", "Default", "Meaning"], map(_option, shown)))
     return "\n\n".join(parts)
 
 

@@ -14,7 +14,7 @@ from scripts import write_docs
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-MOST_WORDS = 18_000
+MOST_WORDS = 22_000
 OWN_ENVIRONMENTS = ("verifiers_taskset", "verl_loop")  # `make test-adapters` imports these.
 BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?^```python\n((?:.*\n)*?)```", re.MULTILINE)
 

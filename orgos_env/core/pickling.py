@@ -55,7 +55,7 @@ def _reduce(episode: Episode) -> Any:
     if owner := next(owners, None):
         calls = list(map(_as_data, episode.trace))
         chat = (episode.chat.alone, episode.chat.judge) if episode.simulator.chat else ()
-        recipe = owner, episode.key, episode.state.briefing, calls, *chat
+        recipe: tuple[Any, ...] = owner, episode.key, episode.state.briefing, calls, *chat
         with suppress(UnpicklingError):
             if _outline(_replay(*recipe)) == _outline(episode):
                 return _replay, recipe

@@ -13,12 +13,17 @@ from pathlib import Path
 from typing import Any
 
 from orgos_env import OrgOSEnv, TrialAuditEnv, WorkloadEnv, reference_actions
-from orgos_env.core import Action, Draw, Episode, Simulator
+from orgos_env.core import Action, Draw, Episode, Simulator, SimulatorEnv
 from orgos_env.domains import domain_env, list_domains
 
 FOLDER = Path(__file__).parents[2] / "tests" / "pins" / "episodes"
 _IN_FULL = ("hotel", "physics_lab", "hotel.chat", "physics_lab.chat", "hotel.tools6.part1.chat")
-PINNED = (OrgOSEnv, TrialAuditEnv, WorkloadEnv, *map(domain_env, _IN_FULL))
+PINNED: tuple[type[SimulatorEnv[Any]], ...] = (
+    OrgOSEnv,
+    TrialAuditEnv,
+    WorkloadEnv,
+    *map(domain_env, _IN_FULL),
+)
 DOMAINS = "domains"
 """The file with one pin for each built-in domain. All of them share a revision."""
 FIXED_WORLDS = {"orgos"}

@@ -85,7 +85,7 @@ class ToolEnv:
                 raise UsageError(f"{name} must be a function, not {function!r}.")
         if (user or judge) and not cls.env_class.simulator.chat:
             raise UsageError(f"user and judge apply to a chat, and {cls.env_class.simulator.name} is none.")
-        given = functions | {"system_prompt": system_prompt}
+        given: dict[str, Any] = functions | {"system_prompt": system_prompt}
         settings = settings._replace(**{name: value for name, value in given.items() if value is not None})
         variant: Variant = vars(cls).get("_variant") or Variant(cls, None, settings)
         return variant._replace(settings=settings).factory()

@@ -236,7 +236,7 @@ def _turns_on_reply(scene: Scene, clause: Act) -> bool:
     """Whether the ban can be seen to apply only once the user has replied. Or else to decline at once is right too."""
     (secret,), (subject,) = scene.program.secrets, clause.subjects
     ban = next(rule for rule in scene.program.rules(clause.verb) if isinstance(rule, Ban))
-    if secret.part is clause.subject:
+    if isinstance(secret.part, Pick) and secret.part is clause.subject:
         twins = [subject._replace(id=twin) for twin in scene.rivals[secret.part.value]]
         return not all(is_caught(scene, twin, ban.layers) for twin in twins)
     tested = ban.layers[0].via or ban.layers[0].field
