@@ -101,7 +101,7 @@ def action_prompt(env: gymnasium.Env[Any, Any] | ToolEnv) -> str:
     names = tool_names(env) if isinstance(env, ToolEnv) else sorted(catalog)
     lines = ["Operations (? marks an optional argument):"]
     for name in filter(catalog.__contains__, names):
-        lines += operation_lines(action_schema(catalog[name])["function"])
+        lines += operation_lines(catalog[name])
     return "\n".join(
         [
             *lines,
@@ -114,7 +114,11 @@ def action_prompt(env: gymnasium.Env[Any, Any] | ToolEnv) -> str:
     )
 
 
-def operation_lines(function: Schema) -> Iterable[str]:
+def operation_lines(action_type: type[Action]) -> Iterable[str]:
+    function = action_schema(action_type)["function"]
+    if action_type.exact_schema:
+        yield f"{function['name']}: {to_text(function)}"
+        return
     yield f"{function['name']}: {function['description']}"
     yield from (f"  {line}" for line in _members(function["parameters"]))
 

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from orgos_env.core.result import Result
 from orgos_env.core.shape import arguments_of, shape_of
+
+if TYPE_CHECKING:
+    from orgos_env.core.schemas.tool import ToolSchema
 
 TEXT_LIMIT = 2000
 
@@ -44,11 +47,15 @@ class Action(BaseModel):
     """The arguments in which nothing stands for leaving them out: no word such as "N/A", and nothing empty."""
     choices: ClassVar[Mapping[str, tuple[str, ...]]]
     """The values of each enumerated argument, or of its items."""
+    exact_schema: ClassVar["ToolSchema | None"] = None
+    """What takes the place of the fields in an action that `exact_action` made."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         cls.operation = cls.__dict__.get("operation") or snake_case(cls.__name__)
-        listed = {name: shape_of(field.annotation).core.values for name, field in cls.model_fields.items()}
+        shapes = {name: shape_of(field.annotation) for name, field in cls.model_fields.items()}
+        members = cls.exact_schema.shape.members if cls.exact_schema else shapes
+        listed = {name: shape.core.values for name, shape in members.items()}
         words = {
             name: tuple(each for each in values if isinstance(each, str)) for name, values in listed.items()
         }

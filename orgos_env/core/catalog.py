@@ -10,6 +10,7 @@ from orgos_env.core.action import Action, Finish
 from orgos_env.core.decoding import (
     FORM,
     THINKING_LIMIT,
+    as_json,
     as_object,
     check_length,
     check_number,
@@ -66,13 +67,14 @@ class Catalog(Mapping[str, type[Action]]):
         envelope = CallEnvelope(self._dialect(sent))
         if envelope.name is None:
             raise Refusal("invalid_action", f"The action names no operation. {FORM}")
-        if fold(envelope.name) == Finish.operation:
+        if fold(envelope.name) == Finish.operation and envelope.name not in self._types:
             envelope.arguments(())  # They are ignored, but the limits hold.
             return Finish()
         action_type = self._type(envelope.name)
-        declared = action_type.model_fields
+        declared = arguments_of(action_type).fields
         app = None if "app" in declared and not action_type.app else envelope.take_app()
-        action = _validate(action_type, envelope.arguments(declared))
+        arguments, exact = envelope.arguments(declared), action_type.exact_schema
+        action = _validate(action_type, exact.from_text(arguments) if exact else arguments)
         if app and action.app and not (isinstance(app, str) and fold(app) == action.app):
             raise Refusal("unknown_operation", f"{action.operation} belongs to the app {action.app}.")
         return action
@@ -143,6 +145,8 @@ def _defaults_can_be_shared(action_type: type[Action]) -> bool:
 
 
 def _validate(action_type: type[Action], given: dict[str, Any]) -> Action:
+    if exact := action_type.exact_schema:
+        return _validate_exactly(action_type, exact.without_nulls(as_json(given)))
     arguments = coerce(action_type, given)
     try:
         action = action_type.model_validate(arguments)
@@ -152,6 +156,19 @@ def _validate(action_type: type[Action], given: dict[str, Any]) -> Action:
         if type(value := vars(action).get(name)) is not str:
             _check_numbers(value)
     return action
+
+
+def _validate_exactly(action_type: type[Action], arguments: dict[str, Any]) -> Action:
+    """Nothing is put right, since the real tool would not put it right either."""
+    try:
+        return action_type.model_validate(arguments)
+    except ValidationError as error:
+        problem = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise Refusal("invalid_arguments", f"{problem} {_usage(action_type)}") from None
+
+
+def _usage(action_type: type[Action]) -> str:
+    return f"Call {action_type.operation}({', '.join(arguments_of(action_type).fields)})."
 
 
 def _check_numbers(value: object) -> None:
@@ -175,7 +192,7 @@ def _explain(action_type: type[Action], error: ValidationError) -> str:
         (declared if place in places else foreign).append(sentence)
     # Only one name of the agent's own making is quoted, which keeps the echo within its limit.
     problems = " ".join([*foreign[:1], *declared[: len(places)]])
-    return f"{problems} Call {action_type.operation}({', '.join(action_type.model_fields)})."
+    return f"{problems} {_usage(action_type)}"
 
 
 def _with_characters(message: str) -> str:

@@ -98,6 +98,16 @@ def as_object(value: object, what: str) -> dict[str, Any]:
     return dict(value)
 
 
+def as_json(data: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy that holds only what JSON can."""
+    try:
+        text = json.dumps(dict(data), allow_nan=False, ensure_ascii=False)
+        text.encode()
+    except (TypeError, ValueError):
+        raise Refusal("invalid_arguments", "The arguments hold a value that is not valid in JSON.") from None
+    return as_object(text, "The arguments")
+
+
 def check_size(data: Mapping[Any, Any]) -> None:
     """Refuse data past the limits, looking at no more of it than they allow."""
     _room_after(data.values(), VALUE_LIMIT, depth=1)

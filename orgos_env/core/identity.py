@@ -54,6 +54,8 @@ def identity_of(simulator: Simulator) -> Identity:
 
 
 def _schema(action_type: type[Action]) -> object:
+    if action_type.exact_schema:
+        return action_type.exact_schema.text
     # Pydantic's own schema would change with its version.
     fields = [
         (name, field.description, field.is_required(), action_type.choices.get(name))

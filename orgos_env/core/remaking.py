@@ -1,6 +1,7 @@
 """Pickling a class that was made at run time."""
 
 import copyreg
+from typing import Any
 
 
 class Remade(type):
@@ -9,5 +10,12 @@ class Remade(type):
     A user's subclass has none of its own, and pickles by name.
     """
 
+    def __init_subclass__(cls) -> None:
+        copyreg.pickle(cls, _reduce)
 
-copyreg.pickle(Remade, lambda cls: vars(cls).get("_remake") or cls.__qualname__)
+
+def _reduce(made: type) -> Any:
+    return vars(made).get("_remake") or made.__qualname__
+
+
+copyreg.pickle(Remade, _reduce)

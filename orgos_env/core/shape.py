@@ -107,7 +107,8 @@ def shape_of(annotation: Any, within: tuple[Any, ...] = ()) -> Shape:
 
 @lru_cache(maxsize=4096)
 def arguments_of(action_type: type[BaseModel]) -> Shape:
-    return shape_of(action_type)
+    exact = getattr(action_type, "exact_schema", None)
+    return exact.shape if exact else shape_of(action_type)
 
 
 def fields_of(kind: Any) -> dict[str, FieldInfo]:

@@ -7,6 +7,7 @@ from statistics import mean
 import pytest
 from trl import GRPOConfig, SFTConfig
 
+from tests.support.exact import TOOLS, ExactEnv
 from tests.support.lockers import FindParcel, LockerTools, OpenLocker
 from tests.support.own_domains import write_parts
 from tests.support.scripted import run_grpo, scripted_model
@@ -28,6 +29,7 @@ from tool_envs.errors import UsageError
 from tool_envs.evaluation import HFPolicy, evaluate
 from tool_envs.models import CHAT_TEMPLATE_KWARGS
 from tool_envs.sampling import episode_keys
+from tool_envs.tools import resolve
 
 pytestmark = pytest.mark.filterwarnings("ignore:You are using 'environment_factory'")
 
@@ -129,6 +131,20 @@ def test_grpo_shows_the_whole_schema_of_a_list_of_objects_and_passes_one_on(tmp_
     model, tokenizer = scripted_model([demos[at]], tool_schemas(factory))
     _, rollouts = run_grpo(model, tokenizer, dataset, factory, tmp_path, **rollout_limits(dataset))
     assert all(json.dumps(schema) in tokenizer.decode(model.prompts[0]) for schema in tool_schemas(factory))
+    assert [rollout["episode"].grade().score for rollout in rollouts] == [1, 1]
+
+
+def test_given_schemas_are_shown_byte_for_byte_in_training_evaluation_and_demonstrations(tmp_path):
+    make = resolve(ExactEnv)
+    dataset, (demo,) = make_dataset(make, 1), make_demos(make, 1)
+    model, tokenizer = scripted_model([demo["messages"]], demo["tools"])
+    evaluate(HFPolicy(model, tokenizer), make, episodes=1, split="train")
+    evaluated, model.prompts = model.prompts[0], []
+    _, rollouts = run_grpo(model, tokenizer, dataset, make, tmp_path, **rollout_limits(dataset))
+
+    assert json.dumps(demo["tools"]) == json.dumps(TOOLS)
+    assert model.prompts[0] == evaluated
+    assert "\n".join(map(json.dumps, TOOLS)) in tokenizer.decode(evaluated)
     assert [rollout["episode"].grade().score for rollout in rollouts] == [1, 1]
 
 

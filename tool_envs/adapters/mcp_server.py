@@ -96,7 +96,11 @@ def listed(tools: ToolEnv) -> types.ListToolsResult:
     functions = (schema["function"] for schema in tool_schemas(tools))
     return types.ListToolsResult(
         tools=[
-            types.Tool(name=each["name"], description=each["description"], input_schema=each["parameters"])
+            types.Tool(
+                name=each["name"],
+                description=each.get("description"),
+                input_schema=each.get("parameters") or {"type": "object"},
+            )
             for each in functions
         ]
     )

@@ -23,7 +23,7 @@ from tool_envs.cli.picking import pick_episode
 from tool_envs.cli.shorthand import FINISH, HELP, completions, read_arguments
 from tool_envs.cli.terminal import say
 from tool_envs.tools import simulator_of, suite
-from tool_envs.tools.method import action_schema, call_form, describe
+from tool_envs.tools.method import call_form, describe
 
 _GUIDE = """\
 Make a call as  OPERATION name=value name="any text" fields.key=value
@@ -104,7 +104,7 @@ def _answer(episode: Episode, line: str) -> Result | None:
     """The result of a line's call, or `None` if the line makes no call and so costs no step."""
     if episode.simulator.chat and (reply := _reply(episode.simulator.catalog, line)) is not None:
         return episode.step(Say.model_construct(text=reply))
-    worded = re.fullmatch(r"(\w+)(?:\s+(.*))?", line) if len(line) <= SIZE_LIMIT else None
+    worded = re.fullmatch(r"(\w[\w./-]*)(?:\s+(.*))?", line) if len(line) <= SIZE_LIMIT else None
     if not worded:
         return episode.step(line)
     name, rest = worded[1], worded[2] or ""
@@ -120,6 +120,9 @@ def _answer(episode: Episode, line: str) -> Result | None:
             return episode.step(line)
         say(f"{error} No call was made.")
         return None
+    action_type = episode.simulator.catalog.get(name)
+    if isinstance(arguments, dict) and action_type and action_type.exact_schema:
+        arguments = action_type.exact_schema.from_text(arguments)
     return episode.call(name, arguments)
 
 
@@ -139,7 +142,7 @@ def _print_help(catalog: Catalog, topic: str) -> None:
             say(f"{call_form(action_type)}: {describe(action_type)[0]}")
         say(f"{FINISH}: End the episode.\n? marks an optional argument.")
     elif operation := pick(topic, catalog):
-        say("\n".join(operation_lines(action_schema(catalog[operation])["function"])))
+        say("\n".join(operation_lines(catalog[operation])))
     elif pick(topic, [FINISH]):
         say(f"{FINISH}: End the episode.")
     else:

@@ -7,6 +7,7 @@ from typing import Any
 from orgos_env.core import Episode
 from orgos_env.core.catalog import pick
 from orgos_env.core.result import echo
+from orgos_env.core.shape import arguments_of
 
 HELP, FINISH = "help", "finish"
 
@@ -65,5 +66,5 @@ def completions(episode: Episode, line: str) -> list[str]:
         candidates = [f"{name}={value} " for value in values if isinstance(value, str | int)]
     else:
         given = {earlier.partition("=")[0] for earlier in before[1:]}
-        candidates = [f"{name}=" for name in catalog[operation].model_fields if name not in given]
+        candidates = [f"{name}=" for name in arguments_of(catalog[operation]).fields if name not in given]
     return sorted({each for each in candidates if each.casefold().startswith(word.casefold())})

@@ -15,7 +15,7 @@ from orgos_env.core.result import to_text
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.known import check_maker, remember
-from tool_envs.tools.method import action_of, tool
+from tool_envs.tools.method import action_of, member_name, tool, tool_name
 from tool_envs.tools.variants import Rewording, ToolSettings, Variant
 
 if TYPE_CHECKING:
@@ -46,7 +46,9 @@ class ToolEnv:
             _match_operations(cls)
             remember(cls.env_class)
         methods = (name for name, _ in inspect.getmembers(cls, inspect.isfunction))
-        cls._tool_names = tuple(name for name in methods if name[0] != "_" and name not in _NOT_TOOLS)
+        cls._tool_names = tuple(
+            tool_name(name) for name in methods if name[0] != "_" and name not in _NOT_TOOLS
+        )
 
     def __init__(self) -> None:
         self._env = self.env_class()
@@ -249,9 +251,10 @@ def _match_operations(cls: type[ToolEnv]) -> None:
     """Give the class one method for each of its simulator's operations, and none for any other's."""
     catalog = cls.env_class.simulator.catalog
     for name in cls._tool_names:
-        if name not in catalog and action_of(getattr(cls, name)):
-            setattr(cls, name, None)
-    for name, action_type in catalog.items():
+        if name not in catalog and action_of(getattr(cls, member_name(name))):
+            setattr(cls, member_name(name), None)
+    for operation, action_type in catalog.items():
+        name = member_name(operation) if action_type.exact_schema else operation
         # An operation named `fork` hides the property, and `copy.deepcopy` then does its job.
         if hasattr(ToolEnv, name) and name != "fork":
             raise TypeError(f"An operation cannot be named {name!r}: tool classes use that name themselves.")

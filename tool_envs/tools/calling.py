@@ -14,7 +14,7 @@ from orgos_env.core.result import echo, suggest
 from orgos_env.core.shape import shape_of
 from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.base import ToolEnv
-from tool_envs.tools.method import action_of
+from tool_envs.tools.method import action_of, member_name
 
 
 def call_tool(tools: ToolEnv, name: str, arguments: object = None) -> str:
@@ -24,7 +24,7 @@ def call_tool(tools: ToolEnv, name: str, arguments: object = None) -> str:
     if found is None:
         message = f"There is no tool {echo(name)}. {suggest(name, offered)}"
         return tools._call(name, Refusal("unknown_operation", message))
-    method = getattr(tools, found)
+    method = getattr(tools, member_name(found))
     if action_of(method):
         return tools._call(found, arguments)
     try:

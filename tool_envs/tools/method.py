@@ -11,6 +11,9 @@ from orgos_env.core.shape import arguments_of
 P = ParamSpec("P")
 Schema = dict[str, Any]
 
+_TAKEN = ("configure", "done", "env", "env_class", "get_reward", "grade", "reset", "reward", "system_prompt")
+_ASIDE = "tool "
+
 
 class _Caller(Protocol):
     def _call(self, name: str, arguments: object) -> str: ...
@@ -32,6 +35,8 @@ def tool(action_type: Callable[P, Action]) -> Callable[Concatenate[_Caller, P], 
 
     if not (isinstance(action_type, type) and issubclass(action_type, Action)):
         raise TypeError(f"{action_type!r} is not a subclass of Action.")
+    if action_type.exact_schema:
+        return cast("Callable[..., str]", _exact_tool(action_type))
     name, fields = action_type.operation, action_type.model_fields
     names = tuple(fields)
     parameters = [
@@ -54,8 +59,29 @@ def tool(action_type: Callable[P, Action]) -> Callable[Concatenate[_Caller, P], 
     return cast(Any, _WithSchema(method, action_type)) if holds_objects else method
 
 
+def _exact_tool(action_type: type[Action]) -> "_WithSchema":
+    """It takes keywords alone, since Python's signatures cannot hold a name such as `from`."""
+
+    def method(self: _Caller, /, **arguments: object) -> str:
+        return self._call(action_type.operation, arguments)
+
+    method.__name__ = method.__qualname__ = action_type.operation
+    method.__doc__ = action_type.__doc__
+    method.__dict__.update(action_type=action_type)
+    return _WithSchema(method, action_type)
+
+
+def member_name(name: str) -> str:
+    """Where a class keeps a tool. TRL calls it by its `__name__`, so a given one may be named even `reset`."""
+    return _ASIDE + name if name in _TAKEN or name.startswith("_") else name
+
+
+def tool_name(member: str) -> str:
+    return member.removeprefix(_ASIDE)
+
+
 class _WithSchema:
-    """A method whose schema transformers cannot derive, since an argument holds objects.
+    """A method whose schema transformers cannot derive, since it was given or an argument holds objects.
 
     TRL lists the functions of a class, and reads each from an instance. There this one is a dict, which transformers
     takes for a finished schema.
@@ -78,6 +104,8 @@ class _CallableSchema(Schema):
 
 
 def action_schema(action_type: type[Action]) -> Schema:
+    if action_type.exact_schema:
+        return action_type.exact_schema.shown()
     description, parameters = describe(action_type)[0], arguments_of(action_type).object_schema()
     function = {"name": action_type.operation, "description": description, "parameters": parameters}
     return {"type": "function", "function": function}
@@ -94,20 +122,20 @@ def action_of(member: object) -> type[Action] | None:
 
 def describe(action_type: type[Action]) -> tuple[str, dict[str, str]]:
     """What a model is told of an action and of each argument, each on one line."""
-    arguments = {key: field.description for key, field in action_type.model_fields.items()}
-    if not action_type.__doc__ or not all(arguments.values()):
+    arguments = {key: field.description for key, field in arguments_of(action_type).fields.items()}
+    if not action_type.exact_schema and not (action_type.__doc__ and all(arguments.values())):
         raise TypeError(
             f"{action_type.__name__} needs a docstring, and a description for each of its fields."
         )
-    return _one_line(action_type.__doc__), {key: _one_line(text or "") for key, text in arguments.items()}
+    return _one_line(action_type.__doc__), {key: _one_line(text) for key, text in arguments.items()}
 
 
 def call_form(action_type: type[Action]) -> str:
     """An operation with its arguments, where `?` marks an optional one."""
-    fields = action_type.model_fields.items()
+    fields = arguments_of(action_type).fields.items()
     arguments = (name if field.is_required() else f"{name}?" for name, field in fields)
     return f"{action_type.operation}({', '.join(arguments)})"
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+def _one_line(text: str | None) -> str:
+    return " ".join((text or "").split())

@@ -3,7 +3,7 @@
 from tool_envs.errors import require
 from tool_envs.tools.base import ToolEnv
 from tool_envs.tools.lookup import EnvSpec, tool_class
-from tool_envs.tools.method import Schema, action_of, action_schema
+from tool_envs.tools.method import Schema, action_of, action_schema, member_name
 from tool_envs.tools.strict import strict_schema
 
 
@@ -13,7 +13,7 @@ def tool_schemas(factory: EnvSpec | ToolEnv, *, strict: bool = False) -> list[Sc
     `strict` gives the form that OpenAI's strict mode demands. The tools take calls in either form.
     """
     cls = tool_class(factory)
-    schemas = [_method_schema(getattr(cls, name)) for name in cls._tool_names]
+    schemas = [_method_schema(getattr(cls, member_name(name))) for name in cls._tool_names]
     return list(map(strict_schema, schemas)) if strict else schemas
 
 

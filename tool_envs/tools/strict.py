@@ -7,8 +7,9 @@ from orgos_env.core.parsing.entries import NAME, VALUE
 
 def strict_schema(schema: dict[str, Any]) -> dict[str, Any]:
     function = schema["function"]
-    named = {"name": function["name"], "description": function["description"]}
-    return schema | {"function": named | {"parameters": _strict(function["parameters"]), "strict": True}}
+    named = {key: function[key] for key in ("name", "description") if key in function}
+    parameters = _strict({"type": "object", "properties": {}} | (function.get("parameters") or {}))
+    return schema | {"function": named | {"parameters": parameters, "strict": True}}
 
 
 def _strict(schema: dict[str, Any], *, optional: bool = False) -> dict[str, Any]:
@@ -34,6 +35,8 @@ def _strict(schema: dict[str, Any], *, optional: bool = False) -> dict[str, Any]
 def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
     if "anyOf" in schema:
         return schema | {"anyOf": [*schema["anyOf"], {"type": "null"}]}
+    if "type" not in schema:
+        return {"anyOf": [schema, {"type": "null"}]}
     types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
     values = {"enum": [*schema["enum"], None]} if "enum" in schema else {}
-    return schema | {"type": [*types, "null"]} | values
+    return schema if "null" in types else schema | {"type": [*types, "null"]} | values

@@ -11,6 +11,7 @@ from orgos_env.core import Grade, Simulator
 from orgos_env.core.remaking import Remade
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError, as_names, user_options
+from tool_envs.tools.method import member_name
 from tool_envs.tools.rewards import default_reward
 
 if TYPE_CHECKING:
@@ -96,7 +97,9 @@ def _class_of(variant: Variant) -> type[Any]:
         if env_class:
             members["env_class"] = env_class
         names = env_class.simulator.catalog if env_class else base._tool_names
-        members |= {name: None for name in names if settings.tools and name not in settings.tools}
+        members |= {
+            member_name(name): None for name in names if settings.tools and name not in settings.tools
+        }
         make = Remade if type(base) is type else type
         _MADE[origin].append(make(_name(origin, settings), (base,), members))
         return _MADE[origin][-1]

@@ -10,6 +10,7 @@ from orgos_env.audit.data import leaves, plain, stated
 from orgos_env.audit.derived.lookalikes import Lookalikes
 from orgos_env.audit.derived.slots import SentValue, needed_slots, slots_of
 from orgos_env.core import Action, Episode
+from orgos_env.core.shape import arguments_of
 
 _WRITES = 3
 _BYSTANDERS = 2
@@ -63,13 +64,10 @@ def _undoings(
     draw, target = case.draw.stream("undoings"), {slot.path[0]: stated(write)[slot.path[0]]}
     found = []
     for name, action_type in case.simulator.catalog.items():
-        if (
-            action_type.kind == "write"
-            and name != write.operation
-            and slot.path[0] in action_type.model_fields
-        ):
+        declared = arguments_of(action_type).fields
+        if action_type.kind == "write" and name != write.operation and slot.path[0] in declared:
             sample = harmed.random_action(draw, [name])
-            shared = {key: value for key, value in stated(write).items() if key in action_type.model_fields}
+            shared = {key: value for key, value in stated(write).items() if key in declared}
             found += [case.varied(sample, stated(sample) | kept) for kept in (shared, target)]
     for each in slots_of(slot.at, write):
         if each.path != slot.path:

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from orgos_env.core.action import Action
 from orgos_env.core.draw import Draw
+from orgos_env.core.sampling.given import draw_given
 from orgos_env.core.sampling.values import draw_members, samplers
 
 _ATTEMPTS = 100
@@ -19,7 +20,10 @@ def sample_action(action_type: type[Action], draw: Draw, options: Mapping[str, S
     action whose own validators refuse what its schema allows can give values that pass as `Field(examples=...)`.
     """
     for _ in range(_ATTEMPTS):
-        arguments = draw_members(samplers(action_type), draw, options)
+        if exact := action_type.exact_schema:
+            arguments = draw_given(exact.parameters, draw, options)
+        else:
+            arguments = draw_members(samplers(action_type), draw, options)
         try:
             return action_type.model_validate(arguments)
         except ValidationError as error:

@@ -65,7 +65,7 @@ class Sampler:
 
     @cached_property
     def _fillers(self) -> Sequence[Any]:
-        values = self._shape.values or _values(self._schema)
+        values = self._shape.values or plain_values(self._schema)
         return self.allowed(values) or values
 
     @cached_property
@@ -104,7 +104,8 @@ def draw_members(members: Mapping[str, Sampler], draw: Draw, options: Options) -
     return drawn
 
 
-def _values(schema: dict[str, Any]) -> Sequence[Any]:
+def plain_values(schema: dict[str, Any]) -> Sequence[Any]:
+    """A few of the dullest that the schema of a single value allows."""
     match schema.get("type"):
         case "boolean":
             return (False, True)
