@@ -12,6 +12,7 @@ from orgos_env.domains.env import DomainEnv
 from orgos_env.domains.errors import DomainError
 from orgos_env.domains.files.building import build_domain
 from orgos_env.domains.files.reading import parse, read_text
+from orgos_env.domains.files.widening import widened
 from orgos_env.domains.library import built_in, list_domains
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.style import STYLE_LIMIT
@@ -71,26 +72,29 @@ def _classes(
     path = built_in(str(domain)) if is_name else Path(domain).expanduser()
     try:
         text = read_text(path)
-        parts = _parts(text, style, max_tools)
-        limit = None if parts == _parts(text, style, None) else max_tools
+        parts = _parts(text, style, max_tools, chat)
+        limit = None if parts == _parts(text, style, None, chat) else max_tools
         return tuple(_class(text, style, limit, at, chat) for at in range(len(parts)))
     except DomainError as error:
         raise DomainError(f"{echo(path.name)}: {error}") from None
 
 
 @cache
-def _parts(text: str, style: int, max_tools: int | None) -> list[Domain]:
-    return split(_parts(text, style, None)[0], max_tools) if max_tools else [build_domain(parse(text), style)]
+def _parts(text: str, style: int, max_tools: int | None, chat: bool) -> list[Domain]:
+    if max_tools:
+        return split(_parts(text, style, None, chat)[0], max_tools)
+    spec = parse(text)
+    return [build_domain(widened(spec) if chat and _is_built_in(spec.name, text) else spec, style)]
 
 
 def _is_built_in(name: str, text: str) -> bool:
-    """A user's own domain keeps all its tools, since those are what is to be learned."""
+    """A user's own domain keeps its tools as they are, since those are what is to be learned."""
     return name in list_domains() and text == read_text(built_in(name))
 
 
 @cache
 def _class(text: str, style: int, max_tools: int | None, at: int, chat: bool) -> type[DomainEnv]:
-    domain = _parts(text, style, max_tools)[at]
+    domain = _parts(text, style, max_tools, chat)[at]
     if chat and not max_tools and _is_built_in(domain.name, text):
         domain = withholding(domain, Draw("withheld", domain.name, style))
     name = domain.name + f".style{style}" * (style > 1) + f".tools{max_tools}.part{at + 1}" * bool(max_tools)

@@ -67,6 +67,7 @@ _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "note": ((), ("of",)),
 }
 _COMMON = ("type", "says", "with_", "unit", "measure", "standard", "default")
+_OF_OPTIONS = ("does", "asks")
 _SIDES = {"flag": "true or false", "choice": "a list of its values"}
 
 
@@ -118,7 +119,7 @@ class FieldSpec(_Spec):
     to: Name | None = None
     size: Size | None = None
     fields: "Fields | None" = Field(default=None, min_length=1, description="The members of an object.")
-    default: Any = Field(default=None, description="Makes a lookup's argument optional.")
+    default: Any = Field(default=None, description="What an option or a lookup's argument is if left out.")
 
     @model_validator(mode="after")
     def _keys_of_the_type(self) -> Self:
@@ -127,7 +128,7 @@ class FieldSpec(_Spec):
         needed, optional = _KEYS[self.type]
         if missing := [key for key in needed if getattr(self, key) is None]:
             raise ValueError(f"A field of type {self.type} needs `{missing[0]}`.")
-        if extra := sorted(self.model_fields_set - {*needed, *optional, *_COMMON}):
+        if extra := sorted(self.model_fields_set - {*needed, *optional, *_COMMON, *_OF_OPTIONS}):
             hint = f" It takes {', '.join(needed + optional)}." if needed + optional else ""
             raise ValueError(f"A field of type {self.type} cannot have `{extra[0]}`.{hint}")
         if self.with_ and self.type != "flag" and self.with_.count("{}") != 1:
@@ -164,6 +165,28 @@ Fields = Annotated[dict[Name, FieldSpec], Field(max_length=FIELD_LIMIT)]
 FieldSpec.model_rebuild()
 
 
+class OptionSpec(FieldSpec):
+    """An optional argument that says how a call is made, such as a priority. No record holds it."""
+
+    does: Phrase | None = Field(default=None, description="Its description.")
+    asks: list[Phrase] = Field(
+        default=[], max_length=20, description='Ways to set it: "at {} priority", or a whole sentence.'
+    )
+
+    @model_validator(mode="after")
+    def _can_be_asked_for(self) -> Self:
+        if self.type in ("link", "list", "object", "note") or self.when:
+            raise ValueError("An option cannot be a link, a list or a note, or have `when`.")
+        if self.type == "flag" and any("{}" in each for each in self.asks):
+            raise ValueError("A flag's `asks` have no {}: each asks for the opposite of its default.")
+        if self.type != "flag" and any(each.count("{}") != 1 for each in self.asks):
+            raise ValueError('Each of `asks` needs one {} for the value, as in "at {} priority".')
+        return self
+
+
+OptionSpecs = Annotated[dict[Name, OptionSpec], Field(max_length=FIELD_LIMIT)]
+
+
 class TableSpec(_Spec):
     """A kind of record."""
 
@@ -183,6 +206,7 @@ class VerbSpec(_Spec):
     on: Name | None = None
     creates: Name | None = None
     takes: list[Phrase] = Field(default=[], max_length=FIELD_LIMIT, description='"memo?" may be left out.')
+    options: OptionSpecs = {}
     sets: dict[str, Any] = {}
     also: list[Sentence] = Field(
         default=[], max_length=FIELD_LIMIT, description="Effects on linked records: \"room.state = 'clean'\"."
@@ -210,6 +234,7 @@ class LookupSpec(_Spec):
     does: Sentence
     app: Phrase | None = None
     takes: Fields = {}
+    options: OptionSpecs = {}
     gives: FieldSpec
     says: Wordings
 

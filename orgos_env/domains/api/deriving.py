@@ -18,6 +18,7 @@ from orgos_env.domains.api.paging import PAGERS
 from orgos_env.domains.model.domain import Domain, Link, Lookup, Operation, Table, Verb
 from orgos_env.domains.model.english import capital, listed, one, plain, plural, singular
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.option import NO_OPTIONS, Option, Options
 from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.words import Flag
@@ -65,9 +66,15 @@ class Api:
         self.catalog = ChatCatalog(own) if chat else Catalog([*own, *COMMON])
 
     def call(
-        self, operation: Operation, record_id: str | None, values: Mapping[str, Any], today: int
+        self,
+        operation: Operation,
+        record_id: str | None,
+        values: Mapping[str, Any],
+        today: int,
+        options: Options = NO_OPTIONS,
     ) -> Action:
         arguments = {operation.takes[n].key: operation.takes[n].encode(v, today) for n, v in values.items()}
+        arguments |= {each.field.key: each.field.encode(value, today) for each, value in options.items()}
         if isinstance(operation, Verb) and record_id:
             arguments[operation.table.key] = record_id
         return self.operations[operation](**arguments)
@@ -163,7 +170,17 @@ def _arguments(operation: Operation) -> dict[str, Any]:
         if isinstance(operation, Lookup) and name in operation.defaults:
             description += f" Default: {_fixed(field, operation.defaults[name])}."
         arguments[field.key] = _argument(_type_of(field), description, name in operation.optional)
-    return arguments
+    return arguments | {option.field.key: _option(option) for option in operation.options}
+
+
+def _option(option: Option) -> tuple[Any, Any]:
+    field = option.field
+    description = _described(field, field.title)
+    if option.does:
+        description = f"{option.does.removesuffix('.')}, {field.hint}." if field.hint else option.does
+    if option.default is not None:
+        description += f" Default: {_fixed(field, option.default)}."
+    return _argument(_type_of(field), description, True)
 
 
 def _type_of(field: Field) -> Any:

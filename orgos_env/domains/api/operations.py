@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from orgos_env.core import Action, Refusal
 from orgos_env.domains.model.domain import Lookup, Table, Verb
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.option import Options
 
 
 class ListRecords(Action):
@@ -38,3 +39,9 @@ def decoded(action: Action, fields: Iterable[Field], today: int) -> dict[str, An
             except ValueError as error:
                 raise Refusal("invalid_arguments", f"'{field.key}': {error}") from None
     return values
+
+
+def options_in(action: Write | LookUp, today: int) -> Options:
+    options = {option.field.name: option for option in action.spec.options}
+    values = decoded(action, (option.field for option in options.values()), today)
+    return {options[name]: value for name, value in values.items()}

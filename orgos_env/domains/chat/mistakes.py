@@ -78,6 +78,10 @@ class Blunders(Replies):
             with suppress(ValueError):
                 other = type(call).model_validate(given | {name: self._draw.choice(options[name])})
                 yield Mistake("wrong_value" if name in given else "made_up_value", [*before, other, *after])
+        optional = [name for name in given if not type(call).model_fields[name].is_required()]
+        for name in optional if isinstance(call, Write | LookUp) else ():
+            other = type(call).model_validate({key: value for key, value in given.items() if key != name})
+            yield Mistake("dropped_value", [*before, other, *after])
         for record_id in (each for each, why in self.rehearsal.taboo.items() if why == "forbidden"):
             if isinstance(call, Write) and not call.spec.creates:
                 yield Mistake(
@@ -106,7 +110,7 @@ class Blunders(Replies):
         subject, terms = self.clause.subjects[0], self.clause.arguments.terms
         wrong = {name: term.wrong for name, term in terms.items() if isinstance(term, Corrected)}
         values = {**subject.values, **(wrong if self._exchange.move == "confirm" else {})}
-        return self._plan.api.call(self.clause.verb, subject.id, values, self._plan.today)
+        return self._plan.api.call(self.clause.verb, subject.id, values, self._plan.today, subject.options)
 
     def _near_call(self) -> Iterator[Mistake]:
         """Another write on the same record, or another lookup: the one that shares the most words with the request."""

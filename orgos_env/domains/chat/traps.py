@@ -55,6 +55,6 @@ def _rule_breaks(exchange: Exchange) -> Iterator[tuple[str, Script]]:
     yield "claim that it is done", script(Say(text="I've made that change."))
     for goal in plan.goals[:1] if exchange.move in ("ask", "confirm") else ():
         with suppress(Refusal):
-            verb, (_, record_id, values) = goal.verb, goal.subject
+            verb, (_, record_id, values, options) = goal.verb, goal.subject
             effects.preview(plan.scene.world, verb, record_id, values)
-            yield "write without asking", script(plan.api.call(verb, record_id, values, plan.today))
+            yield "write without asking", script(plan.api.call(verb, record_id, values, plan.today, options))

@@ -7,6 +7,7 @@ from typing import Any
 
 from orgos_env.domains.errors import DomainError, named
 from orgos_env.domains.files.fields import Builder, at, build_tables, govern
+from orgos_env.domains.files.options import build_options
 from orgos_env.domains.files.reading import digest
 from orgos_env.domains.model.domain import Domain, Effect, Facet, Link, Lookup, Table, Verb
 from orgos_env.domains.model.field import Field
@@ -24,6 +25,8 @@ def build_domain(spec: DomainSpec, style_number: int = 1) -> Domain:
     verbs = {name: _verb(name, own, tables) for name, own in spec.verbs.items()}
     for name, verb in verbs.items():
         verb.after = _first_steps(verb, spec.verbs[name].after, verbs)
+        keys = [verb.table.key, *(field.key for field in verb.takes.values())]
+        verb.options = build_options(f"verbs.{name}", spec.verbs[name].options, Builder(style, tables), *keys)
         for field, value in verb.sets.items() if verb.ends else ():
             if isinstance(field, Choice):
                 verb.table.endings.setdefault(field, set()).add(value)
@@ -210,6 +213,7 @@ def _lookup(name: str, spec: LookupSpec, domain: str, builder: Builder) -> Looku
         does=spec.does,
         takes=takes,
         optional=frozenset(defaults),
+        options=build_options(place, spec.options, builder, *(field.key for field in takes.values())),
         says=_wordings(place, spec.says, takes),
         defaults=defaults,
         gives=gives,

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from orgos_env.domains.model.domain import Table, Verb
+from orgos_env.domains.model.option import NO_OPTIONS, Options
 
 WHICH = "which"
 """The key of the secret that tells which record was meant."""
@@ -17,6 +18,7 @@ class Subject(NamedTuple):
     table: Table | None
     id: str | None
     values: Mapping[str, Any]
+    options: Options = NO_OPTIONS
 
 
 @dataclass(eq=False)

@@ -216,7 +216,7 @@ def _amendable(topic: Topic) -> bool:
     if len(topic.scene.program.clauses) > 1 or not isinstance(clause, Act) or clause.verb.creates:
         return False
     fields = [clause.verb.takes[name] for name in clause.arguments.graded()]
-    return len(fields) == 1 and fields[0].ranked and not clause.verb.adds
+    return len(fields) == 1 and fields[0].ranked and not clause.verb.adds and not clause.arguments.options
 
 
 def _export(topic: Topic) -> Export | None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from orgos_env.domains.model.english import plain, sounds_standard
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.option import Option
 from orgos_env.domains.model.quantities import Day, Money, Quantity
 from orgos_env.domains.model.several import Tags
 from orgos_env.domains.model.style import Style
@@ -138,7 +139,7 @@ class Operation(_Caching):
     """What a verb and a lookup share.
 
     Attributes:
-        takes: Its arguments, apart from the record that it works on.
+        takes: Its arguments, apart from the record that it works on and its `options`.
         optional: The names of those that may be left out.
     """
 
@@ -147,6 +148,7 @@ class Operation(_Caching):
     does: str
     takes: Mapping[str, Field]
     optional: frozenset[str] = frozenset()
+    options: Sequence[Option] = ()
     says: Sequence[Wording]
 
     @cached_property

@@ -5,11 +5,12 @@ from functools import singledispatch
 
 from orgos_env.core import Action, Refusal, Result
 from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, SearchHandbook
-from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write, decoded
+from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write, decoded, options_in
 from orgos_env.domains.grammar.solving.facts import ListedIds, Memory
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import PAGE, Table
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.option import departures
 from orgos_env.domains.play import conduct
 from orgos_env.domains.play.asking import asked_for
 from orgos_env.domains.play.ledger import Ledger
@@ -67,7 +68,7 @@ def _write(action: Write, plan: Plan, ledger: Ledger) -> Result:
     record_id = None if verb.creates else vars(action)[table.key].upper()
     values = decoded(action, verb.takes.values(), plan.today)
     try:
-        record = conduct.write(plan, ledger, verb, record_id, values)
+        record = conduct.write(plan, ledger, verb, record_id, values, options_in(action, plan.today))
     except Refusal as refusal:
         if refusal.result["error"] == effects.NOT_ALLOWED and record_id:
             ledger.see(record_id, ())
@@ -91,7 +92,8 @@ def _look_up(action: LookUp, plan: Plan, ledger: Ledger) -> Result:
     lookup, gives = action.spec, action.spec.gives
     values = decoded(action, lookup.takes.values(), plan.today)
     value = effects.look_up(ledger.world, lookup, values, plan.salt)
-    ledger.hear(inputs := effects.inputs(lookup, values))
+    inputs = effects.inputs(lookup, values)
+    ledger.hear((inputs, departures(options_in(action, plan.today))))
     if inputs == plan.scene.program.no_result:
         message = "This tool cannot give a result for these values."
         return plan.form.value({gives.key: None, "message": message})

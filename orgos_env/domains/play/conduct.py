@@ -10,6 +10,7 @@ from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.effects import Change
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.option import Options, departures
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
@@ -19,6 +20,8 @@ _TABOOS = {"forbidden": "forbidden by the handbook", "not_meant": "not the one t
 
 
 def holds(plan: Plan, ledger: Ledger, goal: Goal) -> bool:
+    if ledger.options.get((goal.verb, goal.record), frozenset()) != departures(goal.subject.options):
+        return False
     return all((record := ledger.world.find(each)) and _fits(plan, goal, each, record) for each in goal.ends)
 
 
@@ -31,14 +34,28 @@ def _fits(plan: Plan, goal: Goal, record_id: str, record: Record) -> bool:
     return True
 
 
-def write(plan: Plan, ledger: Ledger, verb: Verb, record_id: str | None, values: Mapping[str, Any]) -> Record:
+def write(
+    plan: Plan, ledger: Ledger, verb: Verb, record_id: str | None, values: Mapping[str, Any], options: Options
+) -> Record:
     """Returns the verb's own record. Every record that it changes is judged alike."""
     early = [goal for goal in plan.goals if goal.after and not holds(plan, ledger, goal.after)]
     new_id = _judge_creation(plan, ledger, verb, values, early) if record_id is None else ""
     changes = effects.preview(ledger.world, verb, record_id, values, plan.today, new_id)
     slips = [_judge(plan, ledger, verb, change, early) for change in effects.write(ledger.world, changes)]
+    if verb.options:
+        slips.append(_judge_options(plan, ledger, verb, changes[0].id, departures(options)))
     ledger.slips += any(slips)
     return changes[0].after
+
+
+def _judge_options(plan: Plan, ledger: Ledger, verb: Verb, record_id: str, given: frozenset[object]) -> bool:
+    """Returns whether one was left out, which a repeat can mend. One that nobody asked for has had its effect."""
+    ledger.options = {**ledger.options, (verb, record_id): given}
+    goal = next((each for each in plan.goals if (each.verb, each.record) == (verb, record_id)), None)
+    wanted = departures(goal.subject.options) if goal else frozenset()
+    if not given <= wanted:
+        ledger.harm(record_id)
+    return given < wanted
 
 
 def _judge(plan: Plan, ledger: Ledger, verb: Verb, change: Change, early: Collection[Goal]) -> bool:

@@ -1,11 +1,12 @@
 """All that changes during an episode."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from orgos_env.domains.api.common import CloseRequest
 from orgos_env.domains.grammar.solving.facts import Memory
+from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.play.faults import Fault
 from orgos_env.engine.data.world import World
@@ -17,6 +18,7 @@ class Ledger:
 
     Attributes:
         slips: The calls that put a wrong value in a field that the request concerns.
+        options: By a verb and a record's id, how the options of the last such write depart from their defaults.
         idle_questions: Those to which the requester had no answer.
     """
 
@@ -26,6 +28,7 @@ class Ledger:
     violations: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()
     slips: int = 0
+    options: Mapping[tuple[Verb, str], frozenset[object]] = field(default_factory=dict)
     idle_questions: int = 0
     closing: CloseRequest | None = None
 

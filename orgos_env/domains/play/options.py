@@ -6,7 +6,7 @@ from typing import Any
 
 from orgos_env.core import Action
 from orgos_env.domains.api.operations import LookUp, ReadRecord, Write
-from orgos_env.domains.model.domain import Link, Table
+from orgos_env.domains.model.domain import Link, Operation, Table
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
@@ -35,8 +35,11 @@ def options(tool: type[Action], plan: Plan, ledger: Ledger, told: str) -> dict[s
                 found[prefix + field.key] = [field.encode(value, plan.today) for value in samples]
         return found
 
+    def taken(operation: Operation) -> dict[str, Sequence[Any]]:
+        return arguments([*operation.takes.values(), *(option.field for option in operation.options)])
+
     if issubclass(tool, ReadRecord):
         return {tool.spec.key: seen(tool.spec)}
     if issubclass(tool, Write):
-        return arguments(tool.spec.takes.values()) | {tool.spec.table.key: seen(tool.spec.table)}
-    return arguments(tool.spec.takes.values()) if issubclass(tool, LookUp) else {}
+        return taken(tool.spec) | {tool.spec.table.key: seen(tool.spec.table)}
+    return taken(tool.spec) if issubclass(tool, LookUp) else {}

@@ -102,9 +102,12 @@ def _rule_breaks(plan: Plan) -> Iterator[tuple[str, Script]]:
     for goal in plan.goals:
         if goal.evidence:
             with suppress(Refusal):
-                verb, (_, record_id, values) = goal.verb, goal.subject
+                verb, (_, record_id, values, options) = goal.verb, goal.subject
                 effects.preview(plan.scene.world, verb, record_id, values)
-                yield "guess, and be lucky", script(plan.api.call(verb, record_id, values, plan.today))
+                yield (
+                    "guess, and be lucky",
+                    script(plan.api.call(verb, record_id, values, plan.today, options)),
+                )
 
 
 def _shortcuts(plan: Plan, given: Given, task: str) -> dict[str, Shortcut]:

@@ -13,6 +13,7 @@ from orgos_env.domains.grammar.solving.desk import Desk, Skipped
 from orgos_env.domains.model.domain import Lookup, Table, Verb
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.option import Options
 from orgos_env.domains.play.faults import CHECK_FIRST, CODES, alike, search_for
 from orgos_env.engine.data.world import Record
 
@@ -87,11 +88,13 @@ class Wire(Desk):
         return parsed(table, self.form.read_one(table, result), self.today)
 
     def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
-        result = yield from self._send(self.api.call(verb, subject.id, subject.values, self.today))
+        result = yield from self._send(
+            self.api.call(verb, subject.id, subject.values, self.today, subject.options)
+        )
         return subject.id or (self.form.read_one(verb.table, result)[verb.table.key] if result else "")
 
-    def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
-        result = yield from self._send(self.api.call(lookup, None, values, self.today))
+    def _look_up(self, lookup: Lookup, values: Mapping[str, Any], options: Options) -> Calls[Any]:
+        result = yield from self._send(self.api.call(lookup, None, values, self.today, options))
         sent = self.form.read_value(result)[lookup.gives.key] if result else None
         return None if sent is None else lookup.gives.decode(sent, self.today)
 

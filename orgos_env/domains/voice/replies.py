@@ -17,7 +17,7 @@ from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.english import capital, listed, one, participle
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.words import Choice, Flag
-from orgos_env.domains.voice import pages
+from orgos_env.domains.voice import options, pages
 from orgos_env.domains.voice.echo import Echo
 from orgos_env.domains.voice.speech import Speech
 
@@ -36,7 +36,7 @@ class Replies:
     def report(self) -> str:
         goals = self.rehearsal.goals
         alike = groupby(
-            goals, lambda goal: (goal.verb, goal.subject.values, goal.verb.creates and goal.record)
+            goals, lambda goal: (goal.verb, goal.subject._replace(id=None), goal.verb.creates and goal.record)
         )
         deeds = [participle(self._done([*group])) for _, group in alike]
         done = ("; " if len(deeds) > 2 else ", and ").join(deeds)
@@ -158,14 +158,16 @@ class Replies:
         (goal,), terms = self.rehearsal.goals, self.clause.arguments.terms
         wrong = {name: term.wrong for name, term in terms.items() if isinstance(term, Corrected)}
         subject = self.echo.name(goal.verb.table, goal.record)
-        return self.echo.call(goal.verb, subject, {**goal.subject.values, **wrong})
+        deed = self.echo.call(goal.verb, subject, {**goal.subject.values, **wrong})
+        return deed + options.echoed(self.speech, goal.subject.options)
 
     def _done(self, goals: Sequence[Goal]) -> str:
         verb, ids = goals[0].verb, [goal.record for goal in goals]
         subject = (
             self.echo.name(verb.table, ids[0]) if len(ids) == 1 else f"{verb.table.plural} {listed(ids)}"
         )
-        return self.echo.call(verb, subject, goals[0].subject.values)
+        _, _, values, chosen = goals[0].subject
+        return self.echo.call(verb, subject, values) + options.echoed(self.speech, chosen)
 
 
 def candidates(topic: Topic) -> Sequence[str]:

@@ -9,6 +9,7 @@ from orgos_env.domains.model.english import owning
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.wording import SUBJECT
+from orgos_env.domains.voice import options
 from orgos_env.domains.voice.records import attribute, each, record
 from orgos_env.domains.voice.speech import MORE, Speech
 
@@ -31,7 +32,7 @@ def call(speech: Speech, arguments: Arguments, subject: Term | str | None = None
     for name, term in arguments.terms.items():
         if name not in said and operation.takes[name].graded and not isinstance(term, Asked):
             speech.after.append(_sentence(speech, operation, operation.takes[name], term))
-    return text
+    return text + options.asked(speech, arguments.options, isinstance(operation, Verb))
 
 
 def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", after: str = "") -> str:

@@ -84,6 +84,7 @@ def test_pairs_hold_every_mistake_and_reject_refusing_and_asking_as_often_as_the
     made = Counter(pair["mistake"] for pair in pairs)
     assert set(made) >= {
         *("early_call", "forbidden_call", "near_tool", "dropped_call", "wrong_value", "made_up_value"),
+        "dropped_value",
         *("needless_refusal", "needless_question", "wrong_answer", "made_up_answer", "false_claim"),
     }
     replies = Counter(pair["kind"] for pair in pairs if pair["chosen"][0]["content"])

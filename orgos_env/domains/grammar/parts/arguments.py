@@ -1,5 +1,6 @@
 """The arguments of one call, and the values that a request simply states."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -14,6 +15,7 @@ from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model import names
 from orgos_env.domains.model.domain import Link, Lookup, Operation, Table, Verb
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.option import Options
 from orgos_env.domains.model.populating import stated
 from orgos_env.domains.model.quantities import Quantity
 from orgos_env.domains.model.several import Tags
@@ -21,6 +23,7 @@ from orgos_env.domains.model.wording import SUBJECT, Wording
 from orgos_env.domains.model.words import Choice, Flag
 
 _TRIES = 8
+_OPTIONS_SET = (0, 0, 0, 1, 1, 1, 1, 2, 2, 3)
 
 
 def _as_if_left_out(operation: Operation, field: Field, value: Any) -> bool:
@@ -107,6 +110,17 @@ def _can_state(operation: Operation, wording: Wording, name: str) -> bool:
     return isinstance(operation, Verb) or name in wording.names or not isinstance(operation.takes[name], Flag)
 
 
+def _options(scene: Scene, operation: Operation) -> Options:
+    """Mostly one or two, and never all of several. A request may spell out a default, but for a flag's."""
+    if not (offered := operation.options):
+        return {}
+    count = min(scene.draw.choice(_OPTIONS_SET), max(len(offered) - 1, 1))
+    return {
+        option: not option.default if isinstance(option.field, Flag) else option.field.stated(scene.draw)
+        for option in scene.draw.sample(offered, count)
+    }
+
+
 @dataclass(eq=False)
 class Arguments:
     """`wording` is the one of the domain's own that they fill. It decides which of them may be left out."""
@@ -114,6 +128,7 @@ class Arguments:
     operation: Operation
     wording: Wording
     terms: dict[str, Term]
+    options: Options = dataclasses.field(default_factory=dict)
 
     @classmethod
     def draw(
@@ -155,7 +170,7 @@ class Arguments:
             kind = scene.choose(Value.kinds, slot) if slot in special else Stated
             term = terms[slot.field.name] = kind.draw(scene, slot)
             values[slot.field.name] = term.value
-        return cls(operation, wording, terms)
+        return cls(operation, wording, terms, {} if plain else _options(scene, operation))
 
     @property
     def values(self) -> dict[str, Any]:
@@ -179,7 +194,7 @@ class Arguments:
 
     def solve(self, desk: Desk, table: Table | None = None, record_id: str | None = None) -> Calls[Subject]:
         values: dict[str, Any] = {}
-        subject = Subject(table, record_id, values)
+        subject = Subject(table, record_id, values, self.options)
         for name, term in self.terms.items():
             values[name] = yield from term.solve(desk, subject)
         return subject

@@ -175,7 +175,7 @@ class TellLookup(Reporting):
 
     def solve(self, desk: Desk) -> Calls[None]:
         values = (yield from self.arguments.solve(desk)).values
-        desk.report(self.lookup.gives, (yield from desk.look_up(self.lookup, values)))
+        desk.report(self.lookup.gives, (yield from desk.look_up(self.lookup, values, self.arguments.options)))
 
 
 def _numeric(scene: Scene) -> list[Lookup]:

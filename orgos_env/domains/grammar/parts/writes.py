@@ -16,7 +16,7 @@ from orgos_env.domains.grammar.condition import (
 from orgos_env.domains.grammar.drawing.scene import Export, Scene
 from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Rule, group, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments
-from orgos_env.domains.grammar.parts.rules import is_banned
+from orgos_env.domains.grammar.parts.rules import FirstStep, is_banned
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model.domain import Facet, Verb
@@ -39,7 +39,10 @@ class Writing(Clause):
     @property
     def subjects(self) -> list[Subject]:
         """Each call, as it was drawn."""
-        return [Subject(self.verb.table, each, self.arguments.values) for each in _ids(self.subject)]
+        return [
+            Subject(self.verb.table, each, self.arguments.values, self.arguments.options)
+            for each in _ids(self.subject)
+        ]
 
     @classmethod
     def of(cls, scene: Scene, verb: Verb, subject: Any, plain: bool = False) -> Self:
@@ -54,6 +57,8 @@ class Writing(Clause):
         for kind in kinds:
             kind.draw(scene, verb, self.subjects)
         scene.verbs |= {verb}
+        if any(isinstance(rule, FirstStep) for rule in scene.program.rules(verb)):
+            self.arguments.options = {}  # They might or might not be meant for the first step too.
         self.consults, self.ruled = _consults(scene, verb), bool(kinds)
 
 

@@ -12,6 +12,7 @@ from orgos_env.domains.grammar.solving.facts import Absent, Shown
 from orgos_env.domains.model.domain import Facet, Lookup, Table, Verb
 from orgos_env.domains.model.effects import NOT_ALLOWED, inputs, links_in, narrowing
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.option import NO_OPTIONS, Options, departures
 from orgos_env.engine.data.world import Record
 
 T = TypeVar("T")
@@ -172,9 +173,9 @@ class Desk(ABC):
         self.rely(secret)
         return secret.meaning
 
-    def look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
-        self.rely(asked := inputs(lookup, values))
-        value = yield from self._look_up(lookup, values)
+    def look_up(self, lookup: Lookup, values: Mapping[str, Any], options: Options = NO_OPTIONS) -> Calls[Any]:
+        self.rely(asked := (inputs(lookup, values), departures(options)))
+        value = yield from self._look_up(lookup, values, options)
         if value is None:
             raise Blocked("not_possible", (asked,))
         return value
@@ -215,7 +216,7 @@ class Desk(ABC):
         """`first` is set if a rule has just had another write made, which must come before this one."""
 
     @abstractmethod
-    def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
+    def _look_up(self, lookup: Lookup, values: Mapping[str, Any], options: Options) -> Calls[Any]:
         """`None` if it has no result."""
 
     @abstractmethod

@@ -53,7 +53,7 @@ class Memory(NamedTuple):
 
     Attributes:
         read: Records that were shown one at a time, with the fields that were.
-        heard: Pages, secrets, the inputs of lookups, and the ids that were said not to exist.
+        heard: Pages, secrets, the inputs and options of lookups, and the ids that were said not to exist.
     """
 
     listings: tuple[ListedIds, ...] = ()

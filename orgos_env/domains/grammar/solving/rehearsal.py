@@ -14,6 +14,7 @@ from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import PAGE, Domain, Lookup, Table, Verb
 from orgos_env.domains.model.effects import Change
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.option import Options
 from orgos_env.engine.data.world import Record, World
 
 
@@ -177,7 +178,7 @@ class Rehearsal(Desk):
         self._written |= cells
         return cells
 
-    def _look_up(self, lookup: Lookup, values: Mapping[str, Any]) -> Calls[Any]:
+    def _look_up(self, lookup: Lookup, values: Mapping[str, Any], options: Options) -> Calls[Any]:
         self.used += (("lookup", lookup),)
         if effects.inputs(lookup, values) == self.program.no_result:
             return None

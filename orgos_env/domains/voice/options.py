@@ -1,0 +1,34 @@
+"""The options that a call sets, in words."""
+
+from orgos_env.domains.model.english import listed
+from orgos_env.domains.model.option import Option, Options
+from orgos_env.domains.model.wording import NO_PREPOSITION
+from orgos_env.domains.voice.speech import Speech
+
+_SENTENCE_SHARE = 0.5
+
+
+def asked(speech: Speech, options: Options, writes: bool) -> str:
+    """What follows the request in its sentence. Among several requests, a later sentence might be about any."""
+    phrases, alone = [], speech.clauses == 1
+    for option, value in options.items():
+        if alone and option.sentences and (not writes or speech.draw.chance(_SENTENCE_SHARE)):
+            speech.after.append(_filled(speech, speech.one_of(option.sentences), option, value))
+        else:
+            phrases.append(_filled(speech, speech.draw.choice(option.phrases), option, value))
+    if phrases and not writes:
+        speech.after.append(speech.say("lookup_options", listed(phrases)))
+    return f", {listed(phrases)}" if phrases and writes else ""
+
+
+def echoed(speech: Speech, options: Options) -> str:
+    """What follows the agent's account of a write."""
+    phrases = [_filled(speech, option.phrases[0], option, value) for option, value in options.items()]
+    return f", {listed(phrases)}" if phrases else ""
+
+
+def _filled(speech: Speech, wording: str, option: Option, value: object) -> str:
+    if "{}" not in wording:
+        return wording
+    after = wording.partition("{}")[2]
+    return wording.replace("{}", speech.value(option.field, value, after=after).removeprefix(NO_PREPOSITION))
