@@ -16,7 +16,8 @@ _SELF_NAMING = ("choice", "flag")
 
 def widened(spec: DomainSpec) -> DomainSpec:
     """With about a third of its verbs and lookups wide. Those that the file makes wide count towards that."""
-    draw, operations = Draw("options", spec.name), [*spec.verbs.values(), *spec.lookups.values()]
+    draw = Draw("options", spec.name)
+    operations: list[VerbSpec | LookupSpec] = [*spec.verbs.values(), *spec.lookups.values()]
     narrow = [each for each in draw.shuffled(operations) if _lacking(each)]
     wanted = int(len(operations) * _SHARE + draw.uniform(0, 1)) - (len(operations) - len(narrow))
     chosen = [each for each in narrow if _counts(each)[0] <= _MOST_REQUIRED][: max(wanted, 0)]

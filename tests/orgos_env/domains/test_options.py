@@ -1,7 +1,6 @@
 """The options of verbs and lookups."""
 
 from functools import cache
-from itertools import count
 
 import pytest
 
@@ -53,12 +52,13 @@ def depot(tmp_path_factory):
 def case(path, chat, kind, key):
     """An episode of one call and a closing, in which the call sets just this option."""
     simulator = domain_env(path, chat=chat).simulator
-    for seed in count():
+    for seed in range(1000):
         start = Episode(simulator, simulator.key(seed, None, "direct"))
         call, *rest = (step.action for step in start.fork().play(start.reference()).trace)
         is_case = isinstance(call, kind) and len(rest) == 1 and not rest[0].declines()
         if is_case and call.arguments().keys() & {"pace", "notify", "porter"} == {key}:
             return start, call, rest[0]
+    raise AssertionError("No request sets it.")
 
 
 def graded(start, *actions):
