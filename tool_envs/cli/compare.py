@@ -11,11 +11,13 @@ import typer
 from orgos_env.core import EpisodeKey
 from orgos_env.core.result import echo
 from tool_envs.cli import options
+from tool_envs.cli.benchmark import compare_benchmarks
 from tool_envs.cli.scores import estimate
 from tool_envs.cli.sections import print_slices
 from tool_envs.cli.terminal import say, table
 from tool_envs.errors import UsageError
 from tool_envs.records import EpisodeRecord, layout, read_episodes
+from tool_envs.records.benchmark import holds_benchmark
 from tool_envs.records.files import expand, find
 from tool_envs.statistics.pairs import ScoredTwice, difference, pair
 from tool_envs.statistics.slicing import WAYS, sliced_tags, slices_of
@@ -38,7 +40,11 @@ _Source = Annotated[
 
 
 def compare(a: _Source, b: _Source, as_json: options.AsJson = False) -> None:
-    """Show the difference (B - A), paired by episode, with its 95% interval."""
+    """Show the difference (B - A), paired by episode or by a benchmark's item, with its 95% interval."""
+    folders = [source.parent if source.name == layout.VERDICTS else source for source in (a, b)]
+    if any(map(holds_benchmark, folders)):
+        compare_benchmarks(folders[0], folders[1], as_json)
+        return
     seen: _Tags = {}
     first, second = TurnTotals(), TurnTotals()
     pairs = pair(_records(a, seen, first), _records(b, seen, second))

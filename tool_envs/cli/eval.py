@@ -7,15 +7,17 @@ import typer
 
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.cli import model_options, options
+from tool_envs.cli.benchmark import score_benchmark
 from tool_envs.cli.scores import print_summary
 from tool_envs.cli.terminal import progress, say, some
 from tool_envs.errors import UsageError
-from tool_envs.evaluation import evaluate
+from tool_envs.evaluation import bfcl, evaluate
 from tool_envs.evaluation.folder import check_free
 from tool_envs.evaluation.named import NAMES, as_policy
 from tool_envs.evaluation.plan import make_plan
 from tool_envs.evaluation.rollout import CallProtocol
-from tool_envs.evaluation.trained import run_offer
+from tool_envs.evaluation.trained import run_offer, with_run_model
+from tool_envs.records.benchmark import Benchmark, Half
 from tool_envs.records.files import expand
 from tool_envs.sampling import tasks_of
 from tool_envs.statistics import check_prices
@@ -23,6 +25,11 @@ from tool_envs.tools import Factory, suite, tool_class
 from tool_envs.tools.sets import with_tools
 
 _REQUESTS_AT_ONCE = 4
+_FOR_BENCHMARKS = ("half", "share")
+_FOR_EPISODES = (
+    *("episodes", "env", "chat", "styles", "max_tools", "tasks", "tools", "difficulties", "split", "seed"),
+    *("rows", "trials", "protocol", "system_prompt", "price_input", "price_output", "price_cached"),
+)
 
 
 def evaluate_policy(
@@ -75,35 +82,34 @@ def evaluate_policy(
     price_input: Annotated[float | None, typer.Option(help="The price of a million prompt tokens.")] = None,
     price_output: Annotated[float | None, typer.Option(help="The price of a million reply tokens.")] = None,
     price_cached: Annotated[float | None, typer.Option(help="The price of a million cached tokens.")] = None,
+    cpu_bf16: Annotated[
+        bool, typer.Option("--cpu-bf16", help="hf: use bf16 on a CPU that has AVX-512 BF16.")
+    ] = False,
+    benchmark: Annotated[
+        Benchmark | None, typer.Option(help="Score an outside benchmark's items, in place of episodes.")
+    ] = None,
+    half: Annotated[
+        Half, typer.Option(help="The benchmark's even items, to choose settings on, or its odd ones.")
+    ] = "development",
+    share: Annotated[
+        float, typer.Option(help="Of each category of that half. It is part of any larger share.")
+    ] = 1.0,
 ) -> None:
     """Score a policy, with 95% intervals.
 
     By default it plays every task of orgos, or with --chat of the suite, at medium. Repeat --difficulty to play
     --episodes of each. It offers all the tools, but a model that a run saved gets those that it had there.
-    """
-    selection: dict[str, Any] = {
-        "episodes": rows or episodes,
-        "trials": trials,
-        "tasks": tasks,
-        "difficulty": difficulties or DEFAULT_DIFFICULTY,
-        "split": split,
-        "seed": seed,
-    }
-    env = options.chosen_env(context, env, chat)
-    # Loading a model can take minutes, so these mistakes are found first.
-    offer = None if tools else run_offer(policy)
-    max_tools = max_tools or (offer.max_tools(suite(env, styles=styles)) if offer else None)
-    factories = _offering(suite(env, styles=styles, max_tools=max_tools, chat=chat), tools or ["all"], tasks)
-    plan = make_plan(factories, **selection)
-    if offer and offer.tools.keys() & plan.factories.keys():
-        factories = offer.factories(plan)
-        say(f"The tools and the system prompt are those of {offer.run}. --tools chooses others.", error=True)
-    if out:
-        check_free(out, resume=resume)
-    prices = _given({"input": price_input, "output": price_output, "cached": price_cached})
-    if prices:
-        check_prices(prices)
 
+    With --benchmark, the default temperature is 0, and the default cap on a reply of hf: is 512 tokens.
+    """
+    _refuse_misplaced(context, benchmark)
+    if not 0 < share <= 1:
+        raise UsageError(f"--share must be above 0 and at most 1, not {share}.")
+    policy = with_run_model(policy)
+    if benchmark and options.is_default(context, "temperature"):
+        temperature = 0
+    if benchmark and policy.startswith("hf:"):
+        max_new_tokens = max_new_tokens or bfcl.REPLY_TOKENS
     settings: dict[str, Any] = {"temperature": temperature, "max_new_tokens": max_new_tokens}
     if chat_template_kwargs is not None:
         settings["chat_template_kwargs"] = chat_template_kwargs
@@ -127,7 +133,39 @@ def evaluate_policy(
         raise UsageError(f"--{min(misplaced).replace('_', '-')} goes with --policy openai:MODEL.")
     elif concurrency:
         settings["batch_size"] = concurrency
-    player = as_policy(policy, **settings)
+    model_options.tune_torch()
+    if benchmark:
+        bfcl.load_bfcl()
+        if out:
+            bfcl.check_free(out, resume=resume)
+        player = as_policy(policy, cpu_bf16=cpu_bf16, **settings)
+        score_benchmark(player, half, share, out, resume, concurrency or _REQUESTS_AT_ONCE)
+        return
+
+    selection: dict[str, Any] = {
+        "episodes": rows or episodes,
+        "trials": trials,
+        "tasks": tasks,
+        "difficulty": difficulties or DEFAULT_DIFFICULTY,
+        "split": split,
+        "seed": seed,
+    }
+    env = options.chosen_env(context, env, chat)
+    # Loading a model can take minutes, so these mistakes are found first.
+    offer = None if tools else run_offer(policy)
+    max_tools = max_tools or (offer.max_tools(suite(env, styles=styles)) if offer else None)
+    factories = _offering(suite(env, styles=styles, max_tools=max_tools, chat=chat), tools or ["all"], tasks)
+    plan = make_plan(factories, **selection)
+    if offer and offer.tools.keys() & plan.factories.keys():
+        factories = offer.factories(plan)
+        say(f"The tools and the system prompt are those of {offer.run}. --tools chooses others.", error=True)
+    if out:
+        check_free(out, resume=resume)
+    prices = _given({"input": price_input, "output": price_output, "cached": price_cached})
+    if prices:
+        check_prices(prices)
+
+    player = as_policy(policy, cpu_bf16=cpu_bf16, **settings)
     with progress("Evaluating") as tick:
         summary = evaluate(
             player,
@@ -155,6 +193,15 @@ def evaluate_policy(
         say(f"Left out, since they offer none of these tasks and difficulties: {some(plan.left_out)}.")
     if out:
         say(f"Saved in {out}")
+
+
+def _refuse_misplaced(context: typer.Context, benchmark: Benchmark | None) -> None:
+    misplaced = _FOR_EPISODES if benchmark else _FOR_BENCHMARKS
+    for option in context.command.params:
+        if option.name in misplaced and not options.is_default(context, option.name):
+            raise UsageError(f"{option.opts[0]} {'does not go' if benchmark else 'goes'} with --benchmark.")
+    if context.params["resume"] and not context.params["out"]:
+        raise UsageError("--resume needs --out, the folder of the evaluation to complete.")
 
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:

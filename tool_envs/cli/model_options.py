@@ -1,4 +1,4 @@
-"""The options of `orgos eval` that shape a model's requests."""
+"""The options of `orgos eval` that shape a model's requests, and the settings of a local one."""
 
 import json
 import os
@@ -36,6 +36,14 @@ KeyVariable = Annotated[
 Headers = Annotated[
     list[str] | None, typer.Option("--header", help="openai: 'NAME: VALUE'. Repeatable, and never stored.")
 ]
+
+
+def tune_torch() -> None:
+    """Set what PyTorch reads on import."""
+    # Threads that spin while they wait are many times slower on a shared machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # Huge pages, or each large tensor costs many page faults.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
 
 def header_dict(lines: list[str] | None) -> dict[str, str]:

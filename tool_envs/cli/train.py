@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from tool_envs.cli import options
+from tool_envs.cli.model_options import tune_torch
 from tool_envs.cli.report import print_answer
 from tool_envs.cli.terminal import progress, say
 from tool_envs.errors import require
@@ -94,10 +95,7 @@ def train(
             stacklevel=1,
         )
     os.environ.setdefault("TRL_EXPERIMENTAL_SILENCE", "1")
-    # PyTorch reads it on import. Threads that spin while they wait are many times slower on a shared machine.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    # Huge pages, or each large tensor costs many page faults.
-    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    tune_torch()
     training.train(chosen, out, resume=resume, progress=progress, echo=_echo())
     if is_first_process():
         (run,) = read_run(out, out.name)

@@ -7,14 +7,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from orgos_env.core import Draw
+from tool_envs.chat import Message
 from tool_envs.errors import UsageError, check_count, require
 from tool_envs.evaluation.agents import digest_of_weights
+from tool_envs.evaluation.exchange import E
 from tool_envs.evaluation.policy import Policy, check_temperature
 from tool_envs.evaluation.replies import Reply
-from tool_envs.evaluation.rollout import Rollout
 from tool_envs.evaluation.tokens import Codec
 from tool_envs.models import CHAT_TEMPLATE_KWARGS, prepare_tokenizer, template_kwargs
 from tool_envs.tools import Schema
@@ -24,8 +25,8 @@ _TURN_TOKENS = 1024
 _CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 2**14, 2**16
 
 
-class _Turn(NamedTuple):
-    rollout: Rollout
+class _Turn(NamedTuple, Generic[E]):
+    rollout: E
     codec: Codec
     prompt: list[int]
     schemas: list[Schema]
@@ -34,6 +35,15 @@ class _Turn(NamedTuple):
     room: int
     draw: Draw
     reply: list[int]
+
+    def read(self, ids: list[int]) -> Message:
+        # A format that is not JSON needs the schemas to have any types at all.
+        as_written = self.codec.writes_json and not self.rollout.converts_arguments
+        return self.codec.parse(self.prompt, ids, [] if as_written else self.schemas)
+
+    def is_lost(self, ids: list[int]) -> bool:
+        """Whether the reply has just closed a call after which it can only fail."""
+        return self.codec.ends_in_call(self.prompt, ids) and self.rollout.is_lost(self.read(ids))
 
 
 class HFPolicy(Policy):
@@ -101,10 +111,10 @@ class HFPolicy(Policy):
     def _without_tools(self) -> Codec:
         return Codec(self._model, self._tokenizer)
 
-    def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
+    def play(self, rollouts: Iterator[E], concurrency: int) -> Iterator[E]:
         from tool_envs.speed import PrefixCache
 
-        waiting: list[_Turn] = []
+        waiting: list[_Turn[E]] = []
         prefixes = PrefixCache(self._model)
         with _evaluating(self._model):
             while True:
@@ -115,15 +125,14 @@ class HFPolicy(Policy):
                 self._generate(prefixes, batch)
                 for turn in batch:
                     rollout, ids = turn.rollout, turn.reply
-                    message = turn.codec.parse(turn.prompt, ids, turn.schemas)
-                    cut = ids[-1] not in turn.codec.stops
-                    rollout.receive(Reply(message, cut, len(turn.prompt), len(ids)))
+                    cut = ids[-1] not in turn.codec.stops and not turn.is_lost(ids)
+                    rollout.receive(Reply(turn.read(ids), cut, len(turn.prompt), len(ids)))
                     if not rollout.stop_reason and (following := self._following(turn)):
                         waiting.append(following)
                     else:
                         yield rollout
 
-    def _following(self, last: _Turn) -> _Turn | None:
+    def _following(self, last: _Turn[E]) -> _Turn[E] | None:
         """The next turn, or else `None`, with the rollout stopped."""
         try:
             turn = self._turn(last.rollout, last)
@@ -135,7 +144,7 @@ class HFPolicy(Policy):
         last.rollout.stop_reason = "token_limit"
         return None
 
-    def _turn(self, rollout: Rollout, last: _Turn | None = None) -> _Turn:
+    def _turn(self, rollout: E, last: _Turn[E] | None = None) -> _Turn[E]:
         messages, schemas = rollout.request()
         codec = self._with_tools if schemas else self._without_tools
         prompt = codec.prompt(messages, schemas, last.prompt + last.reply if last else [])
@@ -154,14 +163,14 @@ class HFPolicy(Policy):
             rollout, codec, prompt, schemas, end, min(self._turn_tokens, end - len(prompt)), draw, []
         )
 
-    def _next_batch(self, turns: list[_Turn]) -> tuple[list[_Turn], list[_Turn]]:
+    def _next_batch(self, turns: list[_Turn[E]]) -> tuple[list[_Turn[E]], list[_Turn[E]]]:
         """The longest turns, and the rest. So little of a batch is padding, and it goes on while its cache is held."""
         budget = _CPU_BATCH_TOKENS if self._model.device.type == "cpu" else _GPU_BATCH_TOKENS
         turns = sorted(turns, key=lambda turn: -len(turn.prompt))
         size = max(1, budget // len(turns[0].prompt))
         return turns[:size], turns[size:]
 
-    def _generate(self, prefixes: Any, batch: list[_Turn]) -> None:
+    def _generate(self, prefixes: Any, batch: list[_Turn[E]]) -> None:
         torch, transformers = require("torch", "train"), require("transformers", "train")
         texts = [turn.prompt for turn in batch]
         width, device = len(texts[0]), self._model.device
@@ -178,6 +187,9 @@ class HFPolicy(Policy):
             return torch.full_like(scores, -math.inf).scatter(1, chosen, 0.0)
 
         def enough(sequences: Any, *_: Any, **__: Any) -> Any:
+            for row, (turn, reply) in enumerate(zip(batch, sequences[:, width:].tolist(), strict=True)):
+                if turn.is_lost(reply):
+                    rooms[row] = min(len(reply), turn.room)
             return rooms <= sequences.shape[1] - width
 
         with torch.no_grad():
@@ -200,8 +212,8 @@ class HFPolicy(Policy):
                 use_cache=True,
                 disable_compile=True,
             )
-        for turn, row in zip(batch, sequences[:, width:].tolist(), strict=True):
-            turn.reply.extend(_until(stops, row[: turn.room]))
+        for turn, row, room in zip(batch, sequences[:, width:].tolist(), rooms.tolist(), strict=True):
+            turn.reply.extend(_until(stops, row[:room]))
 
 
 def _until(stops: list[int], ids: list[int]) -> list[int]:

@@ -14,7 +14,7 @@ from tool_envs.models import load_model
 NAMES = f"{', '.join(SCRIPTS)}, hf:NAME_OR_FOLDER or openai:MODEL"
 
 
-def as_policy(policy: str | Agent | Policy, **options: Any) -> Policy:
+def as_policy(policy: str | Agent | Policy, *, cpu_bf16: bool = False, **options: Any) -> Policy:
     """`options` go to the `HFPolicy` or `OpenAIPolicy` that a name stands for."""
     if isinstance(policy, Policy):
         return policy
@@ -27,7 +27,8 @@ def as_policy(policy: str | Agent | Policy, **options: Any) -> Policy:
     if kind == "hf" and model:
         # The shell expands no `~` after a colon.
         source = Path(model).expanduser() if model.startswith("~/") else model
-        return HFPolicy(*load_model(source, tools=False), name=name.rstrip("/"), **options)
+        loaded = load_model(source, tools=False, cpu_bf16=cpu_bf16)
+        return HFPolicy(*loaded, name=name.rstrip("/"), **options)
     if kind == "openai" and model:
         return OpenAIPolicy(model, **options)
     raise UsageError(f"Unknown policy {echo(name)}. Choose from: {NAMES}.")

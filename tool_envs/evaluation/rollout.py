@@ -14,8 +14,9 @@ from tool_envs.chat import (
     renderable,
     with_system_prompt,
 )
+from tool_envs.evaluation.exchange import Exchange
 from tool_envs.evaluation.replies import Reply, assistant_message
-from tool_envs.records import EpisodeRecord, StopReason
+from tool_envs.records import EpisodeRecord
 from tool_envs.records.formats import TOKENS, failure
 from tool_envs.tools import Schema, ToolEnv
 
@@ -24,8 +25,10 @@ CallProtocol = Literal["tools", "json"]
 _UNREADABLE = "(unreadable)"
 
 
-class Rollout:
+class Rollout(Exchange):
     """Whatever the protocol, `messages` holds tool calls, and replaying them gives the same score."""
+
+    key: EpisodeKey
 
     def __init__(
         self,
@@ -44,22 +47,15 @@ class Rollout:
             self.messages = with_system_prompt(
                 self.messages, "\n\n".join(filter(None, [system_prompt, policy]))
             )
-        self.stop_reason: StopReason | None = None
-        self.error: str | None = None
         self._tools, self._schemas = tools, schemas
         self._replies: list[Reply] = []
         self._errors: Counter[str] = Counter()  # Those that never reached the simulator.
-
-    @property
-    def turns(self) -> int:
-        return len(self._replies)
 
     @property
     def episode(self) -> Episode:
         return self._tools.env.episode
 
     def request(self) -> tuple[list[Message], list[Schema]]:
-        """The messages and the schemas to ask the policy with."""
         if self.protocol == "json":
             return [*self._system, {"role": "user", "content": action_prompt(self._tools)}], []
         return list(map(renderable, self.messages)), self._schemas
@@ -113,10 +109,6 @@ class Rollout:
             return message | {"content": action.text}, answer_reply(self._tools, action.text)
         message = call_message(action) | message
         return message, answer_calls(self._tools, message)
-
-    def fail(self, error: str) -> None:
-        """End without a score, since no reply could be had."""
-        self.stop_reason, self.error = "policy_error", error
 
     def record(self, policy: str) -> EpisodeRecord:
         if self._is_chat and not self.episode.done:

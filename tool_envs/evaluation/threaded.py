@@ -10,9 +10,9 @@ from typing import TypeAlias
 
 from tool_envs.chat import Message
 from tool_envs.evaluation.agents import digest_of
+from tool_envs.evaluation.exchange import E
 from tool_envs.evaluation.policy import Policy
 from tool_envs.evaluation.replies import Reply, assistant_message
-from tool_envs.evaluation.rollout import Rollout
 from tool_envs.tools import Schema
 
 Agent: TypeAlias = Callable[[list[Message], list[Schema]], object]
@@ -33,14 +33,14 @@ class ThreadedPolicy(Policy):
     def conversation(self) -> Ask:
         """What gets the replies of one rollout, or raises `PolicyError`."""
 
-    def play(self, rollouts: Iterator[Rollout], concurrency: int) -> Iterator[Rollout]:
+    def play(self, rollouts: Iterator[E], concurrency: int) -> Iterator[E]:
         abandoned = threading.Event()
         if concurrency == 1:
             yield from (self._finish(rollout, abandoned) for rollout in rollouts)
             return
-        ended: queue.SimpleQueue[Rollout | BaseException] = queue.SimpleQueue()
+        ended: queue.SimpleQueue[E | BaseException] = queue.SimpleQueue()
 
-        def work(rollout: Rollout) -> None:
+        def work(rollout: E) -> None:
             try:
                 ended.put(self._finish(rollout, abandoned))
             except BaseException as error:
@@ -63,7 +63,7 @@ class ThreadedPolicy(Policy):
         finally:
             abandoned.set()
 
-    def _finish(self, rollout: Rollout, abandoned: threading.Event) -> Rollout:
+    def _finish(self, rollout: E, abandoned: threading.Event) -> E:
         ask = self.conversation()
         while not (rollout.stop_reason or abandoned.is_set()):
             try:

@@ -21,6 +21,9 @@ class Codec:
         self._tokenizer = tokenizer
         self.pad: int = tokenizer.pad_token_id
         self.stops = stop_tokens(model, tokenizer)
+        fields = (getattr(tokenizer, "response_template", None) or {}).get("fields", {})
+        self.writes_json: bool = fields.get("tool_calls", {}).get("content") == "json"
+        self._end_of_call: int | None = tokenizer.get_added_vocab().get("</tool_call>")
 
     def prompt(self, messages: list[Message], schemas: list[Schema], so_far: list[int]) -> list[int]:
         """The ids to go on from. `so_far` is the last prompt with its reply.
@@ -48,6 +51,10 @@ class Codec:
 
     def _encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(encodable(text), add_special_tokens=False, verbose=False))
+
+    def ends_in_call(self, prompt: list[int], ids: list[int]) -> bool:
+        """Whether the last token closes a call, in a reply with no thinking. Only some formats have such a token."""
+        return ids[-1] == self._end_of_call and "reasoning_content" not in self._as_text(prompt, ids)
 
     def parse(self, prompt: list[int], ids: list[int], schemas: list[Schema]) -> Message:
         parsed = self._parse(prompt, ids, schemas)

@@ -42,6 +42,15 @@ class RunOffer(NamedTuple):
         return list(factories.values())
 
 
+def with_run_model(policy: str) -> str:
+    """The policy's name, with a run's model in place of the run's folder."""
+    kind, _, source = policy.partition(":")
+    is_run = kind == "hf" and source and (expand(source) / layout.RECIPE).is_file()
+    if is_run and (expand(source) / layout.MODEL).is_dir():
+        return f"hf:{Path(source, layout.MODEL)}"
+    return policy
+
+
 def run_offer(policy: str) -> RunOffer | None:
     """That of the run which saved this model, whether it is loaded or served under its folder's name."""
     model = expand(policy.partition(":")[2]).resolve()

@@ -25,18 +25,19 @@ def load_model(
     trainable: bool = False,
     tools: bool = True,
     chat_template_kwargs: Mapping[str, Any] | None = None,
+    cpu_bf16: bool = False,
     **options: Any,
 ) -> tuple[Any, Any]:
     """Load a model and its tokenizer from a hub name, a folder, or a LoRA adapter's folder.
 
     The device and precision follow the hardware. `options` go to `from_pretrained`, and override both.
     An adapter's weights are frozen unless `trainable`. `tools` and `chat_template_kwargs` are those of
-    `prepare_tokenizer`.
+    `prepare_tokenizer`. `cpu_bf16` takes bf16 on a CPU that has AVX-512 BF16.
     """
     hub = {key: options[key] for key in _HUB_OPTIONS if key in options}
     tokenizer = load_tokenizer(name, tools=tools, chat_template_kwargs=chat_template_kwargs, **hub)
     base, config = adapter_base(name), load_config(name, **hub)
-    options = {"dtype": default_dtype(config.model_type)} | options
+    options = {"dtype": default_dtype(config.model_type, cpu_bf16=cpu_bf16)} | options
     if require("torch", "train").cuda.is_available():
         options.setdefault("device_map", {"": require("accelerate", "train").PartialState().device})
     with _loading(name):
@@ -79,11 +80,12 @@ def load_config(name: str | Path, **options: Any) -> Any:
         return require("transformers", "train").AutoConfig.from_pretrained(base or str(name), **options)
 
 
-def default_dtype(model_type: str) -> Any:
-    """bf16 on a GPU that has it, and fp16 on others unless that would give NaN. Otherwise fp32."""
+def default_dtype(model_type: str, *, cpu_bf16: bool = False) -> Any:
+    """bf16 on a GPU that has it, and fp16 on others unless that would give NaN. Otherwise fp32, but for `cpu_bf16`."""
     torch = require("torch", "train")
     if not torch.cuda.is_available():
-        return torch.float32
+        # Without its own instructions, bf16 is far slower than fp32.
+        return torch.bfloat16 if cpu_bf16 and torch.cpu._is_avx512_bf16_supported() else torch.float32
     if torch.cuda.is_bf16_supported(including_emulation=False):
         return torch.bfloat16
     return torch.float32 if any(family in model_type for family in _OVERFLOW_IN_FP16) else torch.float16

@@ -1,10 +1,14 @@
-"""The names of the files in an evaluation folder and in a run folder."""
+"""The names of the files in the folders of an evaluation, of a benchmark's results and of a run."""
 
 from pathlib import Path
 
 EPISODES = "episodes.jsonl"
 SETTINGS = "settings.json"
 SUMMARY = "summary.json"
+
+BENCHMARK_SETTINGS = "benchmark.json"
+VERDICTS = "verdicts.jsonl"
+REPLIES = "replies.jsonl"
 
 RECIPE = "recipe.yaml"
 TRAIN_LOG = "train.log"

@@ -45,8 +45,7 @@ _SET_ELSEWHERE_IN_GRPO = {
 def compute_dtype(recipe: Recipe) -> Any:
     """The model's default, unless the recipe asks for bf16 on a CPU, or turns fp16 off."""
     if not torch.cuda.is_available():
-        # Without its own instructions, bf16 is far slower than fp32.
-        return torch.bfloat16 if recipe.cpu_bf16 and torch.cpu._is_avx512_bf16_supported() else torch.float32
+        return default_dtype(TINY, cpu_bf16=recipe.cpu_bf16)
     dtype = default_dtype(TINY if recipe.model == TINY else load_config(recipe.model).model_type)
     return torch.float32 if dtype == torch.float16 and switch(recipe.grpo.get("fp16")) is False else dtype
 
