@@ -186,8 +186,8 @@ def evaluate_policy(
         )
     print_summary(summary)
     if summary.policy_errors:
-        share = f"{summary.policy_errors} of {len(plan)}"
-        say(f"The policy failed in {share} trials, which the figures leave out.{again}")
+        failed = f"{summary.policy_errors} of {len(plan)}"
+        say(f"The policy failed in {failed} trials, which the figures leave out.{again}")
         say(f"With those counted as 0, the mean score is {summary.mean_score_with_errors_as_zero:.3f}.")
     if plan.left_out:
         say(f"Left out, since they offer none of these tasks and difficulties: {some(plan.left_out)}.")

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tool_envs.errors import UsageError
@@ -46,7 +46,8 @@ def score(
         policy_digest=policy.digest,
         options=as_stored(policy.options()),
     )
-    with _claim(out, settings, resume) if out else nullcontext([]) as earlier:
+    with ExitStack() as held:
+        earlier = held.enter_context(_claim(out, settings, resume)) if out else []
         verdicts: dict[str, ItemVerdict | None] = {each.id: each for each in earlier}
         rest = [item for item in chosen if item.id not in verdicts]
         for done, item in enumerate(policy.play(iter(rest), concurrency), len(chosen) - len(rest) + 1):
