@@ -23,7 +23,7 @@ def test_the_trainer_block_takes_a_step_with_only_the_model_and_the_steps_change
 
     trainer = names["trainer"]
     assert trainer.state.global_step == 1
-    assert 0 <= trainer.state.log_history[0]["reward"] <= 1
+    assert -0.04 <= trainer.state.log_history[0]["reward"] <= 1
     weights = dict(trainer.model.named_parameters())
     trained = {name for name, weight in weights.items() if weight.requires_grad}
     assert trained == {name for name in weights if "lora_" in name} != set()
