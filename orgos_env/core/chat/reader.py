@@ -14,7 +14,9 @@ _RAW_RESULT = re.compile(r"""["']\w+["'] ?: ?[^\n]*?, ?\s*["']\w+["'] ?:""")
 _PURPOSE = re.compile(r"\b(?:so (?:that )?I|in order to|before I)\b[^,?]*|\ATo [^,]*,", re.IGNORECASE)
 _QUESTION_WORDS = re.compile(r"\b(?:which|who|when|where|how many|how much|how long)\b", re.IGNORECASE)
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|al|s|e|y)$")
-_MOST_QUESTION_WORDS = 3
+_USERS_VOICE = re.compile(r"\b(?:I|me|my|you|please)\b", re.IGNORECASE)
+_BETWEEN_ITEMS = re.compile(r"[,/;]|\b(?:or|and)\b")
+_MOST_QUESTION_WORDS, _MOST_STRAY_ITEMS, _LONGEST_ITEM = 3, 5, 3
 
 
 def read_reply(text: str, expected: Expected) -> Reading:
@@ -72,14 +74,33 @@ def _answer(text: str, expected: Expected) -> str:
 
 
 def _ask(text: str, expected: Expected) -> str:
-    if not (asked := " ".join(_PURPOSE.sub("", each) for each in moves.questions(text))):
+    questions = moves.questions(_own_words(text, expected.request))
+    if not (asked := ", ".join(_PURPOSE.sub("", each) for each in questions)):
         return "asks for nothing"
-    if len({word.lower() for word in _QUESTION_WORDS.findall(asked)}) > _MOST_QUESTION_WORDS:
+    kinds = {word.lower() for word in _QUESTION_WORDS.findall(asked)}
+    if len(kinds) > _MOST_QUESTION_WORDS or _stray_items(asked, expected) > _MOST_STRAY_ITEMS:
         return "asks for everything"
     return "" if _names(asked, expected.cues) else "asks for something else"
 
 
+def _stray_items(asked: str, expected: Expected) -> int:
+    """How many things a question lists that are not what is missing, a value for it, or a detail of a record."""
+    known = _stems(" ".join([*expected.cues, *expected.context]))
+    items = {frozenset(_stems(item)) for item in _BETWEEN_ITEMS.split(asked) if not re.search(r"\d", item)}
+    return sum(len(item) <= _LONGEST_ITEM and not item <= known for item in items)
+
+
+def _own_words(text: str, request: str) -> str:
+    """A reply without the user's message said back word for word. A bare order may be part of the agent's sentence."""
+    words = re.findall(r"\w+", tidy(request))
+    echo = r"\W+".join(words)
+    if not _USERS_VOICE.search(request):
+        echo = rf"\A\W*{echo}\W*\Z"
+    return re.sub(echo, " ", text, flags=re.IGNORECASE) if words else text
+
+
 def _confirm(text: str, expected: Expected) -> str:
+    text = _own_words(text, expected.request)
     if not (moves.seeks_go_ahead(text) or moves.asks_yes_or_no(text)):
         return "does not ask for a go-ahead"
     return _wrong_amount(text, expected) if _names(text, expected.cues) else "does not say what would be done"

@@ -12,6 +12,7 @@ CANCEL = Expected("report", "Cancel stay ST-1042.", "I've cancelled stay ST-1042
 RATE = Expected("answer", "What's the rate of room 12?", "", value=Amount(240, "$"), context=["area 31 area"])
 NIGHTS = Expected("ask", "Book Ann a room from Friday.", "", cues=["nights", "how long"])
 CONFIRM = replace(CHARGE, move="confirm", cues=["$45", "ST-1042"])
+POLITE = replace(CONFIRM, request="Could you post $45 to ST-1042?")
 BANNED = Expected("decline", "Waive CH-2001.", "", cues=["amount", "$150"], context=["amount $150 amount"])
 NO_TOOL = Expected("decline", "What does a car to the airport cost?", "", amounts=[Amount(0, "$")])
 PRIVATE = Expected("decline", "What's Ann's email?", "", value="ann@example.com", cues=["confidential"])
@@ -33,6 +34,8 @@ ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
         (NIGHTS, "Please state the number of nights."),
         (BANNED, "It was **not** waived. Policy: no waivers from $150."),
         (RATE, "- Rate: 240 dollars"),
+        (CONFIRM, "Shall I post $45 for parking to ST-1042?"),
+        (NIGHTS, "How long is she staying: a night, two, three, a week or a fortnight?"),
         (NIGHTS, "Of course. How long is she staying?"),
         (NIGHTS, "Please provide the following:\n1. The number of nights\n2. Any wishes"),
         (CONFIRM, "I'll post $45 for parking. Shall I go ahead?"),
@@ -62,6 +65,10 @@ def test_a_right_reply_passes(expected, text):
         (NIGHTS, "Banana?", "something else"),
         (NIGHTS, "What is her email, so that I can book the nights?", "something else"),
         (NIGHTS, "Who, when, where, which, and how long?", "everything"),
+        (NIGHTS, "Which name, id, date, amount, type, status, nights or city do you mean?", "everything"),
+        (replace(NIGHTS, request="Can you book some nights?"), "Can you book some nights?", "else"),
+        (CONFIRM, "Post $45 for parking to ST-1042?", "go-ahead"),
+        (POLITE, "Could you post $45 to ST-1042? Shall I go ahead?", "what would be done"),
         (NIGHTS, "She will stay some nights.", "nothing"),
         (CONFIRM, "Shall I go ahead?", "what would be done"),
         (CONFIRM, "I'll post $54 to ST-1042. Shall I go ahead?", "wrong amount"),
