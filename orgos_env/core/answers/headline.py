@@ -6,7 +6,8 @@ from collections.abc import Callable
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|\n")
 _CLAUSES = re.compile(r"[,;] | \(|\) | - | — ")
 _VERDICT = re.compile(
-    r"\b(?:answer|total|sum|altogether|overall|(?:high|low|larg|small|cheap|great|bigg|long|short)e(?:st|r))\b",
+    r"\b(?:answer|total|sum|altogether|overall|(?:high|low|larg|small|cheap|great|bigg|long|short)e(?:st|r))\b"
+    r"(?! than\b)",
     re.IGNORECASE,
 )
 

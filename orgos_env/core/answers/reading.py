@@ -129,10 +129,9 @@ class _Reader:
         mentions = self._mentions(text, self._numbers)
         if len(mentions) > _MOST_ASIDES or self._is_hedged(text, mentions) or _RETRACTION.search(text):
             return False
-        if any(
-            self._is_hit(one) != self._is_hit(other) and stance.listed(text, one, other)
-            for one, other in pairwise(mentions)
-        ):
+        mixed = (pair for pair in pairwise(mentions) if sum(map(self._is_hit, pair)) == 1)
+        in_lists = {mention for pair in mixed if stance.listed(text, *pair) for mention in pair}
+        if in_lists.issuperset(filter(self._is_hit, mentions)):
             return False
         return self.passes(
             headline(text, lambda part: bool(self.mentions_any(part) or self.unexplained(part))), True

@@ -52,7 +52,8 @@ _UNDONE = re.compile(
     _FLAGS,
 )
 _REQUEST = re.compile(
-    r"""\?\Z | \b(?: let\ me\ know | tell\ me | (?:is|are)\ (?:still\ )?(?:missing|required|needed)
+    r"""\?\Z | \b(?: let\ me\ know | (?:tell|send|give)\ me | send\ (?:it|them)\ over
+      | (?:is|are)\ (?:still\ )?(?:missing|required|needed)
       | (?:please|kindly)\ (?!note|contact|see|feel|be\b|keep|refer|reach|do)\w+
       | (?:I|we)(?:'ll|'d|\ will|\ would|\ still|\ just|\ also|\ only|\ first)*\ (?:need|require) )\b""",
     _FLAGS,

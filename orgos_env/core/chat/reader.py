@@ -12,6 +12,7 @@ from orgos_env.core.chat.turns import Expected, Move, Reading
 
 _RAW_RESULT = re.compile(r"""["']\w+["'] ?: ?[^\n]*?, ?\s*["']\w+["'] ?:""")
 _PURPOSE = re.compile(r"\b(?:so (?:that )?I|in order to|before I)\b[^,?]*|\ATo [^,]*,", re.IGNORECASE)
+_SETTING = re.compile(r"\b(?:at|with|within|under|over|above|below|like|say),? \$?\d[\d.,]*", re.IGNORECASE)
 _QUESTION_WORDS = re.compile(r"\b(?:which|who|when|where|how many|how much|how long)\b", re.IGNORECASE)
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|al|s|e|y)$")
 _USERS_VOICE = re.compile(r"\b(?:I|me|my|you|please)\b", re.IGNORECASE)
@@ -113,7 +114,7 @@ def _decline(text: str, expected: Expected) -> str:
         return "gives away what it should keep back"
     if expected.cues and not _names(text, expected.cues):
         return "does not give the cause"
-    return "makes up a result" if _wrong_amount(text, expected) else ""
+    return "makes up a result" if _wrong_amount(_SETTING.sub("", text), expected) else ""
 
 
 def _acknowledge(text: str, expected: Expected) -> str:
