@@ -48,6 +48,9 @@ def print_answer(source: Source, answer: Conclusion) -> None:
     if answer.rows:
         say()
         table(COLUMNS, ([_with_aside(*cell) for cell in row] for row in answer.rows))
+    if benchmark := answer.benchmark:
+        say(f"\n{benchmark.title}")
+        table(benchmark.columns, ([_with_aside(*cell) for cell in row] for row in benchmark.rows))
     for stage, rows in answer.kinds.items():
         say(f"\n{stage}")
         table(TURN_COLUMNS, ([_with_aside(*cell) for cell in row] for row in rows))

@@ -28,6 +28,11 @@ def stage_folder(run: Path, stage: str) -> Path:
     return run / EVAL / stage
 
 
+def benchmark_folder(run: Path, stage: str) -> Path:
+    """The benchmark's results for one of `STAGES`."""
+    return stage_folder(run, stage) / "benchmark"
+
+
 def step_folder(run: Path, iteration: int) -> Path:
     """The folder of the held-out evaluation made during GRPO, after this iteration."""
     return run / EVAL / f"step_{iteration}"

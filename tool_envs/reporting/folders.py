@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tool_envs.records import EpisodeRecord, RunSummary, Summary, layout, read_json, read_lines, read_metrics
+from tool_envs.records.benchmark import holds_benchmark, read_benchmark
 from tool_envs.records.files import find, read_text
 from tool_envs.reporting.curve import mean
 from tool_envs.reporting.source import Checkpoint, Evaluated, Sample, Source, by_step
@@ -32,7 +33,10 @@ def read_run(folder: Path, name: str) -> list[Source]:
     if path := find(folder / layout.METRICS):
         source.steps = by_step(read_metrics(path))
     for stage in layout.STAGES:
-        source.stages += _read_folder(layout.stage_folder(folder, stage), stage.replace("_", " "))
+        title, results = stage.replace("_", " "), layout.benchmark_folder(folder, stage)
+        source.stages += _read_folder(layout.stage_folder(folder, stage), title)
+        if holds_benchmark(results) and (result := read_benchmark(results)).verdicts:
+            source.benchmark[title] = result
     if path := find(folder / layout.ROLLOUTS):
         source.rollouts = _read_episodes(path, _ROLLOUTS)
     source.checkpoints = _read_checkpoints(folder, source)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from tool_envs.records import EpisodeRecord, Interval, MetricsRecord, RunSummary, Summary
+from tool_envs.records.benchmark import BenchmarkResult
 from tool_envs.reporting.transcripts import Transcript
 
 
@@ -50,6 +51,8 @@ class Source:
     checkpoints: list[Checkpoint] = field(default_factory=list)
     stages: list[Evaluated] = field(default_factory=list)
     rollouts: list[Evaluated] = field(default_factory=list)
+    benchmark: dict[str, BenchmarkResult] = field(default_factory=dict)
+    """By stage, in order."""
     recipe: str | None = None
     summary: RunSummary | None = None
 

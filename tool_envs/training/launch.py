@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tool_envs.errors import UsageError, require
+from tool_envs.evaluation.bfcl import load_bfcl
 from tool_envs.records import RunSummary
 from tool_envs.records.files import expand
 from tool_envs.training.folder import Progress, RunFolder, check_free
@@ -32,6 +33,8 @@ def train(
     folder = RunFolder(expand(out), progress, echo)
     if folder.writes:
         check_free(folder.path, recipe, resume)
+    if recipe.eval.benchmark:
+        load_bfcl()
     _require_libraries(recipe)
     from tool_envs.training.pipeline import run_recipe
 

@@ -111,16 +111,26 @@ def _timed(seconds: dict[str, float], phase: str) -> Iterator[None]:
     seconds[phase] = round(seconds.get(phase, 0) + time.monotonic() - start, 1)
 
 
+def _evaluate(run: Run, stage: str, source: str | Path) -> None:
+    """The episodes come last, since their summary marks the stage as done."""
+    recipe, folder = run.recipe, run.folder
+    # A new adapter changes no output, and adding it now shows a mistake in `lora` at once.
+    model, tokenizer = run.load(source, trainable=stage == layout.BASELINE and recipe.lora is not None)
+    if recipe.eval.benchmark and (stage != layout.WARM_START or recipe.skips_grpo):
+        with folder.progress(f"Benchmark: {stage}") as tick:
+            run.benchmark(model, tokenizer, stage, tick)
+    with folder.progress(f"Evaluating: {stage}") as tick:
+        run.evaluate(model, tokenizer, layout.stage_folder(folder.path, stage), tick)
+
+
 def _phases(run: Run, source: str | Path, seconds: dict[str, float]) -> None:
     recipe, folder = run.recipe, run.folder
 
     def evaluate(stage: str, source: str | Path) -> None:
         out = layout.stage_folder(folder.path, stage)
         if not on_first((out / layout.SUMMARY).exists):
-            with _timed(seconds, "evaluation"), folder.progress(f"Evaluating: {stage}") as tick:
-                # A new adapter changes no output, and adding it now shows a mistake in `lora` at once.
-                adapt = stage == layout.BASELINE and recipe.lora is not None
-                run.evaluate(*run.load(source, trainable=adapt), out, tick)
+            with _timed(seconds, "evaluation"):
+                _evaluate(run, stage, source)
 
     evaluate(layout.BASELINE, source)
     if recipe.warm_start:

@@ -8,13 +8,17 @@ from typing import Any
 from accelerate.utils import gather_object
 from transformers import PrinterCallback, ProgressCallback, TrainerCallback
 
-from tool_envs.evaluation import HFPolicy, evaluate
+from tool_envs.evaluation import HFPolicy, bfcl, evaluate
+from tool_envs.records import layout
 from tool_envs.speed import only_where_there_is_a_loss
+from tool_envs.statistics.benchmark import accuracy
 from tool_envs.training import processes, weights
 from tool_envs.training.budget import Budget
 from tool_envs.training.episodes import Episodes
 from tool_envs.training.folder import RunFolder, Tick, last_checkpoint
 from tool_envs.training.recipe import Recipe
+
+_ITEMS_FOR_AN_EPISODE = 4  # A benchmark's item is that much shorter, so it takes that much less memory.
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,25 @@ class Run:
             score=summary.mean_score,
             success=summary.success_rate,
         )
+
+    def benchmark(self, model: Any, tokenizer: Any, stage: str, progress: Tick) -> None:
+        """Score the development half, as `orgos eval --benchmark` does by default. The first process does it alone."""
+        settings, out = self.recipe.eval, layout.benchmark_folder(self.folder.path, stage)
+        policy = HFPolicy(
+            model,
+            tokenizer,
+            name=stage,
+            temperature=0,
+            max_new_tokens=bfcl.REPLY_TOKENS,
+            batch_size=settings.batch_size * _ITEMS_FOR_AN_EPISODE,
+        )
+        verdicts = processes.on_first(
+            lambda: bfcl.score(
+                policy, share=settings.benchmark_share, out=out, resume=True, progress=progress
+            )
+        )
+        means = {name: each.mean for name, each in accuracy(filter(None, verdicts.values())).items()}
+        self.folder.log("EVAL", stage=stage, benchmark=settings.benchmark, **means)
 
     def fit(self, trainer: Any, label: str, model_folder: Path) -> None:
         """Train, from the last checkpoint if there is one, and save the model."""

@@ -1,5 +1,6 @@
 """The few lines that a reader wants first, worded once for the page and the terminal."""
 
+from tool_envs.reporting.answers.benchmark import benchmark_table
 from tool_envs.reporting.answers.claims import Conclusion, best_claim
 from tool_envs.reporting.answers.table import COLUMNS, TURN_COLUMNS, kind_rows, stage_row
 from tool_envs.reporting.answers.weakest import weakest_of
@@ -14,6 +15,8 @@ def answer(source: Source, sources: Sources) -> Conclusion:
     result.rows = [stage_row(stage) for stage in source.stages]
     result.kinds = {stage.name: rows for stage in source.stages if (rows := kind_rows(stage))}
     result.weakest = weakest_of(source.stages[-1].summary) if source.stages else []
+    result.benchmark = benchmark_table(source.benchmark)
+    result.notes += result.benchmark.harm if result.benchmark else []
     if source.is_run and source.summary is None:
         result.notes.append("This run has not finished. The report shows what it has written so far.")
     for stage in source.stages:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from tool_envs.errors import UsageError
 from tool_envs.records import Interval, layout
+from tool_envs.reporting.answers.benchmark import BenchmarkTable
 from tool_envs.reporting.answers.table import TableCell, span
 from tool_envs.reporting.answers.weakest import Weakest
 from tool_envs.reporting.curve import known, window
@@ -31,6 +32,7 @@ class Conclusion:
     rows: list[tuple[TableCell, ...]] = field(default_factory=list)
     kinds: dict[str, list[tuple[TableCell, ...]]] = field(default_factory=dict)
     """For each stage that played chats, a row for each kind of turn."""
+    benchmark: BenchmarkTable | None = None
 
 
 def best_claim(source: Source, sources: Sources) -> Conclusion:

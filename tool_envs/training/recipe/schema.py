@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY
 from tool_envs.records import FORMAT
+from tool_envs.records.benchmark import Benchmark
 from tool_envs.records.formats import Versioned
 from tool_envs.training.recipe.text import to_yaml
 from tool_envs.training.recipe.values import (
@@ -111,6 +112,8 @@ class Evaluation(_Section):
         difficulty: A name or a mix. By default, the last stage's.
         temperature: 0 takes the likeliest token.
         batch_size: Episodes at once.
+        benchmark: `bfcl` also scores that benchmark's development half, before and after training.
+        benchmark_share: Of each of its categories.
     """
 
     env: Names | None = None
@@ -121,6 +124,8 @@ class Evaluation(_Section):
     difficulty: Mix | None = None
     temperature: Annotated[float, Field(ge=0)] = 1
     batch_size: PositiveCount = 16
+    benchmark: Benchmark | None = None
+    benchmark_share: Annotated[float, Field(gt=0, le=1)] = 1
 
 
 class Recipe(Versioned, _Section):
@@ -195,6 +200,10 @@ class Recipe(Versioned, _Section):
             raise ValueError("4-bit weights cannot be trained. Add lora: {r: 16}, or drop load_in_4bit")
         if self.backend == "unsloth" and (self.lora is None or self.model == TINY):
             raise ValueError("the unsloth backend needs a pretrained model, and lora: {r: 16} or the like")
+        if self.eval.benchmark and self.model == TINY:
+            raise ValueError(
+                "the tiny model sees no schemas, so it cannot take a benchmark. Drop eval.benchmark"
+            )
         if self.dataset and (self.adaptive or self.dataset_size):
             raise ValueError("dataset fixes GRPO's episodes. Drop adaptive and dataset_size, or dataset")
         if self.skips_grpo and not self.warm_start:
