@@ -19,8 +19,6 @@ BFCL := .venv/bfcl/bfcl_eval
 $(BFCL): | .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --no-deps --target $(@D) bfcl-eval
 
-# On Linux, huge pages make generation on a CPU faster.
-transfer: export GLIBC_TUNABLES ?= glibc.malloc.hugetlb=1
 transfer: install $(BFCL)
 	$(BIN)/python -m experiments.transfer $(ARGS)
 

@@ -1,65 +1,39 @@
 """The trainings. Each is an ordinary run, in a folder of its own."""
 
 import json
-import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 
+from experiments.transfer.results import FIVE_DOMAINS, GRPO, IMITATION, SECOND_SEED, TOOL_LIST
 from experiments.transfer.settings import Settings
+from orgos_env.core import Draw
+from orgos_env.domains import list_domains
 from tool_envs.cli.terminal import progress
-from tool_envs.records import layout, write_atomic
+from tool_envs.records import write_atomic
 from tool_envs.training import Recipe, train
 from tool_envs.training.folder import Tick
 
 
-class Arm(NamedTuple):
-    """A finished training. Under GRPO, `tokens` is `None`."""
-
-    model: Path
-    tokens: int | None
-    seconds: float
-
-
-def imitation_recipes(settings: Settings) -> dict[str, Recipe]:
-    """By the arm's name. The last has all the training domains."""
-    names = settings.domain_names(held_out=False)
-    orgos = {"env": "orgos", "curriculum": [{"difficulty": "easy"}]}
-    sets = {
-        f"{len(part)} domain{'s' * (len(part) > 1)}": {"env": part} for part in (names[:1], names[:10], names)
-    }
-    return {
-        name: settings.recipe("imitation", {"warm_start.tokens": settings.tokens} | own)
-        for name, own in ({"OrgOS": orgos} | sets).items()
-    }
+def broad_recipes(settings: Settings) -> dict[str, Recipe]:
+    """The arms that train on every training domain."""
+    grpo = settings.recipe(GRPO)
+    second = settings.recipe(GRPO, seed=grpo.seed + 1)
+    return {GRPO: grpo, IMITATION: settings.recipe(IMITATION), SECOND_SEED: second}
 
 
-def longer_recipe(settings: Settings) -> Recipe:
-    env = settings.domain_names(held_out=False)
-    return settings.recipe("imitation", {"env": env, "warm_start.tokens": settings.longer_tokens})
+def narrow_recipes(settings: Settings, best: str) -> dict[str, Recipe]:
+    """The better way of training, on fewer tools. The five domains are drawn, so that they are not of one trade."""
+    five = Draw("transfer").shuffled(list_domains(held_out=False))[:5]
+    envs: dict[str, object] = {FIVE_DOMAINS: five, TOOL_LIST: settings.tools}
+    return {name: settings.recipe(best, env=env) for name, env in envs.items() if env}
 
 
-def grpo_recipe(settings: Settings, model: Path | str) -> Recipe:
-    env = settings.domain_names(held_out=False)
-    return settings.recipe("grpo", {"env": env, "model": str(model), "grpo.max_steps": settings.grpo_steps})
-
-
-def control_recipe(settings: Settings, start: Arm, grpo: Arm) -> Recipe:
-    """The arm goes on with new demonstrations: as many tokens as it learned in the time that GRPO took."""
-    changes = {
-        "env": settings.domain_names(held_out=False),
-        "model": str(start.model),
-        "seed": settings.seed + 1,
-        "warm_start.tokens": max(1, round((start.tokens or 0) * grpo.seconds / start.seconds)),
-    }
-    return settings.recipe("more_imitation", changes)
-
-
-def run_arm(name: str, recipe: Recipe, out: Path) -> Arm:
+def run_arm(name: str, recipe: Recipe, out: Path) -> float:
+    """Train, or go on training, and return the seconds that all the steps took."""
     clock = out / ".step_seconds.json"
 
     @contextmanager
@@ -68,11 +42,7 @@ def run_arm(name: str, recipe: Recipe, out: Path) -> Arm:
             yield _timing(tick, clock) if label in ("Warm start", "GRPO") else tick
 
     train(recipe, out, resume=True, progress=timed)
-    tokens = re.search(
-        r"^\[LESSON\].* tokens=(\d+)", (out / layout.TRAIN_LOG).read_text("utf-8"), re.MULTILINE
-    )
-    seconds = sum(json.loads(clock.read_bytes()).values())
-    return Arm((out / layout.MODEL).resolve(), int(tokens[1]) if tokens else None, seconds)
+    return float(sum(json.loads(clock.read_bytes()).values()))
 
 
 def _timing(tick: Tick, path: Path) -> Tick:

@@ -1,38 +1,40 @@
-"""The experiment from end to end. Each part skips what an earlier start has finished."""
+"""The experiment from end to end. Each part skips what an earlier start has finished.
 
-import re
-import shutil
+`arms/NAME` holds an arm's run and its evaluations. Each refuses to go on with other settings, so remove that folder
+to train an arm again. `results/development` grows arm by arm, and `results/test` comes last.
+"""
+
 from pathlib import Path
 
-from experiments.transfer import bfcl, figure, table
-from experiments.transfer.arms import (
-    Arm,
-    control_recipe,
-    grpo_recipe,
-    imitation_recipes,
-    longer_recipe,
-    run_arm,
+from experiments.transfer.arms import broad_recipes, narrow_recipes, run_arm
+from experiments.transfer.results import (
+    GRPO,
+    HELD_OUT,
+    IMITATION,
+    TOOL_LIST,
+    UNTUNED,
+    About,
+    Training,
+    Verdicts,
+    write_results,
 )
-from experiments.transfer.own_prompt import PROMPT
-from experiments.transfer.scoring import HELD_OUT, TESTS, Candidate
+from experiments.transfer.scoring import Candidate, written_questions
 from experiments.transfer.settings import Settings
-from tool_envs.errors import UsageError
-from tool_envs.records import layout, read_text, write_atomic
+from experiments.transfer.table import estimates, table_of
+from tool_envs import suite
+from tool_envs.evaluation.bfcl.package import VERSION, load_bfcl
+from tool_envs.records import layout, write_atomic
+from tool_envs.records.benchmark import Half
 from tool_envs.records.scratch import locked
+from tool_envs.statistics.benchmark import MEAN
 from tool_envs.training import Recipe
-from tool_envs.training.folder import draft_of
-
-UNTUNED, OWN_PROMPT = "Untuned", "Untuned, own prompt"
-LONGER, GRPO, CONTROL = "Longer", "GRPO", "More imitation"
-_BASELINE = "untuned at its best"
 
 
-def run(settings: Settings, out: Path) -> str:
-    """Leave `results.md`, `results.png` and the best `model` in the folder, and return the first."""
+def run(settings: Settings, out: Path) -> Path:
+    """Return the folder of the results."""
     experiment = _Experiment(settings, out)
     out.mkdir(parents=True, exist_ok=True)
     with locked(out, "experiment"):
-        settings.claim(out)
         return experiment.run()
 
 
@@ -40,77 +42,54 @@ class _Experiment:
     """Building it checks what it can, so that a mistake does not show only hours later."""
 
     def __init__(self, settings: Settings, out: Path) -> None:
-        self._settings, self._out = settings, out
-        self._prompt = read_text(settings.own_prompt) if settings.own_prompt else PROMPT
-        if "{tools}" not in self._prompt:
-            raise UsageError(f"{settings.own_prompt} must hold {{tools}}, where the schemas go.")
-        self._recipes = imitation_recipes(settings)
-        *self._smaller, self._whole = self._recipes
-        self._recipes[LONGER] = longer_recipe(settings)
-        grpo_recipe(settings, settings.model)
-        bfcl.module("eval_checker.ast_eval.ast_checker")
-        self._arms: dict[str, Arm] = {}
-        self._scores: dict[str, table.Scores] = {}
+        self._settings, self._out, self._broad = settings, out, broad_recipes(settings)
+        load_bfcl()
+        if settings.tools:
+            suite(settings.tools, chat=True)
+        written_questions(settings)
+        self._trainings: dict[str, Training] = {}
+        self._own: Verdicts = {}
+        self._bfcl: dict[Half, Verdicts] = {"development": {}, "test": {}}
 
-    def run(self) -> str:
-        settings, arms = self._settings, self._arms
-        self._score(UNTUNED, settings.model, TESTS)
-        self._score(OWN_PROMPT, settings.model, TESTS, self._prompt)
-        for name, recipe in self._recipes.items():
-            self._train(name, recipe, TESTS)
-        self._train(GRPO, grpo_recipe(settings, arms[LONGER].model), HELD_OUT)
-        self._train(CONTROL, control_recipe(settings, arms[LONGER], arms[GRPO]), HELD_OUT)
-        best = self._best()
-        self._score(best, arms[best].model, TESTS)
-        all_items = self._candidate(best, arms[best].model).on_all_of_bfcl()
-        if not (model := self._out / layout.MODEL).exists():
-            shutil.copytree(arms[best].model, draft_of(model), dirs_exist_ok=True).rename(model)
-        write_atomic(self._out / "results.png", figure.draw(self._scores))
-        write_atomic(self._out / "results.md", text := self._results(all_items))
-        return text
+    def run(self) -> Path:
+        self._score(UNTUNED)
+        for name, recipe in self._broad.items():
+            self._train(name, recipe, IMITATION if name == IMITATION else GRPO)
+        best = max((GRPO, IMITATION), key=self._merit)
+        for name, recipe in narrow_recipes(self._settings, best).items():
+            self._train(name, recipe, best)
+        if self._settings.half == "test":
+            self._bfcl["test"] = {name: self._candidate(name).on_bfcl("test") for name in self._own}
+        return self._publish(self._settings.half)
 
-    def _train(self, name: str, recipe: Recipe, tests: tuple[str, ...]) -> None:
-        self._arms[name] = arm = run_arm(name, recipe, self._out / "arms" / _slug(name))
-        self._score(name, arm.model, tests)
+    def _train(self, name: str, recipe: Recipe, way: str) -> None:
+        seconds = run_arm(name, recipe, self._out / "arms" / name / "run")
+        self._trainings[name] = Training(recipe=way, seconds=round(seconds, 1))
+        self._score(name)
 
-    def _score(
-        self, name: str, source: str | Path, tests: tuple[str, ...], prompt: str | None = None
-    ) -> None:
-        candidate = self._candidate(name, source, prompt)
-        self._scores[name] = {test: candidate.score(test) for test in tests}
+    def _score(self, name: str) -> None:
+        candidate, tools = self._candidate(name), self._settings.tools
+        self._bfcl["development"][name] = candidate.on_bfcl("development")
+        self._own[name] = candidate.on_held_out()
+        if tools and name in (UNTUNED, TOOL_LIST):
+            self._own[name] += candidate.on_tool_list(tools)
+        self._publish("development")
 
-    def _candidate(self, name: str, source: str | Path, prompt: str | None = None) -> Candidate:
-        return Candidate(name, source, self._settings, self._out / "scores" / _slug(name), prompt)
+    def _candidate(self, name: str) -> Candidate:
+        recipe, folder = self._broad[GRPO], self._out / "arms" / name
+        source = recipe.model if name == UNTUNED else folder / "run" / layout.MODEL
+        return Candidate(name, source, self._settings, folder, recipe.cpu_bf16)
 
-    def _best(self) -> str:
-        """Of the longer arm and the two that go on from it, by held-out episodes solved. A tie goes to the earlier."""
-        return max(
-            (LONGER, GRPO, CONTROL),
-            key=lambda name: sum(sum(self._scores[name][test].values()) for test in HELD_OUT),
+    def _merit(self, name: str) -> float:
+        """The test half has no say in the choice."""
+        figures = estimates(self._bfcl["development"][name] + self._own[name])
+        return figures[MEAN].mean + figures[HELD_OUT].mean
+
+    def _publish(self, half: Half) -> Path:
+        folder, model = self._out / "results" / half, self._broad[GRPO].model
+        about = About(
+            model=model, bfcl=VERSION, half=half, overrides=self._settings.set, trainings=self._trainings
         )
-
-    def _results(self, all_items: table.Scores) -> str:
-        scores, whole = self._scores, self._whole
-        baseline = {_BASELINE: table.better_of([scores[UNTUNED], scores[OWN_PROMPT]])}
-        pairs = [(name, _BASELINE) for name in self._arms] + [(whole, name) for name in self._smaller]
-        pairs += [(LONGER, whole), (GRPO, LONGER), (CONTROL, LONGER), (GRPO, CONTROL)]
-        costs = [
-            [name, f"{arm.tokens:,}" if arm.tokens else "", f"{arm.seconds:,.0f}"]
-            for name, arm in self._arms.items()
-        ]
-        on_bfcl = sum(bfcl.CATEGORIES[0] in each for each in scores.values())
-        parts = [
-            f"# Transfer: {self._settings.model}, seed {self._settings.seed}",
-            table.rates(scores),
-            table.rates({f"{self._best()}, on all items": all_items}),
-            table.differences(scores | baseline, pairs),
-            table.markdown(["Arm", "Tokens", "Seconds of training"], costs),
-            f"{GRPO} and its control start from: {LONGER}. The model that is kept: {self._best()}.\n"
-            f"BFCL was scored {on_bfcl} times, once for each model that has its figures. A model that never calls "
-            "gets 100 on irrelevance.\nThe 95% intervals cover the choice of episodes and items, and not the seed.",
-        ]
-        return "\n\n".join(parts) + "\n"
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"\W+", "_", name.lower())
+        write_results(folder, about, {name: self._bfcl[half][name] + own for name, own in self._own.items()})
+        write_atomic(folder / "table.md", table_of(folder))
+        return folder

@@ -1,103 +1,81 @@
-"""Every model plays the same episodes and items, with its likeliest tokens."""
+"""Every model plays the same conversations and items, with its likeliest tokens."""
 
 import math
-from functools import cached_property
+from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
-from peft import PeftModel
-
-from experiments.transfer import bfcl
-from experiments.transfer.own_prompt import OwnPromptPolicy
+from experiments.transfer.results import BY_STATE, HELD_OUT, LIST_BY_STATE, LIST_CHATS
 from experiments.transfer.settings import Settings
-from tool_envs import evaluate, make_dataset, read_episodes, suite
+from experiments.transfer.written import Question, read_questions
+from tool_envs import evaluate, read_episodes, suite, tool_schemas
 from tool_envs.cli.terminal import progress
-from tool_envs.evaluation import HFPolicy
+from tool_envs.errors import UsageError
+from tool_envs.evaluation import HFPolicy, bfcl
 from tool_envs.models import load_model
-from tool_envs.records import Row, layout
-from tool_envs.training.configs import compute_dtype
-from tool_envs.training.folder import Tick
+from tool_envs.records import layout, write_lines
+from tool_envs.records.benchmark import Half, ItemReply, ItemVerdict
+from tool_envs.rows import key_columns
+from tool_envs.sampling import episode_keys
+from tool_envs.tools import simulator_of
 
-Outcomes: TypeAlias = dict[str, bool]
-"""Whether a model succeeded, by the episode or the item."""
-
-_PLAY: dict[str, Any] = {"temperature": 0, "max_new_tokens": 160, "max_completion_length": 768}
-# The episodes in progress fit one batch on a CPU, so that each keeps its cache from turn to turn.
-_EPISODES_AT_ONCE, _ITEMS_AT_ONCE = 10, 40
-
-
-class _Exam(NamedTuple):
-    """Episodes that are played together."""
-
-    max_tools: int | None
-    shares: tuple[float, float]
-    """Of the settings' number of episodes, at each of the difficulties."""
+_MAX_TOOLS, _REPLY_TOKENS, _TURN_TOKENS = 6, 256, 2048
+# The conversations in progress fit one batch on a CPU, so that each keeps its cache from turn to turn.
+_CONVERSATIONS_AT_ONCE = 10
 
 
-_DIFFICULTIES = ("direct", "easy")
-_EXAMS = {
-    "held_out": _Exam(6, (1, 0.25)),
-    "all_tools": _Exam(None, (0.1, 0.025)),
-}
-_PLAYED = {
-    "held_out_direct": ("held_out", ("direct",)),
-    "held_out_easy": ("held_out", ("easy",)),
-    "held_out_all_tools": ("all_tools", _DIFFICULTIES),
-}
-"""Each test's exam, and the difficulties of it that count."""
-HELD_OUT = ("held_out_direct", "held_out_easy")
-TESTS = (*_PLAYED, *bfcl.CATEGORIES)
+def written_questions(settings: Settings) -> list[Question]:
+    if not settings.requests:
+        return []
+    if not settings.tools:
+        raise UsageError("--requests needs --tools, the list that they are for.")
+    offered = (schema for each in suite(settings.tools, chat=True).values() for schema in tool_schemas(each))
+    return read_questions(settings.requests, {schema["function"]["name"]: schema for schema in offered})
 
 
 class Candidate:
-    """A model to be scored, and the folder of its scores."""
+    """An arm's model, and the folder of its evaluations. Each plays only what that folder lacks."""
 
-    def __init__(
-        self, name: str, source: str | Path, settings: Settings, out: Path, own_prompt: str | None = None
-    ) -> None:
-        self._name, self._source, self._settings, self._out = name, source, settings, out
-        self._own_prompt = own_prompt
+    def __init__(self, name: str, source: str | Path, settings: Settings, out: Path, cpu_bf16: bool) -> None:
+        self._name, self._settings, self._out = name, settings, out
+        self._model, self._tokenizer = load_model(source, cpu_bf16=cpu_bf16)
 
-    def score(self, test: str) -> Outcomes:
-        """Play what the folder does not hold yet of one of `TESTS`."""
-        if test in bfcl.CATEGORIES:
-            return self._on_bfcl(test, self._settings.bfcl_share)
-        exam, difficulties = _PLAYED[test]
-        if not (self._out / exam / layout.SUMMARY).exists():
-            with progress(f"{self._name}: {exam}") as tick:
-                self._play(_EXAMS[exam], self._out / exam, tick)
-        records = read_episodes(self._out / exam / layout.EPISODES)
-        return {str(each.key): bool(each.success) for each in records if each.key.difficulty in difficulties}
+    def on_bfcl(self, half: Half) -> list[ItemVerdict]:
+        policy, out = self._policy(max_new_tokens=bfcl.REPLY_TOKENS), self._out / f"bfcl_{half}"
+        share = self._settings.bfcl_share
+        with progress(f"{self._name}: BFCL's {half} half") as tick:
+            verdicts = bfcl.score(policy, half=half, share=share, out=out, resume=True, progress=tick)
+        return list(filter(None, verdicts.values()))
 
-    def on_all_of_bfcl(self) -> dict[str, Outcomes]:
-        return {category: self._on_bfcl(category, 1) for category in bfcl.CATEGORIES}
+    def on_held_out(self) -> list[ItemVerdict]:
+        return list(self._converse("held_out", self._settings.conversations, HELD_OUT, BY_STATE))
 
-    def _on_bfcl(self, category: str, share: float) -> Outcomes:
-        with progress(f"{self._name}: {category}") as tick:
-            path = self._out / f"{category}.jsonl"
-            return bfcl.score(self._policy(_ITEMS_AT_ONCE), category, share, path, tick)
+    def on_tool_list(self, tools: str) -> list[ItemVerdict]:
+        count = math.ceil(self._settings.conversations / 2)
+        chats = list(self._converse(tools, count, LIST_CHATS, LIST_BY_STATE))
+        questions = written_questions(self._settings)
+        asked = list(self._policy(max_new_tokens=bfcl.REPLY_TOKENS).play(iter(questions), 1))
+        replies = (ItemReply(id=each.verdict.id, message=each.messages[-1]) for each in asked)
+        write_lines(self._out / layout.REPLIES, replies)
+        return chats + [each.verdict for each in asked]
 
-    def _play(self, exam: _Exam, out: Path, tick: Tick) -> None:
-        settings = self._settings
-        env = suite(settings.domain_names(held_out=True), max_tools=exam.max_tools)
-        rows: list[Row] = []
-        for number, (difficulty, share) in enumerate(zip(_DIFFICULTIES, exam.shares, strict=True)):
-            size, seed = math.ceil(settings.episodes * share), 2 * settings.seed + number
-            rows += make_dataset(env, size, difficulty=difficulty, split="test", seed=seed)
+    def _converse(self, env: str, count: int, whole: str, by_state: str) -> Iterator[ItemVerdict]:
+        factories, out = suite(env, chat=True, max_tools=_MAX_TOOLS), self._out / whole
+        keys = episode_keys(factories, count, difficulty="easy", split="test", seed=0)
+        rows = [key_columns(key, simulator_of(factories[key.env])) for key in keys]
         rows.sort(key=itemgetter("environment"))  # Neighbours share the cache of their schemas.
-        evaluate(self._policy(_EPISODES_AT_ONCE), env, episodes=rows, out=out, resume=True, progress=tick)
-
-    def _policy(self, batch_size: int) -> HFPolicy:
-        model, tokenizer = self._loaded
-        options: dict[str, Any] = _PLAY | {"name": self._name, "batch_size": batch_size}
-        if self._own_prompt:
-            return OwnPromptPolicy(model, self._own_prompt, **options)
-        return HFPolicy(model, tokenizer, **options)
-
-    @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
-        model, tokenizer = load_model(
-            self._source, dtype=compute_dtype(self._settings.recipe("imitation", {}))
+        policy = self._policy(
+            max_new_tokens=_REPLY_TOKENS,
+            max_completion_length=_TURN_TOKENS,
+            batch_size=_CONVERSATIONS_AT_ONCE,
         )
-        return model.merge_and_unload() if isinstance(model, PeftModel) else model, tokenizer
+        with progress(f"{self._name}: {whole}") as tick:
+            evaluate(policy, factories, episodes=rows, out=out, resume=True, progress=tick)
+        for record in read_episodes(out / layout.EPISODES):
+            name = f"{record.env}/{record.seed}"
+            yield ItemVerdict(id=name, category=whole, correct=bool(record.success))
+            yield ItemVerdict(id=name, category=by_state, correct=record.calls_right)
+
+    def _policy(self, **limits: Any) -> HFPolicy:
+        return HFPolicy(self._model, self._tokenizer, name=self._name, temperature=0, **limits)

@@ -169,6 +169,12 @@ class EpisodeRecord(Versioned):
         """The kinds of the turns before which a chat ended."""
         return self.turns[self.verdicts[-1].turn + 1 :] if self.turns and self.verdicts else ()
 
+    @property
+    def calls_right(self) -> bool:
+        """Whether a chat reached every turn, and would have passed each on its calls alone."""
+        verdicts = self.verdicts or ()
+        return bool(verdicts) and not self.unreached and all(each.calls_right for each in verdicts)
+
 
 def _conversation(episode: Episode, messages: list[dict[str, Any]]) -> dict[str, Any]:
     """A record's keys for a chat. The reference took any turns before one that is graded alone."""

@@ -28,8 +28,7 @@ class TurnTotals:
         trials = self.trials[record.key]
         for each in record.verdicts:
             trials.setdefault((each.kind, each.turn), []).append((each.passed, each.calls_right))
-        calls_right = not record.unreached and all(each.calls_right for each in record.verdicts)
-        trials.setdefault((_WHOLE, 0), []).append((bool(record.success), calls_right))
+        trials.setdefault((_WHOLE, 0), []).append((bool(record.success), record.calls_right))
 
     def close(self, key: EpisodeKey) -> None:
         """Count a conversation whose trials are all in, and forget them."""

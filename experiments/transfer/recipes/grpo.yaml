@@ -1,20 +1,23 @@
-# GRPO on the training domains. The experiment starts it from the adapter of the longer arm.
+# The claim: GRPO on single turns of every training domain's chats, from the released weights.
 format: 1
 env: suite
 max_tools: 6
-model: HuggingFaceTB/SmolLM2-135M-Instruct
-lora: {r: 16, lora_alpha: 64}
+chat: true
+model: ibm-granite/granite-4.0-350m
 cpu_bf16: true
-max_turn_tokens: 160
+lora: {r: 16, lora_alpha: 32}
+max_turn_tokens: 192
 curriculum:
-  - difficulty: [direct, easy]
-adaptive: true
+  - difficulty: easy
 grpo:
-  max_steps: 4
-  learning_rate: 3.0e-5
-  num_generations: 4
-  per_device_train_batch_size: 1
+  max_steps: 50
+  learning_rate: 2.0e-4
+  warmup_steps: 1
+  temperature: 0.7
+  num_generations: 6
+  per_device_train_batch_size: 6
   gradient_accumulation_steps: 4
-  max_tool_calling_iterations: 5
+  max_tool_calling_iterations: 6
   save_steps: 5
-eval: {total: 1}
+# Only a sign of life. The experiment scores every model on the same conversations afterwards.
+eval: {total: 1, temperature: 0}

@@ -1,24 +1,22 @@
-# The longer arm, with all the training domains. The other arms change tokens and env, and OrgOS's also the difficulty.
+# The control: SFT on the same chats. Set `tokens` so that it trains for as long as GRPO. The table has both times.
 format: 1
 env: suite
-model: HuggingFaceTB/SmolLM2-135M-Instruct
-lora: {r: 16, lora_alpha: 64}
+max_tools: 6
+chat: true
+model: ibm-granite/granite-4.0-350m
 cpu_bf16: true
-max_turn_tokens: 160
+lora: {r: 16, lora_alpha: 32}
+max_turn_tokens: 192
 curriculum:
-  - difficulty: {direct: 0.9, easy: 0.1}
+  - difficulty: easy
 warm_start:
   tokens: 500000
-  requests: 14
-  tools: 8
-  no_tool_share: 0.2
-  first_reply_share: 0.75
   sft:
-    learning_rate: 6.0e-4
+    learning_rate: 1.0e-4
     warmup_steps: 0.05
     per_device_train_batch_size: 1
-    gradient_accumulation_steps: 1
-    save_steps: 25
+    gradient_accumulation_steps: 4
+    save_steps: 10
 grpo: {max_steps: 0}
-# Only a sign of life. The experiment scores every model on the same episodes afterwards.
-eval: {total: 1}
+# Only a sign of life. The experiment scores every model on the same conversations afterwards.
+eval: {total: 1, temperature: 0}

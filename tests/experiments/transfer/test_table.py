@@ -1,25 +1,49 @@
 import pytest
 
 from experiments.transfer import table
-from experiments.transfer.scoring import TESTS
+from experiments.transfer.results import HELD_OUT, About, Training, write_results
+from tool_envs.errors import UsageError
+from tool_envs.evaluation.bfcl import CATEGORIES
+from tool_envs.records.benchmark import ItemVerdict
 
 
-def solving(solved):
-    return {str(item): item in solved for item in range(100)}
+def solving(default=range(50), **solved):
+    return [
+        ItemVerdict(id=str(item), category=test, correct=item in solved.get(test, default))
+        for test in (*CATEGORIES, HELD_OUT)
+        for item in range(100)
+    ]
 
 
 def test_a_difference_is_paired_so_it_can_be_clear_where_the_rates_overlap():
-    a, b, unrelated = solving(range(60)), solving(range(48)), solving(range(52, 100))
-    assert table.rate(a).low < table.rate(b).high
-    assert table.difference(a, b).mean == table.difference(a, unrelated).mean == pytest.approx(12)
-    assert table.difference(a, unrelated).low < 0 < table.difference(a, b).low
-    with pytest.raises(ValueError, match="same episodes"):
-        table.difference(a, {"0": True})
+    related, unrelated = (
+        table.differences(solving(range(60)), solving(base))[HELD_OUT] for base in (range(48), range(52, 100))
+    )
+    assert related.mean == unrelated.mean == pytest.approx(0.12)
+    assert unrelated.interval[0] < 0 < related.interval[0]
+    with pytest.raises(UsageError, match="same items of simple_python"):
+        table.differences(solving()[1:], solving())
 
 
-def test_the_baseline_takes_the_better_prompt_at_each_test():
-    plain = dict.fromkeys(TESTS, solving(range(10))) | {"irrelevance": solving(range(90))}
-    models = {"tuned": dict.fromkeys(TESTS, solving(range(50)))}
-    models["untuned"] = table.better_of([plain, dict.fromkeys(TESTS, solving(range(30)))])
-    cells = table.differences(models, [("tuned", "untuned")]).splitlines()[-1].split(" | ")[1:]
-    assert [cell.split()[0] for cell in cells] == ["+20"] * 5 + ["-40"]
+@pytest.mark.parametrize(
+    ("solved", "missed"),
+    [
+        ({}, []),
+        ({"parallel": range(46)}, ["parallel"]),
+        ({"irrelevance": range(64)}, ["irrelevance", "mean"]),
+        ({"held_out": range(69)}, ["held_out"]),
+        ({"multiple": range(50, 100), "simple_python": range(50, 100)}, ["mean"]),  # By its interval alone.
+    ],
+)
+def test_each_target_is_held_to_its_edge(solved, missed):
+    enough = {"parallel": range(47), "irrelevance": range(79), "held_out": range(70)}
+    assert table.missed(table.differences(solving(**enough | solved), solving())) == missed
+
+
+def test_the_table_comes_from_the_stored_verdicts(tmp_path):
+    about = About(model="m", bfcl="1", half="test", trainings={"grpo": Training(recipe="grpo", seconds=600)})
+    write_results(tmp_path, about, {"untuned": solving(), "grpo": solving(irrelevance=range(80))})
+    text = table.table_of(tmp_path)
+    assert "| `irrelevance` (100) | +30.0 [+" in text
+    assert "| Mean of five (500) | +6.0 [+" in text
+    assert "| grpo | grpo | 10 | held_out |" in text
