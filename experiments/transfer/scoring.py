@@ -73,7 +73,7 @@ class Candidate:
         with progress(f"{self._name}: {whole}") as tick:
             evaluate(policy, factories, episodes=rows, out=out, resume=True, progress=tick)
         for record in read_episodes(out / layout.EPISODES):
-            name = f"{record.env}/{record.seed}"
+            name = f"{record.env}/{record.task}/{record.seed}"
             yield ItemVerdict(id=name, category=whole, correct=bool(record.success))
             yield ItemVerdict(id=name, category=by_state, correct=record.calls_right)
 
