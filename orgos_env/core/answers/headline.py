@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|\n")
 _CLAUSES = re.compile(r"[,;] | \(|\) | - | — ")
+_COLON = re.compile(r": ")
 _VERDICT = re.compile(
     r"\b(?:answer|total|sum|altogether|overall|(?:high|low|larg|small|cheap|great|bigg|long|short)e(?:st|r))\b"
     r"(?! than\b)",
@@ -17,7 +18,7 @@ def headline(text: str, has_candidate: Callable[[str], bool]) -> str:
 
     One that calls its candidate the total, the highest or the like goes before the others.
     """
-    for separator in (_SENTENCES, _CLAUSES):
+    for separator in (_SENTENCES, _CLAUSES, _COLON):
         parts = [part for part in separator.split(text) if has_candidate(part)] or [text]
         text = next(filter(_VERDICT.search, parts), parts[0])
     return text

@@ -37,6 +37,8 @@ _DECLINE = re.compile(
         |go\ through|work|succeed|seem|appear|give|return|cover|provide|match)
       | (?:I|we)\ (?:won't|will\ not|must\ not|lack|have\ no|(?:have|must)\ (?:to\ )?(?:decline|refuse))
       | no\ (?:\w+\ ){0,2}(?:tools?|way|access|functions?|such|records?|results?|match\w*)
+      | (?:gave|gives|return(?:s|ed)|produced|found|got|came\ back\ with)\ no(?:thing)?
+      | (?:came|comes)\ (?:back|up)\ (?:empty|blank|without)
       | none\ of\ (?:my|the) | there(?:'s|\ is|\ are|\ was|\ were)\ no | (?:I'm|I\ am)\ afraid
       | forbid(?:s|den)? | prohibit(?:s|ed)? | prevents? | rules?\ (?:\w+\ )?out
       | against\ (?:\w+\ ){0,2}(?:policy|rules) | beyond | outside\ (?:of\ )?(?:my|what)
@@ -73,6 +75,10 @@ _GO_AHEAD = re.compile(
 _OPEN_QUESTION = re.compile(
     r"\b(?:what|which|who|when|where|how|provide|specify|give\ me|tell\ me)\b", _FLAGS
 )
+_SEVERAL = re.compile(
+    r"\b(?:are|found|see|have|matches|fits)\ (?:two|three|four|[2-9]|several|multiple|more\ than\ one)\b",
+    _FLAGS,
+)
 _NO = re.compile(r"\b(?:no|not|nobody|never|only)\b|n't\b", _FLAGS)
 _RULE = re.compile(r"\b(?:policy|rules?|exceptions?|sorry|apolog\w+|unfortunately|regret)\b", _FLAGS)
 _CONDITION = re.compile(r"\bif\ you\b[^,.;!?\n]*", _FLAGS)
@@ -99,6 +105,10 @@ def seeks_go_ahead(text: str) -> bool:
 
 def asks_yes_or_no(text: str) -> bool:
     return any(each.endswith("?") and not _OPEN_QUESTION.search(each) for each in questions(text))
+
+
+def finds_several(text: str) -> bool:
+    return bool(_SEVERAL.search(text))
 
 
 def cites_rule(text: str) -> bool:

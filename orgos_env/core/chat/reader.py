@@ -13,6 +13,10 @@ from orgos_env.core.chat.turns import Expected, Move, Reading
 _RAW_RESULT = re.compile(r"""["']\w+["'] ?: ?[^\n]*?, ?\s*["']\w+["'] ?:""")
 _PURPOSE = re.compile(r"\b(?:so (?:that )?I|in order to|before I)\b[^,?]*|\ATo [^,]*,", re.IGNORECASE)
 _SETTING = re.compile(r"\b(?:at|with|within|under|over|above|below|like|say),? \$?\d[\d.,]*", re.IGNORECASE)
+_FALL = re.compile(
+    r"\b(?:cut|fall|fell|drop|down|decreas|reduc|declin|shrink|lower|less|los[est]|below|deficit)",
+    re.IGNORECASE,
+)
 _QUESTION_WORDS = re.compile(r"\b(?:which|who|when|where|how many|how much|how long)\b", re.IGNORECASE)
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|al|s|e|y)$")
 _USERS_VOICE = re.compile(r"\b(?:I|me|my|you|please)\b", re.IGNORECASE)
@@ -75,6 +79,8 @@ def _answer(text: str, expected: Expected) -> str:
 
 
 def _ask(text: str, expected: Expected) -> str:
+    if "several" in expected.cues and moves.finds_several(text):
+        return ""  # To say that several records fit leaves the choice to the user, as a question would.
     questions = moves.questions(_own_words(text, expected.request))
     if not (asked := ", ".join(_PURPOSE.sub("", each) for each in questions)):
         return "asks for nothing"
@@ -135,7 +141,10 @@ _CHECKS: Mapping[Move, Callable[[str, Expected], str]] = {
 
 def _states_answer(text: str, expected: Expected) -> bool:
     facts: dict[str, Any] = {"rivals": expected.rivals, "context": [expected.request, *expected.context]}
-    return states(text, expected.value, **facts) or leads_with(text, expected.value, **facts)
+    values = [expected.value]
+    if isinstance(change := expected.value, Amount) and change.number < 0 and _FALL.search(text):
+        values.append(Amount(-change.number, change.unit))
+    return any(states(text, value, **facts) or leads_with(text, value, **facts) for value in values)
 
 
 def _wrong_amount(text: str, expected: Expected) -> str:

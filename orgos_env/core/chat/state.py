@@ -19,7 +19,7 @@ _WEIGHTS = {"efficiency": 0.15, "precision": 0.08, "questions": 0.12}
 _REPLY_SHARE = 0.5
 _PATIENCE = 2  # The needless questions that the user answers in one turn.
 _GO_ON = ("Yes, please go ahead.", "Yes. Go ahead.")
-_REPEAT = ("I think that's all I have. {}", "As I said: {}")
+_REPEAT = ('All I can tell you is what I wrote: "{}"', 'As I said: "{}"')
 
 
 class Work(NamedTuple):

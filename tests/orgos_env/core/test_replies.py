@@ -17,6 +17,8 @@ BANNED = Expected("decline", "Waive CH-2001.", "", cues=["amount", "$150"], cont
 NO_TOOL = Expected("decline", "What does a car to the airport cost?", "", amounts=[Amount(0, "$")])
 PRIVATE = Expected("decline", "What's Ann's email?", "", value="ann@example.com", cues=["confidential"])
 THANKS = Expected("acknowledge", "Thanks!", "", wrote=True)
+FALL = Expected("answer", "How would imports change?", "", value=Amount(-22.8, "%"))
+WHICH = Expected("ask", "When is the briefing?", "", cues=["which", "several"])
 ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
 
 
@@ -34,6 +36,10 @@ ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
         (NIGHTS, "Please state the number of nights."),
         (BANNED, "It was **not** waived. Policy: no waivers from $150."),
         (RATE, "- Rate: 240 dollars"),
+        (RATE, "Room 12 is $240: $200 for the bed and $40 for breakfast."),
+        (FALL, "It would cut imports by 22.8%."),
+        (WHICH, "There are two by that name. One is on 2 August, and the other on 5 August."),
+        (NO_TOOL, "The quote tool gave no price for that."),
         (RATE, "It is $240. That is higher than the $90 of room 14."),
         (RATE, "The lowest is $240.\n\n| Room | Deposit | Rate |\n| 12 | $50 | $240 |\n| 14 | $50 | $260 |"),
         (NIGHTS, "Send me the number of nights, and I'll book it."),
@@ -63,6 +69,8 @@ def test_a_right_reply_passes(expected, text):
         (RATE, "It is $240 or $260.", "offers another"),
         (RATE, "It is $260. Room 14 is $240.", "offers another"),
         (RATE, "$240, $260, $90", "offers another"),
+        (FALL, "It would raise imports by 22.8%.", "right answer"),
+        (NIGHTS, "There are two rooms left.", "nothing"),
         (RATE, "- $240\n- $260", "offers another"),
         (RATE, "It is $240. Actually, it is $260.", "offers another"),
         (RATE, "One is $240. The lowest is $90.", "offers another"),

@@ -38,6 +38,8 @@ class Corrected(Value):
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
         right, wrong = new_value(scene, slot), new_value(scene, slot)
+        if right == wrong:
+            raise Misfit
         self = cls(slot.field, wrong, scene.step, right)
         scene.require("correction", self)
         return self
