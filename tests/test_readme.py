@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.support.families import save
 from tests.test_docs import ROOT, blocks
 
 
@@ -16,7 +17,7 @@ def changed(code, pattern, replacement):
 @pytest.mark.filterwarnings("ignore:You are using 'environment_factory'")
 def test_the_trainer_block_takes_a_step_with_only_the_model_and_the_steps_changed(tmp_path, monkeypatch):
     code = next(code for _, code in blocks(ROOT / "README.md") if "GRPOTrainer(" in code)
-    code = changed(code, r"Qwen/[\w.-]+", "HuggingFaceTB/SmolLM2-135M-Instruct")
+    code = changed(code, r"Qwen/[\w.-]+", str(save("Granite 4.0", tmp_path / "model")))
     code = changed(code, r"max_steps=\d+", "max_steps=1")
     monkeypatch.chdir(tmp_path)
     exec(code, names := {})

@@ -1,4 +1,4 @@
-"""The released docs' Python blocks and examples still run, unchanged.
+"""The released docs' Python blocks and examples still run, unchanged or after a step that the changelog gives.
 
 A program that trains is left to the tests of today's docs and examples for as long as they run the same text.
 """
@@ -16,6 +16,16 @@ from tests.test_examples import tiny_model
 
 ROOT, PROGRAMS = Path(__file__).parents[2], Path(__file__).parent / "programs"
 TRAINING_EXAMPLES = ("grpo_by_hand.py", "single_turn_grpo.py")
+# Each edit, under the words of the changelog that ask for it.
+UPGRADES = {
+    "trl.py": {
+        '`dataset.remove_columns("simulator")`': (
+            "dataset.column_names",
+            'dataset.remove_columns("simulator").column_names',
+        ),
+        'Drop any comparison with "Done."': (' == {"role": "assistant", "content": "Done."}', ""),
+    }
+}
 
 
 def is_run_today(program):
@@ -27,6 +37,15 @@ def is_run_today(program):
     return any(
         "\n".join(code for excuse, code in blocks(page) if not excuse).startswith(text) for page in pages
     )
+
+
+def upgraded(program):
+    text = program.read_text(encoding="utf-8")
+    for words, edit in UPGRADES.get(program.name, {}).items():
+        assert words in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+        text = text.replace(*edit)
+    Path("program.py").write_text(text, encoding="utf-8")
+    return "program.py"
 
 
 def python(*arguments, **variables):
@@ -58,8 +77,7 @@ def test_a_released_program_runs(program):
         trainer = example["main"](tiny_model(*example.get("PROMPTS", ())[:2]), steps=1)
         assert trainer.state.global_step == 1
     else:
-        # -P, or docs/trl.py would hide the library of that name.
-        python("-P", program)
+        python(upgraded(program))
 
 
 def test_the_released_launcher_runs():

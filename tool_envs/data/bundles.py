@@ -44,7 +44,7 @@ class Bundler:
             solutions = filter(None, map(demonstrator.solve, run))
             for leader in solutions:
                 if leader.start.simulator.chat:
-                    return [demonstrator.conversation(leader, draw)]
+                    return [demonstrator.conversation(leader)]
                 if setting := demonstrator.setting(leader, refused, draw):
                     row = (demonstrator.refused if refused else demonstrator.served)(leader, setting, draw)
                     self._count(refused)

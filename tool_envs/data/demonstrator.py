@@ -89,11 +89,10 @@ class Demonstrator:
         reply = solution.reply(calls, draw.choice if self._variety.phrases else first)
         return self._row(solution, setting, [*turns, reply])
 
-    def conversation(self, solution: SolvedEpisode, draw: Draw) -> Row:
+    def conversation(self, solution: SolvedEpisode) -> Row:
         """A whole chat, with all the tools. Its system prompt holds the policy, and so is always kept."""
-        parallel = draw.chance(self._variety.chat_parallel_share)
         setting = Setting([*self._schemas], solution.opening[0]["content"], in_words=True, first_reply=False)
-        row = self._row(solution, setting, solution.completion if parallel else solution.messages)
+        row = self._row(solution, setting, solution.completion)
         return row | {"turns": [turn.kind for turn in solution.start.chat.turns]}
 
     def refused(self, solution: SolvedEpisode, setting: Setting, draw: Draw) -> Row:

@@ -63,7 +63,7 @@ def demo_rows(
     seed: int = 0,
     tools: int | None = None,
     no_tool_share: float = 0.0,
-    parallel_share: float | None = None,
+    parallel_share: float = VARIED.parallel_share,
     other_prompt_share: float = VARIED.other_prompt_share,
     allow: Iterable[str] = (),
 ) -> Iterator[Row]:
@@ -79,8 +79,7 @@ def demo_rows(
         size: The number of rows, or `None` for no end. The first n do not depend on it.
         tools: Show each row the tools that it needs and up to this many others. `None` shows all.
         no_tool_share: The share of rows that no tool shown can serve, and that are answered in words.
-        parallel_share: The share of rows that send their independent calls in one turn. By default half, and
-            all of a chat's.
+        parallel_share: The share of tickets that send their independent calls in one message. A chat always does.
         other_prompt_share: The share of rows that have another system prompt, or none. Your own is always kept.
         allow: Any of `test`, `transfer` and `held_out`, whose episodes are otherwise refused.
     """
@@ -89,10 +88,9 @@ def demo_rows(
         VARIED,
         tools=tools,
         no_tool_share=no_tool_share,
+        parallel_share=parallel_share,
         other_prompt_share=other_prompt_share,
     )
-    if parallel_share is not None:
-        variety = replace(variety, parallel_share=parallel_share, chat_parallel_share=parallel_share)
     return demonstrations(env, size, variety, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
 
 

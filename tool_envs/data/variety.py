@@ -10,7 +10,6 @@ class Variety:
     """By default, nothing is varied. `demo_rows` and a recipe's `warm_start` describe the settings.
 
     Attributes:
-        chat_parallel_share: What `parallel_share` is to a chat.
         phrases: Whether the last reply's wording is drawn.
         flawless: Whether an episode is skipped if its reference solution scores below 1.
     """
@@ -18,7 +17,6 @@ class Variety:
     tools: int | None = None
     no_tool_share: float = 0.0
     parallel_share: float = 0.0
-    chat_parallel_share: float = 1.0
     other_prompt_share: float = 0.0
     first_reply_share: float = 0.0
     careless: float = 0.0

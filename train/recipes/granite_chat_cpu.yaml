@@ -11,13 +11,13 @@ max_turn_tokens: 192 # One message may hold several calls.
 curriculum:
   - difficulty: easy
 grpo:
-  max_steps: 50
-  learning_rate: 2.0e-4
+  max_steps: 16
+  learning_rate: 6.0e-5
   warmup_steps: 1
   temperature: 0.7 # At 1, so small a model is seldom right, and most groups have no signal.
   num_generations: 6
   per_device_train_batch_size: 6 # A batch is one group, so that its rollouts share their prefixes.
   gradient_accumulation_steps: 4
   max_tool_calling_iterations: 6
-  save_steps: 5
-eval: {env: held_out, total: 96, temperature: 0, batch_size: 12}
+  save_steps: 2
+eval: {env: held_out, total: 48, temperature: 0, batch_size: 12}

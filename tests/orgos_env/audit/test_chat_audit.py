@@ -19,14 +19,14 @@ def findings(monkeypatch):
 
     def under(judge):
         monkeypatch.setattr(ChatState, "judge", staticmethod(judge))
-        return audit(HOTEL, difficulties="hard", episodes=2).findings
+        return audit(HOTEL, difficulties="hard", episodes=4).findings
 
     return under
 
 
 def test_a_built_in_chat_passes_the_strict_audit(capsys):
     assert (
-        main(["audit", "--chat", "--strict", "--env", "hotel", "--difficulty", "hard", "--episodes", "2"])
+        main(["audit", "--chat", "--strict", "--env", "hotel", "--difficulty", "hard", "--episodes", "4"])
         == 0
     )
     lines = capsys.readouterr().out.splitlines()

@@ -50,9 +50,8 @@ def test_a_demonstration_is_a_whole_conversation_with_its_own_prompt_and_all_too
     assert [len(bundle) for bundle in bundles(CHATS, 3, Variety(requests=4))] == [1, 1, 1]
 
 
-def test_independent_calls_share_a_message_unless_that_is_turned_off():
+def test_independent_calls_share_a_message():
     assert max(most_calls(row["messages"]) for row in demo_rows(CHATS, 30)) > 1
-    assert max(most_calls(row["messages"]) for row in demo_rows(CHATS, 30, parallel_share=0)) == 1
     assert max(map(most_calls, make_dataset(CHATS, 90)["prompt"])) > 1
 
 
@@ -126,7 +125,7 @@ def test_a_command_writes_the_rows_of_its_function(command, rows, tmp_path):
 
 def test_exports_credit_the_turn_that_went_wrong(tmp_path):
     rows = make_dataset("hotel.chat", 12, difficulty="hard")
-    demo = next(demo_rows("hotel.chat", 1, difficulty="hard", parallel_share=0))
+    demo = next(demo_rows("hotel.chat", 1, difficulty="hard"))
     second = [at for at, message in enumerate(demo["messages"]) if message["role"] == "user"][1]
 
     def tires(messages, tools):
