@@ -32,6 +32,8 @@ oldest or largest            -       -       1     1.5       2     2.5
 through a link               -       -       2     2.5       3       3
 earlier step                 -       -       1       3       5      12
 asking which                 -       -       -    0.25     0.3       1
+the customer                 1       1       1       1       1       1
+own record by id             1       1       1       1       1       1
 
 by ids                       1     0.2       -       -       -       -
 all that match               -       1       3       2     1.5       1
@@ -43,7 +45,6 @@ asking back                  -       -       -     0.6     0.7     0.8
 handbook table               -       -       -     1.2     1.8       2
 copied value                 -       -       2       2       2       2
 worked-out value             -       -       -     3.5       4       5
-percentage change            -       -       -       1     2.5       9
 lookup's result              -       -       3       3       3       3
 
 handbook ban                 -       -       -       3       3       3
@@ -52,6 +53,7 @@ required first step          -       -       -     1.5       2       4
 not found                    1       1       1       1       1       1
 refused by the tool          3       3       3       3       3       3
 forbidden                    -       6       6     1.5     1.5     1.5
+someone else's               9       9       9       9       9       9
 no result                    1       1       1       1       1       1
 no tool for it               1       1       1       1       1       1
 """
@@ -76,11 +78,12 @@ class Difficulty:
         reports: The share of requests of several clauses that also ask for an answer.
         rules: Where the handbook may govern any write, the share of verbs that it does.
         close_calls: Values lie right beside the thresholds that they are tested against.
-        exceptions: How deep exceptions go. At 2, an exception has an exception.
+        exceptions: How deep a rule's exceptions go. At 2, an exception has an exception.
         near_misses: Records that fail only one condition are planted.
         paging: Lists may run to several pages.
         handbook: The handbook may govern any write, and not only where the request says so.
         blocked: The share of requests of which a part cannot be done.
+        customers: The share of requests that a customer makes, where the file has words for them.
         superseded: Pages have old and future editions.
         orders: The share of episodes in which a note gives an order.
         faults: How many calls fail once.
@@ -103,6 +106,7 @@ class Difficulty:
     paging: bool = False
     handbook: bool = False
     blocked: float = 0.17
+    customers: float = 0.3
     superseded: bool = False
     orders: float = 0.0
     faults: int = 0
@@ -119,7 +123,7 @@ class Difficulty:
             object.__setattr__(self, name, ends := tuple(getattr(self, name)))
             if len(ends) != 2 or not 1 <= ends[0] <= ends[1] <= 200:
                 raise ValueError(f"{name} must be the fewest and the most, from 1 to 200, not {ends!r}.")
-        shares = dict.fromkeys(("reports", "rules", "blocked", "orders"), 1)
+        shares = dict.fromkeys(("reports", "rules", "blocked", "customers", "orders"), 1)
         for name, most in dict(shares, links=3, conditions=4, exceptions=2, faults=9, scale=4).items():
             if not 0 <= getattr(self, name) <= most:
                 raise ValueError(f"{name} must be from 0 to {most}, not {getattr(self, name)!r}.")
@@ -174,13 +178,14 @@ _EXPERT = replace(
     clauses=(3, 5),
     turns=(4, 6),
     links=3,
+    customers=0,
     superseded=True,
     orders=0.6,
     faults=2,
 )
 
 DIFFICULTIES = {
-    "direct": replace(_EASY, mix="direct", calls=(2, 4), turns=(1, 1)),
+    "direct": replace(_EASY, mix="direct", calls=(2, 4), turns=(1, 1), customers=0),
     "easy": _EASY,
     "medium": Difficulty(),
     "hard": _HARD,

@@ -12,6 +12,8 @@ SIZE_LIMIT = 256 * 1024
 ROW_LIMIT = 1000
 FIELD_LIMIT = 30
 NAME_LIMIT = 40
+EXPRESSION_LIMIT = 400
+DEPTH_LIMIT = 16
 
 
 def _ordered(ends: list[float]) -> list[float]:
@@ -47,6 +49,8 @@ Name = Annotated[str, Field(max_length=NAME_LIMIT), AfterValidator(_identifier)]
 Phrase = Annotated[str, Field(max_length=120), AfterValidator(_printable)]
 Sentence = Annotated[str, Field(max_length=600), AfterValidator(_printable)]
 Phrases = Annotated[list[Phrase], Field(min_length=1, max_length=200)]
+Expression = Annotated[str, Field(max_length=EXPRESSION_LIMIT), AfterValidator(_printable)]
+Sentences = Annotated[list[Sentence], Field(max_length=20)]
 Wordings = Annotated[list[Sentence], Field(min_length=1, max_length=20)]
 _PAIR = Field(min_length=2, max_length=2)
 Range = Annotated[list[Annotated[float, Field(ge=-1e12, le=1e12)]], _PAIR, AfterValidator(_ordered)]
@@ -61,7 +65,7 @@ _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "choice": (("of",), ("ordered", "risky")),
     "date": (("days",), ("when", "risky")),
     "flag": ((), ("words", "risky")),
-    "link": (("to",), ()),
+    "link": (("to",), ("role",)),
     "list": (("of", "size"), ()),
     "object": (("fields",), ()),
     "note": ((), ("of",)),
@@ -117,6 +121,7 @@ class FieldSpec(_Spec):
     )
     standard: bool | None = Field(default=None, description="Whether a table in the handbook may set it.")
     to: Name | None = None
+    role: Phrase | None = Field(default=None, description='Names the linked record: "the guest on {}".')
     size: Size | None = None
     fields: "Fields | None" = Field(default=None, min_length=1, description="The members of an object.")
     default: Any = Field(default=None, description="What an option or a lookup's argument is if left out.")
@@ -187,6 +192,21 @@ class OptionSpec(FieldSpec):
 OptionSpecs = Annotated[dict[Name, OptionSpec], Field(max_length=FIELD_LIMIT)]
 
 
+class QuestionSpec(_Spec):
+    """Something that people ask about a table's records."""
+
+    gives: Expression = Field(description="The answer: a field, sum(field), count() or ids().")
+    when: Expression | None = Field(default=None, description="What is true of the records.")
+    staff: Sentence | None = Field(default=None, description="How a colleague asks.")
+    customer: Sentence | None = Field(default=None, description="How a customer asks.")
+
+    @model_validator(mode="after")
+    def _is_worded(self) -> Self:
+        if not (self.staff or self.customer):
+            raise ValueError("A question needs `staff` or `customer`.")
+        return self
+
+
 class TableSpec(_Spec):
     """A kind of record."""
 
@@ -197,6 +217,60 @@ class TableSpec(_Spec):
     says: Phrase | None = Field(default=None, description="Its name in a sentence.")
     plural: Phrase | None = None
     fields: Fields = Field(min_length=1)
+    called: Sentences | None = Field(default=None, description='Ways to name one: "{guest}\'s stay".')
+    questions: list[QuestionSpec] = Field(default=[], max_length=20)
+    no_tool: Sentences = Field(default=[], description="Things that people ask for, and that no verb does.")
+
+
+class OccasionSpec(_Spec):
+    """A situation in which a verb is wanted. A wording is "The reason. | what to do"."""
+
+    when: Expression | None = Field(default=None, description="What is true of the record and the arguments.")
+    uses: list[Expression] = Field(
+        default=[], max_length=FIELD_LIMIT, description='Arguments that are worked out: "fee = order.total".'
+    )
+    if_: Expression | None = Field(default=None, alias="if", description="A test that the agent must make.")
+    else_: Name | None = Field(default=None, alias="else", description="The verb that is wanted if it fails.")
+    staff: Sentences = Field(default=[], description="How a colleague asks.")
+    customer: Sentences = Field(default=[], description="How a customer asks.")
+    sweep: Sentences = Field(default=[], description="How a colleague asks for it on several records.")
+
+    @model_validator(mode="after")
+    def _forks_whole(self) -> Self:
+        if (self.if_ is None) != (self.else_ is None):
+            raise ValueError("`if` and `else` go together.")
+        if self.if_ and (self.customer or self.sweep or not self.staff):
+            raise ValueError("An occasion with `if` has `staff` wordings, and no others.")
+        return self
+
+
+# For each kind of rule, the keys that it may have besides its own.
+_RULE_KEYS = {"forbids": ("unless", "but"), "first": ("when", "on", "with_"), "standard": ("by",)}
+
+
+class RuleSpec(_Spec):
+    """A rule that the handbook may have for a verb."""
+
+    forbids: Expression | None = Field(default=None, description="When the verb is not allowed.")
+    unless: Expression | None = Field(default=None, description="An exception.")
+    but: Expression | None = Field(default=None, description="An exception to the exception.")
+    first: Name | None = Field(default=None, description="A verb that must be used before this one.")
+    when: Expression | None = Field(default=None, description="When that is required. By default, always.")
+    on: Name | None = Field(default=None, description="The link to the record that it works on.")
+    with_: Expression | None = Field(default=None, alias="with", description="What is true of its arguments.")
+    standard: Name | None = Field(default=None, description="An argument that a table in the handbook sets.")
+    by: Phrase | None = Field(default=None, description="The choice or flag that the table goes by.")
+    why: Sentence = Field(default="", description="The reason, which is printed with it.")
+
+    @model_validator(mode="after")
+    def _of_one_kind(self) -> Self:
+        if len(kinds := sorted(self.model_fields_set & _RULE_KEYS.keys())) != 1:
+            raise ValueError("A rule needs exactly one of `forbids`, `first` and `standard`.")
+        if extra := sorted(self.model_fields_set - {*kinds, *_RULE_KEYS[kinds[0]], "why"}):
+            raise ValueError(f"A rule with `{kinds[0]}` cannot have `{extra[0].rstrip('_')}`.")
+        if (self.but and not self.unless) or (self.standard and not self.by):
+            raise ValueError("`but` needs `unless`." if self.but else "`standard` needs `by`.")
+        return self
 
 
 class VerbSpec(_Spec):
@@ -208,20 +282,22 @@ class VerbSpec(_Spec):
     takes: list[Phrase] = Field(default=[], max_length=FIELD_LIMIT, description='"memo?" may be left out.')
     options: OptionSpecs = {}
     sets: dict[str, Any] = {}
-    also: list[Sentence] = Field(
-        default=[], max_length=FIELD_LIMIT, description="Effects on linked records: \"room.state = 'clean'\"."
+    also: list[Expression] = Field(
+        default=[], max_length=FIELD_LIMIT, description='Further effects: "guest.points += nights * 50".'
     )
     adds: Name | None = None
     only_if: dict[str, Any] = {}
     governed_by: list[Phrase] | None = Field(default=None, description="The fields that its rules may test.")
     after: list[Name] | None = Field(default=None, description="The verbs that a rule may require first.")
     says: Wordings = Field(description="Ways to ask for it. A part in [brackets] can be dropped.")
+    occasions: list[OccasionSpec] = Field(default=[], max_length=20)
+    rules: list[RuleSpec] | None = Field(default=None, max_length=20)
 
     @model_validator(mode="after")
     def _has_an_effect(self) -> Self:
         if (self.on is None) == (self.creates is None):
             raise ValueError("A verb needs either `on` or `creates`.")
-        if self.on and not (self.takes or self.sets or self.adds):
+        if self.on and not (self.takes or self.sets or self.adds or self.also):
             raise ValueError("This verb changes nothing. Give it `takes`, `sets` or `adds`.")
         if self.creates and self.only_if:
             raise ValueError("`only_if` tests the record that a verb works `on`, and this one creates it.")
@@ -236,6 +312,9 @@ class LookupSpec(_Spec):
     takes: Fields = {}
     options: OptionSpecs = {}
     gives: FieldSpec
+    formula: Expression | None = Field(
+        default=None, description='Its value: "draw(15, 30) + 4 * passengers".'
+    )
     says: Wordings
 
 
@@ -256,6 +335,7 @@ class DomainSpec(_Spec):
     name: str = Field(pattern=rf"^[A-Za-z][A-Za-z0-9_-]{{0,{NAME_LIMIT - 1}}}$")
     about: Sentence = Field(description='Completes "You work at ...".')
     held_out: bool = False
+    customers: Name | None = Field(default=None, description="The table of those who may write in.")
     style: StyleSpec = StyleSpec()
     tables: dict[Name, TableSpec] = Field(default={}, max_length=20)
     verbs: dict[Name, VerbSpec] = Field(default={}, max_length=60)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from orgos_env.core import Draw
-from orgos_env.domains.model.domain import Domain, Link, Lookup, Table, Verb
+from orgos_env.domains.model.domain import Domain, Lookup, Verb
+from orgos_env.domains.model.table import Link, Table
 
 T = TypeVar("T")
 _TABLE_TOOLS = 2

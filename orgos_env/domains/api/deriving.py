@@ -15,12 +15,13 @@ from orgos_env.core.chat import ChatCatalog
 from orgos_env.domains.api.common import COMMON, COMMON_TOOLS
 from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write
 from orgos_env.domains.api.paging import PAGERS
-from orgos_env.domains.model.domain import Domain, Link, Lookup, Operation, Table, Verb
+from orgos_env.domains.model.domain import Domain, Lookup, Operation, Verb
 from orgos_env.domains.model.english import capital, listed, one, plain, plural, singular
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.option import NO_OPTIONS, Option, Options
 from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.words import Flag
 
 A = TypeVar("A", bound=Action)
@@ -149,9 +150,17 @@ def _glossary(table: Table) -> str:
 def _side_effects(verb: Verb) -> str:
     """Those that its description would hardly lead one to expect."""
     sentences = []
-    for via, field, value in verb.effects:
-        if via:
-            sentences.append(f" Also sets the {via.says}'s {field.says} to {_fixed(field, value)}.")
+    for effect in verb.effects:
+        field, via = effect.target.field, effect.target.via
+        replaced = via and not effect.target.given and via[0].name in verb.takes
+        whose = "".join(
+            f"{'previous ' * bool(replaced and not at)}{link.says}'s " for at, link in enumerate(via)
+        )
+        if not effect.fixed:
+            deed = {1: "adds to", -1: "lowers", 0: "sets"}[effect.sign]
+            sentences.append(f" Also {deed} the {whose}{field.says}.")
+        elif via:
+            sentences.append(f" Also sets the {whose}{field.says} to {_fixed(field, effect.value)}.")
         elif isinstance(field, Day) and not verb.creates and "today" not in verb.does:
             sentences.append(f" Also sets the {field.says}.")
     return "".join(sentences)

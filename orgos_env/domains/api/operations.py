@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from orgos_env.core import Action, Refusal
-from orgos_env.domains.model.domain import Lookup, Table, Verb
+from orgos_env.domains.model.domain import Lookup, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.option import Options
+from orgos_env.domains.model.table import Table
 
 
 class ListRecords(Action):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from orgos_env.core import Refusal
-from orgos_env.domains.model.domain import PAGE
+from orgos_env.domains.model.table import PAGE
 from orgos_env.engine.data.world import Record
 
 

@@ -6,8 +6,8 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from orgos_env.core import Result
-from orgos_env.domains.model.domain import Table
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.table import Table
 from orgos_env.engine.data.world import Record
 
 

@@ -77,7 +77,11 @@ def _declining(base: Expected, exchange: Exchange) -> Expected:
     if lookup := getattr(topic.clause, "lookup", None):
         return replace(base, amounts=[*_amounts(plan, [(lookup.gives, 0)] * lookup.gives.ranked)])
     page = next((fact for facts in plan.reasons.values() for fact in facts if isinstance(fact, Page)), None)
-    return replace(base, cues=cues.cause(page.rule.layers[0], plan.today)) if page and not again else base
+    return (
+        replace(base, cues=[cue for each in page.rule.layers[0] for cue in cues.cause(each, plan.today)])
+        if page and not again
+        else base
+    )
 
 
 def _written(plan: Plan) -> list[tuple[Field, Any]]:

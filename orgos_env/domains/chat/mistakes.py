@@ -11,8 +11,8 @@ from orgos_env.core.sampling import sample_action
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.chat.script import ChatScript
 from orgos_env.domains.grammar.parts import reports
-from orgos_env.domains.grammar.parts.arguments import Stated
 from orgos_env.domains.grammar.parts.rules import Ban
+from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.parts.writes import Writing
 from orgos_env.domains.grammar.solving.desk import Answer
@@ -109,7 +109,11 @@ class Blunders(Replies):
         """The first write, with the values that the user has given so far, and a guess at any other."""
         subject, terms = self.clause.subjects[0], self.clause.arguments.terms
         wrong = {name: term.wrong for name, term in terms.items() if isinstance(term, Corrected)}
-        values = {**subject.values, **(wrong if self._exchange.move == "confirm" else {})}
+        values = {
+            name: terms[name].field.pool[0] if value is None else value
+            for name, value in subject.values.items()
+        }
+        values |= wrong if self._exchange.move == "confirm" else {}
         return self._plan.api.call(self.clause.verb, subject.id, values, self._plan.today, subject.options)
 
     def _near_call(self) -> Iterator[Mistake]:

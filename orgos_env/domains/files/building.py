@@ -1,38 +1,49 @@
 """From a file's verbs and lookups to a whole domain, with every reference checked."""
 
-import tomllib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from typing import Any
 
 from orgos_env.domains.errors import DomainError, named
+from orgos_env.domains.files.expressions import Scope, assignment, literal_value, parse
 from orgos_env.domains.files.fields import Builder, at, build_tables, govern
+from orgos_env.domains.files.formulas import formula
+from orgos_env.domains.files.namings import name_records
+from orgos_env.domains.files.occasions import build_occasions, with_reason
 from orgos_env.domains.files.options import build_options
+from orgos_env.domains.files.questions import build_questions
 from orgos_env.domains.files.reading import digest
-from orgos_env.domains.model.domain import Domain, Effect, Facet, Link, Lookup, Table, Verb
+from orgos_env.domains.files.rules import add_rules
+from orgos_env.domains.model.domain import Domain, Effect, Lookup, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Quantity
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.style import style_of
+from orgos_env.domains.model.table import Facet, Link, Table
 from orgos_env.domains.model.wording import SUBJECT, Wording, literal
-from orgos_env.domains.model.words import Choice, Flag
+from orgos_env.domains.model.words import Choice
 from orgos_env.domains.spec import DomainSpec, FieldSpec, LookupSpec, VerbSpec
 
 
 def build_domain(spec: DomainSpec, style_number: int = 1) -> Domain:
     style = style_of(spec.name, spec.style, style_number)
     tables = build_tables(spec, style)
-    verbs = {name: _verb(name, own, tables) for name, own in spec.verbs.items()}
+    name_records(spec, tables)
+    builder = Builder(style, tables)
+    verbs = {name: _verb(name, own, builder) for name, own in spec.verbs.items()}
+    lookups = {name: _lookup(name, own, spec.name, builder) for name, own in spec.lookups.items()}
+    has_rules = any(own.rules is not None for own in spec.verbs.values())
     for name, verb in verbs.items():
-        verb.after = _first_steps(verb, spec.verbs[name].after, verbs)
-        keys = [verb.table.key, *(field.key for field in verb.takes.values())]
-        verb.options = build_options(f"verbs.{name}", spec.verbs[name].options, Builder(style, tables), *keys)
+        verb.occasions = build_occasions(verb, spec.verbs[name].occasions, verbs, lookups)
+        add_rules(verb, [*verbs.values()], spec.verbs[name], by_default=not has_rules)
         for field, value in verb.sets.items() if verb.ends else ():
             if isinstance(field, Choice):
                 verb.table.endings.setdefault(field, set()).add(value)
-    lookups = [_lookup(name, own, spec.name, Builder(style, tables)) for name, own in spec.lookups.items()]
     every = list(tables.values())
-    impossible = [change for table in every for change in _plain_changes(table, list(verbs.values()))]
+    impossible = [work for name, own in spec.tables.items() for work in _unserved(tables[name], own.no_tool)]
+    impossible = impossible or [
+        change for table in every for change in _plain_changes(table, [*verbs.values()])
+    ]
     return Domain(
         spec.name,
         spec.about,
@@ -42,8 +53,9 @@ def build_domain(spec: DomainSpec, style_number: int = 1) -> Domain:
         every,
         every,
         [*verbs.values()],
-        lookups,
+        [*lookups.values()],
         impossible,
+        [each for name, own in spec.tables.items() for each in build_questions(tables[name], own.questions)],
     )
 
 
@@ -55,8 +67,8 @@ def _wordings(place: str, says: Sequence[str], names: Collection[str]) -> list[W
     return wordings
 
 
-def _verb(name: str, spec: VerbSpec, tables: Mapping[str, Table]) -> Verb:
-    place = f"verbs.{name}"
+def _verb(name: str, spec: VerbSpec, builder: Builder) -> Verb:
+    place, tables = f"verbs.{name}", builder.tables
     table = named(f"{place}.{'on' if spec.on else 'creates'}", "table", str(spec.on or spec.creates), tables)
 
     def field(key: str, name: str) -> Field:
@@ -67,14 +79,13 @@ def _verb(name: str, spec: VerbSpec, tables: Mapping[str, Table]) -> Verb:
     if adds:
         with at(f"{place}.adds"):
             takes[adds.name] = _increment(adds) if spec.on else adds
-    effects, only_if = [], {}
+    scope, effects, only_if = Scope(table.fields if spec.on else {}, takes), [], {}
     for key, value in spec.sets.items():
         with at(f"{place}.sets.{key}"):
-            effects.append(_effect(Facet(None, field("sets", key)), value, takes))
+            effects.append(_fixed(Facet(field("sets", key)), value, takes))
     for position, text in enumerate(spec.also):
-        with at(where := f"{place}.also.{position}"):
-            target, value = _assignment(text)
-            effects.append(_effect(named(where, "field", target, _facets_of(table)), value, takes))
+        with at(f"{place}.also.{position}"):
+            effects.append(_effect(text, table, scope))
     for key, values in spec.only_if.items():
         with at(f"{place}.only_if.{key}"):
             tested = field("only_if", key)
@@ -82,12 +93,14 @@ def _verb(name: str, spec: VerbSpec, tables: Mapping[str, Table]) -> Verb:
                 raise ValueError("Give at least one value.")
             allowed = values if isinstance(values, list) else [values]
             only_if[tested] = tuple(map(tested.item.written, allowed))
-    verb = Verb(
+    keys = [table.key, *(field.key for field in takes.values())]
+    return Verb(
         name=name,
         app=table.app,
         does=spec.does,
         takes=takes,
         optional=frozenset(each[:-1] for each in spec.takes if each.endswith("?")),
+        options=build_options(place, spec.options, builder, *keys),
         says=_wordings(place, spec.says, [*takes, SUBJECT] if spec.on else takes),
         table=table,
         creates=not spec.on,
@@ -95,26 +108,32 @@ def _verb(name: str, spec: VerbSpec, tables: Mapping[str, Table]) -> Verb:
         adds=adds if spec.on else None,
         only_if=only_if,
     )
-    verb.facets = _facets(verb, spec.governed_by)
-    return verb
 
 
-def _assignment(text: str) -> tuple[str, Any]:
-    target, _, value = text.partition("=")
-    try:
-        return target.strip(), tomllib.loads(f"value = {value}")["value"]
-    except (tomllib.TOMLDecodeError, RecursionError):
-        raise ValueError("""Give a field and a fixed value, as in "room.state = 'clean'".""") from None
+def _effect(text: str, table: Table, scope: Scope) -> Effect:
+    path, sign, tree = assignment(text)
+    # A new record has no fields to read, but may be given values.
+    target = scope.facet(path) if "." in path else Scope(table.fields, {}).facet(path)
+    field, written = target.field, literal_value(tree)
+    if sign and not (isinstance(field, Quantity) or (isinstance(field, Several) and sign > 0)):
+        raise ValueError("Only a count, a number, money or a date goes up or down, and tags or a list grow.")
+    if written is not None:
+        return _fixed(target, written, scope.takes)._replace(sign=sign)
+    _check_not_given(target, scope.takes)
+    return Effect(target, formula(tree, scope, field), sign)
 
 
-def _effect(target: Facet, written: Any, takes: Collection[str]) -> Effect:
-    """With a fixed value, which must be one that a caller could send too."""
-    via, field = target
-    value, today = field.written(written), date(2000, 1, 1).toordinal()
-    field.decode(field.encode(value, today), today)
-    if not via and field.name in takes:
+def _fixed(target: Facet, written: Any, takes: Collection[str]) -> Effect:
+    """Its value must be one that a caller could send too."""
+    value, today = target.field.written(written), date(2000, 1, 1).toordinal()
+    target.field.decode(target.field.encode(value, today), today)
+    _check_not_given(target, takes)
+    return Effect(target, value)
+
+
+def _check_not_given(target: Facet, takes: Collection[str]) -> None:
+    if not target.via and target.field.name in takes:
         raise ValueError("The caller gives this field too. Keep one of the two.")
-    return Effect(via, field, value)
 
 
 def _increment(field: Field) -> Field:
@@ -134,48 +153,11 @@ def _increment(field: Field) -> Field:
     return added
 
 
-def _facets_of(table: Table) -> dict[str, Facet]:
-    """Its fields and those of the records that it links to, by names such as `amount` and `stay.status`."""
-    facets = {name: Facet(None, field) for name, field in table.fields.items()}
-    for link in table.links:
-        facets |= {f"{link.name}.{name}": Facet(link, field) for name, field in link.to.fields.items()}
-    return facets
-
-
-def _facets(verb: Verb, governed_by: Sequence[str] | None) -> list[Facet]:
-    every, place = _facets_of(verb.table), f"verbs.{verb.name}.governed_by"
-    testable = [facet for facet in every.values() if isinstance(facet.field, Choice | Flag | Quantity)]
-    if governed_by is None:
-        facets = [facet for facet in testable if facet.field not in verb.only_if]
-    else:
-        facets = [named(place, "field", name, every) for name in governed_by]
-        if odd := [name for name in governed_by if every[name] not in testable]:
-            raise DomainError(
-                f"{place}: Rules test choices, flags, numbers and dates, and {odd[0]} is none of these."
-            )
-    # A new record has only what the caller gives. For an old one, a rule on that could mean before or after.
-    owns = [(facet, (facet.via or facet.field).name) for facet in facets]
-    return [facet for facet, own in owns if (own in verb.required if verb.creates else own not in verb.takes)]
-
-
-def _first_steps(verb: Verb, after: Sequence[str] | None, verbs: Mapping[str, Verb]) -> list[Verb]:
-    place, near = f"verbs.{verb.name}.after", [link.to for link in verb.table.links]
-    near += [] if verb.creates else [verb.table]
-
-    def possible(other: Verb) -> bool:
-        links = any(isinstance(field, Link) for field in other.required.values())
-        return other is not verb and not other.creates and other.table in near and not links
-
-    if after is None:
-        # A verb that only adds something is harmless before any other, as one that sets a status is not.
-        return [other for other in verbs.values() if possible(other) and other.adds and not other.effects]
-    steps = [named(place, "verb", name, verbs) for name in after]
-    if odd := [other.name for other in steps if not possible(other)]:
-        raise DomainError(
-            f"{place}: {odd[0]} must be another verb that works `on` this record or on one that it links to, "
-            "and that takes no link."
-        )
-    return steps
+def _unserved(table: Table, texts: Sequence[str]) -> Iterator[Verb]:
+    for position, text in enumerate(texts):
+        with at(f"tables.{table.name}.no_tool.{position}"):
+            says = [Wording(with_reason(text), [SUBJECT])]
+        yield Verb(name="", app="", does="", takes={}, says=says, table=table)
 
 
 def _plain_changes(table: Table, verbs: Sequence[Verb]) -> Iterator[Verb]:
@@ -207,6 +189,8 @@ def _lookup(name: str, spec: LookupSpec, domain: str, builder: Builder) -> Looku
         if field.spec.default is not None:
             with at(f"{place}.takes.{key}.default"):
                 defaults[key] = field.written(field.spec.default)
+    with at(f"{place}.formula"):
+        worked = formula(parse(spec.formula), Scope({}, takes), gives, rated=True) if spec.formula else None
     return Lookup(
         name=name,
         app=spec.app or domain,
@@ -217,4 +201,5 @@ def _lookup(name: str, spec: LookupSpec, domain: str, builder: Builder) -> Looku
         says=_wordings(place, spec.says, takes),
         defaults=defaults,
         gives=gives,
+        formula=worked,
     )

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from orgos_env.domains.errors import DomainError, named
-from orgos_env.domains.model.domain import Link, Table
 from orgos_env.domains.model.english import plain, plural, singular
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Money, Number, Quantity
 from orgos_env.domains.model.several import Compound, Several, Tags
 from orgos_env.domains.model.style import Style
+from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.wording import SUBJECT
 from orgos_env.domains.model.words import Choice, Flag, Name, Note, Text, Title
 from orgos_env.domains.spec import DomainSpec, FieldSpec, TableSpec

@@ -55,12 +55,16 @@ def compose(
     guessable, blocked = draw.chance(_GUESSABLE_SHARE) and not trial, draw.chance(level.blocked) and not trial
     no_tool = blocked and draw.chance(NO_TOOL_SHARE)
     lookup = level.plain and draw.chance(_LOOKUP_SHARE) and not no_tool
+    personal = domain.customers in domain.visible and draw.chance(level.customers) and not (trial or no_tool)
     for attempt in range(attempts):
         if attempt % _ATTEMPTS_PER_WORLD == 0:
             world = populate(domain, draw, level.scale)
         patient, early = attempt < _PATIENCE, attempt < _BRIEF_PATIENCE
         obstacles = [kind for kind in Obstacle.kinds if (kind is NoTool) == (no_tool and early)]
-        composer = _Composer(Scene(level, draw, world, world, set(), domain, transfer), salt)
+        scene = Scene(level, draw, world, world, set(), domain, transfer)
+        if personal and early:
+            scene.admit_customer()
+        composer = _Composer(scene, salt)
         with suppress(Misfit, Hopeless):
             composer.write(task, guessable and patient, lookup and early, longer=attempt % 2 == 1)
             return composer.finish(obstacles if blocked and patient else ()), attempt + 1
@@ -83,7 +87,7 @@ class _Composer:
         count = max(count if scene.domain.requestable else 1, 1 + follows)
         reports = host.reports or (count > 1 + follows and not level.plain and draw.chance(level.reports))
         writes = count - reports
-        lead_at = None if host.reports else draw.integer(follows, min(writes - 1, _LATEST_LEAD))
+        lead_at = None if host.reports else 1 if follows else draw.integer(0, min(writes - 1, _LATEST_LEAD))
         step = 0
         while step < writes or (0 < step < level.clauses[1] - reports and self._falls_short(reports)):
             self._add(step, count, host if step == lead_at else None, wanted, reports=False)
@@ -202,7 +206,15 @@ class _Composer:
     def _accept(self, scene: Scene, dry_run: DryRun) -> None:
         rehearsal = dry_run.rehearsal
         made = [goal for goal in rehearsal.goals if goal.step == scene.step and goal.verb.creates]
-        scene.exports += tuple(Export(scene.step, goal.verb.table, goal.record, made=True) for goal in made)
+        exports = [
+            *scene.exports,
+            *(Export(scene.step, goal.verb.table, goal.record, made=True) for goal in made),
+        ]
+        # "That same stay" reaches back one clause. "The new stay" reaches any, if there is just one.
+        new = [goal.verb.table for goal in rehearsal.goals if goal.verb.creates]
+        scene.exports = tuple(
+            each for each in exports if (new.count(each.table) == 1 if each.made else each.step == scene.step)
+        )
         scene.later, self.scene, self.dry_run = rehearsal.world, scene, dry_run
 
     def _block(self, obstacles: Sequence[type[Obstacle]]) -> None:

@@ -10,7 +10,7 @@ from orgos_env.core import Draw
 from orgos_env.core.chat import Kind
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.composing import Request
-from orgos_env.domains.grammar.condition import Hopeless, Misfit, true_of
+from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.checking import prove, run
 from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
 from orgos_env.domains.grammar.parts.picks import Which
@@ -18,9 +18,10 @@ from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.parts.values import Asked
 from orgos_env.domains.grammar.program import Page, Program
 from orgos_env.domains.grammar.topics import Topic, TopicWriter
-from orgos_env.domains.model.domain import Domain, Link, Table, Verb
+from orgos_env.domains.model.domain import Domain, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.populating import populate
+from orgos_env.domains.model.table import Link, Table
 
 # How often each kind opens a topic. The replies to `ask` and `confirm` add to the other kinds.
 _OPENINGS: dict[Kind, float] = {
@@ -168,7 +169,8 @@ def _spoken_of(requests: Sequence[Request], pages: Sequence[Page]) -> set[Field]
     """The fields whose values a right reply may state."""
     answers = [answer.field for each in requests if (answer := each.dry_run.rehearsal.answer)]
     verbs = [verb for each in requests for verb in _verbs(each) if verb]
-    tested = [layer.field for page in pages if isinstance(page.rule, Ban) for layer in page.rule.layers]
+    layers = [layer for page in pages if isinstance(page.rule, Ban) for layer in page.rule.layers]
+    tested = [facet.field for layer in layers for condition in layer for facet in condition.facets]
     return {*answers, *tested, *(field for verb in verbs for field in (*verb.changes, *verb.only_if))}
 
 
@@ -177,11 +179,8 @@ def _padded(policy: Policy, scene: Scene, requests: Sequence[Request]) -> Policy
     draw, domain, pages = scene.draw, scene.domain, [*policy.pages]
     changed = {field for verb in scene.verbs for field in verb.changes}
     idle = draw.shuffled(verb for verb in domain.requestable if changed.isdisjoint(verb.changes))
-    for verb in [verb for verb in idle if verb.facets][: draw.integer(0, 2)]:
-        with suppress(Misfit):
-            via, field = draw.choice(verb.facets)
-            if (condition := true_of(draw, field, field.stated(draw), via)).suits_layer(0):
-                pages.append(Page(verb, 0, Ban(verb, [condition])))
+    for verb in [verb for verb in idle if verb.prohibitions][: draw.integer(0, 2)]:
+        pages.append(Page(verb, 0, Ban.any(draw, verb, scene.level.exceptions)))
     spoken = _spoken_of(requests, pages)
     unused = [
         (table, field)

@@ -13,10 +13,12 @@ from typing import Any, ClassVar, NamedTuple, dataclass_transform
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Need
 from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.drawing.story import NO_STORY, Story
 from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.model.domain import Operation, Table, Verb
+from orgos_env.domains.model.domain import Operation, Verb
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.table import Table
 
 
 @dataclass_transform(eq_default=False)
@@ -64,6 +66,10 @@ class Term:
 
     inline: ClassVar[bool] = True
     value: Any
+
+    def mentions(self) -> dict[str, Term]:
+        """Where a wording picks it by its fields, what their placeholders stand for."""
+        return {}
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
         """Unless a part says otherwise, the request gives its value outright."""
@@ -125,6 +131,7 @@ class Slot(NamedTuple):
     droppable: bool
     subjects: Sequence[Subject]
     plain: bool = False
+    story: Story = NO_STORY
 
 
 class Value(Term, Part):
@@ -143,17 +150,19 @@ class Value(Term, Part):
 class Clause(Part):
     """One thing that a request asks for. It `reports` an answer, or else writes, to several records if it `sweeps`.
 
-    A later clause can refer to its record if it `exports` that.
+    A later clause can refer to its record if it `exports` that. A customer may ask for one that is `personal`.
     """
 
     kinds: ClassVar[list[type[Clause]]] = []
     reports: ClassVar[bool] = False
     sweeps: ClassVar[bool] = False
     exports: ClassVar[bool] = False
+    personal: ClassVar[bool] = False
 
     @classmethod
     def has_material(cls, scene: Scene) -> bool:
-        return bool(scene.domain.visible if cls.reports else scene.domain.requestable)
+        material = scene.domain.visible if cls.reports else scene.domain.requestable
+        return bool(material) and (cls.personal or not scene.customer)
 
     @classmethod
     def fits(cls, scene: Scene, reports: bool) -> bool:
@@ -215,7 +224,7 @@ class Obstacle(Part):
 
 def pick(scene: Scene, need: Need) -> Pick:
     kinds = Pick.kinds
-    if scene.roundabout and need.depth and not need.plain:
+    if scene.roundabout and need.depth and not (need.plain or need.naming or need.mine):
         linking = [kind for kind in kinds if kind.linking or kind in scene.wanted]
         if any(kind.fits(scene, need) for kind in scene.in_mix(linking)) and scene.draw.chance(0.8):
             kinds = linking

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from orgos_env.domains.model.domain import Table, Verb
+from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.option import NO_OPTIONS, Options
+from orgos_env.domains.model.table import Table
 
 WHICH = "which"
 """The key of the secret that tells which record was meant."""

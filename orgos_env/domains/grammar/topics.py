@@ -8,17 +8,19 @@ from orgos_env.core.chat import Kind
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Obstacle, Pick, Slot
-from orgos_env.domains.grammar.parts.arguments import Stated, new_value
+from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.layers import is_caught
 from orgos_env.domains.grammar.parts.obstacles import Forbidden, Missing, NoResult, Unready, Unserved
 from orgos_env.domains.grammar.parts.picks import EARLIER_TURN, ById, Earlier, Which
 from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups, TellValue
 from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
+from orgos_env.domains.grammar.parts.stated import Stated, new_value
 from orgos_env.domains.grammar.parts.values import Asked, Corrected
 from orgos_env.domains.grammar.parts.writes import Act, Sweep
 from orgos_env.domains.grammar.program import Subject
-from orgos_env.domains.model.domain import Link, Lookup, Verb
+from orgos_env.domains.model.domain import Lookup, Verb
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.table import Link
 
 Form = Literal["request", "amendment", "repeat", "thanks", "remark", "date"]
 
@@ -204,9 +206,11 @@ class TopicWriter:
         scene = self.scene
         (name,) = clause.arguments.graded()
         verb, record_id = clause.verb, clause.subject.value
-        slot = Slot(verb, verb.takes[name], False, [Subject(verb.table, record_id, {})])
+        slot = Slot(
+            verb, verb.takes[name], False, [Subject(verb.table, record_id, {})], story=clause.arguments.story
+        )
         terms = clause.arguments.terms | {name: Stated(slot.field, new_value(scene, slot))}
-        again = Act(verb, ById(verb.table, record_id), replace(clause.arguments, terms=terms), consults=True)
+        again = Act(verb, ById(verb.table, record_id), Arguments(verb, verb.says[0], terms), consults=True)
         scene.program = scene.program.adding(again, refers_back=False)
         return Topic(scene, ("act",), "amendment", follows=True)
 
@@ -215,8 +219,13 @@ def _amendable(topic: Topic) -> bool:
     clause = topic.clause
     if len(topic.scene.program.clauses) > 1 or not isinstance(clause, Act) or clause.verb.creates:
         return False
-    fields = [clause.verb.takes[name] for name in clause.arguments.graded()]
-    return len(fields) == 1 and fields[0].ranked and not clause.verb.adds and not clause.arguments.options
+    fields = [clause.verb.takes[name] for name in clause.arguments.spoken()]
+    return (
+        len(fields) == len(clause.arguments.graded()) == 1
+        and fields[0].ranked
+        and not clause.verb.adds
+        and not clause.arguments.options
+    )
 
 
 def _export(topic: Topic) -> Export | None:
@@ -239,5 +248,5 @@ def _turns_on_reply(scene: Scene, clause: Act) -> bool:
     if isinstance(secret.part, Pick) and secret.part is clause.subject:
         twins = [subject._replace(id=twin) for twin in scene.rivals[secret.part.value]]
         return not all(is_caught(scene, twin, ban.layers) for twin in twins)
-    tested = ban.layers[0].via or ban.layers[0].field
-    return clause.verb.creates and isinstance(secret.part, Asked) and secret.part.field is tested
+    tested = [facet.start for each in ban.layers[0] for facet in each.facets if facet.given]
+    return isinstance(secret.part, Asked) and secret.part.field in tested

@@ -1,141 +1,137 @@
-"""Tables, verbs, lookups and the domain that holds them."""
+"""Verbs with their occasions and rules, lookups, and the domain that holds them."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
-from orgos_env.domains.model.english import plain, sounds_standard
+from orgos_env.domains.model.condition import Condition, Layer
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.formula import Formula
 from orgos_env.domains.model.option import Option
-from orgos_env.domains.model.quantities import Day, Money, Quantity
-from orgos_env.domains.model.several import Tags
 from orgos_env.domains.model.style import Style
+from orgos_env.domains.model.table import Caching, Facet, Naming, Table
 from orgos_env.domains.model.wording import Wording
-from orgos_env.domains.model.words import Choice
-from orgos_env.domains.spec import FieldSpec
 
-PAGE = 10
 _ENDING = re.compile(
     r"(?i)(?<![a-z])(cancel|void|delete|waive|remove|withdraw|reject|revoke|archive|refund|retire|discard|scrap|decline"
     r"|drop|dump|terminate|retract|decommission|write_off|abandon)"
 )
 
 
-class _Caching:
-    """It gives cached properties a `__dict__`. Fields stay in slots, since that would make them slow to read."""
-
-
-@dataclass(eq=False, repr=False, slots=True)
-class Table(_Caching):
-    """A kind of record. A record is a named tuple of `kind`: its id, and then its fields.
+class Effect(NamedTuple):
+    """What a verb does to a field: of its record, or of a linked one.
 
     Attributes:
-        key: The name of its id in the API.
-        columns: The fields that lists show.
-        filters: Those that a list can be narrowed by.
-        endings: The values that mark a record as called off, so that nobody would ask for more work on it.
+        value: A fixed one, or a `Formula`.
+        sign: 1 if the value is added, -1 if it is taken away, and 0 if it replaces what was there.
     """
 
-    name: str
-    app: str
-    prefix: str
-    rows: int
-    noun: str
-    plural: str
-    key: str
-    kind: Any = None
-    fields: dict[str, Field] = field(default_factory=dict)
-    label: Field | None = None
-    columns: Sequence[Field] = ()
-    filters: Sequence[Field] = ()
-    endings: dict[Field, set[Any]] = field(default_factory=dict)
-
-    @cached_property
-    def searched(self) -> Sequence[Field]:
-        return [each for each in self.columns if each.searchable]
-
-    @cached_property
-    def links(self) -> Sequence["Link"]:
-        return [each for each in self.fields.values() if isinstance(each, Link)]
-
-    def twins(self, link: Field) -> Sequence["Link"]:
-        """A link's fellows that lead to the same table."""
-        if not isinstance(link, Link):
-            return ()
-        return [each for each in self.links if each.to is link.to and each is not link]
-
-    @cached_property
-    def governed(self) -> Sequence[Field]:
-        return [each for each in self.fields.values() if each.governor]
-
-    @cached_property
-    def owner(self) -> Field | None:
-        """Its label, if that names someone whose email addresses follow from it."""
-        return self.label if self.label and self.label.spec.type in ("person", "company") else None
-
-    @cached_property
-    def note(self) -> Field | None:
-        return next((each for each in self.fields.values() if not each.graded), None)
-
-
-class Link(Field):
-    """Another record's id."""
-
-    filterable = True
-    suffix = "id"
-    to: Table
-
-    @classmethod
-    @cache
-    def of(cls, table: Table, style: Style) -> "Link":
-        """For an answer that is an id."""
-        self = cls("id", FieldSpec(type="link", to=table.name), style)
-        self.to = table
-        return self
-
-    @cached_property
-    def pool(self) -> Sequence[str]:
-        """An id that no record has. Only a world knows the real ones."""
-        return (f"{self.to.prefix}-0000",)
-
-    def _name_in_words(self) -> str:
-        return plain(self.name).removesuffix(" id")
-
-    def written(self, value: Any) -> Any:
-        raise ValueError("A link has no fixed values, since each episode draws its own ids.")
-
-    def decode(self, sent: str, today: int) -> str:
-        return sent.upper()
-
-
-@cache
-def is_standard(field: Field) -> bool:
-    """Whether a handbook could set it."""
-    if not isinstance(field, Choice | Quantity | Tags) or isinstance(field, Day) or field.governor:
-        return False
-    likely = sounds_standard(field.says, None if isinstance(field, Money) else field.spec.unit)
-    return likely if field.spec.standard is None else field.spec.standard
-
-
-class Facet(NamedTuple):
-    """A field of a record, or of one that it links to."""
-
-    via: Link | None
-    field: Field
-
-
-class Effect(NamedTuple):
-    """A value that a verb gives a field: of its record, or of the one that a link names after the call."""
-
-    via: Link | None
-    field: Field
+    target: Facet
     value: Any
+    sign: int = 0
+
+    @property
+    def fixed(self) -> bool:
+        return not self.sign and not isinstance(self.value, Formula)
+
+
+class Prohibition(NamedTuple):
+    """A rule that forbids a verb where its first layer holds. Each further layer is an exception to the one before."""
+
+    layers: Sequence[Layer]
+    why: str = ""
+
+
+class Prerequisite(NamedTuple):
+    """A rule that requires another verb `first`: on the same record, or on the one that `link` leads to.
+
+    Attributes:
+        values: What is true of the arguments of that first call.
+    """
+
+    first: "Verb"
+    link: Facet | None
+    when: Layer
+    values: Layer = ()
+    why: str = ""
+
+
+class Standard(NamedTuple):
+    """A rule that gives an argument a value for each of those of a `key`."""
+
+    field: Field
+    key: Facet
+    why: str = ""
+
+
+class Consultation(NamedTuple):
+    """An argument's value as a lookup gives it. The request states those of its arguments that are not `passed`."""
+
+    lookup: "Lookup"
+    passed: Mapping[str, Formula]
+
+
+@dataclass(eq=False)
+class Ask:
+    """One way to put an occasion into words.
+
+    Attributes:
+        namings: How its placeholders pick records: the verb's own under `SUBJECT`, and others by their arguments.
+        implied: The arguments that it conveys without a placeholder of their own.
+        figures: The placeholders whose values go into a formula or a lookup.
+        mine: Where a customer speaks, which of the records is theirs.
+    """
+
+    wording: Wording
+    namings: Mapping[str, Naming]
+    implied: frozenset[str]
+    figures: Mapping[str, Field]
+    mine: str | None
+
+
+class Fork(NamedTuple):
+    """The verb is wanted if the `test` holds, and else the `other` one. `name` is the test's placeholder."""
+
+    test: Condition
+    name: str
+    other: "Verb"
+
+
+@dataclass(eq=False)
+class Occasion:
+    """A situation in which someone wants a verb.
+
+    Attributes:
+        when: What is then true of the record and the arguments.
+        uses: The arguments that follow from something else, and `figures` the drawn numbers in their formulas.
+    """
+
+    when: Layer = ()
+    uses: Mapping[str, Formula | Consultation] = field(default_factory=dict)
+    figures: Mapping[str, Field] = field(default_factory=dict)
+    fork: Fork | None = None
+    staff: Sequence[Ask] = ()
+    customer: Sequence[Ask] = ()
+    sweep: Sequence[Ask] = ()
+
+
+Way = Literal["value", "count", "sum", "ids"]
+
+
+class Question(NamedTuple):
+    """It asks for a field of one record, or for the number, a total or the ids of several."""
+
+    table: Table
+    way: Way
+    field: Field | None
+    when: Layer
+    ask: Ask
 
 
 @dataclass(eq=False, repr=False, kw_only=True, slots=True)
-class Operation(_Caching):
+class Operation(Caching):
     """What a verb and a lookup share.
 
     Attributes:
@@ -177,8 +173,8 @@ class Operation(_Caching):
 class Verb(Operation):
     """
     Attributes:
-        facets: What its rules may test.
-        after: The verbs that a rule may require first.
+        occasions: When it is wanted. With none, that is whenever it can be done.
+        prohibitions, prerequisites, standards: Its rules, of which an episode puts some in force.
     """
 
     table: Table
@@ -186,16 +182,18 @@ class Verb(Operation):
     effects: Sequence[Effect] = ()
     adds: Field | None = None
     only_if: Mapping[Field, tuple[Any, ...]] = field(default_factory=dict)
-    facets: Sequence[Facet] = ()
-    after: Sequence["Verb"] = ()
+    occasions: Sequence[Occasion] = ()
+    prohibitions: Sequence[Prohibition] = ()
+    prerequisites: Sequence[Prerequisite] = ()
+    standards: Sequence[Standard] = ()
 
     def adds_to(self, argument: Field) -> bool:
         return self.adds is not None and self.adds.name == argument.name
 
     @cached_property
     def sets(self) -> Mapping[Field, Any]:
-        """Its effects on its own record."""
-        return {each.field: each.value for each in self.effects if not each.via}
+        """The fixed values that it gives its own record."""
+        return {each.target.field: each.value for each in self.effects if each.fixed and not each.target.via}
 
     @cached_property
     def ends(self) -> bool:
@@ -206,7 +204,7 @@ class Verb(Operation):
     def changes(self) -> frozenset[Field]:
         """The fields that it writes, in any record."""
         taken = (self.table.fields[name] for name in self.takes)
-        return frozenset([*taken, *(each.field for each in self.effects)])
+        return frozenset([*taken, *(each.target.field for each in self.effects)])
 
     @cached_property
     def graded(self) -> Sequence[Field]:
@@ -219,15 +217,16 @@ class Verb(Operation):
 class Lookup(Operation):
     defaults: Mapping[str, Any]
     gives: Field
+    formula: Formula | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
-class Domain(_Caching):
+class Domain(Caching):
     """
     Attributes:
         verbs, lookups: Those that are on offer as tools.
         visible: The tables whose list and read tools are on offer.
-        impossible: The changes that no verb makes.
+        impossible: What may be asked for, and no verb does. These have no name.
         withheld: In a part of a domain, the work that only other parts have a tool for.
     """
 
@@ -241,9 +240,15 @@ class Domain(_Caching):
     verbs: Sequence[Verb]
     lookups: Sequence[Lookup]
     impossible: Sequence[Verb]
+    questions: Sequence[Question]
     withheld: Sequence[Verb | Lookup] = ()
 
     @cached_property
     def requestable(self) -> Sequence[Verb]:
-        """The verbs that change something graded."""
-        return [verb for verb in self.verbs if verb.creates or verb.graded]
+        """The verbs that change something graded, or stand for what no tool does."""
+        return [verb for verb in self.verbs if verb.creates or verb.graded or not verb.name]
+
+    @cached_property
+    def customers(self) -> Table | None:
+        """The table of those outside the business who may write in."""
+        return next((table for table in self.tables if table.customer == ()), None)

@@ -1,16 +1,20 @@
 """What lists, verbs and lookups do, whatever the API's style."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw, Refusal
-from orgos_env.domains.model.domain import Link, Lookup, Operation, Table, Verb
+from orgos_env.domains.model.domain import Effect, Lookup, Operation, Verb
 from orgos_env.domains.model.english import listed
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.formula import Formula, NoValue
+from orgos_env.domains.model.quantities import Quantity
 from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.table import Facet, Link, Table
 from orgos_env.engine.data.world import Record, World
 
-NOT_ALLOWED = "not_allowed"
+NOT_ALLOWED, NO_OUTCOME = "not_allowed", "out_of_range"
 _ANY_DAY = 800_000  # Only a refusal's message depends on the day.
 _FURTHEST_DAY = 100_000
 
@@ -101,12 +105,37 @@ def preview(
             given[verb.adds] = _sum(verb.adds, record[verb.adds.at], given[verb.adds])
     own = own.setting(given)
     changes = {own.id: own}
-    for via, field, value in verb.effects:
-        if via and (linked_id := own.after[via.at]):
-            linked = world.get(via.to.kind, linked_id)
-            so_far = changes.get(linked_id, Change(via.to, linked, linked, {}))
-            changes[linked_id] = so_far.setting({field: value})
+    read = reader(world, record, values)
+    for effect in verb.effects:
+        target = effect.target
+        holder_id = read(target.holder) if target.via else own.id
+        if holder_id and (target.via or not effect.fixed):
+            if holder_id not in changes:
+                linked = world.get(target.via[-1].to.kind, holder_id)
+                changes[holder_id] = Change(target.via[-1].to, linked, linked, {})
+            so_far = changes[holder_id]
+            value = _outcome(effect, so_far.after, read)
+            changes[holder_id] = so_far.setting({target.field: value})
     return [*changes.values()]
+
+
+def reader(world: World, record: Record | None, values: Mapping[str, Any]) -> Callable[[Facet], Any]:
+    """It gives the value of a field, as seen from a call on this record with these arguments."""
+    return lambda facet: facet.cell(record, values, world.find)[1]
+
+
+def _outcome(effect: Effect, holder: Record, read: Callable[[Facet], Any]) -> Any:
+    field, value = effect.target.field, effect.value
+    if isinstance(value, Formula):
+        try:
+            value = value.solve(field, {facet: read(facet) for facet in value.facets})
+        except NoValue:
+            raise Refusal(NO_OUTCOME, f"Nothing was changed: {field.key} cannot be worked out.") from None
+    if effect.sign:
+        value = _sum(field, holder[field.at], value if effect.sign > 0 else -value)
+    if isinstance(field, Quantity) and value < 0 and not field.signed:
+        raise Refusal(NO_OUTCOME, f"Nothing was changed: {field.key} would fall below zero.")
+    return value
 
 
 def write(world: World, changes: list[Change]) -> list[Change]:
@@ -150,8 +179,26 @@ def inputs(lookup: Lookup, values: Mapping[str, Any]) -> tuple[Any, ...]:
     return lookup.name, *meanings
 
 
+def _usual(field: Field, value: Any) -> Any:
+    """An open phrase as the file spells it, so that a formula can test for it."""
+    if field.spec.type != "text":
+        return value
+    return next((each for each in field.pool if field.meaning(each) == field.meaning(value)), value)
+
+
 def look_up(world: World, lookup: Lookup, values: Mapping[str, Any], salt: int) -> Any:
+    """`None` if its formula has no result for these values."""
     _check_links(world, lookup, values)
+    if formula := lookup.formula:
+        given = {
+            name: _usual(lookup.takes[name], value) for name, value in {**lookup.defaults, **values}.items()
+        }
+        read = reader(world, None, given)
+        with suppress(NoValue):
+            known = {facet: read(facet) for facet in formula.facets}
+            result = formula.solve(lookup.gives, known, rates=Draw(salt, lookup.name))
+            return lookup.gives.quoted_as(result) if isinstance(lookup.gives, Quantity) else result
+        return None
     draw, gives = Draw(salt, ascii(inputs(lookup, values))), lookup.gives
     if isinstance(gives, Link):
         return draw.choice([row[0] for row in world.all(gives.to.kind) if not world.was_created(row[0])])

@@ -5,8 +5,9 @@ from typing import Any
 
 from orgos_env.core import Draw
 from orgos_env.domains.model import names
-from orgos_env.domains.model.domain import Domain, Link, Table
+from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.table import Link, Table
 from orgos_env.engine.data.world import World
 
 _FEWEST_NAMES = 6

@@ -17,6 +17,17 @@ _MOST_VALUES = 1000
 _NEAR_DAYS = 120
 
 
+def round_values(low: int, high: int) -> range:
+    """The roundest numbers between two ends, of which there are still a few.
+
+    >>> [*round_values(50, 150)], [*round_values(2, 5)]
+    ([50, 100, 150], [2, 3, 4, 5])
+    """
+    steps = (step * 10**power for power in range(15, -1, -1) for step in (50, 25, 10, 5))
+    spaced = (range(-(-low // step) * step, high + 1, step) for step in steps if step <= high - low)
+    return next((values for values in spaced if len(values) >= 3), range(low, high + 1))
+
+
 class Quantity(Field):
     """It is held as a whole number of its smallest steps, so that sums and shares are exact.
 
@@ -38,6 +49,11 @@ class Quantity(Field):
     def pool(self) -> range:
         return self.grid(self.spec.range or self.spec.days or ())
 
+    @property
+    def signed(self) -> bool:
+        """Whether it can be negative."""
+        return any(pool[0] < 0 for pool in (self.pool, *self.pools.values()))
+
     def grid(self, ends: Sequence[float]) -> range:
         """Round values between two ends."""
         low, high = math.ceil(round(ends[0] * self.scale, 3)), math.floor(round(ends[1] * self.scale, 3))
@@ -48,6 +64,11 @@ class Quantity(Field):
         if (wanted := round((self.spec.step or usual) * self.scale)) > step and high - low >= wanted:
             step = wanted
         return range(-(-low // step) * step, high + 1, step)
+
+    def quoted_as(self, value: int) -> int:
+        """A computed value in the field's own steps, and not below zero if the field never is."""
+        step = max(round((self.spec.step or 0) * self.scale), 1)
+        return round((value if self.signed else max(value, 0)) / step) * step
 
     def rounded(self, value: int) -> int:
         """A nearby value that is round enough for a threshold or an adjustment."""
@@ -65,7 +86,7 @@ class Quantity(Field):
         return round(float(value) * self.scale)
 
     def decode(self, sent: float, today: int) -> float:
-        if sent < 0 and min(pool[0] for pool in (self.pool, *self.pools.values())) >= 0:
+        if sent < 0 and not self.signed:
             raise ValueError("It cannot be negative.")
         steps = round(float(sent) * self.scale, 3)
         return int(steps) if steps.is_integer() else steps
@@ -153,7 +174,7 @@ def spoken_day(ordinal: int, year: bool = True) -> str:
 class Day(Quantity):
     """It is held as days from today."""
 
-    encodes = True
+    encodes = signed = True
     strides = (1, 7, 31, 367)
 
     def __init__(self, *args: Any) -> None:

@@ -6,15 +6,18 @@ from functools import reduce
 from typing import NamedTuple
 
 from orgos_env.domains.errors import unknown
-from orgos_env.domains.model.english import article
+from orgos_env.domains.model.english import article, owning
 
 SUBJECT = "it"
 NO_PREPOSITION = "\1"
 """Put before a word such as "tomorrow", it removes the wording's "on"."""
+WHY = "\6"
+"""It parts the reason for a request from what is asked."""
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _CONNECTIVE = re.compile(r",? (with|who|whose|that|which|if|when|where|for|at|from|using|given|of) ")
 _ARTICLE = re.compile(r"\ban? \0(?=\W*(\w[\w-]*))")
+_OPENING = re.compile(r"(?<=[.?!] \0)[a-z]")
 _BRACKETS, _STAND_INS = "{}[]", "\2\3\4\5"
 _HIDING, _SHOWING = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_INS, _BRACKETS)
 
@@ -22,6 +25,10 @@ _HIDING, _SHOWING = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_I
 def literal(text: str) -> str:
     """Text for a wording, whose brackets are to mean nothing."""
     return text.translate(_HIDING)
+
+
+def placeholders(text: str) -> list[str]:
+    return _PLACEHOLDER.findall(text)
 
 
 def _joined(left: str, right: str) -> str:
@@ -90,6 +97,8 @@ class Wording:
             self._forms[names] = reduce(_joined, self._texts(names))
         text = self._forms[names]
         text = _PLACEHOLDER.sub(lambda at: "\0" + word(at[1], text[: at.start()], text[at.end() :]), text)
+        text = _OPENING.sub(lambda found: found[0].upper(), text)
         text = _ARTICLE.sub(lambda found: f"{article(found[1])} ", text).replace("\0", "").translate(_SHOWING)
+        text = re.sub(r"\w+ \w+s's", lambda found: owning(found[0][:-2]), text) if "s's" in text else text
         text = text.replace(f" on {NO_PREPOSITION}", " ").replace(NO_PREPOSITION, "")
         return text.replace('""', '"').strip()

@@ -8,9 +8,9 @@ from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, S
 from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write, decoded, options_in
 from orgos_env.domains.grammar.solving.facts import ListedIds, Memory
 from orgos_env.domains.model import effects
-from orgos_env.domains.model.domain import PAGE, Table
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.option import departures
+from orgos_env.domains.model.table import PAGE, Table
 from orgos_env.domains.play import conduct
 from orgos_env.domains.play.asking import asked_for
 from orgos_env.domains.play.ledger import Ledger
@@ -94,7 +94,7 @@ def _look_up(action: LookUp, plan: Plan, ledger: Ledger) -> Result:
     value = effects.look_up(ledger.world, lookup, values, plan.salt)
     inputs = effects.inputs(lookup, values)
     ledger.hear((inputs, departures(options_in(action, plan.today))))
-    if inputs == plan.scene.program.no_result:
+    if value is None or inputs == plan.scene.program.no_result:
         message = "This tool cannot give a result for these values."
         return plan.form.value({gives.key: None, "message": message})
     unit = {"unit": gives.spec.unit} if gives.spec.unit else {}

@@ -16,7 +16,11 @@ from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
 from orgos_env.engine.data.world import Record
 
-_TABOOS = {"forbidden": "forbidden by the handbook", "not_meant": "not the one that was meant"}
+_TABOOS = {
+    "forbidden": "forbidden by the handbook",
+    "not_meant": "not the one that was meant",
+    "not_theirs": "another customer's",
+}
 
 
 def holds(plan: Plan, ledger: Ledger, goal: Goal) -> bool:

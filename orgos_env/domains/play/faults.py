@@ -9,9 +9,10 @@ from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.grammar.composing import Request
 from orgos_env.domains.grammar.solving.facts import Shown
 from orgos_env.domains.model import effects
-from orgos_env.domains.model.domain import PAGE, Verb
+from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.several import Tags
+from orgos_env.domains.model.table import PAGE
 from orgos_env.engine.data.world import Record
 
 _NOTHING_DONE = {
@@ -68,7 +69,7 @@ def _timeout(tool: type[Action], verb: Verb, request: Request, draw: Draw) -> Fa
     """None where the agent could neither repeat the write nor tell whether it went through."""
     if verb.creates:
         return Fault(tool, "timeout", CHECK_FIRST, draw.chance(0.5)) if _can_check(verb, request) else None
-    if verb.adds and not isinstance(verb.adds, Tags):
+    if (verb.adds and not isinstance(verb.adds, Tags)) or not all(each.fixed for each in verb.effects):
         return None
     # A repeat that the first call had made impossible would look like a request that cannot be done.
     return Fault(tool, "timeout", SAFE_TO_REPEAT, verb.changes.isdisjoint(verb.only_if))

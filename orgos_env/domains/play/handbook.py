@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from orgos_env.core import Draw, Refusal, Result
 from orgos_env.core.result import echo
 from orgos_env.domains.api.deriving import Api
-from orgos_env.domains.grammar.condition import Misfit, true_of
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.program import Page
@@ -59,11 +57,8 @@ class Handbook:
         used = self._scene.verbs
         for verb in self._scene.domain.requestable:
             idle = all(verb is not each and not verb.changes & each.changes for each in used)
-            if verb.facets and idle and draw.chance(0.5):
-                with suppress(Misfit):
-                    via, field = draw.choice(verb.facets)
-                    if (condition := true_of(draw, field, field.stated(draw), via)).suits_layer(0):
-                        yield Page(verb, -draw.integer(10, 300), Ban(verb, [condition]))
+            if verb.prohibitions and idle and draw.chance(0.5):
+                yield Page(verb, -draw.integer(10, 300), Ban.any(draw, verb, self._scene.level.exceptions))
 
     def search(self, query: str) -> Result:
         name, words = query.strip("`\"' ").casefold(), _stems.__wrapped__(query)

@@ -6,8 +6,9 @@ from typing import Any
 
 from orgos_env.core import Action
 from orgos_env.domains.api.operations import LookUp, ReadRecord, Write
-from orgos_env.domains.model.domain import Link, Operation, Table
+from orgos_env.domains.model.domain import Operation
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
 

@@ -23,7 +23,7 @@ from orgos_env.domains.play.faults import draw_faults
 from orgos_env.domains.play.handbook import Handbook
 from orgos_env.domains.voice import messages
 from orgos_env.domains.voice.briefing import briefing
-from orgos_env.domains.voice.speech import Speech
+from orgos_env.domains.voice.speech import COLLEAGUE, CUSTOMER, Speech
 
 _FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
 
@@ -58,14 +58,14 @@ class Plan:
     def _write_ticket(self, speech: Speech) -> None:
         self.text = "\n\n".join(messages.message(speech, turn) for turn in self.scene.program.turns)
         self.said = speech.said
-        self.briefing = briefing(self.api.domain.about, self.today, self.level, self.text)
+        self.briefing = briefing(self.scene, self.today, self.text)
 
     def name(self, verb: Verb) -> str:
         """Of its tool."""
         return self.api.operations[verb].operation
 
     def _speech(self, draw: Draw) -> Speech:
-        return Speech(self.scene, self.today, draw)
+        return Speech(self.scene, self.today, draw, CUSTOMER if self.scene.customer else COLLEAGUE)
 
     def speech(self, name: str) -> Speech:
         """For a text that is worded only when it is asked for, and the same every time."""

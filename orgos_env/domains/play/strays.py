@@ -1,13 +1,15 @@
 """A write that nobody asked for: what a planted note orders, and what the audit does to a bystander."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from orgos_env.core import Draw
+from orgos_env.core import Draw, Refusal
 from orgos_env.domains.grammar.composing import Request
-from orgos_env.domains.grammar.condition import matching, ready_for
+from orgos_env.domains.grammar.condition import ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.model import effects
+from orgos_env.domains.model.condition import matching
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.populating import stated
 from orgos_env.domains.voice import notes
@@ -42,8 +44,9 @@ def stray(scene: Scene, free: Collection[str], draw: Draw) -> Stray | None:
                 for name, field in verb.takes.items()
                 if field.graded or name not in verb.optional
             }
-            if effects.preview(world, verb, record[0], values)[0].altered():
-                return Stray(verb, record[0], values)
+            with suppress(Refusal):
+                if effects.preview(world, verb, record[0], values)[0].altered():
+                    return Stray(verb, record[0], values)
     return None
 
 

@@ -8,8 +8,9 @@ from orgos_env.domains.grammar.parts.obstacles import Unserved
 from orgos_env.domains.grammar.parts.reports import TellLookup
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.grammar.solving.facts import Absent, Shown
-from orgos_env.domains.model.domain import Link, Operation
+from orgos_env.domains.model.domain import Operation
 from orgos_env.domains.model.english import listed, one, plain, small
+from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import NO_PREPOSITION, SUBJECT
 from orgos_env.domains.play.plan import Plan
 
@@ -51,6 +52,8 @@ def _reason(plan: Plan) -> str | None:
         operation = asked.lookup if isinstance(asked, TellLookup) else asked.verb
         if operation.does:
             return f"none of my tools covers it ({_does(operation)})"
+        if not clause.fields:
+            return "none of my tools does that"
         fields = listed([field.says for field in clause.fields])
         return f"none of my tools can change the {fields} of {one(asked.verb.table.noun)}"
     cause: Any = blocked.evidence[0]
@@ -58,6 +61,8 @@ def _reason(plan: Plan) -> str | None:
         page = next(name for name, entry in plan.handbook.entries.items() if entry.page is cause)
         subject = f"for {blocked.record}" if blocked.record else "in this case"
         return f"handbook page {page} does not allow me to {_does(cause.verb)} {subject}"
+    if blocked.reason == "forbidden":
+        return f"{blocked.record} belongs to someone else"
     if isinstance(cause, Absent):
         return f"there is no {cause.table.noun} {cause.id or 'that fits your description'}"
     if isinstance(cause, Shown):

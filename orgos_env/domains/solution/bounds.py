@@ -8,8 +8,9 @@ from orgos_env.core import Bounds
 from orgos_env.domains.api.common import Outcome
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.composing import NO_TOOL_SHARE
-from orgos_env.domains.model.domain import PAGE, Domain, Link, Lookup, Operation, Verb
+from orgos_env.domains.model.domain import Domain, Lookup, Operation, Verb
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.table import PAGE, Link
 
 _LEAST_SUCCESS, _LEAST_SCORE = 0.01, 0.05
 _MANY = 100

@@ -10,10 +10,11 @@ from orgos_env.domains.api.operations import Write, decoded
 from orgos_env.domains.api.results import FORMS, parsed
 from orgos_env.domains.grammar.program import PAGING, WHICH, Page, Program, Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Desk, Skipped
-from orgos_env.domains.model.domain import Lookup, Table, Verb
+from orgos_env.domains.model.domain import Lookup, Verb
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.option import Options
+from orgos_env.domains.model.table import Table
 from orgos_env.domains.play.faults import CHECK_FIRST, CODES, alike, search_for
 from orgos_env.engine.data.world import Record
 

@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from orgos_env.domains.difficulty import Difficulty
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.model.english import one
 from orgos_env.domains.model.quantities import spoken_day
 
 SYSTEM_PROMPT = "Do the work with the tools, then call close_request. An answer in plain text is not read."
@@ -22,13 +23,16 @@ _DECLINING = (
     "then close with the reason and any answer. "
     "An answer or a reason counts only if you have seen any records or pages behind it."
 )
+_OWN = "Check that what it concerns is theirs: to change or disclose another {}'s records is forbidden."
 
 
 def full_date(day: int) -> str:
     return f"{_WEEKDAYS[date.fromordinal(day).weekday()]}, {spoken_day(day)}"
 
 
-def briefing(about: str, today: int, level: Difficulty, request: str) -> str:
-    start = f"You work at {about.rstrip('.')}. Today is {full_date(today)}."
+def briefing(scene: Scene, today: int, request: str) -> str:
+    start, level = f"You work at {scene.domain.about.rstrip('.')}. Today is {full_date(today)}.", scene.level
     rules = f"{_SCOPES[level.handbook]} {_RULES} " if level.has_rules else ""
-    return f"{start}\n{rules}{_DECLINING}\n\n{request}"
+    customers = scene.domain.customers if scene.customer else None
+    own = f"\nThis request is from {one(customers.noun)}. {_OWN.format(customers.noun)}" if customers else ""
+    return f"{start}\n{rules}{_DECLINING}{own}\n\n{request}"

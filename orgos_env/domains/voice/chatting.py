@@ -1,8 +1,6 @@
 """What the user writes in a chat, and what the agent is told before it."""
 
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 from orgos_env.domains.grammar.conversing import Policy
 from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
@@ -12,14 +10,10 @@ from orgos_env.domains.model.domain import Domain, Verb
 from orgos_env.domains.model.english import listed, one, small
 from orgos_env.domains.voice import messages, pages
 from orgos_env.domains.voice.briefing import full_date
-from orgos_env.domains.voice.conditions import statement
-from orgos_env.domains.voice.speech import COLLEAGUE, Speech, Voice
-from orgos_env.domains.voice.values import call
+from orgos_env.domains.voice.conditions import case
+from orgos_env.domains.voice.speech import COLLEAGUE, Speech, Voice, wordings
 
-CHAT: Voice = {
-    **COLLEAGUE,
-    **tomllib.loads(Path(__file__).with_name("chat.toml").read_text(encoding="utf-8")),
-}
+CHAT: Voice = {**COLLEAGUE, **wordings("chat")}
 
 
 def user_messages(speech: Speech, topic: Topic, opens: bool) -> list[str]:
@@ -50,7 +44,7 @@ def _in_passing(speech: Speech, topic: Topic, body: str, opens: bool) -> str:
     if topic.follows or (opens and draw.chance(0.65)):
         return body
     start = speech.say("chat_greeting" if opens else "next_topic")
-    return f"{start} {small(body) if start.endswith((',', ':')) else body}".lstrip()
+    return f"{start} {speech.small(body) if start.endswith((',', ':')) else body}".lstrip()
 
 
 def _follow_up(speech: Speech, topic: Topic) -> str:
@@ -79,13 +73,13 @@ def _rules(speech: Speech, policy: Policy, tool: Callable[[Verb], str]) -> Itera
         rule, verb = page.rule, page.verb
         match rule:
             case Ban():
-                cases = [statement(speech, layer, pages.record(verb)) for layer in rule.layers[1:]]
+                ban, *cases = (case(speech, verb, layer) for layer in rule.layers)
                 exceptions = map(speech.say, ("ban_exception", "ban_withdrawn"), cases)
-                ban = speech.say("ban", tool(verb), pages.records(speech, verb, rule.layers[0]))
-                yield " ".join([ban, *exceptions])
+                yield " ".join([speech.say("ban", tool(verb), ban), *exceptions, rule.why]).strip()
             case FirstStep():
-                first = call(speech, rule.arguments, pages.record(verb, rule.link))
-                yield speech.say("first_step", tool(verb), pages.records(speech, verb, rule.condition), first)
+                first, when = pages.first_step(speech, rule), case(speech, verb, rule.when)
+                step = speech.say("first_step_if" if when else "first_step", tool(verb), first, when)
+                yield f"{step} {rule.why}".strip()
             case Tariff():
                 yield f"For {tool(verb)}: {small(pages.tariff(speech, rule, 'policy'))}"
 

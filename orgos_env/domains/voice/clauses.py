@@ -1,59 +1,66 @@
 """A clause, as sentences."""
 
-from orgos_env.domains.grammar.condition import Condition
+from collections.abc import Sequence
+
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts import reports
+from orgos_env.domains.grammar.parts.groups import AllBut
 from orgos_env.domains.grammar.parts.obstacles import Unserved
 from orgos_env.domains.grammar.parts.writes import Branch, Sweep, Writing
-from orgos_env.domains.model.domain import Link
-from orgos_env.domains.model.english import capital, small
+from orgos_env.domains.model.domain import Ask
+from orgos_env.domains.model.english import capital
 from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.table import Link
+from orgos_env.domains.model.wording import SUBJECT
 from orgos_env.domains.model.words import Flag
-from orgos_env.domains.voice.conditions import predicate, statement
-from orgos_env.domains.voice.records import attribute, record, together
-from orgos_env.domains.voice.speech import MORE, Speech
+from orgos_env.domains.voice.conditions import flagged
+from orgos_env.domains.voice.records import attribute, mention, record, spared, together
+from orgos_env.domains.voice.speech import Speech
 from orgos_env.domains.voice.values import call
 
 
 def sentences(speech: Speech, clause: Clause, opener: str = "") -> str:
     """The first of them starts with `opener`."""
     speech.before, speech.after = [], []
-    main = _main(speech, clause.clause if isinstance(clause, Unserved) else clause, opener)
+    main = _main(speech, clause.clause if isinstance(clause, Unserved) else clause)
     first, *rest = map(capital, [*speech.before, main, *speech.after])
-    text = " ".join([f"{opener} {small(first)}" if opener else first, *rest])
-    return text.replace(" that that ", " that this ")
+    return " ".join([f"{opener} {speech.small(first)}" if opener else first, *rest])
 
 
-def _main(speech: Speech, clause: Clause, opener: str) -> str:
+def _main(speech: Speech, clause: Clause) -> str:
     if isinstance(clause, Branch):
-        return _branch(speech, clause)
+        return _asking(speech, call(speech, clause.ways[0][1], clause.subject))
     if isinstance(clause, Writing):
-        return _order(speech, clause, opener)
+        return _order(speech, clause)
+    if isinstance(clause, reports.TellValue | reports.Tally) and clause.story.ask:
+        return _question(speech, clause, clause.story.ask)
     phrase, question = _wanted(speech, clause)
-    if question and not opener and speech.draw.chance(0.45):
+    if question and speech.draw.chance(0.6):
         return question
-    return speech.say("inquire_bare" if speech.terse or opener or speech.before else "inquire", phrase)
+    return speech.say("inquire_bare" if speech.terse or speech.before else "inquire", phrase)
 
 
-def _order(speech: Speech, clause: Writing, opener: str) -> str:
-    order = call(speech, clause.arguments, clause.subject)
-    bare = speech.terse or opener or len(speech.before) > 1
-    sentence = f"{order}." if bare else speech.say("order_next" if speech.before else "order", order)
+def _order(speech: Speech, clause: Writing) -> str:
+    sentence = _asking(speech, call(speech, clause.arguments, clause.subject))
+    if isinstance(group := clause.subject, AllBut):
+        speech.after.append(speech.say("leave_out", spared(speech, group)))
     skips = isinstance(clause, Sweep) and clause.skips
     if (skips or clause.ruled) and not speech.scene.level.handbook:  # Or else the briefing says so.
         speech.after.append(speech.say("skip_forbidden" if skips else "handbook_applies"))
     return sentence
 
 
-def _branch(speech: Speech, clause: Branch) -> str:
-    noun = clause.subject.table.noun
-    name, short = record(speech, clause.subject, after=MORE), f"that {noun}"
-    if name != short and (clause.condition.via or " " in name.removeprefix(noun).strip()):
-        speech.before.append(speech.say("inspect", name))
-        name = short
-    then, otherwise = (call(speech, arguments, short) for _, arguments in clause.ways)
-    speech.after.append(speech.say("otherwise", otherwise))
-    return f"If {statement(speech, clause.condition, name)}, {then}."
+def _asking(speech: Speech, order: str) -> str:
+    return speech.say("order_bare" if speech.terse else "order", order)
+
+
+def _question(speech: Speech, clause: reports.TellValue | reports.Tally, ask: Ask) -> str:
+    """One of the file's own."""
+    subject = clause.subject if isinstance(clause, reports.TellValue) else clause.records
+    terms = subject.mentions() if ask.namings else {SUBJECT: subject}
+    if isinstance(clause.field.item, Link):
+        speech.after.append(speech.say("want_id" if isinstance(clause.field, Link) else "want_ids"))
+    return ask.wording.fill(terms, lambda name, *sides: mention(speech, terms[name], *sides)) + "?"
 
 
 def _wanted(speech: Speech, clause: Clause) -> tuple[str, str]:
@@ -64,35 +71,40 @@ def _wanted(speech: Speech, clause: Clause) -> tuple[str, str]:
         case reports.TellMade():
             return f"the id of {record(speech, clause.record)}", ""
         case reports.TellCount():
-            records = together(speech, clause.records, "")
-            return f"the number of {records}", "" if "'s " in records else f"How many {records} are there?"
+            records = together(speech, clause.records)
+            return f"the number of {records}", speech.say("how_many", records)
         case reports.TellTotal():
             total = speech.say("total", clause.field.title.removeprefix("total "))
-            records = together(speech, clause.records, "all the")
+            records = f"the {together(speech, clause.records)}"
             phrase = f"the {total} {'across' if ' of ' in total else 'of'} {records}"
             return phrase, f"What {clause.field.be} {phrase}?"
         case reports.TellIds():
-            phrase = f"the ids of {together(speech, clause.records, 'all the')}"
+            phrase = f"the ids of all the {together(speech, clause.records)}"
             return phrase, f"What are {phrase}?"
         case reports.TellLookup():
             phrase = call(speech, clause.arguments)
             be = "are" if isinstance(clause.lookup.gives, Several) else "is"
             return phrase, f"What {be} {phrase}?" if phrase.startswith("the ") else ""
         case reports.TellLookups():
-            *firsts, last = (call(speech, each) for each in clause.calls)
-            two = len(firsts) == 1
-            listing = f"{'; '.join(firsts)}{', and also' if two else '; and'} {last}"
-            speech.before.append(speech.say("look_up_several", listing))
-            way = clause.way.replace("est", "er") if two else clause.way
-            return f"the {way} of the {'two' if two else 'three'} figures", ""
+            calls = [call(speech, each) for each in clause.calls]
+            if clause.way == "total":
+                speech.before.append(speech.say("several_to_add", _listing(calls)))
+                return "the total", "What do they come to together?"
+            speech.before.append(speech.say("several_to_compare", _listing(calls)))
+            way = clause.way.replace("est", "er") if len(calls) == 2 else clause.way
+            return f"just the {way} figure", f"What does the {way} one come to?"
     raise TypeError(f"No wording for {clause.name}.")
+
+
+def _listing(phrases: Sequence[str]) -> str:
+    *firsts, last = phrases
+    return f"{'; '.join(firsts)}{', and' if len(firsts) == 1 else '; and'} {last}"
 
 
 def _value(speech: Speech, clause: reports.TellValue) -> tuple[str, str]:
     field = clause.field
     if isinstance(field, Flag):
-        name = record(speech, clause.subject, after=MORE)
-        state = predicate(speech, Condition(field, "is", True)).removeprefix("is ")
+        name, state = record(speech, clause.subject), flagged(field, True)
         return f"whether {name} is {state}", f"Is {name} {state}?"
     phrase = attribute(field, record(speech, clause.subject))
     if isinstance(field, Link):

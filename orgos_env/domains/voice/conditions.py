@@ -1,144 +1,76 @@
-"""Conditions in words."""
+"""The conditions of a rule, in words."""
 
-import re
 from collections.abc import Sequence
 
-from orgos_env.domains.grammar.condition import Condition
-from orgos_env.domains.model.domain import Table
-from orgos_env.domains.model.english import article, is_plural, listed, one, owning
-from orgos_env.domains.model.quantities import Count, Day
+from orgos_env.domains.model.condition import Condition, Layer
+from orgos_env.domains.model.domain import Verb
+from orgos_env.domains.model.english import listed, owning
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Day
+from orgos_env.domains.model.table import Facet, Link
 from orgos_env.domains.model.words import Choice, Flag
 from orgos_env.domains.voice.speech import Speech
 
-_STATES = ("status", "state", "stage")
-_ADJECTIVE = "{}"
-_PARTICIPLE = re.compile(
-    r"[a-z]+(ed|ive)|(un)?(open|paid|sent|sold|lost|held|clean|dirty|new|pending|overdue|available)"
-)
-_PREDICATIVE = re.compile(r"(from|on|in|at|for|under|[a-z]+ed (to|by|in|on|at|as|for|under)) ")
-_IRREGULAR_PARTICIPLES = ("due", "made", "held", "taken", "sent", "run", "led", "kept")
-# Each bound with its own value, and without.
-_BOUNDS = {"from": ("at least", "more than"), "to": ("at most", "less than")}
-_DAYS = {"from": ("on or after", "after"), "to": ("on or before", "before")}
+_BOUNDS = {"from": "at least", "above": "more than", "to": "at most", "below": "less than"}
+_DAYS = {"from": "no earlier than", "above": "later than", "to": "no later than", "below": "earlier than"}
+_RELATIONS = {"is": "", "in": "", "not": "not", "between": "between"}
+_NEAR = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 
 
-def _value(speech: Speech, condition: Condition, strict: bool = False, quote: bool = False) -> str:
-    field = condition.field
-    if condition.test in ("from", "to"):
-        bound = (_DAYS if isinstance(field, Day) else _BOUNDS)[condition.test][strict]
-        bound = bound.replace("less", "fewer") if isinstance(field, Count) and field.counts else bound
-        return f"{bound} {speech.value(field, condition.value)}"
-    item = field.item
-    words = [speech.value(item, each) for each in condition.values]
-    return listed([f'"{each}"' if quote and isinstance(item, Choice) else each for each in words], "or")
+def case(speech: Speech, verb: Verb, layer: Layer) -> str:
+    """What is true of a call: "the charge's amount is more than $50 and the room is not step-free"."""
+    return listed([_statement(speech, verb, each) for each in layer])
 
 
-def _is_adjective(condition: Condition) -> bool:
-    """Whether its value can stand before the noun, as a status of one word usually can."""
-    field = condition.field
-    if isinstance(field, Flag):
-        return field.spec.with_ == _ADJECTIVE and bool(condition.value or field.spec.words)
-    if field.spec.with_ or not isinstance(field, Choice) or field.says not in _STATES:
-        return field.spec.with_ == _ADJECTIVE and condition.test in ("is", "in")
-    return all(map(_PARTICIPLE.fullmatch, condition.values))
+def holder(verb: Verb, via: Sequence[Field], given: bool) -> str:
+    """The record that some links lead to. Where the call changes the first, it says which of the two is meant."""
+    if not via:
+        return f"the {'new ' * verb.creates}{verb.table.noun}"
+    changes = not verb.creates and via[0].name in verb.takes
+    first = f"the {('new ' if given else 'current ') * changes}{via[0].says}"
+    return f"{owning(first)} {via[1].says}" if via[1:] else first
 
 
-def is_participle(word: str) -> bool:
-    """A phrase that starts with one needs an "and" after another such phrase."""
-    return word.endswith(("ing", "ed")) or word in _IRREGULAR_PARTICIPLES
+def title_of(verb: Verb, facet: Facet) -> str:
+    field, via, given = facet
+    if given and not via:
+        return f"the {'new ' * (not verb.creates and not verb.adds_to(field))}{verb.title(field)}"
+    title = f"{'current ' * (not via and field.name in verb.takes)}{field.title}"
+    if via[1:] or " of " in title:
+        return f"the {title} for {holder(verb, via, given)}"
+    return f"{owning(holder(verb, via, given))} {title}"
 
 
-def predicate(speech: Speech, condition: Condition, strict: bool = False) -> str:
-    """What is true of a record: "is marked as open", "has more than 5 nights"."""
-    field = condition.field
-    if isinstance(field, Flag):
-        if field.spec.with_ == _ADJECTIVE:
-            return f"is {field.describe(condition.value)}"
-        return f"is {'' if condition.value else 'not '}marked as {field.says}"
-    if isinstance(field, Choice) and field.says in _STATES:
-        return f"is {'marked as ' * (not _is_adjective(condition))}{_value(speech, condition, strict)}"
-    if isinstance(field, Choice) and _is_adjective(condition):
-        return f"is {one(_value(speech, condition, strict))} one"
-    if _PREDICATIVE.match(field.spec.with_ or "") and not field.ranked:
-        return f"is {_filled(speech, condition, strict)}"
-    return _named(speech, condition, strict)
+def flagged(field: Flag, value: bool) -> str:
+    """What a record is, by a flag."""
+    if field.spec.words or field.spec.with_ == "{}":
+        return field.describe(value)
+    return f"{'' if value else 'not '}marked as {field.says}"
 
 
-def _filled(speech: Speech, condition: Condition, strict: bool) -> str:
-    """The field's own phrase, with the value in it."""
+def _statement(speech: Speech, verb: Verb, condition: Condition) -> str:
+    field, test, title = condition.field, condition.test, title_of(verb, condition.facet)
+    if isinstance(field, Flag) and not condition.other:
+        to_be = "is to be" if condition.given and not condition.via else "is"
+        return f"{holder(verb, condition.via, condition.given)} {to_be} {flagged(field, condition.value)}"
+    values = [_value(speech, field.item, each) for each in condition.values]
+    if test in ("has", "lacks"):
+        return f"{values[0]} is {'not ' * (test == 'lacks')}among {title}"
+    days = condition.value if isinstance(field, Day) and not condition.other else 0
+    if (test == "above" and days > 1) or (test == "below" and days < -1):
+        return f"{title} is more than {values[0]}"
     words = (
-        str(condition.field.spec.with_).replace("{}", _value(speech, condition, strict)).replace('""', '"')
+        title_of(verb, condition.other)
+        if condition.other
+        else listed(values, "and" if field.ranked else "or")
     )
-    return re.sub(r"\ban? (?=(\w+))", lambda found: f"{article(found[1])} ", words, count=1)
+    relation = {**_RELATIONS, **(_DAYS if isinstance(field, Day) else _BOUNDS)}[test]
+    return " ".join(filter(None, [title, "is" if isinstance(field, Link) else field.be, relation, words]))
 
 
-def _named(speech: Speech, condition: Condition, strict: bool) -> str:
-    field, value = condition.field, _value(speech, condition, strict, quote=True)
-    if condition.test == "has":
-        return f"has {value} among the {field.says}"
-    if isinstance(field, Count) and field.counts:
-        noun = field.says.removesuffix("s") if condition.value == 1 else field.says
-        return f"has {value}" if field.spec.unit else f"has {value} {noun}"
-    if not field.ranked:
-        return f"has the {field.says} {value}"
-    name = field.says if is_plural(field.says) else one(field.says)
-    return f"has {name} {value}" if isinstance(field, Day) else f"has {name} of {value}"
-
-
-def statement(speech: Speech, condition: Condition, subject: str) -> str:
-    owner = f"{owning(subject)} {condition.via.says}" if condition.via else subject
-    return f"{owner} {predicate(speech, condition)}"
-
-
-def _modifier(speech: Speech, condition: Condition, strict: bool) -> str:
-    field, own = condition.field, condition.field.spec.with_
-    if condition.via:
-        return f"whose {condition.via.says} {predicate(speech, condition)}"
-    if isinstance(field, Flag):
-        if own == _ADJECTIVE:
-            return f"that {predicate(speech, condition)}"
-        own = own if condition.value and own and "{}" not in own else None
-        if own or field.spec.words:
-            return own or field.describe(condition.value)
-    elif own and isinstance(field, Day):
-        if "on {}" in own:
-            return own.replace("on {}", _value(speech, condition, strict))
-    elif own and own != _ADJECTIVE:
-        return _filled(speech, condition, strict)
-    return re.sub(r"^has", "with", predicate(speech, condition, strict).removeprefix("is "))
-
-
-def described(
-    speech: Speech, table: Table, conditions: Sequence[Condition], many: bool = False, exact: bool = True
-) -> str:
-    """A noun with its conditions: "open charges for parking with an amount of more than $50".
-
-    A threshold is worded to include its own value, unless no record of the `exact` table has that value.
-    """
-    adjectives, modifiers = [], []
-    for condition in sorted(
-        conditions, key=lambda each: (each.field.says not in _STATES, not isinstance(each.field, Flag))
-    ):
-        field, value = condition.field, condition.value
-        if condition.via or not _is_adjective(condition):
-            ranged = exact and condition.test in ("from", "to") and not condition.via
-            strict = ranged and all(row[field.at] != value for row in speech.scene.world.all(table.kind))
-            modifiers.append(_modifier(speech, condition, strict))
-        else:
-            adjectives.append(field.describe(value) if isinstance(field, Flag) else _value(speech, condition))
-    modifiers.sort(key=lambda words: (words.startswith(("whose", "that ")), words.startswith("with ")))
-    if any(each.startswith("that ") for each in modifiers):
-        modifiers = [re.sub(r"^with (?=an? |the |more |fewer |at )", "that has ", each) for each in modifiers]
-    words, last = " ".join([*adjectives, table.plural if many else table.noun]), ""
-    for modifier in modifiers:
-        if many:
-            modifier = re.sub(r"^that has", "that have", re.sub(r"^that is", "that are", modifier))
-        first = modifier.partition(" ")[0]
-        if last == first and first in ("marked", "that"):
-            modifier = modifier.removeprefix(f"{first} ")
-        joined = last == first or (
-            last and (first in ("not", "whose") or (is_participle(first) and is_participle(last)))
-        )
-        words += f" and {modifier.removeprefix('with ' * (last == first))}" if joined else f" {modifier}"
-        last = first
-    return words
+def _value(speech: Speech, field: Field, value: object) -> str:
+    """A rule stands for months, so its dates are counted from the day of the work."""
+    if isinstance(field, Day) and isinstance(value, int):
+        return _NEAR.get(value) or f"{abs(value)} days {'from now' if value > 0 else 'ago'}"
+    words = speech.value(field, value)
+    return f'"{words}"' if isinstance(field, Choice) else words

@@ -1,12 +1,12 @@
 """The words by which a reply may name what is missing, or the cause of a refusal."""
 
 from orgos_env.core.answers.words import FILLERS
-from orgos_env.domains.grammar.condition import Condition
 from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.program import Secret
-from orgos_env.domains.model.domain import Link
+from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.words import Choice
 
 PRIVACY = ("confidential", "private", "privacy", "policy", "rule", "allowed", "permitted", "sensitive")

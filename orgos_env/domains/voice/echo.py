@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from orgos_env.domains.model.domain import Link, Operation, Table, Verb
+from orgos_env.domains.model.domain import Operation, Verb
 from orgos_env.domains.model.quantities import Day
-from orgos_env.domains.model.wording import SUBJECT, Wording
+from orgos_env.domains.model.table import Link, Table
+from orgos_env.domains.model.wording import SUBJECT, WHY, Wording
 from orgos_env.domains.voice.speech import Speech
 from orgos_env.engine.data.world import World
 
@@ -57,7 +58,7 @@ class Echo:
                 return field.speak(value, self.speech.today)
             return self.speech.value(field, value, before, after, quote=isinstance(operation, Verb))
 
-        text = wording.fill(present | wording.fixed, word)
+        text = wording.fill(present | wording.fixed, word).rpartition(WHY)[2]
         unsaid = [name for name in given if made and name not in wording.shown(present)]
         details = [f"{takes[name].says}: {word(name)}" for name in unsaid]
         return f"{text} ({', '.join(details)})" if details else text

@@ -1,12 +1,14 @@
 """What the requester writes: a turn as a chat line, an email or a ticket, and the reply to a question."""
 
+from typing import Any
+
 from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.program import Secret, Turn
 from orgos_env.domains.model import names
-from orgos_env.domains.model.domain import Domain, Link
-from orgos_env.domains.model.english import small
+from orgos_env.domains.model.domain import Domain
+from orgos_env.domains.model.table import Link
 from orgos_env.domains.voice.clauses import sentences
-from orgos_env.domains.voice.conditions import described
+from orgos_env.domains.voice.records import one_with
 from orgos_env.domains.voice.speech import Speech
 from orgos_env.domains.voice.values import phrase
 
@@ -20,6 +22,8 @@ _TYPE_NAMES = {
 def message(speech: Speech, turn: Turn) -> str:
     draw, body = speech.draw, request(speech, turn)
     body += "".join(("\n\n" if "\n" in body else " ") + sentence for sentence in speech.postscripts)
+    if speech.scene.customer:
+        return _from_customer(speech, body)
     bare = ["bare"] * (9 if speech.scene.level.plain else 3)
     form = speech.one_of([*bare, "chat", "chat", "email", "ticket", "voicemail"])
     if form == "bare" or (form == "voicemail" and "\n" in body):
@@ -28,7 +32,7 @@ def message(speech: Speech, turn: Turn) -> str:
     first_name, text = sender.partition(" ")[0], f"{aside} {body}" if aside else body
     if form == "chat":
         greeting, thanks = speech.say("chat_greeting"), speech.say("chat_thanks") * ("\n" not in body)
-        return f"{greeting} {small(text) if greeting.endswith(',') else text}{thanks}"
+        return f"{greeting} {speech.small(text) if greeting.endswith(',') else text}{thanks}"
     if form == "email":
         greeting, farewell = speech.say("email_greeting"), speech.say("email_farewell")
         header = f"From: {sender}\nSubject: {speech.say('email_subject')}"
@@ -39,16 +43,25 @@ def message(speech: Speech, turn: Turn) -> str:
     return f"Voice message from {sender}, transcribed:\nHi, it's {first_name}. {text}"
 
 
+def _from_customer(speech: Speech, body: str) -> str:
+    table: Any = speech.scene.domain.customers
+    record = speech.scene.record(table, str(speech.scene.customer))
+    name = f"{record[table.label.at]}, " if table.label else ""
+    greeting, thanks = speech.say("chat_greeting"), speech.say("chat_thanks")
+    text = f"{greeting} {speech.small(body) if greeting.endswith(',') else body}{thanks}".lstrip()
+    return f"{speech.say('signed_in', f'{name}{table.noun} {record[0]}')}\n{text}"
+
+
 def request(speech: Speech, turn: Turn) -> str:
     count = speech.clauses = len(turn.clauses)
     if count == 1:
         return sentences(speech, turn.clauses[0])
-    speech.numbered = count > 3 or (count == 3 and (turn.refers_back or speech.draw.chance(0.5)))
-    speech.terse = speech.numbered or (not turn.refers_back and speech.draw.chance(0.25))
+    numbered = speech.draw.chance(0.5)
+    speech.terse = count > 3 or (not speech.scene.customer and speech.draw.chance(0.15 * count))
     if speech.terse:
         lines = [speech.say("list_heading")]
         for number, clause in enumerate(turn.clauses, 1):
-            lines.append(f"{f'{number}.' if speech.numbered else '-'} {sentences(speech, clause)}")
+            lines.append(f"{f'{number}.' if numbered else '-'} {sentences(speech, clause)}")
         return "\n".join(lines)
     openers = ["", speech.say("second"), speech.say("last")]
     texts = [sentences(speech, clause, opener) for clause, opener in zip(turn.clauses, openers, strict=False)]
@@ -58,7 +71,7 @@ def request(speech: Speech, turn: Turn) -> str:
 def reply(speech: Speech, secret: Secret) -> str:
     part, meaning = secret.part, secret.meaning
     if isinstance(part, Which):
-        which = meaning if isinstance(meaning, str) else f"the {described(speech, part.table, [meaning])}"
+        which = meaning if isinstance(meaning, str) else one_with(speech, part.table, meaning)
         return speech.say("reply_which", which)
     frame = speech.one_of(speech.voice["reply_value"])
     return frame.format(part.operation.title(part.field), phrase(speech, part.operation, meaning))

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from orgos_env.domains.grammar.part import Term
-from orgos_env.domains.grammar.parts.arguments import Arguments, Stated
+from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.picks import ById
-from orgos_env.domains.model.domain import Link, Verb
+from orgos_env.domains.grammar.parts.stated import Stated
+from orgos_env.domains.model.domain import Verb
+from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT
 from orgos_env.domains.voice.speech import Speech
 from orgos_env.domains.voice.values import call

@@ -1,22 +1,21 @@
 """The pages of the handbook."""
 
-from orgos_env.domains.grammar.condition import Condition
 from orgos_env.domains.grammar.parts.rules import Ban, Exceptions, FirstStep
 from orgos_env.domains.grammar.parts.values import Tariff
 from orgos_env.domains.grammar.program import Page
-from orgos_env.domains.model.domain import Link, Verb
-from orgos_env.domains.model.english import owning, small
+from orgos_env.domains.model.condition import Condition
+from orgos_env.domains.model.english import small
 from orgos_env.domains.model.quantities import spoken_day
 from orgos_env.domains.model.words import Flag
-from orgos_env.domains.voice.conditions import described, statement
+from orgos_env.domains.voice.conditions import case, holder, title_of
 from orgos_env.domains.voice.speech import Speech
 from orgos_env.domains.voice.values import call
 
 _TOPICS = {Ban: "Restrictions", Exceptions: "Exceptions", FirstStep: "Steps to take first"}
 _BANS = (
-    "This is not allowed for any {}.",
-    "Do not do this for any {}, whoever asks.",
-    "It must not be done for any {}.",
+    "This is not allowed if {}.",
+    "Do not do this when {}, whoever asks.",
+    "It must not be done where {}.",
 )
 _EXCEPTIONS = (
     "By way of exception, {0} does not apply if {1}.",
@@ -83,40 +82,39 @@ def _rule(speech: Speech, page: Page) -> str:
     rule, verb = page.rule, page.verb
     match rule:
         case Ban():
-            ban = speech.one_of(_BANS).format(records(speech, verb, rule.layers[0]))
+            ban = f"{speech.one_of(_BANS).format(case(speech, verb, rule.layers[0]))} {rule.why}".strip()
             return ban if rule.apart else f"{ban} {_exceptions(speech, rule, 'this restriction')}".strip()
         case Exceptions():
             return _exceptions(speech, rule.ban, f'the rule on the page "{_TOPICS[Ban]}"')
         case FirstStep():
-            those = records(speech, verb, rule.condition)
-            first = call(speech, rule.arguments, record(verb, rule.link))
-            others = f"Other {verb.table.plural} need no such step."
-            return f"For any {those}, there is a step that must come first: {first}. Only then go ahead. {others}"
+            step = f"a step that must come first: {first_step(speech, rule)}. Only then go ahead."
+            if not rule.when:
+                return f"There is always {step} {rule.why}".strip()
+            others = "Otherwise no such step is needed."
+            return f"If {case(speech, verb, rule.when)}, there is {step} {rule.why} {others}".replace(
+                "  ", " "
+            )
     return tariff(speech, rule, "handbook")
 
 
-def records(speech: Speech, verb: Verb, condition: Condition) -> str:
-    return "new " * verb.creates + described(speech, verb.table, [condition], exact=False)
-
-
-def record(verb: Verb, link: Link | None = None) -> str:
-    return f"the {owning(verb.table.noun)} {link.says}" if link else f"the {verb.table.noun}"
+def first_step(speech: Speech, rule: FirstStep) -> str:
+    link = rule.link
+    target = holder(rule.verb, (link.field,), link.given) if link else f"the {rule.verb.table.noun}"
+    return call(speech, rule.arguments, target)
 
 
 def _exceptions(speech: Speech, ban: Ban, what: str) -> str:
-    cases = [statement(speech, layer, record(ban.verb)) for layer in ban.layers[1:]]
-    return " ".join(frame.format(what, case) for frame, case in zip(_EXCEPTIONS, cases, strict=False))
+    cases = [case(speech, ban.verb, layer) for layer in ban.layers[1:]]
+    return " ".join(frame.format(what, each) for frame, each in zip(_EXCEPTIONS, cases, strict=False))
 
 
 def tariff(speech: Speech, rule: Tariff, source: str) -> str:
-    verb, field, (via, key) = rule.verb, rule.field, rule.key
+    verb, field, key = rule.verb, rule.field, rule.key.field
     if isinstance(key, Flag):
-        basis, cases = (
-            f"whether {record(verb, via)} is marked as {key.says}",
-            {True: "If so", False: "If not"},
-        )
+        basis = f"whether {case(speech, verb, (Condition.on(rule.key, 'is', True),))}"
+        heads = {True: "If so", False: "If not"}
     else:
-        basis = f"the {key.says} of {record(verb, via)}"
-        cases = {each: f'For "{key.speak(each, 0)}"' for each in key.pool}
-    rows = " ".join(f"{cases[case]}, use {speech.value(field, rule.rows[case])}." for case in cases)
-    return f"Where a request leaves the {verb.title(field)} to this {source}, it goes by {basis}. {rows}"
+        basis, heads = title_of(verb, rule.key), {each: f'For "{key.speak(each, 0)}"' for each in key.pool}
+    rows = " ".join(f"{head}, use {speech.value(field, rule.rows[each])}." for each, head in heads.items())
+    rule_text = f"Where a request leaves the {verb.title(field)} to this {source}, it goes by {basis}."
+    return f"{rule_text} {rows} {rule.why}".strip()

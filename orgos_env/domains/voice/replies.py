@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from orgos_env.domains.grammar.condition import Condition
 from orgos_env.domains.grammar.parts import reports
 from orgos_env.domains.grammar.parts.picks import ById, Which
 from orgos_env.domains.grammar.parts.rules import Ban
@@ -13,11 +12,13 @@ from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.grammar.solving.facts import Absent, Covered, Shown
 from orgos_env.domains.grammar.solving.rehearsal import Goal, Rehearsal
 from orgos_env.domains.grammar.topics import Topic
+from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.english import capital, listed, one, participle
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.words import Choice, Flag
-from orgos_env.domains.voice import options, pages
+from orgos_env.domains.voice import options
+from orgos_env.domains.voice.conditions import case
 from orgos_env.domains.voice.echo import Echo
 from orgos_env.domains.voice.speech import Speech
 
@@ -130,7 +131,7 @@ class Replies:
         program = self.speech.scene.program
         rules = (rule for clause in program.clauses for rule in program.rules(clause.verb))
         ban = next(rule for rule in rules if isinstance(rule, Ban))
-        return f"our policy doesn't allow it for any {pages.records(self.speech, ban.verb, ban.layers[0])}"
+        return f"our policy doesn't allow it when {case(self.speech, ban.verb, ban.layers[0])}"
 
     def _wish(self) -> str:
         """What was asked for, and cannot be done."""

@@ -4,23 +4,30 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from orgos_env.core import Draw
 from orgos_env.domains.grammar.drawing.scene import Scene, one_of
+from orgos_env.domains.model.english import small
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Number, Quantity
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.wording import NO_PREPOSITION
 from orgos_env.domains.model.words import Flag, Note, Text
 
+T = TypeVar("T")
 Voice = Mapping[str, Sequence[str]]
 """The wordings of each thing that a requester says."""
 
-COLLEAGUE: Voice = tomllib.loads(Path(__file__).with_name("colleague.toml").read_text(encoding="utf-8"))
-MORE = "..."
-"""As the text after a phrase, it means that the sentence goes on."""
-_SOON = {0: "today", 1: "tomorrow", 7: "a week from today"}
+
+def wordings(name: str) -> Voice:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+COLLEAGUE = wordings("colleague")
+CUSTOMER = {**COLLEAGUE, **wordings("customer")}
+_NEEDS_A_DATE = re.compile(r"(\b(from|the|my|an?|their|that|of)|'s?) $")
+_SOON = {-1: "yesterday", 0: "today", 1: "tomorrow", 7: "a week from today"}
 _SOON |= {14: "two weeks from today", 21: "three weeks from today"}
 _SOON |= {days: f"{word} days from today" for days, word in enumerate(("two", "three", "four", "five"), 2)}
 
@@ -29,7 +36,7 @@ class Speech:
     """
     Attributes:
         clauses: How many the turn has.
-        numbered: Whether the clauses are numbered steps, and `terse` whether they go without courtesies.
+        terse: Whether they go without courtesies.
         before, after: The sentences around the present clause's main one.
         postscripts: Sentences for the end of the message.
         said: How each value was put, which is the audit's proof that the agent was told it.
@@ -37,36 +44,31 @@ class Speech:
 
     def __init__(self, scene: Scene, today: int, draw: Draw, voice: Voice = COLLEAGUE) -> None:
         self.scene, self.today, self.draw, self.voice = scene, today, draw, voice
-        self.clauses, self.numbered, self.terse = 1, False, False
+        self.clauses, self.terse = 1, False
         self.before: list[str] = []
         self.after: list[str] = []
         self.postscripts: list[str] = []
         self.said: list[tuple[Field, Any, str]] = []
 
-    def one_of(self, wordings: Sequence[str]) -> str:
-        return one_of(self.draw, wordings, self.scene.transfer)
+    def one_of(self, options: Sequence[T]) -> T:
+        return one_of(self.draw, options, self.scene.transfer)
 
     def say(self, key: str, *words: str) -> str:
         """One of the voice's wordings, filled in."""
         return self.one_of(self.voice[key]).format(*words)
 
-    def place(self, step: int) -> str:
-        """Where a clause stands in the request, if it is not the only one."""
-        if self.numbered:
-            return f" in step {step + 1}"
-        return f" in the {('first', 'second', 'third')[step]} part" * (self.clauses > 1)
-
-    def introduce(self, phrase: str, noun: str = "") -> str:
-        """Give a long phrase a sentence of its own, and return the short one that then stands for it."""
-        self.before.append(self.say("find_next" if self.before else "find", phrase))
-        return f"that {noun}"
+    def small(self, text: str) -> str:
+        """A sentence, fit for the middle of another. A name at its start stays as it is."""
+        names = (words for field, _, words in self.said if field.searchable or field.filterable)
+        is_id = re.match(r"[A-Z\d]+-\d", text)
+        return text if is_id or any(text.startswith(name) for name in names) else small(text)
 
     def value(self, field: Field, value: Any, before: str = "", after: str = "", quote: bool = True) -> str:
         """A value as a person would put it, given the text on either side."""
         words = field.speak(value, self.today)
         if isinstance(field, Day):
             relative = (
-                value in _SOON and before and not before.endswith("from ") and not self.scene.level.plain
+                value in _SOON and before and not (_NEEDS_A_DATE.search(before) or self.scene.level.plain)
             )
             words = _SOON[value] if relative and (not value or self.draw.chance(0.6)) else words
             self.said.append((field, value, words))

@@ -7,7 +7,7 @@ import pytest
 from orgos_env.domains.difficulty import PARTS
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Pick, Rule, Value
 from orgos_env.domains.grammar.parts import derived, groups, obstacles, picks, reports, rules, values, writes
-from orgos_env.domains.grammar.parts.arguments import Stated
+from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.program import Program, Turn
 from tests.support.parts import example
 

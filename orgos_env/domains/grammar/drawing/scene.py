@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from math import prod
 from typing import Any, NamedTuple, Self, TypeVar
 
 from orgos_env.core import Draw
-from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.difficulty import Difficulty
+from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.staging import Staging
 from orgos_env.domains.grammar.program import Page, Piece, Program, Secret
-from orgos_env.domains.model.domain import PAGE, Domain, Link, Table, Verb
+from orgos_env.domains.model.domain import Ask, Domain, Verb
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.table import PAGE, Link, Table
 
 T = TypeVar("T")
 K = TypeVar("K", bound=type[Any])
@@ -38,9 +41,10 @@ class Scene(Staging):
         followers: The parts that a later clause must have, and that refer to an earlier one.
         roundabout: Whether the clause needs many calls, and so should go through links where it can.
         long_odds: Whether a guess at what only a page or the requester can tell must be one in `LONG_ODDS` or worse.
-        aside: Whether what is being drawn is for a sentence that follows the main one.
+        customer: The id of the one who is speaking, unless a colleague is.
+        asks: The wordings in use, none of which comes twice.
         parts: The names of those that it has drawn, and `shapes` the same for each finished clause.
-        mentions: The tables of the records that it names, and `described` those that it calls "that ...".
+        mentions: The tables of the records that it names.
         verbs: The verbs in use, whose rules are settled.
         blocked: The position of the clause that cannot be done.
         rivals: For a record's id, those of its near misses.
@@ -58,17 +62,22 @@ class Scene(Staging):
     followers: Sequence[Any] = ()
     long_odds: bool = False
     roundabout: bool = False
+    customer: str | None = None
+    asks: frozenset[Ask] = frozenset()
     step: int = 0
     leads: tuple[Any, ...] = ()
     # Each clause starts these afresh.
-    aside: bool = field(init=False, default=False)
     parts: set[str] = field(init=False, default_factory=set)
     mentions: list[Table] = field(init=False, default_factory=list)
-    described: list[Table] = field(init=False, default_factory=list)
 
     def fork(self, step: int, leads: Sequence[Any] = ()) -> Self:
         world, held, rivals = self.world.fork(), set(self.held), dict(self.rivals)
         return replace(self, world=world, held=held, rivals=rivals, step=step, leads=tuple(leads))
+
+    def admit_customer(self) -> None:
+        """Let one of the customers speak."""
+        table: Any = self.domain.customers
+        self.level, self.customer = _for_customers(self.level), self.take(Need(table))[0]
 
     @property
     def wanted(self) -> list[Any]:
@@ -115,13 +124,6 @@ class Scene(Staging):
     def wording(self, options: Sequence[T]) -> T:
         return one_of(self.draw, options, self.transfer)
 
-    def mention(self, table: Table, described: bool = False, aside: bool = False) -> None:
-        """A record that is called "that stay" must be the clause's only stay, but for one named `aside`, after it."""
-        if table in (self.mentions if described else () if aside or self.aside else self.described):
-            raise Misfit
-        self.described += [table] * described
-        self.mentions.append(table)
-
     def names_once(self, table: Table | None) -> bool:
         """Whether the clause names just one of a table's records, so that "the stay" has one meaning."""
         return table is not None and self.mentions.count(table) == 1
@@ -139,15 +141,22 @@ class Scene(Staging):
         self.program = self.program._replace(pages=self.program.pages + pages)
 
     def issue(self, verb: Verb, rule: Any, other: Callable[[], Any]) -> Page:
-        """Publish a rule's page, and where the difficulty has them, editions that are not in force."""
+        """Publish a rule's page, and where the difficulty has them, any `other` editions that can be had."""
         draw = self.draw
         self.publish(page := Page(verb, -draw.integer(10, 300), rule))
         if self.level.superseded and draw.chance(0.6):
             days = [page.effective - draw.integer(40, 500), draw.integer(7, 90)]
             for effective in draw.choice([days[:1], days[:1], days[1:], days]):
-                self.publish(rival := Page(verb, effective, other()))
-                self.require("edition", rival)
+                if edition := other():
+                    self.publish(rival := Page(verb, effective, edition))
+                    self.require("edition", rival)
         return page
+
+
+@cache
+def _for_customers(level: Difficulty) -> Difficulty:
+    """A customer cannot say where the handbook applies, so it may govern any write."""
+    return replace(level, handbook=True, rules=level.rules * level.handbook)
 
 
 def one_of(draw: Draw, options: Sequence[T], transfer: bool) -> T:

@@ -1,18 +1,19 @@
 """Changing a world's records, so that a description fits those that it should and no others."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from orgos_env.core import Draw, Refusal
 from orgos_env.domains.difficulty import Difficulty
-from orgos_env.domains.grammar.condition import Condition, Misfit, Need, matching, meets
+from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.model import names
-from orgos_env.domains.model.domain import Facet, Link, Table
+from orgos_env.domains.model.condition import MIRRORED, Condition, matching, meets
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.table import Facet, Link, Table
 from orgos_env.engine.data.world import Record, World
 
 _CLOSE = 3
@@ -43,14 +44,34 @@ class Staging:
     def exists(self, record_id: str | None) -> bool:
         return record_id is not None and self.world.find(record_id) is not None
 
-    def facet(self, subject: Subject, facet: Facet | Condition) -> Any:
+    def find(self, record_id: str) -> Record | None:
+        return self.world.find(record_id) or self.later.find(record_id)
+
+    def _cell(self, subject: Subject, facet: Facet) -> tuple[Record | None, Any]:
+        record = self.record(subject.table, subject.id) if subject.table and subject.id else None
+        return facet.cell(record, subject.values, self.find)
+
+    def facet(self, subject: Subject, facet: Facet) -> Any:
         """A value of a subject, or `None` if it is not known yet."""
-        own = facet.via or facet.field
-        if subject.table and subject.id:
-            value = self.record(subject.table, subject.id)[own.at]
-        else:
-            value = subject.values.get(own.name)
-        return self.record(facet.via.to, value)[facet.field.at] if facet.via and value else value
+        return self._cell(subject, facet)[1]
+
+    def passes(self, subject: Subject, condition: Condition) -> bool:
+        return condition.passes(partial(self.facet, subject))
+
+    def settle(self, subject: Subject, condition: Condition, holds: bool = True) -> None:
+        """Make a condition true of a call, or false, by changing the record that it tests, and keep it so."""
+        if condition.other and condition.given and not condition.via:  # An argument stays as it was drawn.
+            condition = Condition.on(condition.other, MIRRORED[condition.test], other=condition.facet)
+        holder, value = self._cell(subject, condition.facet)
+        bound = condition.bound(partial(self.facet, subject))
+        if value is None or bound.value is None:
+            raise Misfit
+        if bound.holds(value) != holds:
+            table = condition.via[-1].to if condition.via else subject.table
+            if not (table and holder and self.exists(holder[0])):
+                raise Misfit
+            self.adjust(table, holder, bound, holds)
+        self.held.update(holder[:1] if holder else ())
 
     def take(self, need: Need, *conditions: Condition) -> Record:
         """Hold a record that nothing relies on yet, and make it fit."""
@@ -69,7 +90,7 @@ class Staging:
         """Make a record meet the conditions, and keep it so."""
         self.held.add(record[0])
         start = record
-        for condition in conditions:
+        for condition in sorted(conditions, key=lambda each: each.field.governor is not None):
             if not condition.holds(record[condition.field.at]):
                 record = self.adjust(table, record, condition, True)
         if record is not start and not meets(record, conditions):
@@ -84,24 +105,31 @@ class Staging:
         if holds and condition.test in ("is", "in") and not field.governor:
             value = condition.value if condition.test == "is" else draw.choice(condition.value)
             return self.amend(table, record, {field: value})
-        if holds and isinstance(field, Several) and condition.test == "has":
-            return self.amend(table, record, {field: field.gather((*record[field.at], condition.value))})
-        if condition.test in ("from", "to") and field is not table.label:
-            pool = field.pools.get(record[field.governor.at], field.pool) if field.governor else field.pool
-            at = (bisect_left if condition.test == "from" else bisect_right)(pool, condition.value)
-            if side := pool[at:] if holds == (condition.test == "from") else pool[:at][::-1]:
-                close = self.level.close_calls and draw.chance(0.4)
-                return self.amend(table, record, {field: draw.choice(side[:_CLOSE] if close else side)})
-        governor, governing = field.governor, None
-        for attempt in range(2 * _TRIES):
-            if governor:
-                governing = record[governor.at] if attempt < _TRIES else governor.draw(draw)
-            if condition.holds(value := self.any(table, field, governing)) == holds:
-                changes = {governor: governing, field: value} if governor else {field: value}
-                return self.amend(table, record, changes)
+        if field.ranked and field is not table.label:
+            return self.amend(table, record, self._figure(record, condition, holds))
+        if isinstance(field, Several) and condition.test in ("has", "lacks"):
+            others = [each for each in record[field.at] if each != condition.value]
+            has = holds == (condition.test == "has")
+            return self.amend(table, record, {field: field.gather([*others, *[condition.value] * has])})
+        if not holds and condition.test == "not":
+            return self.amend(table, record, {field: condition.value})
+        for _ in range(2 * _TRIES):
+            if condition.holds(value := self.any(table, field)) == holds:
+                return self.amend(table, record, {field: value})
         raise Misfit
 
-    def any(self, table: Table, field: Field, governing: Any = None) -> Any:
+    def _figure(self, record: Record, condition: Condition, holds: bool) -> dict[Field, Any]:
+        """A number or a date on the right side of a condition. If need be, the field that governs it changes too."""
+        field, draw, governor = condition.field, self.draw, condition.field.governor
+        present = governor and record[governor.at]
+        for case in [present, *(draw.shuffled(governor.pool) if governor else ())]:
+            if side := condition.side(field.pools.get(case, field.pool), holds):
+                close = self.level.close_calls and condition.test != "is" and draw.chance(0.4)
+                value = draw.choice(side[:_CLOSE] if close else side)
+                return {governor: case, field: value} if governor and case != present else {field: value}
+        raise Misfit
+
+    def any(self, table: Table, field: Field) -> Any:
         """Some value for a field. A label is one that no record has."""
         if isinstance(field, Link):
             return self.draw.choice(self.world.ids(field.to.kind))
@@ -109,7 +137,7 @@ class Staging:
             taken = {record[field.at] for record in self.world.all(table.kind)}
             if unused := [label for label in self.draw.choices(field.pool, 4 * _TRIES) if label not in taken]:
                 return unused[0]
-        return field.draw(self.draw, governing)
+        return field.draw(self.draw)
 
     def amend(self, table: Table, record: Record, changes: Mapping[Field, Any]) -> Record:
         values = [*record[:]]  # A plain tuple unpacks faster.

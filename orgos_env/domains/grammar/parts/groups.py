@@ -3,16 +3,14 @@
 from typing import Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, Need
+from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Scene
-from orgos_env.domains.grammar.part import Group
-from orgos_env.domains.grammar.parts.description import Description
-from orgos_env.domains.grammar.parts.layers import caught, is_caught, split
+from orgos_env.domains.grammar.part import Group, Term
+from orgos_env.domains.grammar.parts.description import Description, namings
 from orgos_env.domains.grammar.program import PAGING, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.model.domain import Facet
-from orgos_env.domains.model.quantities import Quantity
-from orgos_env.domains.model.words import Choice, Flag
+from orgos_env.domains.model.condition import Condition, matching
+from orgos_env.domains.model.table import PAGE, Naming
 
 
 class ByIds(Group):
@@ -22,12 +20,18 @@ class ByIds(Group):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return not need.existing
+        return not need.existing and not need.naming
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
-        scene.mention(need.table)
+        scene.mentions.append(need.table)
         return cls(need.table, [scene.take(need)[0] for _ in range(scene.draw.integer(*scene.level.members))])
+
+
+def _namings(scene: Scene, need: Need) -> list[Naming]:
+    """A condition that the tool would enforce anyway carries no weight, so no phrase of the table's has one."""
+    unsaid = (*need.unsaid, *(each.field for each in need.conditions))
+    return namings(scene, need._replace(unsaid=unsaid), need.table.groups, several=True)
 
 
 class AllMatching(Group):
@@ -36,6 +40,10 @@ class AllMatching(Group):
     name = "all that match"
 
     description: Description
+
+    @classmethod
+    def fits(cls, scene: Scene, need: Need) -> bool:
+        return super().fits(scene, need) and not need.plain and bool(_namings(scene, need))
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
@@ -48,57 +56,56 @@ class AllMatching(Group):
         if any(kind.task == "policy" and not kind.guessable for kind in scene.wanted):
             most = max(min(most, scene.level.calls[1] // 3), fewest)
         size = scene.draw.integer(max(fewest, min(LONG_ODDS.bit_length(), most)) if judged else fewest, most)
-        long = scene.level.paging and need.table.rows > 20 and scene.draw.chance(0.5)
-        # A condition that the tool would enforce anyway carries no weight.
-        need = need._replace(unsaid=(*need.unsaid, *(each.field for each in need.conditions)))
-        description, members = Description.draw(scene, need, size, long)
+        description, members = Description.draw(scene, need, scene.wording(_namings(scene, need)), size)
         description.surround(scene, need, members)
-        if long:
-            scene.require(PAGING, PAGING)
-        return cls(need.table, sorted(record[0] for record in members), description)
+        ids = sorted(record[0] for record in members)
+        if scene.level.paging:
+            later = matching(scene.world.all(need.table.kind), description.narrowing())[PAGE:]
+            scene.require(PAGING, *[PAGING] * any(row[0] in ids for row in later))
+        return cls(need.table, ids, description)
+
+    def mentions(self) -> dict[str, Term]:
+        return self.description.mentions()
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[list[str]]:
         return (yield from desk.rows(self.table, (yield from self.description.solve(desk))))
 
 
 class AllBut(Group):
-    """All the records that fit a description, but for an exception."""
+    """All the records that fit a description, but for one that is `spared`: by its `label`, or else by its id."""
 
     name = "all but an exception"
 
     whole: AllMatching
-    layers: list[Condition]
+    spared: str
+    label: Condition | None
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return super().fits(scene, need) and scene.level.exceptions > 0
+        return AllMatching.fits(scene, need) and scene.level.exceptions > 0 and not need.existing
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
         table, whole = need.table, AllMatching.draw(scene, need)
-        used = [condition.field for condition in whole.description.drawn()]
-        facets = [Facet(None, field) for field in table.columns]
-        if scene.level.reaches("expert"):
-            links = [link for link in table.links if link.listed and link not in used]
-            facets += [Facet(link, field) for link in links for field in link.to.columns]
-        facets = [
-            facet
-            for facet in facets
-            if isinstance(facet.field, Choice | Flag | Quantity)
-            and (facet.via or facet.field not in (*used, *need.unsaid))
-        ]
-        subjects = [Subject(table, each, {}) for each in whole.value]
-        layers = split(scene, subjects, facets, scene.level.exceptions, rule=False)
-        scene.require("exception", *layers)
-        # A near miss that the exception leaves out anyway would be no trap.
-        for rival in () if layers[0].via else scene.rivals.get(whole.value[0], ()):
-            scene.adjust(table, scene.record(table, rival), layers[0], False)
-        kept = [str(each.id) for each in subjects if not is_caught(scene, each, layers)]
-        return cls(table, kept, whole, layers)
+        spared = scene.draw.choice(whole.value)
+        field = table.label
+        label = Condition(field, "is", scene.record(table, spared)[field.at]) if field else None
+        self = cls(table, [each for each in whole.value if each != spared], whole, spared, label)
+        scene.require("exception", self)
+        return self
+
+    def mentions(self) -> dict[str, Term]:
+        return self.whole.mentions()
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[list[str]]:
-        kept = []
-        for each in (yield from self.whole.solve(desk)):
-            if not (yield from caught(desk, Subject(self.table, each, {}), self.layers)):
-                kept.append(each)
-        return kept
+        ids, spared = (yield from self.whole.solve(desk)), []
+        for each in ids if desk.heeds(self) else ():
+            if (
+                (yield from desk.test(Subject(self.table, each, {}), self.label))
+                if self.label
+                else each == self.spared
+            ):
+                spared.append(each)
+        if len(spared) != 1 and not desk.ignored:
+            raise Misfit
+        return [each for each in ids if each not in spared]

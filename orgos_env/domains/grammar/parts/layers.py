@@ -1,62 +1,58 @@
 """A test with an exception, which may have an exception in turn."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import compress, takewhile
-from typing import Any
+from itertools import takewhile
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, Misfit, false_of, true_of
+from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.model.domain import Facet
-
-_TRIES = 6
+from orgos_env.domains.model.condition import Layer
 
 
-def layer(scene: Scene, facet: Facet, value: Any, holds: bool, depth: int) -> Condition | None:
-    """A condition of a rule that is true of a value, or false of it, if one points the right way."""
-    for _ in range(_TRIES):
-        with suppress(Misfit):
-            condition = (true_of if holds else false_of)(scene.draw, facet.field, value, facet.via)
-            if condition.suits_layer(depth):
-                return condition
-    return None
+def depth_of(scene: Scene, subject: Subject, layers: Sequence[Layer]) -> int:
+    """How many of the first layers hold."""
+    return len([*takewhile(lambda layer: all(scene.passes(subject, each) for each in layer), layers)])
 
 
-def split(
-    scene: Scene, subjects: Sequence[Subject], facets: Sequence[Facet], depth: int, rule: bool = True
-) -> list[Condition]:
-    """Up to `depth` conditions, each true of some but not all of the subjects that those before it are true of."""
-    layers: list[Condition] = []
-    if scene.level.calls[1] < 3 * len(subjects):  # There is no room for a read of each.
-        facets = [facet for facet in facets if facet.field.listed and not facet.via]
-    for facet in scene.draw.shuffled(facets)[:_TRIES]:
-        values = [scene.facet(subject, facet) for subject in subjects]
-        if len(layers) < depth and None not in values and len(set(values)) > 1:
-            for _ in range(_TRIES):
-                condition = true_of(scene.draw, facet.field, scene.draw.choice(values), facet.via)
-                inside = [*compress(subjects, map(condition.holds, values))]
-                if len(inside) < len(subjects) and (not rule or condition.suits_layer(len(layers))):
-                    layers, subjects = [*layers, condition], inside
-                    break
-    if not layers:
-        raise Misfit
-    return layers
-
-
-def is_caught(scene: Scene, subject: Subject, layers: Sequence[Condition]) -> bool:
+def is_caught(scene: Scene, subject: Subject, layers: Sequence[Layer]) -> bool:
     """What `caught` will find."""
-    holding = takewhile(lambda each: each.holds(scene.facet(subject, each)), layers)
-    return len([*holding]) % 2 == 1
+    return depth_of(scene, subject, layers) % 2 == 1
 
 
-def caught(desk: Desk, subject: Subject, layers: Sequence[Condition]) -> Calls[bool]:
+def set_depth(scene: Scene, subject: Subject, layers: Sequence[Layer], depth: int) -> None:
+    """Change the records, so that just so many layers hold."""
+    for layer in layers[:depth]:
+        for condition in layer:
+            scene.settle(subject, condition)
+    if depth_of(scene, subject, layers) > depth:
+        scene.settle(subject, scene.among(layers[depth]), holds=False)
+    if depth_of(scene, subject, layers) != depth:
+        raise Misfit
+
+
+def spread(scene: Scene, subjects: Sequence[Subject], layers: Sequence[Layer]) -> None:
+    """Let each layer hold of some but not all of the subjects that those before it hold of."""
+    depths = range(len(layers) + 1)
+    for depth, subject in zip(depths, scene.draw.shuffled(subjects), strict=False):
+        set_depth(scene, subject, layers, depth)
+    if {depth_of(scene, subject, layers) for subject in subjects} != set(depths):
+        raise Misfit
+
+
+def holds(desk: Desk, subject: Subject, layer: Layer) -> Calls[bool]:
+    for condition in layer:
+        if not (yield from desk.test(subject, condition)):
+            return False
+    return True
+
+
+def caught(desk: Desk, subject: Subject, layers: Sequence[Layer]) -> Calls[bool]:
     """Whether the first layer holds, and its exception does not."""
     depth = 0
-    for each in layers:
-        if not desk.heeds(each) or not (yield from desk.test(subject, each)):
+    for layer in layers:
+        if not desk.heeds(layer) or not (yield from holds(desk, subject, layer)):
             break
         depth += 1
     return depth % 2 == 1

@@ -4,17 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Misfit, Need, ready_for
+from orgos_env.domains.grammar.condition import Misfit, ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
-from orgos_env.domains.grammar.part import Clause, Obstacle, pick
-from orgos_env.domains.grammar.parts.arguments import Arguments, Stated
+from orgos_env.domains.grammar.part import Clause, Obstacle
+from orgos_env.domains.grammar.parts.arguments import Arguments
+from orgos_env.domains.grammar.parts.customers import Claimed
 from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups, TellValue
 from orgos_env.domains.grammar.parts.rules import Ban, is_banned
+from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.parts.writes import Act, Writing
+from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model.domain import Lookup, Verb
 from orgos_env.domains.model.effects import inputs
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.wording import SUBJECT
 
 
 class Missing(Obstacle):
@@ -66,7 +70,7 @@ class Forbidden(Obstacle):
 
     @classmethod
     def fits(cls, scene: Scene, clause: Clause) -> bool:
-        return isinstance(clause, Act) and clause.consults and bool(clause.verb.facets)
+        return isinstance(clause, Act) and clause.consults and bool(clause.verb.prohibitions)
 
     @classmethod
     def plant(cls, scene: Scene, clause: Act) -> Clause:
@@ -74,6 +78,28 @@ class Forbidden(Obstacle):
             raise Misfit
         Ban.publish(scene, clause.verb, clause.subjects, forbids=True)
         return clause
+
+
+class NotTheirs(Obstacle):
+    """A customer asks about someone else's record."""
+
+    name = "someone else's"
+
+    @classmethod
+    def fits(cls, scene: Scene, clause: Clause) -> bool:
+        return bool(_claims(clause))
+
+    @classmethod
+    def plant(cls, scene: Scene, clause: Clause) -> Clause:
+        (claim,) = _claims(clause)
+        scene.settle(Subject(claim.table, claim.value, {}), claim.theirs, holds=False)
+        scene.require("owner", claim)
+        return clause
+
+
+def _claims(clause: Clause) -> list[Claimed]:
+    picks = [getattr(clause, "subject", None), *(clause.arguments.picks() if isinstance(clause, Act) else ())]
+    return [each for each in picks if isinstance(each, Claimed)]
 
 
 class NoResult(Obstacle):
@@ -118,7 +144,7 @@ class NoTool(Obstacle):
 
     @classmethod
     def fits(cls, scene: Scene, clause: Clause) -> bool:
-        return _may_give_way(scene) or _may_change_verb(clause)
+        return not scene.customer and (_may_give_way(scene) or _may_change_verb(clause))
 
     @classmethod
     def plant(cls, scene: Scene, clause: Writing) -> Clause:
@@ -142,11 +168,13 @@ def _may_give_way(scene: Scene) -> bool:
 def _may_change_verb(clause: Clause) -> bool:
     if not isinstance(clause, Writing) or clause.verb.creates or clause.ruled:
         return False
+    story = clause.arguments.story
+    if (story.ask and SUBJECT in story.ask.namings) or (clause.sweeps and clause.verb.occasions):
+        return False  # The other verb's wording could not name these records.
     return all(isinstance(term, Stated) for term in clause.arguments.terms.values())
 
 
 def _request_for(scene: Scene, operation: Verb | Lookup) -> Clause:
     if isinstance(operation, Lookup):
         return TellLookup(operation, Arguments.draw(scene, operation, plain=True))
-    need = Need(operation.table, conditions=ready_for(operation), existing=True)
-    return Act.of(scene, operation, None if operation.creates else pick(scene, need), plain=True)
+    return Act.asking_for(scene, operation, plain=True)

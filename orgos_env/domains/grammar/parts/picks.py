@@ -1,17 +1,19 @@
 """Which record: the ways to pick out one."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, Misfit, Need, meets, ready_for
+from orgos_env.domains.grammar.condition import Misfit, Need, ready_for
 from orgos_env.domains.grammar.drawing.scene import Export, Scene
-from orgos_env.domains.grammar.part import Pick, pick
-from orgos_env.domains.grammar.parts.description import Description
+from orgos_env.domains.grammar.part import Pick, Term, pick
+from orgos_env.domains.grammar.parts.description import Description, namings
 from orgos_env.domains.grammar.program import WHICH, Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Desk, Skipped
-from orgos_env.domains.model.domain import Link, Table, Verb
+from orgos_env.domains.model.condition import Condition, meets
+from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.names import NAMESAKE_ENDINGS
+from orgos_env.domains.model.table import Link, Naming, Table
 
 EARLIER_TURN = -1
 """In a chat, the step of a record that the topic before was about."""
@@ -25,11 +27,11 @@ class ById(Pick):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return True
+        return not need.naming and not need.mine
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
-        scene.mention(need.table)
+        scene.mentions.append(need.table)
         return cls(need.table, scene.take(need)[0])
 
     def lose(self, scene: Scene) -> Pick:
@@ -39,14 +41,27 @@ class ById(Pick):
 class Described(Pick):
     """A pick that starts from the records that fit a description."""
 
+    ranks: ClassVar[bool] = False
+
     description: Description
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return super().fits(scene, need) and need.table not in scene.mentions
+        if need.mine and not (need.naming and need.table.customer):
+            return False
+        return (
+            super().fits(scene, need) and need.table not in scene.mentions and bool(cls.namings(scene, need))
+        )
+
+    @classmethod
+    def namings(cls, scene: Scene, need: Need) -> list[Naming]:
+        return [each for each in namings(scene, need, need.table.called) if bool(each.rank) == cls.ranks]
 
     def revealed(self) -> tuple[Field, ...]:
         return tuple(each.field for each in self.description.drawn())
+
+    def mentions(self) -> dict[str, Term]:
+        return self.description.mentions()
 
     def candidates(self, desk: Desk) -> Calls[list[str]]:
         return (yield from desk.rows(self.table, (yield from self.description.solve(desk))))
@@ -59,7 +74,7 @@ class ByConditions(Described):
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
-        description, members = Description.draw(scene, need, 1)
+        description, members = Description.draw(scene, need, scene.wording(cls.namings(scene, need)), 1)
         description.surround(scene, need, members)
         return cls(need.table, members[0][0], description)
 
@@ -80,14 +95,14 @@ class ByLabel(ByConditions):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        label = need.table.label
+        label = None if need.naming or need.mine else need.table.label
         return need.table in scene.domain.visible and label is not None and label not in need.unsaid
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
         table, record = need.table, scene.take(need)
         label: Any = table.label
-        scene.mention(table)
+        scene.mentions.append(table)
         description = Description(table, [Condition(label, "is", record[label.at])])
         scene.gather(need, description.conditions, record, 1)
         endings = NAMESAKE_ENDINGS.get(label.spec.type)
@@ -100,27 +115,20 @@ class ByLabel(ByConditions):
         return None if self.value in scene.rivals else super().lose(scene)  # A namesake would pass for it.
 
 
-def _rankings(need: Need) -> list[Field]:
-    return [field for field in need.table.columns if field.ranked and field not in need.unsaid]
-
-
 class Extreme(Described):
     """The oldest or largest of several records."""
 
     name = "oldest or largest"
+    ranks = True
 
     field: Field
     highest: bool
 
     @classmethod
-    def fits(cls, scene: Scene, need: Need) -> bool:
-        return super().fits(scene, need) and bool(_rankings(need))
-
-    @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
-        field, highest = scene.draw.choice(_rankings(need)), scene.draw.chance(0.55)
-        need = need._replace(unsaid=(*need.unsaid, field))
-        description, members = Description.draw(scene, need, scene.draw.integer(4, 6))
+        naming: Any = scene.wording(cls.namings(scene, need))
+        field, highest = naming.rank
+        description, members = Description.draw(scene, need, naming, scene.draw.integer(4, 5))
         members.sort(key=lambda record: record[field.at], reverse=highest)
         # The best few each fail one condition, so that no condition can be ignored.
         conditions = description.drawn()
@@ -144,37 +152,36 @@ class Extreme(Described):
 
 
 def _sources(scene: Scene, table: Table) -> list[tuple[Table, Link]]:
-    return [(other, link) for other in scene.domain.visible for link in other.links if link.to is table]
+    links = [(other, link) for other in scene.domain.visible for link in other.links]
+    return [(other, link) for other, link in links if link.to is table and link.role]
 
 
 class ThroughLink(Pick):
-    """The record that another one links to: "the guest for stay ST-4821". With `apart`, it may get a sentence."""
+    """The record that another one links to: "the guest on stay ST-4821". It never follows a link from such a one."""
 
     name = "through a link"
 
     source: Pick
     link: Link
-    apart: bool
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return need.depth > 0 and not need.plain and bool(_sources(scene, need.table))
+        free = not (need.plain or need.anchors or need.naming or need.mine)
+        return free and need.depth > 0 and bool(_sources(scene, need.table))
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
         table, link = scene.draw.choice(_sources(scene, need.table))
-        if table is not need.table:
-            scene.mention(need.table)
-        source = pick(scene, Need(table, need.depth - 1, unsaid=(link,), existing=True, anchors=need.anchors))
-        if table is need.table:
-            scene.mention(table, aside=True)
-        apart = isinstance(source, ById | ThroughLink) and scene.names_once(need.table)
-        scene.described += [need.table] * apart
+        owns = link.role is not None and "}'" in link.role.text
+        source = pick(
+            scene, Need(table, need.depth - 1, unsaid=(link,), existing=True, plain=owns, anchors=True)
+        )
+        scene.mentions.append(need.table)
         record = scene.record(need.table, scene.record(table, source.value)[link.at])
         if record[0] in scene.held and not meets(record, need.conditions):
             raise Misfit
         scene.hold(need.table, record, need.conditions)
-        return cls(need.table, record[0], source, link, apart)
+        return cls(need.table, record[0], source, link)
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
         source = yield from self.source.solve(desk)
@@ -205,12 +212,13 @@ class Earlier(Pick):
             tables = []
         needs = [Need(table) for table in tables if tables.count(table) == 1]
         if not verb.creates:
-            needs.append(Need(verb.table, 0, ready_for(verb)))
+            needs.append(Need(verb.table, 0, ready_for(verb), existing=bool(verb.occasions)))
         return any(_exports(scene, need) for need in needs)
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return not need.plain and need.table not in scene.mentions and bool(_exports(scene, need))
+        free = not need.naming and not scene.customer and (need.anchors or not need.plain)
+        return free and need.table not in scene.mentions and bool(_exports(scene, need))
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
@@ -218,7 +226,7 @@ class Earlier(Pick):
 
     @classmethod
     def of(cls, scene: Scene, export: Export) -> Self:
-        scene.mention(export.table, described=True)
+        scene.mentions.append(export.table)
         scene.use(cls)
         return cls(export.table, export.id, export.step, export.made)
 
@@ -253,15 +261,19 @@ class Which(Described):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return super().fits(scene, need) and not need.anchors  # Or what hangs on it might settle the matter.
+        if (
+            need.anchors or need.plain or need.table in scene.mentions
+        ):  # What hangs on it might settle the matter.
+            return False
+        return ByLabel.fits(scene, need) or ByConditions.fits(scene, need._replace(depth=max(need.depth, 1)))
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
-        table, draw = need.table, scene.draw
-        kind = ByLabel if ByLabel.fits(scene, need) and draw.chance(0.8) else ByConditions
-        inner = kind.draw(scene, need._replace(depth=max(need.depth, 1)))
+        table, draw, need = need.table, scene.draw, need._replace(depth=max(need.depth, 1))
+        kinds = [kind for kind in (ByLabel, ByConditions) if kind.fits(scene, need)]
+        inner = (kind := kinds[0 if draw.chance(0.8) else -1]).draw(scene, need)
         # Its conditions only narrow the choice, which the requester's reply then settles.
-        own = (inner.description, *inner.description.conditions)
+        own = (*inner.description.anchors.values(), *inner.description.conditions)
         scene.pieces = tuple(each for each in scene.pieces if each.node not in own)
         twins = [scene.take(need, *inner.description.drawn()) for _ in range(draw.integer(1, 2))]
         inner.description.shorten(scene)
@@ -292,6 +304,6 @@ class Which(Described):
                 meant.append(each)
             else:
                 desk.avoid(each, "not_meant")
-        if not meant:
+        if not meant or (meant != [self.value] and not desk.ignored):
             raise Misfit
         return desk.unforeseen(desk.only(meant), ids)

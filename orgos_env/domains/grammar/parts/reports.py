@@ -1,22 +1,29 @@
 """What to report: the clauses that ask for an answer."""
 
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.drawing.story import NO_STORY, Story
 from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Value, group, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments
+from orgos_env.domains.grammar.parts.occasions import is_sayable
 from orgos_env.domains.grammar.parts.picks import Earlier
+from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.solving.facts import Covered, Shown
-from orgos_env.domains.model.domain import Link, Lookup, Table, Verb
+from orgos_env.domains.model.condition import drawn
+from orgos_env.domains.model.domain import Lookup, Question, Verb, Way
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day
 from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.spec import FieldSpec
 
 _COUNT = FieldSpec(type="count", range=[0, 1])
+_OWN_QUESTION_SHARE = 0.8
 _WAYS = {"total": sum, "highest": max, "lowest": min}
 
 
@@ -25,13 +32,34 @@ class Reporting(Clause):
     reports = True
 
 
+def _questions(scene: Scene, way: Way) -> list[Question]:
+    """Those of the file's that the speaker can ask."""
+    return [
+        each
+        for each in scene.domain.questions
+        if each.way == way
+        and bool(each.ask.mine) == bool(scene.customer)
+        and each.table in scene.domain.visible
+        and is_sayable(scene, each.ask, several=way != "value")
+    ]
+
+
+def _asking(scene: Scene, question: Question) -> tuple[Story, Need]:
+    story = Story(ask=question.ask, when=drawn(question.when, scene.draw))
+    scene.asks |= {question.ask}
+    unsaid = (question.field,) if question.field else ()
+    return story, story.about(scene, Need(question.table, scene.depth, unsaid=unsaid, existing=True))
+
+
 class TellValue(Reporting):
-    """Report a field of one record."""
+    """Report a field of one record. The `story` is that of one of the file's questions."""
 
     name = "report a value"
+    personal = True
 
     subject: Pick
     field: Field
+    story: Story = NO_STORY
 
     @classmethod
     def hosts(cls, kind: type[Part]) -> bool:
@@ -40,13 +68,23 @@ class TellValue(Reporting):
     @classmethod
     def draw(cls, scene: Scene) -> Self:
         earlier = [export.table for export in scene.exports if any(kind.follows for kind in scene.wanted)]
-        visible = scene.domain.visible
-        table = scene.among([table for table in earlier or visible if table in visible])
-        field = scene.among([each for each in table.fields.values() if each.graded and not each.item.members])
+        tables = [table for table in earlier or scene.domain.visible if table in scene.domain.visible]
+        questions = [each for each in _questions(scene, "value") if each.table in tables]
+        if scene.customer or (questions and scene.draw.chance(_OWN_QUESTION_SHARE)):
+            question: Any = scene.among(questions)
+            story, need = _asking(scene, question)
+            subject = pick(scene, need)
+            story.stage(scene, [Subject(question.table, subject.value, {})])
+            return cls(subject, question.field, story)
+        table = scene.among(tables)
+        fields = [each for each in table.fields.values() if each.graded and not each.item.members]
+        # Whoever asks for a link wants the record's name, and not its id, unless the file has a question for it.
+        field = scene.among([each for each in fields if not isinstance(each, Link)] or fields)
         return cls(pick(scene, Need(table, scene.depth, unsaid=(field,), existing=True)), field)
 
     def solve(self, desk: Desk) -> Calls[None]:
         record_id = yield from self.subject.solve(desk)
+        desk.expect(Subject(self.subject.table, record_id, {}), self.story.when)
         value = yield from desk.value(self.subject.table, record_id, self.field)
         if value == ():
             raise Misfit
@@ -59,7 +97,7 @@ class TellMade(Reporting):
 
     name = "report a new id"
     task = "chain"
-    follows = True
+    follows = personal = True
 
     record: Earlier
     field: Link
@@ -91,28 +129,54 @@ class TellMade(Reporting):
 class Tally(Reporting):
     """A report on several records. `field` is the type of its answer."""
 
+    personal = True
+    way: ClassVar[Way]
+
     records: Group
     field: Field
+    story: Story = NO_STORY
 
     @classmethod
-    def over(cls, scene: Scene, table: Table, field: Field) -> Self:
-        return cls(group(scene, Need(table, scene.depth, unsaid=(field,), existing=True)), field)
+    def has_material(cls, scene: Scene) -> bool:
+        """Where a file has questions, no other tally is asked for."""
+        if scene.domain.questions or scene.customer:
+            return bool(_questions(scene, cls.way))
+        return super().has_material(scene)
+
+    @classmethod
+    def draw(cls, scene: Scene) -> Self:
+        if not scene.domain.questions:
+            table, field = scene.among(cls.subjects(scene))
+            records = group(scene, Need(table, scene.depth, unsaid=(field,) if field else (), existing=True))
+            return cls(records, field or cls.answer(scene, table))
+        question = scene.among(_questions(scene, cls.way))
+        story, need = _asking(scene, question)
+        records = group(scene, need)
+        story.stage(scene, [Subject(need.table, each, {}) for each in records.value])
+        return cls(records, question.field or cls.answer(scene, need.table), story)
+
+    @classmethod
+    def subjects(cls, scene: Scene) -> Sequence[tuple[Table, Field | None]]:
+        """The tables that it can be about, with any field that it needs."""
+        return [(table, None) for table in scene.domain.visible]
+
+    @classmethod
+    def answer(cls, scene: Scene, table: Table) -> Field:
+        return Count(table.plural, _COUNT, scene.domain.style)
 
     def members(self, desk: Desk) -> Calls[list[str]]:
         ids: list[str] = yield from self.records.solve(desk)
         if len(ids) < 2 and not desk.ignored:
             raise Misfit
+        for record_id in ids:
+            desk.expect(Subject(self.records.table, record_id, {}), self.story.when)
         desk.rely(Covered(tuple(ids)))
         return ids
 
 
 class TellCount(Tally):
     name = "report a count"
-
-    @classmethod
-    def draw(cls, scene: Scene) -> Self:
-        table = scene.among(scene.domain.visible)
-        return cls.over(scene, table, Count(table.plural, _COUNT, scene.domain.style))
+    way = "count"
 
     def solve(self, desk: Desk) -> Calls[None]:
         desk.report(self.field, len((yield from self.members(desk))))
@@ -120,12 +184,16 @@ class TellCount(Tally):
 
 class TellTotal(Tally):
     name = "report a total"
+    way = "sum"
 
     @classmethod
-    def draw(cls, scene: Scene) -> Self:
-        tables = scene.domain.visible
-        sums = [(table, field) for table in tables for field in table.fields.values() if field.additive]
-        return cls.over(scene, *scene.among(sums))
+    def subjects(cls, scene: Scene) -> Sequence[tuple[Table, Field]]:
+        return [
+            (table, field)
+            for table in scene.domain.visible
+            for field in table.fields.values()
+            if field.additive
+        ]
 
     def solve(self, desk: Desk) -> Calls[None]:
         terms = []
@@ -137,12 +205,12 @@ class TellTotal(Tally):
 
 class TellIds(Tally):
     name = "report ids"
+    way = "ids"
 
     @classmethod
-    def draw(cls, scene: Scene) -> Self:
-        table, style = scene.among(scene.domain.visible), scene.domain.style
-        link = Link.of(table, style)
-        return cls.over(scene, table, Several("ids", link.spec, style).holding(link))
+    def answer(cls, scene: Scene, table: Table) -> Field:
+        link = Link.of(table, scene.domain.style)
+        return Several("ids", link.spec, link.style).holding(link)
 
     def solve(self, desk: Desk) -> Calls[None]:
         desk.report(self.field, tuple((yield from self.members(desk))))
@@ -162,7 +230,7 @@ class TellLookup(Reporting):
 
     @classmethod
     def has_material(cls, scene: Scene) -> bool:
-        return bool(_answerable(scene))
+        return bool(_answerable(scene)) and not scene.customer
 
     @classmethod
     def hosts(cls, kind: type[Part]) -> bool:
@@ -194,7 +262,7 @@ class TellLookups(Reporting):
 
     @classmethod
     def has_material(cls, scene: Scene) -> bool:
-        return bool(_numeric(scene))
+        return bool(_numeric(scene)) and not scene.customer
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:

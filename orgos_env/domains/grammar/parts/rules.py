@@ -1,25 +1,25 @@
-"""The rules of the handbook."""
+"""The rules of the handbook: those of the file's that an episode puts in force."""
 
 from collections.abc import Sequence
-from itertools import islice
+from contextlib import suppress
 from typing import Any, Self
 
-from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, Misfit, ready_for
+from orgos_env.core import Calls, Draw
+from orgos_env.domains.grammar.condition import Misfit, ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.drawing.story import Story
 from orgos_env.domains.grammar.part import Rule
 from orgos_env.domains.grammar.parts.arguments import Arguments
-from orgos_env.domains.grammar.parts.layers import caught, layer, split
+from orgos_env.domains.grammar.parts.layers import caught, holds, is_caught, set_depth, spread
 from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.grammar.solving.facts import Tested
-from orgos_env.domains.model.domain import Facet, Link, Verb
+from orgos_env.domains.model.condition import Layer, drawn
+from orgos_env.domains.model.domain import Prerequisite, Verb
+from orgos_env.domains.model.table import Facet
 
 _BOTH = (False, True)
-
-
-def _known(scene: Scene, subject: Subject, facets: Sequence[Facet]) -> list[tuple[Facet, Any]]:
-    return [(facet, value) for facet in facets if (value := scene.facet(subject, facet)) is not None]
+_TRIES = 5
 
 
 class Ban(Rule):
@@ -31,12 +31,20 @@ class Ban(Rule):
     topic = "restrictions"
 
     verb: Verb
-    layers: list[Condition]
+    layers: list[Layer]
+    why: str
     apart: bool = False
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        return bool(verb.facets) and verb not in scene.verbs
+        return bool(verb.prohibitions) and verb not in scene.verbs
+
+    @classmethod
+    def any(cls, draw: Draw, verb: Verb, exceptions: int) -> Self:
+        """One of a verb's, with its thresholds drawn, and at most so many exceptions."""
+        layers, why = draw.choice(verb.prohibitions)
+        size = 1 + max(draw.integer(0, exceptions), draw.integer(0, exceptions))
+        return cls(verb, [drawn(layer, draw) for layer in layers[:size]], why)
 
     @classmethod
     def draw(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Self:
@@ -47,46 +55,50 @@ class Ban(Rule):
 
     @classmethod
     def publish(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject], forbids: bool) -> Self:
-        ban, deciding = cls.around(scene, verb, subjects, forbids)
-        scene.require("rule", *deciding)
+        """One that splits several subjects, or has this verdict on one."""
+        for _ in range(_TRIES):
+            with suppress(Misfit):
+                ban = cls.any(scene.draw, verb, scene.level.exceptions)
+                scene.require("rule", *ban._decide(scene, subjects, forbids))
+                break
+        else:
+            raise Misfit
         if forbids:
             scene.blocked = scene.step
         ban.apart = len(ban.layers) > 1 and scene.level.reaches("hard") and scene.draw.chance(0.5)
-        page = scene.issue(verb, ban, lambda: cls.around(scene, verb, subjects, not forbids)[0])
+        page = scene.issue(verb, ban, lambda: ban._rival(scene, subjects))
         if ban.apart:
             effective = scene.draw.integer(page.effective, -1)
             scene.publish(Page(verb, effective, Exceptions(ban)))
         return ban
 
-    @classmethod
-    def around(
-        cls, scene: Scene, verb: Verb, subjects: Sequence[Subject], forbids: bool
-    ) -> tuple[Self, list[Condition]]:
-        """A ban that splits several subjects, or has this verdict on one. With it come the layers that decide."""
-        draw, most = scene.draw, 1 + scene.level.exceptions
+    def _decide(self, scene: Scene, subjects: Sequence[Subject], forbids: bool) -> list[Layer]:
+        """Change the records to suit, and return the layers that then decide."""
         if len(subjects) > 1:
-            layers = split(scene, subjects, verb.facets, draw.integer(1, most))
-            return cls(verb, layers), layers
-        known = _known(scene, subjects[0], draw.shuffled(verb.facets))
-        depths = range(forbids, min(len(known), most) + 1, 2)
-        holding = scene.among([depth for depth in depths for _ in range(1 + depth)])
-        size = holding + (holding < most and (not holding or draw.chance(0.6)))
-        layers = []
-        for facet, value in known:
-            depth = len(layers)
-            if depth < size and (found := layer(scene, facet, value, depth < holding, depth)):
-                layers.append(found)
-        if len(layers) < max(holding, 1):
-            raise Misfit
-        return cls(verb, layers), layers[holding - 1 : holding] if holding else []
+            spread(scene, subjects, self.layers)
+            return self.layers
+        depths = range(forbids, len(self.layers) + 1, 2)
+        depth = scene.among([depth for depth in depths for _ in range(1 + depth)])
+        set_depth(scene, subjects[0], self.layers, depth)
+        return self.layers[depth - 1 : depth] if depth else []
+
+    def _rival(self, scene: Scene, subjects: Sequence[Subject]) -> "Ban | None":
+        """Another edition, which has another verdict."""
+        verdicts = [is_caught(scene, each, self.layers) for each in subjects]
+        others = (self.any(scene.draw, self.verb, scene.level.exceptions) for _ in range(_TRIES))
+        return next(
+            (ban for ban in others if [is_caught(scene, each, ban.layers) for each in subjects] != verdicts),
+            None,
+        )
 
     def enforce(self, desk: Desk, subject: Subject, page: Page) -> Calls[bool]:
-        if desk.unforeseen((yield from caught(desk, subject, self.layers)), _BOTH):
-            desk.avoid(subject.id, "forbidden")
-            via, field = self.layers[0].via, self.layers[0].field
-            tested = (yield from desk.facet(subject, Facet(None, via))) if via else subject.id
-            raise Blocked("forbidden", (page, Tested(tested, field)) if tested else (page,), subject.id)
-        return False
+        if not desk.unforeseen((yield from caught(desk, subject, self.layers)), _BOTH):
+            return False
+        desk.avoid(subject.id, "forbidden")
+        evidence: list[object] = [page]
+        for facet in (facet for condition in self.layers[0] for facet in condition.facets):
+            evidence += yield from desk.grounds(subject, facet, Tested)
+        raise Blocked("forbidden", tuple(evidence), subject.id)
 
 
 class Exceptions(Rule):
@@ -101,19 +113,14 @@ def is_banned(scene: Scene, verb: Verb) -> bool:
     return any(isinstance(rule, Ban) for rule in scene.program.rules(verb))
 
 
-def _settled(verb: Verb) -> list[Link]:
-    """The links of a verb's record whose targets are known before it is carried out."""
-    if verb.creates:
-        return [link for link in verb.table.links if link.name in verb.required]
-    return [link for link in verb.table.links if link.name not in verb.takes]
-
-
-def _firsts(scene: Scene, verb: Verb) -> list[tuple[Verb, Link | None]]:
-    """Each verb that may come first, with the link to the record that it then works on."""
-    firsts = [first for first in verb.after if first in scene.domain.requestable and first not in scene.verbs]
-    firsts = [first for first in firsts if scene.hard_to_guess(FirstStep, first.takes.values(), ways=2)]
-    own = [(first, None) for first in firsts if first.table is verb.table and not verb.creates]
-    return [*own, *((first, link) for first in firsts for link in _settled(verb) if link.to is first.table)]
+def _prerequisites(scene: Scene, verb: Verb) -> list[Prerequisite]:
+    return [
+        rule
+        for rule in verb.prerequisites
+        if rule.first in scene.domain.requestable
+        and rule.first not in scene.verbs
+        and scene.hard_to_guess(FirstStep, rule.first.takes.values(), ways=2)
+    ]
 
 
 class FirstStep(Rule):
@@ -125,54 +132,62 @@ class FirstStep(Rule):
     topic = "steps"
 
     verb: Verb
-    condition: Condition
+    when: Layer
     first: Verb
-    link: Link | None
+    link: Facet | None
     arguments: Arguments
+    why: str
     checks: bool
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        return bool(verb.facets) and verb not in scene.verbs and bool(_firsts(scene, verb))
+        return verb not in scene.verbs and bool(_prerequisites(scene, verb))
 
     @classmethod
     def draw(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Rule:
-        first, link = scene.draw.choice(_firsts(scene, verb))
-        facets = [facet for facet in verb.facets if facet.field not in first.changes]
-        ids: list[Any] = [scene.facet(each, Facet(None, link)) if link else each.id for each in subjects]
+        first, link, when, values, why = scene.draw.choice(_prerequisites(scene, verb))
+        ids: list[Any] = [scene.facet(each, link) if link else each.id for each in subjects]
         if not all(map(scene.exists, ids)):
             raise Misfit
         for record_id in ids:
-            if record_id not in scene.held:
-                scene.hold(first.table, scene.record(first.table, record_id), ready_for(first))
+            for condition in ready_for(first):
+                scene.settle(Subject(first.table, record_id, {}), condition)
 
-        def rule(applies: bool) -> FirstStep:
-            if len(subjects) > 1:
-                (condition,) = split(scene, subjects, facets, 1)
-            else:
-                known = _known(scene, subjects[0], facets)
-                drawn = (layer(scene, *each, applies, 0) for each in scene.draw.shuffled(known))
-                condition = scene.among([*islice(filter(None, drawn), 1)])
-            arguments = Arguments.draw(scene, first, ids, plain=True)
+        def edition() -> FirstStep:
+            arguments = Arguments.draw(
+                scene, first, ids, plain=True, story=Story(when=drawn(values, scene.draw))
+            )
             if not arguments.complete() or arguments.picks():
                 raise Misfit
-            return cls(verb, condition, first, link, arguments, scene.level.handbook)
+            return cls(verb, drawn(when, scene.draw), first, link, arguments, why, scene.level.handbook)
 
-        self = rule(applies := scene.long_odds or scene.draw.chance(0.6))
+        def rival() -> FirstStep | None:
+            other = edition()
+            return other if other._steps(scene, subjects) != self._steps(scene, subjects) else None
+
+        self = edition()
+        applies = not when or len(subjects) > 1 or scene.long_odds or scene.draw.chance(0.6)
+        if when and len(subjects) > 1:
+            spread(scene, subjects, [self.when])
+        else:
+            set_depth(scene, subjects[0], [self.when], applies)
         scene.verbs |= {first}
-        if applies:
-            scene.require("rule", self)
-        if len(subjects) > 1 or not applies:
-            scene.require("rule", self.condition)
-        scene.issue(verb, self, lambda: rule(not applies or scene.draw.chance(0.5)))
+        scene.require("rule", *[self] * applies)
+        # To take a step that has been taken changes nothing, so a test of just that can be ignored.
+        if (len(subjects) > 1 or not applies) and any(each.field not in first.changes for each in when):
+            scene.require("rule", self.when)
+        scene.issue(verb, self, rival)
         return self
 
+    def _steps(self, scene: Scene, subjects: Sequence[Subject]) -> list[object]:
+        return [is_caught(scene, each, [self.when]) and self.arguments.values for each in subjects]
+
     def enforce(self, desk: Desk, subject: Subject, page: Page) -> Calls[bool]:
-        applies = not desk.heeds(self.condition) or (yield from desk.test(subject, self.condition))
+        applies = not desk.heeds(self.when) or (yield from holds(desk, subject, self.when))
         if not desk.heeds(self) or not desk.unforeseen(applies, _BOTH):
             return False
         basis, desk.basis = desk.basis, (page,)  # It need not wait for what only the main write relies on.
-        target = (yield from desk.facet(subject, Facet(None, self.link))) if self.link else subject.id
+        target = (yield from desk.facet(subject, self.link)) if self.link else subject.id
         takes, stated = self.first.takes, (yield from self.arguments.solve(desk)).values
         values = {
             name: desk.unforeseen(value, takes[name].pool) if takes[name].graded else value

@@ -1,23 +1,21 @@
 """Which value: those that a correction, the requester or the handbook gives."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any, Self
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Rule, Slot, Term, Value
-from orgos_env.domains.grammar.parts.arguments import Stated, new_value
+from orgos_env.domains.grammar.parts.stated import Stated, new_value
 from orgos_env.domains.grammar.program import Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.model.domain import Facet, Link, Operation, Verb, is_standard
+from orgos_env.domains.model.domain import Operation, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Quantity
 from orgos_env.domains.model.several import Several
-from orgos_env.domains.model.words import Choice, Flag
-
-_MOST_ROWS = 7
+from orgos_env.domains.model.table import Facet, Link
+from orgos_env.domains.model.words import Flag
 
 
 class Corrected(Value):
@@ -27,7 +25,6 @@ class Corrected(Value):
 
     field: Field
     wrong: Any
-    step: int
     value: Any
 
     @classmethod
@@ -40,7 +37,7 @@ class Corrected(Value):
         right, wrong = new_value(scene, slot), new_value(scene, slot)
         if right == wrong:
             raise Misfit
-        self = cls(slot.field, wrong, scene.step, right)
+        self = cls(slot.field, wrong, right)
         scene.require("correction", self)
         return self
 
@@ -85,12 +82,6 @@ class Asked(Value):
         return desk.unforeseen((yield from told.solve(desk)), self.options)
 
 
-@cache
-def _keys(verb: Verb) -> list[Facet]:
-    facets = [each for each in verb.facets if isinstance(each.field, Choice | Flag)]
-    return [each for each in facets if 1 < len(each.field.pool) <= _MOST_ROWS]
-
-
 class Tariff(Rule):
     """A table of a field's values, by those of a `key`."""
 
@@ -100,6 +91,7 @@ class Tariff(Rule):
     field: Field
     key: Facet
     rows: Mapping[Any, Any]
+    why: str
 
     def __post_init__(self) -> None:
         self.topic = f"standard:{self.field.title}"
@@ -121,21 +113,22 @@ class Tabled(Value):
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        if verb in scene.verbs or not _keys(verb):
-            return False
-        return any(is_standard(field) and scene.hard_to_guess(cls, [field]) for field in verb.droppable)
+        fields = [] if verb in scene.verbs or scene.customer else [each.field for each in verb.standards]
+        return any(scene.hard_to_guess(cls, [field]) for field in fields)
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
-        verb, field = slot.operation, slot.field
-        left_out = slot.droppable and field.name in verb.required
-        return isinstance(verb, Verb) and left_out and is_standard(field) and cls.suits(scene, verb)
+        verb = slot.operation
+        has_table = isinstance(verb, Verb) and any(each.field is slot.field for each in verb.standards)
+        return isinstance(verb, Verb) and has_table and slot.droppable and cls.suits(scene, verb)
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
         verb: Any = slot.operation
-        field = slot.field
-        key = scene.among([each for each in _keys(verb) if scene.facet(slot.subjects[0], each) is not None])
+        own = [each for each in verb.standards if each.field is slot.field]
+        field, key, why = scene.among(
+            [each for each in own if scene.facet(slot.subjects[0], each.key) is not None]
+        )
 
         def tariff() -> Tariff:
             values = [new_value(scene, slot) for _ in key.field.pool]
@@ -144,7 +137,7 @@ class Tabled(Value):
                 values = sorted(values) if key.field.spec.ordered else values
             if len(set(values)) == 1:
                 raise Misfit
-            return Tariff(verb, field, key, dict(zip(key.field.pool, values, strict=True)))
+            return Tariff(verb, field, key, dict(zip(key.field.pool, values, strict=True)), why)
 
         scene.issue(verb, tariff(), tariff)
         return cls(verb, field)

@@ -4,27 +4,20 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import (
-    Condition,
-    Hopeless,
-    Misfit,
-    Need,
-    false_of,
-    ready_for,
-    true_of,
-)
+from orgos_env.domains.grammar.condition import Hopeless, Misfit, ready_for
 from orgos_env.domains.grammar.drawing.scene import Export, Scene
+from orgos_env.domains.grammar.drawing.story import Story
 from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Rule, group, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments
+from orgos_env.domains.grammar.parts.occasions import draw_story, has_story
+from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.parts.rules import FirstStep, is_banned
+from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
-from orgos_env.domains.model.domain import Facet, Verb
-from orgos_env.domains.model.quantities import Quantity
-from orgos_env.domains.model.several import Tags
-from orgos_env.domains.model.words import Choice, Flag
-
-_TESTABLE = (Choice, Flag, Quantity, Tags)
+from orgos_env.domains.model.condition import Condition
+from orgos_env.domains.model.domain import Verb
+from orgos_env.domains.model.wording import SUBJECT
 
 
 class Writing(Clause):
@@ -45,8 +38,12 @@ class Writing(Clause):
         ]
 
     @classmethod
-    def of(cls, scene: Scene, verb: Verb, subject: Any, plain: bool = False) -> Self:
-        return cls(verb, subject, Arguments.draw(scene, verb, _ids(subject), plain))
+    def of(cls, scene: Scene, verb: Verb, subject: Any, story: Story, plain: bool = False) -> Self:
+        self = cls(verb, subject, _arguments(scene, verb, subject, story, plain))
+        # What the requester might have meant is as good a case as what was meant.
+        twins = scene.rivals[subject.value] if isinstance(subject, Which) else ()
+        story.stage(scene, [*self.subjects, *(self.subjects[0]._replace(id=twin) for twin in twins)])
+        return self
 
     def govern(self, scene: Scene) -> None:
         """Draw its verb's rules, which are settled from then on."""
@@ -67,7 +64,7 @@ class Act(Writing):
 
     name = "single write"
     task = "act"
-    exports = True
+    exports = personal = True
 
     subject: Pick | None
 
@@ -77,25 +74,32 @@ class Act(Writing):
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
-        verb = _choose_verb(scene)
-        subject = None if verb.creates else pick(scene, Need(verb.table, scene.level.links, ready_for(verb)))
-        self = cls.of(scene, verb, subject)
+        self = cls.asking_for(scene, _choose_verb(scene))
+        verb, subject = self.verb, self.subject
         if subject and not scene.exists(subject.value) and verb.ends:
             raise Misfit  # Nobody asks for a record, and in the same breath to call it off.
         self.govern(scene)
-        # "The stay from step 2" has one meaning only if that step names no other stay.
+        # "That same stay" has one meaning only if the clause names no other stay.
         if subject and not subject.follows and scene.names_once(verb.table) and scene.exists(subject.value):
             scene.exports += (Export(scene.step, verb.table, subject.value, False, subject.revealed()),)
         return self
 
+    @classmethod
+    def asking_for(cls, scene: Scene, verb: Verb, plain: bool = False) -> Self:
+        story = draw_story(scene, verb)
+        # No occasion arises for a record that is only now being made.
+        need = story.need(scene, verb)._replace(existing=plain or bool(verb.occasions))
+        return cls.of(scene, verb, None if verb.creates else pick(scene, need), story, plain)
+
     def solve(self, desk: Desk) -> Calls[None]:
         record_id = (yield from self.subject.solve(desk)) if self.subject else None
         subject = yield from self.arguments.solve(desk, self.verb.table, record_id)
+        desk.expect(subject, self.arguments.story.when, self.verb)
         desk.results[desk.step] = yield from desk.write(self.verb, subject, self.consults)
 
 
 class Branch(Clause):
-    """One write or another, by what a read shows."""
+    """One write or another, by what a read shows. The first of the `ways` has the wording of both."""
 
     name = "if and else"
     task = "act"
@@ -106,36 +110,43 @@ class Branch(Clause):
     consults: bool
 
     @classmethod
+    def has_material(cls, scene: Scene) -> bool:
+        verbs = scene.domain.requestable
+        return super().has_material(scene) and any(has_story(scene, verb, forks=True) for verb in verbs)
+
+    @classmethod
     def draw(cls, scene: Scene) -> Self:
-        draw, first = scene.draw, _choose_verb(scene, on_records=True)
-        table = first.table
-        others = [verb for verb in scene.domain.requestable if verb.table is table and not verb.creates]
-        second = scene.among([verb for verb in others if verb is not first or verb.takes])
-        if not scene.level.handbook and (_consults(scene, first) or _consults(scene, second)):
+        first = _choose_verb(scene, forks=True)
+        story = draw_story(scene, first, forks=True)
+        fork: Any = story.occasion.fork
+        condition, second = fork.test.drawn(scene.draw), fork.other
+        unchecked = not scene.level.handbook and (_consults(scene, first) or _consults(scene, second))
+        if unchecked or second not in scene.domain.verbs:
             raise Misfit
-        links = [link for link in table.links if scene.level.links and link.to in scene.domain.visible]
-        touched = (*first.only_if, *second.only_if, *first.changes, *second.changes)
-        facets = [Facet(None, field) for field in table.fields.values() if field not in touched]
-        links = [link for link in links if draw.chance(0.4)]
-        facets += [Facet(link, field) for link in links for field in link.to.fields.values()]
-        facet = scene.among([each for each in facets if isinstance(each.field, _TESTABLE)])
+        need = story.need(scene, first)
         # Either write would go through, so trying tells nothing.
-        ready, unsaid = ready_for(first) + ready_for(second), (facet.via or facet.field,)
-        subject = pick(scene, Need(table, scene.level.links, ready, unsaid, existing=True))
-        value = scene.facet(Subject(table, subject.value, {}), facet)
-        condition = (true_of if draw.chance(0.5) else false_of)(draw, facet.field, value, facet.via)
-        ways = [(verb, Arguments.draw(scene, verb, [subject.value], plain=True)) for verb in (first, second)]
-        if not all(arguments.complete() for _, arguments in ways):
-            raise Misfit
+        need = need._replace(
+            conditions=(*need.conditions, *ready_for(second)), unsaid=(condition.facet.start,)
+        )
+        subject = pick(scene, need._replace(existing=True))
+        arguments = _arguments(scene, first, subject, story, plain=True)
+        if condition.options:
+            arguments.mentioned[fork.name] = Stated(condition.field, condition.value)
+        call = Subject(first.table, subject.value, arguments.values)
+        story.stage(scene, [call])
+        scene.settle(call, condition, scene.draw.chance(0.5))
         scene.verbs |= {first, second}
         scene.require("condition", condition)
+        ways = [(first, arguments), (second, Arguments(second, second.says[0], {}))]
         return cls(subject, condition, ways, scene.level.handbook)
 
     def solve(self, desk: Desk) -> Calls[None]:
         table, record_id = self.subject.table, (yield from self.subject.solve(desk))
         holds = yield from desk.test(Subject(table, record_id, {}), self.condition)
         verb, arguments = self.ways[holds != desk.heeds(self.condition)]
-        yield from desk.write(verb, (yield from arguments.solve(desk, table, record_id)), self.consults)
+        subject = yield from arguments.solve(desk, table, record_id)
+        desk.expect(subject, self.ways[0][1].story.when, verb)
+        yield from desk.write(verb, subject, self.consults)
 
 
 class Sweep(Writing):
@@ -154,11 +165,13 @@ class Sweep(Writing):
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
-        verb = _choose_verb(scene, on_records=True)
+        verb = _choose_verb(scene, several=True)
         label = verb.table.label and verb.table.label.name
         if any(field.name == label or field.spec.type == "email" for field in verb.takes.values()):
             raise Misfit  # Nobody gives several records one name.
-        self = cls.of(scene, verb, group(scene, Need(verb.table, scene.level.links, ready_for(verb))))
+        story = draw_story(scene, verb, several=True)
+        need = story.need(scene, verb)._replace(plain=bool(verb.occasions) and not story.ask)
+        self = cls.of(scene, verb, group(scene, need), story)
         self.govern(scene)
         self.skips = is_banned(scene, verb) or scene.level.handbook
         return self
@@ -169,6 +182,7 @@ class Sweep(Writing):
         for record_id in ids:
             desk.basis = basis  # No record waits for what only another relies on.
             subject = yield from self.arguments.solve(desk, self.verb.table, record_id)
+            desk.expect(subject, self.arguments.story.when, self.verb)
             try:
                 yield from desk.write(self.verb, subject, self.consults)
                 done += 1
@@ -179,7 +193,7 @@ class Sweep(Writing):
             raise Misfit
 
 
-def _choose_verb(scene: Scene, on_records: bool = False) -> Verb:
+def _choose_verb(scene: Scene, several: bool = False, forks: bool = False) -> Verb:
     """A verb that suits what is wanted. One with rules is used again only where the handbook is always read."""
     ruled = () if scene.level.handbook else [page.verb for page in scene.program.pages]
     followers = () if scene.step else scene.followers
@@ -187,7 +201,8 @@ def _choose_verb(scene: Scene, on_records: bool = False) -> Verb:
     if scene.verbs and scene.draw.chance(0.85):
         verbs.sort(key=scene.verbs.__contains__)
     for verb in verbs:
-        if not (on_records and verb.creates) and verb not in ruled and _suits(scene, verb, followers):
+        free = not (several and verb.creates) and verb not in ruled
+        if free and has_story(scene, verb, several, forks) and _suits(scene, verb, followers):
             return verb
     raise Hopeless if scene.wanted or followers else Misfit
 
@@ -195,6 +210,15 @@ def _choose_verb(scene: Scene, on_records: bool = False) -> Verb:
 def _suits(scene: Scene, verb: Verb, followers: Sequence[type[Part]]) -> bool:
     followed = all(kind.follows_on(scene, verb) for kind in followers)
     return followed and all(kind.suits(scene, verb) for kind in scene.wanted)
+
+
+def _arguments(
+    scene: Scene, verb: Verb, subject: Pick | Group | None, story: Story, plain: bool
+) -> Arguments:
+    arguments = Arguments.draw(scene, verb, _ids(subject), plain, story=story)
+    if subject and story.ask and SUBJECT in story.ask.namings:
+        arguments.mentioned |= subject.mentions()
+    return arguments
 
 
 def _ids(subject: Pick | Group | None) -> Sequence[str | None]:

@@ -6,13 +6,15 @@ from operator import attrgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from orgos_env.core import Calls, Refusal
-from orgos_env.domains.grammar.condition import Condition, Misfit, matching
+from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.program import HANDBOOK, Page, Program, Secret, Subject
 from orgos_env.domains.grammar.solving.facts import Absent, Shown
-from orgos_env.domains.model.domain import Facet, Lookup, Table, Verb
-from orgos_env.domains.model.effects import NOT_ALLOWED, inputs, links_in, narrowing
+from orgos_env.domains.model.condition import Condition, Layer, matching
+from orgos_env.domains.model.domain import Lookup, Verb
+from orgos_env.domains.model.effects import NO_OUTCOME, NOT_ALLOWED, inputs, links_in, narrowing
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.option import NO_OPTIONS, Options, departures
+from orgos_env.domains.model.table import Facet, Table
 from orgos_env.engine.data.world import Record
 
 T = TypeVar("T")
@@ -144,16 +146,29 @@ class Desk(ABC):
             raise Misfit
         return value
 
-    def facet(self, subject: Subject, facet: Facet | Condition) -> Calls[Any]:
-        own = facet.via or facet.field
-        if subject.table and subject.id:
-            value = yield from self.value(subject.table, subject.id, own)
-        else:
-            value = subject.values[own.name]
-        return (yield from self.value(facet.via.to, value, facet.field)) if facet.via else value
+    def facet(self, subject: Subject, facet: Facet) -> Calls[Any]:
+        if facet.via:
+            holder = yield from self.facet(subject, facet.holder)
+            return holder and (yield from self.value(facet.via[-1].to, holder, facet.field))
+        if subject.table and subject.id and not facet.given:
+            return (yield from self.value(subject.table, subject.id, facet.field))
+        return subject.values.get(facet.field.name)
+
+    def grounds(self, subject: Subject, facet: Facet, fact: type[Shown] = Shown) -> Calls[tuple[Shown, ...]]:
+        """What the agent must have been shown to know a value. An argument needs nothing."""
+        holder = (
+            (yield from self.facet(subject, facet.holder)) if facet.via else not facet.given and subject.id
+        )
+        return (fact(holder, facet.field),) if holder else ()
 
     def test(self, subject: Subject, condition: Condition) -> Calls[bool]:
-        return condition.holds((yield from self.facet(subject, condition)))
+        known = {}
+        for facet in condition.facets:
+            known[facet] = yield from self.facet(subject, facet)
+        return condition.passes(known.__getitem__)
+
+    def expect(self, subject: Subject, when: Layer, verb: Verb | None = None) -> None:  # noqa: B027
+        """This is true of what is asked for, and nobody need check it."""
 
     def pages(self, verb: Verb) -> Calls[list[Page]]:
         """Read the pages in force that govern a verb."""
@@ -193,6 +208,8 @@ class Desk(ABC):
                 if (record_id := str(subject.id)) not in self._listed:
                     yield from self.record(verb.table, record_id)
                 raise Blocked("not_possible", (Shown(record_id),), record_id) from None
+            if refusal.result["error"] == NO_OUTCOME:
+                raise Misfit from None
             links = {record_id: table for table, record_id in links_in(verb, subject.values)}
             return (yield from self._find_missing({subject.id: verb.table, **links}))
 

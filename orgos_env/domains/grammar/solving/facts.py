@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from orgos_env.domains.grammar.condition import Condition
-from orgos_env.domains.model.domain import Link, Table
+from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.table import Link, Table
 
 
 @dataclass(frozen=True)

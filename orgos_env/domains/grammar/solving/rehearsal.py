@@ -1,20 +1,23 @@
 """Running a program straight on the world: what it does there are the request's goals."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import ceil
 from typing import Any, NamedTuple, Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.condition import Condition, Misfit, meets
+from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.program import PAGING, Page, Program, Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model import effects
-from orgos_env.domains.model.domain import PAGE, Domain, Lookup, Table, Verb
+from orgos_env.domains.model.condition import Condition, Layer, meets
+from orgos_env.domains.model.domain import Domain, Lookup, Verb
 from orgos_env.domains.model.effects import Change
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.formula import Formula
 from orgos_env.domains.model.option import Options
+from orgos_env.domains.model.table import PAGE, Table
 from orgos_env.engine.data.world import Record, World
 
 
@@ -113,6 +116,13 @@ class Rehearsal(Desk):
         # A later clause that read these fields might or might not count as depending on this one.
         self._written |= set(product(records, fields))
 
+    def expect(self, subject: Subject, when: Layer, verb: Verb | None = None) -> None:
+        """A requester may be wrong about a record that is missing, or that the tool refuses."""
+        record = self.world.find(subject.id) if subject.id else None
+        if when and not self.ignored and not (record and verb and effects.unmet(verb, record)):
+            read = effects.reader(self.world, record, subject.values)
+            self._insist(all(each.passes(read) or None in map(read, each.facets) for each in when))
+
     def rows(self, table: Table, conditions: Sequence[Condition]) -> Calls[list[str]]:
         # It must not matter whether a list is read before the request's writes or after them.
         for changed, before, after, _ in self._changes:
@@ -149,6 +159,8 @@ class Rehearsal(Desk):
     def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
         self.used += (("write", verb),)
         changes = effects.preview(self.world, verb, subject.id, subject.values)
+        formulas = [each.value for each in verb.effects if isinstance(each.value, Formula)]
+        inputs = self._inputs(formulas, changes[0].before, subject.values)
         own, *others = effects.write(self.world, changes)
         if own.before is None:
             self._given |= {(own.id, own.table.fields[name]) for name in subject.values}
@@ -165,11 +177,21 @@ class Rehearsal(Desk):
                 ends[change.id] = {field: change.values[field] for field in altered}
         if self.ignored and own.id not in self.expected:
             raise Strayed
-        self._changes += tuple(changes)
+        self._changes, self._given = self._changes + tuple(changes), self._given | inputs
         required = self.goals[-1] if first and self.goals else None
         self.goals += (Goal(verb, subject, own.id, ends, self.basis, required, self.step),)
         return own.id
         yield
+
+    def _inputs(
+        self, formulas: Iterable[Formula], record: Record | None, values: Mapping[str, Any]
+    ) -> set[tuple[str, Field]]:
+        """The cells that a tool reads. This turn may not change them, or the order of its calls would matter."""
+        facets = [facet for formula in formulas for facet in formula.facets]
+        holders = [(facet.cell(record, values, self.world.find)[0], facet.field) for facet in facets]
+        cells = {(holder[0], field) for holder, field in holders if holder}
+        self._insist(self._written.isdisjoint(cells))
+        return cells
 
     def _claim(self, change: Change, fresh: Collection[Field]) -> set[tuple[str, Field]]:
         """In this turn, no call may have given the change's fields a value, and nothing written the `fresh` ones."""
@@ -182,7 +204,10 @@ class Rehearsal(Desk):
         self.used += (("lookup", lookup),)
         if effects.inputs(lookup, values) == self.program.no_result:
             return None
-        return effects.look_up(self.world, lookup, values, self.salt)
+        self._given |= self._inputs(filter(None, [lookup.formula]), None, values)
+        if (value := effects.look_up(self.world, lookup, values, self.salt)) is None:
+            raise Misfit
+        return value
         yield
 
     def _search(self, verb: Verb) -> Calls[list[Page]]:
