@@ -2,13 +2,18 @@
 
 from dataclasses import replace
 from functools import cache, cached_property
+from pathlib import Path
 
 from orgos_env.domains import DIFFICULTIES, domain_env
 from orgos_env.domains.grammar.part import Part
 from orgos_env.domains.grammar.parts.arguments import Arguments
 from tests.support.domains import solved, started
 
-_ONE = replace(DIFFICULTIES["hard"], clauses=(1, 1), calls=(2, 20), links=1, handbook=False, blocked=0)
+RELEASED = Path(__file__).parents[1] / "samples" / "domain-1.toml"
+"""A file with none of the later keys."""
+_ONE = replace(
+    DIFFICULTIES["hard"], clauses=(1, 1), calls=(2, 20), links=1, handbook=False, blocked=0, customers=0
+)
 
 
 @cache
@@ -18,6 +23,7 @@ def _env(domain):
         "one": _ONE,
         "two": replace(_ONE, clauses=(2, 2)),
         "medium": replace(_ONE, mix="medium"),
+        "customer": replace(_ONE, mix="medium", customers=1, blocked=0.4),
         "blocked": replace(_ONE, mix="medium", handbook=True, rules=0, blocked=1),
     }
     return type("Short", (domain_env(domain),), {"difficulties": difficulties})
@@ -67,13 +73,13 @@ class Example:
     def sent(self, field):
         return field.decode(self.calls_to(self.clause.arguments.operation)[0][field.key], self.today)
 
-    def value(self, table, record_id, field, via=None):
-        if via:
-            table, record_id = via.to, self.value(table, record_id, via)
+    def value(self, table, record_id, field, via=()):
+        for link in via:
+            table, record_id = link.to, self.value(table, record_id, link)
         return self.scene.world.get(table.kind, record_id)[field.at]
 
-    def holds(self, table, record_id, condition):
-        return condition.holds(self.value(table, record_id, condition.field, condition.via))
+    def holds(self, table, record_id, *conditions):
+        return all(each.holds(self.value(table, record_id, each.field, each.via)) for each in conditions)
 
     def fitting(self, description):
         table, conditions = description.table, description.drawn()

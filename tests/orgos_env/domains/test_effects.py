@@ -9,6 +9,8 @@ from orgos_env.core import Draw
 from orgos_env.domains import DomainError, domain_env
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.checking import run
+from orgos_env.domains.grammar.parts.arguments import Arguments
+from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.program import Turn
 from orgos_env.domains.library import built_in
 from orgos_env.domains.play.plan import Plan
@@ -84,6 +86,23 @@ def test_a_verb_that_creates_may_have_an_effect_too(tmp_path):
     assert len(played(episode, [book, book]).grade().damage) == 1
 
 
+def test_an_effect_may_be_worked_out_and_added(tmp_path):
+    inn = hotel_with(tmp_path, "guest.points += nights * 50")
+    episode = find("act", "direct", where=has_two_records, env=inn)
+    (cancel, _), before, done = calls_of(episode), world_of(episode), solved(episode)
+    stay = before.find(cancel.stay_id)
+    assert "Also adds to the guest's points." in cancel.__doc__
+    assert world_of(done).find(stay.guest).points == before.find(stay.guest).points + 50 * stay.nights
+    assert done.grade().score == 1
+
+
+def test_an_effect_that_would_go_below_zero_refuses_the_whole_call(tmp_path):
+    episode = started(hotel_with(tmp_path, "guest.points -= 99999"), "answer", "direct")
+    stay = episode.call("search_stays", {"status": "reserved"})["items"][0]["stay_id"]
+    assert "below zero" in episode.call("cancel_stay", {"stay_id": stay})["message"]
+    assert not world_of(episode).journal
+
+
 def test_longer_requests_with_effects_are_solved_and_pass_the_audit(inn):
     assert all(solved(started(inn, None, "expert", seed)).grade().score == 1 for seed in range(8))
     report = audit(inn, tasks="sweep", difficulties="medium", episodes=3, strict=True)
@@ -93,10 +112,12 @@ def test_longer_requests_with_effects_are_solved_and_pass_the_audit(inn):
 @pytest.mark.parametrize(
     ("effect", "message"),
     [
-        ("room.stat = 'clean'", "Did you mean room.state"),
+        ("room.stat = 'clean'", "Did you mean state"),
         ("room.state = 'shiny'", "has no value 'shiny'"),
-        ("room.state = clean", "Give a field and a fixed value"),
-        ("guest.points += 5", "There is no field"),
+        ("room.state = clean", "There is no field 'clean'"),
+        ("guest.tier += 5", "Only a count"),
+        ("guest.points *= 2", "Give a field and its value"),
+        ("guest.points += draw(1, 5)", "No draw can stand here"),
     ],
 )
 def test_a_mistake_in_an_effect_is_named(tmp_path, effect, message):
@@ -122,7 +143,7 @@ def second_thoughts():
     (first,) = episode.state._plan.scene.program.clauses
     term, room = first.arguments.terms["state"], world_of(episode).find(first.subject.value)
     (third,) = set(term.field.pool) - {term.value, room.state}
-    arguments = replace(first.arguments, terms={"state": replace(term, value=third)})
+    arguments = Arguments(first.verb, first.verb.says[0], {"state": Stated(term.field, third)})
     return episode, first, replace(first, arguments=arguments)
 
 

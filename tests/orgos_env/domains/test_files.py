@@ -1,5 +1,4 @@
 import tomllib
-from pathlib import Path
 from random import Random
 
 import jsonschema
@@ -11,9 +10,9 @@ from orgos_env.domains import DomainError, domain_env, json_schema, starter
 from orgos_env.domains.library import built_in
 from tests.support.domain_files import as_text, random_domain
 from tests.support.domains import solved, started
+from tests.support.parts import RELEASED
 
 HOTEL = built_in("hotel").read_text(encoding="utf-8")
-FORMAT_1 = Path(__file__).parents[2] / "samples" / "domain-1.toml"
 
 
 def saved(tmp_path, text, **options):
@@ -65,7 +64,11 @@ def test_a_random_valid_file_loads_is_solved_and_passes_the_audit(tmp_path, seed
             r"tables\.stay\.fields\.nights\.range: Give the lower end first",
         ),
         ('prefix = "R"', 'prefix = "G"', r"tables\.room\.prefix: guest has the same prefix"),
-        ('"kind", "amount", "stay.status"', '"memo"', r"verbs\.post_charge\.governed_by: .*memo is none"),
+        (
+            'creates = "charge"',
+            'creates = "charge"\ngoverned_by = ["memo"]',
+            r"verbs\.post_charge\.governed_by: .*memo is none",
+        ),
         ('adds = "points"', 'adds = "tier"', r"verbs\.credit_points\.adds: Only a count"),
         ("range = [1, 14]", 'range = [1, 14], risky = "up"', r'nights: .*`risky` must be "high" or "low"'),
         ("format = 1", "format = 2", "format: This release reads format 1"),
@@ -111,4 +114,4 @@ def test_the_json_schema_takes_a_good_file_and_refuses_a_misspelt_key():
 
 
 def test_a_file_of_format_1_still_works():
-    assert solved(started(domain_env(FORMAT_1), "policy", "hard")).grade().score == 1
+    assert solved(started(domain_env(RELEASED), "policy", "hard")).grade().score == 1

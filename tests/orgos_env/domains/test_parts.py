@@ -6,10 +6,20 @@ import pytest
 
 from orgos_env.domains.difficulty import PARTS
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Pick, Rule, Value
-from orgos_env.domains.grammar.parts import derived, groups, obstacles, picks, reports, rules, values, writes
+from orgos_env.domains.grammar.parts import (
+    computed,
+    derived,
+    groups,
+    obstacles,
+    picks,
+    reports,
+    rules,
+    values,
+    writes,
+)
 from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.program import Program, Turn
-from tests.support.parts import example
+from tests.support.parts import RELEASED, example
 
 
 def is_subject(part, found):
@@ -87,11 +97,10 @@ def test_a_sweep_writes_to_all_the_records_that_fit():
     assert sorted(found.changed) == found.fitting(group.description)
 
 
-def test_an_exception_leaves_some_of_them_out():
+def test_an_exception_leaves_one_of_them_out():
     group, found = example(groups.AllBut, "sweep")
-    fitting, (exception,) = found.fitting(group.whole.description), group.layers
-    assert found.changed == [each for each in fitting if not found.holds(group.table, each, exception)]
-    assert found.changed != fitting
+    assert sorted([*found.changed, group.spared]) == found.fitting(group.whole.description)
+    assert (group.label.value if group.label else group.spared) in found.text
 
 
 def test_a_stated_value_is_sent_as_it_is_said():
@@ -123,23 +132,27 @@ def test_a_table_in_the_handbook_gives_the_value_for_the_records_case():
 
 
 def test_a_copied_value_is_that_of_another_field():
-    value, found = example(derived.Copied, "act")
+    value, found = example(derived.Copied, "act", domain=RELEASED)
     assert found.sent(value.field) == found.read(value.reading)
 
 
-def test_a_share_is_worked_out_from_a_reading():
-    value, found = example(derived.WorkedOut, "act", where=lambda part, _: part.percent != 100)
-    assert found.sent(value.field) == found.read(value.reading) * value.percent / 100
+def test_a_worked_out_value_follows_from_the_records_and_the_figure_that_is_stated():
+    value, found = example(computed.WorkedOut, "act", where=lambda part, _: part.figures)
+    room = found.clause.arguments.terms["room"]
+    rate, off = found.value(room.table, room.value, room.table.fields["rate"]), value.figures["off"]
+    assert f"{off}% off" in found.text
+    assert found.sent(value.field) == rate * (100 - off) / 100
 
 
-def test_a_percentage_change_starts_from_the_fields_own_value():
-    value, found = example(derived.Scaled, "act", where=is_single, domain="freight")
-    exact = found.value(value.table, found.changed[0], value.field) * (1 + value.change / 100)
-    assert found.sent(value.field) == round(exact / value.unit) * value.unit
+def test_an_occasion_may_take_a_value_from_a_lookup():
+    value, found = example(computed.Consulted, "act", domain="building_permits")
+    (result,), gives = results_of(found, value.lookup), value.lookup.gives
+    assert found.sent(value.field) == gives.decode(found.form.read_value(result)[gives.key], 0)
+    assert all(term.field.speak(term.value, 0) in found.text for term in value.terms.values())
 
 
 def test_a_lookups_result_is_passed_on():
-    value, found = example(derived.LookedUp, "act", domain="freight")
+    value, found = example(derived.LookedUp, "answer", "medium", domain="loan_calculators")
     (result,) = results_of(found, value.lookup)
     assert found.sent(value.field) == value.lookup.gives.decode(
         found.form.read_value(result)[value.lookup.gives.key], 0
@@ -158,7 +171,7 @@ def test_a_branch_takes_the_way_that_its_condition_chooses(holds):
         differ = clause.ways[0][0] is not clause.ways[1][0]
         return differ and found.holds(clause.subject.table, clause.subject.value, clause.condition) == holds
 
-    clause, found = example(writes.Branch, "act", where=fits)
+    clause, found = example(writes.Branch, "act", where=fits, domain="building_permits")
     assert [len(found.calls_to(verb)) for verb, _ in clause.ways] == [holds, not holds]
 
 
@@ -167,14 +180,14 @@ def test_a_ban_takes_records_out_of_a_sweep():
         rules.Ban, "policy", where=lambda part, found: found.clause.sweeps and len(part.layers) == 1
     )
     asked = found.clause.subject.value
-    assert found.changed == [each for each in asked if not found.holds(ban.verb.table, each, ban.layers[0])]
+    assert found.changed == [each for each in asked if not found.holds(ban.verb.table, each, *ban.layers[0])]
     assert found.changed != asked
 
 
 def test_a_first_step_comes_before_the_write_that_was_asked_for():
     def applies(rule, found):
         subject = is_single(rule, found) and found.clause.subject
-        return subject and found.holds(rule.verb.table, subject.value, rule.condition)
+        return subject and found.holds(rule.verb.table, subject.value, *rule.when)
 
     rule, found = example(rules.FirstStep, "policy", where=applies)
     assert [call.spec for call in found.calls if call.kind == "write"] == [rule.first, rule.verb]

@@ -35,7 +35,9 @@ def test_the_strict_audit_passes(name, difficulty):
 
 def test_every_part_of_the_grammar_is_drawn():
     levels = ("direct", "medium", "hard", "hard", "expert")
-    episodes = [started(("hotel", "freight")[seed % 2], None, levels[seed % 5], seed) for seed in range(300)]
+    episodes = [
+        started(("hotel", "building_permits")[seed % 2], None, levels[seed % 5], seed) for seed in range(300)
+    ]
     seen = {tag for episode in episodes for tag in episode.state.tags}
     obstacles = {
         "paging",

@@ -43,6 +43,6 @@ def test_another_voice_is_other_wordings_for_the_same_program():
     usual, other = (
         message(Speech(plan.scene, plan.today, Draw(0), voice), turn) for voice in (COLLEAGUE, curt)
     )
-    order = re.search(r"[Jj]ust (.+), will you\.", other)[1]
+    order = re.search(r"Just (.+), will you\.", other)[1]
     assert order in usual
     assert "will you" not in usual
