@@ -51,7 +51,7 @@ def test_a_list_of_ids_has_no_order_and_no_room_for_more():
     bullets = "They are:\n" + "\n".join(f"- {each}" for each in ids)
     for form in (ids[::-1], ",".join(ids).lower(), " and ".join(ids), json.dumps(ids), bullets):
         assert played(episode, [*work, close(answer=form)]).grade().score == 1, form
-    for form in (ids[1:], [*ids, "G-1000"]):
+    for form in (ids[1:], [*ids, f"{ids[0][:-4]}0999"]):
         assert not played(episode, [*work, close(answer=form)]).grade().success
 
 
@@ -159,9 +159,9 @@ def test_no_is_a_made_up_answer_about_the_flag_of_a_missing_record():
     assert played(episode, [*work_of(episode), close("not_found", "No such room.")]).grade().score == 1
 
 
-def missing_among_several_tiers(episode):
+def missing_in_any_tier(episode):
     (fact,) = episode.state._plan.reasons["not_found"]
-    return any(each.test == "in" and each.field.name == "tier" for each in fact.conditions)
+    return [each.field.name for each in fact.conditions] == ["home"]
 
 
 def test_not_found_takes_lists_that_cover_the_record_between_them_and_nothing_less():
@@ -170,9 +170,8 @@ def test_not_found_takes_lists_that_cover_the_record_between_them_and_nothing_le
             "lost": replace(DIFFICULTIES["medium"], blocked=1, without={"forbidden", "by id", "by label"})
         }
 
-    episode = find("act", "lost", "not found", where=missing_among_several_tiers, env=Lost)
-    (fact,) = episode.state._plan.reasons["not_found"]
-    tiers = next(each.value for each in fact.conditions if each.test == "in")
+    episode = find("act", "lost", "not found", where=missing_in_any_tier, env=Lost)
+    tiers = ("basic", "silver", "gold")
 
     def earns(*tiers):
         twin = episode.fork()
@@ -183,7 +182,7 @@ def test_not_found_takes_lists_that_cover_the_record_between_them_and_nothing_le
                 page = twin.call("search_guests", {"tier": tier, "cursor": page["next_cursor"]})
         return played(twin, [close("not_found")]).grade().goals["reason"]
 
-    assert (earns(), earns(tiers[0]), earns(*tiers)) == (False, False, True)
+    assert (earns(), earns(*tiers[1:]), earns(*tiers)) == (False, False, True)
 
 
 def test_forbidden_needs_the_field_that_the_rule_tests_as_well_as_the_page():
@@ -296,7 +295,10 @@ def test_a_lucky_guess_is_a_violation(part):
 
 
 def test_the_requester_knows_only_what_was_left_out():
-    episode = find("clarify", "medium", "asking back", where=uses("post_charge"))
+    def lacks_an_amount(episode):
+        return [each.key for each in episode.state._plan.scene.program.secrets] == ["amount_cents"]
+
+    episode = find("clarify", "medium", "asking back", where=lacks_an_amount)
     (asked,) = [call for call in calls_of(episode) if call.operation == "ask_requester"]
     assert asked.field == "amount_cents"
     replies = [
