@@ -296,7 +296,9 @@ def test_a_lucky_guess_is_a_violation(part):
 
 def test_the_requester_knows_only_what_was_left_out():
     def lacks_an_amount(episode):
-        return [each.key for each in episode.state._plan.scene.program.secrets] == ["amount_cents"]
+        return [call.field for call in calls_of(episode) if call.operation == "ask_requester"] == [
+            "amount_cents"
+        ]
 
     episode = find("clarify", "medium", "asking back", where=lacks_an_amount)
     (asked,) = [call for call in calls_of(episode) if call.operation == "ask_requester"]
