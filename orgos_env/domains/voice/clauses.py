@@ -87,10 +87,11 @@ def _wanted(speech: Speech, clause: Clause) -> tuple[str, str]:
             return phrase, f"What {be} {phrase}?" if phrase.startswith("the ") else ""
         case reports.TellLookups():
             calls = [call(speech, each) for each in clause.calls]
+            count = "two" if len(calls) == 2 else "three"
             if clause.way == "total":
-                speech.before.append(speech.say("several_to_add", _listing(calls)))
+                speech.before.append(speech.say("several_to_add", count, _listing(calls)))
                 return "the total", "What do they come to together?"
-            speech.before.append(speech.say("several_to_compare", _listing(calls)))
+            speech.before.append(speech.say("several_to_compare", count, _listing(calls)))
             way = clause.way.replace("est", "er") if len(calls) == 2 else clause.way
             return f"just the {way} figure", f"What does the {way} one come to?"
     raise TypeError(f"No wording for {clause.name}.")
