@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import data, domains, report, scaling, simulator, tokens, training
+from benchmarks import data, domains, functions, report, scaling, simulator, tokens, training
 from benchmarks.measure import table
 
 PARTS = {
@@ -12,6 +12,7 @@ PARTS = {
     "training": training.run,
     "scaling": scaling.run,
     "domains": domains.run,
+    "functions": functions.run,
     "data": data.run,
     "report": report.run,
     "tokens": tokens.run,

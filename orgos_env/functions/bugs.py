@@ -77,7 +77,7 @@ def _is_typo(plan: Plan, action: Action, error: BaseException) -> bool:
 
 def _calls(plan: Plan, world: World, action_type: type[Action], draw: Draw) -> Iterator[Action]:
     """First with values that go by the arguments' names, and then also with any others."""
-    data, names = as_data(world.snapshot), action_type.model_fields
+    data, names = as_data(world.stored.sample), action_type.model_fields
     named = options(action_type, by_name(data))
     yield sample_action(action_type, draw, named)
     groups = _groups(data, plan.tools[action_type.operation].manual)

@@ -72,7 +72,8 @@ class _Comparison:
         old, new = self._loosened(old, place), self._loosened(new, place)
         if type(old) is type(new) is dict:
             for key, item in old.items():
-                yield from self.differences(item, new.get(key, Mark.GONE), (*place, key))
+                if item is not (other := new.get(key, Mark.GONE)):
+                    yield from self.differences(item, other, (*place, key))
             for key in (key for key in new if key not in old):
                 if self._is_new_id(key, new[key], place):
                     self._new[key] = place, new[key]
@@ -88,7 +89,8 @@ class _Comparison:
         column = _key_column(old)
         before, after = self._keyed(old, column, place), self._keyed(new, column, place)
         for key, item in before.items():
-            yield from self.differences(item, after.get(key, Mark.GONE), (*place, key))
+            if item is not (other := after.get(key, Mark.GONE)):
+                yield from self.differences(item, other, (*place, key))
         added = [item for key, item in after.items() if key not in before]
         for item in added:
             for name in ids_in(item)[:1] if type(item) is dict else ():
@@ -107,6 +109,11 @@ class _Comparison:
             yield (*place, Mark.ORDER), tuple(order)
 
     def _keyed(self, items: list[Any], column: object, place: Place) -> dict[Hashable, Any]:
+        keys = [item.get(column) if type(item) is dict else None for item in items]
+        if {*map(type, keys)} <= {str, int} and len(by_id := dict(zip(keys, items, strict=True))) == len(
+            keys
+        ):
+            return by_id
         keyed: dict[Hashable, Any] = {}
         uses: Counter[Hashable] = Counter()
         for item in items:
@@ -172,6 +179,10 @@ def _key_column(rows: list[Any]) -> object:
     for name in [*ids_in(rows[0]), *rows[0]]:
         cells = [row.get(name) for row in rows]
         named = ID.search(str(name)) or all(isinstance(cell, str) for cell in cells)
-        if named and all(isinstance(cell, Hashable) for cell in cells) and len(set(cells)) == len(cells):
+        if (
+            named
+            and all(issubclass(kind, Hashable) for kind in {*map(type, cells)})
+            and len({*cells}) == len(cells)
+        ):
             return name
     return None

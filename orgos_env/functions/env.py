@@ -12,6 +12,7 @@ from orgos_env.functions.definition import Definition
 from orgos_env.functions.pair import Build, Pair
 from orgos_env.functions.problem import Goals, check_grading
 from orgos_env.functions.solving import Solve
+from orgos_env.functions.store import Store
 from orgos_env.functions.tool import Tool
 
 # A small world leaves few things to choose between, so luck alone may win up to a coin's toss.
@@ -64,7 +65,7 @@ def from_functions(
     tasks: Mapping[str, Any] = build if isinstance(build, Mapping) and not solve else {name: (build, solve)}
     if not tasks or not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in tasks.values()):
         raise TypeError('Several tasks are a dict of pairs, such as {"refund": (build, solve)}.')
-    grading = dict(goals or {}), tuple(free), tuple(unordered)
+    grading = dict(goals or {}), tuple(free), tuple(unordered), Store()
     pairs = {task: Pair(pair[0], pair[1], *grading) for task, pair in tasks.items()}
     tools = [Tool(function, caught) for function in functions]
     module = sys._getframe(1).f_globals.get("__name__", "__main__")  # As `namedtuple` does.

@@ -12,6 +12,7 @@ from orgos_env.functions.data import NotData
 from orgos_env.functions.plan import Plan
 from orgos_env.functions.problem import Goals, Problem
 from orgos_env.functions.solving import Solve, run_solve
+from orgos_env.functions.store import Store
 from orgos_env.functions.tool import Tools
 from orgos_env.functions.world import World
 
@@ -27,6 +28,7 @@ class Pair:
     goals: Goals
     free: Collection[str]
     unordered: Collection[str]
+    store: Store
 
     def __post_init__(self) -> None:
         if not _takes(self.build, None, **self._options("")):
@@ -52,7 +54,7 @@ class Pair:
         if not isinstance(problem, Problem):
             raise TypeError(f"build must return Problem(state, request), not {type(problem).__name__}.")
         try:
-            world = World(problem.state, key.seed, {})
+            world = World(self.store.put(problem.state), key.seed, {})
             world.snapshot  # noqa: B018
         except Exception as error:
             raise NotData(
@@ -63,7 +65,9 @@ class Pair:
         return replace(problem, goals={**self.goals, **problem.goals}, free=free, unordered=unordered), world
 
     def plan(self, key: EpisodeKey, tools: Tools, catalog: Catalog) -> Plan:
-        problem, world = self.problem(key)
+        return self.solved(*self.problem(key), tools, catalog)
+
+    def solved(self, problem: Problem, world: World, tools: Tools, catalog: Catalog) -> Plan:
         solution = run_solve(self.solve, tools, catalog, world, problem.given)
         return Plan(problem, tools, solution, self.declares_answer)
 

@@ -71,8 +71,12 @@ class Plan:
 
     @cached_property
     def values(self) -> Pools:
-        """For random calls: those in the state, before the work and after it."""
-        return by_name([as_data(world.snapshot) for world in (self.start, self.end)])
+        """For random calls: those in the state, before the work and after it. Of a large table, those near it."""
+        pools = by_name([as_data(world.stored.sample) for world in (self.start, self.end)])
+        if self.start.stored.sample is self.start.snapshot:
+            return pools
+        shown = by_name([call.result for call in self.solution.calls])
+        return {name: list(dict.fromkeys([*shown.get(name, ()), *pool])) for name, pool in pools.items()}
 
     def changes(self, world: World) -> Changes:
         return Counter() if world is self.start else changes(self.start.snapshot, world.snapshot, self.leeway)

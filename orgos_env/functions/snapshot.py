@@ -4,14 +4,14 @@ import pickle
 import re
 import sys
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cache, cached_property
 from typing import Any
 
 from pydantic import BaseModel
 
 from orgos_env.core.answers.words import gist
-from orgos_env.functions.data import VALUES, native, slots
+from orgos_env.functions.data import VALUES, as_data, native, slots
 
 Place = tuple[Any, ...]
 
@@ -20,8 +20,10 @@ ID = re.compile(r"(?i:(^|_)(ids?|number|no|ref|reference|sku|code|key))$|[a-z]Id
 _PLACES = 9  # Sums of floats differ in their last digits with the order of the work.
 
 
-def snapshot(state: object) -> Any:
+def snapshot(state: object, unfinished: Mapping[int, Iterable[Any]] | None = None) -> Any:
     """A record that is held in several places stands in full at the highest, and as its id further down.
+
+    `unfinished` names by `id` the dicts and lists that hold snapshots already, each with the places that do not.
 
     >>> ann = {"id": "C1", "tags": {"b", "a"}}
     >>> snapshot({"boss": ann, "orders": [{"customer": ann}]})
@@ -43,7 +45,9 @@ def snapshot(state: object) -> Any:
             values = {name: item for name, item in copy.items() if isinstance(item, VALUES)}
             holder[key] = {name: values[name] for name in ids_in(values)[:1]} or values
             continue
-        items = copy.items() if type(copy) is dict else enumerate(copy)
+        items: Iterable[tuple[Any, Any]] = copy.items() if type(copy) is dict else enumerate(copy)
+        if unfinished and id(thing) in unfinished:
+            items = [(at, copy[at]) for at in unfinished[id(thing)]]
         queue += [(copy, at, depth + 1) for at, item in items if type(item) not in (str, int, bool)]
     for members in reversed(sets):
         # By gist, so that other wording of a free text does not move it.
@@ -65,6 +69,11 @@ def leaves(tree: object, place: Place = ()) -> Iterator[tuple[Place, Any]]:
             yield from leaves(item, place)
     else:
         yield place, tree
+
+
+def contents(tree: object) -> set[Any]:
+    """A snapshot's keys and values, as JSON data."""
+    return {each for place, value in leaves(as_data(tree)) for each in (*place, value)}
 
 
 def _opened(thing: Any) -> Any:

@@ -129,7 +129,7 @@ class FunctionState(State):
 
     def unsteady(self) -> list[str]:
         """The values that the calls have put in free fields: a function may read the clock for one."""
-        plan, trees = self._plan, [write.world.snapshot for write in self._writes]
+        plan, trees = self._plan, [write.world.stored.outline for write in self._writes]
         found = leaves([*map(as_data, trees), *map(json.loads, self._results)]) if plan.free else ()
         values = {
             value

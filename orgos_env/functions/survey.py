@@ -52,16 +52,18 @@ def survey(pairs: Mapping[str, Pair], tools: Tools, catalog: Catalog, difficulti
 
 def _checked(pair: Pair, key: EpisodeKey, tools: Tools, catalog: Catalog) -> Plan | None:
     """An episode that comes out the same twice."""
-    if not (builds := _twice(lambda: _built(pair, key))):
+    if not (builds := _twice(lambda: pair.problem(key))):
         return None
-    if builds[0] != builds[1]:
-        place = next(iter(changes(builds[0][0], builds[1][0])), None)
+    first, second = ((world.snapshot, each.request, snapshot(each.given)) for each, world in builds)
+    if first != second:
+        place = next(iter(changes(first[0], second[0])), None)
         raise ValueError(
             f"build is not deterministic: one seed gave two problems, which differ in "
             f"{place_name(place.place) if place else 'the request or `given`'}. Draw only from the `rng` that it "
             "is given, not from `random`, `uuid` or the clock, and keep nothing from one call to the next."
         )
-    if not (plans := _twice(lambda: pair.plan(key, tools, catalog))):
+    unsolved = iter(builds)
+    if not (plans := _twice(lambda: pair.solved(*next(unsolved), tools, catalog))):
         return None
     one, two = plans
     if not one.tests and (unsteady := (one.target - two.target) + (two.target - one.target)):
@@ -80,11 +82,6 @@ def _twice(make: Callable[[], T]) -> tuple[T, T] | None:
         raise
     except Exception:  # It will be raised again, at `reset` and in the audit.
         return None
-
-
-def _built(pair: Pair, key: EpisodeKey) -> tuple[object, ...]:
-    problem, world = pair.problem(key)
-    return world.snapshot, problem.request, snapshot(problem.given)
 
 
 def _check_wrapped_async(plan: Plan, catalog: Catalog, key: EpisodeKey) -> None:

@@ -128,7 +128,9 @@ def _commute(plan: Plan, first: Action, second: Action) -> bool:
     one, two = actions.index(first), actions.index(second)
     world = plan.after([*actions[one + 1 : two + 1], first, *actions[two + 1 :]], plan.solution.worlds[one])
     known = plan.start.contents | {value for action in actions for _, value in grounds.sent(action)}
-    minted = {place[-1] for place, value in leaves(as_data(done.snapshot)) if place and value not in known}
+    minted = {
+        place[-1] for place, value in leaves(as_data(done.stored.outline)) if place and value not in known
+    }
     leeway = plan.leeway._replace(free=[*plan.free, *ids_in(dict.fromkeys(minted))])
     start = plan.start.snapshot
     return changes(start, world.snapshot, leeway) == changes(start, done.snapshot, leeway)

@@ -1,16 +1,14 @@
 """A user's state, kept where no function can change it: each call gets a copy."""
 
 import copy
-import pickle
 from contextlib import suppress
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from orgos_env.core import Action, Refusal, Result
 from orgos_env.core.action import TEXT_LIMIT
 from orgos_env.functions.aliases import Aliases, extended, swapped
-from orgos_env.functions.data import as_data, as_result, drained
-from orgos_env.functions.snapshot import leaves, snapshot
+from orgos_env.functions.data import as_result, drained
+from orgos_env.functions.stored import Stored
 from orgos_env.functions.tool import Tool
 
 _ZONE = "Write times as the records do: with a time zone if they have one, and otherwise without."
@@ -26,24 +24,19 @@ class CallOutcome(NamedTuple):
 class World:
     """The state at one moment. It never changes, so forks share it."""
 
-    def __init__(self, state: object, seed: int, aliases: Aliases) -> None:
-        self._seed, self.aliases = seed, aliases
-        try:  # Several times as fast as `deepcopy`, which also takes local classes and lambdas.
-            self._pickled, self._state = pickle.dumps(state), None
-        except (pickle.PicklingError, AttributeError, TypeError):
-            self._pickled, self._state = b"", copy.deepcopy(state)
+    def __init__(self, stored: Stored, seed: int, aliases: Aliases) -> None:
+        self.stored, self._seed, self.aliases = stored, seed, aliases
 
     def copy(self) -> Any:
-        return pickle.loads(self._pickled) if self._pickled else copy.deepcopy(self._state)
+        return self.stored.open().state
 
-    @cached_property
+    @property
     def snapshot(self) -> Any:
-        return snapshot(self.copy())
+        return self.stored.snapshot
 
-    @cached_property
+    @property
     def contents(self) -> set[Any]:
-        """Its keys and values, as JSON data."""
-        return {each for place, value in leaves(as_data(self.snapshot)) for each in (*place, value)}
+        return self.stored.contents
 
     def differs(self, other: "World") -> bool:
         return other is not self and bool(other.snapshot != self.snapshot)
@@ -54,14 +47,15 @@ class World:
         if world.differs(self):
             with suppress(Refusal):
                 if (again := self._apply(tool, action)[0]).differs(world):
-                    world.aliases = extended(self.aliases, self._seed, world.snapshot, again.snapshot)
+                    tries = world.stored.outline, again.stored.outline
+                    world.aliases = extended(self.aliases, self._seed, *tries)
         return CallOutcome(world, swapped(as_result(value), world.aliases), value)
 
     def _apply(self, tool: Tool, action: Action) -> tuple["World", Any]:
-        state, ids = self.copy(), {alias: real for real, alias in self.aliases.items()}
+        opened, ids = self.stored.open(), {alias: real for real, alias in self.aliases.items()}
         call = tool.bind(swapped(action.arguments(), ids))
         try:
-            value = drained(call(state))
+            value = drained(call(opened.state))
         except Refusal:
             raise
         except tool.mistakes as error:
@@ -71,8 +65,12 @@ class World:
             if "offset-naive" in str(error):  # The type `datetime` lets both through.
                 raise Refusal("invalid_arguments", _ZONE) from error
             raise
-        world = World(state, self._seed, self.aliases)
-        return (self if self._pickled and world._pickled == self._pickled else world), value
+        if (stored := self.stored.after(opened)) is not self.stored:
+            return World(stored, self._seed, self.aliases), value
+        if action.kind == "read" and opened.lender.loans:
+            value = copy.deepcopy(value)
+            opened.lender.take_back()
+        return self, value
 
 
 def _message(error: Exception) -> str:
