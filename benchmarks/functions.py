@@ -107,7 +107,9 @@ def _rows(form: str, load: Callable[[], object]) -> list[Row]:
 
     def calling(name: str, **arguments: str) -> Callable[[int], object]:
         def call(_: int) -> object:
-            assert "error" not in (twin := episode.fork()).call(name, arguments)
+            twin = episode.fork()
+            if "error" in (result := twin.call(name, arguments)):
+                raise RuntimeError(result)
             return twin.grade()
 
         return call

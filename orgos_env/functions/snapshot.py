@@ -73,7 +73,16 @@ def leaves(tree: object, place: Place = ()) -> Iterator[tuple[Place, Any]]:
 
 def contents(tree: object) -> set[Any]:
     """A snapshot's keys and values, as JSON data."""
-    return {each for place, value in leaves(as_data(tree)) for each in (*place, value)}
+    found, parts = set[Any](), [tree]
+    for part in parts:
+        if type(part) is dict:
+            found.update(key if type(key) is str else str(as_data(key)) for key in part)
+            parts += part.values()
+        elif type(part) is list:
+            parts += part
+        else:
+            found.add(part if type(part) in (str, int, float) else as_data(part))
+    return found
 
 
 def _opened(thing: Any) -> Any:

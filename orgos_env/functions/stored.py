@@ -80,6 +80,11 @@ class Stored:
         return cls(b"", unpickled=copy.deepcopy(state))
 
     @cached_property
+    def size(self) -> int:
+        """In bytes."""
+        return len(self._pickled) + sum(len(record.pickled) for record in self._shelf.values())
+
+    @cached_property
     def _shelf(self) -> dict[int, Record]:
         return {id(each.original): each for table in self._tables for each in table.records if each}
 

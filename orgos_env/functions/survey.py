@@ -21,6 +21,7 @@ from orgos_env.functions.tool import Tools
 T = TypeVar("T")
 
 _SEEDS = 3  # For each task and difficulty.
+_BYTES = 10_000_000  # After states of this size in all, each task gets only one episode.
 
 
 class Survey(NamedTuple):
@@ -37,10 +38,14 @@ def survey(pairs: Mapping[str, Pair], tools: Tools, catalog: Catalog, difficulti
     needs = {
         task: {SubmitAnswer.operation} if pair.declares_answer else set() for task, pair in pairs.items()
     }
-    for (task, pair), difficulty, seed in product(pairs.items(), difficulties, range(_SEEDS)):
+    budget = _BYTES
+    for seed, difficulty, (task, pair) in product(range(_SEEDS), difficulties, pairs.items()):
+        if budget < 0 and task in {key.task for key in keys}:
+            continue
         key = EpisodeKey("", task, difficulty, DEFAULT_SPLIT, seed)
         if plan := _checked(pair, key, tools, catalog):
             keys.append(key)
+            budget -= plan.start.stored.size
             _check_wrapped_async(plan, catalog, key)
             shows |= {call.action.operation for call in plan.solution.calls if call.value is not None}
             writes |= set(_writes(plan, key))

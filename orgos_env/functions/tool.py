@@ -25,7 +25,10 @@ class Tool:
     Attributes:
         mistakes: The exceptions that are the agent's fault.
         signature: Without the state.
+        has_written: Whether a call of it has been seen to change a state.
     """
+
+    has_written = False
 
     def __init__(
         self, function: Callable[..., object], mistakes: Mistakes, hints: Mapping[str, Any] | None = None

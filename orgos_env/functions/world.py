@@ -66,8 +66,10 @@ class World:
                 raise Refusal("invalid_arguments", _ZONE) from error
             raise
         if (stored := self.stored.after(opened)) is not self.stored:
+            tool.has_written = True
             return World(stored, self._seed, self.aliases), value
-        if action.kind == "read" and opened.lender.loans:
+        # A write may leave two records as they were, and yet sharing a part.
+        if opened.lender.loans and not tool.has_written:
             value = copy.deepcopy(value)
             opened.lender.take_back()
         return self, value
