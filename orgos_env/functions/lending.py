@@ -117,8 +117,10 @@ class LentList(list[Any]):
     lender, is_reached = Lender({}), False
 
     def reach(self, at: int | slice = -1) -> None:
-        item = super().__getitem__(at)
-        self[at] = [*map(self.lender.lend, item)] if isinstance(at, slice) else self.lender.lend(item)
+        if isinstance(at, slice):
+            self[at] = map(self.lender.lend, super().__getitem__(at))
+        else:
+            self[at] = self.lender.lend(super().__getitem__(at))
 
     def reach_all(self) -> None:
         self.reach(slice(None))

@@ -77,7 +77,8 @@ def _tables_in(thing: Any, met: set[int]) -> Iterator[Rows]:
     if type(thing) in (dict, list, tuple):
         parts = _items(thing)
     elif isinstance(thing, BaseModel) or not hasattr(thing, "__setstate__"):
-        own = (getattr(thing, name, None) for name in slots(type(thing)))
+        kind: type = type(thing)
+        own = (getattr(thing, name, None) for name in slots(kind))
         parts = [*getattr(thing, "__dict__", {}).values(), *own]
     else:
         return

@@ -3,6 +3,7 @@
 import copy
 import io
 import pickle
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import tzinfo
 from functools import cached_property
@@ -52,7 +53,7 @@ class Packer(pickle.Pickler):
     def __init__(self, thing: object, tables: Sequence[Rows] = ()) -> None:
         super().__init__(file := io.BytesIO())
         if numbers := {id(table): at for at, table in enumerate(tables)}:
-            self.persistent_id = lambda part: numbers.get(id(part))  # type: ignore[method-assign, assignment]
+            self.persistent_id = lambda part: numbers.get(id(part))  # type: ignore[method-assign]
         self.dump(thing)
         self.pickled = file.getvalue()
 
@@ -134,22 +135,22 @@ class Stored:
         return self._pickled and self._pack(self.open(), {})[0].pickled
 
     def _pack(self, opened: "Opened", intact: Mapping[int, Record]) -> tuple[Packer, list[Table]]:
-        rows = [_raw(table) for table in opened.tables]
-        found = [list(map(self._shelf.get, map(id, items))) for items in rows]
-        seen, twice = set[int](), set[int]()
-        loose: list[list[tuple[int, object]]] = []
-        for items, records in zip(rows, found, strict=True):
-            loose.append([(at, items[at]) for at in compress(range(len(items)), map(not_, records))])
-            for _, item in loose[-1]:
-                (twice if id(item) in seen else seen).add(id(item))
+        found = [self._sorted_out(table) for table in opened.tables]
+        uses = Counter(id(item) for _, others in found for item in others.values())
         tables, kept = [], []
-        for old, table, records, items in zip(self._tables, opened.tables, found, loose, strict=True):
-            for at, item in items:
-                records[at] = None if id(item) in twice else intact.get(id(item))
+        for old, table, (records, others) in zip(self._tables, opened.tables, found, strict=True):
+            for at, item in others.items():
+                records[at] = intact.get(id(item)) if uses[id(item)] == 1 else None
             new = Table(list(table) if isinstance(table, dict) else None, records)
             tables.append(old if (new.keys, new.records) == (old.keys, old.records) else new)
-            kept.append({new.places[at]: item for at, item in items if not records[at]})
+            kept.append({new.places[at]: item for at, item in others.items() if not records[at]})
         return Packer((opened.state, kept), opened.tables), tables
+
+    def _sorted_out(self, table: Rows) -> tuple[list[Record | None], dict[int, object]]:
+        """The record at each position that was never reached, and the other items by position."""
+        items = list(dict.values(table)) if isinstance(table, dict) else list.copy(table)
+        records = list(map(self._shelf.get, map(id, items)))
+        return records, {at: items[at] for at in compress(range(len(items)), map(not_, records))}
 
     @cached_property
     def snapshot(self) -> Any:
@@ -206,8 +207,3 @@ class _Loader(pickle.Unpickler):
 
     def persistent_load(self, number: int) -> Rows:
         return self.tables[number]
-
-
-def _raw(table: Rows) -> list[object]:
-    """Its items, without reaching any."""
-    return list(dict.values(table)) if isinstance(table, dict) else list.copy(table)

@@ -34,7 +34,7 @@ class Survey(NamedTuple):
 
 
 def survey(pairs: Mapping[str, Pair], tools: Tools, catalog: Catalog, difficulties: Sequence[str]) -> Survey:
-    shows, writes, keys = set[str](), set[str](), []
+    shows, writes, keys = set[str](), set[str](), list[EpisodeKey]()
     needs = {
         task: {SubmitAnswer.operation} if pair.declares_answer else set() for task, pair in pairs.items()
     }

@@ -23,7 +23,7 @@ class Item:
     """Counts how often it is copied."""
 
     def __init__(self, number):
-        self.item_id, self.tags, self.text = f"I{number}", ["new"], "x" * 300
+        self.item_id, self.tags, self.text = f"I{number}", ["new"], f"{number}" * 300
 
     def __setstate__(self, fields):
         COPIES[fields["item_id"]] += 1
