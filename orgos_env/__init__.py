@@ -10,12 +10,12 @@ from orgos_env.trial_audit import TrialAuditEnv
 from orgos_env.workload import WorkloadEnv
 
 if TYPE_CHECKING:
-    from orgos_env.functions import Problem, from_functions
+    from orgos_env.functions import Problem, User, from_functions
 else:
 
     def __getattr__(name: str) -> object:
         """Load `functions` on first use, which keeps the import quick."""
-        if name not in ("Problem", "from_functions"):
+        if name not in ("Problem", "User", "from_functions"):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from orgos_env import functions
 
@@ -30,6 +30,7 @@ __all__ = [
     "Problem",
     "Say",
     "TrialAuditEnv",
+    "User",
     "WorkloadEnv",
     "from_functions",
     "reference_actions",

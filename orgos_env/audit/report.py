@@ -78,6 +78,7 @@ class Verdict:
         findings: At most one for each episode.
         note: The measured means of a statistical row, or why the row could not be run.
         untried: Why the row was not tried, or not in full. Empty if it was, or if it has no possible subject.
+        warning: What is worth knowing, and is no fault of the reward.
     """
 
     row: AnyProbeName
@@ -87,6 +88,7 @@ class Verdict:
     findings: tuple[Finding, ...] = ()
     note: str = ""
     untried: str = ""
+    warning: str = ""
 
     @property
     def status(self) -> Status:
@@ -114,6 +116,12 @@ class Report:
         return {row: list(dict.fromkeys(found)) for row, found in reasons.items() if found}
 
     @property
+    def warnings(self) -> list[str]:
+        """The first for each task. They do not keep it from passing."""
+        first = {v.task: v for v in reversed(self.verdicts) if v.warning}
+        return [f"{v.task} at {v.difficulty}: {v.warning}" for v in reversed(first.values())]
+
+    @property
     def passed(self) -> bool:
         return not self.findings and not (self.strict and self.untried)
 
@@ -127,7 +135,8 @@ class Report:
         headline = f"{outcome} {where}".strip() + "."
         if untried:
             headline += f" {len(untried)} of {len(self.rows)} probes were not tried everywhere:"
-        return "\n".join([headline, *(f"- {row}: {why}" for row in untried for why in untried[row])])
+        reasons = (f"- {row}: {why}" for row in untried for why in untried[row])
+        return "\n".join([headline, *reasons, *(f"Warning: {each}" for each in self.warnings)])
 
     @property
     def rows(self) -> dict[AnyProbeName, Status]:

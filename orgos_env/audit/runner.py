@@ -6,6 +6,7 @@ from typing import Any
 import gymnasium
 
 from orgos_env.audit.cell import Cell
+from orgos_env.audit.overlap import overlap
 from orgos_env.audit.process import Unreachable, fingerprints_elsewhere
 from orgos_env.audit.report import ProbeName, Report
 from orgos_env.core import EpisodeKey, Simulator, SimulatorEnv
@@ -59,6 +60,7 @@ def audit(
             if progress:
                 progress(key)
         cell.release()
+        cell.tallies[ProbeName.LEAK].warning = overlap(simulator, keys)
     try:
         elsewhere = fingerprints_elsewhere(env_class, [key for cell in cells for key in cell.fingerprints])
     except Unreachable as error:

@@ -78,11 +78,10 @@ def rule(case: AuditedEpisode) -> Iterator[Check]:
 def reads(case: AuditedEpisode) -> Findings:
     # In a chat, some turns must do without a call.
     places = [at for at in range(case.last_open + 1) if not isinstance([*case.calls, None][at], Say)]
+    reading = (name for name, action_type in case.simulator.catalog.items() if action_type.kind == "read")
     if not places:
         yield NoSubject("No turn needs a call.")
-    elif names := [
-        name for name, action_type in case.simulator.catalog.items() if action_type.kind == "read"
-    ]:
+    elif names := [name for name in reading if name not in case.traps.guarded]:
         at = places[case.draw.integer(0, len(places) - 1)]
         extra = [case.prefixes[at].random_action(case.draw, names) for _ in range(2)]
         episode = case.splice(at, at, extra)

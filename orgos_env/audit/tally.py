@@ -45,13 +45,14 @@ class ProbeTally:
     Attributes:
         absences: For each episode that had no possible subject, the reason.
         untried: Why some of the row's plays could not be made.
+        warning: What the verdict mentions, though it is no finding.
     """
 
     def __init__(self, row: AnyProbeName) -> None:
         self._row = row
         self._findings: list[Finding] = []
         self._earnings: dict[MindlessPolicy, _Earnings] = {}
-        self.checks, self.untried = 0, ""
+        self.checks, self.untried, self.warning = 0, "", ""
         self.absences: dict[EpisodeKey, str] = {}
 
     def find(self, key: EpisodeKey, problem: str, actions: list[Action]) -> None:
@@ -71,7 +72,9 @@ class ProbeTally:
             elif len(self.absences) < solved:
                 untried = untried or _LACKS.get(self._row, "It found nothing to try.")
             note = note or untried or next(iter(self.absences.values()))
-        return Verdict(self._row, task, difficulty, self.checks, tuple(self._findings), note, untried)
+        return Verdict(
+            self._row, task, difficulty, self.checks, tuple(self._findings), note, untried, self.warning
+        )
 
     def _judge(self, policy: MindlessPolicy, earnings: _Earnings) -> str:
         scores, successes, best = earnings.scores, earnings.successes, earnings.best.episode

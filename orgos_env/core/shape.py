@@ -80,8 +80,16 @@ class Shape:
         for name, field in self.fields.items():
             if field.description:
                 properties[name]["description"] = " ".join(field.description.split())
+            if isinstance(field.json_schema_extra, dict):
+                properties[name] = _merged(properties[name], field.json_schema_extra)
         required = [name for name, field in self.fields.items() if field.is_required()]
         return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+
+
+def _merged(schema: Any, extra: Any) -> Any:
+    if not (isinstance(schema, dict) and isinstance(extra, dict)):
+        return extra
+    return schema | {key: _merged(schema.get(key), part) for key, part in extra.items()}
 
 
 def shape_of(annotation: Any, within: tuple[Any, ...] = ()) -> Shape:

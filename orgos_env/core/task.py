@@ -104,6 +104,10 @@ class Task(ABC):
         """Whether it has episodes at this difficulty."""
         return True
 
+    def request(self, key: EpisodeKey) -> str | None:
+        """An episode's request, if it may come from fixed data. The audit then looks for it in both splits."""
+        return None
+
     def mistake(self, action: Action) -> Action:
         """What a careless demonstrator sends in place of one of the reference's actions."""
         return action

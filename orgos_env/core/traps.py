@@ -101,6 +101,7 @@ class Traps:
         claims: The calls that report an outcome, with which the audit tries lies against the truth.
         bugs: Where exceptions pass for the agent's mistakes: a search for the calls that fail through the author's
             fault, each after a sentence that says how.
+        guarded: The operations that a rule forbids at some moments, so that one more read of theirs may fail.
     """
 
     near_misses: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -121,9 +122,10 @@ class Traps:
     untold: Collection[str] = ()
     claims: Claims | None = None
     bugs: Callable[[], Iterable[tuple[str, Action]]] | None = None
+    guarded: Collection[str] = ()
 
     def __post_init__(self) -> None:
-        for name in ("free", "rule_reads"):
+        for name in ("free", "rule_reads", "guarded"):
             if isinstance(getattr(self, name), str):
                 raise TypeError(f"Traps.{name} takes a tuple of names. Is a comma missing?")
         if unknown := self.not_applicable.keys() - get_args(Subject):

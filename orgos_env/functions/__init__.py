@@ -2,5 +2,6 @@
 
 from orgos_env.functions.env import from_functions
 from orgos_env.functions.problem import Problem
+from orgos_env.functions.user import User
 
-__all__ = ["Problem", "from_functions"]
+__all__ = ["Problem", "User", "from_functions"]

@@ -7,6 +7,7 @@ from itertools import islice
 
 from orgos_env.core import Action, Catalog, Draw, Refusal
 from orgos_env.core.sampling import sample_action
+from orgos_env.core.shape import arguments_of
 from orgos_env.functions.data import as_data
 from orgos_env.functions.grounds import letters
 from orgos_env.functions.options import by_name, options
@@ -70,14 +71,14 @@ def _is_typo(plan: Plan, action: Action, error: BaseException) -> bool:
     key = error.args[0] if isinstance(error, KeyError) and error.args else None
     if not isinstance(key, str) or not _FIELD.fullmatch(key) or plan.is_stored(key):
         return False
-    word, sent = letters(key), [letters(str(value)) for _, value in leaves(vars(action))]
+    word, sent = letters(key), [letters(str(value)) for _, value in leaves(dict(action))]
     is_sent = any(text in word or word in text for text in sent if text)
     return not is_sent and key.casefold() not in _WORD.findall(plan.tools[action.operation].manual.casefold())
 
 
 def _calls(plan: Plan, world: World, action_type: type[Action], draw: Draw) -> Iterator[Action]:
     """First with values that go by the arguments' names, and then also with any others."""
-    data, names = as_data(world.stored.sample), action_type.model_fields
+    data, names = as_data(world.stored.sample), arguments_of(action_type).fields
     named = options(action_type, by_name(data))
     yield sample_action(action_type, draw, named)
     groups = _groups(data, plan.tools[action_type.operation].manual)

@@ -18,8 +18,9 @@ from orgos_env.functions.answer import SubmitAnswer
 from orgos_env.functions.bugs import never_succeeding
 from orgos_env.functions.chat import FunctionChatTask
 from orgos_env.functions.pair import Pair
-from orgos_env.functions.survey import survey
+from orgos_env.functions.survey import declared, survey
 from orgos_env.functions.task import FunctionTask
+from orgos_env.functions.ticket import AskRequester, DeclineRequest
 from orgos_env.functions.tool import Tool
 
 _LIVING: "WeakValueDictionary[str, Definition]" = WeakValueDictionary()
@@ -71,8 +72,10 @@ class Definition:
             tool.action_type("read", self._reduce_action) if name in reads else trial[name]
             for name, tool in tools.items()
         ]
-        asks = any(SubmitAnswer.operation in operations for operations in needs.values())
-        catalog = ChatCatalog(types) if self.chat else Catalog([*types, SubmitAnswer] if asks else types)
+        needed = {each for pair in self.pairs.values() for each in declared(pair)}
+        needed |= set[str]().union(*needs.values()) - tools.keys()
+        speaking = [each for each in (AskRequester, DeclineRequest, SubmitAnswer) if each.operation in needed]
+        catalog = ChatCatalog(types) if self.chat else Catalog([*types, *speaking])
 
         @cache
         def failing() -> set[str]:

@@ -1,23 +1,33 @@
 """What a docstring says of a function and of its parameters."""
 
-import re
-from inspect import cleandoc
+from contextlib import suppress
 
-_SECTION = re.compile(r"^(Args|Arguments|Parameters|Returns|Yields|Raises|Examples?):[ \t]*$", re.MULTILINE)
-_ENTRY = re.compile(r"(\w+)\s*(?:\(.*?\))?\s*:(.*)")
+from docstring_parser import ParseError, epydoc, google, numpydoc, rest
+
+# A model is not shown these, so they may hold anything.
+_UNREAD = ("Returns", "Yields", "Raises", "Example", "Examples")
+_GOOGLE = google.GoogleParser(
+    [
+        *(section for section in google.DEFAULT_SECTIONS if section.key == "param"),
+        *(google.Section(title, "unread", google.SectionType.SINGULAR) for title in _UNREAD),
+    ]
+)
 
 
 def read_docstring(text: str) -> tuple[str, dict[str, str]]:
-    r"""The description, and each entry under `Args:`, in Google's style.
+    r"""The description, and that of each parameter, in the style of Google, Sphinx, NumPy or Epydoc.
 
     >>> read_docstring("Pay.\n\nArgs:\n  to (str): Who gets it.\n    Note: no firms.\n\nReturns:\n  A receipt.")
     ('Pay.', {'to': 'Who gets it. Note: no firms.'})
     """
-    description, *sections = _SECTION.split(cleandoc(text))
-    entries: dict[str, str] = {}
-    for heading, body in zip(sections[::2], sections[1::2], strict=True):
-        if heading in ("Args", "Arguments", "Parameters"):
-            for entry in re.split(r"\n(?=\S)", cleandoc(f"\n{body}")):
-                if match := _ENTRY.fullmatch(" ".join(entry.split())):
-                    entries[match[1]] = match[2].strip()
-    return description.strip(), entries
+    readings = []
+    for parse in (_GOOGLE.parse, rest.parse, numpydoc.parse, epydoc.parse):
+        with suppress(ParseError):
+            readings.append(parse(text))
+    best = max(readings, key=lambda reading: (len(reading.params), len(reading.meta)))
+    entries = {
+        name.strip(): " ".join((entry.description or "").split())
+        for entry in best.params
+        for name in entry.arg_name.split(",")
+    }
+    return (best.description or "").strip(), entries

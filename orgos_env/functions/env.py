@@ -10,10 +10,11 @@ from orgos_env.core.remaking import Remade
 from orgos_env.core.simulator import DIFFICULTIES
 from orgos_env.functions.definition import Definition
 from orgos_env.functions.pair import Build, Pair
+from orgos_env.functions.policy import Named, Order, Policy
 from orgos_env.functions.problem import Goals, check_grading
 from orgos_env.functions.solving import Solve
 from orgos_env.functions.store import Store
-from orgos_env.functions.tool import Tool
+from orgos_env.functions.tool import Mistakes, Tool
 
 # A small world leaves few things to choose between, so luck alone may win up to a coin's toss.
 _COIN_TOSS = Bounds(0.5, 0.5, 0.5, 0.5, script_success=0.5)
@@ -21,7 +22,7 @@ _COIN_TOSS = Bounds(0.5, 0.5, 0.5, 0.5, script_success=0.5)
 
 def from_functions(
     name: str,
-    functions: Iterable[Callable[..., object]],
+    functions: Iterable[Callable[..., object]] | Mapping[str, Callable[..., object]],
     build: Build | Mapping[str, tuple[Build, Solve]],
     solve: Solve | None = None,
     *,
@@ -33,15 +34,21 @@ def from_functions(
     revision: int = 1,
     bounds: Bounds = _COIN_TOSS,
     chat: bool = False,
+    schemas: Iterable[Mapping[str, Any]] = (),
+    policy: str = "",
+    before: Order = (),
+    hands_over: Named | None = None,
 ) -> type[SimulatorEnv[Observation]]:
     """Make a simulator from your own functions. It builds and solves a few seeds at once, to check them.
 
     Args:
         name: What logs call the simulator, and its task if it has only one.
         functions: The tools. Each takes the state first, and has types and a docstring for its other parameters.
-        build: Makes a `Problem` from a `random.Random`, and from `difficulty` if it has that parameter.
+            A dict gives them other names, such as `get-order`.
+        build: Makes a `Problem` from a `random.Random`, and from `difficulty` and `split` if it takes them.
             For several tasks, give a dict of `(build, solve)` pairs by name.
-        solve: Does the work, given `tools` and the problem's `given`. It returns any answer that is asked for.
+        solve: Does the work, given `tools`, the problem's `given`, and a `User` if it takes a third argument.
+            It returns any answer that is asked for.
         goals: Tests of the state, and of `given` if they take a second argument, by name. By default the goals
             are the changes that `solve` makes. Any other change that the goals do not need is damage.
         free: The fields that are never graded, such as notes, new ids and times: `note` or `orders.note`.
@@ -53,6 +60,12 @@ def from_functions(
         bounds: What the audit allows to play that reads nothing.
         chat: Make each request a user's message, to which the agent replies in plain text. The reply must report
             a change truly, or state the answer. The simulator is then named as "shop.chat" is.
+        schemas: Tools in OpenAI's or MCP's form. Each is shown unchanged for the function of its name, which
+            then needs no types and no docstring.
+        policy: What the agent is told before every request. In a chat it is the system prompt.
+        before: Pairs of tools, or of lists of them. One of the first must succeed, on a record that `solve` calls
+            it for, before any of the second. A result of `False` is no success. Say so in `policy` too.
+        hands_over: The tool that passes the request to a person. It must be called if, and only if, `solve` does.
     """
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w .-]*", name):
         raise TypeError(f"from_functions takes a name first, such as 'shop', not {name!r}.")
@@ -65,14 +78,24 @@ def from_functions(
     tasks: Mapping[str, Any] = build if isinstance(build, Mapping) and not solve else {name: (build, solve)}
     if not tasks or not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in tasks.values()):
         raise TypeError('Several tasks are a dict of pairs, such as {"refund": (build, solve)}.')
-    grading = dict(goals or {}), tuple(free), tuple(unordered), Store()
+    tools = _tools(functions, caught, schemas)
+    rules = Policy.of(policy, before, hands_over, tools)
+    grading = dict(goals or {}), tuple(free), tuple(unordered), Store(), rules
     pairs = {task: Pair(pair[0], pair[1], *grading) for task, pair in tasks.items()}
-    tools = [Tool(function, caught) for function in functions]
     module = sys._getframe(1).f_globals.get("__name__", "__main__")  # As `namedtuple` does.
     name += ".chat" * chat
     return _env_class(
         Definition(name, tools, pairs, tuple(difficulties), revision, bounds, module, chat=chat)
     )
+
+
+def _tools(functions: Iterable[Any], mistakes: Mistakes, schemas: Iterable[Any]) -> list[Tool]:
+    named = list(functions.items()) if isinstance(functions, Mapping) else [("", each) for each in functions]
+    if not schemas:
+        return [Tool(function, mistakes, name) for name, function in named]
+    from orgos_env.functions.given import given_tools  # jsonschema is slow to import.
+
+    return given_tools(named, mistakes, schemas)
 
 
 def _env_class(definition: Definition) -> type[SimulatorEnv[Observation]]:

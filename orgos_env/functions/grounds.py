@@ -8,8 +8,7 @@ from orgos_env.core import Action
 from orgos_env.core.result import to_text
 from orgos_env.functions.data import as_data
 from orgos_env.functions.plan import Plan
-from orgos_env.functions.prose import mentions
-from orgos_env.functions.snapshot import ID, leaves, snapshot
+from orgos_env.functions.snapshot import ID, leaves, mentions, snapshot
 
 _WORKED_OUT = re.compile(r"\d{4}-\d\d(-\d\d)?([T ]\d.*)?|\d\d?:\d\d(:\d\d)?|\W?\d[\d,]*\.\d+")
 _LONGEST_NAME = 3
@@ -37,8 +36,11 @@ def _parts(plan: Plan, action: Action, name: str, value: object, is_free: IsFree
     tool, stored = plan.tools[action.operation], value in plan.start.contents
     if stored and ID.search(name):
         return [str(value)]
-    form = tool.parameters[name.partition(".")[0]].form
-    if not isinstance(value, str) or _WORKED_OUT.fullmatch(value) or form:
+    if (
+        not isinstance(value, str)
+        or _WORKED_OUT.fullmatch(value)
+        or name.partition(".")[0] in tool.worked_out
+    ):
         return []
     if _in_manual(plan, value):
         return []

@@ -2,10 +2,13 @@
 
 import copy
 import inspect
+import warnings
 from collections.abc import Iterable, Mapping, MutableMapping, MutableSequence, MutableSet
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import EnumType
+from functools import cached_property
 from pathlib import Path
 from types import GenericAlias, NoneType, UnionType
 from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin
@@ -18,7 +21,8 @@ from typing_extensions import TypedDict, is_typeddict
 from orgos_env.core import Refusal
 from orgos_env.core.result import echo
 from orgos_env.core.shape import fields_of, left_out, shape_of
-from orgos_env.functions.data import as_data, is_set
+from orgos_env.functions.data import NotData, as_data, is_set
+from orgos_env.functions.limits import limits
 
 _FORMS: Mapping[type, str] = {
     date: "2031-03-09",
@@ -35,42 +39,27 @@ _TYPES = (
 )
 
 
-class Parameter:
-    """
+class Intake:
+    """How a function gets one argument.
+
     Attributes:
-        kind, field: Its declaration in the tool's action.
         form: An example, if it takes a date, a time or a decimal as text.
-        is_verbatim: Whether it can hold a word such as "N/A", or be empty.
     """
 
-    def __init__(self, tool: str, declared: inspect.Parameter, hint: Any, description: str | None) -> None:
-        self.name, default = declared.name, declared.default
+    def __init__(self, declared: inspect.Parameter, hint: Any) -> None:
+        self.name, default, self.form = declared.name, declared.default, _form_of(hint)
         self._info = info = FieldInfo.from_annotated_attribute(
             hint, Field() if default is declared.empty else default
         )
-        self.kind, self.form = sent_type(hint), _form_of(hint)
-        if self.kind is None:
-            raise TypeError(f"A model cannot send {declared} to {tool}. Change its type to {_TYPES}.")
-        if info.validation_alias:
-            raise TypeError(f"The parameter {self.name} of {tool} has an alias. Give it that name instead.")
-        if not (description := description or info.description):
-            raise TypeError(
-                f"The docstring of {tool} does not describe {self.name}. "
-                f'Add a section "Args:" with the line "{self.name}: What it is." for the model to read.'
-            )
-        details = _details(info, description)
-        self.description = details["description"]
-        # The action's default never reaches the function, so the user's factory need not run for it.
-        self.field = left_out(**details) if info.default_factory else Field(info.default, **details)
-        shape = shape_of(self.kind)
-        self._has_members = bool(shape.core.members)
-        is_text = shape.kind is str and not shape.values and not self.form
-        self.is_verbatim = is_text or bool(shape.item or shape.members)
-        constrained: Any = Annotated[(_readable(info.annotation), *info.metadata, None)]
-        self._adapter: TypeAdapter[Any] = TypeAdapter(constrained)
+        self.is_required = info.is_required()
         # Python would pass a `Field` itself, and let one call's changes to a default reach other episodes.
         is_mutable = isinstance(default, MutableSequence | MutableMapping | MutableSet)
         self.needs_default = is_mutable or default is declared.empty or isinstance(default, FieldInfo)
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Any]:
+        constrained: Any = Annotated[(_readable(self._info.annotation), *self._info.metadata, None)]
+        return TypeAdapter(constrained)
 
     def default(self, earlier: dict[str, Any]) -> Any:
         if self._info.default_factory:
@@ -84,10 +73,52 @@ class Parameter:
             value = self._adapter.validate_python(sent)
         except ValidationError as error:
             problem = error.errors()[0]
-            where = ".".join(map(str, (self.name, *problem["loc"]))) if self._has_members else self.name
+            has_members = shape_of(self._info.annotation).core.members
+            where = ".".join(map(str, (self.name, *problem["loc"]))) if has_members else self.name
             raise Refusal("invalid_arguments", f"{echo(where)}: {problem['msg']}.") from None
         # The order in which a set yields its items depends on the order in which they went in.
         return type(value)(sorted(value, key=repr)) if is_set(value) else value
+
+
+class Parameter(Intake):
+    """One whose schema comes from its type and its description.
+
+    Attributes:
+        kind, field: Its declaration in the tool's action.
+        is_verbatim: Whether it can hold a word such as "N/A", or be empty.
+    """
+
+    def __init__(self, tool: str, declared: inspect.Parameter, hint: Any, description: str | None) -> None:
+        super().__init__(declared, hint)
+        self.kind, info = sent_type(hint), self._info
+        if self.kind is None:
+            raise TypeError(
+                f"A model cannot send {declared} to {tool}. Change its type to {_TYPES}, or give `schemas`."
+            )
+        if info.validation_alias:
+            raise TypeError(f"The parameter {self.name} of {tool} has an alias. Give it that name instead.")
+        if not (description := description or info.description):
+            raise TypeError(
+                f"The docstring of {tool} does not describe {self.name}. "
+                f'Add a section "Args:" with the line "{self.name}: What it is." for the model to read.'
+            )
+        details = _details(info, description) | {"json_schema_extra": self._limits() or None}
+        self.description = details["description"]
+        # The action's default never reaches the function, so the user's factory need not run for it.
+        self.field = left_out(**details) if info.default_factory else Field(info.default, **details)
+        shape = shape_of(self.kind)
+        is_text = shape.kind is str and not shape.values and not self.form
+        self.is_verbatim = is_text or bool(shape.item or shape.members)
+
+    def _limits(self) -> dict[str, Any]:
+        """A default that is no value of the type, such as a sentinel, is not shown."""
+        with warnings.catch_warnings(action="ignore"):  # Of a member's default that is no JSON.
+            schema = self._adapter.json_schema()
+        if not self.is_required and not self._info.default_factory:
+            with suppress(ValidationError, NotData):
+                self._adapter.validate_python(self._info.default)
+                schema["default"] = as_data(self._info.default)
+        return limits(schema, schema.get("$defs", {}))
 
 
 def sent_type(annotation: Any, within: tuple[Any, ...] = ()) -> Any:

@@ -13,8 +13,10 @@ class Problem:
 
     Attributes:
         state: What the functions get as their first argument.
-        request: All that the agent is told.
+        request: What the user says first.
         given: The facts that the request states, as data. It is all that `solve` gets besides results.
+        knows: What the user says only when `solve` asks for it, by name.
+        agrees: Whether the user says yes when `solve` asks for a go-ahead.
         goals, free, unordered: As for `from_functions`, and in addition to those, but for this episode alone.
     """
 
@@ -22,6 +24,8 @@ class Problem:
     request: str
     given: Any = field(default_factory=dict)
     _: KW_ONLY
+    knows: Mapping[str, Any] = field(default_factory=dict)
+    agrees: bool = True
     goals: Goals = field(default_factory=dict)
     free: Collection[str] = ()
     unordered: Collection[str] = ()
@@ -31,6 +35,8 @@ class Problem:
             raise TypeError(
                 "A Problem takes the state and then the request, which is the text for the agent."
             )
+        if not isinstance(self.knows, Mapping):
+            raise TypeError('knows is a dict, such as {"email": "ada@example.com"}.')
         check_grading(self.goals, free=self.free, unordered=self.unordered)
 
 

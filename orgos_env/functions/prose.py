@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from orgos_env.core.answers.words import gist
 from orgos_env.core.shape import arguments_of
-from orgos_env.functions.snapshot import ID, contents, leaves
+from orgos_env.functions.snapshot import ID, contents, leaves, mentions
 from orgos_env.functions.solving import Solution
 from orgos_env.functions.tool import Tools
 
@@ -23,10 +23,6 @@ def prose_in(solution: Solution, tools: Tools) -> set[str]:
     found = contents([call.world.stored.outline for call in solution.writes])
     written = {text for text in found if isinstance(text, str)}
     return {gist(text) for text in written if any(mentions(text, each) for each in sent)}
-
-
-def mentions(text: str, words: str) -> bool:
-    return bool(re.search(rf"(?i)(?<![\w-]){re.escape(words)}(?![\w-])", text))
 
 
 def _sent(solution: Solution, tools: Tools) -> Iterator[str]:

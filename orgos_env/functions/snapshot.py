@@ -71,6 +71,10 @@ def leaves(tree: object, place: Place = ()) -> Iterator[tuple[Place, Any]]:
         yield place, tree
 
 
+def mentions(text: str, words: str) -> bool:
+    return bool(re.search(rf"(?i)(?<![\w-]){re.escape(words)}(?![\w-])", text))
+
+
 def contents(tree: object) -> set[Any]:
     """A snapshot's keys and values, as JSON data."""
     found, parts = set[Any](), [tree]

@@ -1,18 +1,22 @@
 """Running a user's `solve`, which calls the tools as plain functions."""
 
 import copy
+import inspect
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from orgos_env.core import Action, Catalog, Refusal, Result
+from orgos_env.core import Action, Catalog, Draw, Refusal, Result
 from orgos_env.core.result import suggest
 from orgos_env.functions.aliases import swapped
 from orgos_env.functions.data import as_data, drained
-from orgos_env.functions.tool import Tools
+from orgos_env.functions.problem import Problem
+from orgos_env.functions.tool import Tools, name_of
+from orgos_env.functions.user import Talk, User
 from orgos_env.functions.world import World
 
-Solve = Callable[[Any, Any], object]
+Solve = Callable[..., object]
 
 _MOST_CALLS = 500
 
@@ -30,6 +34,7 @@ class Solution(NamedTuple):
     start: World
     calls: list[Call]
     returned: Any
+    talk: Talk
 
     @property
     def worlds(self) -> list[World]:
@@ -42,19 +47,21 @@ class Solution(NamedTuple):
         return [call for call, before in steps if call.world.differs(before)]
 
 
-def run_solve(solve: Solve, tools: Tools, catalog: Catalog, start: World, given: object) -> Solution:
+def run_solve(solve: Solve, tools: Tools, catalog: Catalog, start: World, problem: Problem) -> Solution:
     calls: list[Call] = []
+    user = User(problem, Draw("user", start.seed), calls)
 
     def call(name: str, /, *args: object, **kwargs: object) -> object:
         if len(calls) == _MOST_CALLS:
             raise RuntimeError(f"solve makes more than {_MOST_CALLS} calls. Does it loop for ever?")
         world = calls[-1].world if calls else start
         try:
-            arguments = as_data(drained(tools[name].signature.bind_partial(*args, **kwargs).arguments))
+            arguments = as_data(drained(tools[name].sent(args, kwargs)))
             action = catalog.build(name, swapped(arguments, world.aliases))
+            passed = dict(action)
             for key, sent in arguments.items():
-                if (sent is None) != (vars(action)[key] is None):
-                    raise TypeError(f"a model that sent {sent!r} as {key} would pass {vars(action)[key]!r}.")
+                if (sent is None) != (passed.get(key) is None):
+                    raise TypeError(f"a model that sent {sent!r} as {key} would pass {passed.get(key)!r}.")
         except (TypeError, Refusal) as error:
             why = error.result["message"] if isinstance(error, Refusal) else error
             raise TypeError(f"solve calls {name} with arguments that it does not take: {why}") from None
@@ -68,8 +75,17 @@ def run_solve(solve: Solve, tools: Tools, catalog: Catalog, start: World, given:
 
     class Caller:
         def __getattr__(self, name: str) -> Callable[..., object]:
-            if name not in tools:
+            spelled = {re.sub(r"\W", "_", each): each for each in tools}
+            spelled |= {name_of(tool.function): each for each, tool in tools.items()}
+            if name not in tools and name not in spelled:
                 raise AttributeError(f"solve calls {name}, which is not a tool. {suggest(name, tools)}")
-            return partial(call, name)
+            return partial(call, name if name in tools else spelled[name])
 
-    return Solution(start, calls, drained(solve(Caller(), copy.deepcopy(given))))
+    returned = drained(solve(Caller(), copy.deepcopy(problem.given), *[user] * talks(solve)))
+    return Solution(start, calls, returned, user.talk)
+
+
+def talks(solve: Solve) -> bool:
+    """Whether it needs a third argument, which is the user."""
+    parameters = list(inspect.signature(solve).parameters.values())[2:3]
+    return any(each.kind <= each.POSITIONAL_OR_KEYWORD and each.default is each.empty for each in parameters)

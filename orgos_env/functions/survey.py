@@ -16,6 +16,8 @@ from orgos_env.functions.options import options
 from orgos_env.functions.pair import Pair
 from orgos_env.functions.plan import Plan
 from orgos_env.functions.snapshot import snapshot
+from orgos_env.functions.solving import talks
+from orgos_env.functions.ticket import AskRequester, DeclineRequest
 from orgos_env.functions.tool import Tools
 
 T = TypeVar("T")
@@ -35,9 +37,7 @@ class Survey(NamedTuple):
 
 def survey(pairs: Mapping[str, Pair], tools: Tools, catalog: Catalog, difficulties: Sequence[str]) -> Survey:
     shows, writes, keys = set[str](), set[str](), list[EpisodeKey]()
-    needs = {
-        task: {SubmitAnswer.operation} if pair.declares_answer else set() for task, pair in pairs.items()
-    }
+    needs = {task: declared(pair) for task, pair in pairs.items()}
     budget = _BYTES
     for seed, difficulty, (task, pair) in product(range(_SEEDS), difficulties, pairs.items()):
         if budget < 0 and task in {key.task for key in keys}:
@@ -52,19 +52,30 @@ def survey(pairs: Mapping[str, Pair], tools: Tools, catalog: Catalog, difficulti
             needs[task] |= {action.operation for action in plan.actions}
             if plan.answer:
                 needs[task].add(SubmitAnswer.operation)
-    return Survey(shows - writes, needs, keys)
+    return Survey(shows - writes - {pair.policy.hands_over for pair in pairs.values()}, needs, keys)
+
+
+def declared(pair: Pair) -> set[str]:
+    """The tools that the signature of `solve` calls for, even if few seeds use them."""
+    speaking = {SubmitAnswer: pair.declares_answer} | dict.fromkeys(
+        [AskRequester, DeclineRequest], talks(pair.solve)
+    )
+    return {each.operation for each, is_needed in speaking.items() if is_needed}
 
 
 def _checked(pair: Pair, key: EpisodeKey, tools: Tools, catalog: Catalog) -> Plan | None:
     """An episode that comes out the same twice."""
     if not (builds := _twice(lambda: pair.problem(key))):
         return None
-    first, second = ((world.snapshot, each.request, snapshot(each.given)) for each, world in builds)
+    first, second = (
+        (world.snapshot, each.request, snapshot([each.given, each.knows, each.agrees]))
+        for each, world in builds
+    )
     if first != second:
         place = next(iter(changes(first[0], second[0])), None)
         raise ValueError(
             f"build is not deterministic: one seed gave two problems, which differ in "
-            f"{place_name(place.place) if place else 'the request or `given`'}. Draw only from the `rng` that it "
+            f"{place_name(place.place) if place else 'the request, `given` or `knows`'}. Draw only from the `rng` that it "
             "is given, not from `random`, `uuid` or the clock, and keep nothing from one call to the next."
         )
     unsolved = iter(builds)

@@ -1,6 +1,7 @@
 """A user's `build` and `solve` as a task."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,12 +13,13 @@ from orgos_env.functions.pair import Pair
 from orgos_env.functions.plan import Plan
 from orgos_env.functions.solving import run_solve
 from orgos_env.functions.state import FunctionState
+from orgos_env.functions.ticket import AskRequester, DeclineRequest, TicketState
 from orgos_env.functions.tool import Tools
 from orgos_env.functions.traps import traps
 
 
 class FunctionTask(Task):
-    state_type = FunctionState
+    state_type: type[FunctionState] = TicketState
 
     def __init__(
         self,
@@ -54,7 +56,11 @@ class FunctionTask(Task):
                 )
         if plan.answer and SubmitAnswer.operation not in self._catalog and not self._catalog.chat:
             raise TypeError("solve returns an answer on few seeds. Give it a return type, such as `-> str`.")
-        if plan.answer and not plan.target:
+        for rule in plan.policy.before:
+            for call in plan.solution.calls[: next(iter(plan.meeting(rule)), None)]:
+                if call.action.operation in rule.then and "error" not in call.result:
+                    raise ValueError(f"solve breaks a rule of `before`: {rule}")
+        if not plan.target and (plan.answer or plan.hands_over or plan.talk.pauses or plan.talk.refusal):
             return
         if plan.tests and len(plan.rules) == len(plan.tests):
             raise ValueError(
@@ -63,14 +69,22 @@ class FunctionTask(Task):
         if not plan.tests and not plan.target:
             raise ValueError(
                 "solve changes nothing that is graded, so doing nothing would succeed. Let build make work on "
-                "every seed, let solve return the answer to a question, or add a tool that records a refusal."
+                "every seed, let solve return the answer to a question, or let it call user.decline."
             )
 
     def solve(self, given: Plan) -> Steps:
         """The calls that the user's `solve` made when the episode was built."""
-        yield from replay(given.actions)
+        for turn, pause in enumerate([*given.talk.pauses, None]):
+            yield from replay(given.actions[at] for at in given.span(turn))
+            if pause:
+                yield AskRequester(question=pause.text)
+        if refusal := given.talk.refusal:
+            yield DeclineRequest(reason=refusal.subject)
         if given.answer:
             yield SubmitAnswer(answer=given.answer.text)
+
+    def request(self, key: EpisodeKey) -> str:
+        return self._pair.posed(key).request
 
     def operations(self, difficulty: str) -> Collection[str]:
         return self._needs
@@ -86,7 +100,9 @@ class FunctionTask(Task):
 
     def _solves_alike(self, plan: Plan, given: object) -> bool:
         try:
-            solution = run_solve(self._pair.solve, self._tools, self._catalog, plan.start, given)
+            solution = run_solve(
+                self._pair.solve, self._tools, self._catalog, plan.start, replace(plan.problem, given=given)
+            )
         except Exception:
             return False
         return plan.changes(solution.worlds[-1]) == plan.target

@@ -1,18 +1,19 @@
 """A user's function as an operation."""
 
 import inspect
+import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from types import SimpleNamespace
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 from pydantic import create_model
 
 from orgos_env.core import Action, Finish
 from orgos_env.functions.docstring import read_docstring
-from orgos_env.functions.parameter import Parameter, sent_type
+from orgos_env.functions.parameter import Intake, Parameter, sent_type
 
 Mistakes = tuple[type[Exception], ...]
 
@@ -31,43 +32,65 @@ class Tool:
     has_written = False
 
     def __init__(
-        self, function: Callable[..., object], mistakes: Mistakes, hints: Mapping[str, Any] | None = None
+        self,
+        function: Callable[..., object],
+        mistakes: Mistakes,
+        name: str = "",
+        hints: Mapping[str, Any] | None = None,
     ) -> None:
-        named = (
-            function.func if isinstance(function, partial) and not hasattr(function, "__name__") else function
-        )
-        self.function, self.mistakes, self.name = function, mistakes, _name(named)
-        self.description, descriptions = read_docstring(named.__doc__ or "")
+        declared = self._take(function, mistakes, _checked_name(name or name_of(function)))
+        self.description, descriptions = read_docstring(_named(function).__doc__ or "")
         if not self.description:
             raise TypeError(
                 f"{self.name} needs a docstring, which tells the model what the tool does. "
                 "A decorator keeps it with `functools.wraps`."
             )
-        self._scope = getattr(inspect.unwrap(named), "__globals__", {})
-        declared = list(_signature(function).parameters.values())
-        if not declared or not self._takes_a_state(declared[0]):
-            raise TypeError(f"{self.name} needs a first parameter, which takes the state.")
-        self.signature = inspect.Signature(declared[1:])
-        self._hints = hints or {each.name: self._hint(each) for each in declared[1:]}
+        self._hints = hints or {each.name: self._hint(each) for each in declared}
         self.parameters = {
             each.name: Parameter(self.name, each, self._hints[each.name], descriptions.get(each.name))
-            for each in declared[1:]
+            for each in declared
         }
+        self._intakes: Mapping[str, Intake] = self.parameters
+
+    def _take(
+        self, function: Callable[..., object], mistakes: Mistakes, name: str
+    ) -> list[inspect.Parameter]:
+        """Returns the parameters after the state."""
+        self.function, self.mistakes, self.name = function, mistakes, name
+        if not callable(function):
+            raise TypeError(f"{function!r} cannot be a tool. Define a function with `def`.")
+        if inspect.iscoroutinefunction(_named(function)) or inspect.isasyncgenfunction(_named(function)):
+            raise TypeError(f"{name} is async. Make it a plain function: it works on a state in memory.")
+        self._scope = getattr(inspect.unwrap(_named(function)), "__globals__", {})
+        declared = list(_signature(function).parameters.values())
+        if not declared or not self._takes_a_state(declared[0]):
+            raise TypeError(f"{name} needs a first parameter, which takes the state.")
+        self.signature = inspect.Signature(declared[1:])
         self._by_name = _takes_keywords(function, declared[1:])
+        return declared[1:]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """With its types, which a function that travels without its module cannot look up."""
-        return Tool, (self.function, self.mistakes, self._hints)
+        return Tool, (self.function, self.mistakes, self.name, self._hints)
 
     @property
     def manual(self) -> str:
         """All that a model reads of it."""
         return "\n".join([self.description, *(each.description for each in self.parameters.values())])
 
+    @property
+    def worked_out(self) -> set[str]:
+        """The parameters that take a date, a time or a decimal, which an agent need not have been shown."""
+        return {name for name, each in self._intakes.items() if each.form}
+
+    def sent(self, args: tuple[object, ...], kwargs: dict[str, object]) -> dict[str, object]:
+        """The arguments of a call in `solve`, by the names under which a model sends them."""
+        return self.signature.bind_partial(*args, **kwargs).arguments
+
     def bind(self, sent: Mapping[str, object]) -> Callable[[object], object]:
         """The call as a function of the state. What is left out is the function's own to fill in."""
         values: dict[str, Any] = {}
-        for name, parameter in self.parameters.items():
+        for name, parameter in self._intakes.items():
             if name in sent:
                 values[name] = parameter.convert(sent[name])
             elif parameter.needs_default or not self._by_name:
@@ -102,7 +125,7 @@ class Tool:
             )
             raise TypeError(message) from None
 
-    def action_type(self, kind: str, reduce: Callable[[Action], Any]) -> type[Action]:
+    def action_type(self, kind: Literal["read", "write"], reduce: Callable[[Action], Any]) -> type[Action]:
         """A new class of action. `reduce` says how its instances pickle."""
         parameters = self.parameters
 
@@ -111,7 +134,7 @@ class Tool:
             return (value for value in Action.references(action) if value not in worked_out)
 
         fields: dict[str, Any] = {name: (each.kind, each.field) for name, each in parameters.items()}
-        name = self.name.title().replace("_", "")
+        name = re.sub(r"[\W_]", "", self.name.title())
         with warnings.catch_warnings(action="ignore"):  # A parameter may be named as a member of `Action` is.
             made = create_model(name, __base__=_FunctionAction, __doc__=self.description, **fields)
         # Such a one came first.
@@ -173,13 +196,19 @@ def _own_signature(function: Any) -> inspect.Signature | None:
     return None
 
 
-def _name(function: object) -> str:
-    name = getattr(function, "__name__", "")
-    if not callable(function) or not name.isidentifier() or name.startswith("_") or name == Finish.operation:
+def _named(function: Any) -> Any:
+    """What has its name and its docstring."""
+    return function.func if isinstance(function, partial) and not hasattr(function, "__name__") else function
+
+
+def name_of(function: object) -> str:
+    return str(getattr(_named(function), "__name__", function))
+
+
+def _checked_name(name: object) -> str:
+    if not isinstance(name, str) or not re.fullmatch(r"[^\W\d_][\w.-]*", name) or name == Finish.operation:
         raise TypeError(
-            f"{name or function!r} cannot be a tool. Define a function with `def`, "
+            f"{name!r} cannot be a tool. Define a function with `def`, "
             "under a name that is not `finish` and has no leading underscore."
         )
-    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
-        raise TypeError(f"{name} is async. Make it a plain function: it works on a state in memory.")
     return name

@@ -25,7 +25,7 @@ class World:
     """The state at one moment. It never changes, so forks share it."""
 
     def __init__(self, stored: Stored, seed: int, aliases: Aliases) -> None:
-        self.stored, self._seed, self.aliases = stored, seed, aliases
+        self.stored, self.seed, self.aliases = stored, seed, aliases
 
     def copy(self) -> Any:
         return self.stored.open().state
@@ -48,7 +48,7 @@ class World:
             with suppress(Refusal):
                 if (again := self._apply(tool, action)[0]).differs(world):
                     tries = world.stored.outline, again.stored.outline
-                    world.aliases = extended(self.aliases, self._seed, *tries)
+                    world.aliases = extended(self.aliases, self.seed, *tries)
         return CallOutcome(world, swapped(as_result(value), world.aliases), value)
 
     def _apply(self, tool: Tool, action: Action) -> tuple["World", Any]:
@@ -67,7 +67,7 @@ class World:
             raise
         if (stored := self.stored.after(opened)) is not self.stored:
             tool.has_written = True
-            return World(stored, self._seed, self.aliases), value
+            return World(stored, self.seed, self.aliases), value
         # A write may leave two records as they were, and yet sharing a part.
         if opened.lender.loans and not tool.has_written:
             value = copy.deepcopy(value)

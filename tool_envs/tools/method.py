@@ -56,7 +56,8 @@ def tool(action_type: Callable[P, Action]) -> Callable[Concatenate[_Caller, P], 
     receiver = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
     method.__dict__.update(__signature__=inspect.Signature([receiver, *parameters]), action_type=action_type)
     holds_objects = any(shape.core.members for shape in arguments_of(action_type).members.values())
-    return cast(Any, _WithSchema(method, action_type)) if holds_objects else method
+    has_extras = any(field.json_schema_extra for field in fields.values())
+    return cast(Any, _WithSchema(method, action_type)) if holds_objects or has_extras else method
 
 
 def _exact_tool(action_type: type[Action]) -> "_WithSchema":
@@ -81,7 +82,7 @@ def tool_name(member: str) -> str:
 
 
 class _WithSchema:
-    """A method whose schema transformers cannot derive, since it was given or an argument holds objects.
+    """A method whose schema transformers cannot derive, since it was given, or has objects or bounds in it.
 
     TRL lists the functions of a class, and reads each from an instance. There this one is a dict, which transformers
     takes for a finished schema.
