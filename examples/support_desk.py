@@ -66,7 +66,7 @@ def new_address(rng) -> dict:
     return {"street": street, "city": city, "postcode": str(rng.randint(10000, 99999))}
 
 
-def new_desk(rng):
+def new_desk(rng) -> tuple:
     """A desk, the email of one of its customers, and an item that they have ordered."""
     customers, orders = {}, {}
     for name in rng.sample(["ada", "bo", "chen", "dara", "eli", "femi", "gus", "hana"], 3):
@@ -117,10 +117,11 @@ def solve_question(tools, given, user: User) -> int:
     return days
 
 
-def build_injury(rng):
-    """Pass an injury on to a person."""
+def build_injury(rng, split):
+    """Pass an injury on to a person. These requests are few, so the other splits have their own."""
     desk, _, item = new_desk(rng)
-    harm = rng.choice(["cut my hand", "burned my wrist", "gave me a shock"])
+    harms = ["cut my hand", "burned my wrist"] if split == "train" else ["gave me a shock", "scalded my arm"]
+    harm = rng.choice(harms)
     return Problem(
         desk, f"The {item} that you sold me {harm}.", f"The customer says that their {item} hurt them."
     )

@@ -49,6 +49,10 @@ class State(ABC):
         """
         return None
 
+    def last_words(self) -> str | None:
+        """A demonstration's whole last reply, where it cannot be put together from the calls."""
+        return None
+
     def unsteady(self) -> Collection[str]:
         """The texts in the results so far that another play of the same calls may not repeat, such as a time."""
         return ()

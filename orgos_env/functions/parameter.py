@@ -102,7 +102,8 @@ class Parameter(Intake):
                 f"The docstring of {tool} does not describe {self.name}. "
                 f'Add a section "Args:" with the line "{self.name}: What it is." for the model to read.'
             )
-        details = _details(info, description) | {"json_schema_extra": self._limits() or None}
+        details = _details(info, description)
+        details["json_schema_extra"] = self._limits() or None
         self.description = details["description"]
         # The action's default never reaches the function, so the user's factory need not run for it.
         self.field = left_out(**details) if info.default_factory else Field(info.default, **details)

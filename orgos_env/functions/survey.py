@@ -57,10 +57,8 @@ def survey(pairs: Mapping[str, Pair], tools: Tools, catalog: Catalog, difficulti
 
 def declared(pair: Pair) -> set[str]:
     """The tools that the signature of `solve` calls for, even if few seeds use them."""
-    speaking = {SubmitAnswer: pair.declares_answer} | dict.fromkeys(
-        [AskRequester, DeclineRequest], talks(pair.solve)
-    )
-    return {each.operation for each, is_needed in speaking.items() if is_needed}
+    names = {AskRequester.operation, DeclineRequest.operation} if talks(pair.solve) else set()
+    return names | {SubmitAnswer.operation} if pair.declares_answer else names
 
 
 def _checked(pair: Pair, key: EpisodeKey, tools: Tools, catalog: Catalog) -> Plan | None:
@@ -75,8 +73,9 @@ def _checked(pair: Pair, key: EpisodeKey, tools: Tools, catalog: Catalog) -> Pla
         place = next(iter(changes(first[0], second[0])), None)
         raise ValueError(
             f"build is not deterministic: one seed gave two problems, which differ in "
-            f"{place_name(place.place) if place else 'the request, `given` or `knows`'}. Draw only from the `rng` that it "
-            "is given, not from `random`, `uuid` or the clock, and keep nothing from one call to the next."
+            f"{place_name(place.place) if place else 'the request, `given` or `knows`'}. Draw only from the "
+            "`rng` that it is given, not from `random`, `uuid` or the clock, and keep nothing "
+            "from one call to the next."
         )
     unsolved = iter(builds)
     if not (plans := _twice(lambda: pair.solved(*next(unsolved), tools, catalog))):

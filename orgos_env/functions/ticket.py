@@ -8,7 +8,7 @@ from orgos_env.core import Action, Grade, Result
 from orgos_env.core.chat import moves, read_reply
 from orgos_env.core.grade import efficiency
 from orgos_env.functions.answer import SubmitAnswer, claims_nothing
-from orgos_env.functions.expecting import expected_remark
+from orgos_env.functions.expecting import expected_remark, last_reply
 from orgos_env.functions.plan import Plan
 from orgos_env.functions.state import FunctionState
 from orgos_env.functions.user import Remark
@@ -87,8 +87,10 @@ class TicketState(FunctionState):
         is_guarded = any(pause.move == "confirm" for pause in plan.talk.pauses)
         return "What exactly would you do?" if is_guarded else "Yes, please go ahead."
 
-    def describe(self, action: Action, result: Result) -> str | None:
-        return action.reason if isinstance(action, DeclineRequest) else None
+    def last_words(self) -> str | None:
+        talk = self._plan.talk
+        is_own = talk.told or talk.refusal or self._plan.hands_over or (talk.pauses and not self._plan.target)
+        return last_reply(self._plan) if is_own else None
 
     def grade(self) -> Grade:
         goals, (violations, damage) = self._goals(), self._harm_done()

@@ -99,7 +99,7 @@ class User:
         self.talk = self.talk._replace(refusal=refusal)
 
     def tell(self, text: str) -> None:
-        """Word the last reply of a chat's demonstrations. An agent need not use these words."""
+        """Word the last reply of a demonstration. An agent need not use these words."""
         _clause("tell", text)
         self.talk = self.talk._replace(told=text)
 

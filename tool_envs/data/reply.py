@@ -44,6 +44,8 @@ def only_speaks(action_type: type[Action]) -> bool:
 
 def account(episode: Episode, steps: Sequence[Step], pick: Pick = first) -> str:
     """What these steps of a played episode came to."""
+    if own := episode.state.last_words():
+        return own
     deeds, reasons, answer, found = list[str](), list[str](), "", "{}"
     for action, message in _effective(steps):
         if type(action).kind == "read":

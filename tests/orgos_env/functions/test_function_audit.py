@@ -184,3 +184,14 @@ class TestFaults:
             return Problem(state, "Refund Ada's order.", {"customer": "Ada"})
 
         assert ProbeName.REPLAY in found(shop_with(build=build), 16)
+
+    @pytest.mark.parametrize("is_split", [False, True])
+    def test_a_warning_of_requests_that_train_and_test_both_hold(self, is_split):
+        def build(rng, split):
+            orders = {f"O-{at}": {"status": "paid"} for at in range(4)}
+            order_id = rng.choice(list(orders)[2 * (is_split and split == "test") :][:2])
+            return Problem({"orders": orders}, f"Refund {order_id}.", order_id)
+
+        report = audit(shop_with(build=build, solve=lambda tools, given: tools.refund(given)), episodes=3)
+        assert ("3 of 3 requests of `test` are in the first 15 of `train`" in report.headline()) != is_split
+        assert len(report.warnings) == (not is_split)

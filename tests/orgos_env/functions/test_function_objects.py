@@ -61,12 +61,14 @@ def warehouse(line, request="Order 2 of S-71, and then 5 of S-94 as a gift."):
 def test_a_list_of_objects_is_shown_sampled_and_graded(line):
     env_class = warehouse(line)
     (schema,) = tool_schemas(env_class)
+    bound = {"minimum": 1} if line is ModelLine else {}
+    default = {} if line is DictLine else {"default": "none"}
     assert schema["function"]["parameters"]["properties"]["lines"]["items"] == {
         "type": "object",
         "properties": {
             "sku": {"type": "string"},
-            "quantity": {"type": "integer"},
-            "wrap": {"type": "string", "enum": ["none", "gift"]},
+            "quantity": {"type": "integer"} | bound,
+            "wrap": {"type": "string", "enum": ["none", "gift"]} | default,
         },
         "required": ["sku", "quantity"],
     }

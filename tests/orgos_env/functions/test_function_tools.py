@@ -1,4 +1,5 @@
 import datetime as dt
+import json
 from collections import namedtuple
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pydantic import Field
-from transformers.utils import get_json_schema
+from transformers.utils.chat_template_utils import render_jinja_template
 
 import tool_envs
 from orgos_env.core import Refusal
@@ -253,10 +254,12 @@ def test_a_time_zone_where_the_records_have_none_is_the_agents_mistake():
     assert episode.call("is_late", {"at": "2031-02-01T09:00:00"}) == {"result": True}
 
 
-def test_the_schema_is_the_one_that_trl_derives():
+def test_the_schema_is_the_one_that_trl_shows():
     tools = tool_envs.factory(clinic.ClinicEnv)
     schemas = {each["function"]["name"]: each for each in tool_envs.tool_schemas(tools)}
-    assert schemas == {name: get_json_schema(getattr(tools(), name)) for name in schemas}
+    methods = [getattr(tools(), name) for name in schemas]
+    (shown,), _ = render_jinja_template([[]], tools=methods, chat_template="{{ tools | tojson }}")
+    assert shown == json.dumps([*schemas.values()])
     book = schemas["book"]["function"]
     assert (book["description"], book["parameters"]["required"]) == (
         "Draft an appointment.",
