@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from pydantic import BaseModel
 
-from orgos_env import enterprise, from_functions
+from orgos_env import User, enterprise, from_functions
 from orgos_env.audit import audit
 from orgos_env.core import Bounds, Claims, Traps
 from tool_envs import ToolEnv, cli, make_dataset, rollout_limits, suite
@@ -21,7 +21,7 @@ _ENTRY = re.compile(r"^ {4}(\w[\w, ]*): (.*(?:\n {8}.*)*)", re.MULTILINE)
 
 _TRAINING = (suite, make_dataset, rollout_limits, ToolEnv.configure, demo_rows, pair_rows, sft_rows)
 _EVALUATING = (evaluate, HFPolicy, OpenAIPolicy)
-_AUTHORING = (from_functions, audit)
+_AUTHORING = (from_functions, User.ask, User.confirm, User.decline, User.tell, audit)
 _METHODS = {
     enterprise.Scene: "account namesake symptom ticket open_ticket issue employee staff age_in_time "
     "age_in_breach age_at_ease unique",

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from trl import GRPOConfig, GRPOTrainer
 
-from examples import shop
+from examples import shop, support_desk
 from orgos_env import reference_actions
 from orgos_env.audit import audit
 from tool_envs import make_dataset
@@ -105,3 +105,9 @@ def test_shop():
     trainer.train()
     assert trainer.state.global_step == 1
     assert [tool.__name__ for tool in trainer.tools] == ["find_orders", "refund"]
+
+
+@pytest.mark.parametrize("env_class", [support_desk.DeskEnv, support_desk.DeskChatEnv])
+def test_support_desk(env_class):
+    report = audit(env_class, episodes=4, seed=2, strict=True)
+    assert (report.passed, report.warnings) == (True, []), report

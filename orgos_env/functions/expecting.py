@@ -7,7 +7,7 @@ from orgos_env.core import Action, Result
 from orgos_env.core.chat import Expected
 from orgos_env.functions.options import by_name
 from orgos_env.functions.plan import Plan
-from orgos_env.functions.snapshot import ID, leaves
+from orgos_env.functions.snapshot import ID, leaves, mentions
 from orgos_env.functions.user import Remark
 
 _HANDED_OVER = "I can't handle this myself, so I've passed you on to a colleague."
@@ -18,9 +18,8 @@ def expected_remark(plan: Plan, remark: Remark, shown: Sequence[Result], wrote: 
     cues = remark.cues
     if remark.move == "confirm":
         writes = [action.arguments() for action in plan.actions[remark.at :] if action in plan.graded_writes]
-        cues += tuple(
-            value for place, value in leaves(writes) if isinstance(value, str) and ID.search(place[-1])
-        )
+        sent = ((place[-1], value) for place, value in leaves(writes) if isinstance(value, str))
+        cues += tuple(value for name, value in sent if ID.search(name) or mentions(remark.subject, value))
     context = [*_context(plan, shown), plan.policy.text]
     return Expected(remark.move, plan.request, remark.text, cues=cues, context=context, wrote=wrote)
 

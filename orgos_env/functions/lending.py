@@ -125,12 +125,17 @@ class LentList(list[Any]):
     def reach_all(self) -> None:
         self.reach(slice(None))
 
+    def __iter__(self) -> Iterator[Any]:
+        """A search that stops early reaches no further."""
+        for at, item in enumerate(super().__iter__()):
+            self[at] = own = self.lender.lend(item)
+            yield own
+
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         return list, (), None, iter(self)
 
     __getitem__ = _reaching_one(list.__getitem__)
     pop = _reaching_one(list.pop)
-    __iter__ = _reaching_all(list.__iter__)
     __reversed__ = _reaching_all(list.__reversed__)
     copy = _reaching_all(list.copy)
     sort = _reaching_all(list.sort)

@@ -100,7 +100,7 @@ class FunctionState(State):
         """Whether the agent has seen what it would have to, so that a guess at the reason does not pass."""
         if remark.grounds:
             values = [str(value) for _, value in leaves(self._shown)]
-            return any(mentions(value, each) for each in remark.grounds for value in values)
+            return all(any(mentions(value, each) for value in values) for each in remark.grounds)
         return bool(self._results) or not remark.at
 
     def _work_goals(self) -> dict[str, bool]:

@@ -10,7 +10,15 @@ from pydantic import BaseModel
 
 from orgos_env.functions.data import VALUES, slots
 from orgos_env.functions.lending import Record
-from orgos_env.functions.stored import UNPICKLABLE, Packer, Rows, Stored, Table, changeable
+from orgos_env.functions.stored import (
+    UNPICKLABLE,
+    Packer,
+    Rows,
+    Stored,
+    Table,
+    changeable,
+    without_collecting,
+)
 
 _LARGE = 20_000  # Bytes.
 _FEWEST_ROWS = 16
@@ -34,6 +42,7 @@ class Store:
             return Stored.copying(state)
         return self._stored(pickled) if len(pickled) > _LARGE else Stored(pickled)
 
+    @without_collecting()
     def _split(self, pickled: bytes) -> Stored:
         state, _ = pickle.loads(pickled)
         tables = list(_tables_in(state, set()))

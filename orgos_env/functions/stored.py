@@ -1,10 +1,12 @@
 """A state at rest, from which each call gets a copy."""
 
 import copy
+import gc
 import io
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import tzinfo
 from functools import cached_property
 from itertools import compress, islice
@@ -64,6 +66,18 @@ class Packer(pickle.Pickler):
 
 def changeable(parts: Mapping[int, tuple[int, object]], among: Iterable[int]) -> set[int]:
     return {key for key in among if not isinstance(parts[key][1], _FIXED)}
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """Copying makes many objects and no garbage, and each collection that it sets off walks every state in memory."""
+    if was_enabled := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Stored:

@@ -23,7 +23,7 @@ from orgos_env.functions.tool import Tools
 T = TypeVar("T")
 
 _SEEDS = 3  # For each task and difficulty.
-_BYTES = 10_000_000  # After states of this size in all, each task gets only one episode.
+_BYTES = 5_000_000  # After states of this size in all, each task gets only one episode.
 
 
 class Survey(NamedTuple):

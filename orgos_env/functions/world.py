@@ -8,7 +8,7 @@ from orgos_env.core import Action, Refusal, Result
 from orgos_env.core.action import TEXT_LIMIT
 from orgos_env.functions.aliases import Aliases, extended, swapped
 from orgos_env.functions.data import as_result, drained
-from orgos_env.functions.stored import Stored
+from orgos_env.functions.stored import Stored, without_collecting
 from orgos_env.functions.tool import Tool
 
 _ZONE = "Write times as the records do: with a time zone if they have one, and otherwise without."
@@ -41,6 +41,7 @@ class World:
     def differs(self, other: "World") -> bool:
         return other is not self and bool(other.snapshot != self.snapshot)
 
+    @without_collecting()
     def call(self, tool: Tool, action: Action) -> CallOutcome:
         """Raises `Refusal`, caused by the function's own exception if there was one."""
         world, value = self._apply(tool, action)

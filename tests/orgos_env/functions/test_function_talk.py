@@ -8,7 +8,6 @@ import pytest
 from examples import support_desk
 from examples.support_desk import POLICY, DeskChatEnv, DeskEnv
 from orgos_env import Problem, Say, from_functions
-from orgos_env.audit import audit
 from tests.support.businesses.playing import played, started
 from tool_envs import factory
 from tool_envs.data.demos import demonstrations
@@ -119,12 +118,6 @@ def test_a_hand_over_takes_the_call_with_any_summary(env_class):
     reply = [Say(text="I can't help with that myself. I've transferred you.")] * (env_class is DeskChatEnv)
     assert grade_of(episode, ("transfer", {"summary": "Hurt."}), *reply).score == 1
     assert grade_of(episode, *reply).score == 0
-
-
-@both_channels
-def test_the_desk_passes_the_strict_audit(env_class):
-    report = audit(env_class, episodes=4, seed=2, strict=True)
-    assert (report.passed, report.warnings) == (True, []), report
 
 
 @both_channels
