@@ -43,8 +43,8 @@ def _first_paragraph(text: str | None) -> str:
 def _entries(thing: object) -> dict[str, str]:
     """What a docstring says of each argument or attribute. A subclass's may leave that to its parent's."""
     owners = thing.__mro__ if isinstance(thing, type) else [thing]
-    section = next(found for owner in owners if (found := _SECTION.search(inspect.getdoc(owner) or "")))
-    return {name: " ".join(text.split()) for name, text in _ENTRY.findall(section[1])}
+    sections = (found[1] for owner in owners if (found := _SECTION.search(inspect.getdoc(owner) or "")))
+    return {name: " ".join(text.split()) for name, text in _ENTRY.findall(next(sections, ""))}
 
 
 def _call(function: Callable[..., object]) -> str:
@@ -61,11 +61,14 @@ def _call(function: Callable[..., object]) -> str:
 
 
 def _described(thing: Any) -> str:
-    opening = [f"### `{thing.__name__}`", _first_paragraph(inspect.getdoc(thing))]
+    opening = [
+        f"### `{thing.__qualname__.removeprefix('ToolEnv.')}`",
+        _first_paragraph(inspect.getdoc(thing)),
+    ]
     if inspect.signature(thing).parameters:
         opening.insert(1, f"`{_call(thing)}`")
     rows = [(f"`{name}`", text) for name, text in _entries(thing).items()]
-    return "\n\n".join([*opening, _table(["Name", "Meaning"], rows)])
+    return "\n\n".join([*opening, _table(["Name", "Meaning"], rows)] if rows else opening)
 
 
 def _default(value: object) -> str:

@@ -101,7 +101,10 @@ def _turns(solution: SolvedEpisode) -> dict[int, list[_Point]]:
 def _mistakes(points: Sequence[_Point], draw: Draw) -> dict[str, list[tuple[_Point, Sequence[Action]]]]:
     """By name, the messages with which a turn fails, though the rest of it is as the reference has it."""
     from orgos_env.domains.chat.mistakes import Blunders  # The domain engine is imported on first use.
+    from orgos_env.domains.chat.state import DomainChatState
 
+    if not isinstance(points[0].before.chat, DomainChatState):
+        raise UsageError(f"Pairs are made from a domain's chat, and {points[0].before.key.env} is no domain.")
     found = defaultdict(list)
     for at, point in enumerate(points):
         rest = [action for later in points[at + 1 :] or [point] for action in later.actions]
