@@ -62,7 +62,7 @@ def _call(function: Callable[..., object]) -> str:
 
 def _described(thing: Any) -> str:
     opening = [
-        f"### `{thing.__qualname__.removeprefix('ToolEnv.')}`",
+        f"### `{thing.__qualname__}`",
         _first_paragraph(inspect.getdoc(thing)),
     ]
     if inspect.signature(thing).parameters:
