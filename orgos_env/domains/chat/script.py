@@ -10,7 +10,7 @@ from orgos_env.domains.grammar.conversing import Conversation
 from orgos_env.domains.grammar.topics import Topic
 from orgos_env.domains.play.plan import Plan, draw_today
 from orgos_env.domains.voice import chatting
-from orgos_env.domains.voice.speech import Speech
+from orgos_env.domains.voice.speech import Speech, draw_tone
 
 
 class Exchange(NamedTuple):
@@ -43,9 +43,10 @@ class ChatScript:
         self.api, self.policy, self.today = api, conversation.policy, draw_today(draw)
         self.exchanges: list[Exchange] = []
         self.speeches: list[Speech] = []
+        tone = draw_tone(draw)
         for topic, request in zip(conversation.topics, conversation.requests, strict=True):
             plan = Plan(api, request, draw, self.today)
-            speech = Speech(request.scene, self.today, draw, chatting.CHAT)
+            speech = Speech(request.scene, self.today, draw, tone, chat=True)
             self.speeches.append(speech)
             messages = chatting.user_messages(speech, topic, opens=not self.exchanges)
             said = [words for _, _, words in speech.said]
@@ -58,7 +59,7 @@ class ChatScript:
     def speech(self, at: int) -> Speech:
         """For the reply to a turn, which is worded the same every time."""
         plan = self.exchanges[at].plan
-        return Speech(plan.scene, self.today, Draw(plan.salt, "reply", at), chatting.CHAT)
+        return Speech(plan.scene, self.today, Draw(plan.salt, "reply", at), chat=True)
 
     def heard(self, at: int) -> str:
         """All that the user has said up to a turn."""

@@ -54,21 +54,23 @@ def _name(table: Table, spec: TableSpec) -> None:
     called = []
     for position, text in enumerate(_usual_called(table) if spec.called is None else spec.called):
         with at(f"tables.{table.name}.called.{position}"):
-            called.append(_phrase(text, table))
+            called.append(_phrase(text, table, own=spec.called is not None))
     titles = [each for each in called if [*each.facets.values()] == [(table.label, (), False)]]
     table.titles = [each.wording for each in titles if each.wording]
     table.called = [each for each in called if each not in titles]
-    table.groups = [_phrase(modified(table.plural, fields), table) for fields in _pairs(table)]
+    table.groups = [_phrase(modified(table.plural, fields), table, own=False) for fields in _pairs(table)]
 
 
-def _phrase(text: str, table: Table) -> Naming:
+def _phrase(text: str, table: Table, own: bool) -> Naming:
+    """Unless it is the file's `own`, it is too clumsy to have another inside it."""
     scope = Scope(table.fields, {})
     text, rank = ranking(text, scope)
     facets = {name: scope.facet(name) for name in placeholders(text)}
     if not facets:
         raise ValueError('Give a field that picks the record, as in "{guest}\'s stay".')
     wording = Wording(text, facets)
-    return naming(wording, facets, rank)._replace(wording=wording)
+    made = naming(wording, facets, rank)
+    return made._replace(wording=wording, short=made.short if own else frozenset(facets))
 
 
 def ranking(text: str, scope: Scope) -> tuple[str, tuple[Field, bool] | None]:
@@ -90,14 +92,16 @@ def naming(wording: Wording, facets: Mapping[str, Facet], rank: tuple[Field, boo
             raise ValueError(f"A record cannot be picked by a note or a list, such as {{{name}}}.")
         if any(other.via[: len(facet.via) + 1] == (*facet.via, facet.field) for other in facets.values()):
             raise ValueError(f"Name that record by {{{name}}} or by its fields, and not by both.")
-    owners = frozenset(name for name in facets if f"{{{name}}}'" in wording.text)
-    return Naming(facets, None, owners, rank)
+    short = frozenset(name for name in facets if f"{{{name}}}'" in wording.text)
+    return Naming(facets, None, short, rank)
 
 
 def _is_memorable(field: Field) -> bool:
     if isinstance(field, Flag):
         return is_adjective(field)
-    return isinstance(field, Link | Choice | Day | Text) and field.spec.type != "email"
+    if isinstance(field, Day):
+        return bool(field.spec.with_)
+    return isinstance(field, Link | Choice | Text) and field.spec.type != "email"
 
 
 def _pairs(table: Table) -> Iterator[Sequence[Field]]:

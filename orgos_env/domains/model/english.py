@@ -94,6 +94,8 @@ def _is_acronym(word: str) -> bool:
 @lru_cache(maxsize=1024)
 def is_plural(words: str) -> bool:
     head = re.split(r" (?:of|in|on|per|to|at|for|since|with) ", words)[0]
+    if re.search(r"\b(species|series|news|gas|lens|alias|bias|canvas|physics|mathematics|diabetes)$", head):
+        return False
     return bool(re.search(r"(?<![sui])s$|people$|children$|staff$|feet$", head))
 
 

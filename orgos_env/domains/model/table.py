@@ -149,16 +149,16 @@ class Naming(NamedTuple):
 
     Attributes:
         wording: `None` where those placeholders are part of a larger one.
-        owners: The placeholders that "'s" follows, and that so need a short name.
+        short: The placeholders that need a name or an id, as one before "'s" does.
         rank: Of the records that fit, it means the one with the highest value of this field, or the lowest.
     """
 
     facets: Mapping[str, Facet]
     wording: Wording | None = None
-    owners: frozenset[str] = frozenset()
+    short: frozenset[str] = frozenset()
     rank: tuple[Field, bool] | None = None
 
     def behind(self, link: Link) -> "Naming":
         """What it says of the record that a link leads to."""
         facets = {name: each.beyond for name, each in self.facets.items() if each.via[:1] == (link,)}
-        return Naming(facets, owners=self.owners)
+        return Naming(facets, short=self.short)

@@ -23,7 +23,7 @@ from orgos_env.domains.play.faults import draw_faults
 from orgos_env.domains.play.handbook import Handbook
 from orgos_env.domains.voice import messages
 from orgos_env.domains.voice.briefing import briefing
-from orgos_env.domains.voice.speech import COLLEAGUE, CUSTOMER, Speech
+from orgos_env.domains.voice.speech import Speech, draw_tone
 
 _FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
 
@@ -53,7 +53,7 @@ class Plan:
         self.order = strays.plant(request, self._speech(draw), draw) if self.level.orders else None
         self.faults = draw_faults(api, request, draw)
         if today is None:
-            self._write_ticket(self._speech(draw))
+            self._write_ticket(Speech(self.scene, self.today, draw, draw_tone(draw)))
 
     def _write_ticket(self, speech: Speech) -> None:
         self.text = "\n\n".join(messages.message(speech, turn) for turn in self.scene.program.turns)
@@ -65,7 +65,7 @@ class Plan:
         return self.api.operations[verb].operation
 
     def _speech(self, draw: Draw) -> Speech:
-        return Speech(self.scene, self.today, draw, CUSTOMER if self.scene.customer else COLLEAGUE)
+        return Speech(self.scene, self.today, draw)
 
     def speech(self, name: str) -> Speech:
         """For a text that is worded only when it is asked for, and the same every time."""

@@ -11,9 +11,7 @@ from orgos_env.domains.model.english import listed, one, small
 from orgos_env.domains.voice import messages, pages
 from orgos_env.domains.voice.briefing import full_date
 from orgos_env.domains.voice.conditions import case
-from orgos_env.domains.voice.speech import COLLEAGUE, Speech, Voice, wordings
-
-CHAT: Voice = {**COLLEAGUE, **wordings("chat")}
+from orgos_env.domains.voice.speech import Speech
 
 
 def user_messages(speech: Speech, topic: Topic, opens: bool) -> list[str]:
@@ -27,7 +25,7 @@ def user_messages(speech: Speech, topic: Topic, opens: bool) -> list[str]:
     body = messages.request(speech, speech.scene.program.turns[0])
     if topic.kinds[0] != "confirm":
         body = " ".join([body, *speech.postscripts])
-    first = _in_passing(speech, topic, body, opens)
+    first = speech.typed(_in_passing(speech, topic, body, opens))
     return [first, *(_follow_up(speech, topic) for _ in topic.kinds[1:])]
 
 
@@ -43,8 +41,7 @@ def _in_passing(speech: Speech, topic: Topic, body: str, opens: bool) -> str:
         body = f"{body} {speech.say('authority')}"
     if topic.follows or (opens and draw.chance(0.65)):
         return body
-    start = speech.say("chat_greeting" if opens else "next_topic")
-    return f"{start} {speech.small(body) if start.endswith((',', ':')) else body}".lstrip()
+    return speech.opening(speech.say("chat_greeting" if opens else "next_topic"), body)
 
 
 def _follow_up(speech: Speech, topic: Topic) -> str:

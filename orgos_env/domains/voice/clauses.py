@@ -1,7 +1,5 @@
 """A clause, as sentences."""
 
-from collections.abc import Sequence
-
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts import reports
 from orgos_env.domains.grammar.parts.groups import AllBut
@@ -16,7 +14,7 @@ from orgos_env.domains.model.words import Flag
 from orgos_env.domains.voice.conditions import flagged
 from orgos_env.domains.voice.records import attribute, mention, record, spared, together
 from orgos_env.domains.voice.speech import Speech
-from orgos_env.domains.voice.values import call
+from orgos_env.domains.voice.values import alternatives, call
 
 
 def sentences(speech: Speech, clause: Clause, opener: str = "") -> str:
@@ -24,7 +22,7 @@ def sentences(speech: Speech, clause: Clause, opener: str = "") -> str:
     speech.before, speech.after = [], []
     main = _main(speech, clause.clause if isinstance(clause, Unserved) else clause)
     first, *rest = map(capital, [*speech.before, main, *speech.after])
-    return " ".join([f"{opener} {speech.small(first)}" if opener else first, *rest])
+    return " ".join([speech.opening(opener, first), *rest])
 
 
 def _main(speech: Speech, clause: Clause) -> str:
@@ -34,6 +32,10 @@ def _main(speech: Speech, clause: Clause) -> str:
         return _order(speech, clause)
     if isinstance(clause, reports.TellValue | reports.Tally) and clause.story.ask:
         return _question(speech, clause, clause.story.ask)
+    if isinstance(clause, reports.TellMade):
+        return speech.say("want_new_id", clause.record.table.noun)
+    if isinstance(clause, reports.TellLookups):
+        return _combined(speech, clause)
     phrase, question = _wanted(speech, clause)
     if question and speech.draw.chance(0.6):
         return question
@@ -68,8 +70,6 @@ def _wanted(speech: Speech, clause: Clause) -> tuple[str, str]:
     match clause:
         case reports.TellValue():
             return _value(speech, clause)
-        case reports.TellMade():
-            return f"the id of {record(speech, clause.record)}", ""
         case reports.TellCount():
             records = together(speech, clause.records)
             return f"the number of {records}", speech.say("how_many", records)
@@ -85,21 +85,20 @@ def _wanted(speech: Speech, clause: Clause) -> tuple[str, str]:
             phrase = call(speech, clause.arguments)
             be = "are" if isinstance(clause.lookup.gives, Several) else "is"
             return phrase, f"What {be} {phrase}?" if phrase.startswith("the ") else ""
-        case reports.TellLookups():
-            calls = [call(speech, each) for each in clause.calls]
-            count = "two" if len(calls) == 2 else "three"
-            if clause.way == "total":
-                speech.before.append(speech.say("several_to_add", count, _listing(calls)))
-                return "the total", "What do they come to together?"
-            speech.before.append(speech.say("several_to_compare", count, _listing(calls)))
-            way = clause.way.replace("est", "er") if len(calls) == 2 else clause.way
-            return f"just the {way} figure", f"What does the {way} one come to?"
     raise TypeError(f"No wording for {clause.name}.")
 
 
-def _listing(phrases: Sequence[str]) -> str:
-    *firsts, last = phrases
-    return f"{'; '.join(firsts)}{', and' if len(firsts) == 1 else '; and'} {last}"
+def _combined(speech: Speech, clause: reports.TellLookups) -> str:
+    two, adds = len(clause.calls) == 2, clause.way == "total"
+    cases, count = (
+        alternatives(speech, clause.calls, clause.varied, "and" if adds else "or"),
+        "two" if two else "three",
+    )
+    if adds:
+        return speech.say("several_to_add", cases, count)
+    return speech.say(
+        "several_to_compare", cases, count, clause.way.replace("est", "er") if two else clause.way
+    )
 
 
 def _value(speech: Speech, clause: reports.TellValue) -> tuple[str, str]:

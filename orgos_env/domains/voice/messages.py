@@ -3,6 +3,7 @@
 from typing import Any
 
 from orgos_env.domains.grammar.parts.picks import Which
+from orgos_env.domains.grammar.parts.reports import TellMade
 from orgos_env.domains.grammar.program import Secret, Turn
 from orgos_env.domains.model import names
 from orgos_env.domains.model.domain import Domain
@@ -17,39 +18,47 @@ _TYPE_NAMES = {
     "count": ("number", "quantity"),
     "date": ("date", "day", "when"),
 }
+_TALKATIVE = ("chatty", "annoyed")  # The tones that have an aside.
 
 
 def message(speech: Speech, turn: Turn) -> str:
     draw, body = speech.draw, request(speech, turn)
     body += "".join(("\n\n" if "\n" in body else " ") + sentence for sentence in speech.postscripts)
     if speech.scene.customer:
-        return _from_customer(speech, body)
-    bare = ["bare"] * (9 if speech.scene.level.plain else 3)
+        return f"{speech.say('signed_in', customer(speech))}\n{_chat_line(speech, body)}"
+    bare = ["bare"] * (9 if speech.scene.level.plain else 3) * (speech.tone not in _TALKATIVE)
     form = speech.one_of([*bare, "chat", "chat", "email", "ticket", "voicemail"])
-    if form == "bare" or (form == "voicemail" and "\n" in body):
-        return body
-    sender, aside = draw.choice(names.people()), speech.say("aside") if draw.chance(0.5) else ""
-    first_name, text = sender.partition(" ")[0], f"{aside} {body}" if aside else body
     if form == "chat":
-        greeting, thanks = speech.say("chat_greeting"), speech.say("chat_thanks") * ("\n" not in body)
-        return f"{greeting} {speech.small(text) if greeting.endswith(',') else text}{thanks}"
+        return _chat_line(speech, body)
+    if form == "bare" or (form == "voicemail" and ("\n" in body or speech.tone in ("terse", "hasty"))):
+        return speech.typed(body)
+    sender, aside, body = draw.choice(names.people()), _aside(speech), speech.typed(body)
+    first_name, text = sender.partition(" ")[0], f"{aside} {body}".lstrip()
     if form == "email":
         greeting, farewell = speech.say("email_greeting"), speech.say("email_farewell")
         header = f"From: {sender}\nSubject: {speech.say('email_subject')}"
         return "\n\n".join(filter(None, [header, greeting, aside, body, f"{farewell}\n{first_name}"]))
     if form == "ticket":
         source = speech.say("ticket_source")
-        return f"Request #{draw.integer(10_000, 99_999)}, raised by {sender} ({source})\n{body}"
+        return f"Request #{draw.integer(10_000, 99_999)}, raised by {sender} ({source})\n{text}"
     return f"Voice message from {sender}, transcribed:\nHi, it's {first_name}. {text}"
 
 
-def _from_customer(speech: Speech, body: str) -> str:
+def customer(speech: Speech) -> str:
+    """Who is speaking, with their id."""
     table: Any = speech.scene.domain.customers
     record = speech.scene.record(table, str(speech.scene.customer))
-    name = f"{record[table.label.at]}, " if table.label else ""
-    greeting, thanks = speech.say("chat_greeting"), speech.say("chat_thanks")
-    text = f"{greeting} {speech.small(body) if greeting.endswith(',') else body}{thanks}".lstrip()
-    return f"{speech.say('signed_in', f'{name}{table.noun} {record[0]}')}\n{text}"
+    known = f"{table.noun} {record[0]}"
+    return f"{record[table.label.at]} ({known})" if table.label else known
+
+
+def _aside(speech: Speech) -> str:
+    return speech.say("aside") if speech.tone in _TALKATIVE else ""
+
+
+def _chat_line(speech: Speech, body: str) -> str:
+    text, thanks = f"{_aside(speech)} {body}".lstrip(), speech.say("chat_thanks") * (not speech.terse)
+    return speech.typed(speech.opening(speech.say("chat_greeting"), text) + thanks)
 
 
 def request(speech: Speech, turn: Turn) -> str:
@@ -64,6 +73,8 @@ def request(speech: Speech, turn: Turn) -> str:
             lines.append(f"{f'{number}.' if numbered else '-'} {sentences(speech, clause)}")
         return "\n".join(lines)
     openers = ["", speech.say("second"), speech.say("last")]
+    if count == 2 and isinstance(turn.clauses[1], TellMade):
+        openers[1] = ""
     texts = [sentences(speech, clause, opener) for clause, opener in zip(turn.clauses, openers, strict=False)]
     return (" " if sum(map(len, texts)) < 170 else "\n\n").join(texts)
 

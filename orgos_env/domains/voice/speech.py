@@ -3,29 +3,46 @@
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from orgos_env.core import Draw
-from orgos_env.domains.grammar.drawing.scene import Scene, one_of
+from orgos_env.domains.grammar.drawing.scene import Scene, one_of, weighted
 from orgos_env.domains.model.english import small
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Number, Quantity
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.wording import NO_PREPOSITION
 from orgos_env.domains.model.words import Flag, Note, Text
+from orgos_env.domains.voice.typos import mistyped
 
 T = TypeVar("T")
 Voice = Mapping[str, Sequence[str]]
 """The wordings of each thing that a requester says."""
 
 
-def wordings(name: str) -> Voice:
+@cache
+def _file(name: str) -> Mapping[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
-COLLEAGUE = wordings("colleague")
-CUSTOMER = {**COLLEAGUE, **wordings("customer")}
+@cache
+def voice_of(customer: bool, tone: str = "plain", chat: bool = False) -> Voice:
+    """A colleague's wordings, and over them those of a chat, of a customer, and of a mood."""
+    voice = {
+        **_file("colleague"),
+        **(_file("chat") if chat else {}),
+        **(_file("customer") if customer else {}),
+    }
+    return {**voice, **_file("tones")["customer" if customer else "colleague"][tone]}
+
+
+def draw_tone(draw: Draw) -> str:
+    return weighted(draw, [*_TONES], _TONES.__getitem__)
+
+
+_TONES = {"plain": 10, "terse": 3, "chatty": 3, "annoyed": 2, "hasty": 2}
 _NEEDS_A_DATE = re.compile(r"(\b(from|the|my|an?|their|that|of)|'s?) $")
 _SOON = {-1: "yesterday", 0: "today", 1: "tomorrow", 7: "a week from today"}
 _SOON |= {14: "two weeks from today", 21: "three weeks from today"}
@@ -42,8 +59,9 @@ class Speech:
         said: How each value was put, which is the audit's proof that the agent was told it.
     """
 
-    def __init__(self, scene: Scene, today: int, draw: Draw, voice: Voice = COLLEAGUE) -> None:
-        self.scene, self.today, self.draw, self.voice = scene, today, draw, voice
+    def __init__(self, scene: Scene, today: int, draw: Draw, tone: str = "plain", chat: bool = False) -> None:
+        self.scene, self.today, self.draw, self.tone = scene, today, draw, tone
+        self.voice = voice_of(bool(scene.customer), tone, chat)
         self.clauses, self.terse = 1, False
         self.before: list[str] = []
         self.after: list[str] = []
@@ -62,6 +80,14 @@ class Speech:
         names = (words for field, _, words in self.said if field.searchable or field.filterable)
         is_id = re.match(r"[A-Z\d]+-\d", text)
         return text if is_id or any(text.startswith(name) for name in names) else small(text)
+
+    def typed(self, text: str) -> str:
+        """A message as it is sent."""
+        return mistyped(text, (words for *_, words in self.said), self.draw) if self.tone == "hasty" else text
+
+    def opening(self, greeting: str, text: str) -> str:
+        """A message, after a greeting that may be empty."""
+        return f"{greeting} {self.small(text) if greeting.endswith((',', ':')) else text}".lstrip()
 
     def value(self, field: Field, value: Any, before: str = "", after: str = "", quote: bool = True) -> str:
         """A value as a person would put it, given the text on either side."""

@@ -1,12 +1,14 @@
 """A call's arguments, in the wording that the domain has for it."""
 
+from collections.abc import Sequence
+
 from orgos_env.domains.grammar.part import Group, Pick, Term
 from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.derived import Copied, LookedUp, Reading
 from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.parts.values import Asked, Corrected, Tabled
 from orgos_env.domains.model.domain import Operation, Verb
-from orgos_env.domains.model.english import owning
+from orgos_env.domains.model.english import listed, owning
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.table import Link
@@ -39,6 +41,19 @@ def call(speech: Speech, arguments: Arguments, subject: Term | str | None = None
     return text + options.asked(speech, arguments.options, isinstance(operation, Verb))
 
 
+def alternatives(speech: Speech, calls: Sequence[Arguments], varied: str, joint: str) -> str:
+    """Several calls that differ in one value, in the wording of one."""
+    first = calls[0]
+
+    def word(name: str, before: str, after: str) -> str:
+        if name != varied:
+            return phrase(speech, first.operation, first.terms[name], before or " ", after)
+        terms = [each.terms[name] for each in calls]
+        return listed([mention(speech, term, "", after) for term in terms], joint)
+
+    return first.wording.fill(first.inline(), word)
+
+
 def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", after: str = "") -> str:
     quote = isinstance(operation, Verb) or not before  # A lookup's phrases are part of its sentence.
     match term:
@@ -60,9 +75,6 @@ def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", a
             if isinstance(term.field, Day):  # "Tomorrow" would not match the date that the correction names.
                 return wrong
             return speech.value(term.field, term.wrong, before, after, quote)
-        case Tabled():
-            increase = operation.title(term.field).startswith("increase in ")
-            return speech.say("standard_value", "amount" if increase else term.field.title)
         case Copied():
             return _reading(speech, term.reading)
         case LookedUp():
@@ -72,6 +84,8 @@ def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", a
 
 def _sentence(speech: Speech, operation: Operation, field: Field, term: Term) -> str:
     what, added = operation.title(field), operation.adds_to(field)
+    if isinstance(term, Tabled):
+        return speech.say("standard_value", "amount" if what.startswith("increase in ") else field.title)
     if isinstance(term, Copied) and term.reading.source and term.reading.field.title == what:
         return speech.say("same_value", what, record(speech, term.reading.source))
     words = phrase(speech, operation, term)
@@ -79,8 +93,6 @@ def _sentence(speech: Speech, operation: Operation, field: Field, term: Term) ->
         return speech.say("looked_up_value", what, words)
     if isinstance(operation, Verb) and sum(other.graded for other in operation.takes.values()) == 1:
         return f"Add {words}." if added else speech.say("only_value", words)
-    if what in words and not term.inline and words.startswith("the standard"):
-        return f"Use {words}."
     return speech.say("stated_value" if term.inline else "derived_value", what, words)
 
 

@@ -39,7 +39,7 @@ class Story(NamedTuple):
         """Of the record that an argument names."""
         wishes = behind(link, [each for each in self.when if each.given])
         return self._named(
-            scene, Need(link.to, depth, alive(link.to), plain=plain).wishing(wishes), link.name
+            scene, Need(link.to, depth, alive(link.to), plain=plain, direct=True).wishing(wishes), link.name
         )
 
     def _named(self, scene: Scene, need: Need, key: str) -> Need:

@@ -25,7 +25,10 @@ def namings(scene: Scene, need: Need, phrases: Sequence[Naming], several: bool =
     if need.naming:
         return [need.naming]
     level = scene.level
-    most, may_link = max(level.conditions, 1) + bool(level.links), need.depth or (several and not level.links)
+    most, may_link = (
+        1 if need.brief else max(level.conditions, 1) + bool(level.links),
+        need.depth or (several and not level.links),
+    )
 
     def fits(naming: Naming) -> bool:
         fields = [facet.start for facet in naming.facets.values()] + [*(naming.rank or ())[:1]]
@@ -120,7 +123,7 @@ def _anchoring(need: Need, naming: Naming) -> Iterator[tuple[Link, Need]]:
     for link in dict.fromkeys(each for each in (*to_customer, *starts) if isinstance(each, Link)):
         names = {name for name, facet in naming.facets.items() if facet.field is link and not facet.via}
         inner = Need(link.to, max(min(need.depth, _MOST_NESTED) - 1, 0), existing=True, anchors=True)
-        plain = bool(names) and (need.anchors or need.mine or not names.isdisjoint(naming.owners))
+        plain = bool(names) and (need.anchors or need.mine or not names.isdisjoint(naming.short))
         inner = inner._replace(
             plain=plain, naming=None if names else naming.behind(link), mine=link in to_customer
         )

@@ -27,7 +27,9 @@ class ById(Pick):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return not need.naming and not need.mine
+        # "Guest G-4821's stay" is for where there is no name to go by.
+        by_name = need.anchors and scene.in_mix([ByLabel]) and ByLabel.fits(scene, need)
+        return not (need.naming or need.mine or by_name)
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
@@ -166,7 +168,7 @@ class ThroughLink(Pick):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        free = not (need.plain or need.anchors or need.naming or need.mine)
+        free = not (need.plain or need.direct or need.anchors or need.naming or need.mine)
         return free and need.depth > 0 and bool(_sources(scene, need.table))
 
     @classmethod
@@ -174,7 +176,8 @@ class ThroughLink(Pick):
         table, link = scene.draw.choice(_sources(scene, need.table))
         owns = link.role is not None and "}'" in link.role.text
         source = pick(
-            scene, Need(table, need.depth - 1, unsaid=(link,), existing=True, plain=owns, anchors=True)
+            scene,
+            Need(table, need.depth - 1, unsaid=(link,), existing=True, plain=owns, brief=True, anchors=True),
         )
         scene.mentions.append(need.table)
         record = scene.record(need.table, scene.record(table, source.value)[link.at])

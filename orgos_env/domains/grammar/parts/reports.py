@@ -1,16 +1,18 @@
 """What to report: the clauses that ask for an answer."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Misfit, Need
-from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.drawing.scene import Scene, weighted
 from orgos_env.domains.grammar.drawing.story import NO_STORY, Story
-from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Value, group, pick
+from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Slot, Value, group, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.occasions import is_sayable
 from orgos_env.domains.grammar.parts.picks import Earlier
+from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.solving.facts import Covered, Shown
@@ -20,6 +22,7 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.table import Link, Table
+from orgos_env.domains.model.words import Flag
 from orgos_env.domains.spec import FieldSpec
 
 _COUNT = FieldSpec(type="count", range=[0, 1])
@@ -252,12 +255,13 @@ def _numeric(scene: Scene) -> list[Lookup]:
 
 
 class TellLookups(Reporting):
-    """Report the total, the highest or the lowest of several lookups."""
+    """Report the total, the highest or the lowest of several lookups, which differ in the argument `varied`."""
 
     name = "combine lookups"
 
     lookup: Lookup
     calls: list[Arguments]
+    varied: str
     way: str
 
     @classmethod
@@ -267,12 +271,22 @@ class TellLookups(Reporting):
     @classmethod
     def draw(cls, scene: Scene) -> Self:
         lookup = scene.among(_numeric(scene))
-        wording, count = scene.wording(lookup.says), 3 if scene.roundabout else scene.draw.integer(2, 3)
-        calls = [Arguments.draw(scene, lookup, plain=True, wording=wording) for _ in range(count)]
-        distinct = {ascii(sorted(each.values.items())) for each in calls}
-        if len(distinct) < len(calls) or not all(each.complete() for each in calls):
+        first = Arguments.draw(scene, lookup, plain=True)
+        fields = [lookup.takes[name] for name in first.terms if name in first.graded()]
+        fields = [each for each in fields if not isinstance(each, Several | Flag)]
+        # Which of several places or kinds costs most is a question. Which of several sizes does is less of one.
+        field = weighted(scene.draw, fields, lambda each: 1 if each.ranked else 6)
+        calls = [first]
+        for _ in range(2 if scene.roundabout else scene.draw.integer(1, 2)):
+            taken = {**first.values, **{str(at): each.values[field.name] for at, each in enumerate(calls)}}
+            term = Stated.draw(scene, Slot(lookup, field, False, [Subject(None, None, taken)], plain=True))
+            calls.append(replace(first, terms=first.terms | {field.name: term}))
+        if len({each.values[field.name] for each in calls}) < len(calls) or not first.complete():
             raise Misfit
-        return cls(lookup, calls, scene.draw.choice(list(_WAYS)[not lookup.gives.additive :]))
+        if field.ranked:
+            calls.sort(key=lambda each: each.values[field.name])
+        adds = lookup.gives.additive and not field.ranked
+        return cls(lookup, calls, field.name, scene.draw.choice(list(_WAYS)[not adds :]))
 
     def solve(self, desk: Desk) -> Calls[None]:
         values = []

@@ -15,7 +15,7 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Quantity
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.table import Facet, Link
-from orgos_env.domains.model.words import Flag
+from orgos_env.domains.model.words import Flag, Name
 
 
 class Corrected(Value):
@@ -30,7 +30,7 @@ class Corrected(Value):
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
         once = cls.name not in scene.parts and not any(cls.name in shape for shape in scene.shapes)
-        return once and not isinstance(slot.field, Link | Flag | Several)
+        return once and not isinstance(slot.field, Link | Flag | Several | Name)
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
