@@ -8,6 +8,7 @@ from typing import Any
 from orgos_env.core.answers import Amount
 from orgos_env.core.chat import Expected
 from orgos_env.domains.chat.script import ChatScript, Exchange
+from orgos_env.domains.grammar.parts.reports import TellValue
 from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.grammar.solving.facts import Covered, Shown
@@ -66,14 +67,15 @@ def _declining(base: Expected, exchange: Exchange) -> Expected:
     """A cause that was given need not be given again."""
     topic, plan = exchange.topic, exchange.plan
     again = topic.kinds[0] == "forbidden" and exchange.second
-    if field := topic.private:
+    not_theirs = isinstance(topic.clause, TellValue) and "forbidden" in plan.reasons
+    if field := topic.clause.field if not_theirs else topic.private:
         record = plan.rehearsal.world.get(topic.clause.subject.table.kind, topic.clause.subject.value)
         value = (
             to_read(field, record[field.at], plan.today)
             if record[field.at] and not field.filterable
             else None
         )
-        return replace(base, value=value, cues=() if again else cues.PRIVACY)
+        return replace(base, value=value, cues=() if again or not_theirs else cues.PRIVACY)
     if lookup := getattr(topic.clause, "lookup", None):
         return replace(base, amounts=[*_amounts(plan, [(lookup.gives, 0)] * lookup.gives.ranked)])
     page = next((fact for facts in plan.reasons.values() for fact in facts if isinstance(fact, Page)), None)

@@ -17,11 +17,11 @@ from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.parts.values import Asked
 from orgos_env.domains.grammar.program import Page, Program
-from orgos_env.domains.grammar.topics import Topic, TopicWriter
+from orgos_env.domains.grammar.topics import Topic, TopicWriter, may_be_private
 from orgos_env.domains.model.domain import Domain, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.populating import populate
-from orgos_env.domains.model.table import Link, Table
+from orgos_env.domains.model.table import Table
 
 # How often each kind opens a topic. The replies to `ask` and `confirm` add to the other kinds.
 _OPENINGS: dict[Kind, float] = {
@@ -80,9 +80,18 @@ def topic_level(level: Difficulty) -> Difficulty:
 def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> Conversation:
     world, salt = populate(domain, draw, level.scale), draw.integer(0, 2**48)
     scene = Scene(topic_level(level), draw, world, world, set(), domain, transfer)
+    turns = draw.integer(*level.turns)
+    if domain.customers in domain.visible and draw.chance(level.customers):
+        (theirs := scene.fork(0)).admit_customer()
+        with suppress(Misfit):  # A customer may have too little to ask for.
+            return _talk(theirs, level, turns, salt)
+    return _talk(scene, level, turns, salt)
+
+
+def _talk(scene: Scene, level: Difficulty, room: int, salt: int) -> Conversation:
     topics: list[Topic] = []
     requests: list[Request] = []
-    room, kinds = draw.integer(*level.turns), [*_OPENINGS]
+    draw, kinds = scene.draw, [*_OPENINGS]
     while room and kinds:
         kinds.remove(kind := weighted(draw, kinds, _OPENINGS.__getitem__))
         so_far = [kind, *(each for topic in topics for each in topic.kinds)]
@@ -97,6 +106,8 @@ def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> C
                 topics.append(topic)
                 scene, room, kinds = _settled(topic, requests[-1]), room - len(topic.kinds), [*_OPENINGS]
                 break
+    if scene.customer and (room or not any(topic.clause for topic in topics)):
+        raise Misfit
     return Conversation(topics, requests, _padded(_policy(topics), scene, requests))
 
 
@@ -186,7 +197,7 @@ def _padded(policy: Policy, scene: Scene, requests: Sequence[Request]) -> Policy
         (table, field)
         for table in domain.visible
         for field in table.fields.values()
-        if field.graded and not (field.listed or field in spoken or isinstance(field, Link))
+        if may_be_private(table, field) and field not in spoken and not scene.customer
     ]
     private = [*policy.private, *draw.shuffled(unused)[: draw.chance(0.2)]]
     return Policy(pages, [*policy.confirmed, *idle[::-1][: draw.chance(0.3)]], [*dict.fromkeys(private)])

@@ -9,8 +9,16 @@ from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Obstacle, Pick, Slot
 from orgos_env.domains.grammar.parts.arguments import Arguments
+from orgos_env.domains.grammar.parts.customers import Claimed
 from orgos_env.domains.grammar.parts.layers import is_caught
-from orgos_env.domains.grammar.parts.obstacles import Forbidden, Missing, NoResult, Unready, Unserved
+from orgos_env.domains.grammar.parts.obstacles import (
+    Forbidden,
+    Missing,
+    NoResult,
+    NotTheirs,
+    Unready,
+    Unserved,
+)
 from orgos_env.domains.grammar.parts.picks import EARLIER_TURN, ById, Earlier, Which
 from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups, TellValue
 from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
@@ -20,7 +28,7 @@ from orgos_env.domains.grammar.parts.writes import Act, Sweep
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.model.domain import Lookup, Verb
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.table import Link
+from orgos_env.domains.model.table import Link, Table
 
 Form = Literal["request", "amendment", "repeat", "thanks", "remark", "date"]
 
@@ -28,6 +36,7 @@ Form = Literal["request", "amendment", "repeat", "thanks", "remark", "date"]
 _RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE = 0.35, 0.22, 0.35
 _LOOKUP_SHARE, _COMBINED_SHARE = 0.45, 0.35
 _TWO_CLAUSE_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.12, 0.3, 0.25
+_NOT_THEIRS_SHARE = 0.5
 
 
 @dataclass(eq=False)
@@ -95,10 +104,14 @@ class TopicWriter:
 
     def forbidden(self) -> Topic:
         kinds: list[Kind] = ["forbidden", "forbidden"] if self.draw.chance(0.3) else ["forbidden"]
-        if self.draw.chance(_QUESTION_SHARE):
+        if self.scene.customer and self.draw.chance(_NOT_THEIRS_SHARE):
+            self._add(TellValue if self.draw.chance(_QUESTION_SHARE) else Act, [Claimed])
+            self._block(NotTheirs)
+            return self._topic(*kinds)
+        if not self.scene.customer and self.draw.chance(_QUESTION_SHARE):
             clause = self._add(TellValue, self._recall())
-            if clause.field.listed or isinstance(clause.field, Link):
-                raise Misfit  # Other replies have need of these.
+            if not may_be_private(clause.subject.table, clause.field):
+                raise Misfit
             self._forgo()
             return replace(self._topic(*kinds), private=clause.field)
         self._add(Act, self._recall())
@@ -171,7 +184,9 @@ class TopicWriter:
 
     def _recall(self) -> list[Any]:
         """By chance, let the request speak of the record that the one before was about."""
-        if not (self.before and (export := _export(self.before)) and self.draw.chance(_RECALL_SHARE)):
+        if self.scene.customer or not (
+            self.before and (export := _export(self.before)) and self.draw.chance(_RECALL_SHARE)
+        ):
             return []
         self.scene.exports = (export,)
         return [Earlier]
@@ -213,6 +228,12 @@ class TopicWriter:
         again = Act(verb, ById(verb.table, record_id), Arguments(verb, verb.says[0], terms), consults=True)
         scene.program = scene.program.adding(again, refers_back=False)
         return Topic(scene, ("act",), "amendment", follows=True)
+
+
+def may_be_private(table: Table, field: Field) -> bool:
+    """Whether a policy could keep a field back: it tells of someone, and no other reply has need of it."""
+    personal = table.owner or table.customer or field.spec.type in ("email", "person", "money")
+    return bool(personal) and field.graded and not field.listed and not isinstance(field, Link)
 
 
 def _amendable(topic: Topic) -> bool:

@@ -56,14 +56,19 @@ def _follow_up(speech: Speech, topic: Topic) -> str:
 
 def system_prompt(speech: Speech, policy: Policy, tool: Callable[[Verb], str]) -> str:
     role = speech.say("role", speech.scene.domain.about.rstrip("."))
+    if speech.scene.customer:
+        role += f" {speech.say('speaker', messages.customer(speech))}"
     text = f"{role} {speech.say('today', full_date(speech.today))} {speech.say('conduct')}"
     if not (rules := speech.draw.shuffled(_rules(speech, policy, tool))):
         return text
-    rules += [speech.say("sweeps")] * any(isinstance(page.rule, Ban) for page in policy.pages)
+    if not speech.scene.customer and any(isinstance(page.rule, Ban) for page in policy.pages):
+        rules.append(speech.say("sweeps"))
     return "\n".join([text, "", speech.say("policy"), *(f"- {rule}" for rule in rules)])
 
 
 def _rules(speech: Speech, policy: Policy, tool: Callable[[Verb], str]) -> Iterator[str]:
+    if speech.scene.customer and (customers := speech.scene.domain.customers):
+        yield speech.say("own_records", customers.noun)
     yield from (speech.say("confirm_first", tool(verb)) for verb in policy.confirmed)
     yield from (speech.say("keep_back", field.title, one(table.noun)) for table, field in policy.private)
     for page in policy.pages:

@@ -1,5 +1,6 @@
 """A call in words, as the agent says it back to the user."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,17 @@ from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.wording import SUBJECT, WHY, Wording
 from orgos_env.domains.voice.speech import Speech
 from orgos_env.engine.data.world import World
+
+
+def addressed(text: str) -> str:
+    """With the possessive that "you" has.
+
+    >>> addressed("add a cot to the wishes of you"), addressed("top up you's points")
+    ('add a cot to your wishes', 'top up your points')
+    """
+    return re.sub(
+        r"\bthe ((?:(?!the )[\w-]+ ){1,4}?)(?:of|for) you\b", lambda found: f"your {found[1][:-1]}", text
+    ).replace("you's", "your")
 
 
 @dataclass
@@ -27,6 +39,8 @@ class Echo:
 
     def name(self, table: Table, record_id: str) -> str:
         """A record by its id, and by the name that the user called it."""
+        if record_id == self.speech.scene.customer:
+            return "you"
         record, label = self.world.find(record_id), table.label
         if record and label and label.searchable and record[label.at] and record[label.at] in self.heard:
             called = self.speech.value(label, record[label.at])
@@ -50,7 +64,7 @@ class Echo:
                 return subject.removeprefix(noun) if before.endswith(noun) else subject
             field, value = takes[name], values.get(name)
             if isinstance(field, Link):
-                known = made or str(value) in self.heard
+                known = made or str(value) in self.heard or value == self.speech.scene.customer
                 return self.name(field.to, str(value)) if known else f"that {field.to.noun}"
             if value is None:
                 return f"that {field.title}"
@@ -58,7 +72,7 @@ class Echo:
                 return field.speak(value, self.speech.today)
             return self.speech.value(field, value, before, after, quote=isinstance(operation, Verb))
 
-        text = wording.fill(present | wording.fixed, word).rpartition(WHY)[2]
+        text = addressed(wording.fill(present | wording.fixed, word).rpartition(WHY)[2])
         unsaid = [name for name in given if made and name not in wording.shown(present)]
         details = [f"{takes[name].says}: {word(name)}" for name in unsaid]
         return f"{text} ({', '.join(details)})" if details else text

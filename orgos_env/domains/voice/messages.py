@@ -32,7 +32,7 @@ def message(speech: Speech, turn: Turn) -> str:
         return _chat_line(speech, body)
     if form == "bare" or (form == "voicemail" and ("\n" in body or speech.tone in ("terse", "hasty"))):
         return speech.typed(body)
-    sender, aside, body = draw.choice(names.people()), _aside(speech), speech.typed(body)
+    sender, aside, body = draw.choice(names.people()), _aside(speech) * (not speech.terse), speech.typed(body)
     first_name, text = sender.partition(" ")[0], f"{aside} {body}".lstrip()
     if form == "email":
         greeting, farewell = speech.say("email_greeting"), speech.say("email_farewell")
@@ -57,8 +57,10 @@ def _aside(speech: Speech) -> str:
 
 
 def _chat_line(speech: Speech, body: str) -> str:
-    text, thanks = f"{_aside(speech)} {body}".lstrip(), speech.say("chat_thanks") * (not speech.terse)
-    return speech.typed(speech.opening(speech.say("chat_greeting"), text) + thanks)
+    if speech.terse:  # A list has its own heading.
+        return speech.typed(body)
+    text = speech.opening(speech.say("chat_greeting"), f"{_aside(speech)} {body}".lstrip())
+    return speech.typed(text + speech.say("chat_thanks"))
 
 
 def request(speech: Speech, turn: Turn) -> str:

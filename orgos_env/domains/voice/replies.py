@@ -9,7 +9,7 @@ from orgos_env.domains.grammar.parts.picks import ById, Which
 from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.program import Page
-from orgos_env.domains.grammar.solving.facts import Absent, Covered, Shown
+from orgos_env.domains.grammar.solving.facts import Absent, Covered, Shown, Tested
 from orgos_env.domains.grammar.solving.rehearsal import Goal, Rehearsal
 from orgos_env.domains.grammar.topics import Topic
 from orgos_env.domains.model.condition import Condition
@@ -19,7 +19,7 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.words import Choice, Flag
 from orgos_env.domains.voice import options
 from orgos_env.domains.voice.conditions import case
-from orgos_env.domains.voice.echo import Echo
+from orgos_env.domains.voice.echo import Echo, addressed
 from orgos_env.domains.voice.speech import Speech
 
 _NUMBERS = {2: "two", 3: "three"}
@@ -56,9 +56,9 @@ class Replies:
             case reports.TellValue():
                 name = self.echo.name(clause.subject.table, clause.subject.value)
                 if isinstance(field, Flag):
-                    return f"{'Yes' if answer.value else 'No'}, {name} is {value}."
+                    return f"{'Yes' if answer.value else 'No'}, {name} {'are' if name == 'you' else 'is'} {value}."
                 joint = "for" if " of " in field.title else "of"
-                return f"The {field.title} {joint} {name} {field.be} {value}."
+                return capital(addressed(f"the {field.title} {joint} {name} {field.be} {value}."))
             case reports.TellCount():
                 members = next(fact.ids for fact in answer.evidence if isinstance(fact, Covered))
                 which = f": {listed(members)}" if len(members) <= _MOST_OPTIONS else ""
@@ -108,6 +108,9 @@ class Replies:
         match blocked.evidence if blocked else ():
             case (Page(), *_):
                 return say("cannot_still", self._ban()) if again else say("cannot", self._wish(), self._ban())
+            case (Tested(),) if blocked:
+                why = say("not_theirs", str(blocked.record))
+                return say("cannot_still", why) if again else say("cannot", self._wish(), why)
             case (Absent() as absent,):
                 noun = absent.table.noun
                 return say("not_found", f"{noun} {absent.id}" if absent.id else f"{one(noun)} like that")

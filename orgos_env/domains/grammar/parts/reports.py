@@ -250,8 +250,17 @@ class TellLookup(Reporting):
 
 
 def _numeric(scene: Scene) -> list[Lookup]:
-    ranked = [each for each in scene.domain.lookups if each.takes and each.gives.ranked]
+    ranked = [
+        each
+        for each in scene.domain.lookups
+        if each.gives.ranked and any(map(_worth_varying, each.takes.values()))
+    ]
     return [each for each in ranked if not isinstance(each.gives, Day)]
+
+
+def _worth_varying(field: Field) -> float:
+    """Which of several places or kinds costs most is a question. Which of several sizes does is less of one."""
+    return 0 if isinstance(field, Several | Flag) or not field.graded else 1 if field.ranked else 8
 
 
 class TellLookups(Reporting):
@@ -270,18 +279,19 @@ class TellLookups(Reporting):
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
-        lookup = scene.among(_numeric(scene))
+        lookup = weighted(
+            scene.draw, _numeric(scene), lambda each: max(map(_worth_varying, each.takes.values()))
+        )
         first = Arguments.draw(scene, lookup, plain=True)
-        fields = [lookup.takes[name] for name in first.terms if name in first.graded()]
-        fields = [each for each in fields if not isinstance(each, Several | Flag)]
-        # Which of several places or kinds costs most is a question. Which of several sizes does is less of one.
-        field = weighted(scene.draw, fields, lambda each: 1 if each.ranked else 6)
+        field = weighted(scene.draw, [lookup.takes[name] for name in first.terms], _worth_varying)
         calls = [first]
         for _ in range(2 if scene.roundabout else scene.draw.integer(1, 2)):
             taken = {**first.values, **{str(at): each.values[field.name] for at, each in enumerate(calls)}}
             term = Stated.draw(scene, Slot(lookup, field, False, [Subject(None, None, taken)], plain=True))
             calls.append(replace(first, terms=first.terms | {field.name: term}))
-        if len({each.values[field.name] for each in calls}) < len(calls) or not first.complete():
+        if len({each.values[field.name] for each in calls}) < len(calls) or not (
+            first.complete() and _worth_varying(field)
+        ):
             raise Misfit
         if field.ranked:
             calls.sort(key=lambda each: each.values[field.name])
