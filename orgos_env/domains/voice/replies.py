@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from orgos_env.domains.grammar.parts import reports
+from orgos_env.domains.grammar.parts.customers import Requester
 from orgos_env.domains.grammar.parts.picks import ById, Which
 from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.parts.values import Corrected
@@ -150,7 +151,11 @@ class Replies:
                 return f"look up those {clause.records.table.plural}"
         table = clause.verb.table
         those = f"those {table.plural}" if clause.sweeps else f"that {table.noun}"
-        named = clause.subject.value if isinstance(clause.subject, ById) else blocked and blocked.record
+        named = (
+            clause.subject.value
+            if isinstance(clause.subject, ById | Requester)
+            else blocked and blocked.record
+        )
         subject = self.echo.name(table, named) if named else those
         return self.echo.call(clause.verb, subject, clause.arguments.values, made=False)
 

@@ -140,3 +140,16 @@ def test_gymnasium_takes_text_for_a_reply_and_pickles_in_mid_conversation():
         observation, reward, done, _, _ = env.step(action.text if isinstance(action, Say) else action)
         total += reward
     assert (done, observation.result, total) == (True, {"user": None}, pytest.approx(1))
+
+
+def test_a_customer_is_named_in_the_prompt_and_refused_someone_elses_record():
+    def claims_another(conversation):
+        first = conversation.state.given.script.exchanges[0]
+        return "not_theirs" in first.plan.rehearsal.taboo.values() and not first.topic.clause.reports
+
+    start = next(filter(claims_another, map(episode, count())))
+    plan, clause = (first := start.state.given.script.exchanges[0]).plan, first.topic.clause
+    assert plan.scene.customer in start.state.system_prompt
+    assert start.fork().play(start.reference()).grade().score == 1
+    write = plan.api.call(clause.verb, clause.subject.value, clause.arguments.values, plan.today)
+    assert played(start, write).violations[0].startswith("another customer's")

@@ -2,12 +2,15 @@ import ast
 import re
 from pathlib import Path
 
+import pytest
+
 from orgos_env.core import Draw
 from orgos_env.domains import grammar
 from orgos_env.domains.difficulty import PARTS
 from orgos_env.domains.voice.messages import message
-from orgos_env.domains.voice.speech import COLLEAGUE, Speech
-from tests.support.domains import started
+from orgos_env.domains.voice.speech import Speech
+from orgos_env.domains.voice.typos import mistyped
+from tests.support.domains import find, started, uses
 
 
 def is_docstring(node):
@@ -36,13 +39,24 @@ def test_the_grammar_has_no_english_but_the_names_of_its_parts():
     assert {text for file in files for text in english(file.read_text(encoding="utf-8"))} <= PARTS.keys()
 
 
-def test_another_voice_is_other_wordings_for_the_same_program():
-    plan = started("hotel", "act", "direct", seed=3).state._plan
+def test_each_tone_has_other_words_for_the_same_values():
+    plan = find("act", "direct", where=uses("post_charge")).state._plan
     (turn,) = plan.scene.program.turns
-    curt = {**COLLEAGUE, "order": ["Just {}, will you."] * len(COLLEAGUE["order"])}
-    usual, other = (
-        message(Speech(plan.scene, plan.today, Draw(0), voice), turn) for voice in (COLLEAGUE, curt)
-    )
-    order = re.search(r"Just (.+), will you\.", other)[1]
-    assert order in usual
-    assert "will you" not in usual
+    tones = ("plain", "terse", "chatty", "annoyed", "hasty")
+    texts = {message(Speech(plan.scene, plan.today, Draw(0), tone), turn) for tone in tones}
+    assert len(texts) == len(tones)
+    assert all(words in text for *_, words in plan.said for text in texts)
+
+
+def test_typing_mistakes_spare_values_and_quotations():
+    text = 'Could you book the car to The Airport with the note "the usual, please" and tell them that. ' * 20
+    typed = mistyped(text, ["the airport"], Draw(0))
+    assert "teh" in typed
+    assert typed.count("The Airport") == typed.count('"the usual, please"') == 20
+
+
+@pytest.mark.parametrize("name", ["hotel", "freight"])
+def test_a_request_dictates_no_steps_and_refers_to_none(name):
+    for seed in range(30):
+        text = started(name, None, ("hard", "expert")[seed % 2], seed).state._plan.text
+        assert not re.search(r"(?i)\blook up\b|\bthen\b|\bstep \d|that that|of the \w+ of the", text), text
