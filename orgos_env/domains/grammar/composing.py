@@ -11,7 +11,7 @@ from orgos_env.domains.grammar.drawing.checking import DryRun, prove, reserved, 
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
 from orgos_env.domains.grammar.parts import derived, groups, values  # noqa: F401 (defining a part adds it to its family)
-from orgos_env.domains.grammar.parts.obstacles import NoTool
+from orgos_env.domains.grammar.parts.obstacles import NoTool, NotTheirs
 from orgos_env.domains.grammar.parts.picks import Earlier
 from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups
 from orgos_env.domains.grammar.parts.writes import Sweep
@@ -30,6 +30,7 @@ _GUESSABLE_SHARE = 0.12
 GUESSED_TASKS = ("policy", "clarify")
 NO_TOOL_SHARE = 0.25
 """Of the requests that cannot be done. They are few, since declining without a look is right for them."""
+_NOT_THEIRS_SHARE = 0.5  # Of a customer's requests that cannot be done.
 
 
 class Request(NamedTuple):
@@ -56,11 +57,12 @@ def compose(
     no_tool = blocked and draw.chance(NO_TOOL_SHARE)
     lookup = level.plain and draw.chance(_LOOKUP_SHARE) and not no_tool
     personal = domain.customers in domain.visible and draw.chance(level.customers) and not (trial or no_tool)
+    sole = NoTool if no_tool else NotTheirs if personal and draw.chance(_NOT_THEIRS_SHARE) else None
     for attempt in range(attempts):
         if attempt % _ATTEMPTS_PER_WORLD == 0:
             world = populate(domain, draw, level.scale)
         patient, early = attempt < _PATIENCE, attempt < _BRIEF_PATIENCE
-        obstacles = [kind for kind in Obstacle.kinds if (kind is NoTool) == (no_tool and early)]
+        obstacles = [sole] if sole and early else [kind for kind in Obstacle.kinds if kind is not NoTool]
         scene = Scene(level, draw, world, world, set(), domain, transfer)
         if personal and early:
             scene.admit_customer()

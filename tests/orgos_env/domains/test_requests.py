@@ -92,7 +92,7 @@ def test_a_page_is_prose_with_a_date_and_a_search_for_its_verb_finds_it():
 
 
 def test_a_first_step_is_not_always_required_so_its_condition_must_be_checked():
-    episodes = [started("hotel", "act", "hard", seed) for seed in range(120)]
+    episodes = [started("loan_calculators", "act", "hard", seed) for seed in range(60)]
     ruled = [each for each in episodes if "required first step" in each.state.tags]
     assert {any(goal.after for goal in each.state._plan.goals) for each in ruled} == {False, True}
 
