@@ -1,12 +1,15 @@
 """The entries of docs/gallery.md, and the samples of docs/domains.md and the README."""
 
 import textwrap
+from itertools import islice
 
-from orgos_env.core import Episode, Simulator
+from orgos_env.core import Episode, Say, Simulator
+from orgos_env.core.result import to_text
 from orgos_env.domains import COMMON_TOOLS, domain_env, list_domains
 from tool_envs.tools.domains import request_of
 
 _WIDTH = 110
+_SHOWN_TURNS = (["ask", "act", "forbidden"], ["ask", "act", "answer"])
 
 
 def _quoted(simulator: Simulator, task: str, level: str) -> str:
@@ -26,17 +29,25 @@ def requests(name: str) -> str:
 
 
 def transcript() -> str:
-    """The shortest of the hotel's first episodes in which two guests have the name that the request gives."""
-    simulator = domain_env("hotel").simulator
-    episodes = (Episode(simulator, simulator.key(seed, "clarify", "easy")) for seed in range(300))
-    asking = (each.play(each.reference()) for each in episodes if "asking which" in each.state.tags)
-    named = [each for each in asking if "the guest from" in each.trace[1].message]
-    shortest = min(
-        (each for each in named if "single write" in each.state.tags), key=lambda each: len(each.render())
-    )
-    calls = shortest.render().removeprefix(shortest.state.briefing).replace("},{", "},\n          {")
-    request = request_of(simulator, shortest.key.seed, "clarify", "easy")
-    return "\n".join(["```text", request, "", *filter(None, calls.splitlines()), "```"])
+    """The shortest of the hotel's first chats in which the agent must ask, act, and then decline or answer."""
+    simulator = domain_env("hotel.chat").simulator
+    episodes = (Episode(simulator, simulator.key(seed, None, "easy")) for seed in range(600))
+    fitting = (each for each in episodes if [turn.kind for turn in each.chat.turns] in _SHOWN_TURNS)
+    episode = min((each.play(each.reference()) for each in fitting), key=lambda each: len(each.render()))
+    messages = (turn.message for turn in episode.chat.turns)
+    lines = [("System", episode.chat.system_prompt), ("User", next(messages))]
+    for action, result, _ in episode.trace:
+        if isinstance(action, Say):
+            lines += [("Agent", action.text), *(("User", message) for message in islice(messages, 1))]
+        elif action:
+            result = result if len(result) < _WIDTH - 8 else f"{result[: _WIDTH - 11]}..."
+            lines += [("Call", f"{action.operation} {to_text(action.arguments())}"), ("Result", result)]
+    return "\n".join(["```text", *(_labelled(*line) for line in lines), "```"])
+
+
+def _labelled(speaker: str, text: str) -> str:
+    lines = [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, _WIDTH - 8)]
+    return f"{speaker:8}" + f"\n{'':8}".join(lines)
 
 
 def entry(name: str, position: int) -> str:
