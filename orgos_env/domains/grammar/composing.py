@@ -11,6 +11,7 @@ from orgos_env.domains.grammar.drawing.checking import DryRun, prove, reserved, 
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
 from orgos_env.domains.grammar.parts import derived, groups, values  # noqa: F401 (defining a part adds it to its family)
+from orgos_env.domains.grammar.parts.customers import Claimed
 from orgos_env.domains.grammar.parts.obstacles import NoTool, NotTheirs
 from orgos_env.domains.grammar.parts.picks import Earlier
 from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups
@@ -30,7 +31,7 @@ _GUESSABLE_SHARE = 0.12
 GUESSED_TASKS = ("policy", "clarify")
 NO_TOOL_SHARE = 0.25
 """Of the requests that cannot be done. They are few, since declining without a look is right for them."""
-_NOT_THEIRS_SHARE = 0.5  # Of a customer's requests that cannot be done.
+_NOT_THEIRS_SHARE = 0.2  # Of the requests in which a customer gives an id, besides those that are `blocked`.
 
 
 class Request(NamedTuple):
@@ -57,12 +58,11 @@ def compose(
     no_tool = blocked and draw.chance(NO_TOOL_SHARE)
     lookup = level.plain and draw.chance(_LOOKUP_SHARE) and not no_tool
     personal = domain.customers in domain.visible and draw.chance(level.customers) and not (trial or no_tool)
-    sole = NoTool if no_tool else NotTheirs if personal and draw.chance(_NOT_THEIRS_SHARE) else None
     for attempt in range(attempts):
         if attempt % _ATTEMPTS_PER_WORLD == 0:
             world = populate(domain, draw, level.scale)
         patient, early = attempt < _PATIENCE, attempt < _BRIEF_PATIENCE
-        obstacles = [sole] if sole and early else [kind for kind in Obstacle.kinds if kind is not NoTool]
+        obstacles = [kind for kind in Obstacle.kinds if (kind is NoTool) == (no_tool and early)]
         scene = Scene(level, draw, world, world, set(), domain, transfer)
         if personal and early:
             scene.admit_customer()
@@ -103,6 +103,9 @@ class _Composer:
         if self.dry_run is None or self._falls_short() or not in_split or self._open_to_guess(self.dry_run):
             raise Misfit
         unblocked = self.calls
+        claims = self.level.blocked and any(Claimed.name in shape for shape in self.scene.shapes)
+        if claims and self.scene.in_mix([NotTheirs]) and self.draw.chance(_NOT_THEIRS_SHARE):
+            obstacles = [NotTheirs]
         if obstacles and self.scene.blocked is None:
             self._block(obstacles)
         return Request(self.scene, self.dry_run, self.salt, max(unblocked, self.calls))
@@ -221,7 +224,10 @@ class _Composer:
 
     def _block(self, obstacles: Sequence[type[Obstacle]]) -> None:
         clauses = self.scene.program.clauses
-        for step in self.draw.choices(range(len(clauses)), _CLAUSE_TRIES):
+        steps = [
+            at for at, each in enumerate(clauses) if any(kind.fits(self.scene, each) for kind in obstacles)
+        ]
+        for step in self.draw.choices(steps, _CLAUSE_TRIES) if steps else ():
             scene, clause = self.scene.fork(step), clauses[step]
             with suppress(Misfit):
                 blocked = scene.choose(obstacles, clause).plant(scene, clause)

@@ -62,9 +62,11 @@ class Term:
     Attributes:
         value: That value, for drawing the rest of the request. `None` where it is not known until it is solved.
         inline: Whether it stands in a wording's placeholder. The others get a sentence of their own.
+        shared: Whether it takes calls to find, and is the same for every record of a sweep.
     """
 
     inline: ClassVar[bool] = True
+    shared: ClassVar[bool] = False
     value: Any
 
     def mentions(self) -> dict[str, Term]:
@@ -80,6 +82,7 @@ class Term:
 class Pick(Term, Part):
     """One record. It comes to the record's id. `linking` is set if it can lead through other records."""
 
+    shared = True
     linking: ClassVar[bool] = True
     kinds: ClassVar[list[type[Pick]]] = []
     table: Table

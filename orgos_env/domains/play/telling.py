@@ -72,7 +72,7 @@ def _reason(plan: Plan) -> str | None:
         return f"the system does not allow it for {cause.id}" + (
             f", since {listed(states)}" if states else ""
         )
-    lookup_name, *_ = cause
+    (lookup_name, *_), _options = cause
     return f'the tool "{plain(lookup_name)}" gives no result for these values'
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from orgos_env.domains.model.condition import Condition, Layer
+from orgos_env.domains.model.condition import MIRRORED, Condition, Layer, Test
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.english import listed, owning
 from orgos_env.domains.model.field import Field
@@ -56,9 +56,8 @@ def _statement(speech: Speech, verb: Verb, condition: Condition) -> str:
     values = [_value(speech, field.item, each) for each in condition.values]
     if test in ("has", "lacks"):
         return f"{values[0]} is {'not ' * (test == 'lacks')}among {title}"
-    days = condition.value if isinstance(field, Day) and not condition.other else 0
-    if (test == "above" and days > 1) or (test == "below" and days < -1):
-        return f"{title} is more than {values[0]}"
+    if isinstance(field, Day) and test in _BOUNDS and not condition.other and abs(condition.value) > 1:
+        return f"{title} is {_distance(field, test, condition.value)}"
     words = (
         title_of(verb, condition.other)
         if condition.other
@@ -66,6 +65,15 @@ def _statement(speech: Speech, verb: Verb, condition: Condition) -> str:
     )
     relation = {**_RELATIONS, **(_DAYS if isinstance(field, Day) else _BOUNDS)}[test]
     return " ".join(filter(None, [title, "is" if isinstance(field, Link) else field.be, relation, words]))
+
+
+def _distance(field: Day, test: Test, days: int) -> str:
+    """A bound on a date, by how far it lies from today. One that reaches past today says so, where that can be."""
+    bound, pools = test if days > 0 else MIRRORED[test], (field.pool, *field.pools.values())
+    words = f"{_BOUNDS[bound]} {abs(days)} days {'away' if days > 0 else 'ago'}"
+    if bound in ("from", "above") or all(end * days >= 0 for pool in pools for end in (pool[0], pool[-1])):
+        return words
+    return f"{words} (or {'already past' if days > 0 else 'still to come'})"
 
 
 def _value(speech: Speech, field: Field, value: object) -> str:

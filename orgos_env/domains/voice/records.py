@@ -17,7 +17,7 @@ from orgos_env.domains.grammar.parts.picks import (
 )
 from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.model.condition import Condition
-from orgos_env.domains.model.english import listed, owning
+from orgos_env.domains.model.english import listed, owning, singular
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.phrases import modified
 from orgos_env.domains.model.quantities import Count
@@ -87,6 +87,11 @@ def one_with(speech: Speech, table: Table, condition: Condition) -> str:
     field = condition.field
     if isinstance(field, Flag):
         return f"the one that is {field.describe(condition.value)}"
+    if field.ranked and not field.spec.with_:
+        value = speech.value(field, condition.value)
+        if isinstance(field, Count) and field.counts and not field.spec.unit:
+            return f"the one with {value} {field.says if condition.value != 1 else singular(field.says)}"
+        return f"the one where the {field.title} {field.be} {value}"
     wording = Wording(f"the {modified(table.noun, [field])}", [field.name])
     return wording.fill(
         [field.name], lambda _, *sides: mention(speech, Stated(field, condition.value), *sides)

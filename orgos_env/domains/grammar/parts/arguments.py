@@ -169,6 +169,14 @@ class Arguments:
     def graded(self) -> set[str]:
         return {name for name in self.terms if self.operation.takes[name].graded}
 
+    def settled(self, desk: Desk) -> Calls["Arguments"]:
+        """For a sweep: with the values found that all its calls share."""
+        terms = dict(self.terms)
+        for name, term in self.terms.items():
+            if term.shared:
+                terms[name] = Stated(self.operation.takes[name], (yield from term.solve(desk)))
+        return dataclasses.replace(self, terms=terms)
+
     def solve(self, desk: Desk, table: Table | None = None, record_id: str | None = None) -> Calls[Subject]:
         values: dict[str, Any] = {}
         subject = Subject(table, record_id, values, self.options)

@@ -59,9 +59,10 @@ class AllMatching(Group):
         description, members = Description.draw(scene, need, scene.wording(_namings(scene, need)), size)
         description.surround(scene, need, members)
         ids = sorted(record[0] for record in members)
-        if scene.level.paging:
-            later = matching(scene.world.all(need.table.kind), description.narrowing())[PAGE:]
-            scene.require(PAGING, *[PAGING] * any(row[0] in ids for row in later))
+        later = matching(scene.world.all(need.table.kind), description.narrowing())[PAGE:]
+        if later and not scene.level.paging:
+            raise Misfit
+        scene.require(PAGING, *[PAGING] * any(row[0] in ids for row in later))
         return cls(need.table, ids, description)
 
     def mentions(self) -> dict[str, Term]:

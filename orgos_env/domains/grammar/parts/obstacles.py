@@ -149,7 +149,9 @@ class NoTool(Obstacle):
     @classmethod
     def plant(cls, scene: Scene, clause: Writing) -> Clause:
         if _may_give_way(scene):
-            return Unserved(_request_for(scene, scene.among(scene.domain.withheld)))
+            return Unserved(
+                _request_for(scene, scene.among(scene.domain.withheld or scene.domain.impossible))
+            )
         records = [str(each.id) for each in clause.subjects]
         if not all(map(scene.exists, records)):
             raise Misfit
@@ -159,10 +161,10 @@ class NoTool(Obstacle):
 
 
 def _may_give_way(scene: Scene) -> bool:
-    """Whether a request for a tool of another part of the domain can take this one's place."""
+    """Whether a request that no tool serves can take this one's place."""
     program = scene.program
     alone = len(program.clauses) == 1 and not program.pages and not program.secrets
-    return alone and bool(scene.domain.withheld)
+    return alone and bool(scene.domain.withheld or scene.domain.impossible)
 
 
 def _may_change_verb(clause: Clause) -> bool:

@@ -246,7 +246,7 @@ class Earlier(Pick):
 
 
 def _memorable(field: Field) -> bool:
-    return not (field.ranked or isinstance(field, Link) or field.spec.type == "email")
+    return not (isinstance(field, Link) or field.spec.type == "email")
 
 
 class Which(Described):
@@ -287,8 +287,9 @@ class Which(Described):
         fields = [field for field in table.columns if _memorable(field) and field not in need.unsaid]
         telling = [field for field in fields if all(twin[field.at] != record[field.at] for twin in twins)]
         meaning: Condition | str = record[0]
-        if telling and draw.chance(0.85):
-            meaning = Condition(field := draw.choice(telling), "is", record[field.at])
+        if telling and draw.chance(0.92):
+            field = min(draw.shuffled(telling), key=lambda each: each.ranked and each.spec.type != "date")
+            meaning = Condition(field, "is", record[field.at])
         self = cls(table, inner.value, inner.description, inner)
         scene.keep(Secret(WHICH, meaning, self))
         scene.require("reply", *((self, twin[0]) for twin in twins))

@@ -52,6 +52,7 @@ class Asked(Value):
     name = "asking back"
     task = "clarify"
     inline = False
+    shared = True
 
     operation: Operation
     field: Field

@@ -178,10 +178,11 @@ class Sweep(Writing):
 
     def solve(self, desk: Desk) -> Calls[None]:
         ids, done = (yield from self.subject.solve(desk)), 0
+        arguments = yield from self.arguments.settled(desk)
         basis = desk.basis
         for record_id in ids:
             desk.basis = basis  # No record waits for what only another relies on.
-            subject = yield from self.arguments.solve(desk, self.verb.table, record_id)
+            subject = yield from arguments.solve(desk, self.verb.table, record_id)
             desk.expect(subject, self.arguments.story.when, self.verb)
             try:
                 yield from desk.write(self.verb, subject, self.consults)
