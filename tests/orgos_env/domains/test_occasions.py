@@ -32,7 +32,7 @@ def test_a_verb_is_only_asked_for_on_an_occasion_also_in_a_sweep(difficulty):
 
 
 def test_a_file_with_rules_has_no_others_and_each_episode_draws_their_thresholds():
-    handbooks = [started("hotel", "act", "hard", seed).state._plan.handbook for seed in range(40)]
+    handbooks = [started("hotel", "act", "hard", seed).state._plan.handbook for seed in range(80)]
     bans = [each.page.rule for book in handbooks for each in book.entries.values() if each.page]
     bans = [ban for ban in bans if isinstance(ban, rules.Ban)]
     waivers = [ban.layers[0][0] for ban in bans if ban.verb.name == "waive_charge"]
