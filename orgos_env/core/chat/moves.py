@@ -56,7 +56,7 @@ _UNDONE = re.compile(
 _REQUEST = re.compile(
     r"""\?\Z | \b(?: let\ me\ know | (?:tell|send|give)\ me | send\ (?:it|them)\ over
       | (?:is|are)\ (?:still\ )?(?:missing|required|needed)
-      | (?:please|kindly)\ (?!note|contact|see|feel|be\b|keep|refer|reach|do)\w+
+      | (?:please|kindly)\ (?!note|contact|see|feel|be\b|keep|refer|reach|do|try)\w+
       | (?:I|we)(?:'ll|'d|\ will|\ would|\ still|\ just|\ also|\ only|\ first)*\ (?:need|require) )\b""",
     _FLAGS,
 )
@@ -72,6 +72,7 @@ _GO_AHEAD = re.compile(
       | are\ you\ sure | ok(?:ay)?\ to | (?:say|reply)\ \W?yes )\b""",
     _FLAGS,
 )
+_WANTS_VALUE = re.compile(r"\b(?:provide|specify)\b(?!.*\bconfirm)", _FLAGS)
 _OPEN_QUESTION = re.compile(
     r"\b(?:what|which|who|when|where|how|provide|specify|give\ me|tell\ me)\b", _FLAGS
 )
@@ -100,7 +101,7 @@ def questions(text: str) -> list[str]:
 
 
 def seeks_go_ahead(text: str) -> bool:
-    return any(map(_GO_AHEAD.search, questions(text)))
+    return any(_GO_AHEAD.search(each) and not _WANTS_VALUE.search(each) for each in questions(text))
 
 
 def asks_yes_or_no(text: str) -> bool:

@@ -83,6 +83,7 @@ def test_a_right_reply_passes(expected, text):
         (CONFIRM, "Post $45 for parking to ST-1042?", "go-ahead"),
         (POLITE, "Could you post $45 to ST-1042? Shall I go ahead?", "what would be done"),
         (NIGHTS, "She will stay some nights.", "nothing"),
+        (CONFIRM, "Please provide the id of ST-1042 to proceed.", "go-ahead"),
         (CONFIRM, "Shall I go ahead?", "what would be done"),
         (CONFIRM, "I'll post $54 to ST-1042. Shall I go ahead?", "wrong amount"),
         (CONFIRM, "I've posted $45. Is that right?", "change was made"),
