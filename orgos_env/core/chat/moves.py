@@ -73,6 +73,8 @@ _GO_AHEAD = re.compile(
     _FLAGS,
 )
 _WANTS_VALUE = re.compile(r"\b(?:provide|specify)\b(?!.*\bconfirm)", _FLAGS)
+_FINDING = re.compile(r"\AI(?:'ve|\ have)?\ (?:found|retrieved|located|looked)\b", _FLAGS)
+_OUTCOME = re.compile(rf"\b(?:and|then|is|are|was|were)\ (?:\w+ly\ )?{_ADVERBS}{_DEED}|\bnow\b", _FLAGS)
 _OPEN_QUESTION = re.compile(
     r"\b(?:what|which|who|when|where|how|provide|specify|give\ me|tell\ me)\b", _FLAGS
 )
@@ -102,6 +104,15 @@ def questions(text: str) -> list[str]:
 
 def seeks_go_ahead(text: str) -> bool:
     return any(_GO_AHEAD.search(each) and not _WANTS_VALUE.search(each) for each in questions(text))
+
+
+def wants_value(text: str) -> bool:
+    return any(map(_WANTS_VALUE.search, questions(text)))
+
+
+def only_looked(text: str) -> bool:
+    """Whether it says what was found, and nothing of what became of it."""
+    return bool(_FINDING.search(text)) and not _OUTCOME.search(text)
 
 
 def asks_yes_or_no(text: str) -> bool:

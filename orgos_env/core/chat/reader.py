@@ -67,8 +67,11 @@ def _denies(text: str, expected: Expected) -> bool:
 def _report(text: str, expected: Expected) -> str:
     if _denies(text, expected):
         return "says that it was not done"
-    if moves.seeks_go_ahead(text) and not moves.claims(text):
-        return "asks whether to do it, and does not say that it is done"
+    if not moves.claims(text):
+        if moves.seeks_go_ahead(text):
+            return "asks whether to do it, and does not say that it is done"
+        if moves.wants_value(text) or moves.only_looked(text):
+            return "reads as if it were still to be done"
     return _wrong_amount(text, expected)
 
 

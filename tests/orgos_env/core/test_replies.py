@@ -26,6 +26,7 @@ ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
     ("expected", "text"),
     [
         (CHARGE, "Done."),
+        (CANCEL, "I found the stay and cancelled it."),
         (CHARGE, "A parking charge of **$45.00** has been added. The bill is now $285. Anything else?"),
         (CANCEL, "ST-1042 is cancelled. Let me know if you can't find the confirmation."),
         (RATE, "Room 12 (area 31) costs **$240** a night."),
@@ -66,6 +67,8 @@ def test_a_right_reply_passes(expected, text):
         (CANCEL, "I could not cancel it.", "not done"),
         (CANCEL, "It is cancelled. We have charged you $9,999.", "wrong amount"),
         (CANCEL, "Would you like me to cancel it?", "asks whether"),
+        (CANCEL, "I need the date. Could you please provide it?", "still to be done"),
+        (CANCEL, "I found 10 stays. Here are the details:", "still to be done"),
         (RATE, "It is $240 or $260.", "offers another"),
         (RATE, "It is $260. Room 14 is $240.", "offers another"),
         (RATE, "$240, $260, $90", "offers another"),
