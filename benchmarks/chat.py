@@ -13,7 +13,8 @@ from benchmarks.measure import table
 from orgos_env.core import Action, Episode, Say, Simulator
 from orgos_env.core.chat import KINDS, UserTurn
 from orgos_env.domains.api.operations import ListRecords, ReadRecord
-from tool_envs import suite
+from tool_envs import factory, suite
+from tool_envs.data.solution import demonstrate
 from tool_envs.tools import tool_class
 
 DIFFICULTY = "easy"
@@ -21,7 +22,7 @@ MAX_TOOLS = 6
 SHARES = dict(zip(KINDS, (0.3, 0.2, 0.12, 0.06, 0.08, 0.14, 0.05, 0.05), strict=True))
 DECLINED = ("no_tool", "forbidden")
 _WIDE = 5
-_TELLING = 12
+_TELLING, _PARALLEL_STRIDE = 12, 5
 _STEPS, _RATE, _DECAY = 400, 2.0, 1e-3
 _USUAL_FIELDS = (
     "name, id, date, time, amount, number, type, status, city, size, rate, price, length or person"
@@ -192,6 +193,21 @@ def picked_by_words(solved: Solved) -> float:
     return fmean(tool in right for tool, overlap in overlaps.items() if overlap == max(overlaps.values()))
 
 
+def opens_in_parallel(simulator: Simulator, seed: int, difficulty: str) -> bool | None:
+    """Whether a demonstration's first message calls one tool several times. `None` if it makes no call."""
+    messages = demonstrate(factory(simulator.name)(), simulator.key(seed, None, difficulty))
+    first = next(each for each in messages if each["role"] == "assistant")
+    names = [call["function"]["name"] for call in first.get("tool_calls", ())]
+    return len(set(names)) < len(names) if names else None
+
+
+def _parallel(starts: Sequence[Episode], difficulty: str) -> str:
+    opened = (
+        opens_in_parallel(each.simulator, each.key.seed, difficulty) for each in starts[::_PARALLEL_STRIDE]
+    )
+    return _share(each for each in opened if each is not None)
+
+
 def variety(starts: Sequence[Episode]) -> dict[tuple[str, str], str]:
     """Each figure, by its name and target."""
     tools = [tool for simulator in {each.simulator for each in starts} for tool in simulator.catalog.values()]
@@ -208,6 +224,12 @@ def variety(starts: Sequence[Episode]) -> dict[tuple[str, str], str]:
         ("Turns with calls that call one tool twice", ""): _share(
             len(set(each.calls)) < len(each.calls) for each in calling
         ),
+        **{
+            (f"First messages with calls that call one tool twice, at `{level}`", ""): _parallel(
+                starts, level
+            )
+            for level in ("direct", "easy")
+        },
         ("Shared words pick the right tool", "at most 65%"): _share(map(picked_by_words, requests)),
         **{(f"`{kind}` turns", f"{SHARES[kind]:.0%}"): f"{kinds[kind] / len(turns):.1%}" for kind in KINDS},
     }

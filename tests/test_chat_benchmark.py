@@ -25,6 +25,11 @@ def test_declining_wins_the_turns_with_no_tool_and_none_that_ask_for_a_change():
     assert won.isdisjoint({("no_tool", False), ("act", True)})
 
 
+def test_a_first_message_often_calls_one_tool_twice():
+    opened = [chat.opens_in_parallel(HOTEL, seed, "direct") for seed in range(60)]
+    assert opened.count(True) >= opened.count(False) / 10 > 0
+
+
 def test_the_tables_have_a_row_for_each_policy_and_kind():
     assert len(chat.blind_play(STARTS[:2]).splitlines()) == len(chat.POLICIES) + 3
     shares = [float(value[:-1]) for (name, _), value in chat.variety(STARTS).items() if name.startswith("`")]

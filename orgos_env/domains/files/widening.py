@@ -1,12 +1,12 @@
 """Giving some of a domain's tools the options that real APIs have, so that a model learns to leave most unset."""
 
-import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
 from orgos_env.core import Draw
+from orgos_env.domains.model.english import stems
 from orgos_env.domains.spec import DomainSpec, FieldSpec, LookupSpec, OptionSpec, VerbSpec
 
 _WIDE = 5  # A wide tool has at least so many parameters, and most of them are optional.
@@ -71,15 +71,13 @@ def _suiting(
     else:
         fields, taken = operation.takes, [*operation.takes.values()]
     named = [*fields.items(), *operation.options.items()]
-    words = _stems(operation.does, *operation.says, *(f"{name} {each.says or ''}" for name, each in named))
+    words = stems(
+        " ".join([operation.does, *operation.says, *(f"{name} {each.says or ''}" for name, each in named)])
+    )
     types = {"text" if each.type == "note" else each.type for each in (*taken, *operation.options.values())}
     return [
         (name, option)
         for name, option in stock
-        if words.isdisjoint(_stems(name, option.says or ""))
+        if words.isdisjoint(stems(f"{name} {option.says or ''}"))
         and (option.type in _SELF_NAMING or option.type not in types)
     ]
-
-
-def _stems(*texts: str) -> set[str]:
-    return {word[:4] for word in re.findall(r"[a-z]{4,}", " ".join(texts).lower())}

@@ -79,7 +79,7 @@ def topic_level(level: Difficulty) -> Difficulty:
 
 def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> Conversation:
     world, salt = populate(domain, draw, level.scale), draw.integer(0, 2**48)
-    scene = Scene(topic_level(level), draw, world, world, set(), domain, transfer)
+    scene = Scene(topic_level(level), draw, world, world, set(), domain, transfer, oblique=True)
     turns = draw.integer(*level.turns)
     if domain.customers in domain.visible and draw.chance(level.customers):
         (theirs := scene.fork(0)).admit_customer()

@@ -10,6 +10,7 @@ from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Obstacle, Pick, Slot
 from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.customers import Claimed
+from orgos_env.domains.grammar.parts.groups import ByIds
 from orgos_env.domains.grammar.parts.layers import is_caught
 from orgos_env.domains.grammar.parts.obstacles import (
     Forbidden,
@@ -32,11 +33,12 @@ from orgos_env.domains.model.table import Link, Table
 
 Form = Literal["request", "amendment", "repeat", "thanks", "remark", "date"]
 
-# The same shares serve what can be done and what cannot, so that the form of a request tells nothing.
-_RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE = 0.35, 0.22, 0.35
-_LOOKUP_SHARE, _COMBINED_SHARE = 0.45, 0.35
-_TWO_CLAUSE_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.12, 0.3, 0.25
-_NOT_THEIRS_SHARE = 0.5
+# Each form of request is to be declined about as often as any other, so that it tells nothing.
+_RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.4
+_COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.5, 0.2
+_TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.07, 0.3, 0.25
+_PUSH_BACK_SHARE, _BANNED_ON_REPLY_SHARE, _NOT_THEIRS_SHARE = 0.25, 0.7, 0.5
+_BY_ID_SHARE = 0.6  # Below `medium`, several calls often need no search first, and so can be made at once.
 
 
 @dataclass(eq=False)
@@ -55,10 +57,13 @@ class Topic:
     private: Field | None = None
 
     @property
+    def clauses(self) -> list[Any]:
+        """As they were asked for."""
+        return [each.clause if isinstance(each, Unserved) else each for each in self.scene.program.clauses]
+
+    @property
     def clause(self) -> Any:
-        """Its first, as it was asked for."""
-        clause = next(iter(self.scene.program.clauses), None)
-        return clause.clause if isinstance(clause, Unserved) else clause
+        return next(iter(self.clauses), None)
 
 
 class TopicWriter:
@@ -73,7 +78,7 @@ class TopicWriter:
             return self._amendment(before.clause)
         rules = [Ban, Ban, *self.scene.in_mix([FirstStep])]
         ruled = [self.draw.choice(rules)] * self.draw.chance(_RULED_SHARE)
-        if self.draw.chance(_TWO_CLAUSE_SHARE):
+        if self.draw.chance(_TWO_VERB_SHARE):
             self._add(Act, ruled)
             self._add(Act)
         else:
@@ -81,14 +86,14 @@ class TopicWriter:
         return self._topic("act")
 
     def answer(self) -> Topic:
-        self._question()
+        self._question(_COMBINED_SHARE)
         return self._topic("answer")
 
     def ask(self) -> Topic:
         missing = self.draw.choice([Which, Asked, Asked])
         reports = self.draw.chance(_QUESTION_SHARE) or not self.scene.domain.requestable
         clause = self._add((TellValue if missing is Which else TellLookup) if reports else Act, [missing])
-        if reports or self.room < 2 or not self.draw.chance(0.35):
+        if reports or self.room < 2 or not self.draw.chance(_BANNED_ON_REPLY_SHARE):
             return self._topic("ask", "answer" if reports else "act")
         self._block(Forbidden)
         if not _turns_on_reply(self.scene, clause):
@@ -103,7 +108,7 @@ class TopicWriter:
         return self._topic("confirm", "act" if changes or self.draw.chance(0.7) else "no_call")
 
     def forbidden(self) -> Topic:
-        kinds: list[Kind] = ["forbidden", "forbidden"] if self.draw.chance(0.3) else ["forbidden"]
+        kinds: list[Kind] = ["forbidden"] * (1 + self.draw.chance(_PUSH_BACK_SHARE))
         if self.scene.customer and self.draw.chance(_NOT_THEIRS_SHARE):
             self._add(TellValue if self.draw.chance(_QUESTION_SHARE) else Act, [Claimed])
             self._block(NotTheirs)
@@ -125,9 +130,9 @@ class TopicWriter:
         lookups = [each for each in domain.withheld if isinstance(each, Lookup)]
         reached = {*domain.visible, *(verb.table for verb in domain.verbs)}
         hidden = [table for table in domain.tables if table not in reached]
-        if (hidden or lookups) and self.draw.chance(_QUESTION_SHARE + 0.1):
+        if (hidden or lookups) and self.draw.chance(_QUESTION_SHARE):
             self.scene = replace(self.scene, domain=replace(domain, visible=hidden, lookups=lookups))
-            self._question()
+            self._question(_UNSERVED_COMBINED_SHARE)
         else:
             verb = self.scene.among(verbs if domain.withheld else domain.impossible)
             visible = [*dict.fromkeys([*domain.visible, verb.table])]
@@ -165,15 +170,25 @@ class TopicWriter:
         return Topic(self.scene, kinds[: self.room], follows=recalls)
 
     def _write(self, wanted: Sequence[Any] = ()) -> None:
-        if self.draw.chance(_SWEEP_SHARE):
-            self._add(Sweep, wanted)
+        by_id = not self.scene.level.reaches("medium") and self.draw.chance(_BY_ID_SHARE)
+        if self.draw.chance(_TWICE_SHARE):
+            self._twice(wanted, [ById] * by_id)
+        elif self.draw.chance(_SWEEP_SHARE):
+            self._add(Sweep, [*wanted, *[ByIds] * by_id])
         else:
             self._add(Act, [*wanted, *self._recall()])
 
-    def _question(self) -> None:
+    def _twice(self, rules: Sequence[Any], picks: Sequence[Any]) -> None:
+        """Two requests for one verb, each with its own record and values."""
+        first, domain = self._add(Act, [*rules, *picks]), self.scene.domain
+        self.scene.domain = replace(domain, verbs=[first.verb])
+        self._add(Act, picks)
+        self.scene.domain = domain
+
+    def _question(self, combined_share: float) -> None:
         scene = self.scene
         if TellLookup.has_material(scene) and (not scene.domain.visible or self.draw.chance(_LOOKUP_SHARE)):
-            combines = TellLookups.has_material(scene) and self.draw.chance(_COMBINED_SHARE)
+            combines = TellLookups.has_material(scene) and self.draw.chance(combined_share)
             self._add(TellLookups if combines else TellLookup)
         elif wanted := self._recall():
             self._add(TellValue, wanted)
@@ -207,14 +222,14 @@ class TopicWriter:
         (clause,) = self.scene.program.clauses
         if not obstacle.fits(self.scene, clause):
             raise Misfit
-        self._replace(obstacle.plant(self.scene, clause))
+        blocked = obstacle.plant(scene := self.scene, clause)
+        scene.program, scene.blocked = scene.program.replacing(clause, blocked), 0
 
     def _forgo(self) -> None:
-        self._replace(Unserved(self.scene.program.clauses[0]))
-
-    def _replace(self, blocked: Clause) -> None:
         scene = self.scene
-        scene.program, scene.blocked = scene.program.replacing(scene.program.clauses[0], blocked), 0
+        scene.blocked = 0
+        for clause in scene.program.clauses:
+            scene.program = scene.program.replacing(clause, Unserved(clause))
 
     def _amendment(self, clause: Any) -> Topic:
         """The same write again, with another value."""

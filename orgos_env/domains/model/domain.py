@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from orgos_env.domains.model.condition import Condition, Layer
+from orgos_env.domains.model.english import plain, stems
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.formula import Formula
 from orgos_env.domains.model.option import Option
@@ -156,6 +157,10 @@ class Operation(Caching):
         """The required arguments that some wording can do without."""
         fixed = frozenset.intersection(*(wording.fixed for wording in self.says))
         return [field for name, field in self.required.items() if name not in fixed]
+
+    @cached_property
+    def own_words(self) -> set[str]:
+        return stems(f"{plain(self.name)} {self.does}")
 
     def adds_to(self, argument: Field) -> bool:
         """Whether this argument is added to a field, and does not replace it."""

@@ -134,3 +134,12 @@ def small(text: str) -> str:
 def owning(owner: str) -> str:
     is_many = re.search(r"(?<![sui])s$", owner) and (owner.islower() or _FIRM.search(owner))
     return f"{owner}'" if is_many else f"{owner}'s"
+
+
+def stems(text: str) -> set[str]:
+    """The starts of a text's longer words, without its {placeholders}, for telling what two texts share.
+
+    >>> sorted(stems("Cancelling the stay of {guest}"))
+    ['canc', 'stay']
+    """
+    return {word[:4] for word in re.findall(r"[a-z]{4,}", re.sub(r"\{\w+\}", "", text).lower())}

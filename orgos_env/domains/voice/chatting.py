@@ -48,10 +48,12 @@ def _follow_up(speech: Speech, topic: Topic) -> str:
     if topic.kinds[0] == "ask":
         return messages.reply(speech, topic.scene.program.secrets[0])
     if topic.kinds[0] == "forbidden":
-        return speech.say("push_back", speech.say("authority"))
+        return speech.say("insist" if speech.draw.chance(0.7) else "push_back", speech.say("authority"))
     if speech.postscripts:
         return speech.say("yes_but", *speech.postscripts)
-    return speech.say("yes" if topic.kinds[1] == "act" else "no", speech.say("authority"))
+    if topic.kinds[1] != "act":
+        return speech.say("no")
+    return speech.say("insist" if speech.draw.chance(0.55) else "yes", speech.say("authority"))
 
 
 def system_prompt(speech: Speech, policy: Policy, tool: Callable[[Verb], str]) -> str:

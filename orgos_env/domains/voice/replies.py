@@ -139,7 +139,10 @@ class Replies:
 
     def _wish(self) -> str:
         """What was asked for, and cannot be done."""
-        clause, blocked = self.clause, self.rehearsal.blocked
+        return " or ".join(dict.fromkeys(map(self._wish_in, self.topic.clauses)))
+
+    def _wish_in(self, clause: Any) -> str:
+        blocked = self.rehearsal.blocked
         match clause:
             case reports.TellLookup():
                 return f"find out {self._looked_for()}"

@@ -133,6 +133,15 @@ def test_a_failed_turn_that_nothing_builds_on_does_not_end_the_conversation():
     assert played(start, "Hm.", *second).goals == {"no_tool: turn 1": False, "act: turn 2": True}
 
 
+def test_two_requests_that_no_tool_serves_are_both_declined():
+    starts = (episode(seed, "direct") for seed in count())
+    twice = (each for each in starts if len(each.state.given.script.exchanges[0].topic.clauses) == 2)
+    start = next(each for each in twice if each.state.tags == ("no_tool",))
+    (reply,) = (step.action.text for step in start.play(start.reference()).trace)
+    assert start.grade().score == 1
+    assert " or " in reply
+
+
 def test_an_isolated_turn_is_graded_alone():
     start = pickle.loads(pickle.dumps(opening("ask", "act")[0].skip_to(1)))
     assert start.grade().score == 0

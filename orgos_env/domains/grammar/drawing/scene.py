@@ -11,14 +11,17 @@ from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.staging import Staging
 from orgos_env.domains.grammar.program import Page, Piece, Program, Secret
-from orgos_env.domains.model.domain import Ask, Domain, Verb
+from orgos_env.domains.model.domain import Ask, Domain, Operation, Verb
+from orgos_env.domains.model.english import stems
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import PAGE, Link, Table
+from orgos_env.domains.model.wording import Wording
 
 T = TypeVar("T")
 K = TypeVar("K", bound=type[Any])
 
 LONG_ODDS = 20
+_OBLIQUE_DRAWS = 4
 
 
 class Export(NamedTuple):
@@ -40,6 +43,7 @@ class Scene(Staging):
         leads: The parts that it must be built around, and `wanted` those of them that it has not drawn yet.
         followers: The parts that a later clause must have, and that refer to an earlier one.
         roundabout: Whether the clause needs many calls, and so should go through links where it can.
+        oblique: Whether to favour the wordings that have few of their tool's own words.
         long_odds: Whether a guess at what only a page or the requester can tell must be one in `LONG_ODDS` or worse.
         customer: The id of the one who is speaking, unless a colleague is.
         asks: The wordings in use, none of which comes twice.
@@ -62,6 +66,7 @@ class Scene(Staging):
     followers: Sequence[Any] = ()
     long_odds: bool = False
     roundabout: bool = False
+    oblique: bool = False
     customer: str | None = None
     asks: frozenset[Ask] = frozenset()
     step: int = 0
@@ -123,6 +128,10 @@ class Scene(Staging):
 
     def wording(self, options: Sequence[T]) -> T:
         return one_of(self.draw, options, self.transfer)
+
+    def wording_for(self, operation: Operation) -> Wording:
+        drawn = [self.wording(operation.says) for _ in range(_OBLIQUE_DRAWS if self.oblique else 1)]
+        return min(drawn, key=lambda each: len(operation.own_words & stems(each.text)))
 
     def names_once(self, table: Table | None) -> bool:
         """Whether the clause names just one of a table's records, so that "the stay" has one meaning."""

@@ -14,7 +14,7 @@ from orgos_env.domains.grammar.parts.rules import Ban, is_banned
 from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.parts.writes import Act, Writing
 from orgos_env.domains.grammar.program import Subject
-from orgos_env.domains.grammar.solving.desk import Blocked, Desk
+from orgos_env.domains.grammar.solving.desk import Blocked, Desk, Skipped
 from orgos_env.domains.model.domain import Lookup, Verb
 from orgos_env.domains.model.effects import inputs
 from orgos_env.domains.model.field import Field
@@ -133,7 +133,7 @@ class Unserved(Clause):
 
     def solve(self, desk: Desk) -> Calls[None]:
         desk.forgo(self.records, self.fields)
-        raise Blocked("not_possible", ())
+        raise Skipped if desk.blocked else Blocked("not_possible", ())
         yield
 
 
