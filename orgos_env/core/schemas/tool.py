@@ -60,6 +60,10 @@ class ToolSchema:
         problem = best_match(self._validator.iter_errors(arguments))
         return explain(problem, "The arguments") if problem else None
 
+    def accepts(self, part: Schema, value: object) -> bool:
+        """Whether a value is valid by one part of the parameters' schema."""
+        return self._validator.evolve(schema=part).is_valid(value)  # type: ignore[arg-type]
+
     def without_nulls(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """Under OpenAI's strict mode, null stands for leaving out a member that cannot be null."""
         return dict(_without_nulls(dict(arguments), self.shape))

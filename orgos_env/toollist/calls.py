@@ -1,0 +1,151 @@
+"""A valid call, drawn before a word of its request."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from orgos_env.core import Draw
+from orgos_env.toollist.meaning.conditions import is_sayable
+from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.roles import FLAG, OBJECT
+from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
+from orgos_env.toollist.meaning.words import stems
+from orgos_env.toollist.values import Undrawable, ValueMaker
+from orgos_env.toollist.voice.flags import flag_wordings
+
+_TRIES, _MOST_ITEMS = 12, 12
+SCOPES = ("owner", "repository", "organization")
+"""The roles of the places that a user works in, and tends to stay in."""
+
+
+class Fact(NamedTuple):
+    """A value that a request must state."""
+
+    slot: Slot
+    value: Any
+
+
+class DrawnCall(NamedTuple):
+    job: Job
+    arguments: dict[str, Any]
+
+    def facts(self, without: Collection[str] = ()) -> list[Fact]:
+        return [*facts_of([slot for slot in self.job.slots if slot.name not in without], self.arguments)]
+
+    def changed(self, name: str, value: object) -> "DrawnCall":
+        return self._replace(arguments=self.arguments | {name: value})
+
+
+def facts_of(slots: Sequence[Slot], values: Mapping[str, Any]) -> Iterator[Fact]:
+    """An object's members are facts of their own, but a list is one fact."""
+    for slot in slots:
+        if slot.name not in values or slot.settled is not NO_DEFAULT:
+            continue
+        if slot.members and not slot.listing and isinstance(values[slot.name], dict):
+            yield from facts_of(slot.members, values[slot.name])
+        else:
+            yield Fact(slot, values[slot.name])
+
+
+def draw_call(
+    job: Job, draw: Draw, extras: int = 0, given: Mapping[str, Any] = {}, only: Sequence[Slot] | None = None
+) -> DrawnCall:
+    """With up to `extras` optional arguments, or with `only` these. `given` has values that are settled already.
+
+    Raises:
+        Undrawable: No call was valid.
+    """
+    problem = ""
+    for attempt in range(_TRIES):
+        slots = _chosen(job, draw, extras if attempt < _TRIES / 2 else attempt % 2, given) if only is None else only
+        maker = _CallMaker(job, draw, slots)
+        for value in given.values():
+            maker.avoid(value)
+        try:
+            drawn = {slot.name: given[slot.name] if slot.name in given else maker.whole(slot) for slot in slots}
+        except Undrawable as error:
+            problem = f"No valid value could be drawn for {error}."
+            continue
+        drawn = {**job.fixed, **drawn, **given}
+        drawn |= {slot.name: maker.whole(slot) for slot in _called_for(job, drawn) if only is None}
+        arguments = {name: drawn[name] for name in job.schema.shape.members if name in drawn}
+        if not (problem := job.schema.problem(drawn) or ""):
+            return DrawnCall(job, arguments)
+    raise Undrawable(problem)
+
+
+def redrawn(call: DrawnCall, slot: Slot, draw: Draw) -> DrawnCall | None:
+    """The call with another value for one argument, if there is one."""
+    maker = _CallMaker(call.job, draw, [slot])
+    for value in call.arguments.values():
+        maker.avoid(value)
+    try:
+        other = call.changed(slot.name, maker.whole(slot))
+    except Undrawable:
+        return None
+    return None if other == call or call.job.schema.problem(other.arguments) else other
+
+
+def _chosen(job: Job, draw: Draw, extras: int, given: Collection[str]) -> list[Slot]:
+    needs, tied = job.needs, _tied(job)
+    chosen = [*needs.always, *(slot for slot in job.slots if slot.name in given)]
+    chosen += [draw.choice(needs.one_of)] if needs.one_of else []
+    optional = [
+        slot
+        for slot in draw.shuffled(needs.optional)
+        if slot not in tied and (slot.role is not FLAG or flag_wordings(job, slot, slot.default is not True))
+    ]
+    chosen += [slot for slot in optional if slot.role.key in SCOPES and len(slot.words) == 1 and draw.chance(0.4)]
+    optional = [slot for slot in optional if slot.role.key not in SCOPES and (not slot.role.rare or draw.chance(0.3))]
+    changes_nothing = job.phrase.kind == "update" and all(slot.role.mention or slot.role.key == "name" for slot in chosen)
+    chosen += optional[: max(extras, changes_nothing)]
+    for slot in chosen:
+        chosen += [other for other in needs.companions[slot.name] if other not in chosen]
+    return [slot for slot in job.slots if slot in chosen]
+
+
+def _tied(job: Job) -> dict[Slot, tuple[str, object]]:
+    """The optional parameters that are named as a value of a required one is, such as `line` and `"LINE"`."""
+    values = {
+        tuple(stems(str(value))): (slot.name, value)
+        for slot in job.slots
+        if slot.required
+        for value in slot.form.get("enum", ())
+    }
+    named = ((slot, tuple(stems(slot.name))) for slot in job.slots if not slot.required)
+    return {slot: values[words] for slot, words in named if words in values and is_sayable(slot)}
+
+
+def _called_for(job: Job, drawn: Mapping[str, Any]) -> list[Slot]:
+    return [slot for slot, (name, value) in _tied(job).items() if drawn.get(name) == value]
+
+
+class _CallMaker(ValueMaker):
+    def __init__(self, job: Job, draw: Draw, slots: Sequence[Slot]) -> None:
+        super().__init__(job, draw)
+        # Two lists may have to match item for item.
+        self._longest = 2 if sum(bool(slot.listing) for slot in slots) < 2 else 1
+
+    def whole(self, slot: Slot) -> Any:
+        if slot.settled is not NO_DEFAULT:
+            return slot.settled
+        if slot.samples and slot.role is OBJECT:
+            sample = self._draw.choice(slot.samples)
+            return [sample] if slot.listing and not isinstance(sample, list) else sample
+        if not slot.listing:
+            return self._single(slot)
+        count = max(self._draw.integer(1, self._longest + (slot.role.key == "fields")), slot.listing.get("minItems", 1))
+        items = [self._single(slot) for _ in range(min(count, slot.listing.get("maxItems", count), _MOST_ITEMS))]
+        return [item for at, item in enumerate(items) if item not in items[:at]]
+
+    def _single(self, slot: Slot) -> Any:
+        if slot.role is not OBJECT:
+            return self.value(slot)
+        if not slot.members:
+            raise Undrawable(f"{'.'.join(slot.path)}, whose schema does not say what it holds")
+        chosen = [member for member in slot.members if member.required]
+        others = [each for each in slot.members if not each.required and each.role is not FLAG]
+        others = [each for each in others if is_sayable(each) or each.members]
+        values = [each for each in others if "value" in each.words]
+        if others and (values or all(each.settled is not NO_DEFAULT for each in chosen)):
+            chosen.append(self._draw.choice(values or others))
+        return {member.name: self.whole(member) for member in slot.members if member in chosen}

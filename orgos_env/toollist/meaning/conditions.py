@@ -1,0 +1,139 @@
+"""Which optional parameters make sense in a call, and with which others. Only descriptions say so."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from orgos_env.toollist.meaning.phrases import VerbPhrase
+from orgos_env.toollist.meaning.roles import FLAG, OBJECT, UNKNOWN
+from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.words import stem, stems
+
+_CONDITIONAL = re.compile(
+    r"(?i)\b(?:only (?:used|valid|use|for|when|if|applies|applicable|set)|used only|ignored|mutually exclusive|"
+    r"cannot be|instead of|deprecated|required (?:when|if|for)|(?:use|used|provide) (?:this )?(?:when|with|for)|"
+    r"multi-line|omit it|reserved|internal)\b"
+)
+_ALTERNATIVE = re.compile(r"(?i)\brequired unless\b|\beither \w+ or \w+ (?:should|must)|\bprovide either\b")
+_WITH = re.compile(r"(?i)also needs|provided with|together with|along with|must also")
+_WANTED_BY = re.compile(r"(?i)required (?:when|if) (\w+) is (?:provided|given|set)")
+_NEGATED = re.compile(r"(?i)\b(?:except|do not|don't|for other)\b")
+
+
+class Needs(NamedTuple):
+    """
+    Attributes:
+        always: The parameters that every request gives.
+        one_of: It gives exactly one of these, if there are any.
+        optional: Those that it may give.
+        companions: By a parameter's name, the others that must come with it.
+    """
+
+    always: Sequence[Slot]
+    one_of: Sequence[Slot]
+    optional: Sequence[Slot]
+    companions: Mapping[str, Sequence[Slot]]
+
+
+def for_option(slot: Slot, option: str, options: Sequence[str]) -> Slot | None:
+    """The slot as it is for one value of a tool's `method`, or `None` if it does not apply there."""
+    about = {sentence: [each for each in options if _names(sentence, each)] for sentence in slot.text}
+    general = [sentence for sentence, named in about.items() if not named]
+    if len(general) == len(about):
+        return slot
+    own = [
+        sentence
+        for sentence, named in about.items()
+        if named and (option in named) != ("except" in sentence.lower())
+        if "except" in sentence.lower() or not _NEGATED.search(sentence)
+    ]
+    if not own:
+        return slot if slot.required else None
+    said = re.split(r"(?i), optional", own[0])
+    demands = re.search(r"(?i)\brequired\b|^\W*provide (?!either)", said[0]) and "omit" not in own[0]
+    if demands and re.search(r"\b(?:when|if) \w+ is '", own[0]) and not slot.required:
+        return None
+    required = slot.required or (bool(demands) and (_names(said[0], option) or "except" in said[0]))
+    is_specific = re.match(r"(?i)\W*provide (?!either)", own[0])
+    first = re.split(r"(?i) \(|[,.] (?:required|used)", own[0] if is_specific else slot.text[0])[0]
+    return replace(slot, required=required, text=[first, *(each for each in general if "e.g" in each)])
+
+
+def _names(sentence: str, option: str) -> bool:
+    quoted = re.search(rf"['\"`]{re.escape(option)}['\"`]", sentence)
+    return bool(quoted or ("_" in option and re.search(rf"\b{re.escape(option)}\b", sentence)))
+
+
+def needs_of(slots: Sequence[Slot], phrase: VerbPhrase, reads: bool) -> Needs:
+    always = [slot for slot in slots if slot.required or _is_named(slot, phrase)]
+    rest = [slot for slot in slots if slot not in always]
+    one_of = [slot for slot in rest if _ALTERNATIVE.search(slot.description) and is_sayable(slot)]
+    if named := [slot for slot in one_of if set(stems(slot.description)[:4]) & {*phrase.subject.stems[-1:]}]:
+        one_of = named if phrase.subject.stems[-1] in ("comment", "reply", "message") else one_of
+    optional = [
+        slot
+        for slot in rest
+        if slot.samples or (not _ALTERNATIVE.search(slot.description) and _is_offered(slot, phrase, reads))
+    ]
+    companions = {slot.name: _companions(slot, slots) for slot in slots}
+    return Needs(always, one_of, [slot for slot in optional if slot not in one_of], companions)
+
+
+def _is_named(slot: Slot, phrase: VerbPhrase) -> bool:
+    """Whether the phrase makes no sense without it, as "update an issue" makes none without the issue."""
+    key, nouns = slot.role.key, stems(slot.noun)[-1:]
+    if phrase.kind == "create" or phrase.verb == "place":
+        return key in ("name", "title") and len(slot.words) == 1
+    if key == "id":
+        chunks = phrase.chunks[phrase.kind == "add" :]
+        is_one = not slot.listing and not slot.lead.endswith(("after", "before"))
+        named = [each.stems[: -1 if each.is_plural and is_one else None] for each in chunks]
+        is_plain = len(stems(slot.noun)) == 1 or set(stems(slot.noun)) <= set(phrase.stems)
+        return is_plain and "omit it" not in slot.description and any(nouns and nouns[0] in each for each in named)
+    return key == "query" and phrase.kind == "search"
+
+
+def is_sayable(slot: Slot) -> bool:
+    """Whether enough is known of it to draw a value that looks real."""
+    if slot.role is OBJECT:
+        needed = [each for each in slot.members if each.required]
+        return all(map(is_sayable, needed)) and any(map(is_sayable, slot.members)) and len(slot.path) == 1
+    if slot.role is UNKNOWN:
+        return bool(slot.examples or {"maximum", "pattern"} & slot.form.keys())
+    return slot.role.key != "unspoken" and not (slot.role.key == "id" and not slot.noun)
+
+
+def _is_offered(slot: Slot, phrase: VerbPhrase, reads: bool) -> bool:
+    whole, key = slot.listing or slot.form, slot.role.key
+    if _CONDITIONAL.search(slot.description) or whole.get("deprecated") or whole.get("readOnly"):
+        return False
+    if "{" in slot.description or not is_sayable(slot) or (slot.role is OBJECT and slot.listing):
+        return False
+    is_scope = key in ("owner", "repository", "organization")
+    if not reads and phrase.kind in ("delete", "remove"):
+        return is_scope
+    if phrase.kind == "create":
+        is_own_id = key == "id" and stems(slot.noun)[-1:] == phrase.subject.stems[-1:]
+        return not is_own_id and not re.match(r"(?i)new |reason for the \w+ change", slot.description)
+    if key in ("page", "page_size", "offset", "limit"):
+        return phrase.subject.is_plural or phrase.kind in ("list", "search")
+    return slot.role is FLAG or key != "commit" or reads
+
+
+def _companions(slot: Slot, slots: Sequence[Slot]) -> list[Slot]:
+    found = []
+    for other in (each for each in slots if each is not slot):
+        asked = (each for each in slot.text if _WITH.search(each))
+        wanted = _WANTED_BY.search(other.description)
+        keys = {slot.role.key, other.role.key}
+        is_pair = keys == {"owner", "repository"} and slot.words[:-1] == other.words[:-1]
+        if (
+            any(re.search(rf"\b{re.escape(other.name)}\b", each) for each in asked)
+            or (wanted and wanted[1] == slot.name)
+            or (is_pair and (slot.role.key == "repository" or not slot.required))
+            or (slot.role.key, other.role.key) == ("direction", "sort")
+            or (slot.role.key == "id" and stem(slot.words[-1]) == "number" and other.words == ("repository",))
+        ):
+            found.append(other)
+    return found

@@ -1,0 +1,120 @@
+"""The things that a tool can be asked to do: one, or one for each value of an argument such as `method`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from orgos_env.core.schemas.forms import main_form
+from orgos_env.core.schemas.tool import ToolSchema
+from orgos_env.toollist.meaning.conditions import Needs, for_option, needs_of
+from orgos_env.toollist.meaning.phrases import ABOUT, VerbPhrase, from_name, from_sentence
+from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot, slots_of
+from orgos_env.toollist.meaning.words import as_verb, only_reads, sentences, stem, stems, words_of
+from orgos_env.toollist.reading.entries import ListedTool
+
+_SELECTORS = ("method", "action", "operation", "op", "command")
+_MOST_OPTIONS = 40
+_EMPTY_WORDS = {"manage", "write", "read", "tool", "a", "an", "the", "by", "with", "to", "for", "of", "all", "me"}
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """
+    Attributes:
+        fixed: The arguments that the phrase itself decides.
+        slots: The other parameters that apply.
+    """
+
+    schema: ToolSchema
+    phrase: VerbPhrase
+    reads: bool
+    fixed: Mapping[str, Any]
+    slots: Sequence[Slot]
+    needs: Needs
+
+    @property
+    def tool(self) -> str:
+        return self.schema.name
+
+    @property
+    def creates(self) -> bool:
+        return self.phrase.kind == "create"
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """The words of its tool's name, its phrase and its parameters."""
+        names = [self.tool, *sentences(self.schema.description)[:1], *(slot.name for slot in self.slots)]
+        return frozenset([*self.phrase.stems, *stems(" ".join(names))])
+
+    @cached_property
+    def lists(self) -> bool:
+        """Whether its result has several records."""
+        return self.reads and (self.phrase.subject.is_plural or self.phrase.kind in ("list", "search"))
+
+
+def jobs_of(listed: ListedTool, schema: ToolSchema, samples: Mapping[str, Any]) -> Iterator[Job]:
+    hints = stems(schema.name)
+    slots = slots_of(main_form(schema.parameters), hints, samples)
+    selector, options = _selector(slots)
+    whole = _phrase(listed, schema, hints)
+    if not selector:
+        yield from [_job(listed, schema, whole, {}, slots)] if whole else []
+        return
+    noun = [word for word in words_of(schema.name) if word not in _EMPTY_WORDS]
+    noun = noun[:-1] if noun[1:] and as_verb(noun[-1]) in ("get", "list") else noun
+    text = [*selector.text, *sentences(schema.description)]
+    for option in options:
+        described = _option_sentence(option, text)
+        phrase = from_sentence(described, [*stems(option), *hints])
+        if phrase := phrase or from_name(option, noun, whole and whole.verb):
+            others = [for_option(slot, option, options) for slot in slots if slot is not selector]
+            yield _job(listed, schema, phrase, {selector.name: option}, [*filter(None, others)])
+
+
+def _job(
+    listed: ListedTool, schema: ToolSchema, phrase: VerbPhrase, chosen: dict[str, Any], slots: Sequence[Slot]
+) -> Job:
+    reads = only_reads(phrase.verb) and "return" not in words_of(schema.name)
+    reads = reads if listed.reads is None else listed.reads
+    if not reads and phrase.verb == "return":
+        phrase = phrase._replace(verb="send back")
+    fixed = chosen | {slot.name: slot.settled for slot in slots if slot.settled is not NO_DEFAULT}
+    for slot in slots:
+        named = [each for each in slot.form.get("enum", ()) if stem(str(each)) == phrase.subject.stems[-1]]
+        if slot.required and named and not slot.listing:
+            fixed[slot.name] = named[0]
+    slots = [slot for slot in slots if slot.name not in fixed]
+    return Job(schema, phrase, reads, fixed, slots, needs_of(slots, phrase, reads))
+
+
+def _phrase(listed: ListedTool, schema: ToolSchema, hints: Sequence[str]) -> VerbPhrase | None:
+    """From the description, if that speaks of what the name does. Otherwise from the title, or else the name."""
+    named = from_name(schema.name)
+    topic = set(named.stems if named else hints) - _EMPTY_WORDS - ABOUT
+    texts = [*sentences(schema.description)[:1], listed.title]
+    found = [phrase for text in texts if (phrase := from_sentence(text, hints))]
+    fitting = [phrase for phrase in found if topic & {*phrase.stems, phrase.verb}]
+    if phrase := next(iter([*fitting, *found]), named):
+        return phrase
+    described = (from_sentence(f"Get {text[:1].lower()}{text[1:]}", hints) for text in texts if text.isascii())
+    return next(filter(None, described), None) if listed.reads is not False else None
+
+
+def _selector(slots: Sequence[Slot]) -> tuple[Slot | None, list[str]]:
+    for slot in slots:
+        if slot.required and slot.name.lower() in _SELECTORS and not slot.listing:
+            options = slot.form.get("enum") or re.findall(r"'(\w+)' - ", slot.description)
+            is_http = {"get", "post"} <= {str(each).lower() for each in options}
+            if len(options) > 1 and all(isinstance(each, str) for each in options) and not is_http:
+                if slot.name.lower() != "method" or re.search("(?i)action|operation|execute|fetch", slot.description):
+                    return slot, options[:_MOST_OPTIONS]
+                if all(as_verb(next(iter(words_of(each)), "")) for each in options):
+                    return slot, options[:_MOST_OPTIONS]
+    return None, []
+
+
+def _option_sentence(option: str, text: Sequence[str]) -> str:
+    pattern = re.compile(rf"(?:^|[-*:] )['\"`]?{re.escape(option)}['\"`]? ?[-:\u2013] (.+)")
+    return next((found[1] for sentence in text if (found := pattern.search(sentence))), "")

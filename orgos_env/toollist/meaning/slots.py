@@ -1,0 +1,196 @@
+"""A tool's parameters, each with what its schema and its description say about it."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from orgos_env.core.english import singular
+from orgos_env.core.schemas.forms import Schema, forms, item_of, members
+from orgos_env.toollist.meaning.roles import DATES, UNKNOWN, Role, role_named, role_of
+from orgos_env.toollist.meaning.words import PREPOSITIONS, as_verb, sentences, spelled, stem, stems, words_of
+
+NO_DEFAULT: Any = object()
+
+_ID_WORDS = ("id", "number", "uuid", "guid", "key", "sid", "identifier", "node", "uri", "slug")
+_VAGUE = ("", "resource", "object", "entity", "target", "item", "value", "type", "event", "filter", "name")
+_FILLERS = r"(?:(?:the|a|an|optional|new|updated|existing|numeric|unique|specific|given|node|database)\s+)*"
+_ID_OF = re.compile(rf"(?i)\b(?:id|number|identifier) (?:of|for) {_FILLERS}([\w' -]+)")
+_OWN_ID = re.compile(rf"(?i)^(?:\W*provide )?{_FILLERS}([\w -]+?)(?:'s)? (?:id|number|identifier)\b")
+_HEAD = re.compile(rf"(?i)^{_FILLERS}([A-Za-z -]+)(?:$|[.,(:])")
+_NOUN_END = re.compile(rf"(?i) (?:{'|'.join(PREPOSITIONS)}|that|which|this|is|\w{{3,}}ing)\b.*")
+_LEAD = re.compile(rf"(?i)^[^.(]* to \w+[^.(]*? ({'|'.join(sorted(PREPOSITIONS - {'of', 'with'}))})(?:$|[.(,]| \()")
+_EXAMPLES = re.compile(
+    r"(?i)(?:\be\.g\b\.?|such as|for example|examples?:|valid values(?: are)?:?|one of:?|either(?= ['\"`])|format:)(.*)"
+)
+_QUOTED = re.compile(r"""`"([^"`]+)"`|'([^']+)'|"([^"]+)"|`([^`]+)`""")
+_DEFAULT = re.compile(r"""(?i)\bdefaults?(?: value)?(?: is| to|:)? ?['"`]?([\w./-]*\w)['"`]?(?:[.,;)]| \(| when|$)""")
+_LONGEST_EXAMPLE, _MOST_NOUN_WORDS = 80, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """A parameter, or a member of one.
+
+    Attributes:
+        form: The schema of its value, or of each item if it is a list.
+        listing: The schema of the list, if it is one.
+        text: Its description, in sentences.
+        members: Those of the object that it holds.
+        samples: Its values from the side file.
+    """
+
+    path: tuple[str, ...]
+    form: Schema
+    listing: Schema | None
+    required: bool
+    text: Sequence[str]
+    role: Role
+    members: Sequence["Slot"] = ()
+    samples: Sequence[Any] = ()
+
+    @property
+    def name(self) -> str:
+        return self.path[-1]
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return words_of(self.name) or ("value",)
+
+    @cached_property
+    def description(self) -> str:
+        return " ".join(self.text)
+
+    @cached_property
+    def default(self) -> Any:
+        """That of the schema, or else one that the description spells out."""
+        if "default" in (whole := self.listing or self.form):
+            return whole["default"]
+        found, kind = _DEFAULT.search(self.description), self.form.get("type")
+        if found and not self.listing and found[1] in self.form.get("enum", ()):
+            return found[1]
+        with suppress(ValueError):
+            if found and kind in ("integer", "number", "boolean"):
+                return json.loads(found[1].lower())
+        return NO_DEFAULT
+
+    @cached_property
+    def settled(self) -> Any:
+        """The value that goes without saying, if it is required and there is nothing to choose."""
+        values = self.form.get("enum", ())
+        if self.required and len(values) == 1 and not self.listing:
+            return values[0]
+        is_version = self.required and "version" in self.words
+        return self.form.get("default", NO_DEFAULT) if is_version else NO_DEFAULT
+
+    @cached_property
+    def examples(self) -> list[Any]:
+        """Of a single value."""
+        given = [
+            each
+            for schema in (self.form, self.listing or {})
+            for key in ("examples", "example")
+            for each in (schema[key] if isinstance(schema.get(key), list) else [schema.get(key)])
+        ]
+        if self.form.get("type", "string") == "string":
+            given += [each for sentence in self.text for each in _examples_in(sentence)]
+        flat = [item for each in given for item in (each if isinstance(each, list) else [each])]
+        if "comma-separated" in self.description.lower():
+            flat = [item.strip() for each in flat for item in str(each or "").split(",")]
+        usable = (each for each in flat if isinstance(each, str | int | float) and each != "")
+        return [each for each in usable if not re.search(r"[{}<>\n]|\.\.\.|YYYY|^string$", str(each))]
+
+    @cached_property
+    def noun(self) -> str:
+        """What a person would call it. For an id, that is the thing which it names, if anything says."""
+        if self.role.key == "id":
+            return self._thing()
+        if self.role.nouns:
+            return next((noun for noun in self.role.nouns if noun in map(stem, self.words)), self.role.nouns[0])
+        own = [word for word in self.words if word not in ("new", "custom", "is")] or self.words
+        described = _head(_HEAD, self.text)
+        is_fuller = described and stem(described.split()[-1]) == stem(own[-1]) and len(own) == 1
+        if is_fuller or (described and own[0] in stems(described) and "branch" in described):
+            return described
+        if described and spelled(own) in _VAGUE:
+            return described
+        return spelled(own)
+
+    def _thing(self) -> str:
+        own = [stem(word) for word in self.words if stem(word) not in _ID_WORDS and word not in PREPOSITIONS]
+        described = _head(_ID_OF, self.text) or _head(_OWN_ID, self.text)
+        described = " ".join(word for word in described.split() if word.islower() or word.lower() in own)
+        described = re.sub(r"^.* or ", "", singular(described) if described else "").lower()
+        if described and (" ".join(own) in _VAGUE[:4] or (own and stems(described)[-len(own) :] == own)):
+            return "" if described in _VAGUE[:4] else described
+        return "" if " ".join(own) in _VAGUE[:4] else spelled(own)
+
+    @cached_property
+    def lead(self) -> str:
+        """The preposition that its name or its description suggests, as "Branch to merge into" does."""
+        if self.words[0] in ("from", "to", "after", "before") and self.role.key not in DATES:
+            return self.words[0]
+        if self.words[0] in ("source", "origin", "destination"):
+            return "to" if self.words[0] == "destination" else "from"
+        found = _LEAD.search(self.text[0]) if self.text and "filter" not in self.text[0].lower() else None
+        return found[1].lower() if found else ""
+
+    def described_by(self, text: Sequence[str]) -> "Slot":
+        return replace(self, text=text)
+
+
+def slots_of(form: Schema, topic: Sequence[str], samples: Mapping[str, Any], path: tuple[str, ...] = ()) -> list[Slot]:
+    """The members of an object. `topic` has the words of the tool's name."""
+    slots = []
+    for name, schema in members(form).items():
+        whole = _plainest(schema)
+        listing = whole if whole.get("type") == "array" else None
+        own = _plainest(item_of(whole)) if listing else whole
+        text, place = sentences(whole.get("description") or own.get("description")), (*path, name)
+        given = samples.get(".".join(place)) or samples.get(name, ())
+        role, inner = _role(name, " ".join(text), own, topic), slots_of(own, topic, samples, place)
+        slots.append(Slot(place, own, listing, name in form.get("required", ()), text, role, inner, given))
+    return slots
+
+
+def _role(name: str, description: str, form: Schema, topic: Sequence[str]) -> Role:
+    words = words_of(name) or ("value",)
+    role = role_of([" ".join(words), " ".join((*words[:-1], stem(words[-1])))], description, form)
+    if role is UNKNOWN and words[0] in ("source", "destination") and "file" in topic:
+        return role_named("file")
+    if role.key == "file" and "file" not in stems(description) and (words, topic[-1:]) != (("path",), ["file"]):
+        is_folder = {"directory", "folder"} & {*topic} or "search" in topic
+        return role_named("directory") if is_folder else role
+    if role is UNKNOWN and re.search(r"ISO ?8601|YYYY-MM-DD", description) and form.get("type") == "string":
+        return role_named("date") if words == ("date",) else replace(role_named("date"), inline=())
+    return role
+
+
+def _plainest(schema: Any) -> Schema:
+    """A single value rather than an object, if it may be either."""
+    solid = [form for form in forms(schema) if form.get("type") != "null"]
+    return min(solid, key=lambda form: form.get("type") == "object", default={})
+
+
+def _head(pattern: re.Pattern[str], text: Sequence[str]) -> str:
+    """The short noun phrase that the pattern finds in a description's first sentence."""
+    first = text[0] if text else ""
+    found = pattern.search(_NOUN_END.sub(".", first) if pattern is _HEAD else first)
+    words = _NOUN_END.sub("", found[1]).split() if found else []
+    if not 0 < len(words) <= _MOST_NOUN_WORDS + ("or" in words) or as_verb(words[0]) in ("get", "use", "set"):
+        return ""
+    if words[0].lower() in ("filter", "filters", "if", "whether", "only", "how", "when") or "'" in words[-1]:
+        return ""
+    is_sentence_case = words[0].istitle() and (first.startswith(words[0]) or pattern is _HEAD)
+    return " ".join(word.lower() if is_sentence_case and word.istitle() else word for word in words)
+
+
+def _examples_in(sentence: str) -> Iterator[str]:
+    if found := _EXAMPLES.search(sentence):
+        quoted = ["".join(groups) for groups in _QUOTED.findall(found[1])]
+        bare = re.match(r"[,:]? ([\w./:@-]+(?:, [\w./:@-]+)*)\)", found[1])
+        listed = quoted or (bare[1].split(", ") if bare else [])
+        yield from (each for each in listed if len(each) <= _LONGEST_EXAMPLE)

@@ -1,0 +1,1 @@
+"""A conversation about some tools: its turns, its results and its grade."""

@@ -1,0 +1,1 @@
+"""From a document, and the file beside it, to a list of tools."""

@@ -1,0 +1,1 @@
+"""How a drawn call is put into words, by the user and by the demonstrator."""

@@ -1,0 +1,124 @@
+"""One fact in words."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from orgos_env.core import Draw
+from orgos_env.core.english import is_plural, listed, plural, singular
+from orgos_env.toollist.calls import Fact, facts_of
+from orgos_env.toollist.meaning.roles import COMPOUNDS, FLAG
+from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.words import WORDS, spelled, stem
+from orgos_env.toollist.voice.speech import spoken
+
+
+class Said(NamedTuple):
+    """A fact, or several that are said as one.
+
+    Attributes:
+        words: The value.
+        whole: Words that name the thing in place of any wording, such as "the second one".
+    """
+
+    slot: Slot
+    value: object
+    noun: str
+    words: str
+    whole: str = ""
+
+    @property
+    def is_thing(self) -> bool:
+        return bool(self.slot.role.mention)
+
+    @property
+    def is_many(self) -> bool:
+        return isinstance(self.value, list) and len(self.value) > 1
+
+    def filled(self, wording: str, noun: str | None = None) -> str:
+        noun = self.noun if noun is None else noun
+        if noun and isinstance(self.value, list):
+            noun = plural(noun) if self.is_many else singular(noun)
+        change = re.search(r"(?i)\b(updated|created|modified)\b", f"{self.slot.name} {self.slot.description}")
+        parts = {"v": self.words, "n": noun, "is": "are" if self.is_many or is_plural(noun) else "is"}
+        parts["change"] = f"{change[1].lower()} " if change else "from " * ("before" in wording)
+        return re.sub(r"\{(\w+)\}", lambda found: parts[found[1]], wording).strip()
+
+    def mention(self, draw: Draw, noun: str | None = None) -> str:
+        """The thing that it names, as in "issue #42"."""
+        slot, noun = self.slot, noun or self.noun
+        if self.whole:
+            return self.whole
+        if slot.role.key != "id":
+            wordings = [each for each in slot.role.mention if not self.is_many or each == "{v}"]
+            return self.filled(draw.choice(wordings or ["{n} {v}"]), shortened(noun, draw))
+        is_number = stem(slot.words[-1]) == "number" and isinstance(self.value, int) and draw.chance(0.6)
+        return self.filled("{n} #{v}" if is_number else "{n} {v}", shortened(noun or "ID", draw))
+
+
+def shortened(text: str, draw: Draw) -> str:
+    for long, short in WORDS["short"].items():
+        if long in text and draw.chance(0.6):
+            text = re.sub(rf"\b{long}(?=s?\b)", short, text)
+    return text
+
+
+def said_of(facts: Sequence[Fact], draw: Draw, wholes: Mapping[str, str] = {}) -> list[Said]:
+    """`wholes` has other words for some arguments, by name."""
+    said = [
+        Said(slot, value, slot.noun, _words(slot, value, draw), wholes.get(slot.name, "")) for slot, value in facts
+    ]
+    for compound in COMPOUNDS:
+        for first in [each for each in said if each.slot.role.key == compound["roles"][0]]:
+            parts = {each.slot.role.key: each for each in said if _belongs(each.slot, first.slot, compound["roles"])}
+            if len(parts) == len(compound["roles"]) and not any(each.slot.listing for each in parts.values()):
+                words = compound["say"].format(**{key: each.words for key, each in parts.items()})
+                whole = first._replace(words=words, noun=compound.get("noun", first.noun))
+                said = [whole if each is first else each for each in said if each is first or each not in parts.values()]
+    return [_apart(each, said) for each in said]
+
+
+def _belongs(slot: Slot, first: Slot, roles: Sequence[str]) -> bool:
+    same_prefix = slot.words[:-1] == first.words[:-1] or "name" in first.words
+    return slot.role.key in roles and slot.path[:-1] == first.path[:-1] and same_prefix
+
+
+def _apart(one: Said, said: Sequence[Said]) -> Said:
+    """Where two would sound alike, the one with the longer name is called by that name."""
+    slot = one.slot
+    alike = [
+        each.slot
+        for each in said
+        if each.slot is not slot and each.slot.lead == slot.lead
+        if each.noun == one.noun or (each.slot.role is slot.role and slot.role.inline and "{n}" not in slot.role.inline[0])
+    ]
+    if not alike or all((len(slot.path), len(slot.words)) < (len(each.path), len(each.words)) for each in alike):
+        return one
+    is_namesake = any(each.name == slot.name for each in alike)
+    parent = Slot(slot.path[-2:-1], {}, None, False, (), slot.role).words if is_namesake and slot.path[1:] else ()
+    plain = replace(slot.role, mention=(), inline=(), tail=(), note=(), filter=(), key="plain")
+    return one._replace(slot=replace(slot, role=plain), noun=spelled([*parent, *slot.words]))
+
+
+def _words(slot: Slot, value: object, draw: Draw) -> str:
+    if slot.members and isinstance(value, list):
+        return listed([_item(slot, each, draw) for each in value])
+    return "" if slot.role is FLAG else spoken(slot, value)
+
+
+def _item(slot: Slot, item: dict[str, object], draw: Draw) -> str:
+    """An object in a list: its first member names it, and the others follow."""
+    said = said_of([*facts_of(slot.members, item)], draw)
+    said.sort(key=lambda each: not (each.is_thing or each.slot.role.key in ("first_name", "name", "title")))
+    if not said:
+        return "an empty one"
+    first, details = said[0], []
+    for each in said[1:]:
+        if each.slot.role is FLAG:
+            details.append(f"{'not ' * (each.value in (False, 'no'))}{each.noun}")
+        else:
+            details.append(each.filled((each.slot.role.inline or ["{n} {v}"])[0]))
+    is_named = first.slot.role.key in ("first_name", "name", "title", "text") or first.slot.members
+    head = first.mention(draw) if first.is_thing else first.words if is_named else first.filled("{n} {v}")
+    return f"{head} ({', '.join(details)})" if details else head
