@@ -6,15 +6,13 @@ from typing import Any, NamedTuple
 from orgos_env.core import Draw
 from orgos_env.toollist.meaning.conditions import is_sayable
 from orgos_env.toollist.meaning.jobs import Job
-from orgos_env.toollist.meaning.roles import FLAG, OBJECT
+from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES
 from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
 from orgos_env.toollist.meaning.words import stems
 from orgos_env.toollist.values import Undrawable, ValueMaker
 from orgos_env.toollist.voice.flags import flag_wordings
 
 _TRIES, _MOST_ITEMS = 12, 12
-SCOPES = ("owner", "repository", "organization")
-"""The roles of the places that a user works in, and tends to stay in."""
 
 
 class Fact(NamedTuple):
@@ -29,7 +27,10 @@ class DrawnCall(NamedTuple):
     arguments: dict[str, Any]
 
     def facts(self, without: Collection[str] = ()) -> list[Fact]:
-        return [*facts_of([slot for slot in self.job.slots if slot.name not in without], self.arguments)]
+        """To give `line` is to say that `subjectType` is `"LINE"`."""
+        implied = [name for slot, (name, _) in _tied(self.job).items() if slot.name in self.arguments and not slot.members]
+        slots = [slot for slot in self.job.slots if slot.name not in (*without, *implied)]
+        return [*facts_of(slots, self.arguments)]
 
     def changed(self, name: str, value: object) -> "DrawnCall":
         return self._replace(arguments=self.arguments | {name: value})
@@ -40,7 +41,7 @@ def facts_of(slots: Sequence[Slot], values: Mapping[str, Any]) -> Iterator[Fact]
     for slot in slots:
         if slot.name not in values or slot.settled is not NO_DEFAULT:
             continue
-        if slot.members and not slot.listing and isinstance(values[slot.name], dict):
+        if slot.members and not (slot.listing or slot.samples) and isinstance(values[slot.name], dict):
             yield from facts_of(slot.members, values[slot.name])
         else:
             yield Fact(slot, values[slot.name])
@@ -96,8 +97,9 @@ def _chosen(job: Job, draw: Draw, extras: int, given: Collection[str]) -> list[S
     ]
     chosen += [slot for slot in optional if slot.role.key in SCOPES and len(slot.words) == 1 and draw.chance(0.4)]
     optional = [slot for slot in optional if slot.role.key not in SCOPES and (not slot.role.rare or draw.chance(0.3))]
-    changes_nothing = job.phrase.kind == "update" and all(slot.role.mention or slot.role.key == "name" for slot in chosen)
-    chosen += optional[: max(extras, changes_nothing)]
+    only_names = all(slot.role.mention or slot.role.key == "name" for slot in chosen)
+    is_empty = (job.phrase.kind == "update" and only_names) or (not job.reads and not chosen)
+    chosen += sorted(optional, key=lambda slot: is_empty and slot.role.key == "id")[: max(extras, is_empty)]
     for slot in chosen:
         chosen += [other for other in needs.companions[slot.name] if other not in chosen]
     return [slot for slot in job.slots if slot in chosen]
@@ -144,8 +146,10 @@ class _CallMaker(ValueMaker):
             raise Undrawable(f"{'.'.join(slot.path)}, whose schema does not say what it holds")
         chosen = [member for member in slot.members if member.required]
         others = [each for each in slot.members if not each.required and each.role is not FLAG]
-        others = [each for each in others if is_sayable(each) or each.members]
+        others = [each for each in others if is_sayable(each) or each.members] or others
         values = [each for each in others if "value" in each.words]
         if others and (values or all(each.settled is not NO_DEFAULT for each in chosen)):
             chosen.append(self._draw.choice(values or others))
+        if not chosen:
+            raise Undrawable(".".join(slot.path))
         return {member.name: self.whole(member) for member in slot.members if member in chosen}

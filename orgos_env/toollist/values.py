@@ -17,7 +17,7 @@ from orgos_env.core.schemas.forms import Schema
 from orgos_env.toollist.meaning.jobs import Job
 from orgos_env.toollist.meaning.roles import DATES, FLAG, UNKNOWN
 from orgos_env.toollist.meaning.slots import Slot
-from orgos_env.toollist.meaning.words import stem, stems
+from orgos_env.toollist.meaning.words import is_of, stem
 
 _POOLS = tomllib.loads(Path(__file__).with_name("values.toml").read_text(encoding="utf-8"))
 _THEMES = {
@@ -28,9 +28,9 @@ _THEMES = {
     "organization": {"organization", "company"},
     "media": {"image", "media", "photo", "audio"},
     "project": {"project", "view", "board"},
-    "record": {"issue", "request", "ticket"},
 }
-_SOFTWARE = {"repository", "commit", "git", "gist", "issue", "code", "branch", "hub", "deployment", "pipeline"}
+_RECORDS = {"issue", "request", "ticket"}
+_SOFTWARE = {"repository", "commit", "code", "git", "gist", "issue", "branch", "hub", "deployment", "pipeline"}
 _POOL = re.compile(r"\{(\w+)(?::(\d+)(?:-(\d+))?)?\}")
 _DATE_FORM = re.compile(r"(?i)\b(?:yyyy|mm|dd)([-/.])(?:mm|dd)\1(?:yyyy|dd)\b")
 _UNSAID = ("default", "all", "none", "unknown", "other", "auto", "any")
@@ -84,11 +84,8 @@ class ValueMaker:
             example = str(draw.choice(slot.examples))
             return _like(example, draw) if role.key in ("id", "unknown", "zip", "color") else example
         if role.key == "id":
-            is_number = re.search(r"(?i)\bnumeric\b", slot.description) or slot.words[-1] == "number"
-            prefix = re.sub(r"[^A-Z]", "", slot.noun.upper())[:3] or "ID"
-            shapes = ("{n:1000000-99999999}", "{hex:12}", prefix + "-{n:1000-99999}")
-            return self.filled(shapes[0] if is_number else Draw("shape", slot.name).choice(shapes), slot)
-        return self.filled(draw.choice(role.values or ["{name}"]), slot)
+            return self.filled(draw.choice(role.values or [_id_shape(slot)]), slot)
+        return self.filled(draw.choice(role.values or _POOLS.get(f"any.{stem(slot.words[-1])}", ["{name}"])), slot)
 
     def filled(self, template: str, slot: Slot) -> str:
         """With a value for each pool that it names."""
@@ -108,9 +105,9 @@ class ValueMaker:
         job = self._job
         subjects = {*job.phrase.subject.stems[-2:], *map(stem, slot.words[:-1])}
         themes = [theme for theme, nouns in _THEMES.items() if nouns & subjects]
-        if not {"comment", "review", "reply"}.isdisjoint(job.phrase.stems):
-            themes = [theme for theme in themes if theme != "record"]
-        themes += ["software"] * (not _SOFTWARE.isdisjoint(job.vocabulary))
+        is_talk = not {"comment", "review", "reply"}.isdisjoint(job.phrase.stems)
+        themes += ["record"] * bool(_RECORDS.intersection(job.phrase.stems) and not is_talk)
+        themes += ["software"] * (not _SOFTWARE.isdisjoint(job.vocabulary - {"code", "issue"} | {*job.phrase.stems}))
         pool: Sequence[str] = next(filter(None, (_POOLS.get(f"{each}.{name}") for each in themes)), _POOLS[name])
         return pool
 
@@ -174,6 +171,18 @@ def _choices(slot: Slot) -> list[Any]:
         return [each for each in values if each != slot.default][:1]
     telling = [each for each in values if each != slot.default and str(each).lower() not in _UNSAID]
     return [each for each in telling if not re.search(r"\w[-_][-+]", str(each))] or values
+
+
+def _id_shape(slot: Slot) -> str:
+    """The same for every id of one kind of thing."""
+    noun = slot.nouns[0] if slot.nouns else ""
+    if re.search(r"(?i)\bnode\b", f"{' '.join(slot.words)} {slot.description}"):
+        return "{opaque}"
+    if re.search(r"(?i)\bnumeric\b", slot.description) or slot.words[-1] == "number":
+        return "{n:10000-99999999}"
+    if is_of("business", noun):
+        return noun[:3].upper() + "-{n:1000-99999}"
+    return Draw("shape", noun).choice(("{n:1000000-99999999}", "{n:1000000-99999999}", "{hex:12}"))
 
 
 def _usual_range(slot: Slot) -> tuple[float, float]:

@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from orgos_env.toollist.meaning.phrases import VerbPhrase
-from orgos_env.toollist.meaning.roles import FLAG, OBJECT, UNKNOWN
+from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES, UNKNOWN
 from orgos_env.toollist.meaning.slots import Slot
 from orgos_env.toollist.meaning.words import stem, stems
 
 _CONDITIONAL = re.compile(
     r"(?i)\b(?:only (?:used|valid|use|for|when|if|applies|applicable|set)|used only|ignored|mutually exclusive|"
     r"cannot be|instead of|deprecated|required (?:when|if|for)|(?:use|used|provide) (?:this )?(?:when|with|for)|"
-    r"multi-line|omit it|reserved|internal)\b"
+    r"multi-line|omit it|reserved|internal|automatically)\b"
 )
 _ALTERNATIVE = re.compile(r"(?i)\brequired unless\b|\beither \w+ or \w+ (?:should|must)|\bprovide either\b")
 _WITH = re.compile(r"(?i)also needs|provided with|together with|along with|must also")
@@ -62,13 +62,17 @@ def for_option(slot: Slot, option: str, options: Sequence[str]) -> Slot | None:
 
 def _names(sentence: str, option: str) -> bool:
     quoted = re.search(rf"['\"`]{re.escape(option)}['\"`]", sentence)
-    return bool(quoted or ("_" in option and re.search(rf"\b{re.escape(option)}\b", sentence)))
+    bare = re.search(rf"\b{re.escape(option).replace('_', '[_ ]')}\b", sentence)
+    is_listed = re.search(r"(?i)required for [^'\"`]*$", sentence) and "all" not in sentence.split()
+    return bool(quoted or (bare and ("_" in bare[0] or is_listed)))
 
 
-def needs_of(slots: Sequence[Slot], phrase: VerbPhrase, reads: bool) -> Needs:
+def needs_of(slots: Sequence[Slot], phrase: VerbPhrase, reads: bool, shared: bool) -> Needs:
+    """`shared` is set if the tool does other things too, to which a parameter may belong."""
     always = [slot for slot in slots if slot.required or _is_named(slot, phrase)]
     rest = [slot for slot in slots if slot not in always]
     one_of = [slot for slot in rest if _ALTERNATIVE.search(slot.description) and is_sayable(slot)]
+    one_of = [slot for slot in one_of if not (slot.is_position and phrase.kind in ("add", "remove"))]
     if named := [slot for slot in one_of if set(stems(slot.description)[:4]) & {*phrase.subject.stems[-1:]}]:
         one_of = named if phrase.subject.stems[-1] in ("comment", "reply", "message") else one_of
     optional = [
@@ -76,6 +80,9 @@ def needs_of(slots: Sequence[Slot], phrase: VerbPhrase, reads: bool) -> Needs:
         for slot in rest
         if slot.samples or (not _ALTERNATIVE.search(slot.description) and _is_offered(slot, phrase, reads))
     ]
+    if shared and not reads:
+        fills = phrase.kind in ("create", "update", "add", "submit")
+        optional = [slot for slot in optional if slot.role.key in SCOPES or (fills and slot.role.key != "id")]
     companions = {slot.name: _companions(slot, slots) for slot in slots}
     return Needs(always, one_of, [slot for slot in optional if slot not in one_of], companions)
 
@@ -84,11 +91,10 @@ def _is_named(slot: Slot, phrase: VerbPhrase) -> bool:
     """Whether the phrase makes no sense without it, as "update an issue" makes none without the issue."""
     key, nouns = slot.role.key, stems(slot.noun)[-1:]
     if phrase.kind == "create" or phrase.verb == "place":
-        return key in ("name", "title") and len(slot.words) == 1
-    if key == "id":
-        chunks = phrase.chunks[phrase.kind == "add" :]
-        is_one = not slot.listing and not slot.lead.endswith(("after", "before"))
-        named = [each.stems[: -1 if each.is_plural and is_one else None] for each in chunks]
+        return key in ("name", "title") and len(slot.words) == 1 and {*stems(slot.noun)[:-1]} <= {*phrase.stems}
+    if key == "id" and not slot.is_position:
+        chunks = phrase.chunks[phrase.kind == "add" and not slot.words[-1].endswith("s") :]
+        named = [each.stems[: -1 if each.is_plural and not slot.listing else None] for each in chunks]
         is_plain = len(stems(slot.noun)) == 1 or set(stems(slot.noun)) <= set(phrase.stems)
         return is_plain and "omit it" not in slot.description and any(nouns and nouns[0] in each for each in named)
     return key == "query" and phrase.kind == "search"
@@ -110,14 +116,17 @@ def _is_offered(slot: Slot, phrase: VerbPhrase, reads: bool) -> bool:
         return False
     if "{" in slot.description or not is_sayable(slot) or (slot.role is OBJECT and slot.listing):
         return False
-    is_scope = key in ("owner", "repository", "organization")
+    if key == "date" and slot.words[-1] == "at" and not reads:
+        return False
     if not reads and phrase.kind in ("delete", "remove"):
-        return is_scope
+        return key in SCOPES
     if phrase.kind == "create":
         is_own_id = key == "id" and stems(slot.noun)[-1:] == phrase.subject.stems[-1:]
         return not is_own_id and not re.match(r"(?i)new |reason for the \w+ change", slot.description)
     if key in ("page", "page_size", "offset", "limit"):
         return phrase.subject.is_plural or phrase.kind in ("list", "search")
+    if slot.role is OBJECT and not reads:
+        return False
     return slot.role is FLAG or key != "commit" or reads
 
 
@@ -133,7 +142,7 @@ def _companions(slot: Slot, slots: Sequence[Slot]) -> list[Slot]:
             or (wanted and wanted[1] == slot.name)
             or (is_pair and (slot.role.key == "repository" or not slot.required))
             or (slot.role.key, other.role.key) == ("direction", "sort")
-            or (slot.role.key == "id" and stem(slot.words[-1]) == "number" and other.words == ("repository",))
+            or (slot.role.key == "id" and stem(slot.words[-1]) == "number" and other.words in (("repository",), ("owner",)))
         ):
             found.append(other)
     return found

@@ -51,7 +51,9 @@ class Job:
     @cached_property
     def lists(self) -> bool:
         """Whether its result has several records."""
-        return self.reads and (self.phrase.subject.is_plural or self.phrase.kind in ("list", "search"))
+        subject, has_query = self.phrase.subject, any(slot.role.key == "query" for slot in self.slots)
+        is_many = subject.is_plural and subject.stems[-1] not in ABOUT
+        return self.reads and (is_many or has_query or self.phrase.kind == "list")
 
 
 def jobs_of(listed: ListedTool, schema: ToolSchema, samples: Mapping[str, Any]) -> Iterator[Job]:
@@ -68,7 +70,9 @@ def jobs_of(listed: ListedTool, schema: ToolSchema, samples: Mapping[str, Any]) 
     for option in options:
         described = _option_sentence(option, text)
         phrase = from_sentence(described, [*stems(option), *hints])
-        if phrase := phrase or from_name(option, noun, whole and whole.verb):
+        named = from_name(option, noun, whole and whole.verb)
+        is_clear = named and named.kind in ("get", "list") and not re.search("(?i)(ing|ed|by)$", option)
+        if phrase := named if is_clear else phrase or named:
             others = [for_option(slot, option, options) for slot in slots if slot is not selector]
             yield _job(listed, schema, phrase, {selector.name: option}, [*filter(None, others)])
 
@@ -86,7 +90,7 @@ def _job(
         if slot.required and named and not slot.listing:
             fixed[slot.name] = named[0]
     slots = [slot for slot in slots if slot.name not in fixed]
-    return Job(schema, phrase, reads, fixed, slots, needs_of(slots, phrase, reads))
+    return Job(schema, phrase, reads, fixed, slots, needs_of(slots, phrase, reads, shared=bool(chosen)))
 
 
 def _phrase(listed: ListedTool, schema: ToolSchema, hints: Sequence[str]) -> VerbPhrase | None:
@@ -116,5 +120,5 @@ def _selector(slots: Sequence[Slot]) -> tuple[Slot | None, list[str]]:
 
 
 def _option_sentence(option: str, text: Sequence[str]) -> str:
-    pattern = re.compile(rf"(?:^|[-*:] )['\"`]?{re.escape(option)}['\"`]? ?[-:\u2013] (.+)")
+    pattern = re.compile(rf"(?:^|[-*:.] )['\"`]?{re.escape(option)}['\"`]? ?[-:\u2013] (.+)")
     return next((found[1] for sentence in text if (found := pattern.search(sentence))), "")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from orgos_env.toollist.meaning.words import PREPOSITIONS, as_verb, spelled, stem, stems, verb_class, words_of
+from orgos_env.toollist.meaning.words import PREPOSITIONS, as_verb, is_of, spelled, stem, stems, verb_class, words_of
 
 ABOUT = {"detail", "information", "info", "metadata", "content", "data"}
 """Nouns that say nothing of the subject, in "the details of an order"."""
@@ -23,7 +23,7 @@ _MINE = re.compile(
     r"(?i)\b(?:(?:the )?(?:current|authenticated|logged[- ]in)(?: \w+)? user['\u2019]s|(?:the )?requester's|your|"
     r"(?<!a )(?:the )?user(?:['\u2019]s|s'))"
 )
-_FOR_ME = re.compile(r"(?i) (?:for|of) (?:the )?(?:current|authenticated)(?: \w+)? user\b")
+_ME = re.compile(r"(?i) (for|of) (?:the )?(?:current|authenticated)(?: \w+)? user\b(?!['\u2019])")
 _OWNED = re.compile(r"(?i)\b(?:an? |the )?((?:pull )?\w+)(?:['\u2019]s|(?<=s)['\u2019]) ([\w -]+?)(?= (?:as|in|to|for|from|on)\b|$)")
 _LIST_OF = re.compile(r"(?i)\b(?:(?:a|the) )?(?:\w+ )?(?:list|listing|array) of ")
 _DETERMINERS = ("a", "an", "the", "this", "my", "all", "some", "any", "each", "its", "their", "other")
@@ -43,6 +43,10 @@ class Chunk(NamedTuple):
     @property
     def stems(self) -> list[str]:
         return stems(" ".join(self.words))
+
+    @property
+    def is_indefinite(self) -> bool:
+        return self.determiner in ("a", "an")
 
     @property
     def is_plural(self) -> bool:
@@ -84,9 +88,11 @@ def from_sentence(sentence: str, hints: Sequence[str]) -> VerbPhrase | None:
         rest = rest[2:]
     if rest and rest[0] in _PARTICLES:
         verb, rest = f"{verb} {rest[0]}", rest[1:]
-    text = _MINE.sub("my", _FOR_ME.sub("", " " + " ".join(rest)).replace("one or more ", "some "))
+    text = _ME.sub(lambda found: " of my profile" * (found[1] == "of"), " " + " ".join(rest))
+    text = _MINE.sub("my", text.replace("one or more ", "some "))
     text = _LIST_OF.sub("", _END.split(text)[0].strip())
     rest = _first_clause(_OWNED.sub(r"the \2 of a \1", text).split())
+    rest = rest or ["results"] * (verb_class(verb) == "search")
     if not rest or len(rest) > _MOST_WORDS or not all(re.fullmatch(r"[^\W_]+(?:[-'][^\W_]+)*", each) for each in rest):
         return None
     chunks = _chosen(list(_chunks(rest)), hints)
@@ -103,10 +109,8 @@ def from_name(name: str, noun: Sequence[str] = (), verb: str | None = None) -> V
     """
     words = [*words_of(name)]
     known = [at for at, word in enumerate(words) if as_verb(word) == word]
-    # "issue" and "order" are verbs too, but not beside a plainer one.
-    at = next((at for at in known if verb_class(words[at]) in ("get", "list", "create", "update")), None)
-    at = known[0] if known and (at is None or known[0] == 0 != at != len(words) - 1) else at
-    if at is not None:
+    sure = [at for at in known if not is_of("ambiguous", words[at])]
+    if (at := next(iter(sure or known * (not verb)), None)) is not None:
         verb, words = words[at], words[at + 1 :] or words[:at]
     words = words[: words.index("by")] if "by" in words else words
     if not verb or not (rest := spelled(words or [*noun]).split()):
@@ -116,7 +120,7 @@ def from_name(name: str, noun: Sequence[str] = (), verb: str | None = None) -> V
 
 def _sentence_case(tokens: list[str]) -> list[str]:
     long = [token for token in tokens if len(token) > 3 and token[0].isalpha()]
-    is_title = all(token[0].isupper() for token in long)
+    is_title = sum(token[0].isupper() for token in long) > 0.6 * len(long)
     return [
         token.lower() if (is_title or not at) and token[1:] == token[1:].lower() else token
         for at, token in enumerate(tokens)
@@ -131,7 +135,9 @@ def _first_clause(tokens: list[str]) -> list[str]:
         has_object = following[1:2] and following[1] in (*_DETERMINERS, "it", "them")
         if token in ("and", "or", "to") and is_verb and (has_object or verb_class(following[0]) in ("get", "update")):
             return tokens[:at]
-    while tokens and tokens[-1] in (*PREPOSITIONS, *_DETERMINERS, "and", "or"):
+        if token in ("the", "a") and tokens[at - 1] not in (*PREPOSITIONS, *_DETERMINERS, "and", "or", "that"):
+            return tokens[:at]
+    while tokens and (tokens[-1] in (*PREPOSITIONS, *_DETERMINERS, "and", "or") or tokens[-1].endswith("ously")):
         tokens = tokens[:-1]
     return tokens
 
@@ -151,6 +157,8 @@ def _chunks(tokens: Sequence[str]) -> Iterator[Chunk]:
             lead.append(token)
         elif token.lower() in _DETERMINERS:
             determiner = determiner or token.lower()
+        elif token == "new" and not determiner and not lead and following.endswith("s"):
+            words.append(token)
         elif token.lower() not in _FILLERS or not following or following in PREPOSITIONS:
             words.append(token)
     yield Chunk(" ".join(lead), determiner, tuple(words))
@@ -164,8 +172,10 @@ def _chosen(chunks: Sequence[Chunk], hints: Collection[str]) -> list[Chunk]:
         words = max(options, key=lambda each: _share(each, hints), default=[])
         words = [word for word in words if word != "or"]
         last, met = stem(chunk.words[-1]) if chunk.words else "", [s for each in chosen for s in each.stems]
-        is_shared = len(options) > 1 and len(options[-1]) > len(words) and last in hints and last not in met
-        if is_shared and last not in stems(" ".join(words)):
+        is_shared = len(options) > 1 and len(options[-1]) > len(options[0]) and last in hints and last not in met
+        if is_shared and {*stems(" ".join(each for option in options for each in option))} & {*hints} == {last}:
+            words = [chunk.words[-1]]
+        elif is_shared and last not in stems(" ".join(words)):
             words = [*words, chunk.words[-1]]
         if words[1:] and words[-1] in ("resource", "resources", "object", "objects"):
             words = words[:-1]

@@ -28,7 +28,8 @@ class Role:
     own: bool = False
     nouns: Sequence[str] = ()
     mention: Sequence[str] = ()
-    prep: str = "for"
+    prep: str = ""
+    led: bool = False
     inline: Sequence[str] = ()
     filter: Sequence[str] = ()
     tail: Sequence[str] = ()
@@ -52,6 +53,8 @@ class Role:
 
 ROLES = [Role(**each) for each in _FILE["role"]]
 FLAG, OBJECT, UNKNOWN = Role("flag"), Role("object"), Role("unknown", quoted=True)
+SCOPES = ("owner", "repository", "organization")
+"""The roles of the places that a user works in, and tends to stay in."""
 DATES = ("date", "start", "end", "birth")
 
 

@@ -15,16 +15,16 @@ from orgos_env.toollist.meaning.words import PREPOSITIONS, as_verb, sentences, s
 
 NO_DEFAULT: Any = object()
 
-_ID_WORDS = ("id", "number", "uuid", "guid", "key", "sid", "identifier", "node", "uri", "slug")
+_ID_WORDS = ("id", "number", "uuid", "guid", "key", "sid", "identifier", "node", "uri", "slug", "timestamp")
 _VAGUE = ("", "resource", "object", "entity", "target", "item", "value", "type", "event", "filter", "name")
 _FILLERS = r"(?:(?:the|a|an|optional|new|updated|existing|numeric|unique|specific|given|node|database)\s+)*"
-_ID_OF = re.compile(rf"(?i)\b(?:id|number|identifier) (?:of|for) {_FILLERS}([\w' -]+)")
+_ID_OF = re.compile(rf"(?i)\b(?:id|number|identifier|timestamp) (?:of|for) {_FILLERS}([A-Za-z][\w' -]*)")
 _OWN_ID = re.compile(rf"(?i)^(?:\W*provide )?{_FILLERS}([\w -]+?)(?:'s)? (?:id|number|identifier)\b")
 _HEAD = re.compile(rf"(?i)^{_FILLERS}([A-Za-z -]+)(?:$|[.,(:])")
 _NOUN_END = re.compile(rf"(?i) (?:{'|'.join(PREPOSITIONS)}|that|which|this|is|\w{{3,}}ing)\b.*")
 _LEAD = re.compile(rf"(?i)^[^.(]* to \w+[^.(]*? ({'|'.join(sorted(PREPOSITIONS - {'of', 'with'}))})(?:$|[.(,]| \()")
 _EXAMPLES = re.compile(
-    r"(?i)(?:\be\.g\b\.?|such as|for example|examples?:|valid values(?: are)?:?|one of:?|either(?= ['\"`])|format:)(.*)"
+    r"(?i)(?:\be\.g\b\.?|such as|for example|examples?:|valid values(?: are)?:?|one of:?|either(?= ['\"`])|format:?(?= ['\"`G]))(.*)"
 )
 _QUOTED = re.compile(r"""`"([^"`]+)"`|'([^']+)'|"([^"]+)"|`([^`]+)`""")
 _DEFAULT = re.compile(r"""(?i)\bdefaults?(?: value)?(?: is| to|:)? ?['"`]?([\w./-]*\w)['"`]?(?:[.,;)]| \(| when|$)""")
@@ -41,6 +41,7 @@ class Slot:
         text: Its description, in sentences.
         members: Those of the object that it holds.
         samples: Its values from the side file.
+        topic: The words of its tool's name.
     """
 
     path: tuple[str, ...]
@@ -51,6 +52,7 @@ class Slot:
     role: Role
     members: Sequence["Slot"] = ()
     samples: Sequence[Any] = ()
+    topic: Sequence[str] = ()
 
     @property
     def name(self) -> str:
@@ -101,7 +103,7 @@ class Slot:
         if "comma-separated" in self.description.lower():
             flat = [item.strip() for each in flat for item in str(each or "").split(",")]
         usable = (each for each in flat if isinstance(each, str | int | float) and each != "")
-        return [each for each in usable if not re.search(r"[{}<>\n]|\.\.\.|YYYY|^string$", str(each))]
+        return [each for each in usable if not re.search(r"[{}<>()=?\n]|\.\.\.|YYYY|^string$", str(each))]
 
     @cached_property
     def noun(self) -> str:
@@ -110,9 +112,11 @@ class Slot:
             return self._thing()
         if self.role.nouns:
             return next((noun for noun in self.role.nouns if noun in map(stem, self.words)), self.role.nouns[0])
-        own = [word for word in self.words if word not in ("new", "custom", "is")] or self.words
+        own = [word for word in self.words if word not in ("custom", "is")] or self.words
         described = _head(_HEAD, self.text)
         is_fuller = described and stem(described.split()[-1]) == stem(own[-1]) and len(own) == 1
+        if is_fuller and described.split()[0].lower() in self.topic:
+            return spelled(own)
         if is_fuller or (described and own[0] in stems(described) and "branch" in described):
             return described
         if described and spelled(own) in _VAGUE:
@@ -121,7 +125,8 @@ class Slot:
 
     def _thing(self) -> str:
         own = [stem(word) for word in self.words if stem(word) not in _ID_WORDS and word not in PREPOSITIONS]
-        described = _head(_ID_OF, self.text) or _head(_OWN_ID, self.text)
+        described = _head(_OWN_ID, self.text) if self.description.startswith("- ") else ""
+        described = described or _head(_ID_OF, self.text) or _head(_OWN_ID, self.text)
         described = " ".join(word for word in described.split() if word.islower() or word.lower() in own)
         described = re.sub(r"^.* or ", "", singular(described) if described else "").lower()
         if described and (" ".join(own) in _VAGUE[:4] or (own and stems(described)[-len(own) :] == own)):
@@ -138,8 +143,15 @@ class Slot:
         found = _LEAD.search(self.text[0]) if self.text and "filter" not in self.text[0].lower() else None
         return found[1].lower() if found else ""
 
-    def described_by(self, text: Sequence[str]) -> "Slot":
-        return replace(self, text=text)
+    @property
+    def nouns(self) -> Sequence[str]:
+        """The words for the thing that it names, any of which a tool's description may use."""
+        return self.role.nouns or stems(self.noun)[-1:]
+
+    @property
+    def is_position(self) -> bool:
+        """Whether it names what something goes before or after."""
+        return self.lead in ("before", "after")
 
 
 def slots_of(form: Schema, topic: Sequence[str], samples: Mapping[str, Any], path: tuple[str, ...] = ()) -> list[Slot]:
@@ -152,7 +164,7 @@ def slots_of(form: Schema, topic: Sequence[str], samples: Mapping[str, Any], pat
         text, place = sentences(whole.get("description") or own.get("description")), (*path, name)
         given = samples.get(".".join(place)) or samples.get(name, ())
         role, inner = _role(name, " ".join(text), own, topic), slots_of(own, topic, samples, place)
-        slots.append(Slot(place, own, listing, name in form.get("required", ()), text, role, inner, given))
+        slots.append(Slot(place, own, listing, name in form.get("required", ()), text, role, inner, given, topic))
     return slots
 
 
@@ -160,9 +172,9 @@ def _role(name: str, description: str, form: Schema, topic: Sequence[str]) -> Ro
     words = words_of(name) or ("value",)
     role = role_of([" ".join(words), " ".join((*words[:-1], stem(words[-1])))], description, form)
     if role is UNKNOWN and words[0] in ("source", "destination") and "file" in topic:
-        return role_named("file")
-    if role.key == "file" and "file" not in stems(description) and (words, topic[-1:]) != (("path",), ["file"]):
-        is_folder = {"directory", "folder"} & {*topic} or "search" in topic
+        return role_of(["path"], "", form)
+    if role.key == "file" and "file" not in stems(description) and "name" not in words:
+        is_folder = not {"directory", "folder", "search"}.isdisjoint(topic)
         return role_named("directory") if is_folder else role
     if role is UNKNOWN and re.search(r"ISO ?8601|YYYY-MM-DD", description) and form.get("type") == "string":
         return role_named("date") if words == ("date",) else replace(role_named("date"), inline=())

@@ -36,6 +36,8 @@ def words_of(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     word = word.lower()
+    if word.removesuffix("s") in ACRONYMS:
+        return word.removesuffix("s")
     return singular(word) if word.endswith(("s", "ren")) and word not in ("as", "is", "its", "this") else word
 
 
@@ -72,6 +74,11 @@ def verb_class(verb: str) -> str:
     """The same for verbs that mean the same."""
     first = verb.partition(" ")[0]
     return str(_CLASSES.get(first, first)) if verb != "set up" else "create"
+
+
+def is_of(kind: str, noun: str) -> bool:
+    """Whether a noun is in one of the lists in `words.toml`."""
+    return noun in WORDS["nouns"][kind].split()
 
 
 def only_reads(verb: str) -> bool:

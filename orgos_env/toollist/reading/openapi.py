@@ -86,7 +86,7 @@ def _body(references: References, operation: Mapping[str, Any]) -> Iterator[tupl
     body = _object(references, operation.get("requestBody") or {}, "The request body")
     schema = references.inlined(_content(body, _BODY_TYPES))
     if schema is None:
-        if body.get("required"):
+        if body.get("content"):
             raise SchemaError("Its body is neither JSON nor a form.")
         return
     validator_of(schema)

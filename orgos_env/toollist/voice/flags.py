@@ -9,7 +9,7 @@ from orgos_env.toollist.meaning.words import WORDS, as_verb, spelled
 
 _OPPOSITES = {"private": "public", "public": "private", "active": "inactive", "enabled": "disabled"}
 _OPPOSITES |= {"draft": "ready for review", "visible": "hidden", "complete": "incomplete"}
-_ADJECTIVE = re.compile(r"\w+(?:ed|ive|ic|ate|able|ible|ent|al|wn|ous)|complete|read|unread")
+_ADJECTIVE = re.compile(r"(?!state|date|rate|template|content|parent)\w+(?:ed|ive|ic|ate|able|ible|ent|al|wn|ous)|complete|read|unread")
 _CONDITION = re.compile(
     r"(?i)^(?:optional\W+)?(?:(?:if|when) (?:set to )?\W?true\W*|set (?:this |it )?(?:to )?\W?true\W? to |whether (?:or not )?to )?"
 )
@@ -31,10 +31,10 @@ def state_of(slot: Slot, value: bool) -> str:
 def flag_wordings(job: Job, slot: Slot, value: bool) -> list[str]:
     """There are none if neither its name nor its description says what it does."""
     if state := state_of(slot, value):
-        if job.lists:
+        if job.reads and job.phrase.kind != "get" or job.lists:
             return [f"Only the ones that are {state}."]
         if state.startswith("not "):
-            return [f"It's {state}." if state.startswith("not a") else f"It should not be {state[4:]}."]
+            return [f"It's {state}." if re.match("not an? ", state) else f"It should not be {state[4:]}."]
         return [f"It should be {state}.", f"Make it {state}." if " " not in state else f"Mark it as {state}."]
     if slot.words == ("dry", "run"):
         return ["Make it a dry run."] if value else ["Do it for real, not as a dry run."]

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.core.english import is_plural, listed, plural, singular
 from orgos_env.toollist.calls import Fact, facts_of
 from orgos_env.toollist.meaning.roles import COMPOUNDS, FLAG
 from orgos_env.toollist.meaning.slots import Slot
-from orgos_env.toollist.meaning.words import WORDS, spelled, stem
+from orgos_env.toollist.meaning.words import WORDS, is_of, spelled, stem, stems, words_of
 from orgos_env.toollist.voice.speech import spoken
 
 
@@ -70,18 +70,26 @@ def said_of(facts: Sequence[Fact], draw: Draw, wholes: Mapping[str, str] = {}) -
         Said(slot, value, slot.noun, _words(slot, value, draw), wholes.get(slot.name, "")) for slot, value in facts
     ]
     for compound in COMPOUNDS:
-        for first in [each for each in said if each.slot.role.key == compound["roles"][0]]:
-            parts = {each.slot.role.key: each for each in said if _belongs(each.slot, first.slot, compound["roles"])}
-            if len(parts) == len(compound["roles"]) and not any(each.slot.listing for each in parts.values()):
-                words = compound["say"].format(**{key: each.words for key, each in parts.items()})
-                whole = first._replace(words=words, noun=compound.get("noun", first.noun))
-                said = [whole if each is first else each for each in said if each is first or each not in parts.values()]
+        for first in [each for each in said if each.slot.role.key == compound["needs"][0]]:
+            parts = {each.slot.role.key: each for each in said if _is_part(each.slot, first.slot, compound["parts"])}
+            if parts.keys() >= {*compound["needs"]}:
+                said = [_joined(compound, first, parts) if each is first else each for each in said]
+                said = [each for each in said if each not in parts.values()]
     return [_apart(each, said) for each in said]
 
 
-def _belongs(slot: Slot, first: Slot, roles: Sequence[str]) -> bool:
-    same_prefix = slot.words[:-1] == first.words[:-1] or "name" in first.words
-    return slot.role.key in roles and slot.path[:-1] == first.path[:-1] and same_prefix
+def _is_part(slot: Slot, first: Slot, roles: Sequence[str]) -> bool:
+    """`related_owner` goes with `related_repo`, and not with `repo`."""
+    prefixes = [[word for word in each.words[:-1] if not is_of("parts", word)] for each in (slot, first)]
+    return slot.role.key in roles and slot.path[:-1] == first.path[:-1] and prefixes[0] == prefixes[1] and not slot.listing
+
+
+def _joined(compound: Mapping[str, Any], first: Said, parts: Mapping[str, Said]) -> Said:
+    words = compound["between"].join(parts[key].words for key in compound["parts"] if key in parts)
+    slot = replace(first.slot, role=replace(first.slot.role, filter=compound.get("filter", ())))
+    prefix = [word for word in first.slot.words[:-1] if not is_of("parts", word)]
+    noun = " ".join([*prefix, compound["noun"]]) if "noun" in compound else first.noun
+    return first._replace(slot=slot, words=words, noun=noun)
 
 
 def _apart(one: Said, said: Sequence[Said]) -> Said:
@@ -96,13 +104,13 @@ def _apart(one: Said, said: Sequence[Said]) -> Said:
     if not alike or all((len(slot.path), len(slot.words)) < (len(each.path), len(each.words)) for each in alike):
         return one
     is_namesake = any(each.name == slot.name for each in alike)
-    parent = Slot(slot.path[-2:-1], {}, None, False, (), slot.role).words if is_namesake and slot.path[1:] else ()
+    parent = words_of(slot.path[-2]) if is_namesake and slot.path[1:] else ()
     plain = replace(slot.role, mention=(), inline=(), tail=(), note=(), filter=(), key="plain")
     return one._replace(slot=replace(slot, role=plain), noun=spelled([*parent, *slot.words]))
 
 
 def _words(slot: Slot, value: object, draw: Draw) -> str:
-    if slot.members and isinstance(value, list):
+    if slot.members and not slot.samples and isinstance(value, list):
         return listed([_item(slot, each, draw) for each in value])
     return "" if slot.role is FLAG else spoken(slot, value)
 
@@ -111,14 +119,13 @@ def _item(slot: Slot, item: dict[str, object], draw: Draw) -> str:
     """An object in a list: its first member names it, and the others follow."""
     said = said_of([*facts_of(slot.members, item)], draw)
     said.sort(key=lambda each: not (each.is_thing or each.slot.role.key in ("first_name", "name", "title")))
-    if not said:
-        return "an empty one"
     first, details = said[0], []
     for each in said[1:]:
         if each.slot.role is FLAG:
             details.append(f"{'not ' * (each.value in (False, 'no'))}{each.noun}")
         else:
             details.append(each.filled((each.slot.role.inline or ["{n} {v}"])[0]))
-    is_named = first.slot.role.key in ("first_name", "name", "title", "text") or first.slot.members
-    head = first.mention(draw) if first.is_thing else first.words if is_named else first.filled("{n} {v}")
+    is_named = first.slot.role.key in ("first_name", "name", "title") or first.slot.members
+    is_named = is_named or stems(first.noun)[:1] == stems(slot.noun)[:1] or (first.slot.role.prose and not details)
+    head = first.words if is_named else first.mention(draw) if first.is_thing else first.filled("{n} {v}")
     return f"{head} ({', '.join(details)})" if details else head

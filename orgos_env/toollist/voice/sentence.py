@@ -1,270 +1,259 @@
 """A call as an order: the tool's own phrase, with each value put where it belongs."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from enum import IntEnum
 
 from orgos_env.core import Draw
-from orgos_env.core.english import capital, listed, one, singular
-from orgos_env.toollist.calls import SCOPES, DrawnCall
+from orgos_env.core.english import capital, is_plural, listed, one
+from orgos_env.toollist.calls import DrawnCall
 from orgos_env.toollist.meaning.phrases import ABOUT, Chunk
-from orgos_env.toollist.meaning.roles import FLAG
-from orgos_env.toollist.meaning.words import WORDS, stem, stems
+from orgos_env.toollist.meaning.roles import FLAG, SCOPES
+from orgos_env.toollist.meaning.words import WORDS, as_verb, is_of, spelled, stem, stems
 from orgos_env.toollist.voice.flags import flag_wordings, state_of
 from orgos_env.toollist.voice.mentions import Said, said_of, shortened
+from orgos_env.toollist.voice.placing import Part, Placing
 from orgos_env.toollist.voice.speech import wording
 
-_SPEECH = ("comment", "message", "reply", "note", "review", "update", "email", "post")
-_OPENED = ("issue", "request", "ticket", "case", "account")
 _QUALITIES = ("state", "status", "type", "kind")
-_MOST_INLINE = 3
+_MOST_INLINE, _MOST_CLAUSES = 3, 3
 
 
-@dataclass
-class _Part:
-    """A chunk of the phrase, and what has been put into it."""
+class _Rank(IntEnum):
+    """The order of what follows the verb."""
 
-    chunk: Chunk
-    text: str = ""
-    adjective: str = ""
-    suffix: str = ""
-    thing: Said | None = None
+    PHRASE, NAME, THING, FROM, TO, SCOPE, TARGET, DETAIL, SPEECH = range(9)
 
 
 class Sentence:
     """
     Attributes:
         objects: All that follows the verb in the main clause.
-        tails, notes: What follows it after commas, and in further sentences.
     """
 
     def __init__(
-        self, call: DrawnCall, draw: Draw, unsaid: Sequence[str] = (), wholes: Mapping[str, str] = {}
+        self,
+        call: DrawnCall,
+        draw: Draw,
+        missing: Collection[str] = (),
+        known: Collection[str] = (),
+        wholes: Mapping[str, str] = {},
     ) -> None:
-        """The arguments that are `unsaid` are missing, or are known from an earlier turn."""
+        """It leaves out the `missing` arguments, and those `known` from an earlier turn. See `said_of` for `wholes`."""
         self._job, self._draw, self._phrase = call.job, draw, call.job.phrase
-        self._parts = [_Part(chunk) for chunk in self._phrase.chunks]
-        self._left = said_of(call.facts(unsaid), draw, wholes)
-        self._inline: list[tuple[int, str]] = []
-        self._target, self._is_set = "", False
-        self.tails: list[str] = []
-        self.notes: list[str] = []
-        things = [each for each in self._left if each.is_thing or each.slot.role.key == "name"]
-        for said in sorted(things, key=lambda each: (not each.noun, -len(each.noun.split("-")) - each.noun.count(" "))):
-            self._take(said, self._name_a_part(said) or self._split_a_part(said))
-        for said in [*self._left]:
-            self._take(said, self._set(said) or self._qualify(said))
-        self._state_the_rest()
+        self._missing = {noun for slot in call.job.slots if slot.name in missing for noun in slot.nouns or [""]}
+        self._placing = Placing(call.job, said_of(call.facts([*missing, *known]), draw, wholes), draw)
+        self._parts, self._left = self._placing.parts, self._placing.left
+        self._inline: list[tuple[_Rank, str]] = []
+        self._tails: list[str] = []
+        self._notes: list[str] = []
+        self._target, self._verb = "", ""
+        for said in sorted(self._left, key=lambda each: each.slot.role.key != "new_name"):
+            if self._set(said) or self._qualify(said):
+                self._left.remove(said)
+        ordered = sorted(self._left, key=lambda each: (each.slot.role.key == "direction", not each.is_thing))
+        self._state_plainly([said for said in ordered if not self._state(said)])
         self.objects = self._objects()
-
-    def _take(self, said: Said, is_placed: bool) -> None:
-        if is_placed:
-            self._left.remove(said)
-
-    def _nouns(self, said: Said) -> list[str]:
-        return [*said.slot.role.nouns] or stems(said.noun)[-1:]
-
-    def _name_a_part(self, said: Said) -> bool:
-        """Put a thing in place of the words for it: "issue 42" for "an issue"."""
-        slot, first = said.slot, self._parts[0]
-        free = [part for part in self._parts if not part.thing and part.chunk.words]
-        if slot.role.key == "name":
-            is_own = slot.words == ("name",) or stems(said.noun)[:-1] == first.chunk.stems[-1:]
-            free = [part for part in free if part.chunk == self._phrase.subject and is_own and not self._job.lists]
-            free = [] if any(each.slot.role.key == "id" for each in self._said_things()) else free
-        elif said.noun:
-            free = [part for part in free if part.chunk.stems[-1] in self._nouns(said)]
-            free = [part for part in free if part is not first or not (self._job.lists and not said.is_many and not slot.listing)]
-            free.sort(key=lambda part: -len({*part.chunk.stems} & {*stems(said.noun)}))
-        else:
-            free = [part for part in free if part.chunk.stems[-1] not in ABOUT and part.chunk.determiner != "my"]
-            is_many = slot.words[-1].endswith("s")
-            free.sort(key=lambda part: (part.chunk.is_plural != is_many, part.chunk.determiner not in ("a", "an")))
-        if not free or slot.lead in ("after", "before") or (slot.lead and free[0] is first and self._job.creates):
-            return False
-        if free[0] is first and slot.lead == "to" and slot.words[0] == "destination":
-            return False
-        part = free[0]
-        part.thing = said
-        if part is first and (self._job.creates or (slot.role.key == "name" and self._phrase.kind == "add")):
-            part.suffix = said.filled(self._draw.choice(("called {v}", "named {v}")))
-        elif slot.role.key == "name":
-            part.text = f"the {said.words} {self._noun(part.chunk)}"
-        else:
-            noun = self._noun(part.chunk) if slot.role.key == "id" else None
-            part.text = said.mention(self._draw, noun and singular(max(noun, said.noun, key=len)))
-        return True
-
-    def _said_things(self) -> list[Said]:
-        return [*self._left, *(part.thing for part in self._parts if part.thing)]
-
-    def _split_a_part(self, said: Said) -> bool:
-        """Make "the logs of run 7" of "the run logs"."""
-        nouns = self._nouns(said)
-        for at, part in enumerate(self._parts):
-            words = part.chunk.words
-            cut = max((n + 1 for n, word in enumerate(words[:-1]) if stems(word)[-1:] == nouns[:1] != [] and "-" not in word), default=0)
-            if cut and said.slot.role.key != "name" and "and" not in words and not said.slot.lead.endswith(("after", "before")):
-                start = max(cut - len(said.noun.split()), 0)
-                start += {*stems(" ".join(words[start : cut - 1]))}.isdisjoint(stems(said.noun)) * (cut - 1 - start)
-                is_state = any(word in ("pending", "latest", "saved") for word in words[:start])
-                part.chunk = part.chunk._replace(words=(*(words[:start] if is_state else ()), *words[cut:]))
-                if part.thing and part.thing.slot.role.key == "id":
-                    part.text = part.thing.mention(self._draw, singular(self._noun(part.chunk)))
-                is_speech = part.chunk.stems[-1] in _SPEECH
-                lead = said.slot.role.prep if said.slot.role.key in SCOPES else "on" if is_speech else "for"
-                lead = "of" if lead == "for" and self._phrase.kind == "update" else lead
-                noun = None if is_state or not start else self._noun(Chunk("", "", words[:cut]))
-                self._parts.insert(at + 1, _Part(Chunk(lead, "", words[:cut]), said.mention(self._draw, noun), thing=said))
-                return True
-        return False
-
-    def _noun(self, chunk: Chunk) -> str:
-        """Without a brand's name, unless the tool's name has it too."""
-        own = stems(self._job.tool)
-        return " ".join(word for word in chunk.words if word.islower() or stem(word) in own) or chunk.words[-1]
 
     def _set(self, said: Said) -> bool:
         """Make "change the title of issue 42 to X" of a change."""
         slot, first = said.slot, self._parts[0]
         if self._phrase.kind != "update" or self._target or slot.role is FLAG or slot.role.key in SCOPES:
             return False
-        is_named = not first.thing and stem(slot.words[-1]) in first.chunk.stems[-2:]
-        is_named = is_named or (not first.thing and stems(said.noun)[-1:] == first.chunk.stems[-1:] != [])
-        is_named = is_named or (not first.thing and stems(said.noun) == first.chunk.stems[-2:])
-        if not is_named:
-            if not first.text or slot.role.key == "id" or slot.members or said.is_thing:
-                return False
+        if first.thing and slot.role.key == "new_name":
+            self._verb = "rename"
+        elif first.thing and not (said.is_thing or slot.members):
             first.chunk = first.chunk._replace(lead="of")
-            self._parts.insert(0, _Part(Chunk("", "the", tuple(said.noun.split()))))
+            self._parts.insert(0, Part(Chunk("", "the", tuple(said.noun.removeprefix("new ").split()))))
+        elif first.thing or self._new_values() != [said]:
+            return False
         self._target = f"to {said.words}"
         return True
 
+    def _new_values(self) -> list[Said]:
+        """Those that the first object could stand for, as "the title" does."""
+        nouns = [each for each in self._parts[0].chunk.stems[-2:] if each not in ABOUT or each == "content"]
+        named = [each for each in self._left if {stem(each.slot.words[-1]), *stems(each.noun)[-1:]} & {*nouns}]
+        needed = [each for each in self._left if each.slot.required and not each.is_thing]
+        is_exact = self._parts[0].chunk.stems[-1] not in ABOUT and not self._missing
+        return [each for each in named if each.slot.required] or named or needed * is_exact
+
     def _qualify(self, said: Said) -> bool:
         """Make "the open issues", "a heart reaction" or "a comment saying X"."""
-        slot, first = said.slot, self._parts[0]
-        if first.text or not first.chunk.words:
-            return False
-        head = first.chunk.stems[-1]
-        if slot.role.key == "text" and head in _SPEECH and not self._job.reads and not self._target:
-            self._inline.append((5, said.filled(self._draw.choice(("saying {v}", "that says {v}")))))
+        slot, first, job = said.slot, self._parts[0], self._job
+        head, name = first.chunk.stems[-1], slot.name.lower()
+        is_speech = is_of("speech", head) or self._phrase.verb in ("reply", "comment")
+        if slot.role.key == "text" and is_speech and not job.reads and not self._target:
+            self._inline.append((_Rank.SPEECH, f"saying {said.words}"))
             return True
-        is_kind = slot.name.lower() in _QUALITIES and self._job.lists and " " not in said.words
-        is_head = head in (*slot.words, *stems(slot.description)[:4]) and slot.name.lower() in (head, "content", "type")
-        is_choice = ("enum" in slot.form or slot.role.key == "emoji") and slot.role is not FLAG and not slot.listing
-        if is_choice and not first.adjective and (is_kind or (is_head and not self._job.reads)):
+        if first.text or slot.role is FLAG:
+            return False
+        if slot.listing and not job.reads and stem(slot.words[-1]) == head and self._phrase.kind != "update":
+            people = "{v} as {n}" if said.is_many else "{v} as the {n}"
+            first.text = said.filled("{v}" if slot.members else people if slot.role.key == "people" else "the {n} {v}")
+            return True
+        is_kind = name in _QUALITIES and job.lists and " " not in said.words and first.chunk.determiner != "my"
+        is_sort = name in first.chunk.stems or (name in ("content", "type") and head in stems(slot.description)[:4])
+        is_choice = ("enum" in slot.form or slot.role.key == "emoji") and not slot.listing
+        if is_choice and not first.adjective and (is_kind or (is_sort and not job.reads)):
             first.adjective = said.words
             return True
-        is_whole = not self._job.reads and stem(slot.words[-1]) == head and slot.listing
-        if is_whole and self._phrase.kind != "update":
-            first.text = said.words if slot.members or slot.role.key == "people" else said.filled("the {n} {v}")
-        return bool(first.text)
+        return False
 
-    def _state_the_rest(self) -> None:
-        draw, plain = self._draw, []
-        for said in sorted(self._left, key=lambda each: each.slot.role.key == "direction"):
-            role, lead = said.slot.role, said.slot.lead
-            changes = self._phrase.kind == "update" and not (said.is_thing and said.slot.required)
-            inline = (role.filter if self._job.reads else ()) or role.inline
-            has_room = len(self._inline) < _MOST_INLINE and (not changes or role.key in SCOPES)
-            if role is FLAG:
-                self._flag(said)
-            elif said.is_thing and (has_room or role.key in SCOPES):
-                self._attach(lead or role.prep, said.mention(draw), 3 if role.key in SCOPES else 1)
-            elif lead and has_room and not said.slot.members and role.key not in ("text", "people"):
-                self._attach(lead, said.words, 2 if lead == "from" else 2.5)
-            elif inline and has_room:
-                self._inline.append((2 if role.key == "branch" else 4, said.filled(draw.choice(inline))))
-            elif role.tail:
-                self.tails.append(said.filled(draw.choice(role.tail)))
-            elif role.note and not (self._job.reads and role.key == "state"):
-                self.notes.append(said.filled(draw.choice(role.note)))
-            elif self._job.lists and has_room and "filter" in said.slot.description.lower() and not plain:
-                self._inline.append((6, said.filled(wording("filtered", draw))))
-            else:
-                plain.append(said)
-        self._plainly(plain)
+    def _state(self, said: Said) -> bool:
+        """In the words of its role, if that has any which fit."""
+        slot, role, job, draw = said.slot, said.slot.role, self._job, self._draw
+        inline = (role.filter if job.reads else ()) or role.inline
+        if role.key == "count" and is_plural(said.noun) and said.value != 1:
+            inline = ["for {v} {n}" if is_of("stays", stem(slot.words[-1])) else "with {v} {n}"]
+        is_change = self._phrase.kind == "update" and not (said.is_thing and slot.required)
+        has_room = role.key in SCOPES or (len(self._inline) < _MOST_INLINE and not is_change)
+        if role is FLAG:
+            self._flag(said)
+        elif has_room and said.is_thing and (lead := self._lead(said)):
+            noun = said.noun or " ".join(self._phrase.subject.stems[-1:])
+            self._attach(lead, said.mention(draw, noun), _Rank.SCOPE if role.key in SCOPES else _Rank.THING)
+        elif has_room and slot.lead and role.led:
+            self._attach(slot.lead, said.words, _Rank.FROM if slot.lead == "from" else _Rank.TO)
+        elif has_room and inline:
+            rank = _Rank.NAME if role.key == "name" else _Rank.FROM if role.led else _Rank.DETAIL
+            self._inline.append((rank, said.filled(draw.choice(inline))))
+        elif role.key == "direction" and self._tails[-1:] and " by " in self._tails[-1]:
+            self._tails[-1] += said.filled(draw.choice((" in {v} order", ", {v}")))
+        elif role.tail:
+            self._tails.append(said.filled(draw.choice(role.tail)))
+        elif role.note and not (job.reads and role.key == "state"):
+            self._notes.append(said.filled(draw.choice(role.note)))
+        else:
+            return False
+        return True
 
-    def _plainly(self, plain: Sequence[Said]) -> None:
-        """Values that have no wording of their own share a sentence."""
-        named = [each._replace(noun=f"{each.noun} ID".strip()) if each.slot.role.key == "id" and each.slot.words[1:] else each for each in plain]
-        if len(named) == 1:
-            key = "changed" if self._phrase.kind == "update" else "stated"
-            self.notes.insert(0, named[0].filled(wording(key, self._draw)))
-        elif named:
-            clauses = [each.filled("the {n} {is} {v}") for each in named]
-            self.notes[:0] = [f"{capital(listed(clauses[at : at + 3]))}." for at in range(0, len(clauses), 3)]
+    def _lead(self, said: Said) -> str:
+        """The preposition for a thing that the phrase has no place for."""
+        slot, kind = said.slot, self._phrase.kind
+        if slot.lead:
+            return "on" if slot.role.key == "branch" and slot.lead == "in" else slot.lead
+        if slot.role.prep != "for" or slot.role.key not in ("id", "file"):
+            return slot.role.prep
+        leads = {part.chunk.lead for part in self._parts if part.thing}
+        if kind in ("add", "remove") and (lead := "to" if kind == "add" else "from") not in leads and slot.required:
+            return lead
+        if is_of("holders", slot.nouns[0] if slot.nouns else ""):
+            return "in"
+        if any(words.startswith("for ") for _, words in self._inline) and self._phrase.subject.stems[-1] == "relationship":
+            return "and"
+        return "on" if is_of("speech", self._parts[0].chunk.stems[-1]) or "device" in slot.words else "for"
 
-    def _attach(self, lead: str, words: str, rank: float) -> None:
+    def _attach(self, lead: str, words: str, rank: _Rank) -> None:
         """It takes the place of vaguer words with the same lead, such as "to my account"."""
         self._parts[1:] = [part for part in self._parts[1:] if part.thing or part.chunk.lead != lead]
+        for part in self._parts[1:]:
+            if part.is_scope and part.chunk.lead == lead:
+                part.chunk = part.chunk._replace(lead="in")
+        if words.startswith("user ") and self._parts[0].chunk.determiner == "my":
+            self._parts[0].chunk = self._parts[0].chunk._replace(determiner="the")
         self._inline.append((rank, f"{lead} {words}"))
 
     def _flag(self, said: Said) -> None:
-        value = said.value not in (False, "no")
-        marked = [part for part in self._parts if part.chunk.lead == "as" and {*said.slot.words} & {*part.chunk.stems}]
-        if marked and (state := state_of(said.slot, value)):
-            self._parts.remove(marked[0])
+        value, slot = said.value not in (False, "no"), said.slot
+        marks = (at for at, part in enumerate(self._parts) if part.chunk.lead == "as" and {*slot.words} & {*part.chunk.stems})
+        if (at := next(marks, None)) and (state := state_of(slot, value)):
+            self._parts[at:] = [part for part in self._parts[at:] if part.thing]
             self._target = f"as {state}"
         else:
-            turn = f"Turn {said.noun} {'on' if value else 'off'}."
-            self.notes.append(self._draw.choice(flag_wordings(self._job, said.slot, value) or [turn]))
+            switch = f"Turn {'it' if slot.words == ('state',) else said.noun} {'on' if value else 'off'}."
+            self._notes.append(self._draw.choice(flag_wordings(self._job, slot, value) or [switch]))
+
+    def _state_plainly(self, rest: Sequence[Said]) -> None:
+        """Values that have no wording of their own share a sentence."""
+        plain = [_spelled_out(each) for each in rest]
+        if len(plain) == 1 and self._job.reads and len(self._inline) < _MOST_INLINE:
+            is_filter = self._job.lists and re.search(r"(?i)\bfilter|\bonly\b", plain[0].slot.description)
+            if is_filter or plain[0].slot.required:
+                self._inline.append((_Rank.SPEECH, plain[0].filled("where the {n} {is} {v}" if is_filter else "for the {n} {v}")))
+                return
+        if len(plain) == 1:
+            key = "changed" if self._phrase.kind == "update" and not plain[0].slot.members else "stated"
+            self._notes.insert(0, plain[0].filled(wording(key, self._draw)))
+        else:
+            clauses = [each.filled("the {n} {is} {v}") for each in plain]
+            groups = (clauses[at : at + _MOST_CLAUSES] for at in range(0, len(clauses), _MOST_CLAUSES))
+            self._notes[:0] = [f"{capital(listed(group))}." for group in groups]
 
     def _objects(self) -> str:
-        named = {noun for part in self._parts if part.thing for noun in self._nouns(part.thing)}
-        ranked: list[tuple[float, str]] = []
-        for at, part in enumerate(self._parts):
-            is_scope = part.thing and part.thing.slot.role.key in SCOPES and at and part is self._parts[-1]
-            if at == 0 or part.text or self._is_kept(part.chunk):
-                words = f"{part.chunk.lead} {part.text or self._plain(part, at == 0, named)} {part.suffix}"
-                ranked.append((3 if is_scope and part.chunk.lead == "in" else 0, words))
-        ranked += [*self._inline, (3.5, self._target)]
+        ranked = [*self._inline, (_Rank.TARGET, self._target)]
+        for at, part in reversed([*enumerate(self._parts)]):
+            if not at or part.text or self._is_kept(part.chunk):
+                words = f"{part.chunk.lead} {part.text or self._plain(part)} {part.suffix}"
+                is_last = at and part.is_scope and part.chunk.lead == "in" and part is self._parts[-1]
+                ranked.insert(0, (_Rank.SCOPE if is_last else _Rank.PHRASE, words))
+                if not at and not part.thing and (names := [each for each in self._inline if each[0] is _Rank.NAME]):
+                    ranked.remove(names[0])
+                    ranked.insert(1, (_Rank.PHRASE, names[0][1]))
         return " ".join(words.strip() for _, words in sorted(ranked, key=lambda pair: pair[0]) if words.strip())
 
     def _is_kept(self, chunk: Chunk) -> bool:
         """Words such as "in a repository" add nothing once no value fills them."""
-        is_core = chunk == self._phrase.subject or chunk.lead in ("to", "as", "of") or not chunk.words
-        is_vague = chunk.determiner in ("a", "an", "its", "their", "other") or not "".join(chunk.words).islower()
-        return (is_core or not is_vague) and chunk.lead != "with"
+        if chunk == self._phrase.subject or chunk.lead in ("to", "as") or not chunk.words:
+            return True
+        if chunk.stems[-1] in self._missing:
+            return not self._missing & {*SCOPES}
+        is_vague = chunk.is_indefinite or chunk.determiner in ("its", "their", "other") or chunk.words[-1].istitle()
+        return not is_vague and chunk.lead not in ("with", "between", "across")
 
-    def _plain(self, part: _Part, is_first: bool, named: set[str]) -> str:
-        chunk, determiner = part.chunk, part.chunk.determiner
+    def _plain(self, part: Part) -> str:
+        """A chunk in its own words."""
+        chunk, is_first, kind = part.chunk, part is self._parts[0], self._phrase.kind
         if not chunk.words:
             return ""
-        words = [word for word in chunk.words[:-1] if stem(word) not in named or "and" in chunk.words]
-        text = shortened(" ".join(filter(None, [part.adjective, *words, chunk.words[-1]])), self._draw)
-        is_new = is_first and self._phrase.kind in ("create", "add") and not chunk.is_plural
-        is_known = is_first and not is_new and (self._job.reads or self._phrase.kind in ("update", "delete"))
-        if determiner in ("a", "an") and is_known and any(each.thing for each in self._parts[1:]) and self._is_only():
-            determiner = "the"
-        if determiner in ("a", "an", "this") or (not determiner and is_new):
-            return one(f"new {text}" if self._job.creates and is_first and self._draw.chance(0.3) else text)
-        is_bare = self._phrase.kind == "search" or not is_first or (chunk.is_plural and not is_known)
-        return f"{determiner or 'the' * (not is_bare)} {text}".strip()
+        *modifiers, head = self._placing.own_words(chunk)
+        named = {noun for each in self._parts if each.thing and each is not part for noun in each.thing.slot.nouns}
+        if is_first and "and" not in modifiers:
+            modifiers = [word for word in modifiers if stem(word) not in named]
+        text = shortened(spelled([*part.adjective.split(), *modifiers, head]), self._draw)
+        is_new = is_first and kind in ("create", "add") and not chunk.is_plural
+        if is_new or (chunk.is_indefinite and not (is_first and self._is_settled())):
+            return one(f"new {text}" if is_new and kind == "create" and self._draw.chance(0.3) else text)
+        is_definite = is_first and (not chunk.is_plural or kind in ("get", "list", "update", "delete", "rerun"))
+        is_bare = not is_definite or head.istitle() or (kind == "search" and self._job.lists)
+        return f"{'the' if chunk.is_indefinite else chunk.determiner or 'the' * (not is_bare)} {text}".strip()
 
-    def _is_only(self) -> bool:
-        """Whether the first object has no id of its own, which the request could be lacking."""
-        head = self._parts[0].chunk.stems[-1:]
-        return not any(slot.role.mention and stems(slot.noun)[-1:] in (head, []) for slot in self._job.slots)
+    def _is_settled(self) -> bool:
+        """Whether the other things decide which the first object is, as a tag does of "a release"."""
+        has_things = any(part.thing for part in self._parts) or any(each.is_thing for each in self._left)
+        is_known = self._job.reads or self._phrase.kind in ("update", "delete", "submit")
+        return has_things and is_known and not self._missing
 
     def verb(self) -> str:
         """One of those that mean the same."""
-        phrase, draw = self._phrase, self._draw
-        kind = "list" if self._job.lists and phrase.kind == "get" and draw.chance(0.3) else phrase.kind
-        verbs = WORDS["verbs"].get(kind, {}).get("say", [phrase.verb])
-        if phrase.kind == "create" and self._parts[0].chunk.stems[-1] in _OPENED:
-            verbs = ["open", "open", "create"]
+        phrase, head = self._phrase, self._parts[0].chunk.stems[-1]
+        verbs = WORDS["verbs"].get(phrase.kind, {}).get("say", [phrase.verb])
+        if self._verb:
+            verbs = [self._verb]
+        elif phrase.kind == "create":
+            verbs = [*verbs, *(verb for verb, nouns in WORDS["making"].items() if head in nouns.split())]
         elif phrase.kind == "update":
             verbs = [*verbs, "set"] if self._target else ["update"]
-        elif phrase.kind == "create" and self._parts[0].chunk.stems[-1] in _SPEECH:
-            verbs = ["create", "start"] if "review" in phrase.stems else ["create", "add"]
-        other = [verb for verb in verbs if not re.match(rf"{re.escape(self._job.tool.lower())}\b", verb)]
-        return str(draw.choice(other or [WORDS["synonyms"].get(phrase.verb, phrase.verb)]))
+        elif phrase.kind == "search" and not self._job.lists:
+            verbs = ["find", "look up"]
+        others = [verb for verb in verbs if self._job.tool.lower() not in verb.split()]
+        return str(self._draw.choice(others or [WORDS["synonyms"].get(phrase.verb, phrase.verb)]))
 
     def request(self) -> str:
-        draw, rest = self._draw, ", ".join([self.objects, *self.tails])
+        draw, rest = self._draw, ", ".join([self.objects, *self._tails])
         is_wish = self._job.reads and self._phrase.kind in ("get", "list") and draw.chance(0.3)
-        clause = rest if is_wish else f"{self.verb()} {rest}"
+        verb = "" if is_wish else self.verb()
         frame = wording("wish" if is_wish else "order", draw)
-        frame = "Please {}." if clause.endswith(('?"', '!"')) else frame
-        return " ".join([capital(frame.format(clause)), *self.notes]).replace('?".', '?"').replace('!".', '!"')
+        if rest.endswith(('?"', '!"')) or (verb.endswith(" me") and frame.startswith("I ")):
+            frame = "{}." if verb else "I need {}."
+        text = " ".join([capital(frame.format(f"{verb} {rest}".lstrip())), *self._notes])
+        return re.sub(r'(?<=[?!]")\.', "", text)
+
+
+def _spelled_out(said: Said) -> Said:
+    """So that it reads well as "the N is V"."""
+    slot = said.slot
+    if slot.role.key == "id" and slot.words[1:]:
+        said = said._replace(noun=f"{said.noun} {'number' if slot.words[-1] == 'number' else 'ID'}".strip())
+    is_phrase = "enum" in slot.form and not slot.listing and as_verb(said.words.split(" ")[0])
+    return said._replace(words=f'"{said.words}"') if is_phrase else said
