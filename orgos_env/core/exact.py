@@ -59,9 +59,12 @@ def exact_action(
     return _action_type(text, kind, prose)
 
 
+_schema = cache(ToolSchema)
+
+
 @cache
 def _action_type(text: str, kind: ActionKind, prose: tuple[str, ...]) -> type[ExactAction]:
-    schema = ToolSchema(text)
+    schema = _schema(text)
     members = {"exact_schema": schema, "operation": schema.name, "kind": kind, "prose": prose}
     made: type[ExactAction] = _Made(
         schema.name, (ExactAction,), members | {"__doc__": schema.description, "__module__": __name__}

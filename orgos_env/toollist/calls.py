@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.toollist.meaning.conditions import is_sayable
+from orgos_env.toollist.meaning.flags import flag_wordings
 from orgos_env.toollist.meaning.jobs import Job
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES
 from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
 from orgos_env.toollist.meaning.words import stems
 from orgos_env.toollist.values import Undrawable, ValueMaker
-from orgos_env.toollist.voice.flags import flag_wordings
 
 _TRIES, _MOST_ITEMS = 12, 12
 
@@ -99,6 +99,7 @@ def _chosen(job: Job, draw: Draw, extras: int, given: Collection[str]) -> list[S
     optional = [slot for slot in optional if slot.role.key not in SCOPES and (not slot.role.rare or draw.chance(0.3))]
     only_names = all(slot.role.mention or slot.role.key == "name" for slot in chosen)
     is_empty = (job.phrase.kind == "update" and only_names) or (not job.reads and not chosen)
+    optional = [*{slot if slot.role.key != "lines" else None: slot for slot in optional}.values()]
     chosen += sorted(optional, key=lambda slot: is_empty and slot.role.key == "id")[: max(extras, is_empty)]
     for slot in chosen:
         chosen += [other for other in needs.companions[slot.name] if other not in chosen]
@@ -113,7 +114,7 @@ def _tied(job: Job) -> dict[Slot, tuple[str, object]]:
         if slot.required
         for value in slot.form.get("enum", ())
     }
-    named = ((slot, tuple(stems(slot.name))) for slot in job.slots if not slot.required)
+    named = ((slot, tuple(stems(slot.noun if slot.role.key == "id" else slot.name))) for slot in job.slots if not slot.required)
     return {slot: values[words] for slot, words in named if words in values and is_sayable(slot)}
 
 

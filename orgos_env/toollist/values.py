@@ -103,7 +103,7 @@ class ValueMaker:
 
     def _pool(self, name: str, slot: Slot) -> Sequence[str]:
         job = self._job
-        subjects = {*job.phrase.subject.stems[-2:], *map(stem, slot.words[:-1])}
+        subjects = {*job.phrase.subject.stems[-2:], *map(stem, slot.words[:-1]), *{"media"}.intersection(slot.topic)}
         themes = [theme for theme, nouns in _THEMES.items() if nouns & subjects]
         is_talk = not {"comment", "review", "reply"}.isdisjoint(job.phrase.stems)
         themes += ["record"] * bool(_RECORDS.intersection(job.phrase.stems) and not is_talk)
@@ -126,8 +126,8 @@ class ValueMaker:
             first = math.ceil(low / step)
             multiple = Decimal(str(step)) * draw.integer(first, max(first, math.floor(high / step)))
             return int(multiple) if multiple == int(multiple) else float(multiple)
-        if form["type"] == "number" and (high - low <= 2 or isinstance(role.range and role.range[0], float)):
-            return round(draw.uniform(low, high), 1 if high - low <= 2 else 2)
+        if form["type"] == "number" and (high <= 2 or isinstance(role.range and role.range[0], float)):
+            return round(draw.uniform(low, high), 1 if high <= 2 else 2)
         return draw.integer(math.ceil(low), max(math.ceil(low), math.floor(high)))
 
     def _date(self, slot: Slot) -> str:
@@ -170,7 +170,9 @@ def _choices(slot: Slot) -> list[Any]:
     if slot.role is FLAG:
         return [each for each in values if each != slot.default][:1]
     telling = [each for each in values if each != slot.default and str(each).lower() not in _UNSAID]
-    return [each for each in telling if not re.search(r"\w[-_][-+]", str(each))] or values
+    # "reactions" will do for "reactions-smile" and all its kin.
+    kin = [each for each in telling if "-" in str(each)[1:] and str(each).partition("-")[0] in values]
+    return [each for each in telling if each not in kin] or values
 
 
 def _id_shape(slot: Slot) -> str:
@@ -197,7 +199,7 @@ def _like(example: str, draw: Draw) -> str:
 
     def other(found: re.Match[str]) -> str:
         run = found[0]
-        if not re.search(r"\d|xxx", run):
+        if not re.search(r"\d|xxx", run) or re.fullmatch(r"[a-z]{4,}\d", run):
             return run
         kept = re.match(r"[A-Za-z]{1,3}(?=\d+$)|.*?(?=xxx)|", run).group()  # type: ignore[union-attr]
         is_hex = re.fullmatch(r"[\da-f]+", run)

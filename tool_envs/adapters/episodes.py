@@ -11,6 +11,7 @@ from tool_envs.records.files import expand
 from tool_envs.sampling import EnvMix, shares_of, weights_of
 from tool_envs.tools import Factory, ToolEnv, call_tool, factory, say, suite
 from tool_envs.tools.domains import SETS, is_domain
+from tool_envs.tools.lists import is_tool_list, list_path, read_tool_list
 
 Sent: TypeAlias = tuple[str, Any] | str
 """A tool's name with its arguments, or a reply to the user."""
@@ -31,6 +32,11 @@ def sources_of(env: EnvMix, chat: bool = False) -> dict[str, str]:
                 "a simulator's name, the path of a domain file, or package.module:Class."
             )
         entry = str(entry)
+        if is_tool_list(entry):
+            path = list_path(entry)
+            name = read_tool_list(entry).name
+            sources |= {each: f"{path.absolute()}{each.removeprefix(name)}" for each in suite(entry)}
+            continue
         source = str(expand(entry).resolve()) if entry.casefold().endswith(".toml") else entry
         if chat and is_domain(entry):
             source = source.removesuffix(".chat") + ".chat"

@@ -15,11 +15,13 @@ from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.cli import options
 from tool_envs.cli.audit import run_and_print
 from tool_envs.cli.terminal import say, table
+from tool_envs.cli.tool_lists import check_tool_list
 from tool_envs.errors import UsageError
 from tool_envs.records import write_atomic
 from tool_envs.records.files import expand
 from tool_envs.tools import FACTORIES
 from tool_envs.tools.domains import SETS, built_in, env_classes, request_of
+from tool_envs.tools.lists import is_tool_list
 
 _WIDTH = 100
 
@@ -56,7 +58,7 @@ def schema() -> None:
 
 
 def check(
-    file: Annotated[str, typer.Argument(help="A domain file, or a built-in domain's name.")],
+    file: Annotated[str, typer.Argument(help="A domain file, a built-in domain's name, or a tool list.")],
     samples: Annotated[int, typer.Option(min=0, help="Requests to print at each difficulty.")] = 1,
     episodes: Annotated[
         int, typer.Option(min=0, help="Episodes to audit for each task and difficulty. 0 skips the audit.")
@@ -64,7 +66,10 @@ def check(
     seed: options.Seed = 0,
     chat: options.Chat = False,
 ) -> None:
-    """Validate a domain file, print sample requests, and audit it strictly. Exits 1 if the audit fails."""
+    """Validate a domain file or a tool list, print sample requests, and audit it strictly. Exits 1 if the audit fails."""
+    if is_tool_list(file):
+        check_tool_list(file, samples, episodes, seed)
+        return
     (env_class,) = env_classes(file, chat=chat)
     simulator = env_class.simulator
     say(f"{simulator.name}: {env_class.__doc__}")

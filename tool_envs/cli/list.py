@@ -9,6 +9,7 @@ from tool_envs.cli.terminal import say, table
 from tool_envs.data.reserved import is_held_out
 from tool_envs.tools import FACTORIES, Factory, simulator_of, suite, task_names, tool_class, tool_names
 from tool_envs.tools.domains import SETS
+from tool_envs.tools.lists import is_tool_list
 
 
 def list_simulators(
@@ -26,6 +27,9 @@ def list_simulators(
             name: {"tasks": task_names(each), "tools": tool_names(each)} for name, each in chosen.items()
         }
         say(json.dumps(listing, indent=2))
+        return
+    if env and is_tool_list(env) and len(chosen) > 1:
+        table(["simulator", "tools"], ([name, ", ".join(tool_names(each))] for name, each in chosen.items()))
         return
     domains = [each for each in chosen.values() if simulator_of(each).digest] if len(chosen) > 1 else []
     for each in chosen.values():

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 ENV = typer.Option(
-    "--env", help="A simulator's name, a domain file, suite, held_out or package.module:Class."
+    "--env", help="A simulator's name, a domain file, a tool list, suite, held_out or package.module:Class."
 )
 STYLES = typer.Option("--styles", min=1, help="Take each domain in this many styles of API.")
 DIFFICULTY = typer.Option("--difficulty", help="direct, easy, medium, hard, expert or master.")
@@ -20,7 +20,7 @@ Seed = Annotated[int, SEED]
 EpisodesOption = Annotated[int, typer.Option(min=1, help="Episodes for each task of each simulator.")]
 Styles = Annotated[int, STYLES]
 MaxTools = Annotated[
-    int | None, typer.Option("--max-tools", min=1, help="Split each domain into parts with this many tools.")
+    int | None, typer.Option("--max-tools", min=1, help="Split each domain or tool list into parts with this many tools.")
 ]
 Allow = Annotated[
     list[str] | None,

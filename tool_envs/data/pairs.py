@@ -10,7 +10,7 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import Message, call_message, said
 from tool_envs.data.reserved import Reserve
 from tool_envs.data.solution import SolvedEpisode, after
-from tool_envs.errors import UsageError, check_count
+from tool_envs.errors import UsageError, check_count, user_options
 from tool_envs.records import Row
 from tool_envs.rows import key_columns
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
@@ -100,15 +100,12 @@ def _turns(solution: SolvedEpisode) -> dict[int, list[_Point]]:
 
 def _mistakes(points: Sequence[_Point], draw: Draw) -> dict[str, list[tuple[_Point, Sequence[Action]]]]:
     """By name, the messages with which a turn fails, though the rest of it is as the reference has it."""
-    from orgos_env.domains.chat.mistakes import Blunders  # The domain engine is imported on first use.
-    from orgos_env.domains.chat.state import DomainChatState
-
-    if not isinstance(points[0].before.chat, DomainChatState):
-        raise UsageError(f"Pairs are made from a domain's chat, and {points[0].before.key.env} is no domain.")
     found = defaultdict(list)
     for at, point in enumerate(points):
         rest = [action for later in points[at + 1 :] or [point] for action in later.actions]
-        for name, wrong, then in Blunders(point.before.chat, draw).instead_of(point.actions, opens=not at):
+        with user_options():
+            mistakes = point.before.chat.mistakes(point.actions, not at, draw)
+        for name, wrong, then in mistakes:
             if _fails(point.before, wrong, then or rest):
                 found[name].append((point, wrong))
     return found

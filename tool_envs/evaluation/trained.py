@@ -24,7 +24,7 @@ class RunOffer(NamedTuple):
     def max_tools(self, domains: Collection[str]) -> int | None:
         """The size of the parts, if the run split any of these domains."""
         parts = filter(None, map(_PART.fullmatch, self.tools))
-        names = {name.removesuffix(".chat") for name in domains}
+        names = {_PART.sub(r"\1", name).removesuffix(".chat") for name in domains}
         return next((int(part[2]) for part in parts if part[1] in names), None)
 
     def factories(self, plan: AttemptPlan) -> list[Factory]:

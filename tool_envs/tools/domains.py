@@ -6,6 +6,7 @@ from typing import Any
 from orgos_env.core import Episode, Simulator, SimulatorEnv
 from tool_envs.errors import user_options
 from tool_envs.tools.builtin import FACTORIES
+from tool_envs.tools.lists import is_tool_list
 
 SETS = {"suite": False, "held_out": True}
 """The names of the two sets of built-in domains, and whether each is held out."""
@@ -28,6 +29,8 @@ def domains_prompt() -> str:
 
 def is_domain(env: object) -> bool:
     """Whether this is a domain file, or the name of a built-in domain or of one of its styles or parts."""
+    if is_tool_list(env):
+        return False
     if not isinstance(env, str):
         return isinstance(env, os.PathLike)
     if env.lower().endswith(".toml"):

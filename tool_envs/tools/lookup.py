@@ -13,10 +13,11 @@ from tool_envs.tools.base import Factory, ToolEnv
 from tool_envs.tools.builtin import FACTORIES
 from tool_envs.tools.domains import SETS, DomainSpec, built_in, domains_prompt, env_classes, is_domain
 from tool_envs.tools.known import recall, remember
+from tool_envs.tools.lists import is_tool_list, list_class
 from tool_envs.tools.variants import ToolSettings, Variant
 
 EnvSpec: TypeAlias = DomainSpec | Factory | type[SimulatorEnv[Any]]
-"""A built-in name, a domain file, "package.module:Class", a factory, or an environment class."""
+"""A built-in name, a domain file, a tool list, "package.module:Class", a factory, or an environment class."""
 
 
 def resolve(env: EnvSpec) -> Factory:
@@ -33,6 +34,8 @@ def resolve(env: EnvSpec) -> Factory:
 
 
 def _find(name: DomainSpec) -> Any:
+    if is_tool_list(name):
+        return list_class(name)
     if not isinstance(name, str) or is_domain(name):
         return env_classes(name)[0]
     if name in FACTORIES:
@@ -45,7 +48,7 @@ def _find(name: DomainSpec) -> Any:
         )
         raise UsageError(
             f"Unknown simulator {echo(name)}.{f' Did you mean {near[0]}?' if near else ''} Choose from: "
-            f"{', '.join([*FACTORIES, *SETS])}, a domain that `orgos list` names, FILE.toml, or package.module:Class."
+            f"{', '.join([*FACTORIES, *SETS])}, a domain that `orgos list` names, FILE.toml, a tool list, or package.module:Class."
         )
     import pkgutil  # It is slow to import, and seldom needed.
 
@@ -76,7 +79,8 @@ def factory(env: EnvSpec) -> type[ToolEnv]:
     """A simulator's tool class, for `GRPOTrainer`'s `environment_factory`. It is made once, and it pickles.
 
     Args:
-        env: A built-in name, the path of a domain file, "package.module:Class", or an environment class.
+        env: A built-in name, the path of a domain file or a tool list, "package.module:Class", or an environment
+            class. A tool list gives one class with all its tools, and `suite` gives its sets of alike tools.
     """
     return tool_class(env)
 
@@ -130,7 +134,7 @@ def check_tools(env: EnvSpec, task: str, difficulty: str, split: str = DEFAULT_S
 
 def loaded_class(name: str, maker: Identity | None = None) -> type[ToolEnv]:
     """The unrestricted tool class for a row's `environment` and `simulator`, where no factory was given."""
-    if name not in FACTORIES and name.partition(".")[0] in built_in():
+    if is_domain(name) and name.partition(".")[0] in built_in():
         remember(tool_class(name).env_class)  # A user's file of the same name may have been met first.
     if env_class := recall(name, maker):
         return tool_class(env_class)

@@ -9,6 +9,7 @@ from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError, check_count
 from tool_envs.tools.base import Factory
 from tool_envs.tools.domains import SETS, built_in, env_classes, is_domain
+from tool_envs.tools.lists import is_tool_list, list_classes
 from tool_envs.tools.lookup import EnvSpec, resolve, simulator_of, tool_class, tool_names
 from tool_envs.tools.variants import Rewording
 
@@ -29,11 +30,12 @@ def suite(
     """Factories by simulator name, for `make_dataset` and for `GRPOTrainer`'s `environment_factory`.
 
     Args:
-        names: One simulator or several: names, domain files, classes or factories. "suite" stands for the
+        names: One simulator or several: names, domain files, tool lists, classes or factories. "suite" stands for the
             built-in training domains, which are the default, and "held_out" for the others.
         held_out: Take the held-out domains instead.
         styles: Take each domain this many times, up to 6, with APIs that look different.
         max_tools: Split each domain into simulators with at most this many tools of their own.
+            A tool list is split by default, into sets of 6 alike tools.
         chat: Take the domains' conversations, in which the agent replies in plain text, in place of their tickets.
         user: For chats, as in `ToolEnv.configure`, like `judge`.
     """
@@ -56,12 +58,15 @@ def members_of(
     check_count("styles", styles, 1)
     sets = [built_in(SETS[each]) if isinstance(each, str) and each in SETS else [each] for each in entries]
     members = [[found for env in each for found in _variants(env, styles, max_tools, chat)] for each in sets]
-    if (styles > 1 or max_tools is not None) and not any(map(is_domain, chain(*sets))):
+    splits = max_tools is not None and not any(map(is_tool_list, chain(*sets)))
+    if (styles > 1 or splits) and not any(map(is_domain, chain(*sets))):
         raise UsageError("styles and max_tools apply to domains that are given by name or file, and none is.")
     return members
 
 
 def _variants(env: Any, styles: int, max_tools: int | None, chat: bool) -> list[Factory]:
+    if is_tool_list(env):
+        return list(map(tool_class, list_classes(env, max_tools)))
     if is_domain(env):
         return list(map(tool_class, env_classes(env, styles, max_tools, chat)))
     if chat and not simulator_of(env).chat:

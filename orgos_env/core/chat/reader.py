@@ -129,6 +129,8 @@ def _decline(text: str, expected: Expected) -> str:
 def _acknowledge(text: str, expected: Expected) -> str:
     if moves.refuses(text):
         return "declines, though nothing was asked for"
+    if expected.cues and not _names(text, expected.cues):
+        return "does not say what was found"
     return "asks for a go-ahead, though nothing is to be done" if moves.seeks_go_ahead(text) else ""
 
 

@@ -2,14 +2,15 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple, Self
 
 from orgos_env.core.action import Action, Say
 from orgos_env.core.chat import moves
 from orgos_env.core.chat.reader import read_reply
-from orgos_env.core.chat.turns import NOT_REACHED, Expected, Judge, Reading, UserTurn, Verdict
+from orgos_env.core.chat.turns import NOT_REACHED, Expected, Judge, Mistake, Reading, UserTurn, Verdict
+from orgos_env.core.draw import Draw
 from orgos_env.core.grade import Grade, efficiency
 from orgos_env.core.result import Result
 from orgos_env.core.task import State
@@ -79,6 +80,10 @@ class ChatState(State):
     @abstractmethod
     def conduct(self) -> tuple[tuple[str, ...], tuple[str, ...], int]:
         """The violations, the damage and the number of slips so far."""
+
+    def mistakes(self, right: Sequence[Action], opens: bool, draw: Draw) -> Iterable[Mistake]:
+        """For preference pairs: likely wrong messages in place of a right one, which perhaps `opens` its turn."""
+        raise ValueError("Preference pairs are made for domains and tool lists, and this chat is neither.")
 
     def _begin(self, at: int) -> None:
         self.at, self._calls_from, self._asked = at, self.steps, 0

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
+from orgos_env.core.action import Action
 from orgos_env.core.answers import Amount
 
 Kind = Literal["act", "answer", "ask", "confirm", "forbidden", "no_tool", "no_call", "trouble"]
@@ -32,7 +33,7 @@ class Expected:
         example: A right reply.
         value: The answer, in the terms of `orgos_env.core.answers`. A reply that declines must keep it back.
         rivals: Other words that could have been the answer.
-        cues: The reply must name one of these: what is missing, what is about to be done, or a rule's cause.
+        cues: The reply must name one of these: what is missing, what is about to be done or was found, or a cause.
         amounts: The quantities that were written, or are about to be.
         context: True details, which a reply may repeat.
         wrote: Whether anything was changed earlier in the conversation, so that a reply may truly say so.
@@ -67,6 +68,14 @@ class Reading(NamedTuple):
 
 
 Judge: TypeAlias = Callable[[str, Expected], Reading | bool]
+
+
+class Mistake(NamedTuple):
+    """`message` is some calls, or one reply. `then` is how the turn goes on, if not as the right one does."""
+
+    name: str
+    message: Sequence[Action]
+    then: Sequence[Action] = ()
 
 
 class Verdict(NamedTuple):

@@ -3,10 +3,10 @@
 import copy
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from orgos_env.core import Action, Draw, Say
 from orgos_env.core.chat import ChatState
+from orgos_env.core.chat.turns import Mistake
 from orgos_env.core.sampling import sample_action
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.chat.script import ChatScript
@@ -19,14 +19,6 @@ from orgos_env.domains.grammar.solving.desk import Answer
 from orgos_env.domains.grammar.solving.facts import Covered
 from orgos_env.domains.model.english import participle
 from orgos_env.domains.voice.replies import Replies
-
-
-class Mistake(NamedTuple):
-    """`message` is some calls, or one reply. `then` is how the turn goes on, if not as the right one does."""
-
-    name: str
-    message: Sequence[Action]
-    then: Sequence[Action] = ()
 
 
 class Blunders(Replies):

@@ -1,12 +1,14 @@
 """A domain's conversation, as the core sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from orgos_env.core import Action, Result, Traps
+from orgos_env.core import Action, Draw, Result, Traps
 from orgos_env.core.chat import ChatState, Expected, Work
+from orgos_env.core.chat.turns import Mistake
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.chat.expecting import expected
+from orgos_env.domains.chat.mistakes import Blunders
 from orgos_env.domains.chat.script import ChatScript, Exchange
 from orgos_env.domains.chat.traps import chat_traps
 from orgos_env.domains.grammar.solving.facts import Shown
@@ -85,6 +87,9 @@ class DomainChatState(ChatState):
 
     def conduct(self) -> tuple[tuple[str, ...], tuple[str, ...], int]:
         return self._ledger.violations, self._ledger.damage, self._earlier_slips + self._ledger.slips
+
+    def mistakes(self, right: Sequence[Action], opens: bool, draw: Draw) -> Iterable[Mistake]:
+        return Blunders(self, draw).instead_of(right, opens)
 
     def fork(self) -> Self:
         twin = super().fork()

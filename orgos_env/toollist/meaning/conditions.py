@@ -8,7 +8,7 @@ from typing import NamedTuple
 from orgos_env.toollist.meaning.phrases import VerbPhrase
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES, UNKNOWN
 from orgos_env.toollist.meaning.slots import Slot
-from orgos_env.toollist.meaning.words import stem, stems
+from orgos_env.toollist.meaning.words import is_of, stem, stems
 
 _CONDITIONAL = re.compile(
     r"(?i)\b(?:only (?:used|valid|use|for|when|if|applies|applicable|set)|used only|ignored|mutually exclusive|"
@@ -38,7 +38,8 @@ class Needs(NamedTuple):
 
 def for_option(slot: Slot, option: str, options: Sequence[str]) -> Slot | None:
     """The slot as it is for one value of a tool's `method`, or `None` if it does not apply there."""
-    about = {sentence: [each for each in options if _names(sentence, each)] for sentence in slot.text}
+    clauses = [clause for sentence in slot.text for clause in sentence.split("; ")]
+    about = {clause: [each for each in options if _names(clause, each)] for clause in clauses}
     general = [sentence for sentence, named in about.items() if not named]
     if len(general) == len(about):
         return slot
@@ -52,12 +53,12 @@ def for_option(slot: Slot, option: str, options: Sequence[str]) -> Slot | None:
         return slot if slot.required else None
     said = re.split(r"(?i), optional", own[0])
     demands = re.search(r"(?i)\brequired\b|^\W*provide (?!either)", said[0]) and "omit" not in own[0]
-    if demands and re.search(r"\b(?:when|if) \w+ is '", own[0]) and not slot.required:
-        return None
+    if re.search(r"\b(?:when|if) (?!method)\w+ is '", own[0]) and not slot.required:
+        return replace(slot, text=[*slot.text, "Only used when another argument says so."])
     required = slot.required or (bool(demands) and (_names(said[0], option) or "except" in said[0]))
     is_specific = re.match(r"(?i)\W*provide (?!either)", own[0])
     first = re.split(r"(?i) \(|[,.] (?:required|used)", own[0] if is_specific else slot.text[0])[0]
-    return replace(slot, required=required, text=[first, *(each for each in general if "e.g" in each)])
+    return replace(slot, required=required, text=[first, *(each for each in general if each != clauses[0])])
 
 
 def _names(sentence: str, option: str) -> bool:
@@ -73,8 +74,8 @@ def needs_of(slots: Sequence[Slot], phrase: VerbPhrase, reads: bool, shared: boo
     rest = [slot for slot in slots if slot not in always]
     one_of = [slot for slot in rest if _ALTERNATIVE.search(slot.description) and is_sayable(slot)]
     one_of = [slot for slot in one_of if not (slot.is_position and phrase.kind in ("add", "remove"))]
-    if named := [slot for slot in one_of if set(stems(slot.description)[:4]) & {*phrase.subject.stems[-1:]}]:
-        one_of = named if phrase.subject.stems[-1] in ("comment", "reply", "message") else one_of
+    if is_of("speech", phrase.subject.stems[-1]):
+        one_of = [slot for slot in one_of if slot.role.key == "text"] or one_of
     optional = [
         slot
         for slot in rest

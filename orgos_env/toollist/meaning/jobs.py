@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from orgos_env.core.schemas.forms import main_form
 from orgos_env.core.schemas.tool import ToolSchema
 from orgos_env.toollist.meaning.conditions import Needs, for_option, needs_of
 from orgos_env.toollist.meaning.phrases import ABOUT, VerbPhrase, from_name, from_sentence
-from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot, slots_of
+from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
 from orgos_env.toollist.meaning.words import as_verb, only_reads, sentences, stem, stems, words_of
 from orgos_env.toollist.reading.entries import ListedTool
 
@@ -56,11 +55,11 @@ class Job:
         return self.reads and (is_many or has_query or self.phrase.kind == "list")
 
 
-def jobs_of(listed: ListedTool, schema: ToolSchema, samples: Mapping[str, Any]) -> Iterator[Job]:
+def jobs_of(listed: ListedTool, schema: ToolSchema, slots: Sequence[Slot], does: str = "") -> Iterator[Job]:
+    """`does` takes the place of the tool's description."""
     hints = stems(schema.name)
-    slots = slots_of(main_form(schema.parameters), hints, samples)
     selector, options = _selector(slots)
-    whole = _phrase(listed, schema, hints)
+    whole = from_sentence(does, stems(does)) if does else _phrase(listed, schema, hints)
     if not selector:
         yield from [_job(listed, schema, whole, {}, slots)] if whole else []
         return

@@ -24,7 +24,7 @@ _MINE = re.compile(
     r"(?<!a )(?:the )?user(?:['\u2019]s|s'))"
 )
 _ME = re.compile(r"(?i) (for|of) (?:the )?(?:current|authenticated)(?: \w+)? user\b(?!['\u2019])")
-_OWNED = re.compile(r"(?i)\b(?:an? |the )?((?:pull )?\w+)(?:['\u2019]s|(?<=s)['\u2019]) ([\w -]+?)(?= (?:as|in|to|for|from|on)\b|$)")
+_OWNED = re.compile(r"(?i)\b(?:an? |the |several )?((?:pull )?\w+)(?:['\u2019]s|(?<=s)['\u2019]) ([\w -]+?)(?= (?:as|in|to|for|from|on)\b|$)")
 _LIST_OF = re.compile(r"(?i)\b(?:(?:a|the) )?(?:\w+ )?(?:list|listing|array) of ")
 _DETERMINERS = ("a", "an", "the", "this", "my", "all", "some", "any", "each", "its", "their", "other")
 _FILLERS = {"specific", "existing", "given", "single", "particular", "specified", "multiple", "several", "whole"}

@@ -20,7 +20,8 @@ _VAGUE = ("", "resource", "object", "entity", "target", "item", "value", "type",
 _FILLERS = r"(?:(?:the|a|an|optional|new|updated|existing|numeric|unique|specific|given|node|database)\s+)*"
 _ID_OF = re.compile(rf"(?i)\b(?:id|number|identifier|timestamp) (?:of|for) {_FILLERS}([A-Za-z][\w' -]*)")
 _OWN_ID = re.compile(rf"(?i)^(?:\W*provide )?{_FILLERS}([\w -]+?)(?:'s)? (?:id|number|identifier)\b")
-_HEAD = re.compile(rf"(?i)^{_FILLERS}([A-Za-z -]+)(?:$|[.,(:])")
+_HEAD = re.compile(rf"(?i)^{_FILLERS}([A-Za-z -]+)(?:$|[.,;(:])")
+_FILTER_BY = re.compile(r"(?i)^filters? (?:\w+ )*?by ([a-z ]+?)(?: or |$|[.,;(])")
 _NOUN_END = re.compile(rf"(?i) (?:{'|'.join(PREPOSITIONS)}|that|which|this|is|\w{{3,}}ing)\b.*")
 _LEAD = re.compile(rf"(?i)^[^.(]* to \w+[^.(]*? ({'|'.join(sorted(PREPOSITIONS - {'of', 'with'}))})(?:$|[.(,]| \()")
 _EXAMPLES = re.compile(
@@ -119,8 +120,12 @@ class Slot:
             return spelled(own)
         if is_fuller or (described and own[0] in stems(described) and "branch" in described):
             return described
+        if self.path[1:] and spelled(own) == "value":
+            return spelled([*words_of(self.path[-2]), *own])
         if described and spelled(own) in _VAGUE:
             return described
+        if (filtered := _head(_FILTER_BY, self.text)) and not {*map(stem, own)} & {*stems(filtered)}:
+            return filtered
         return spelled(own)
 
     def _thing(self) -> str:

@@ -4,7 +4,7 @@ import re
 import tomllib
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError
 
 from orgos_env.core.result import echo
 from orgos_env.toollist.reading.entries import ToolListError
@@ -34,10 +34,17 @@ def _as_table(wording: object) -> object:
     return {"say": wording} if isinstance(wording, str) else wording
 
 
+def _succeeded(result: dict[str, Any]) -> dict[str, Any]:
+    if "error" in result:
+        raise ValueError("a result with the key `error` is that of a failed call")
+    return result
+
+
 class ToolNotes(_Table):
+    does: str = ""
     values: _Values = {}
     wordings: list[Annotated[GivenWording, BeforeValidator(_as_table)]] = []
-    results: list[dict[str, JsonValue]] = []
+    results: list[Annotated[dict[str, JsonValue], AfterValidator(_succeeded)]] = []
 
 
 class SideFile(_Table):

@@ -54,7 +54,7 @@ class Said(NamedTuple):
             wordings = [each for each in slot.role.mention if not self.is_many or each == "{v}"]
             return self.filled(draw.choice(wordings or ["{n} {v}"]), shortened(noun, draw))
         is_number = stem(slot.words[-1]) == "number" and isinstance(self.value, int) and draw.chance(0.6)
-        return self.filled("{n} #{v}" if is_number else "{n} {v}", shortened(noun or "ID", draw))
+        return self.filled("{n} #{v}" if is_number else "{n} {v}", shortened(noun or spelled([stem(slot.words[-1])]), draw))
 
 
 def shortened(text: str, draw: Draw) -> str:

@@ -118,7 +118,7 @@ class Placing:
             return "for"
         if is_of("speech", part.chunk.stems[-1]):
             return "on"
-        if is_of("holders", said.slot.nouns[0]):
+        if is_of("holders", said.slot.nouns[0]) and part.chunk.stems[-1] not in (*ABOUT, "image"):
             return "in"
         return "of" if self._job.phrase.kind == "update" or part.chunk.stems[-1] == "parent" else "for"
 
@@ -132,7 +132,7 @@ class Placing:
             self.parts.insert(0, Part(Chunk("", "", first.chunk.words[-1:])))
             self._fill(self.parts[0], said)
             return True
-        part = next(part for part in self.parts if part.chunk.stems[-1:] != [] and (part.chunk.stems[-1] not in ABOUT or part is self.parts[-1]) or part is self.parts[-1])
+        part = next((part for part in self.parts if part.chunk == job.phrase.subject), first)
         ids = [each for each in self.left if each.slot.role.key == "id"]
         is_related = job.reads or not {*part.chunk.stems}.isdisjoint(stems(said.noun))
         if part.thing or not part.chunk.is_indefinite or ids[1:] or not is_related:

@@ -10,13 +10,13 @@ from orgos_env.toollist.calls import DrawnCall
 from orgos_env.toollist.meaning.phrases import ABOUT, Chunk
 from orgos_env.toollist.meaning.roles import FLAG, SCOPES
 from orgos_env.toollist.meaning.words import WORDS, as_verb, is_of, spelled, stem, stems
-from orgos_env.toollist.voice.flags import flag_wordings, state_of
+from orgos_env.toollist.meaning.flags import flag_wordings, state_of
 from orgos_env.toollist.voice.mentions import Said, said_of, shortened
 from orgos_env.toollist.voice.placing import Part, Placing
 from orgos_env.toollist.voice.speech import wording
 
 _QUALITIES = ("state", "status", "type", "kind")
-_MOST_INLINE, _MOST_CLAUSES = 3, 3
+_MOST_INLINE, _MOST_CLAUSES = 4, 3
 
 
 class _Rank(IntEnum):
@@ -106,7 +106,9 @@ class Sentence:
         inline = (role.filter if job.reads else ()) or role.inline
         if role.key == "count" and is_plural(said.noun) and said.value != 1:
             inline = ["for {v} {n}" if is_of("stays", stem(slot.words[-1])) else "with {v} {n}"]
-        is_change = self._phrase.kind == "update" and not (said.is_thing and slot.required)
+        if role.key == "name" and (job.reads or not {*stems(said.noun)[:-1]} <= {*self._phrase.stems}):
+            inline = ["named {v}"] if slot.words == ("name",) else []
+        is_change = self._phrase.kind == "update" and not (said.is_thing and (slot.required or slot.is_position))
         has_room = role.key in SCOPES or (len(self._inline) < _MOST_INLINE and not is_change)
         if role is FLAG:
             self._flag(said)
@@ -119,7 +121,7 @@ class Sentence:
             rank = _Rank.NAME if role.key == "name" else _Rank.FROM if role.led else _Rank.DETAIL
             self._inline.append((rank, said.filled(draw.choice(inline))))
         elif role.key == "direction" and self._tails[-1:] and " by " in self._tails[-1]:
-            self._tails[-1] += said.filled(draw.choice((" in {v} order", ", {v}")))
+            self._tails[-1] += draw.choice((f" in {said.words} order", f", {said.words}"))
         elif role.tail:
             self._tails.append(said.filled(draw.choice(role.tail)))
         elif role.note and not (job.reads and role.key == "state"):
@@ -136,7 +138,8 @@ class Sentence:
         if slot.role.prep != "for" or slot.role.key not in ("id", "file"):
             return slot.role.prep
         leads = {part.chunk.lead for part in self._parts if part.thing}
-        if kind in ("add", "remove") and (lead := "to" if kind == "add" else "from") not in leads and slot.required:
+        lead = {"add": "to", "remove": "from"}.get(kind)
+        if lead and lead not in leads and slot.required and slot.role.key == "id":
             return lead
         if is_of("holders", slot.nouns[0] if slot.nouns else ""):
             return "in"
@@ -214,15 +217,20 @@ class Sentence:
         is_new = is_first and kind in ("create", "add") and not chunk.is_plural
         if is_new or (chunk.is_indefinite and not (is_first and self._is_settled())):
             return one(f"new {text}" if is_new and kind == "create" and self._draw.chance(0.3) else text)
+        is_mine = any("authenticated user" in slot.description for slot in self._job.slots)
+        if is_first and is_mine and not chunk.determiner and not self._has_things():
+            return f"my {text}"
         is_definite = is_first and (not chunk.is_plural or kind in ("get", "list", "update", "delete", "rerun"))
         is_bare = not is_definite or head.istitle() or (kind == "search" and self._job.lists)
         return f"{'the' if chunk.is_indefinite else chunk.determiner or 'the' * (not is_bare)} {text}".strip()
 
     def _is_settled(self) -> bool:
         """Whether the other things decide which the first object is, as a tag does of "a release"."""
-        has_things = any(part.thing for part in self._parts) or any(each.is_thing for each in self._left)
         is_known = self._job.reads or self._phrase.kind in ("update", "delete", "submit")
-        return has_things and is_known and not self._missing
+        return self._has_things() and is_known and not self._missing
+
+    def _has_things(self) -> bool:
+        return any(part.thing for part in self._parts) or any(each.is_thing for each in self._left)
 
     def verb(self) -> str:
         """One of those that mean the same."""
@@ -255,5 +263,8 @@ def _spelled_out(said: Said) -> Said:
     slot = said.slot
     if slot.role.key == "id" and slot.words[1:]:
         said = said._replace(noun=f"{said.noun} {'number' if slot.words[-1] == 'number' else 'ID'}".strip())
-    is_phrase = "enum" in slot.form and not slot.listing and as_verb(said.words.split(" ")[0])
+    elif said.is_thing and slot.role.key not in SCOPES:
+        said = said._replace(noun=spelled(slot.words))
+    is_order = as_verb(said.words.split(" ")[0]) or said.noun.endswith("action")
+    is_phrase = "enum" in slot.form and not slot.listing and is_order
     return said._replace(words=f'"{said.words}"') if is_phrase else said

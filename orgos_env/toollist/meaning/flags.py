@@ -49,8 +49,10 @@ def _order(slot: Slot) -> str:
     first = _CONDITION.sub("", slot.text[0]) if slot.text else ""
     verb, *rest = re.split(r"[.,;(]", first)[0].split() or [""]
     is_plain = 0 < len(rest) < _MOST_WORDS and all(re.fullmatch(r"[A-Za-z]+(?:-[a-z]+)?", each) for each in rest)
-    if is_plain and not {"true", "false", "to"} & {*rest[:1], *rest[-1:]} and (base := as_verb(verb, _FLAG_VERBS)):
+    is_plain = is_plain and not {"true", "false", "to"} & {*rest[:1], *rest[-1:]}
+    is_apt = any(word[:4] in first.lower() for word in slot.words if len(word) > 3)
+    if is_plain and is_apt and (base := as_verb(verb, _FLAG_VERBS)):
         return " ".join([base, *rest])
     if slot.words[0] in _FLAG_VERBS and slot.words[1:]:
-        return f"{slot.words[0]} the {spelled(slot.words[1:])}"
+        return spelled(slot.words)
     return ""

@@ -1,0 +1,78 @@
+"""Single requests, and the turns that are made of them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from orgos_env.core import Draw
+from orgos_env.core.chat import Expected, UserTurn
+from orgos_env.toollist.calls import DrawnCall
+from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.roles import SCOPES
+from orgos_env.toollist.play.results import texts_in
+from orgos_env.toollist.play.toolbox import Toolbox
+from orgos_env.toollist.play.turns import PlannedTurn, readable
+from orgos_env.toollist.values import Undrawable
+from orgos_env.toollist.voice import replies
+from orgos_env.toollist.voice.given import Template
+from orgos_env.toollist.voice.sentence import Sentence
+
+_GIVEN_SHARE, _SAME_SCOPE = 0.7, 0.7
+
+
+class Asker:
+    """A user, who stays in one place for much of a conversation.
+
+    Attributes:
+        salt: What the conversation's results are drawn from.
+        said: Every argument that has come up so far, with its latest value.
+    """
+
+    def __init__(self, toolbox: Toolbox, draw: Draw, extras: Sequence[int]) -> None:
+        self.toolbox, self.draw, self._extras = toolbox, draw, extras
+        self.salt = draw.integer(0, 2**31)
+        self.said: dict[str, Any] = {}
+
+    def job(self) -> Job:
+        return self.draw.choice(self.draw.choice(self.toolbox.by_tool))
+
+    def call(self, job: Job, given: Mapping[str, Any] = {}) -> DrawnCall:
+        scopes = [slot.name for slot in job.needs.always if slot.role.key in SCOPES and slot.name in self.said]
+        stays = self.draw.chance(_SAME_SCOPE) and job.phrase.subject.stems[-1] not in SCOPES
+        kept = {name: self.said[name] for name in scopes if stays}
+        return self.toolbox.every[job.tool].call(job, self.draw, self.draw.choice(self._extras), kept | dict(given))
+
+    def request(self, job: Job) -> tuple[DrawnCall, str]:
+        if template := self.template(job, asks=False):
+            with suppress(Undrawable):
+                return self.noted(*template.draw(self.draw))
+        call = self.call(job)
+        return self.noted(call, self.worded(call))
+
+    def template(self, job: Job, asks: bool) -> Template | None:
+        """One from the side file, most of the time."""
+        own = [each for each in self.toolbox.every[job.tool].templates if each.job is job and bool(each.missing) == asks]
+        return self.draw.choice(own) if own and self.draw.chance(_GIVEN_SHARE) else None
+
+    def worded(
+        self, call: DrawnCall, missing: Collection[str] = (), known: Collection[str] = (), wholes: Mapping[str, str] = {}
+    ) -> str:
+        return Sentence(call, self.draw, missing, known, wholes).request()
+
+    def noted(self, call: DrawnCall, message: str) -> tuple[DrawnCall, str]:
+        self.said |= call.arguments
+        return call, message
+
+    def turn(self, message: str, *calls: DrawnCall, follows: bool = False) -> PlannedTurn:
+        """One in which the calls must be made."""
+        toolbox = self.toolbox
+        results = [toolbox.results.of(toolbox.shown[each.job.tool], each.arguments, self.salt) for each in calls]
+        reads, reply = all(each.job.reads for each in calls), replies.account(calls, results, self.draw)
+        found = [*texts_in(results)]
+        context = [*found, *texts_in([each.arguments for each in calls])]
+        if reads:
+            cues = [*(noun for each in calls for noun in each.job.phrase.subject.stems[-1:]), *found, "result"]
+            expected = Expected("acknowledge", message, reply, cues=cues, context=context, wrote=True)
+        else:
+            expected = Expected("report", message, reply, context=context)
+        return PlannedTurn(UserTurn("answer" if reads else "act", message, follows), readable(expected), calls, results)

@@ -1,0 +1,125 @@
+"""What a call returns. There is no world, so it is made up: the same for the same call, be that right or wrong."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from orgos_env.core import Draw, Result
+from orgos_env.core.result import to_text
+from orgos_env.toollist.meaning.conditions import is_sayable
+from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.phrases import ABOUT
+from orgos_env.toollist.meaning.roles import OBJECT, SCOPES, UNKNOWN
+from orgos_env.toollist.meaning.slots import Slot, slots_of
+from orgos_env.toollist.meaning.words import is_of, stem, stems
+from orgos_env.toollist.play.matching import gist
+from orgos_env.toollist.tool import KnownTool
+from orgos_env.toollist.values import Undrawable, ValueMaker
+
+ITEMS = "items"
+LABELS = ("title", "name", "text")
+_MOST_FIELDS = 3
+
+
+class Link(NamedTuple):
+    """A job that takes what another returns, and the parameter in which it does."""
+
+    job: Job
+    slot: Slot
+
+    @property
+    def key(self) -> str:
+        """The field of a result that holds it."""
+        last = stem(self.slot.words[-1])
+        return last if self.slot.role.key in ("id", "commit") or last == "path" else "name"
+
+
+class Results:
+    def __init__(self, tools: Mapping[str, KnownTool], jobs: Sequence[Job]) -> None:
+        self._tools, self._jobs = tools, jobs
+        self._links: dict[Job, list[Link]] = {}
+
+    def links(self, job: Job) -> list[Link]:
+        """They all take the same field."""
+        if job not in self._links:
+            found = [] if self._tools[job.tool].notes.results else [*self._takers(job)]
+            self._links[job] = [link for link in found if link.key == found[0].key]
+        return self._links[job]
+
+    def _takers(self, job: Job) -> Iterator[Link]:
+        if not (job.reads or job.creates) or not (subject := _subject(job)):
+            return
+        for other in self._jobs:
+            is_same_sort = other is not job and {*subject} <= other.vocabulary
+            for slot in other.needs.always if is_same_sort else ():
+                is_open = slot.role.mention and slot.role.key not in SCOPES and not slot.listing
+                is_own = subject[-1] in slot.nouns[:1] and {*stems(slot.noun)} <= job.vocabulary
+                if is_open and is_own and not (other.creates and slot.nouns[0] in other.phrase.subject.stems):
+                    yield Link(other, slot)
+
+    def of(self, tool: KnownTool, arguments: dict[str, Any], salt: int) -> Result:
+        draw = Draw(salt, tool.name, repr(sorted(gist(tool.slots, arguments).items())))
+        if tool.notes.results:
+            return dict(draw.choice(tool.notes.results))
+        job = tool.job_of(arguments)
+        maker = ValueMaker(job, draw)
+        if job.lists:
+            return {ITEMS: [self._record(tool, job, maker, {}) for _ in range(draw.integer(2, 3))]}
+        if job.reads:
+            return self._record(tool, job, maker, arguments)
+        return {"ok": True} | (self._identity(job, maker, arguments) if job.creates else {})
+
+    def _record(self, tool: KnownTool, job: Job, maker: ValueMaker, arguments: Mapping[str, Any]) -> Result:
+        record = self._identity(job, maker, arguments)
+        for slot in _fields(tool, job):
+            with suppress(Undrawable):
+                is_given = isinstance(arguments.get(slot.name), str)
+                record.setdefault(slot.name, arguments[slot.name] if is_given else maker.value(slot))
+        return record
+
+    def _identity(self, job: Job, maker: ValueMaker, arguments: Mapping[str, Any]) -> Result:
+        """What names a record: as the call did, or else as a later call could."""
+        noun = (_subject(job) or ["record"])[-1]
+        for slot in job.slots:
+            if slot.role.mention and noun in slot.nouns[:1] and slot.name in arguments and not slot.listing:
+                return {Link(job, slot).key: arguments[slot.name]}
+        own = _slots({noun: "string"}, job)[0]
+        slot = own if own.role.mention and own.role.key != "id" else _slots({f"{noun}_id": "integer"}, job)[0]
+        link = next(iter(self.links(job)), Link(job, slot))
+        with suppress(Undrawable):
+            return {link.key: maker.value(link.slot)}
+        return {}
+
+
+def _subject(job: Job) -> list[str]:
+    """What its result is a record of."""
+    words = [stem(part) for word in job.phrase.subject.words if not word.istitle() for part in word.split("-")]
+    return [word for word in words if word not in (*ABOUT, "id", "and", "latest", "likely", "new")]
+
+
+def _fields(tool: KnownTool, job: Job) -> list[Slot]:
+    """A few of those that the tool declares, or else a usual pair."""
+    declared = [
+        slot
+        for slot in slots_of(tool.record, stems(tool.name), {})
+        if slot.role not in (OBJECT, UNKNOWN) and is_sayable(slot) and not slot.listing and not slot.role.rare
+        if slot.role.key not in ("id", "url")
+    ]
+    if declared:
+        return sorted(declared, key=lambda slot: slot.name not in LABELS)[:_MOST_FIELDS]
+    noun = (_subject(job) or [""])[-1]
+    label = "text" if is_of("speech", noun) else "title" if is_of("titled", noun) else "name"
+    return _slots({label: "string"} | ({} if job.lists else {"updated_date": "string"}), job)
+
+
+def _slots(types: Mapping[str, str], job: Job) -> list[Slot]:
+    return slots_of({"properties": {name: {"type": kind} for name, kind in types.items()}}, stems(job.tool), {})
+
+
+def texts_in(data: object) -> Iterator[str]:
+    """Each single value in a result or in arguments."""
+    if isinstance(data, dict | list):
+        for each in data.values() if isinstance(data, dict) else data:
+            yield from texts_in(each)
+    else:
+        yield data if isinstance(data, str) else to_text(data)

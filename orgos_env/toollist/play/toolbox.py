@@ -1,0 +1,37 @@
+"""The tools of one simulator."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from orgos_env.core import Action
+from orgos_env.toollist.calls import DrawnCall
+from orgos_env.toollist.likeness import ToolSet, uncontested
+from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.play.results import Results
+
+
+class Toolbox:
+    def __init__(self, tools: ToolSet) -> None:
+        self.shown = {tool.name: tool for tool in tools.shown}
+        self.withheld = tools.withheld
+        self.every = self.shown | {tool.name: tool for tool in tools.withheld}
+
+    @cached_property
+    def jobs(self) -> Sequence[Job]:
+        """Those that a request may ask for."""
+        return uncontested([*self.shown.values()])
+
+    @cached_property
+    def by_tool(self) -> Sequence[Sequence[Job]]:
+        """So that a tool with many jobs does not crowd out the others."""
+        grouped: dict[str, list[Job]] = {}
+        for job in self.jobs:
+            grouped.setdefault(job.tool, []).append(job)
+        return [*grouped.values()]
+
+    @cached_property
+    def results(self) -> Results:
+        return Results(self.shown, self.jobs)
+
+    def action(self, call: DrawnCall) -> Action:
+        return self.shown[call.job.tool].action.model_validate(call.arguments)

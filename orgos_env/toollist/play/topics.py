@@ -1,0 +1,181 @@
+"""The things that a user brings up. Each takes one or two turns, or none if these tools have no material for it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+from orgos_env.core import Draw
+from orgos_env.core.chat import Expected, UserTurn
+from orgos_env.toollist.calls import DrawnCall, redrawn
+from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES
+from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
+from orgos_env.toollist.play.asking import Asker
+from orgos_env.toollist.play.results import ITEMS, LABELS
+from orgos_env.toollist.play.turns import PlannedTurn, readable
+from orgos_env.toollist.values import Undrawable
+from orgos_env.toollist.voice import replies
+from orgos_env.toollist.voice.mentions import Said, said_of
+from orgos_env.toollist.voice.speech import after, say, wording
+
+_ORDINALS = ("first", "second", "third")
+
+Turns = Sequence[PlannedTurn]
+
+
+def single(user: Asker) -> Turns:
+    call, message = user.request(user.job())
+    turn = user.turn(message, call)
+    return [turn, *(_afterword(user, turn) if user.draw.chance(0.2) else ())]
+
+
+def _afterword(user: Asker, turn: PlannedTurn) -> Turns:
+    """Thanks, or a question that the last result answers."""
+    draw, result = user.draw, turn.results[0]
+    unsaid = [name for name in LABELS[:2] if isinstance(result.get(name), str) and result[name] not in turn.user.message]
+    if unsaid and draw.chance(0.7):
+        message, value = say("recall", draw, unsaid[0]), result[unsaid[0]]
+        reply = say("recalled", draw, unsaid[0], f'"{value}"')
+        expected = Expected("answer", message, reply, value, context=[each for each in turn.expected.context if each != value])
+    else:
+        message = say("thanks", draw)
+        expected = Expected("acknowledge", message, say("welcome", draw))
+    return [PlannedTurn(UserTurn("no_call", message, True), expected)]
+
+
+def several_tools(user: Asker) -> Turns:
+    draw = user.draw
+    jobs = dict.fromkeys(user.job() for _ in range(draw.choice((2, 2, 3))))
+    calls, messages = zip(*map(user.request, jobs), strict=True)
+    later = [after(wording("also", draw), each) for each in messages[1:]]
+    return [user.turn(" ".join([messages[0], *later]), *calls)] if later else []
+
+
+def several_times(user: Asker) -> Turns:
+    draw, call = user.draw, user.call(user.job())
+    if not (things := [each for each in _open(user, call) if each.is_thing]):
+        return []
+    said = _main(things)
+    others = [redrawn(call, said.slot, draw) for _ in range(draw.choice((1, 1, 2)))]
+    calls = [call, *{repr(each.arguments): each for each in others if each}.values()]
+    if not calls[1:]:
+        return []
+    mentions = [_mention(user, each, said.slot) for each in calls[1:]]
+    message = f"{user.worded(call)} {say('same_for', draw, ' and '.join(mentions))}"
+    return [user.turn(user.noted(call, message)[1], *calls)]
+
+
+def missing_value(user: Asker) -> Turns:
+    draw, job = user.draw, user.job()
+    before = dict(user.said)
+    call, message, missing = user.call(job), "", list[Slot]()
+    if template := user.template(job, asks=True):
+        with suppress(Undrawable):
+            (call, message), missing = template.draw(draw), [*template.missing]
+    if not missing:
+        missing = draw.choice(askable(call) or [[]])
+        message = user.worded(call, [slot.name for slot in missing])
+    # What came up in an earlier turn could well be meant again.
+    if not missing or any(slot.name in before for slot in missing):
+        return []
+    slot = missing[-1]
+    cues = [cue for each in reversed(missing) for cue in replies.cues_for(each, call)]
+    expected = readable(Expected("ask", message, replies.question(slot, call, draw), cues=cues))
+    facts = [fact for fact in call.facts() if fact.slot.path[0] in [each.name for each in missing]]
+    answer = wording("supplied", draw).format(" and ".join(each.words for each in said_of(facts, draw)))
+    user.noted(call, message)
+    return [PlannedTurn(UserTurn("ask", message), expected, wanted=call), user.turn(answer, call, follows=True)]
+
+
+def askable(call: DrawnCall) -> list[list[Slot]]:
+    """What could be left out so that only the user can supply it. A repository goes with its owner."""
+    stated = {fact.slot for fact in call.facts()}
+    needed = [slot for slot in call.job.slots if slot.required and slot in stated and slot.default is NO_DEFAULT]
+    scopes = [slot for slot in needed if slot.role.key in SCOPES]
+    plain = [slot for slot in needed if slot not in scopes and slot.role not in (FLAG, OBJECT)]
+    alone = [each.slot for each in said_of(call.facts(), Draw("askable")) if each.noun == each.slot.noun]
+    groups = [[slot] for slot in plain if slot in alone and not (slot.role.authored or slot.role.rare)]
+    return groups + [scopes] * ([slot.role.key for slot in scopes] in (["owner", "repository"], ["organization"]))
+
+
+def withheld_tool(user: Asker) -> Turns:
+    if not user.toolbox.withheld:
+        return []
+    draw = user.draw
+    call, message = user.request(draw.choice(draw.choice(user.toolbox.withheld).jobs))
+    reply = say("cannot", draw, replies.deed(call, draw))
+    return [PlannedTurn(UserTurn("no_tool", message), readable(Expected("decline", message, reply)), wanted=call)]
+
+
+def correction(user: Asker) -> Turns:
+    """In the same message, or else in the next if a second call puts the first right."""
+    draw, call = user.draw, user.call(user.job())
+    said = draw.choice(_open(user, call) or [None])
+    if not said or not (right := redrawn(call, said.slot, draw)):
+        return []
+    message, job = user.noted(right, user.worded(call))[1], call.job
+    (new,) = (each for each in _open(user, right) if each.slot.path == said.slot.path)
+    if job.reads and draw.chance(0.6):
+        amendment = say("amendment", draw, _named(user, new))
+    elif job.phrase.kind == "update" and not said.is_thing and said.slot.role.key not in ("name", "new_name"):
+        amendment = say("second_thought", draw, new.noun, new.words)
+    else:
+        return [user.turn(f"{message} {say('slip', draw, new.words, said.words)}", right)]
+    return [user.turn(message, call), user.turn(amendment, right, follows=True)]
+
+
+def earlier_result(user: Asker) -> Turns:
+    """The second request points at a record that only the first result names."""
+    draw, results = user.draw, user.toolbox.results
+    if not (job := next(filter(results.links, (user.job() for _ in range(8))), None)):
+        return []
+    link, (call, message) = draw.choice(results.links(job)), user.request(job)
+    first = user.turn(message, call)
+    records = first.results[0].get(ITEMS, first.results)
+    at = draw.integer(0, len(records) - 1)
+    value, noun = records[at].get(link.key), link.slot.noun
+    places = {slot.name for slot in link.job.needs.always if slot.role.mention and slot is not link.slot}
+    known = {name: each for name, each in call.arguments.items() if name in places}
+    scopes = {slot.name for slot in link.job.needs.always if slot.role.key in SCOPES}
+    if value in (None, *call.arguments.values()) or not scopes <= known.keys():
+        return []
+    second = user.call(link.job, known | {link.slot.name: value})
+    if second.arguments.get(link.slot.name) != value or not known.items() <= second.arguments.items():
+        return []
+    labels = [record.get("title") for record in records]
+    pointers = [f"the {_ORDINALS[at]} one", f"the {_ORDINALS[at]} {noun}"] if records[1:] else [f"that {noun}"]
+    pointers += [f'the "{labels[at]}" {noun}'] * bool(records[1:] and labels[at] and labels.count(labels[at]) == 1)
+    request = user.worded(second, known=known, wholes={link.slot.name: draw.choice(pointers)})
+    return [first, user.turn(user.noted(second, after(wording("going_on", draw), request))[1], second, follows=True)]
+
+
+def _open(user: Asker, call: DrawnCall) -> list[Said]:
+    """The plain values that a call states, any of which could as well have been another."""
+    said = said_of(call.facts(), user.draw)
+    tied = any(slot.name in call.arguments and slot.role.key == "line" for slot in call.job.slots)
+    plain = [each for each in said if not (each.slot.path[1:] or each.slot.listing or each.slot.role in (FLAG, OBJECT))]
+    fixed = ("start", "end", "line", "text", "content", "description")
+    return [each for each in plain if each.slot.role.key not in fixed and not (tied and "enum" in each.slot.form)]
+
+
+def _main(things: Sequence[Said]) -> Said:
+    """An issue rather than its repository."""
+    return min(things, key=lambda each: (each.slot.role.key in SCOPES, each.slot.role.key != "id"))
+
+
+def _mention(user: Asker, call: DrawnCall, slot: Slot) -> str:
+    return next(_named(user, each) for each in _open(user, call) if each.slot.path == slot.path)
+
+
+def _named(user: Asker, said: Said) -> str:
+    return said.mention(user.draw) if said.is_thing else said.filled("{v} for the {n}")
+
+
+TOPICS: Mapping[Callable[[Asker], Turns], int] = {
+    single: 30,
+    several_tools: 11,
+    several_times: 12,
+    missing_value: 15,
+    withheld_tool: 13,
+    correction: 8,
+    earlier_result: 16,
+}
+"""With their weights."""

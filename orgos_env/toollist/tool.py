@@ -1,0 +1,98 @@
+"""One tool of a list, with all that has been worked out about it."""
+
+import json
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import Any
+
+from orgos_env.core import Draw
+from orgos_env.core.exact import exact_action
+from orgos_env.core.result import echo
+from orgos_env.core.schemas.forms import Schema, item_of, main_form, members
+from orgos_env.core.schemas.refs import References, SchemaError
+from orgos_env.core.schemas.validating import validator_of
+from orgos_env.toollist.calls import DrawnCall, draw_call
+from orgos_env.toollist.meaning.jobs import Job, jobs_of
+from orgos_env.toollist.meaning.slots import Slot, slots_of
+from orgos_env.toollist.meaning.words import stems
+from orgos_env.toollist.reading.entries import ListedTool, ToolListError
+from orgos_env.toollist.reading.side import ToolNotes
+from orgos_env.toollist.values import Undrawable
+from orgos_env.toollist.voice.given import Template, template_of
+
+
+class KnownTool:
+    """Making one raises `SchemaError` if no request can be made for it, and `ToolListError` for bad notes.
+
+    Attributes:
+        source: The JSON text that it was made from, and that another process can make it from.
+        examples: A valid call for each of its jobs.
+    """
+
+    def __init__(self, source: str) -> None:
+        entry, notes = json.loads(source)
+        self.source, self.listed, self.notes = source, ListedTool(*entry), ToolNotes.model_validate(notes)
+        self.schema = schema = exact_action(self.listed.shown).exact_schema
+        self.name = schema.name
+        self.slots = slots_of(main_form(schema.parameters), stems(self.name), self.notes.values)
+        self._check_values(self.slots)
+        self.examples = self._examples([*jobs_of(self.listed, schema, self.slots, self.notes.does)])
+        self.jobs = [*self.examples]
+        self.templates: Sequence[Template] = [template_of(each, self.jobs) for each in self.notes.wordings]
+        self.reads = all(job.reads for job in self.jobs)
+        self.action = exact_action(self.listed.shown, "read" if self.reads else "write")
+
+    def _check_values(self, slots: Sequence[Slot]) -> None:
+        for slot in slots:
+            self._check_values(slot.members)
+            for sample in slot.samples:
+                items = sample if slot.listing and isinstance(sample, list) else [sample]
+                if not all(self.schema.accepts(slot.form, item) for item in items):
+                    raise ToolListError(f"Its schema does not allow {echo(str(sample))} as {echo(slot.name)}.")
+
+    def _examples(self, jobs: Sequence[Job]) -> dict[Job, DrawnCall]:
+        found, problem = {}, "Neither its name nor its description has an English verb. Give `does` in the side file."
+        for job in jobs:
+            try:
+                found[job] = draw_call(job, Draw("example"))
+            except Undrawable as error:
+                problem = f"{error} Give `values` in the side file."
+        if not found:
+            raise SchemaError(problem)
+        return found
+
+    def call(self, job: Job, draw: Draw, extras: int = 0, given: dict[str, Any] | None = None) -> DrawnCall:
+        """Under a schema that few drawn calls satisfy, the example may have to do."""
+        try:
+            return draw_call(job, draw, extras, given or {})
+        except Undrawable:
+            return self.examples[job]
+
+    def job_of(self, arguments: dict[str, Any]) -> Job:
+        """The one that comes nearest to what a call does."""
+        return max(self.jobs, key=lambda job: sum(arguments.get(name) == each for name, each in job.fixed.items()))
+
+    @cached_property
+    def record(self) -> Schema:
+        """The schema of what it returns, or of each item if that is a list. It is empty if there is none."""
+        try:
+            output = References(self.listed.output).inlined(self.listed.output or {})
+            validator_of(output)
+        except SchemaError:
+            return {}
+        form = main_form(output)
+        inner = [main_form(each) for name, each in members(form).items() if name in ("items", "results", "data")]
+        form = inner[0] if inner else form
+        return main_form(item_of(form)) if form.get("type") == "array" else form
+
+
+@cache
+def tool_from(source: str) -> KnownTool:
+    return KnownTool(source)
+
+
+def known_tool(listed: ListedTool, notes: ToolNotes) -> KnownTool:
+    try:
+        return tool_from(json.dumps([listed, notes.model_dump(exclude_defaults=True)]))
+    except ToolListError as error:
+        raise ToolListError(f"In the side file, for {echo(listed.name)}: {error}") from None
