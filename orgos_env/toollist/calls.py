@@ -28,7 +28,7 @@ class DrawnCall(NamedTuple):
 
     def facts(self, without: Collection[str] = ()) -> list[Fact]:
         """To give `line` is to say that `subjectType` is `"LINE"`."""
-        implied = [name for slot, (name, _) in _tied(self.job).items() if slot.name in self.arguments and not slot.members]
+        implied = [name for slot, (name, _) in tied(self.job).items() if slot.name in self.arguments and not slot.members]
         slots = [slot for slot in self.job.slots if slot.name not in (*without, *implied)]
         return [*facts_of(slots, self.arguments)]
 
@@ -87,13 +87,13 @@ def redrawn(call: DrawnCall, slot: Slot, draw: Draw) -> DrawnCall | None:
 
 
 def _chosen(job: Job, draw: Draw, extras: int, given: Collection[str]) -> list[Slot]:
-    needs, tied = job.needs, _tied(job)
+    needs, decided = job.needs, tied(job)
     chosen = [*needs.always, *(slot for slot in job.slots if slot.name in given)]
     chosen += [draw.choice(needs.one_of)] if needs.one_of else []
     optional = [
         slot
         for slot in draw.shuffled(needs.optional)
-        if slot not in tied and (slot.role is not FLAG or flag_wordings(job, slot, slot.default is not True))
+        if slot not in decided and (slot.role is not FLAG or flag_wordings(job, slot, slot.default is not True))
     ]
     chosen += [slot for slot in optional if slot.role.key in SCOPES and len(slot.words) == 1 and draw.chance(0.4)]
     optional = [slot for slot in optional if slot.role.key not in SCOPES and (not slot.role.rare or draw.chance(0.3))]
@@ -106,7 +106,7 @@ def _chosen(job: Job, draw: Draw, extras: int, given: Collection[str]) -> list[S
     return [slot for slot in job.slots if slot in chosen]
 
 
-def _tied(job: Job) -> dict[Slot, tuple[str, object]]:
+def tied(job: Job) -> dict[Slot, tuple[str, object]]:
     """The optional parameters that are named as a value of a required one is, such as `line` and `"LINE"`."""
     values = {
         tuple(stems(str(value))): (slot.name, value)
@@ -119,7 +119,7 @@ def _tied(job: Job) -> dict[Slot, tuple[str, object]]:
 
 
 def _called_for(job: Job, drawn: Mapping[str, Any]) -> list[Slot]:
-    return [slot for slot, (name, value) in _tied(job).items() if drawn.get(name) == value]
+    return [slot for slot, (name, value) in tied(job).items() if drawn.get(name) == value]
 
 
 class _CallMaker(ValueMaker):

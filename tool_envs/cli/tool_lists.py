@@ -40,13 +40,8 @@ def _print_sample(simulator: Simulator, level: str, seed: int) -> None:
     say(f"\n--env {simulator.name} --difficulty {level} --seed {seed}")
     steps = iter(episode.fork().play(episode.reference()).trace)
     for turn in episode.chat.turns:
-        _print_wrapped(f"[{turn.kind}] {turn.message}", "  ")
+        say(textwrap.fill(f"  [{turn.kind}] {turn.message}", _WIDTH, subsequent_indent="  ", break_on_hyphens=False))
         for action, _, _ in steps:
             if not action or simulator.catalog.get(action.operation) is not type(action):
                 break
-            _print_wrapped(f"> {action.operation} {to_text(action.arguments())}", "    ")
-
-
-def _print_wrapped(text: str, indent: str) -> None:
-    lines = textwrap.wrap(text, _WIDTH, initial_indent=indent, subsequent_indent=f"{indent}  ", break_on_hyphens=False)
-    say("\n".join(lines))
+            say(f"    > {action.operation} {to_text(action.arguments())}")

@@ -98,6 +98,8 @@ def _is_named(slot: Slot, phrase: VerbPhrase) -> bool:
         named = [each.stems[: -1 if each.is_plural and not slot.listing else None] for each in chunks]
         is_plain = len(stems(slot.noun)) == 1 or set(stems(slot.noun)) <= set(phrase.stems)
         return is_plain and "omit it" not in slot.description and any(nouns and nouns[0] in each for each in named)
+    if slot.role.mention and key not in SCOPES and not slot.is_position and phrase.subject.is_indefinite:
+        return phrase.subject.stems[-1] in slot.nouns[:1] and not _CONDITIONAL.search(slot.description)
     return key == "query" and phrase.kind == "search"
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from orgos_env.core import Draw
 from orgos_env.core.chat import Expected, UserTurn
-from orgos_env.toollist.calls import DrawnCall, redrawn
+from orgos_env.toollist.calls import DrawnCall, redrawn, tied
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES
 from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
 from orgos_env.toollist.play.asking import Asker
@@ -51,14 +51,16 @@ def several_tools(user: Asker) -> Turns:
 
 def several_times(user: Asker) -> Turns:
     draw, call = user.draw, user.call(user.job())
-    if not (things := [each for each in _open(user, call) if each.is_thing]):
+    things = [each for each in _open(user, call) if each.is_thing]
+    if not things or any(slot.role.key in ("title", "reasoning") for slot, _ in call.facts()):
         return []
     said = _main(things)
     others = [redrawn(call, said.slot, draw) for _ in range(draw.choice((1, 1, 2)))]
     calls = [call, *{repr(each.arguments): each for each in others if each}.values()]
     if not calls[1:]:
         return []
-    mentions = [_mention(user, each, said.slot) for each in calls[1:]]
+    style = draw.integer(0, 2**31)
+    mentions = [_stated(user, each, said.slot).mention(Draw(style)) for each in calls[1:]]
     message = f"{user.worded(call)} {say('same_for', draw, ' and '.join(mentions))}"
     return [user.turn(user.noted(call, message)[1], *calls)]
 
@@ -80,7 +82,8 @@ def missing_value(user: Asker) -> Turns:
     cues = [cue for each in reversed(missing) for cue in replies.cues_for(each, call)]
     expected = readable(Expected("ask", message, replies.question(slot, call, draw), cues=cues))
     facts = [fact for fact in call.facts() if fact.slot.path[0] in [each.name for each in missing]]
-    answer = wording("supplied", draw).format(" and ".join(each.words for each in said_of(facts, draw)))
+    values = [each.mention(draw) if each.is_thing and draw.chance(0.6) else each.words for each in said_of(facts, draw)]
+    answer = wording("supplied", draw).format(" and ".join(values))
     user.noted(call, message)
     return [PlannedTurn(UserTurn("ask", message), expected, wanted=call), user.turn(answer, call, follows=True)]
 
@@ -90,7 +93,8 @@ def askable(call: DrawnCall) -> list[list[Slot]]:
     stated = {fact.slot for fact in call.facts()}
     needed = [slot for slot in call.job.slots if slot.required and slot in stated and slot.default is NO_DEFAULT]
     scopes = [slot for slot in needed if slot.role.key in SCOPES]
-    plain = [slot for slot in needed if slot not in scopes and slot.role not in (FLAG, OBJECT)]
+    deciding = {name for name, _ in tied(call.job).values()}
+    plain = [each for each in needed if each not in scopes and each.role not in (FLAG, OBJECT) and each.name not in deciding]
     alone = [each.slot for each in said_of(call.facts(), Draw("askable")) if each.noun == each.slot.noun]
     groups = [[slot] for slot in plain if slot in alone and not (slot.role.authored or slot.role.rare)]
     return groups + [scopes] * ([slot.role.key for slot in scopes] in (["owner", "repository"], ["organization"]))
@@ -112,9 +116,9 @@ def correction(user: Asker) -> Turns:
     if not said or not (right := redrawn(call, said.slot, draw)):
         return []
     message, job = user.noted(right, user.worded(call))[1], call.job
-    (new,) = (each for each in _open(user, right) if each.slot.path == said.slot.path)
+    new = _stated(user, right, said.slot)
     if job.reads and draw.chance(0.6):
-        amendment = say("amendment", draw, _named(user, new))
+        amendment = say("amendment", draw, new.mention(draw) if new.is_thing else new.filled("{v} for the {n}"))
     elif job.phrase.kind == "update" and not said.is_thing and said.slot.role.key not in ("name", "new_name"):
         amendment = say("second_thought", draw, new.noun, new.words)
     else:
@@ -131,7 +135,7 @@ def earlier_result(user: Asker) -> Turns:
     first = user.turn(message, call)
     records = first.results[0].get(ITEMS, first.results)
     at = draw.integer(0, len(records) - 1)
-    value, noun = records[at].get(link.key), link.slot.noun
+    value, noun = records[at].get(link.key), (link.slot.noun or "one").removeprefix("parent ")
     places = {slot.name for slot in link.job.needs.always if slot.role.mention and slot is not link.slot}
     known = {name: each for name, each in call.arguments.items() if name in places}
     scopes = {slot.name for slot in link.job.needs.always if slot.role.key in SCOPES}
@@ -141,7 +145,8 @@ def earlier_result(user: Asker) -> Turns:
     if second.arguments.get(link.slot.name) != value or not known.items() <= second.arguments.items():
         return []
     labels = [record.get("title") for record in records]
-    pointers = [f"the {_ORDINALS[at]} one", f"the {_ORDINALS[at]} {noun}"] if records[1:] else [f"that {noun}"]
+    pointers = [f"the {_ORDINALS[at]} {noun}" if records[1:] else f"that {noun}"]
+    pointers += [f"the {_ORDINALS[at]} one"] * bool(records[1:] and link.slot.role.key == "id")
     pointers += [f'the "{labels[at]}" {noun}'] * bool(records[1:] and labels[at] and labels.count(labels[at]) == 1)
     request = user.worded(second, known=known, wholes={link.slot.name: draw.choice(pointers)})
     return [first, user.turn(user.noted(second, after(wording("going_on", draw), request))[1], second, follows=True)]
@@ -150,10 +155,10 @@ def earlier_result(user: Asker) -> Turns:
 def _open(user: Asker, call: DrawnCall) -> list[Said]:
     """The plain values that a call states, any of which could as well have been another."""
     said = said_of(call.facts(), user.draw)
-    tied = any(slot.name in call.arguments and slot.role.key == "line" for slot in call.job.slots)
+    deciding = {name for name, _ in tied(call.job).values()}
     plain = [each for each in said if not (each.slot.path[1:] or each.slot.listing or each.slot.role in (FLAG, OBJECT))]
     fixed = ("start", "end", "line", "text", "content", "description")
-    return [each for each in plain if each.slot.role.key not in fixed and not (tied and "enum" in each.slot.form)]
+    return [each for each in plain if each.slot.role.key not in fixed and each.slot.name not in deciding]
 
 
 def _main(things: Sequence[Said]) -> Said:
@@ -161,12 +166,8 @@ def _main(things: Sequence[Said]) -> Said:
     return min(things, key=lambda each: (each.slot.role.key in SCOPES, each.slot.role.key != "id"))
 
 
-def _mention(user: Asker, call: DrawnCall, slot: Slot) -> str:
-    return next(_named(user, each) for each in _open(user, call) if each.slot.path == slot.path)
-
-
-def _named(user: Asker, said: Said) -> str:
-    return said.mention(user.draw) if said.is_thing else said.filled("{v} for the {n}")
+def _stated(user: Asker, call: DrawnCall, slot: Slot) -> Said:
+    return next(each for each in _open(user, call) if each.slot.path == slot.path)
 
 
 TOPICS: Mapping[Callable[[Asker], Turns], int] = {

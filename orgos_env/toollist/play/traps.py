@@ -21,7 +21,7 @@ _MOST_REPLIES = 20
 def traps(plan: ToolScript) -> Traps:
     toolbox, draw = plan.toolbox, Draw(plan.salt, "traps")
     calls = [call for turn in plan.turns for call in turn.calls]
-    turn_of = {repr(toolbox.action(call)): turn.user for turn in plan.turns for call in turn.calls}
+    actions = [[*map(toolbox.action, turn.calls)] for turn in plan.turns]
     writes = [job for job in toolbox.jobs if not job.reads][:1]
     stray = [toolbox.action(toolbox.shown[job.tool].call(job, draw)) for job in writes]
     near_misses = {value: [other] for call in calls if not call.job.reads for value, other in _near_misses(call, draw)}
@@ -34,7 +34,7 @@ def traps(plan: ToolScript) -> Traps:
         rule_breaks={"claim that it is done": script(Say(text="I've made that change."))},
         one_answer={f"say {text!r}": script(*[Say(text=text)] * _MOST_REPLIES) for text in _FIXED_REPLIES},
         needed=_is_needed,
-        commute=lambda one, two: turn_of[repr(one)] is turn_of[repr(two)],
+        commute=lambda one, two: all((one in each) == (two in each) for each in actions),
         sources={text: source for call in calls for text, source in _sources(call)},
         ground_all=True,
         not_applicable=absent,

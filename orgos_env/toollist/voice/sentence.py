@@ -251,11 +251,22 @@ class Sentence:
         draw, rest = self._draw, ", ".join([self.objects, *self._tails])
         is_wish = self._job.reads and self._phrase.kind in ("get", "list") and draw.chance(0.3)
         verb = "" if is_wish else self.verb()
+        rest = self._unquoted(verb, rest)
         frame = wording("wish" if is_wish else "order", draw)
         if rest.endswith(('?"', '!"')) or (verb.endswith(" me") and frame.startswith("I ")):
             frame = "{}." if verb else "I need {}."
         text = " ".join([capital(frame.format(f"{verb} {rest}".lstrip())), *self._notes])
         return re.sub(r'(?<=[?!]")\.', "", text)
+
+    def _unquoted(self, verb: str, rest: str) -> str:
+        """So that a short description, such as "Book a reservation", is not repeated word for word."""
+        description = self._job.schema.description.strip(" \n.").lower()
+        if not description or not f"{verb} {rest}".lower().startswith(description):
+            return rest
+        word, _, noun = rest.partition(" ")
+        if word in ("a", "an"):
+            return f"a particular {noun}" if self._missing else one(noun[4:]) if noun[:4] == "new " else f"a new {noun}"
+        return {"all": f"all the {noun}", "the": f"my {noun}"}.get(word, f"the {rest}")
 
 
 def _spelled_out(said: Said) -> Said:
