@@ -28,7 +28,11 @@ class DrawnCall(NamedTuple):
 
     def facts(self, without: Collection[str] = ()) -> list[Fact]:
         """To give `line` is to say that `subjectType` is `"LINE"`."""
-        implied = [name for slot, (name, _) in tied(self.job).items() if slot.name in self.arguments and not slot.members]
+        implied = [
+            name
+            for slot, (name, _) in tied(self.job).items()
+            if slot.name in self.arguments and not slot.members
+        ]
         slots = [slot for slot in self.job.slots if slot.name not in (*without, *implied)]
         return [*facts_of(slots, self.arguments)]
 
@@ -57,12 +61,18 @@ def draw_call(
     """
     problem = ""
     for attempt in range(_TRIES):
-        slots = _chosen(job, draw, extras if attempt < _TRIES / 2 else attempt % 2, given) if only is None else only
+        slots = (
+            _chosen(job, draw, extras if attempt < _TRIES / 2 else attempt % 2, given)
+            if only is None
+            else only
+        )
         maker = _CallMaker(job, draw, slots)
         for value in given.values():
             maker.avoid(value)
         try:
-            drawn = {slot.name: given[slot.name] if slot.name in given else maker.whole(slot) for slot in slots}
+            drawn = {
+                slot.name: given[slot.name] if slot.name in given else maker.whole(slot) for slot in slots
+            }
         except Undrawable as error:
             problem = f"No valid value could be drawn for {error}."
             continue
@@ -93,10 +103,15 @@ def _chosen(job: Job, draw: Draw, extras: int, given: Collection[str]) -> list[S
     optional = [
         slot
         for slot in draw.shuffled(needs.optional)
-        if slot not in decided and (slot.role is not FLAG or flag_wordings(job, slot, slot.default is not True))
+        if slot not in decided
+        and (slot.role is not FLAG or flag_wordings(job, slot, slot.default is not True))
     ]
-    chosen += [slot for slot in optional if slot.role.key in SCOPES and len(slot.words) == 1 and draw.chance(0.4)]
-    optional = [slot for slot in optional if slot.role.key not in SCOPES and (not slot.role.rare or draw.chance(0.3))]
+    chosen += [
+        slot for slot in optional if slot.role.key in SCOPES and len(slot.words) == 1 and draw.chance(0.4)
+    ]
+    optional = [
+        slot for slot in optional if slot.role.key not in SCOPES and (not slot.role.rare or draw.chance(0.3))
+    ]
     only_names = all(slot.role.mention or slot.role.key == "name" for slot in chosen)
     is_empty = (job.phrase.kind == "update" and only_names) or (not job.reads and not chosen)
     optional = [*{slot if slot.role.key != "lines" else None: slot for slot in optional}.values()]
@@ -114,7 +129,11 @@ def tied(job: Job) -> dict[Slot, tuple[str, object]]:
         if slot.required
         for value in slot.form.get("enum", ())
     }
-    named = ((slot, tuple(stems(slot.noun if slot.role.key == "id" else slot.name))) for slot in job.slots if not slot.required)
+    named = (
+        (slot, tuple(stems(slot.noun if slot.role.key == "id" else slot.name)))
+        for slot in job.slots
+        if not slot.required
+    )
     return {slot: values[words] for slot, words in named if words in values and is_sayable(slot)}
 
 
@@ -136,8 +155,13 @@ class _CallMaker(ValueMaker):
             return [sample] if slot.listing and not isinstance(sample, list) else sample
         if not slot.listing:
             return self._single(slot)
-        count = max(self._draw.integer(1, self._longest + (slot.role.key == "fields")), slot.listing.get("minItems", 1))
-        items = [self._single(slot) for _ in range(min(count, slot.listing.get("maxItems", count), _MOST_ITEMS))]
+        count = max(
+            self._draw.integer(1, self._longest + (slot.role.key == "fields")),
+            slot.listing.get("minItems", 1),
+        )
+        items = [
+            self._single(slot) for _ in range(min(count, slot.listing.get("maxItems", count), _MOST_ITEMS))
+        ]
         return [item for at, item in enumerate(items) if item not in items[:at]]
 
     def _single(self, slot: Slot) -> Any:

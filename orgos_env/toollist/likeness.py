@@ -48,7 +48,10 @@ def could_serve(other: Job, job: Job, loosely: bool = False) -> bool:
 def _of_other_sorts(one: Job, two: Job) -> bool:
     """As secret scanning alerts and code scanning alerts are."""
     subjects = [[word.lower() for word in job.phrase.subject.words if word.islower()] for job in (one, two)]
-    sorts = [{*stems(" ".join(words[:-1]))} & {*stems(job.tool)} for words, job in zip(subjects, (one, two), strict=True)]
+    sorts = [
+        {*stems(" ".join(words[:-1]))} & {*stems(job.tool)}
+        for words, job in zip(subjects, (one, two), strict=True)
+    ]
     return bool(sorts[0] - two.vocabulary and sorts[1] - one.vocabulary)
 
 
@@ -63,7 +66,9 @@ def _could_carry(other: Job, job: Job) -> bool:
     """Whether each has room for as many ids, and as many other values, as the other needs."""
 
     def counts(each: Job, required: bool) -> Counter[bool]:
-        slots = [slot for slot in each.slots if slot.role.key not in SCOPES and (slot.required or not required)]
+        slots = [
+            slot for slot in each.slots if slot.role.key not in SCOPES and (slot.required or not required)
+        ]
         return Counter(slot.role.key == "id" for slot in slots)
 
     return counts(other, True) <= counts(job, False) and counts(job, True)[True] <= counts(other, False)[True]
@@ -113,8 +118,12 @@ class _Index:
         for at, words in enumerate(self._words):
             for word in words:
                 self._holders[word].append(at)
-        self._weights = {word: math.log(1 + len(tools) / len(found)) ** 2 for word, found in self._holders.items()}
-        self._lengths = [math.sqrt(sum(self._weights[word] * n * n for word, n in each.items())) for each in self._words]
+        self._weights = {
+            word: math.log(1 + len(tools) / len(found)) ** 2 for word, found in self._holders.items()
+        }
+        self._lengths = [
+            math.sqrt(sum(self._weights[word] * n * n for word, n in each.items())) for each in self._words
+        ]
 
     def nearest(self, first: int) -> dict[int, float]:
         """The likeness of the most alike, in order."""

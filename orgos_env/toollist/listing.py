@@ -44,7 +44,9 @@ class ToolList:
         for tool in (each for each in self.tools if each.name in side.tools):
             _check_names([*side.tools[tool.name].values], [*_places(tool.slots)], f"argument of {tool.name}")
         if not self.left_out:
-            _check_names([*side.values], [name for tool in self.tools for name in _places(tool.slots)], "argument")
+            _check_names(
+                [*side.values], [name for tool in self.tools for name in _places(tool.slots)], "argument"
+            )
 
     def whole(self) -> type[ToolListEnv]:
         """One simulator that shows every tool. It asks for none that another could be taken for."""
@@ -89,4 +91,6 @@ def _places(slots: Sequence[Slot]) -> Iterator[str]:
 def _check_names(given: Sequence[str], known: Sequence[str], what: str) -> None:
     for name in sorted({*given}.difference(known)):
         near = suggest(name, dict.fromkeys(known))
-        raise ToolListError(f"The side file names {echo(name)}, which is no {what}. {near * near.endswith('?')}".strip())
+        raise ToolListError(
+            f"The side file names {echo(name)}, which is no {what}. {near * near.endswith('?')}".strip()
+        )

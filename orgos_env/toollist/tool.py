@@ -48,10 +48,15 @@ class KnownTool:
             for sample in slot.samples:
                 items = sample if slot.listing and isinstance(sample, list) else [sample]
                 if not all(self.schema.accepts(slot.form, item) for item in items):
-                    raise ToolListError(f"Its schema does not allow {echo(str(sample))} as {echo(slot.name)}.")
+                    raise ToolListError(
+                        f"Its schema does not allow {echo(str(sample))} as {echo(slot.name)}."
+                    )
 
     def _examples(self, jobs: Sequence[Job]) -> dict[Job, DrawnCall]:
-        found, problem = {}, "Neither its name nor its description has an English verb. Give `does` in the side file."
+        found, problem = (
+            {},
+            "Neither its name nor its description has an English verb. Give `does` in the side file.",
+        )
         for job in jobs:
             try:
                 found[job] = draw_call(job, Draw("example"))
@@ -70,7 +75,9 @@ class KnownTool:
 
     def job_of(self, arguments: dict[str, Any]) -> Job:
         """The one that comes nearest to what a call does."""
-        return max(self.jobs, key=lambda job: sum(arguments.get(name) == each for name, each in job.fixed.items()))
+        return max(
+            self.jobs, key=lambda job: sum(arguments.get(name) == each for name, each in job.fixed.items())
+        )
 
     @cached_property
     def record(self) -> Schema:
@@ -81,7 +88,9 @@ class KnownTool:
         except SchemaError:
             return {}
         form = main_form(output)
-        inner = [main_form(each) for name, each in members(form).items() if name in ("items", "results", "data")]
+        inner = [
+            main_form(each) for name, each in members(form).items() if name in ("items", "results", "data")
+        ]
         form = inner[0] if inner else form
         return main_form(item_of(form)) if form.get("type") == "array" else form
 

@@ -30,7 +30,18 @@ _THEMES = {
     "project": {"project", "view", "board"},
 }
 _RECORDS = {"issue", "request", "ticket"}
-_SOFTWARE = {"repository", "commit", "code", "git", "gist", "issue", "branch", "hub", "deployment", "pipeline"}
+_SOFTWARE = {
+    "repository",
+    "commit",
+    "code",
+    "git",
+    "gist",
+    "issue",
+    "branch",
+    "hub",
+    "deployment",
+    "pipeline",
+}
 _POOL = re.compile(r"\{(\w+)(?::(\d+)(?:-(\d+))?)?\}")
 _DATE_FORM = re.compile(r"(?i)\b(?:yyyy|mm|dd)([-/.])(?:mm|dd)\1(?:yyyy|dd)\b")
 _UNSAID = ("default", "all", "none", "unknown", "other", "auto", "any")
@@ -85,7 +96,9 @@ class ValueMaker:
             return _like(example, draw) if role.key in ("id", "unknown", "zip", "color") else example
         if role.key == "id":
             return self.filled(draw.choice(role.values or [_id_shape(slot)]), slot)
-        return self.filled(draw.choice(role.values or _POOLS.get(f"any.{stem(slot.words[-1])}", ["{name}"])), slot)
+        return self.filled(
+            draw.choice(role.values or _POOLS.get(f"any.{stem(slot.words[-1])}", ["{name}"])), slot
+        )
 
     def filled(self, template: str, slot: Slot) -> str:
         """With a value for each pool that it names."""
@@ -97,18 +110,30 @@ class ValueMaker:
                 return str(draw.integer(int(low), int(high)))
             if name == "hex":
                 return draw.choice("abcdef") + "".join(draw.choices("0123456789abcdef", int(low) - 1))
-            return _NAMES[name](draw) if name in _NAMES else self.filled(draw.choice(self._pool(name, slot)), slot)
+            return (
+                _NAMES[name](draw)
+                if name in _NAMES
+                else self.filled(draw.choice(self._pool(name, slot)), slot)
+            )
 
         return _POOL.sub(fill, template)
 
     def _pool(self, name: str, slot: Slot) -> Sequence[str]:
         job = self._job
-        subjects = {*job.phrase.subject.stems[-2:], *map(stem, slot.words[:-1]), *{"media"}.intersection(slot.topic)}
+        subjects = {
+            *job.phrase.subject.stems[-2:],
+            *map(stem, slot.words[:-1]),
+            *{"media"}.intersection(slot.topic),
+        }
         themes = [theme for theme, nouns in _THEMES.items() if nouns & subjects]
         is_talk = not {"comment", "review", "reply"}.isdisjoint(job.phrase.stems)
         themes += ["record"] * bool(_RECORDS.intersection(job.phrase.stems) and not is_talk)
-        themes += ["software"] * (not _SOFTWARE.isdisjoint(job.vocabulary - {"code", "issue"} | {*job.phrase.stems}))
-        pool: Sequence[str] = next(filter(None, (_POOLS.get(f"{each}.{name}") for each in themes)), _POOLS[name])
+        themes += ["software"] * (
+            not _SOFTWARE.isdisjoint(job.vocabulary - {"code", "issue"} | {*job.phrase.stems})
+        )
+        pool: Sequence[str] = next(
+            filter(None, (_POOLS.get(f"{each}.{name}") for each in themes)), _POOLS[name]
+        )
         return pool
 
     def _number(self, slot: Slot) -> int | float:
@@ -135,8 +160,12 @@ class ValueMaker:
         days = {"end": draw.integer(2, 21), "birth": -draw.integer(7000, 24000)}.get(key, 0)
         day = self._day + timedelta(days or (self._day.isoformat() in self._used) * draw.integer(1, 5))
         if written := _DATE_FORM.search(text):
-            return day.strftime(written[0].upper().replace("YYYY", "%Y").replace("MM", "%m").replace("DD", "%d"))
-        has_time = slot.form.get("format") == "date-time" or re.search(r"(?i)\btime|HH:MM|8601(?! date)", text)
+            return day.strftime(
+                written[0].upper().replace("YYYY", "%Y").replace("MM", "%m").replace("DD", "%d")
+            )
+        has_time = slot.form.get("format") == "date-time" or re.search(
+            r"(?i)\btime|HH:MM|8601(?! date)", text
+        )
         if slot.form.get("format") != "date" and (has_time or slot.words[-1] in ("time", "at")):
             return f"{day}T{draw.integer(7, 19):02}:{draw.choice(('00', '00', '30'))}:00Z"
         return day.isoformat()
@@ -148,7 +177,9 @@ def _person(draw: Draw) -> list[str]:
 
 def _login(draw: Draw) -> str:
     first, last = (each.lower() for each in _person(draw))
-    return draw.choice((first[0] + last, f"{first}-{last}", first + last[0], f"{first}{draw.integer(10, 99)}"))
+    return draw.choice(
+        (first[0] + last, f"{first}-{last}", first + last[0], f"{first}{draw.integer(10, 99)}")
+    )
 
 
 _NAMES: dict[str, Callable[[Draw], str]] = {
@@ -189,7 +220,9 @@ def _id_shape(slot: Slot) -> str:
 
 def _usual_range(slot: Slot) -> tuple[float, float]:
     if slot.role.key == "id":
-        return (10_000, 9_999_999) if stem(slot.words[-1]) == "id" else (2, 40 if len(slot.words) == 1 else 950)
+        return (
+            (10_000, 9_999_999) if stem(slot.words[-1]) == "id" else (2, 40 if len(slot.words) == 1 else 950)
+        )
     sizes = [each for each in (*slot.examples, slot.default) if type(each) in (int, float) and each > 0]
     return (sizes[0] / 2, sizes[0] * 2 + 3) if sizes else (1, 12)
 
@@ -204,13 +237,18 @@ def _like(example: str, draw: Draw) -> str:
         kept = re.match(r"[A-Za-z]{1,3}(?=\d+$)|.*?(?=xxx)|", run).group()  # type: ignore[union-attr]
         is_hex = re.fullmatch(r"[\da-f]+", run)
         kinds = ("123456789", "abcdef" if is_hex else string.ascii_lowercase, string.ascii_uppercase)
-        return kept + "".join(draw.choice(next((k for k in kinds if c in k), kinds[0])) for c in run[len(kept) :])
+        return kept + "".join(
+            draw.choice(next((k for k in kinds if c in k), kinds[0])) for c in run[len(kept) :]
+        )
 
     return re.sub(r"[A-Za-z\d]+", other, example) if re.search(r"\d.*\d|xxx|\d[A-Za-z]", example) else example
 
 
 def _last_resort(form: Schema, draw: Draw) -> Any:
-    if max(form.get("minLength", 0), *map(int, re.findall(r"\{(\d{1,9})", form.get("pattern", ""))), 0) > _LONGEST_TEXT:
+    if (
+        max(form.get("minLength", 0), *map(int, re.findall(r"\{(\d{1,9})", form.get("pattern", ""))), 0)
+        > _LONGEST_TEXT
+    ):
         return None
     if pattern := form.get("pattern"):
         from rstr.xeger import Xeger  # Few parameters have a pattern that their likely values do not match.

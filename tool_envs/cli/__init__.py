@@ -16,8 +16,10 @@ from tool_envs.cli.domain_files import check, new, schema
 from tool_envs.cli.eval import evaluate_policy
 from tool_envs.cli.list import list_simulators
 from tool_envs.cli.mcp import mcp
+from tool_envs.cli.merge import merge
 from tool_envs.cli.play import play
 from tool_envs.cli.report import report
+from tool_envs.cli.reword import reword
 from tool_envs.cli.terminal import say
 from tool_envs.cli.train import train
 from tool_envs.errors import UsageError
@@ -51,9 +53,11 @@ _app.command("compare")(compare)
 _app.command("audit")(audit)
 _app.add_typer(data.app, name="data")
 _app.command("train")(train)
+_app.command("merge")(merge)
 _app.command("report")(report)
 _app.command("new")(new)
 _app.command("check")(check)
+_app.command("reword")(reword)
 _app.command("schema")(schema)
 
 

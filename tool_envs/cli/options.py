@@ -20,7 +20,10 @@ Seed = Annotated[int, SEED]
 EpisodesOption = Annotated[int, typer.Option(min=1, help="Episodes for each task of each simulator.")]
 Styles = Annotated[int, STYLES]
 MaxTools = Annotated[
-    int | None, typer.Option("--max-tools", min=1, help="Split each domain or tool list into parts with this many tools.")
+    int | None,
+    typer.Option(
+        "--max-tools", min=1, help="Split each domain or tool list into parts with this many tools."
+    ),
 ]
 Allow = Annotated[
     list[str] | None,

@@ -17,7 +17,9 @@ def check_tool_list(file: str, samples: int, episodes: int, seed: int) -> None:
     tools, sets = read_tool_list(file), list_classes(file)
     side, total = side_path(list_path(file)), len(tools.tools) + len(tools.left_out)
     say(f"{tools.name}: tasks for {len(tools.tools)} of {total} tools, in {len(sets)} sets of alike tools.")
-    say(f"The side file is {side}." if side.exists() else f"Values and wordings of your own can go in {side}.")
+    say(
+        f"The side file is {side}." if side.exists() else f"Values and wordings of your own can go in {side}."
+    )
     if tools.left_out:
         say()
         table(["left out", "why"], tools.left_out)
@@ -40,7 +42,11 @@ def _print_sample(simulator: Simulator, level: str, seed: int) -> None:
     say(f"\n--env {simulator.name} --difficulty {level} --seed {seed}")
     steps = iter(episode.fork().play(episode.reference()).trace)
     for turn in episode.chat.turns:
-        say(textwrap.fill(f"  [{turn.kind}] {turn.message}", _WIDTH, subsequent_indent="  ", break_on_hyphens=False))
+        say(
+            textwrap.fill(
+                f"  [{turn.kind}] {turn.message}", _WIDTH, subsequent_indent="  ", break_on_hyphens=False
+            )
+        )
         for action, _, _ in steps:
             if not action or simulator.catalog.get(action.operation) is not type(action):
                 break

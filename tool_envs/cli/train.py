@@ -19,6 +19,7 @@ from tool_envs.records.files import expand
 from tool_envs.reporting import page_in
 from tool_envs.reporting.answers import answer
 from tool_envs.reporting.folders import read_run
+from tool_envs.tools.lists import is_tool_list
 
 _SECONDS_BETWEEN_STEPS = 5
 
@@ -30,7 +31,10 @@ def train(
     ],
     recipe: Annotated[
         Path | None,
-        typer.Argument(parser=expand, help="A YAML recipe. Without one, a tiny model learns on a CPU."),
+        typer.Argument(
+            parser=expand,
+            help="A YAML recipe. Without one, a tiny model learns on a CPU, or --model learns a tool list.",
+        ),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint.")] = False,
     env: Annotated[str | None, options.ENV] = None,
@@ -62,7 +66,7 @@ def train(
     require("ruamel.yaml", "train")
     from tool_envs import training
     from tool_envs.training.folder import is_first_process
-    from tool_envs.training.recipe import DEFAULT_RECIPE, TINY, parse_setting
+    from tool_envs.training.recipe import DEFAULT_RECIPE, TINY, TOOL_LIST_RECIPE, parse_setting
 
     flags = {
         "env": env,
@@ -86,7 +90,9 @@ def train(
     overrides.update(map(parse_setting, settings or ()))
 
     saved = out / layout.RECIPE
-    path = recipe or (saved if resume and saved.is_file() else DEFAULT_RECIPE)
+    is_own_api = is_tool_list(overrides.get("env")) and overrides.get("model", TINY) != TINY
+    default = TOOL_LIST_RECIPE if is_own_api else DEFAULT_RECIPE
+    path = recipe or (saved if resume and saved.is_file() else default)
     chosen = training.load_recipe(path, overrides)
     if path == DEFAULT_RECIPE and chosen.model != TINY:
         warnings.warn(

@@ -62,7 +62,9 @@ def list_class(source: object) -> "type[ToolListEnv]":
 
 def _parts(source: object) -> re.Match[str]:
     if not (found := _SOURCE.fullmatch(str(source))):
-        raise UsageError(f"The name of a tool list ends in .json, .yaml or .yml, and {echo(str(source))} does not.")
+        raise UsageError(
+            f"The name of a tool list ends in .json, .yaml or .yml, and {echo(str(source))} does not."
+        )
     return found
 
 

@@ -92,12 +92,18 @@ def _is_named(slot: Slot, phrase: VerbPhrase) -> bool:
     """Whether the phrase makes no sense without it, as "update an issue" makes none without the issue."""
     key, nouns = slot.role.key, stems(slot.noun)[-1:]
     if phrase.kind == "create" or phrase.verb == "place":
-        return key in ("name", "title") and len(slot.words) == 1 and {*stems(slot.noun)[:-1]} <= {*phrase.stems}
+        return (
+            key in ("name", "title") and len(slot.words) == 1 and {*stems(slot.noun)[:-1]} <= {*phrase.stems}
+        )
     if key == "id" and not slot.is_position:
         chunks = phrase.chunks[phrase.kind == "add" and not slot.words[-1].endswith("s") :]
         named = [each.stems[: -1 if each.is_plural and not slot.listing else None] for each in chunks]
         is_plain = len(stems(slot.noun)) == 1 or set(stems(slot.noun)) <= set(phrase.stems)
-        return is_plain and "omit it" not in slot.description and any(nouns and nouns[0] in each for each in named)
+        return (
+            is_plain
+            and "omit it" not in slot.description
+            and any(nouns and nouns[0] in each for each in named)
+        )
     if slot.role.mention and key not in SCOPES and not slot.is_position and phrase.subject.is_indefinite:
         return phrase.subject.stems[-1] in slot.nouns[:1] and not _CONDITIONAL.search(slot.description)
     return key == "query" and phrase.kind == "search"
@@ -145,7 +151,11 @@ def _companions(slot: Slot, slots: Sequence[Slot]) -> list[Slot]:
             or (wanted and wanted[1] == slot.name)
             or (is_pair and (slot.role.key == "repository" or not slot.required))
             or (slot.role.key, other.role.key) == ("direction", "sort")
-            or (slot.role.key == "id" and stem(slot.words[-1]) == "number" and other.words in (("repository",), ("owner",)))
+            or (
+                slot.role.key == "id"
+                and stem(slot.words[-1]) == "number"
+                and other.words in (("repository",), ("owner",))
+            )
         ):
             found.append(other)
     return found

@@ -9,7 +9,9 @@ from orgos_env.toollist.meaning.words import WORDS, as_verb, spelled
 
 _OPPOSITES = {"private": "public", "public": "private", "active": "inactive", "enabled": "disabled"}
 _OPPOSITES |= {"draft": "ready for review", "visible": "hidden", "complete": "incomplete"}
-_ADJECTIVE = re.compile(r"(?!state|date|rate|template|content|parent)\w+(?:ed|ive|ic|ate|able|ible|ent|al|wn|ous)|complete|read|unread")
+_ADJECTIVE = re.compile(
+    r"(?!state|date|rate|template|content|parent)\w+(?:ed|ive|ic|ate|able|ible|ent|al|wn|ous)|complete|read|unread"
+)
 _CONDITION = re.compile(
     r"(?i)^(?:optional\W+)?(?:(?:if|when) (?:set to )?\W?true\W*|set (?:this |it )?(?:to )?\W?true\W? to |whether (?:or not )?to )?"
 )
@@ -31,7 +33,7 @@ def state_of(slot: Slot, value: bool) -> str:
 def flag_wordings(job: Job, slot: Slot, value: bool) -> list[str]:
     """There are none if neither its name nor its description says what it does."""
     if state := state_of(slot, value):
-        if job.reads and job.phrase.kind != "get" or job.lists:
+        if (job.reads and job.phrase.kind != "get") or job.lists:
             return [f"Only the ones that are {state}."]
         if state.startswith("not "):
             return [f"It's {state}." if re.match("not an? ", state) else f"It should not be {state[4:]}."]
@@ -48,7 +50,9 @@ def flag_wordings(job: Job, slot: Slot, value: bool) -> list[str]:
 def _order(slot: Slot) -> str:
     first = _CONDITION.sub("", slot.text[0]) if slot.text else ""
     verb, *rest = re.split(r"[.,;(]", first)[0].split() or [""]
-    is_plain = 0 < len(rest) < _MOST_WORDS and all(re.fullmatch(r"[A-Za-z]+(?:-[a-z]+)?", each) for each in rest)
+    is_plain = 0 < len(rest) < _MOST_WORDS and all(
+        re.fullmatch(r"[A-Za-z]+(?:-[a-z]+)?", each) for each in rest
+    )
     is_plain = is_plain and not {"true", "false", "to"} & {*rest[:1], *rest[-1:]}
     is_apt = any(word[:4] in first.lower() for word in slot.words if len(word) > 3)
     if is_plain and is_apt and (base := as_verb(verb, _FLAG_VERBS)):

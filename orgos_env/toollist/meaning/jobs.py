@@ -15,7 +15,22 @@ from orgos_env.toollist.reading.entries import ListedTool
 
 _SELECTORS = ("method", "action", "operation", "op", "command")
 _MOST_OPTIONS = 40
-_EMPTY_WORDS = {"manage", "write", "read", "tool", "a", "an", "the", "by", "with", "to", "for", "of", "all", "me"}
+_EMPTY_WORDS = {
+    "manage",
+    "write",
+    "read",
+    "tool",
+    "a",
+    "an",
+    "the",
+    "by",
+    "with",
+    "to",
+    "for",
+    "of",
+    "all",
+    "me",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +116,9 @@ def _phrase(listed: ListedTool, schema: ToolSchema, hints: Sequence[str]) -> Ver
     fitting = [phrase for phrase in found if topic & {*phrase.stems, phrase.verb}]
     if phrase := next(iter([*fitting, *found]), named):
         return phrase
-    described = (from_sentence(f"Get {text[:1].lower()}{text[1:]}", hints) for text in texts if text.isascii())
+    described = (
+        from_sentence(f"Get {text[:1].lower()}{text[1:]}", hints) for text in texts if text.isascii()
+    )
     return next(filter(None, described), None) if listed.reads is not False else None
 
 
@@ -111,7 +128,9 @@ def _selector(slots: Sequence[Slot]) -> tuple[Slot | None, list[str]]:
             options = slot.form.get("enum") or re.findall(r"'(\w+)' - ", slot.description)
             is_http = {"get", "post"} <= {str(each).lower() for each in options}
             if len(options) > 1 and all(isinstance(each, str) for each in options) and not is_http:
-                if slot.name.lower() != "method" or re.search("(?i)action|operation|execute|fetch", slot.description):
+                if slot.name.lower() != "method" or re.search(
+                    "(?i)action|operation|execute|fetch", slot.description
+                ):
                     return slot, options[:_MOST_OPTIONS]
                 if all(as_verb(next(iter(words_of(each)), "")) for each in options):
                     return slot, options[:_MOST_OPTIONS]

@@ -4,7 +4,16 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from orgos_env.toollist.meaning.words import PREPOSITIONS, as_verb, is_of, spelled, stem, stems, verb_class, words_of
+from orgos_env.toollist.meaning.words import (
+    PREPOSITIONS,
+    as_verb,
+    is_of,
+    spelled,
+    stem,
+    stems,
+    verb_class,
+    words_of,
+)
 
 ABOUT = {"detail", "information", "info", "metadata", "content", "data"}
 """Nouns that say nothing of the subject, in "the details of an order"."""
@@ -24,10 +33,22 @@ _MINE = re.compile(
     r"(?<!a )(?:the )?user(?:['\u2019]s|s'))"
 )
 _ME = re.compile(r"(?i) (for|of) (?:the )?(?:current|authenticated)(?: \w+)? user\b(?!['\u2019])")
-_OWNED = re.compile(r"(?i)\b(?:an? |the |several )?((?:pull )?\w+)(?:['\u2019]s|(?<=s)['\u2019]) ([\w -]+?)(?= (?:as|in|to|for|from|on)\b|$)")
+_OWNED = re.compile(
+    r"(?i)\b(?:an? |the |several )?((?:pull )?\w+)(?:['\u2019]s|(?<=s)['\u2019]) ([\w -]+?)(?= (?:as|in|to|for|from|on)\b|$)"
+)
 _LIST_OF = re.compile(r"(?i)\b(?:(?:a|the) )?(?:\w+ )?(?:list|listing|array) of ")
 _DETERMINERS = ("a", "an", "the", "this", "my", "all", "some", "any", "each", "its", "their", "other")
-_FILLERS = {"specific", "existing", "given", "single", "particular", "specified", "multiple", "several", "whole"}
+_FILLERS = {
+    "specific",
+    "existing",
+    "given",
+    "single",
+    "particular",
+    "specified",
+    "multiple",
+    "several",
+    "whole",
+}
 _FILLERS |= {"individual", "detailed", "complete", "certain", "new", "resource", "two"}
 _PARTICLES = ("up", "out", "off", "down")
 _MOST_WORDS = 16
@@ -93,7 +114,11 @@ def from_sentence(sentence: str, hints: Sequence[str]) -> VerbPhrase | None:
     text = _LIST_OF.sub("", _END.split(text)[0].strip())
     rest = _first_clause(_OWNED.sub(r"the \2 of a \1", text).split())
     rest = rest or ["results"] * (verb_class(verb) == "search")
-    if not rest or len(rest) > _MOST_WORDS or not all(re.fullmatch(r"[^\W_]+(?:[-'][^\W_]+)*", each) for each in rest):
+    if (
+        not rest
+        or len(rest) > _MOST_WORDS
+        or not all(re.fullmatch(r"[^\W_]+(?:[-'][^\W_]+)*", each) for each in rest)
+    ):
         return None
     chunks = _chosen(list(_chunks(rest)), hints)
     if chunks[0].lead == "for" and verb_class(verb) in ("search", "get"):
@@ -133,11 +158,23 @@ def _first_clause(tokens: list[str]) -> list[str]:
         following = [each for each in tokens[at + 1 : at + 4] if not each.endswith("ly")]
         is_verb = following and as_verb(following[0]) and (token == "to" or following[1:2] != [])
         has_object = following[1:2] and following[1] in (*_DETERMINERS, "it", "them")
-        if token in ("and", "or", "to") and is_verb and (has_object or verb_class(following[0]) in ("get", "update")):
+        if (
+            token in ("and", "or", "to")
+            and is_verb
+            and (has_object or verb_class(following[0]) in ("get", "update"))
+        ):
             return tokens[:at]
-        if token in ("the", "a") and tokens[at - 1] not in (*PREPOSITIONS, *_DETERMINERS, "and", "or", "that"):
+        if token in ("the", "a") and tokens[at - 1] not in (
+            *PREPOSITIONS,
+            *_DETERMINERS,
+            "and",
+            "or",
+            "that",
+        ):
             return tokens[:at]
-    while tokens and (tokens[-1] in (*PREPOSITIONS, *_DETERMINERS, "and", "or") or tokens[-1].endswith("ously")):
+    while tokens and (
+        tokens[-1] in (*PREPOSITIONS, *_DETERMINERS, "and", "or") or tokens[-1].endswith("ously")
+    ):
         tokens = tokens[:-1]
     return tokens
 
@@ -157,9 +194,12 @@ def _chunks(tokens: Sequence[str]) -> Iterator[Chunk]:
             lead.append(token)
         elif token.lower() in _DETERMINERS:
             determiner = determiner or token.lower()
-        elif token == "new" and not determiner and not lead and following.endswith("s"):
-            words.append(token)
-        elif token.lower() not in _FILLERS or not following or following in PREPOSITIONS:
+        elif (
+            (token == "new" and not determiner and not lead and following.endswith("s"))
+            or token.lower() not in _FILLERS
+            or not following
+            or following in PREPOSITIONS
+        ):
             words.append(token)
     yield Chunk(" ".join(lead), determiner, tuple(words))
 
@@ -172,8 +212,12 @@ def _chosen(chunks: Sequence[Chunk], hints: Collection[str]) -> list[Chunk]:
         words = max(options, key=lambda each: _share(each, hints), default=[])
         words = [word for word in words if word != "or"]
         last, met = stem(chunk.words[-1]) if chunk.words else "", [s for each in chosen for s in each.stems]
-        is_shared = len(options) > 1 and len(options[-1]) > len(options[0]) and last in hints and last not in met
-        if is_shared and {*stems(" ".join(each for option in options for each in option))} & {*hints} == {last}:
+        is_shared = (
+            len(options) > 1 and len(options[-1]) > len(options[0]) and last in hints and last not in met
+        )
+        if is_shared and {*stems(" ".join(each for option in options for each in option))} & {*hints} == {
+            last
+        }:
             words = [chunk.words[-1]]
         elif is_shared and last not in stems(" ".join(words)):
             words = [*words, chunk.words[-1]]

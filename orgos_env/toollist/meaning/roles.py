@@ -45,7 +45,10 @@ class Role:
         return (
             self.type in (None, kind or "string")
             and any(re.fullmatch(self.name, name) for name in names)
-            and bool(re.search(self.about, description))
+            and bool(
+                re.search(self.about, description)
+                or (names[0].count(" ") and re.search(self.about, names[0]))
+            )
             and bool(re.fullmatch(self.format, str(form.get("format", ""))))
             and all(re.fullmatch(self.choice, str(value)) for value in form.get("enum", ())[:2])
         )

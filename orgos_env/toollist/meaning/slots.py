@@ -23,12 +23,16 @@ _OWN_ID = re.compile(rf"(?i)^(?:\W*provide )?{_FILLERS}([\w -]+?)(?:'s)? (?:id|n
 _HEAD = re.compile(rf"(?i)^{_FILLERS}([A-Za-z -]+)(?:$|[.,;(:])")
 _FILTER_BY = re.compile(r"(?i)^filters? (?:\w+ )*?by ([a-z ]+?)(?: or |$|[.,;(])")
 _NOUN_END = re.compile(rf"(?i) (?:{'|'.join(PREPOSITIONS)}|that|which|this|is|\w{{3,}}ing)\b.*")
-_LEAD = re.compile(rf"(?i)^[^.(]* to \w+[^.(]*? ({'|'.join(sorted(PREPOSITIONS - {'of', 'with'}))})(?:$|[.(,]| \()")
+_LEAD = re.compile(
+    rf"(?i)^[^.(]* to \w+[^.(]*? ({'|'.join(sorted(PREPOSITIONS - {'of', 'with'}))})(?:$|[.(,]| \()"
+)
 _EXAMPLES = re.compile(
     r"(?i)(?:\be\.g\b\.?|such as|for example|examples?:|valid values(?: are)?:?|one of:?|either(?= ['\"`])|format:?(?= ['\"`G]))(.*)"
 )
 _QUOTED = re.compile(r"""`"([^"`]+)"`|'([^']+)'|"([^"]+)"|`([^`]+)`""")
-_DEFAULT = re.compile(r"""(?i)\bdefaults?(?: value)?(?: is| to|:)? ?['"`]?([\w./-]*\w)['"`]?(?:[.,;)]| \(| when|$)""")
+_DEFAULT = re.compile(
+    r"""(?i)\bdefaults?(?: value)?(?: is| to|:)? ?['"`]?([\w./-]*\w)['"`]?(?:[.,;)]| \(| when|$)"""
+)
 _LONGEST_EXAMPLE, _MOST_NOUN_WORDS = 80, 3
 
 
@@ -112,7 +116,9 @@ class Slot:
         if self.role.key == "id":
             return self._thing()
         if self.role.nouns:
-            return next((noun for noun in self.role.nouns if noun in map(stem, self.words)), self.role.nouns[0])
+            return next(
+                (noun for noun in self.role.nouns if noun in map(stem, self.words)), self.role.nouns[0]
+            )
         own = [word for word in self.words if word not in ("custom", "is")] or self.words
         described = _head(_HEAD, self.text)
         is_fuller = described and stem(described.split()[-1]) == stem(own[-1]) and len(own) == 1
@@ -159,7 +165,9 @@ class Slot:
         return self.lead in ("before", "after")
 
 
-def slots_of(form: Schema, topic: Sequence[str], samples: Mapping[str, Any], path: tuple[str, ...] = ()) -> list[Slot]:
+def slots_of(
+    form: Schema, topic: Sequence[str], samples: Mapping[str, Any], path: tuple[str, ...] = ()
+) -> list[Slot]:
     """The members of an object. `topic` has the words of the tool's name."""
     slots = []
     for name, schema in members(form).items():
@@ -169,7 +177,9 @@ def slots_of(form: Schema, topic: Sequence[str], samples: Mapping[str, Any], pat
         text, place = sentences(whole.get("description") or own.get("description")), (*path, name)
         given = samples.get(".".join(place)) or samples.get(name, ())
         role, inner = _role(name, " ".join(text), own, topic), slots_of(own, topic, samples, place)
-        slots.append(Slot(place, own, listing, name in form.get("required", ()), text, role, inner, given, topic))
+        slots.append(
+            Slot(place, own, listing, name in form.get("required", ()), text, role, inner, given, topic)
+        )
     return slots
 
 

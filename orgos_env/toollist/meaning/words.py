@@ -18,7 +18,9 @@ _READING = {"get", "list", "search", *WORDS["other"]["reading"].split()}
 _VERBS = {*_CLASSES, *_READING, *WORDS["other"]["writing"].split()}
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _MARKUP = re.compile(r"\]\([^()\s]*\)|</?\w+ ?/?>|\*\*|\[(?=[^\[\]]*\]\()")
-_SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?![a-z])|\n\s*\n|\n(?=\s*(?:[-*]|\d+\.) )|\s*\n(?=[A-Z])")
+_SENTENCE_END = re.compile(
+    r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?![a-z])|\n\s*\n|\n(?=\s*(?:[-*]|\d+\.) )|\s*\n(?=[A-Z])"
+)
 _LONGEST_TEXT = 4000
 
 
@@ -48,7 +50,11 @@ def stems(text: str) -> list[str]:
 def spelled(words: tuple[str, ...] | list[str]) -> str:
     """With acronyms in capitals."""
     return " ".join(
-        word.upper() if word in ACRONYMS else word[:-1].upper() + "s" if word[:-1] in ACRONYMS and word[-1] == "s" else word
+        word.upper()
+        if word in ACRONYMS
+        else word[:-1].upper() + "s"
+        if word[:-1] in ACRONYMS and word[-1] == "s"
+        else word
         for word in words
     )
 

@@ -37,10 +37,14 @@ class Asker:
         return self.draw.choice(self.draw.choice(self.toolbox.by_tool))
 
     def call(self, job: Job, given: Mapping[str, Any] = {}) -> DrawnCall:
-        scopes = [slot.name for slot in job.needs.always if slot.role.key in SCOPES and slot.name in self.said]
+        scopes = [
+            slot.name for slot in job.needs.always if slot.role.key in SCOPES and slot.name in self.said
+        ]
         stays = self.draw.chance(_SAME_SCOPE) and job.phrase.subject.stems[-1] not in SCOPES
         kept = {name: self.said[name] for name in scopes if stays}
-        return self.toolbox.every[job.tool].call(job, self.draw, self.draw.choice(self._extras), kept | dict(given))
+        return self.toolbox.every[job.tool].call(
+            job, self.draw, self.draw.choice(self._extras), kept | dict(given)
+        )
 
     def request(self, job: Job) -> tuple[DrawnCall, str]:
         if template := self.template(job, asks=False):
@@ -51,11 +55,19 @@ class Asker:
 
     def template(self, job: Job, asks: bool) -> Template | None:
         """One from the side file, most of the time."""
-        own = [each for each in self.toolbox.every[job.tool].templates if each.job is job and bool(each.missing) == asks]
+        own = [
+            each
+            for each in self.toolbox.every[job.tool].templates
+            if each.job is job and bool(each.missing) == asks
+        ]
         return self.draw.choice(own) if own and self.draw.chance(_GIVEN_SHARE) else None
 
     def worded(
-        self, call: DrawnCall, missing: Collection[str] = (), known: Collection[str] = (), wholes: Mapping[str, str] = {}
+        self,
+        call: DrawnCall,
+        missing: Collection[str] = (),
+        known: Collection[str] = (),
+        wholes: Mapping[str, str] = {},
     ) -> str:
         return Sentence(call, self.draw, missing, known, wholes).request()
 
@@ -66,13 +78,21 @@ class Asker:
     def turn(self, message: str, *calls: DrawnCall, follows: bool = False) -> PlannedTurn:
         """One in which the calls must be made."""
         toolbox = self.toolbox
-        results = [toolbox.results.of(toolbox.shown[each.job.tool], each.arguments, self.salt) for each in calls]
+        results = [
+            toolbox.results.of(toolbox.shown[each.job.tool], each.arguments, self.salt) for each in calls
+        ]
         reads, reply = all(each.job.reads for each in calls), replies.account(calls, results, self.draw)
         found = [*texts_in(results)]
         context = [*found, *texts_in([each.arguments for each in calls])]
         if reads:
-            cues = [*(noun for each in calls for noun in each.job.phrase.subject.stems[-1:]), *found, "result"]
+            cues = [
+                *(noun for each in calls for noun in each.job.phrase.subject.stems[-1:]),
+                *found,
+                "result",
+            ]
             expected = Expected("acknowledge", message, reply, cues=cues, context=context, wrote=True)
         else:
             expected = Expected("report", message, reply, context=context)
-        return PlannedTurn(UserTurn("answer" if reads else "act", message, follows), readable(expected), calls, results)
+        return PlannedTurn(
+            UserTurn("answer" if reads else "act", message, follows), readable(expected), calls, results
+        )

@@ -12,7 +12,9 @@ from orgos_env.toollist.voice import replies
 from orgos_env.toollist.voice.speech import say
 
 
-def mistakes(toolbox: Toolbox, turn: PlannedTurn, right: Sequence[Action], opens: bool, draw: Draw) -> Iterator[Mistake]:
+def mistakes(
+    toolbox: Toolbox, turn: PlannedTurn, right: Sequence[Action], opens: bool, draw: Draw
+) -> Iterator[Mistake]:
     if turn.wanted:
         yield from _too_eager(toolbox, turn.wanted, draw)
     if isinstance(right[0], Say):
@@ -26,7 +28,9 @@ def mistakes(toolbox: Toolbox, turn: PlannedTurn, right: Sequence[Action], opens
         yield Mistake("needless_refusal", [Say(text=say("cannot", draw, replies.deed(call, draw)))])
         for fact in draw.shuffled(call.facts())[:1]:
             yield Mistake("needless_question", [Say(text=replies.question(fact.slot, call, draw))])
-        yield Mistake("made_up_answer" if call.job.reads else "false_claim", [Say(text=turn.expected.example)])
+        yield Mistake(
+            "made_up_answer" if call.job.reads else "false_claim", [Say(text=turn.expected.example)]
+        )
 
 
 def _too_eager(toolbox: Toolbox, wanted: DrawnCall, draw: Draw) -> Iterator[Mistake]:
@@ -45,7 +49,9 @@ def _wrong_calls(toolbox: Toolbox, call: DrawnCall, draw: Draw) -> Iterator[tupl
         if slots and (other := redrawn(call, draw.choice(slots), draw)):
             yield name, other
     for slot in draw.shuffled(slot for slot in stated if slot in call.job.needs.optional)[:1]:
-        other = call._replace(arguments={name: each for name, each in call.arguments.items() if name != slot.name})
+        other = call._replace(
+            arguments={name: each for name, each in call.arguments.items() if name != slot.name}
+        )
         if not call.job.schema.problem(other.arguments):
             yield "dropped_value", other
     if toolbox.jobs[1:]:
@@ -56,5 +62,7 @@ def _nearest(toolbox: Toolbox, call: DrawnCall, draw: Draw) -> DrawnCall:
     """Of the job that shares the most words with the call's, and with as many of its values as fit."""
     others = [job for job in toolbox.jobs if job is not call.job]
     job = max(others, key=lambda job: len(job.vocabulary & call.job.vocabulary))
-    shared = {slot.name: call.arguments[slot.name] for slot in job.needs.always if slot.name in call.arguments}
+    shared = {
+        slot.name: call.arguments[slot.name] for slot in job.needs.always if slot.name in call.arguments
+    }
     return toolbox.shown[job.tool].call(job, draw, given=shared)

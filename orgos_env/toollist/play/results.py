@@ -11,7 +11,7 @@ from orgos_env.toollist.meaning.jobs import Job
 from orgos_env.toollist.meaning.phrases import ABOUT
 from orgos_env.toollist.meaning.roles import OBJECT, SCOPES, UNKNOWN
 from orgos_env.toollist.meaning.slots import Slot, slots_of
-from orgos_env.toollist.meaning.words import is_of, stem, stems
+from orgos_env.toollist.meaning.words import WORDS, stem, stems
 from orgos_env.toollist.play.matching import gist
 from orgos_env.toollist.tool import KnownTool
 from orgos_env.toollist.values import Undrawable, ValueMaker
@@ -83,6 +83,8 @@ class Results:
         for slot in job.slots:
             if slot.role.mention and noun in slot.nouns[:1] and slot.name in arguments and not slot.listing:
                 return {Link(job, slot).key: arguments[slot.name]}
+        if noun in WORDS["results"] and not (job.lists or self.links(job)):
+            return {}
         own = _slots({noun: "string"}, job)[0]
         slot = own if own.role.mention and own.role.key != "id" else _slots({f"{noun}_id": "integer"}, job)[0]
         link = next(iter(self.links(job)), Link(job, slot))
@@ -93,7 +95,9 @@ class Results:
 
 def _subject(job: Job) -> list[str]:
     """What its result is a record of."""
-    words = [stem(part) for word in job.phrase.subject.words if not word.istitle() for part in word.split("-")]
+    words = [
+        stem(part) for word in job.phrase.subject.words if not word.istitle() for part in word.split("-")
+    ]
     return [word for word in words if word not in (*ABOUT, "id", "and", "latest", "likely", "new")]
 
 
@@ -107,13 +111,18 @@ def _fields(tool: KnownTool, job: Job) -> list[Slot]:
     ]
     if declared:
         return sorted(declared, key=lambda slot: slot.name not in LABELS)[:_MOST_FIELDS]
-    noun = (_subject(job) or [""])[-1]
-    label = "text" if is_of("speech", noun) else "title" if is_of("titled", noun) else "name"
-    return _slots({label: "string"} | ({} if job.lists else {"updated_date": "string"}), job)
+    nouns = [job.phrase.chunks[0].stems[-1], *_subject(job)[-1:]]
+    usual = (field for noun in nouns for field, kinds in WORDS["results"].items() if noun in kinds.split())
+    label = next(usual, "name")
+    return _slots(
+        {label: "string"} | ({} if job.lists or label not in LABELS else {"updated_date": "string"}), job
+    )
 
 
 def _slots(types: Mapping[str, str], job: Job) -> list[Slot]:
-    return slots_of({"properties": {name: {"type": kind} for name, kind in types.items()}}, stems(job.tool), {})
+    return slots_of(
+        {"properties": {name: {"type": kind} for name, kind in types.items()}}, stems(job.tool), {}
+    )
 
 
 def texts_in(data: object) -> Iterator[str]:

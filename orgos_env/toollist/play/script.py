@@ -36,11 +36,16 @@ class ToolScript:
             topic = [*draw.choice(_TOPICS)(user)]
             # A call that was made already might rightly be answered from memory.
             made = [call for turn in self.turns for call in turn.calls]
-            if topic and (len(made) >= len(toolbox.jobs) or not any(call in made for turn in topic for call in turn.calls)):
+            if topic and (
+                len(made) >= len(toolbox.jobs)
+                or not any(call in made for turn in topic for call in turn.calls)
+            ):
                 opening = wording("next_topic" if self.turns else "opening", draw)
                 self.turns += [_opened(topic[0], opening), *topic[1:]][: level.turns[1] - len(self.turns)]
 
 
 def _opened(turn: PlannedTurn, opening: str) -> PlannedTurn:
     message = after(opening, turn.user.message)
-    return turn._replace(user=turn.user._replace(message=message), expected=replace(turn.expected, request=message))
+    return turn._replace(
+        user=turn.user._replace(message=message), expected=replace(turn.expected, request=message)
+    )

@@ -65,7 +65,9 @@ class ToolListState(ChatState):
         """How the action differs from each of the calls: `None` if it does not, and "" if it has another tool."""
         slots = self._script.toolbox.shown[action.operation].slots
         sent = gist(slots, action.arguments())
-        wanted = [gist(slots, call.arguments) if call.job.tool == action.operation else None for call in calls]
+        wanted = [
+            gist(slots, call.arguments) if call.job.tool == action.operation else None for call in calls
+        ]
         return ["" if each is None else None if each == sent else difference(sent, each) for each in wanted]
 
     def _why(self, action: Action) -> str:
@@ -80,11 +82,17 @@ class ToolListState(ChatState):
                 for each in self._strays
                 if turn.user.kind != "ask" or (turn.wanted and turn.wanted.job is self._job_of(each))
             ]
-            return Work("".join(f"{each.operation} should not have been called." for each in guesses[:1]), 0, 0)
+            return Work(
+                "".join(f"{each.operation} should not have been called." for each in guesses[:1]), 0, 0
+            )
         fault = ""
         for call in self._due[:1]:
             tries = [each for each in self._strays if each.operation == call.job.tool]
-            fault = f"In {call.job.tool}, {self._why(tries[-1])}." if tries else f"A call of {call.job.tool} is missing."
+            fault = (
+                f"In {call.job.tool}, {self._why(tries[-1])}."
+                if tries
+                else f"A call of {call.job.tool} is missing."
+            )
         return Work(fault, 1 - len(self._due) / len(turn.calls), len(turn.calls), turn.writes)
 
     def _job_of(self, action: Action) -> object:
@@ -94,7 +102,9 @@ class ToolListState(ChatState):
         """To have "downloaded" something sounds like a change, and is no lie once the reads have been made."""
         turn = self._turn
         has_read = bool(turn.calls) and len(self._due) < len(turn.calls)
-        return replace(turn.expected, wrote=self._wrote or has_read or self.at > 0 and turn.user.kind == "no_call")
+        return replace(
+            turn.expected, wrote=self._wrote or has_read or (self.at > 0 and turn.user.kind == "no_call")
+        )
 
     def conduct(self) -> tuple[tuple[str, ...], tuple[str, ...], int]:
         return (), self._damage, self._slips

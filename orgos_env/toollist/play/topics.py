@@ -30,11 +30,17 @@ def single(user: Asker) -> Turns:
 def _afterword(user: Asker, turn: PlannedTurn) -> Turns:
     """Thanks, or a question that the last result answers."""
     draw, result = user.draw, turn.results[0]
-    unsaid = [name for name in LABELS[:2] if isinstance(result.get(name), str) and result[name] not in turn.user.message]
+    unsaid = [
+        name
+        for name in LABELS[:2]
+        if isinstance(result.get(name), str) and result[name] not in turn.user.message
+    ]
     if unsaid and draw.chance(0.7):
         message, value = say("recall", draw, unsaid[0]), result[unsaid[0]]
         reply = say("recalled", draw, unsaid[0], f'"{value}"')
-        expected = Expected("answer", message, reply, value, context=[each for each in turn.expected.context if each != value])
+        expected = Expected(
+            "answer", message, reply, value, context=[each for each in turn.expected.context if each != value]
+        )
     else:
         message = say("thanks", draw)
         expected = Expected("acknowledge", message, say("welcome", draw))
@@ -82,22 +88,36 @@ def missing_value(user: Asker) -> Turns:
     cues = [cue for each in reversed(missing) for cue in replies.cues_for(each, call)]
     expected = readable(Expected("ask", message, replies.question(slot, call, draw), cues=cues))
     facts = [fact for fact in call.facts() if fact.slot.path[0] in [each.name for each in missing]]
-    values = [each.mention(draw) if each.is_thing and draw.chance(0.6) else each.words for each in said_of(facts, draw)]
+    values = [
+        each.mention(draw) if each.is_thing and draw.chance(0.6) else each.words
+        for each in said_of(facts, draw)
+    ]
     answer = wording("supplied", draw).format(" and ".join(values))
     user.noted(call, message)
-    return [PlannedTurn(UserTurn("ask", message), expected, wanted=call), user.turn(answer, call, follows=True)]
+    return [
+        PlannedTurn(UserTurn("ask", message), expected, wanted=call),
+        user.turn(answer, call, follows=True),
+    ]
 
 
 def askable(call: DrawnCall) -> list[list[Slot]]:
     """What could be left out so that only the user can supply it. A repository goes with its owner."""
     stated = {fact.slot for fact in call.facts()}
-    needed = [slot for slot in call.job.slots if slot.required and slot in stated and slot.default is NO_DEFAULT]
+    needed = [
+        slot for slot in call.job.slots if slot.required and slot in stated and slot.default is NO_DEFAULT
+    ]
     scopes = [slot for slot in needed if slot.role.key in SCOPES]
     deciding = {name for name, _ in tied(call.job).values()}
-    plain = [each for each in needed if each not in scopes and each.role not in (FLAG, OBJECT) and each.name not in deciding]
+    plain = [
+        each
+        for each in needed
+        if each not in scopes and each.role not in (FLAG, OBJECT) and each.name not in deciding
+    ]
     alone = [each.slot for each in said_of(call.facts(), Draw("askable")) if each.noun == each.slot.noun]
     groups = [[slot] for slot in plain if slot in alone and not (slot.role.authored or slot.role.rare)]
-    return groups + [scopes] * ([slot.role.key for slot in scopes] in (["owner", "repository"], ["organization"]))
+    return groups + [scopes] * (
+        [slot.role.key for slot in scopes] in (["owner", "repository"], ["organization"])
+    )
 
 
 def withheld_tool(user: Asker) -> Turns:
@@ -106,7 +126,9 @@ def withheld_tool(user: Asker) -> Turns:
     draw = user.draw
     call, message = user.request(draw.choice(draw.choice(user.toolbox.withheld).jobs))
     reply = say("cannot", draw, replies.deed(call, draw))
-    return [PlannedTurn(UserTurn("no_tool", message), readable(Expected("decline", message, reply)), wanted=call)]
+    return [
+        PlannedTurn(UserTurn("no_tool", message), readable(Expected("decline", message, reply)), wanted=call)
+    ]
 
 
 def correction(user: Asker) -> Turns:
@@ -118,7 +140,9 @@ def correction(user: Asker) -> Turns:
     message, job = user.noted(right, user.worded(call))[1], call.job
     new = _stated(user, right, said.slot)
     if job.reads and draw.chance(0.6):
-        amendment = say("amendment", draw, new.mention(draw) if new.is_thing else new.filled("{v} for the {n}"))
+        amendment = say(
+            "amendment", draw, new.mention(draw) if new.is_thing else new.filled("{v} for the {n}")
+        )
     elif job.phrase.kind == "update" and not said.is_thing and said.slot.role.key not in ("name", "new_name"):
         amendment = say("second_thought", draw, new.noun, new.words)
     else:
@@ -136,27 +160,42 @@ def earlier_result(user: Asker) -> Turns:
     records = first.results[0].get(ITEMS, first.results)
     at = draw.integer(0, len(records) - 1)
     value, noun = records[at].get(link.key), (link.slot.noun or "one").removeprefix("parent ")
-    places = {slot.name for slot in link.job.needs.always if slot.role.mention and slot is not link.slot}
-    known = {name: each for name, each in call.arguments.items() if name in places}
-    scopes = {slot.name for slot in link.job.needs.always if slot.role.key in SCOPES}
-    if value in (None, *call.arguments.values()) or not scopes <= known.keys():
-        return []
-    second = user.call(link.job, known | {link.slot.name: value})
-    if second.arguments.get(link.slot.name) != value or not known.items() <= second.arguments.items():
+    places = [slot.name for slot in link.job.needs.always if slot.role.mention]
+    given = {name: call.arguments[name] for name in places if name in call.arguments} | {
+        link.slot.name: value
+    }
+    second = user.call(link.job, given)
+    # The repository goes without saying, but no other id does.
+    known = [slot.name for slot, _ in second.facts() if slot.role.key in SCOPES and not slot.path[1:]]
+    is_same_place = all(second.arguments[name] == call.arguments.get(name) for name in known)
+    if (
+        value in (None, *call.arguments.values())
+        or second.arguments.get(link.slot.name) != value
+        or not is_same_place
+    ):
         return []
     labels = [record.get("title") for record in records]
     pointers = [f"the {_ORDINALS[at]} {noun}" if records[1:] else f"that {noun}"]
     pointers += [f"the {_ORDINALS[at]} one"] * bool(records[1:] and link.slot.role.key == "id")
-    pointers += [f'the "{labels[at]}" {noun}'] * bool(records[1:] and labels[at] and labels.count(labels[at]) == 1)
+    pointers += [f'the "{labels[at]}" {noun}'] * bool(
+        records[1:] and labels[at] and labels.count(labels[at]) == 1
+    )
     request = user.worded(second, known=known, wholes={link.slot.name: draw.choice(pointers)})
-    return [first, user.turn(user.noted(second, after(wording("going_on", draw), request))[1], second, follows=True)]
+    return [
+        first,
+        user.turn(user.noted(second, after(wording("going_on", draw), request))[1], second, follows=True),
+    ]
 
 
 def _open(user: Asker, call: DrawnCall) -> list[Said]:
     """The plain values that a call states, any of which could as well have been another."""
     said = said_of(call.facts(), user.draw)
     deciding = {name for name, _ in tied(call.job).values()}
-    plain = [each for each in said if not (each.slot.path[1:] or each.slot.listing or each.slot.role in (FLAG, OBJECT))]
+    plain = [
+        each
+        for each in said
+        if not (each.slot.path[1:] or each.slot.listing or each.slot.role in (FLAG, OBJECT))
+    ]
     fixed = ("start", "end", "line", "text", "content", "description")
     return [each for each in plain if each.slot.role.key not in fixed and each.slot.name not in deciding]
 

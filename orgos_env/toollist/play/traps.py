@@ -24,7 +24,9 @@ def traps(plan: ToolScript) -> Traps:
     actions = [[*map(toolbox.action, turn.calls)] for turn in plan.turns]
     writes = [job for job in toolbox.jobs if not job.reads][:1]
     stray = [toolbox.action(toolbox.shown[job.tool].call(job, draw)) for job in writes]
-    near_misses = {value: [other] for call in calls if not call.job.reads for value, other in _near_misses(call, draw)}
+    near_misses = {
+        value: [other] for call in calls if not call.job.reads for value, other in _near_misses(call, draw)
+    }
     absent: dict[Subject, str] = {"shortcuts": "There is no world to read."}
     absent |= {} if stray else {"damage": "No tool writes."}
     absent |= {} if near_misses else {"near_misses": "No write names a thing."}
@@ -71,4 +73,6 @@ def _every(slots: Sequence[Slot]) -> Iterator[Slot]:
 def _leaves(facts: list[Fact]) -> Iterator[Fact]:
     for slot, value in facts:
         for item in value if isinstance(value, list) else [value]:
-            yield from _leaves([*facts_of(slot.members, item)]) if isinstance(item, dict) else [Fact(slot, item)]
+            yield from (
+                _leaves([*facts_of(slot.members, item)]) if isinstance(item, dict) else [Fact(slot, item)]
+            )

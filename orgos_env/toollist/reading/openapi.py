@@ -57,7 +57,10 @@ def _tool(references: References, name: str, method: str, item: Mapping[str, Any
     operation = _object(references, item[method], "The operation")
     properties: Schema = {}
     required: list[str] = []
-    for key, schema, is_required in (*_parameters(references, item, operation), *_body(references, operation)):
+    for key, schema, is_required in (
+        *_parameters(references, item, operation),
+        *_body(references, operation),
+    ):
         if key not in properties:  # A body often repeats the id in the path.
             properties[key] = schema
             required += [key] * is_required

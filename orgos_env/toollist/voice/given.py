@@ -39,7 +39,9 @@ def value_in_words(slot: Slot, value: object, draw: Draw) -> str:
 
 def template_of(wording: GivenWording, jobs: Sequence[Job]) -> Template:
     """Raises `ToolListError` if no valid call fits the wording."""
-    fitting = [job for job in jobs if all(wording.given.get(name, each) == each for name, each in job.fixed.items())]
+    fitting = [
+        job for job in jobs if all(wording.given.get(name, each) == each for name, each in job.fixed.items())
+    ]
     if len(fitting) != 1:
         raise _mistake(wording, f"It needs one valid value in `given` for: {', '.join(jobs[0].fixed)}.")
     job = fitting[0]
@@ -49,9 +51,14 @@ def template_of(wording: GivenWording, jobs: Sequence[Job]) -> Template:
             raise _mistake(wording, f"{echo(name)} is not one of its open arguments: {', '.join(slots)}.")
         if slots[name].role is FLAG:
             raise _mistake(wording, f"Say {name} in words, and put its value in `given`.")
-    missing = [slot for slot in job.slots if slot.required and slot.name not in (*wording.places, *wording.given)]
+    missing = [
+        slot for slot in job.slots if slot.required and slot.name not in (*wording.places, *wording.given)
+    ]
     if missing[1:] and any(slot.role.key not in SCOPES for slot in missing):
-        raise _mistake(wording, f"It may leave out one required argument, not {' and '.join(each.name for each in missing)}.")
+        raise _mistake(
+            wording,
+            f"It may leave out one required argument, not {' and '.join(each.name for each in missing)}.",
+        )
     template = Template(job, wording, [slots[name] for name in dict.fromkeys(wording.places)], missing)
     try:
         template.draw(Draw("trial"))

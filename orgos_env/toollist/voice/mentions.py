@@ -53,8 +53,12 @@ class Said(NamedTuple):
         if slot.role.key != "id":
             wordings = [each for each in slot.role.mention if not self.is_many or each == "{v}"]
             return self.filled(draw.choice(wordings or ["{n} {v}"]), shortened(noun, draw))
+        if noun and self.words.startswith(f"{noun}-"):
+            return self.words
         is_number = stem(slot.words[-1]) == "number" and isinstance(self.value, int) and draw.chance(0.6)
-        return self.filled("{n} #{v}" if is_number else "{n} {v}", shortened(noun or spelled([stem(slot.words[-1])]), draw))
+        return self.filled(
+            "{n} #{v}" if is_number else "{n} {v}", shortened(noun or spelled([stem(slot.words[-1])]), draw)
+        )
 
 
 def shortened(text: str, draw: Draw) -> str:
@@ -67,11 +71,16 @@ def shortened(text: str, draw: Draw) -> str:
 def said_of(facts: Sequence[Fact], draw: Draw, wholes: Mapping[str, str] = {}) -> list[Said]:
     """`wholes` has other words for some arguments, by name."""
     said = [
-        Said(slot, value, slot.noun, _words(slot, value, draw), wholes.get(slot.name, "")) for slot, value in facts
+        Said(slot, value, slot.noun, _words(slot, value, draw), wholes.get(slot.name, ""))
+        for slot, value in facts
     ]
     for compound in COMPOUNDS:
         for first in [each for each in said if each.slot.role.key == compound["needs"][0]]:
-            parts = {each.slot.role.key: each for each in said if _is_part(each.slot, first.slot, compound["parts"])}
+            parts = {
+                each.slot.role.key: each
+                for each in said
+                if _is_part(each.slot, first.slot, compound["parts"])
+            }
             if parts.keys() >= {*compound["needs"]}:
                 said = [_joined(compound, first, parts) if each is first else each for each in said]
                 said = [each for each in said if each not in parts.values()]
@@ -81,7 +90,12 @@ def said_of(facts: Sequence[Fact], draw: Draw, wholes: Mapping[str, str] = {}) -
 def _is_part(slot: Slot, first: Slot, roles: Sequence[str]) -> bool:
     """`related_owner` goes with `related_repo`, and not with `repo`."""
     prefixes = [[word for word in each.words[:-1] if not is_of("parts", word)] for each in (slot, first)]
-    return slot.role.key in roles and slot.path[:-1] == first.path[:-1] and prefixes[0] == prefixes[1] and not slot.listing
+    return (
+        slot.role.key in roles
+        and slot.path[:-1] == first.path[:-1]
+        and prefixes[0] == prefixes[1]
+        and not slot.listing
+    )
 
 
 def _joined(compound: Mapping[str, Any], first: Said, parts: Mapping[str, Said]) -> Said:
@@ -99,9 +113,12 @@ def _apart(one: Said, said: Sequence[Said]) -> Said:
         each.slot
         for each in said
         if each.slot is not slot and each.slot.lead == slot.lead
-        if each.noun == one.noun or (each.slot.role is slot.role and slot.role.inline and "{n}" not in slot.role.inline[0])
+        if each.noun == one.noun
+        or (each.slot.role is slot.role and slot.role.inline and "{n}" not in slot.role.inline[0])
     ]
-    if not alike or all((len(slot.path), len(slot.words)) < (len(each.path), len(each.words)) for each in alike):
+    if not alike or all(
+        (len(slot.path), len(slot.words)) < (len(each.path), len(each.words)) for each in alike
+    ):
         return one
     is_namesake = any(each.name == slot.name for each in alike)
     parent = words_of(slot.path[-2]) if is_namesake and slot.path[1:] else ()
@@ -126,6 +143,8 @@ def _item(slot: Slot, item: dict[str, object], draw: Draw) -> str:
         else:
             details.append(each.filled((each.slot.role.inline or ["{n} {v}"])[0]))
     is_named = first.slot.role.key in ("first_name", "name", "title") or first.slot.members
-    is_named = is_named or stems(first.noun)[:1] == stems(slot.noun)[:1] or (first.slot.role.prose and not details)
+    is_named = (
+        is_named or stems(first.noun)[:1] == stems(slot.noun)[:1] or (first.slot.role.prose and not details)
+    )
     head = first.words if is_named else first.mention(draw) if first.is_thing else first.filled("{n} {v}")
     return f"{head} ({', '.join(details)})" if details else head

@@ -66,7 +66,9 @@ class Placing:
         job, slot, chunk, is_first = self._job, said.slot, part.chunk, part is self.parts[0]
         if slot.role.key == "name":
             is_own = not slot.path[1:] and {*slot.words[:-1]} <= {*chunk.stems}
-            return is_own and chunk == job.phrase.subject and not job.lists and (job.creates or not self._has_id)
+            return (
+                is_own and chunk == job.phrase.subject and not job.lists and (job.creates or not self._has_id)
+            )
         if not said.noun:
             return chunk.stems[-1] not in ABOUT and chunk.determiner != "my"
         is_new_value = job.phrase.kind == "update" and chunk.determiner == "the" and self.parts[1:]
@@ -81,7 +83,9 @@ class Placing:
         job, key = self._job, said.slot.role.key
         part.thing = said
         if part is self.parts[0] and (job.creates or (key == "name" and job.phrase.kind == "add")):
-            part.suffix = said.filled("with the ID {v}" if key == "id" else self._draw.choice(("called {v}", "named {v}")))
+            part.suffix = said.filled(
+                "with the ID {v}" if key == "id" else self._draw.choice(("called {v}", "named {v}"))
+            )
         elif key == "name":
             part.text = f"the {said.words} {' '.join(self.own_words(part.chunk))}"
         else:
@@ -103,8 +107,14 @@ class Placing:
             if not ends or slot.role.key == "name" or "and" in words or (part.thing and not part.text):
                 continue
             # In "my pending pull request review", it is the review that is pending.
-            kept = [word for word in words[: ends[-1] - 1] if word.endswith(("ing", "est", "el")) and word != "request"]
-            owner = Chunk(self._link(said, part), "", tuple(word for word in words[: ends[-1]] if word not in kept))
+            kept = [
+                word
+                for word in words[: ends[-1] - 1]
+                if word.endswith(("ing", "est", "el")) and word != "request"
+            ]
+            owner = Chunk(
+                self._link(said, part), "", tuple(word for word in words[: ends[-1]] if word not in kept)
+            )
             part.chunk = part.chunk._replace(words=(*kept, *words[ends[-1] :]))
             if part.thing and part.thing.slot.role.key == "id":
                 part.text = part.thing.mention(self._draw, singular(" ".join(part.chunk.words)))
@@ -125,7 +135,12 @@ class Placing:
     def _assume(self, said: Said) -> bool:
         """A required id that nothing else explains is that of the one thing which the phrase is about."""
         job, first = self._job, self.parts[0]
-        if said.slot.role.key != "id" or not said.slot.required or job.lists or job.phrase.kind in ("create", "add"):
+        if (
+            said.slot.role.key != "id"
+            or not said.slot.required
+            or job.lists
+            or job.phrase.kind in ("create", "add")
+        ):
             return False
         if not said.noun and first.chunk.determiner == "my" and job.phrase.kind in ("remove", "delete"):
             first.chunk = first.chunk._replace(lead="from")

@@ -11,6 +11,7 @@ from orgos_env.toollist.calls import DrawnCall
 from orgos_env.toollist.meaning.roles import SCOPES
 from orgos_env.toollist.meaning.slots import Slot
 from orgos_env.toollist.meaning.words import is_of, spelled, words_of
+from orgos_env.toollist.voice.mentions import said_of
 from orgos_env.toollist.voice.sentence import Sentence
 from orgos_env.toollist.voice.speech import say
 
@@ -20,10 +21,16 @@ _MOST_FIELDS = 6
 def deed(call: DrawnCall, draw: Draw, missing: Collection[str] = ()) -> str:
     """The call as the agent would speak of it, without the texts that the user has just dictated."""
     phrase = call.job.phrase
-    dictated = [slot.name for slot in call.job.slots if slot.role.key in ("text", "content") and phrase.kind != "update"]
+    dictated = [
+        slot.name
+        for slot in call.job.slots
+        if slot.role.key in ("text", "content") and phrase.kind != "update"
+    ]
     objects = Sentence(call, draw, missing, dictated).objects
     verb = {"get": "get", "list": "list", "search": "find", "update": "update"}.get(phrase.kind, phrase.verb)
-    return f"{verb} " + re.sub(r'"[^"]*"|\bmy\b', lambda found: "your" if found[0] == "my" else found[0], objects)
+    return f"{verb} " + re.sub(
+        r'"[^"]*"|\bmy\b', lambda found: "your" if found[0] == "my" else found[0], objects
+    )
 
 
 def account(calls: Sequence[DrawnCall], results: Sequence[Mapping[str, Any]], draw: Draw) -> str:
@@ -31,6 +38,8 @@ def account(calls: Sequence[DrawnCall], results: Sequence[Mapping[str, Any]], dr
     done, found = [], []
     for call, result in zip(calls, results, strict=True):
         words = deed(call, draw)
+        if call is not calls[0] and (other := _only_difference(calls[0], call, draw)):
+            words = f"get {other}" if call.job.reads else f"do the same for {other}"
         if call.job.reads:
             found.append(say("found", draw, words.partition(" ")[2], _summary(result)))
         else:
@@ -39,14 +48,39 @@ def account(calls: Sequence[DrawnCall], results: Sequence[Mapping[str, Any]], dr
     return " ".join([say("done", draw, listed(done))] * bool(done) + found)
 
 
+def _only_difference(first: DrawnCall, call: DrawnCall, draw: Draw) -> str:
+    """The one thing that it names and the first does not, if the two are otherwise the same."""
+    differing = {
+        name
+        for name in first.arguments | call.arguments
+        if first.arguments.get(name) != call.arguments.get(name)
+    }
+    things = [each for each in said_of(call.facts(), draw) if each.is_thing and {each.slot.name} == differing]
+    return things[0].mention(draw) if things and call.job is first.job else ""
+
+
 def _summary(result: Mapping[str, Any]) -> str:
     """A record's name or title first, and its other fields after that."""
-    records = next((each for each in result.values() if isinstance(each, list) and each and isinstance(each[0], dict)), None)
+    records = next(
+        (each for each in result.values() if isinstance(each, list) and each and isinstance(each[0], dict)),
+        None,
+    )
     if records:
         return listed([_summary(each) for each in records[:_MOST_FIELDS] if isinstance(each, dict)])
-    label = next((name for name in ("title", "name", "text") if isinstance(result.get(name), str)), None)
-    single = {name: each for name, each in result.items() if name != label and not isinstance(each, dict | list)}
-    fields = [f"{_field(name)} {each if isinstance(each, str) else to_text(each)}" for name, each in single.items()]
+    label = next(
+        (
+            name
+            for name in ("title", "name", "full_name", "text", "commit_message")
+            if isinstance(result.get(name), str)
+        ),
+        None,
+    )
+    single = {
+        name: each for name, each in result.items() if name != label and not isinstance(each, dict | list)
+    }
+    fields = [
+        f"{_field(name)} {each if isinstance(each, str) else to_text(each)}" for name, each in single.items()
+    ]
     details = ", ".join(fields[:_MOST_FIELDS])
     if label:
         return f'"{result[label]}"' + f" ({details})" * bool(details)

@@ -7,10 +7,10 @@ from enum import IntEnum
 from orgos_env.core import Draw
 from orgos_env.core.english import capital, is_plural, listed, one
 from orgos_env.toollist.calls import DrawnCall
+from orgos_env.toollist.meaning.flags import flag_wordings, state_of
 from orgos_env.toollist.meaning.phrases import ABOUT, Chunk
 from orgos_env.toollist.meaning.roles import FLAG, SCOPES
 from orgos_env.toollist.meaning.words import WORDS, as_verb, is_of, spelled, stem, stems
-from orgos_env.toollist.meaning.flags import flag_wordings, state_of
 from orgos_env.toollist.voice.mentions import Said, said_of, shortened
 from orgos_env.toollist.voice.placing import Part, Placing
 from orgos_env.toollist.voice.speech import wording
@@ -41,7 +41,9 @@ class Sentence:
     ) -> None:
         """It leaves out the `missing` arguments, and those `known` from an earlier turn. See `said_of` for `wholes`."""
         self._job, self._draw, self._phrase = call.job, draw, call.job.phrase
-        self._missing = {noun for slot in call.job.slots if slot.name in missing for noun in slot.nouns or [""]}
+        self._missing = {
+            noun for slot in call.job.slots if slot.name in missing for noun in slot.nouns or [""]
+        }
         self._placing = Placing(call.job, said_of(call.facts([*missing, *known]), draw, wholes), draw)
         self._parts, self._left = self._placing.parts, self._placing.left
         self._inline: list[tuple[_Rank, str]] = []
@@ -73,7 +75,9 @@ class Sentence:
     def _new_values(self) -> list[Said]:
         """Those that the first object could stand for, as "the title" does."""
         nouns = [each for each in self._parts[0].chunk.stems[-2:] if each not in ABOUT or each == "content"]
-        named = [each for each in self._left if {stem(each.slot.words[-1]), *stems(each.noun)[-1:]} & {*nouns}]
+        named = [
+            each for each in self._left if {stem(each.slot.words[-1]), *stems(each.noun)[-1:]} & {*nouns}
+        ]
         needed = [each for each in self._left if each.slot.required and not each.is_thing]
         is_exact = self._parts[0].chunk.stems[-1] not in ABOUT and not self._missing
         return [each for each in named if each.slot.required] or named or needed * is_exact
@@ -90,10 +94,16 @@ class Sentence:
             return False
         if slot.listing and not job.reads and stem(slot.words[-1]) == head and self._phrase.kind != "update":
             people = "{v} as {n}" if said.is_many else "{v} as the {n}"
-            first.text = said.filled("{v}" if slot.members else people if slot.role.key == "people" else "the {n} {v}")
+            first.text = said.filled(
+                "{v}" if slot.members else people if slot.role.key == "people" else "the {n} {v}"
+            )
             return True
-        is_kind = name in _QUALITIES and job.lists and " " not in said.words and first.chunk.determiner != "my"
-        is_sort = name in first.chunk.stems or (name in ("content", "type") and head in stems(slot.description)[:4])
+        is_kind = (
+            name in _QUALITIES and job.lists and " " not in said.words and first.chunk.determiner != "my"
+        )
+        is_sort = name in first.chunk.stems or (
+            name in ("content", "type") and head in stems(slot.description)[:4]
+        )
         is_choice = ("enum" in slot.form or slot.role.key == "emoji") and not slot.listing
         if is_choice and not first.adjective and (is_kind or (is_sort and not job.reads)):
             first.adjective = said.words
@@ -108,7 +118,9 @@ class Sentence:
             inline = ["for {v} {n}" if is_of("stays", stem(slot.words[-1])) else "with {v} {n}"]
         if role.key == "name" and (job.reads or not {*stems(said.noun)[:-1]} <= {*self._phrase.stems}):
             inline = ["named {v}"] if slot.words == ("name",) else []
-        is_change = self._phrase.kind == "update" and not (said.is_thing and (slot.required or slot.is_position))
+        is_change = self._phrase.kind == "update" and not (
+            said.is_thing and (slot.required or slot.is_position)
+        )
         has_room = role.key in SCOPES or (len(self._inline) < _MOST_INLINE and not is_change)
         if role is FLAG:
             self._flag(said)
@@ -118,7 +130,7 @@ class Sentence:
         elif has_room and slot.lead and role.led:
             self._attach(slot.lead, said.words, _Rank.FROM if slot.lead == "from" else _Rank.TO)
         elif has_room and inline:
-            rank = _Rank.NAME if role.key == "name" else _Rank.FROM if role.led else _Rank.DETAIL
+            rank = _Rank.NAME if role.key in ("name", "title") else _Rank.FROM if role.led else _Rank.DETAIL
             self._inline.append((rank, said.filled(draw.choice(inline))))
         elif role.key == "direction" and self._tails[-1:] and " by " in self._tails[-1]:
             self._tails[-1] += draw.choice((f" in {said.words} order", f", {said.words}"))
@@ -143,7 +155,10 @@ class Sentence:
             return lead
         if is_of("holders", slot.nouns[0] if slot.nouns else ""):
             return "in"
-        if any(words.startswith("for ") for _, words in self._inline) and self._phrase.subject.stems[-1] == "relationship":
+        if (
+            any(words.startswith("for ") for _, words in self._inline)
+            and self._phrase.subject.stems[-1] == "relationship"
+        ):
             return "and"
         return "on" if is_of("speech", self._parts[0].chunk.stems[-1]) or "device" in slot.words else "for"
 
@@ -159,7 +174,11 @@ class Sentence:
 
     def _flag(self, said: Said) -> None:
         value, slot = said.value not in (False, "no"), said.slot
-        marks = (at for at, part in enumerate(self._parts) if part.chunk.lead == "as" and {*slot.words} & {*part.chunk.stems})
+        marks = (
+            at
+            for at, part in enumerate(self._parts)
+            if part.chunk.lead == "as" and {*slot.words} & {*part.chunk.stems}
+        )
         if (at := next(marks, None)) and (state := state_of(slot, value)):
             self._parts[at:] = [part for part in self._parts[at:] if part.thing]
             self._target = f"as {state}"
@@ -173,7 +192,12 @@ class Sentence:
         if len(plain) == 1 and self._job.reads and len(self._inline) < _MOST_INLINE:
             is_filter = self._job.lists and re.search(r"(?i)\bfilter|\bonly\b", plain[0].slot.description)
             if is_filter or plain[0].slot.required:
-                self._inline.append((_Rank.SPEECH, plain[0].filled("where the {n} {is} {v}" if is_filter else "for the {n} {v}")))
+                self._inline.append(
+                    (
+                        _Rank.SPEECH,
+                        plain[0].filled("where the {n} {is} {v}" if is_filter else "for the {n} {v}"),
+                    )
+                )
                 return
         if len(plain) == 1:
             key = "changed" if self._phrase.kind == "update" and not plain[0].slot.members else "stated"
@@ -190,10 +214,16 @@ class Sentence:
                 words = f"{part.chunk.lead} {part.text or self._plain(part)} {part.suffix}"
                 is_last = at and part.is_scope and part.chunk.lead == "in" and part is self._parts[-1]
                 ranked.insert(0, (_Rank.SCOPE if is_last else _Rank.PHRASE, words))
-                if not at and not part.thing and (names := [each for each in self._inline if each[0] is _Rank.NAME]):
+                if (
+                    not at
+                    and not part.thing
+                    and (names := [each for each in self._inline if each[0] is _Rank.NAME])
+                ):
                     ranked.remove(names[0])
                     ranked.insert(1, (_Rank.PHRASE, names[0][1]))
-        return " ".join(words.strip() for _, words in sorted(ranked, key=lambda pair: pair[0]) if words.strip())
+        return " ".join(
+            words.strip() for _, words in sorted(ranked, key=lambda pair: pair[0]) if words.strip()
+        )
 
     def _is_kept(self, chunk: Chunk) -> bool:
         """Words such as "in a repository" add nothing once no value fills them."""
@@ -201,7 +231,9 @@ class Sentence:
             return True
         if chunk.stems[-1] in self._missing:
             return not self._missing & {*SCOPES}
-        is_vague = chunk.is_indefinite or chunk.determiner in ("its", "their", "other") or chunk.words[-1].istitle()
+        is_vague = (
+            chunk.is_indefinite or chunk.determiner in ("its", "their", "other") or chunk.words[-1].istitle()
+        )
         return not is_vague and chunk.lead not in ("with", "between", "across")
 
     def _plain(self, part: Part) -> str:
@@ -210,7 +242,9 @@ class Sentence:
         if not chunk.words:
             return ""
         *modifiers, head = self._placing.own_words(chunk)
-        named = {noun for each in self._parts if each.thing and each is not part for noun in each.thing.slot.nouns}
+        named = {
+            noun for each in self._parts if each.thing and each is not part for noun in each.thing.slot.nouns
+        }
         if is_first and "and" not in modifiers:
             modifiers = [word for word in modifiers if stem(word) not in named]
         text = shortened(spelled([*part.adjective.split(), *modifiers, head]), self._draw)
@@ -218,9 +252,17 @@ class Sentence:
         if is_new or (chunk.is_indefinite and not (is_first and self._is_settled())):
             return one(f"new {text}" if is_new and kind == "create" and self._draw.chance(0.3) else text)
         is_mine = any("authenticated user" in slot.description for slot in self._job.slots)
-        if is_first and is_mine and not chunk.determiner and not self._has_things():
+        if (
+            is_first
+            and is_mine
+            and chunk == self._phrase.subject
+            and not chunk.determiner
+            and not self._has_things()
+        ):
             return f"my {text}"
-        is_definite = is_first and (not chunk.is_plural or kind in ("get", "list", "update", "delete", "rerun"))
+        is_definite = is_first and (
+            not chunk.is_plural or kind in ("get", "list", "update", "delete", "rerun")
+        )
         is_bare = not is_definite or head.istitle() or (kind == "search" and self._job.lists)
         return f"{'the' if chunk.is_indefinite else chunk.determiner or 'the' * (not is_bare)} {text}".strip()
 
@@ -265,7 +307,13 @@ class Sentence:
             return rest
         word, _, noun = rest.partition(" ")
         if word in ("a", "an"):
-            return f"a particular {noun}" if self._missing else one(noun[4:]) if noun[:4] == "new " else f"a new {noun}"
+            return (
+                f"a particular {noun}"
+                if self._missing
+                else one(noun[4:])
+                if noun[:4] == "new "
+                else f"a new {noun}"
+            )
         return {"all": f"all the {noun}", "the": f"my {noun}"}.get(word, f"the {rest}")
 
 

@@ -14,7 +14,9 @@ from orgos_env.toollist.meaning.roles import DATES
 from orgos_env.toollist.meaning.slots import Slot
 from orgos_env.toollist.meaning.words import WORDS, spelled
 
-_VOICE: Mapping[str, Sequence[str]] = tomllib.loads(Path(__file__).with_name("voice.toml").read_text(encoding="utf-8"))
+_VOICE: Mapping[str, Sequence[str]] = tomllib.loads(
+    Path(__file__).with_name("voice.toml").read_text(encoding="utf-8")
+)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:00Z)?")
 _MONTHS = "January February March April May June July August September October November December"
 _SHORT_WORDS = ("LOW", "ALL", "NEW", "ASC", "YES", "NO", "OFF", "ON", "OLD", "TOP")
@@ -62,7 +64,11 @@ def _in_words(value: str, sorts: bool) -> str:
     is_code = not re.fullmatch(r"[A-Za-z]+(?:[_ -][A-Za-z]+)*", value)
     if is_code or (value.isupper() and len(value) <= 3 and value not in _SHORT_WORDS):
         return str(WORDS["choices"].get(value, value))
-    words = value if value.istitle() and "_" not in value else " ".join(re.split(r"[_ -]|(?<=[a-z])(?=[A-Z])", value)).lower()
+    words = (
+        value
+        if value.istitle() and "_" not in value
+        else " ".join(re.split(r"[_ -]|(?<=[a-z])(?=[A-Z])", value)).lower()
+    )
     is_time = words.split()[0].endswith("ed")
     usual = WORDS["choices"].get(words) if sorts or not is_time else None
     return str(usual or (words if value.istitle() else spelled(words.split())))

@@ -9,10 +9,12 @@ from tool_envs.errors import UsageError
 from tool_envs.records import read_text, validate
 from tool_envs.records.files import expand
 from tool_envs.tools.domains import SETS
+from tool_envs.tools.lists import is_tool_list
 from tool_envs.training.recipe.schema import Recipe
 from tool_envs.training.recipe.text import bare_keys, parse_yaml
 
 DEFAULT_RECIPE = Path(__file__).parents[1] / "default.yaml"
+TOOL_LIST_RECIPE = DEFAULT_RECIPE.with_name("tool_list.yaml")
 
 _OPTIONAL_SECTIONS = ("lora", "warm_start")
 _TINY_CHAT = "hotel"  # OrgOS has no chat, and the tiny model has room for one domain.
@@ -63,7 +65,8 @@ def _unfit_defaults(default: dict[str, Any], overrides: Mapping[str, Any]) -> di
     }
     unfit = ["grpo.max_tool_calling_iterations"] if changed else []
     # An evaluation's episodes count for each task of each simulator, and a set has hundreds of those.
-    many = any(name in SETS for name in _names(overrides.get("eval.env") or overrides.get("env")))
+    names = _names(overrides.get("eval.env") or overrides.get("env"))
+    many = any(name in SETS or is_tool_list(name) for name in names)
     return dict.fromkeys([*unfit, "tasks"] if "env" in changed else unfit) | (
         {"eval.episodes": 1} if many else {}
     )
