@@ -6,7 +6,7 @@ from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
-from orgos_env.toollist.calls import DrawnCall
+from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT
 from orgos_env.toollist.play.topics import askable
 from orgos_env.toollist.reading.entries import ToolListError

@@ -8,16 +8,16 @@ from typing import Any
 from orgos_env.core import Draw
 from orgos_env.core.exact import exact_action
 from orgos_env.core.result import echo
-from orgos_env.core.schemas.forms import Schema, item_of, main_form, members
+from orgos_env.core.schemas.forms import Schema, main_form, members
 from orgos_env.core.schemas.refs import References, SchemaError
 from orgos_env.core.schemas.validating import validator_of
-from orgos_env.toollist.calls import DrawnCall, draw_call
+from orgos_env.toollist.drawing.calls import DrawnCall, draw_call
+from orgos_env.toollist.drawing.values import Undrawable
 from orgos_env.toollist.meaning.jobs import Job, jobs_of
 from orgos_env.toollist.meaning.slots import Slot, slots_of
 from orgos_env.toollist.meaning.words import stems
 from orgos_env.toollist.reading.entries import ListedTool, ToolListError
 from orgos_env.toollist.reading.side import ToolNotes
-from orgos_env.toollist.values import Undrawable
 from orgos_env.toollist.voice.given import Template, template_of
 
 
@@ -80,8 +80,8 @@ class KnownTool:
         )
 
     @cached_property
-    def record(self) -> Schema:
-        """The schema of what it returns, or of each item if that is a list. It is empty if there is none."""
+    def output(self) -> Schema:
+        """The schema of what it returns, inside any wrapping. It is empty if there is none."""
         try:
             output = References(self.listed.output).inlined(self.listed.output or {})
             validator_of(output)
@@ -91,8 +91,7 @@ class KnownTool:
         inner = [
             main_form(each) for name, each in members(form).items() if name in ("items", "results", "data")
         ]
-        form = inner[0] if inner else form
-        return main_form(item_of(form)) if form.get("type") == "array" else form
+        return inner[0] if inner else form
 
 
 @cache

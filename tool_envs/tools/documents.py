@@ -28,8 +28,9 @@ def parse_json(content: bytes) -> Any:
 
 def parse_yaml(content: bytes) -> Any:
     """As YAML 1.2, in which `no` is a word. A date stays the text that it was."""
-    from ruamel.yaml import YAML, MarkedYAMLError
+    from ruamel.yaml import YAML
     from ruamel.yaml.constructor import SafeConstructor
+    from ruamel.yaml.error import MarkedYAMLError
     from ruamel.yaml.reader import ReaderError
 
     class Constructor(SafeConstructor):

@@ -123,7 +123,7 @@ def from_sentence(sentence: str, hints: Sequence[str]) -> VerbPhrase | None:
     chunks = _chosen(list(_chunks(rest)), hints)
     if chunks[0].lead == "for" and verb_class(verb) in ("search", "get"):
         chunks[0] = chunks[0]._replace(lead="")
-    return VerbPhrase(verb, tuple(chunks)) if chunks[0].words else None
+    return VerbPhrase(verb, tuple(chunks)) if chunks[0].words not in ((), ("something",)) else None
 
 
 def from_name(name: str, noun: Sequence[str] = (), verb: str | None = None) -> VerbPhrase | None:
@@ -228,5 +228,5 @@ def _chosen(chunks: Sequence[Chunk], hints: Collection[str]) -> list[Chunk]:
 
 
 def _share(words: Sequence[str], hints: Collection[str]) -> float:
-    own = [each for each in stems(" ".join(word for word in words if word.islower()) or " ".join(words))]
+    own = stems(" ".join(word for word in words if word.islower()) or " ".join(words))
     return sum(each in hints for each in own) / max(len(own), 1)

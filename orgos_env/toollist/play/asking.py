@@ -6,13 +6,13 @@ from typing import Any
 
 from orgos_env.core import Draw
 from orgos_env.core.chat import Expected, UserTurn
-from orgos_env.toollist.calls import DrawnCall
+from orgos_env.toollist.drawing.calls import DrawnCall
+from orgos_env.toollist.drawing.values import Undrawable
 from orgos_env.toollist.meaning.jobs import Job
 from orgos_env.toollist.meaning.roles import SCOPES
 from orgos_env.toollist.play.results import texts_in
 from orgos_env.toollist.play.toolbox import Toolbox
 from orgos_env.toollist.play.turns import PlannedTurn, readable
-from orgos_env.toollist.values import Undrawable
 from orgos_env.toollist.voice import replies
 from orgos_env.toollist.voice.given import Template
 from orgos_env.toollist.voice.sentence import Sentence

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from orgos_env.core import Action, Draw, Say
 from orgos_env.core.chat.turns import Mistake
 from orgos_env.core.english import participle
-from orgos_env.toollist.calls import DrawnCall, redrawn
+from orgos_env.toollist.drawing.calls import DrawnCall, redrawn
 from orgos_env.toollist.play.toolbox import Toolbox
 from orgos_env.toollist.play.turns import PlannedTurn
 from orgos_env.toollist.voice import replies

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw, Result
 from orgos_env.core.result import to_text
+from orgos_env.core.schemas.forms import item_of, main_form
+from orgos_env.toollist.drawing.values import Undrawable, ValueMaker
 from orgos_env.toollist.meaning.conditions import is_sayable
 from orgos_env.toollist.meaning.jobs import Job
 from orgos_env.toollist.meaning.phrases import ABOUT
@@ -14,7 +16,6 @@ from orgos_env.toollist.meaning.slots import Slot, slots_of
 from orgos_env.toollist.meaning.words import WORDS, stem, stems
 from orgos_env.toollist.play.matching import gist
 from orgos_env.toollist.tool import KnownTool
-from orgos_env.toollist.values import Undrawable, ValueMaker
 
 ITEMS = "items"
 LABELS = ("title", "name", "text")
@@ -103,9 +104,10 @@ def _subject(job: Job) -> list[str]:
 
 def _fields(tool: KnownTool, job: Job) -> list[Slot]:
     """A few of those that the tool declares, or else a usual pair."""
+    record = main_form(item_of(tool.output)) if job.lists else tool.output
     declared = [
         slot
-        for slot in slots_of(tool.record, stems(tool.name), {})
+        for slot in slots_of(record, stems(tool.name), {})
         if slot.role not in (OBJECT, UNKNOWN) and is_sayable(slot) and not slot.listing and not slot.role.rare
         if slot.role.key not in ("id", "url")
     ]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from orgos_env.core import Action, Draw, Result, Traps
 from orgos_env.core.chat import ChatState, Expected, Work
 from orgos_env.core.chat.turns import Mistake
-from orgos_env.toollist.calls import DrawnCall
+from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.play.matching import difference, gist
 from orgos_env.toollist.play.mistakes import mistakes
 from orgos_env.toollist.play.script import ToolScript

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from orgos_env.core import Action
-from orgos_env.toollist.calls import DrawnCall
+from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.likeness import ToolSet, uncontested
 from orgos_env.toollist.meaning.jobs import Job
 from orgos_env.toollist.play.results import Results

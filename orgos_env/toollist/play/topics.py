@@ -1,17 +1,18 @@
 """The things that a user brings up. Each takes one or two turns, or none if these tools have no material for it."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from orgos_env.core import Draw
 from orgos_env.core.chat import Expected, UserTurn
-from orgos_env.toollist.calls import DrawnCall, redrawn, tied
+from orgos_env.toollist.drawing.calls import DrawnCall, redrawn, tied
+from orgos_env.toollist.drawing.values import Undrawable
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES
 from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
 from orgos_env.toollist.play.asking import Asker
 from orgos_env.toollist.play.results import ITEMS, LABELS
 from orgos_env.toollist.play.turns import PlannedTurn, readable
-from orgos_env.toollist.values import Undrawable
 from orgos_env.toollist.voice import replies
 from orgos_env.toollist.voice.mentions import Said, said_of
 from orgos_env.toollist.voice.speech import after, say, wording
@@ -113,6 +114,8 @@ def askable(call: DrawnCall) -> list[list[Slot]]:
         for each in needed
         if each not in scopes and each.role not in (FLAG, OBJECT) and each.name not in deciding
     ]
+    nouns = Counter(noun for slot in stated for noun in slot.nouns)
+    plain = [slot for slot in plain if all(nouns[noun] == 1 for noun in slot.nouns)]
     alone = [each.slot for each in said_of(call.facts(), Draw("askable")) if each.noun == each.slot.noun]
     groups = [[slot] for slot in plain if slot in alone and not (slot.role.authored or slot.role.rare)]
     return groups + [scopes] * (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from orgos_env.core import Action, Bounds, Draw, Say, Traps
 from orgos_env.core.following import script
 from orgos_env.core.traps import Subject
-from orgos_env.toollist.calls import DrawnCall, Fact, facts_of, redrawn
+from orgos_env.toollist.drawing.calls import DrawnCall, Fact, facts_of, redrawn
 from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
 from orgos_env.toollist.play.results import texts_in
 from orgos_env.toollist.play.script import ToolScript

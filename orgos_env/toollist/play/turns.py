@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from orgos_env.core import Result
 from orgos_env.core.chat import Expected, UserTurn, read_reply
-from orgos_env.toollist.calls import DrawnCall
+from orgos_env.toollist.drawing.calls import DrawnCall
 
 _PLAIN_REPLIES = {
     "report": "Done. I've made that change.",

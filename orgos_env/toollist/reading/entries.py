@@ -54,7 +54,8 @@ def listed_tools(document: Any) -> Iterator[ListedTool | LeftOut]:
 def _flat_tool(entry: Mapping[str, Any]) -> ListedTool:
     """MCP's, Anthropic's, and those of OpenAI's Responses API."""
     function = {key: entry[key] for key in ("name", "description", "parameters", "strict") if key in entry}
-    function |= {"parameters": entry[key] for key in _SCHEMA_KEYS if key in entry}
+    for key in filter(entry.__contains__, _SCHEMA_KEYS):
+        function["parameters"] = entry[key]
     hints = entry["annotations"] if isinstance(entry.get("annotations"), dict) else {}
     title, reads = entry.get("title") or hints.get("title"), hints.get("readOnlyHint")
     return ListedTool(

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.core.result import echo
-from orgos_env.toollist.calls import DrawnCall, Fact, draw_call
+from orgos_env.toollist.drawing.calls import DrawnCall, Fact, draw_call
+from orgos_env.toollist.drawing.values import Undrawable
 from orgos_env.toollist.meaning.jobs import Job
 from orgos_env.toollist.meaning.roles import FLAG, SCOPES
 from orgos_env.toollist.meaning.slots import Slot
 from orgos_env.toollist.reading.entries import ToolListError
 from orgos_env.toollist.reading.side import PLACEHOLDER, GivenWording
-from orgos_env.toollist.values import Undrawable
 from orgos_env.toollist.voice.mentions import said_of
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.core.english import is_plural, listed, plural, singular
-from orgos_env.toollist.calls import Fact, facts_of
+from orgos_env.toollist.drawing.calls import Fact, facts_of
 from orgos_env.toollist.meaning.roles import COMPOUNDS, FLAG
 from orgos_env.toollist.meaning.slots import Slot
 from orgos_env.toollist.meaning.words import WORDS, is_of, spelled, stem, stems, words_of

@@ -7,7 +7,7 @@ from typing import Any
 from orgos_env.core import Draw
 from orgos_env.core.english import listed, participle
 from orgos_env.core.result import to_text
-from orgos_env.toollist.calls import DrawnCall
+from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.meaning.roles import SCOPES
 from orgos_env.toollist.meaning.slots import Slot
 from orgos_env.toollist.meaning.words import is_of, spelled, words_of
@@ -70,7 +70,7 @@ def _summary(result: Mapping[str, Any]) -> str:
     label = next(
         (
             name
-            for name in ("title", "name", "full_name", "text", "commit_message")
+            for name in ("title", "name", "full_name", "text", "commit_message", "content", "path")
             if isinstance(result.get(name), str)
         ),
         None,

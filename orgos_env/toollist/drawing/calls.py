@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
+from orgos_env.toollist.drawing.values import Undrawable, ValueMaker
 from orgos_env.toollist.meaning.conditions import is_sayable
 from orgos_env.toollist.meaning.flags import flag_wordings
 from orgos_env.toollist.meaning.jobs import Job
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES
 from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
 from orgos_env.toollist.meaning.words import stems
-from orgos_env.toollist.values import Undrawable, ValueMaker
 
 _TRIES, _MOST_ITEMS = 12, 12
 

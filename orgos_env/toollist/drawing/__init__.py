@@ -1,0 +1,1 @@
+"""Valid calls, with values that look real."""

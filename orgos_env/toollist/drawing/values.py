@@ -1,0 +1,131 @@
+"""A value for one parameter that is valid, and looks like what its name says."""
+
+import math
+import re
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any
+
+from orgos_env.core import Draw
+from orgos_env.toollist.drawing.pools import POOLS, filled, themes_of
+from orgos_env.toollist.drawing.shapes import id_shape, last_resort, like
+from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.roles import DATES, FLAG, UNKNOWN
+from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.words import stem
+
+_DATE_FORM = re.compile(r"(?i)\b(?:yyyy|mm|dd)([-/.])(?:mm|dd)\1(?:yyyy|dd)\b")
+_UNSAID = ("default", "all", "none", "unknown", "other", "auto", "any")
+_FIRST_DAY, _TRIES = date(2025, 1, 6), 12
+
+
+class Undrawable(Exception):
+    """No valid value was found. The message is the parameter's name."""
+
+
+class ValueMaker:
+    """For one call. No two of its values are the same, and its dates are in order."""
+
+    def __init__(self, job: Job, draw: Draw) -> None:
+        self._job, self._draw, self._used = job, draw, list[Any]()
+        self._day = _FIRST_DAY + timedelta(draw.integer(0, 700))
+
+    def avoid(self, value: object) -> None:
+        self._used.append(value)
+
+    def value(self, slot: Slot) -> Any:
+        """A single one, also for a list."""
+        valid = []
+        for attempt in range(2 * _TRIES):
+            value = self._likely(slot) if attempt < _TRIES else last_resort(slot.form, self._draw)
+            if self._job.schema.accepts(slot.form, value):
+                valid.append(value)
+                if value not in self._used or slot.role is FLAG:
+                    break
+            if valid and attempt >= _TRIES - 1:
+                break
+        if not valid:
+            raise Undrawable(".".join(slot.path))
+        self.avoid(valid[-1])
+        return valid[-1]
+
+    def _likely(self, slot: Slot) -> Any:
+        draw, role = self._draw, slot.role
+        if slot.samples:
+            sample = draw.choice(slot.samples)
+            return draw.choice(sample) if isinstance(sample, list) and sample else sample
+        if "enum" in slot.form or role is FLAG:
+            return draw.choice(_choices(slot) or [None])
+        if slot.form.get("type") in ("integer", "number"):
+            return self._number(slot)
+        if role.key in DATES:
+            return self._date(slot)
+        if slot.form.get("format") == "uuid" or "uuid" in slot.words:
+            return self._filled("{hex:8}-{hex:4}-4{hex:3}-a{hex:3}-{hex:12}", slot)
+        if slot.examples and not role.own:
+            example = str(draw.choice(slot.examples))
+            return like(example, draw) if role.key in ("id", "unknown", "zip", "color") else example
+        if role.key == "id":
+            return self._filled(draw.choice(role.values or [id_shape(slot)]), slot)
+        return self._filled(
+            draw.choice(role.values or POOLS.get(f"any.{stem(slot.words[-1])}", ["{name}"])), slot
+        )
+
+    def _filled(self, template: str, slot: Slot) -> str:
+        return filled(template, themes_of(self._job, slot), self._draw)
+
+    def _number(self, slot: Slot) -> int | float:
+        draw, form, role = self._draw, slot.form, slot.role
+        least = form.get("minimum", form.get("exclusiveMinimum", -math.inf))
+        most = form.get("maximum", form.get("exclusiveMaximum", math.inf))
+        if fitting := [each for each in role.values if isinstance(each, int) and least <= each <= most]:
+            return draw.choice([each for each in fitting if each != slot.default] or fitting)
+        low, high = role.range or _usual_range(slot)
+        low, high = max(low, least), min(high, most)
+        if low >= high or (role is UNKNOWN and most - least <= 1000):
+            low = least if math.isfinite(least) else most - 20
+            high = most if math.isfinite(most) else low + 20
+        if step := form.get("multipleOf"):
+            first = math.ceil(low / step)
+            multiple = Decimal(str(step)) * draw.integer(first, max(first, math.floor(high / step)))
+            return int(multiple) if multiple == int(multiple) else float(multiple)
+        if form["type"] == "number" and (high <= 2 or isinstance(role.range and role.range[0], float)):
+            return round(draw.uniform(low, high), 1 if high <= 2 else 2)
+        return draw.integer(math.ceil(low), max(math.ceil(low), math.floor(high)))
+
+    def _date(self, slot: Slot) -> str:
+        draw, key, text = self._draw, slot.role.key, slot.description
+        days = {"end": draw.integer(2, 21), "birth": -draw.integer(7000, 24000)}.get(key, 0)
+        day = self._day + timedelta(days or (self._day.isoformat() in self._used) * draw.integer(1, 5))
+        if written := _DATE_FORM.search(text):
+            return day.strftime(
+                written[0].upper().replace("YYYY", "%Y").replace("MM", "%m").replace("DD", "%d")
+            )
+        has_time = slot.form.get("format") == "date-time" or re.search(
+            r"(?i)\btime|HH:MM|8601(?! date)", text
+        )
+        if slot.form.get("format") != "date" and (has_time or slot.words[-1] in ("time", "at")):
+            return f"{day}T{draw.integer(7, 19):02}:{draw.choice(('00', '00', '30'))}:00Z"
+        return day.isoformat()
+
+
+def _choices(slot: Slot) -> list[Any]:
+    """Those that a person would bother to say."""
+    values = [each for each in slot.form.get("enum", (True, False)) if each is not None]
+    if slot.required:
+        return values
+    if slot.role is FLAG:
+        return [each for each in values if each != slot.default][:1]
+    telling = [each for each in values if each != slot.default and str(each).lower() not in _UNSAID]
+    # "reactions" will do for "reactions-smile" and all its kin.
+    kin = [each for each in telling if "-" in str(each)[1:] and str(each).partition("-")[0] in values]
+    return [each for each in telling if each not in kin] or values
+
+
+def _usual_range(slot: Slot) -> tuple[float, float]:
+    if slot.role.key == "id":
+        return (
+            (10_000, 9_999_999) if stem(slot.words[-1]) == "id" else (2, 40 if len(slot.words) == 1 else 950)
+        )
+    sizes = [each for each in (*slot.examples, slot.default) if type(each) in (int, float) and each > 0]
+    return (sizes[0] / 2, sizes[0] * 2 + 3) if sizes else (1, 12)
