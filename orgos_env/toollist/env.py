@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection
 from functools import cache
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from orgos_env.core import Draw, EpisodeKey, Observation, Say, Simulator, SimulatorEnv, Steps, Task
 from orgos_env.core.chat import ChatCatalog
@@ -83,4 +83,5 @@ def _class(name: str, shown: tuple[str, ...], withheld: tuple[str, ...]) -> type
     )
     members = {"__module__": __name__, "simulator": simulator, "toolbox": toolbox}
     title = "".join(word.capitalize() for word in re.findall(r"[^\W_]+", name))
-    return Remade(f"{title}Env", (ToolListEnv,), members | {"_remake": (_class, (name, shown, withheld))})
+    members["_remake"] = _class, (name, shown, withheld)
+    return cast("type[ToolListEnv]", Remade(f"{title}Env", (ToolListEnv,), members))

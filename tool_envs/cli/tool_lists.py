@@ -29,8 +29,15 @@ def check_tool_list(file: str, samples: int, episodes: int, seed: int) -> None:
             _print_sample(some[(at * samples + number) % len(some)].simulator, level, number)
     if episodes:
         say()
-        plan = {each: [*each.simulator.tasks] for each in some[:_MOST_AUDITED]}
-        run_and_print({**plan}, None, DEFAULT_SPLIT, seed, episodes, strict=True)
+        audited = some[:_MOST_AUDITED]
+        run_and_print(
+            {each: [*each.simulator.tasks] for each in audited},
+            None,
+            DEFAULT_SPLIT,
+            seed,
+            episodes,
+            strict=True,
+        )
         if len(sets) > _MOST_AUDITED:
             say(f"That was {_MOST_AUDITED} of the sets. `orgos audit --env` takes them all.")
 

@@ -17,12 +17,8 @@ def merge_adapter(adapter: Path, out: Path) -> None:
         raise UsageError(f"{adapter} {'is a whole model already' if is_whole else 'holds no LoRA adapter'}.")
     if out.is_symlink() or (out.exists() and not (out.is_dir() and not any(out.iterdir()))):
         raise UsageError(f"{out} exists already, and is left as it is. Choose another name.")
-    options = {
-        "dtype": require("torch", "train").float32,
-        "device_map": {"": "cpu"},
-        "attn_implementation": None,
-    }
-    model, tokenizer = load_model(adapter, **options)
+    fp32 = require("torch", "train").float32
+    model, tokenizer = load_model(adapter, dtype=fp32, device_map={"": "cpu"}, attn_implementation=None)
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=out.parent) as scratch:
         draft = Path(scratch, "model")

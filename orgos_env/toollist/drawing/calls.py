@@ -155,13 +155,9 @@ class _CallMaker(ValueMaker):
             return [sample] if slot.listing and not isinstance(sample, list) else sample
         if not slot.listing:
             return self._single(slot)
-        count = max(
-            self._draw.integer(1, self._longest + (slot.role.key == "fields")),
-            slot.listing.get("minItems", 1),
-        )
-        items = [
-            self._single(slot) for _ in range(min(count, slot.listing.get("maxItems", count), _MOST_ITEMS))
-        ]
+        least, most = int(slot.listing.get("minItems", 1)), int(slot.listing.get("maxItems", _MOST_ITEMS))
+        count = max(self._draw.integer(1, self._longest + (slot.role.key == "fields")), least)
+        items = [self._single(slot) for _ in range(min(count, most, _MOST_ITEMS))]
         return [item for at, item in enumerate(items) if item not in items[:at]]
 
     def _single(self, slot: Slot) -> Any:

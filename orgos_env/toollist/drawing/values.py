@@ -76,8 +76,8 @@ class ValueMaker:
 
     def _number(self, slot: Slot) -> int | float:
         draw, form, role = self._draw, slot.form, slot.role
-        least = form.get("minimum", form.get("exclusiveMinimum", -math.inf))
-        most = form.get("maximum", form.get("exclusiveMaximum", math.inf))
+        least: float = form.get("minimum", form.get("exclusiveMinimum", -math.inf))
+        most: float = form.get("maximum", form.get("exclusiveMaximum", math.inf))
         if fitting := [each for each in role.values if isinstance(each, int) and least <= each <= most]:
             return draw.choice([each for each in fitting if each != slot.default] or fitting)
         low, high = role.range or _usual_range(slot)

@@ -13,7 +13,8 @@ _ADJECTIVE = re.compile(
     r"(?!state|date|rate|template|content|parent)\w+(?:ed|ive|ic|ate|able|ible|ent|al|wn|ous)|complete|read|unread"
 )
 _CONDITION = re.compile(
-    r"(?i)^(?:optional\W+)?(?:(?:if|when) (?:set to )?\W?true\W*|set (?:this |it )?(?:to )?\W?true\W? to |whether (?:or not )?to )?"
+    r"(?i)^(?:optional\W+)?(?:(?:if|when) (?:set to )?\W?true\W*|"
+    r"set (?:this |it )?(?:to )?\W?true\W? to |whether (?:or not )?to )?"
 )
 _FLAG_VERBS = tuple(WORDS["other"]["flags"].split())
 _MOST_WORDS = 9

@@ -20,7 +20,8 @@ ABOUT = {"detail", "information", "info", "metadata", "content", "data"}
 
 _OPENING = re.compile(
     r"(?i)^\W*(?:deprecated\W+)?(?:(?:use |call )?(?:this|the|a) (?:tool|function|endpoint|method|api) "
-    r"(?:will |to |that |can |is used to )?|tool to |used to )?(?:(?:allows|lets|enables) (?:you|users?) (?:to )?)?(?:\w+ly )?"
+    r"(?:will |to |that |can |is used to )?|tool to |used to )?"
+    r"(?:(?:allows|lets|enables) (?:you|users?) (?:to )?)?(?:\w+ly )?"
 )
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _END = re.compile(
@@ -34,7 +35,8 @@ _MINE = re.compile(
 )
 _ME = re.compile(r"(?i) (for|of) (?:the )?(?:current|authenticated)(?: \w+)? user\b(?!['\u2019])")
 _OWNED = re.compile(
-    r"(?i)\b(?:an? |the |several )?((?:pull )?\w+)(?:['\u2019]s|(?<=s)['\u2019]) ([\w -]+?)(?= (?:as|in|to|for|from|on)\b|$)"
+    r"(?i)\b(?:an? |the |several )?((?:pull )?\w+)(?:['\u2019]s|(?<=s)['\u2019]) "
+    r"([\w -]+?)(?= (?:as|in|to|for|from|on)\b|$)"
 )
 _LIST_OF = re.compile(r"(?i)\b(?:(?:a|the) )?(?:\w+ )?(?:list|listing|array) of ")
 _DETERMINERS = ("a", "an", "the", "this", "my", "all", "some", "any", "each", "its", "their", "other")

@@ -27,7 +27,8 @@ _LEAD = re.compile(
     rf"(?i)^[^.(]* to \w+[^.(]*? ({'|'.join(sorted(PREPOSITIONS - {'of', 'with'}))})(?:$|[.(,]| \()"
 )
 _EXAMPLES = re.compile(
-    r"(?i)(?:\be\.g\b\.?|such as|for example|examples?:|valid values(?: are)?:?|one of:?|either(?= ['\"`])|format:?(?= ['\"`G]))(.*)"
+    r"(?i)(?:\be\.g\b\.?|such as|for example|examples?:|valid values(?: are)?:?|one of:?|"
+    r"either(?= ['\"`])|format:?(?= ['\"`G]))(.*)"
 )
 _QUOTED = re.compile(r"""`"([^"`]+)"`|'([^']+)'|"([^"]+)"|`([^`]+)`""")
 _DEFAULT = re.compile(

@@ -65,7 +65,8 @@ class Results:
         job = tool.job_of(arguments)
         maker = ValueMaker(job, draw)
         if job.lists:
-            return {ITEMS: [self._record(tool, job, maker, {}) for _ in range(draw.integer(2, 3))]}
+            filters = {slot.name: arguments.get(slot.name) for slot in job.slots if slot.role.key == "state"}
+            return {ITEMS: [self._record(tool, job, maker, filters) for _ in range(draw.integer(2, 3))]}
         if job.reads:
             return self._record(tool, job, maker, arguments)
         return {"ok": True} | (self._identity(job, maker, arguments) if job.creates else {})
@@ -73,6 +74,8 @@ class Results:
     def _record(self, tool: KnownTool, job: Job, maker: ValueMaker, arguments: Mapping[str, Any]) -> Result:
         record = self._identity(job, maker, arguments)
         for slot in _fields(tool, job):
+            if arguments.get(slot.name, slot) in record.values():
+                continue
             with suppress(Undrawable):
                 is_given = isinstance(arguments.get(slot.name), str)
                 record.setdefault(slot.name, arguments[slot.name] if is_given else maker.value(slot))

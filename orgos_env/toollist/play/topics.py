@@ -209,7 +209,8 @@ def _main(things: Sequence[Said]) -> Said:
 
 
 def _stated(user: Asker, call: DrawnCall, slot: Slot) -> Said:
-    return next(each for each in _open(user, call) if each.slot.path == slot.path)
+    said = next(each for each in _open(user, call) if each.slot.path == slot.path)
+    return said._replace(noun=said.noun or call.job.phrase.subject.stems[-1])
 
 
 TOPICS: Mapping[Callable[[Asker], Turns], int] = {

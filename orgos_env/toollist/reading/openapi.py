@@ -113,7 +113,7 @@ def _output(references: References, operation: Mapping[str, Any]) -> Any:
     """A result only has to look right, so one that cannot be read is made up from the tool's words."""
     try:
         responses = _object(references, operation.get("responses"), "")
-        success = next((each for code, each in responses.items() if code.startswith("2")), {})
+        success: object = next((each for code, each in responses.items() if code.startswith("2")), {})
         return references.inlined(_content(_object(references, success, ""), ("json",)))
     except SchemaError:
         return None

@@ -142,7 +142,7 @@ def _item(slot: Slot, item: dict[str, object], draw: Draw) -> str:
             details.append(f"{'not ' * (each.value in (False, 'no'))}{each.noun}")
         else:
             details.append(each.filled((each.slot.role.inline or ["{n} {v}"])[0]))
-    is_named = first.slot.role.key in ("first_name", "name", "title") or first.slot.members
+    is_named = first.slot.role.key in ("first_name", "name", "title") or bool(first.slot.members)
     is_named = (
         is_named or stems(first.noun)[:1] == stems(slot.noun)[:1] or (first.slot.role.prose and not details)
     )

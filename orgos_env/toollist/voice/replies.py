@@ -84,7 +84,7 @@ def _summary(result: Mapping[str, Any]) -> str:
     details = ", ".join(fields[:_MOST_FIELDS])
     if label:
         return f'"{result[label]}"' + f" ({details})" * bool(details)
-    return details or "nothing"
+    return f"{fields[0]} ({', '.join(fields[1:_MOST_FIELDS])})" if fields[1:] else details or "nothing"
 
 
 def _field(name: str) -> str:

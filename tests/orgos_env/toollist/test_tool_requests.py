@@ -1,0 +1,148 @@
+"""What the user of a tool list writes."""
+
+import re
+from collections import Counter
+
+import jsonschema
+import pytest
+
+from orgos_env.core import Draw
+from orgos_env.toollist import ToolList
+from orgos_env.toollist.drawing.calls import DrawnCall
+from orgos_env.toollist.meaning.roles import FLAG, OBJECT
+from orgos_env.toollist.play.results import texts_in
+from orgos_env.toollist.voice.sentence import Sentence
+from orgos_env.toollist.voice.speech import spoken
+from tests.support.tool_lists import TRACKER, episodes, text, tool, tracker
+
+SCHEMAS = {each["name"]: each["inputSchema"] for each in TRACKER}
+
+
+@pytest.fixture(scope="module")
+def scripts():
+    return [episode.state.given.script.turns for episode in episodes(tracker(), 100)]
+
+
+def test_every_tool_and_every_kind_of_turn_comes_up_and_every_call_is_valid(scripts):
+    turns = [turn for script in scripts for turn in script]
+    assert {turn.user.kind for turn in turns} == {"act", "answer", "ask", "no_tool", "no_call"}
+    assert {call.job.tool for turn in turns for call in turn.calls} == SCHEMAS.keys()
+    several = Counter(len({call.job.tool for call in turn.calls}) > 1 for turn in turns if turn.calls[1:])
+    assert min(several[True], several[False]) > 10
+    for call in (call for turn in turns for call in turn.calls):
+        jsonschema.validate(call.arguments, SCHEMAS[call.job.tool], format_checker=jsonschema.FormatChecker())
+
+
+def test_each_value_was_said_by_the_user_or_shown_in_an_earlier_result(scripts):
+    from_results = 0
+    for script in scripts:
+        said, shown = "", []
+        for turn in script:
+            said += f" {turn.user.message}"
+            for slot, value in (fact for call in turn.calls for fact in call.facts()):
+                if slot.role not in (FLAG, OBJECT) and spoken(slot, value) not in said:
+                    assert str(value) in shown, turn.user.message
+                    from_results += 1
+            shown += texts_in([*turn.results])
+    assert from_results > 3
+
+
+def test_no_request_shows_a_name_or_repeats_a_description(scripts):
+    names = {*SCHEMAS, *(name for schema in SCHEMAS.values() for name in schema["properties"])}
+    spellings = [name for name in names if re.search("[_.A-Z]", name)]
+    banned = [*spellings, *(each["description"].rstrip(".") for each in TRACKER)]
+    messages = [turn.user.message.lower() for script in scripts for turn in script]
+    assert [each for each in messages if any(word.lower() in each for word in banned)] == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "arguments", "words"),
+    [
+        (TRACKER[0], {"project_key": "OPS-7", "status": "solved"}, "the solved tickets in project OPS-7"),
+        (TRACKER[3], {"ticket_id": 7, "title": "Hi"}, 'the title of ticket 7 to "Hi"'),
+        (TRACKER[4], {"ticket_id": 7, "priority": "LOW"}, "the priority of ticket 7 to low"),
+        (
+            tool("get_run_logs", "", {"run_id": {"type": "integer"}}, "run_id"),
+            {"run_id": 7},
+            "the logs for run 7",
+        ),
+        (
+            tool("f", "Gets an artist's albums.", {"id": text()}, "id", reads=True),
+            {"id": "x7"},
+            "the albums of artist x7",
+        ),
+        (
+            tool("mv", "Move or rename a file.", {"source": text(), "to_path": text()}, "to_path"),
+            {"to_path": "b.txt"},
+            "a file to b.txt",
+        ),
+        (
+            tool("weather", "Current weather for a city", {"city": text()}, "city", reads=True),
+            {"city": "Lima"},
+            "the current weather for Lima",
+        ),
+    ],
+)
+def test_a_value_takes_the_place_of_the_words_for_it(entry, arguments, words):
+    (job,) = ToolList("one", [entry]).tools[0].jobs
+    assert Sentence(DrawnCall(job, arguments), Draw(0)).objects == words
+
+
+def test_a_method_takes_only_the_arguments_that_their_descriptions_give_it():
+    sprint = tracker().tools[-1]
+    calls = [sprint.call(job, Draw(seed), extras=3).arguments for job in sprint.jobs for seed in range(5)]
+    assert {(each["action"], *list(each)[1:]) for each in calls} == {
+        ("create", "name"),
+        ("delete", "sprint_id"),
+    }
+
+
+def test_tools_that_could_be_taken_for_each_other_are_never_shown_or_withheld_together():
+    tools, twins = tracker(), {"rename_ticket", "edit_ticket"}
+    for each in tools.sets():
+        shown, withheld = {*each.toolbox.shown}, {tool.name for tool in each.toolbox.withheld}
+        assert not twins <= shown
+        assert not (twins & shown and twins & withheld)
+    assert "rename_ticket" not in {job.tool for job in tools.whole().toolbox.jobs}
+    assert "delete_ticket" in tools.sets(3)[0].toolbox.every
+
+
+ODD = [
+    True,
+    {},
+    {"type": "null"},
+    {"const": {"a": [1]}},
+    {"enum": [1, "a", None, [2], {"b": 1}]},
+    {"enum": ["", " ", "{x}", "-"]},
+    {"type": "array"},
+    {"type": "array", "items": {"type": "array", "items": {"type": "number"}}, "minItems": 2},
+    {"type": "array", "items": {"type": "boolean"}},
+    {"type": "array", "items": {"enum": ["a", "b"]}, "maxItems": 0},
+    {"type": "array", "items": [{"type": "integer"}], "minItems": 10**9},
+    {"type": "array", "items": {"properties": {"kind": {"const": "a"}}, "required": ["kind"]}},
+    {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 0.01},
+    {"type": "integer", "minimum": 10**30},
+    {"type": "integer", "minimum": 5, "maximum": 1},
+    {"type": "number", "multipleOf": 0.25, "maximum": -3},
+    {"type": "string", "minLength": 10**9},
+    {"type": "string", "pattern": "^(a+)+$"},
+    {"type": "string", "pattern": "^((a{900}){900}){900}$"},
+    {"type": "string", "format": "date", "examples": ["soon", 3, {}]},
+    {"type": ["integer", "string"], "description": "{0} {v} %s \x1b[2J e.g. '{x}'. Defaults to x."},
+    {"oneOf": [{"properties": {"a": {"type": "integer"}}, "required": ["a"]}, {"type": "object"}]},
+    {"not": {}},
+]
+
+
+@pytest.mark.parametrize("name", ["id", "start_date", "text", "_", "städte"])
+def test_any_valid_schema_is_played_in_full_or_left_out_with_a_reason(name):
+    entries = [
+        tool(f"{verb}_thing{at}", "", {name: schema, "note": schema}, name)
+        for at, schema in enumerate(ODD)
+        for verb in ("update", "list")[at % 2 :][:1]
+    ]
+    tools = ToolList("odd", entries)
+    assert len(tools.tools) > 10
+    assert all(reason.endswith(".") for _, reason in tools.left_out)
+    for episode in episodes(tools, 2 * len(tools.sets())):
+        assert episode.play(episode.reference()).grade().score == 1, episode.render()
