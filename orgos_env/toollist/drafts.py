@@ -48,11 +48,9 @@ class RequestDraft(NamedTuple):
             if not count:
                 return None
         own = {*self.text.split(), *re.findall(r"\w+", self.text)}
-        strange = [word for word in rest.split() if _NEW_VALUE.search(word) and word.strip(".,?!") not in own]
-        if (
-            strange
-            or re.search(r"[{}]", rest)
-            or self.tool.name.lower() in re.findall(r"[\w-]+", rest.lower())
+        added = [word for word in (each.strip(".,?!") for each in rest.split()) if word not in own]
+        if any(_NEW_VALUE.search(word) or word == self.tool.name for word in added) or re.search(
+            "[{}]", rest
         ):
             return None
         names = [*self.values]

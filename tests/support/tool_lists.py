@@ -28,14 +28,57 @@ PASSENGER = {
     "required": ["first_name", "last_name"],
 }
 TRACKER = [
-    tool("list_tickets", "List tickets in a project.", {"project_key": text("Such as 'OPS-12'."), "status": STATUS, "per_page": {"type": "integer", "description": "Results per page (default: 30).", "maximum": 40}}, "project_key", reads=True),
+    tool(
+        "list_tickets",
+        "List tickets in a project.",
+        {
+            "project_key": text("Such as 'OPS-12'."),
+            "status": STATUS,
+            "per_page": {"type": "integer", "description": "Results per page (default: 30).", "maximum": 40},
+        },
+        "project_key",
+        reads=True,
+    ),
     tool("tickets.get-One", "Get the details of a specific ticket.", TICKET, "ticket_id", reads=True),
-    tool("create_ticket", "Create a new ticket.", {"title": text(), "due_date": text(format="date"), "private": {"type": "boolean", "default": False}, "labels": {"type": "array", "items": text()}}, "title"),
-    tool("rename_ticket", "Update the title of an existing ticket.", TICKET | {"title": text("The new title.")}, "ticket_id", "title"),
-    tool("edit_ticket", "Edit a ticket.", TICKET | {"title": text(), "priority": text(enum=["LOW", "HIGH"])}, "ticket_id"),
+    tool(
+        "create_ticket",
+        "Create a new ticket.",
+        {
+            "title": text(),
+            "due_date": text(format="date"),
+            "private": {"type": "boolean", "default": False},
+            "labels": {"type": "array", "items": text()},
+        },
+        "title",
+    ),
+    tool(
+        "rename_ticket",
+        "Update the title of an existing ticket.",
+        TICKET | {"title": text("The new title.")},
+        "ticket_id",
+        "title",
+    ),
+    tool(
+        "edit_ticket",
+        "Edit a ticket.",
+        TICKET | {"title": text(), "priority": text(enum=["LOW", "HIGH"])},
+        "ticket_id",
+    ),
     tool("delete_ticket", "Delete a ticket.", TICKET, "ticket_id"),
-    tool("sendMail", "Sends an email.", {"from": text(format="email"), "subject": text(), "self": {"type": "boolean"}}, "from", "subject"),
-    tool("book_shuttle", "Book a shuttle.", {"code": text(pattern=r"^[A-Z]{2}-\d{3}$"), "passengers": {"type": "array", "items": PASSENGER}}, "code", "passengers"),
+    tool(
+        "sendMail",
+        "Sends an email.",
+        {"from": text(format="email"), "subject": text(), "self": {"type": "boolean"}},
+        "from",
+        "subject",
+    ),
+    tool(
+        "book_shuttle",
+        "Book a shuttle.",
+        {"code": text(pattern=r"^[A-Z]{2}-\d{3}$"), "passengers": {"type": "array", "items": PASSENGER}},
+        "code",
+        "passengers",
+    ),
     tool(
         "sprint",
         "Manage sprints.",
@@ -46,7 +89,7 @@ TRACKER = [
         },
         "action",
     ),
-]  # fmt: skip
+]
 
 LIBRARY = """\
 openapi: 3.0.3

@@ -66,7 +66,7 @@ def check(
     seed: options.Seed = 0,
     chat: options.Chat = False,
 ) -> None:
-    """Validate a domain file or a tool list, print sample requests, and audit it strictly. Exits 1 if the audit fails."""
+    """Validate a domain file or a tool list, print sample requests, and audit it strictly. Exits 1 on a finding."""
     if is_tool_list(file):
         check_tool_list(file, samples, episodes, seed)
         return

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from orgos_env.core import Draw
+from orgos_env.core import Draw, Refusal
+from orgos_env.core.decoding import as_json
 from orgos_env.toollist.drawing.values import Undrawable, ValueMaker
 from orgos_env.toollist.meaning.conditions import is_sayable
 from orgos_env.toollist.meaning.flags import flag_wordings
@@ -79,7 +80,7 @@ def draw_call(
         drawn = {**job.fixed, **drawn, **given}
         drawn |= {slot.name: maker.whole(slot) for slot in _called_for(job, drawn) if only is None}
         arguments = {name: drawn[name] for name in job.schema.shape.members if name in drawn}
-        if not (problem := job.schema.problem(drawn) or ""):
+        if not (problem := _problem(job, drawn)):
             return DrawnCall(job, arguments)
     raise Undrawable(problem)
 
@@ -93,7 +94,15 @@ def redrawn(call: DrawnCall, slot: Slot, draw: Draw) -> DrawnCall | None:
         other = call.changed(slot.name, maker.whole(slot))
     except Undrawable:
         return None
-    return None if other == call or call.job.schema.problem(other.arguments) else other
+    return None if other == call or _problem(call.job, other.arguments) else other
+
+
+def _problem(job: Job, arguments: Mapping[str, Any]) -> str:
+    """By the schema, or by the limits that hold for any call."""
+    try:
+        return job.schema.problem(as_json(arguments)) or ""
+    except Refusal as refusal:
+        return str(refusal.result["message"])
 
 
 def _chosen(job: Job, draw: Draw, extras: int, given: Collection[str]) -> list[Slot]:

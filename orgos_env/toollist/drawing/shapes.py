@@ -44,10 +44,7 @@ def like(example: str, draw: Draw) -> str:
 
 
 def last_resort(form: Schema, draw: Draw) -> Any:
-    if (
-        max(form.get("minLength", 0), *map(int, re.findall(r"\{(\d{1,9})", form.get("pattern", ""))), 0)
-        > _LONGEST_TEXT
-    ):
+    if form.get("minLength", 0) > _LONGEST_TEXT:
         return None
     if pattern := form.get("pattern"):
         from rstr.xeger import Xeger  # Few parameters have a pattern that their likely values do not match.
@@ -65,11 +62,15 @@ class _Readable(Random):
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(0)
-        self._draw = draw
+        self._draw, self._room = draw, _LONGEST_TEXT
 
     def choice(self, seq: Any) -> Any:
         plain = sorted(each for each in seq if isinstance(each, str) and each.isalnum())
         return self._draw.choice(plain or (sorted(seq) if isinstance(seq[0], str) else seq))
 
     def randint(self, a: int, b: int) -> int:
-        return self._draw.integer(min(max(a, 3), b), min(b, max(a, 10)))
+        repeats = self._draw.integer(min(max(a, 3), b), min(b, max(a, 10)))
+        self._room -= repeats
+        if self._room < 0:
+            raise ValueError("The pattern's texts are too long.")
+        return repeats

@@ -10,7 +10,7 @@ from typing import Any
 
 from orgos_env.core.english import singular
 from orgos_env.core.schemas.forms import Schema, forms, item_of, members
-from orgos_env.toollist.meaning.roles import DATES, UNKNOWN, Role, role_named, role_of
+from orgos_env.toollist.meaning.roles import DATES, FLAG, UNKNOWN, Role, role_named, role_of
 from orgos_env.toollist.meaning.words import PREPOSITIONS, as_verb, sentences, spelled, stem, stems, words_of
 
 NO_DEFAULT: Any = object()
@@ -178,6 +178,7 @@ def slots_of(
         text, place = sentences(whole.get("description") or own.get("description")), (*path, name)
         given = samples.get(".".join(place)) or samples.get(name, ())
         role, inner = _role(name, " ".join(text), own, topic), slots_of(own, topic, samples, place)
+        role = UNKNOWN if role is FLAG and listing else role
         slots.append(
             Slot(place, own, listing, name in form.get("required", ()), text, role, inner, given, topic)
         )

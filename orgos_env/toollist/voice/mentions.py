@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.core.english import is_plural, listed, plural, singular
+from orgos_env.core.result import to_text
 from orgos_env.toollist.drawing.calls import Fact, facts_of
 from orgos_env.toollist.meaning.roles import COMPOUNDS, FLAG
 from orgos_env.toollist.meaning.slots import Slot
@@ -136,6 +137,8 @@ def _item(slot: Slot, item: dict[str, object], draw: Draw) -> str:
     """An object in a list: its first member names it, and the others follow."""
     said = said_of([*facts_of(slot.members, item)], draw)
     said.sort(key=lambda each: not (each.is_thing or each.slot.role.key in ("first_name", "name", "title")))
+    if not said:
+        return to_text(item)
     first, details = said[0], []
     for each in said[1:]:
         if each.slot.role is FLAG:

@@ -72,7 +72,7 @@ class Placing:
         if not said.noun:
             return chunk.stems[-1] not in ABOUT and chunk.determiner != "my"
         is_new_value = job.phrase.kind == "update" and chunk.determiner == "the" and self.parts[1:]
-        is_elsewhere = slot.lead and (job.creates or slot.words[0] == "destination")
+        is_elsewhere = slot.lead and (job.creates or slot.words[0] in ("to", "destination"))
         if is_first and ((job.lists and not slot.listing) or is_new_value or is_elsewhere):
             return False
         heads = chunk.stems if "and" in chunk.words and chunk.is_plural else chunk.stems[-1:]

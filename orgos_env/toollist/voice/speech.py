@@ -38,9 +38,9 @@ def after(opening: str, text: str) -> str:
 
 
 def spoken(slot: Slot, value: Any) -> str:
-    if isinstance(value, list):
+    if isinstance(value, list) and value and not isinstance(value[0], list):
         return listed([spoken(slot, each) for each in value])
-    if not isinstance(value, str):
+    if not isinstance(value, str) or not re.search(r"\w", value):
         return to_text(value)
     if value in slot.form.get("enum", ()):
         words = _choice(slot, value)

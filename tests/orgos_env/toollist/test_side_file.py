@@ -59,7 +59,10 @@ def test_a_mistake_in_it_is_named(side, problem):
 @pytest.mark.parametrize(
     ("rewritten", "wording"),
     [
-        ("ticket 7 needs high priority, call it 'Disk full.'", "ticket {ticket_id} needs high priority, call it {title}"),
+        (
+            "ticket 7 needs high priority, call it 'Disk full.'",
+            "ticket {ticket_id} needs high priority, call it {title}",
+        ),
         ('Ticket 77 is high priority, call it "Disk full"', None),
         ('Ticket 7 is urgent, call it "Disk full"', None),
         ('Ticket 7 is high priority, call it "Disk full" by 5 pm', None),
@@ -67,7 +70,7 @@ def test_a_mistake_in_it_is_named(side, problem):
         ('7 is high priority, so call 7 "Disk full"', None),
         ('{0} 7 is high, call it "Disk full"', None),
     ],
-)  # fmt: skip
+)
 def test_a_rewrite_is_kept_only_if_every_value_survives_and_none_is_added(rewritten, wording):
     values = {"ticket_id": "7", "title": '"Disk full"'}
     request = 'Set the title of ticket 7 to "Disk full". The priority should be high.'

@@ -11,16 +11,16 @@ from tests.support.tool_lists import tracker, turns, verdict
 
 @pytest.fixture(scope="module")
 def planned():
-    return list(turns(tracker(), 40))
+    return list(turns(tracker(), 90))
 
 
 def first(planned, tool=None, kind=None, without=()):
+    """Of the turns that ask for one call of this tool, or else of those of this kind."""
     for turn, episode in planned:
-        calls = [*turn.calls] or [turn.wanted]
-        fits = len(calls) == 1 and calls[0] and tool in (None, calls[0].job.tool)
-        if fits and turn.user.kind == (kind or turn.user.kind) and (kind or turn.calls):
-            if not calls[0].arguments.keys() & {*without}:
-                return turn, episode, calls[0].arguments
+        call = turn.calls[0] if len(turn.calls) == 1 else turn.wanted
+        fits = turn.user.kind == kind if kind else [each.job.tool for each in turn.calls] == [tool]
+        if fits and call.arguments.keys().isdisjoint(without):
+            return turn, episode, call.arguments
     raise AssertionError("No such turn was drawn.")
 
 

@@ -48,7 +48,7 @@ def test_an_openapi_operation_becomes_a_tool_and_one_with_a_bad_reference_is_lef
 def test_every_set_can_be_found_again_by_its_name_and_pickles(tmp_path):
     path = write_tracker(tmp_path)
     sets = suite(path)
-    assert [*sets][0] == "tracker.json.tools6.part1.chat"
+    assert next(iter(sets)) == "tracker.json.tools6.part1.chat"
     assert {name: simulator_of(factory_at(each)).name for name, each in sources_of(str(path)).items()} == {
         name: name for name in sets
     }
