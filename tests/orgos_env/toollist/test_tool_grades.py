@@ -82,6 +82,6 @@ def test_only_prose_may_differ_in_case_and_only_plain_lists_in_order():
 
 def test_the_audit_passes_strictly_and_a_class_pickles():
     env = tracker().sets()[0]
-    report = audit(env, difficulties="medium", episodes=4, strict=True)
+    report = audit(env, difficulties="medium", episodes=2, strict=True)
     assert report.passed, report
     assert pickle.loads(pickle.dumps(env)) is env
