@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import data, domains, functions, report, scaling, simulator, tokens, training
+from benchmarks import data, domains, functions, report, scaling, simulator, tokens, tool_lists, training
 from benchmarks.measure import table
 
 PARTS = {
@@ -13,6 +13,7 @@ PARTS = {
     "scaling": scaling.run,
     "domains": domains.run,
     "functions": functions.run,
+    "tool_lists": tool_lists.run,
     "data": data.run,
     "report": report.run,
     "tokens": tokens.run,

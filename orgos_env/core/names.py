@@ -1,4 +1,4 @@
-"""The people, companies and cities that fill a domain. No name lies inside another."""
+"""The people, companies and cities that fill a simulator. No name lies inside another."""
 
 from functools import cache
 

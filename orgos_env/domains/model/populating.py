@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from orgos_env.core import Draw
-from orgos_env.domains.model import names
+from orgos_env.core import Draw, names
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import Link, Table

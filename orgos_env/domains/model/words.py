@@ -6,10 +6,9 @@ from itertools import product
 from math import prod
 from typing import Any, Literal
 
-from orgos_env.core import Draw
+from orgos_env.core import Draw, names
 from orgos_env.core.answers.words import gist
 from orgos_env.core.result import suggest
-from orgos_env.domains.model import names
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field, fold, phrases
 from orgos_env.domains.spec import one_line

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from orgos_env.core import names
 from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.parts.reports import TellMade
 from orgos_env.domains.grammar.program import Secret, Turn
-from orgos_env.domains.model import names
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.voice.clauses import sentences

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from orgos_env.core import Draw, Refusal
+from orgos_env.core import Draw, Refusal, names
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.program import Subject
-from orgos_env.domains.model import names
 from orgos_env.domains.model.condition import MIRRORED, Condition, matching, meets
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.several import Several

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar, Self
 
 from orgos_env.core import Calls
+from orgos_env.core.names import NAMESAKE_ENDINGS
 from orgos_env.domains.grammar.condition import Misfit, Need, ready_for
 from orgos_env.domains.grammar.drawing.scene import Export, Scene
 from orgos_env.domains.grammar.part import Pick, Term, pick
@@ -12,7 +13,6 @@ from orgos_env.domains.grammar.solving.desk import Desk, Skipped
 from orgos_env.domains.model.condition import Condition, meets
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.names import NAMESAKE_ENDINGS
 from orgos_env.domains.model.table import Link, Naming, Table
 
 EARLIER_TURN = -1

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from orgos_env.core import Calls
+from orgos_env.core import Calls, names
 from orgos_env.core.parsing.arguments import NO_FILTER, NOTHING
 from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Slot, Term, Value, pick
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
-from orgos_env.domains.model import names
 from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.domain import Lookup, Operation, Verb
 from orgos_env.domains.model.field import Field
