@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.phrases import ABOUT
 from orgos_env.toollist.meaning.roles import SCOPES
 from orgos_env.toollist.meaning.words import stems, verb_class
@@ -26,14 +26,14 @@ class ToolSet(NamedTuple):
 
 
 @lru_cache(maxsize=16384)
-def _topic(job: Job) -> frozenset[str]:
+def _topic(job: ToolJob) -> frozenset[str]:
     """The nouns that any request for it has."""
     heads = {chunk.stems[-1] for chunk in job.phrase.chunks if chunk.words and chunk.words[-1].islower()}
     things = {noun for slot in job.needs.always if slot.role.key == "id" for noun in slot.nouns}
     return frozenset((heads | things) - ABOUT - {*SCOPES, "account"} | {job.phrase.subject.stems[-1]} - ABOUT)
 
 
-def could_serve(other: Job, job: Job, loosely: bool = False) -> bool:
+def could_serve(other: ToolJob, job: ToolJob, loosely: bool = False) -> bool:
     """Whether a request for a job might be served by another. In doubt it says yes, which only keeps the two apart.
 
     `loosely` also counts a list that would show a record, and a record that would show its list.
@@ -45,7 +45,7 @@ def could_serve(other: Job, job: Job, loosely: bool = False) -> bool:
     return _same_deed(other, job) and _could_carry(other, job)
 
 
-def _of_other_sorts(one: Job, two: Job) -> bool:
+def _of_other_sorts(one: ToolJob, two: ToolJob) -> bool:
     """As secret scanning alerts and code scanning alerts are."""
     subjects = [[word.lower() for word in job.phrase.subject.words if word.islower()] for job in (one, two)]
     sorts = [
@@ -55,17 +55,17 @@ def _of_other_sorts(one: Job, two: Job) -> bool:
     return bool(sorts[0] - two.vocabulary and sorts[1] - one.vocabulary)
 
 
-def _same_deed(other: Job, job: Job) -> bool:
+def _same_deed(other: ToolJob, job: ToolJob) -> bool:
     kinds = {_FAMILIES.get(each.phrase.kind, each.phrase.kind) for each in (other, job)}
     is_named = not other.fixed and job.phrase.kind in map(verb_class, stems(other.tool))
     is_general = len(kinds & {"create", "update"}) == 1 and "delete" not in kinds
     return len(kinds) == 1 or is_named or is_general
 
 
-def _could_carry(other: Job, job: Job) -> bool:
+def _could_carry(other: ToolJob, job: ToolJob) -> bool:
     """Whether each has room for as many ids, and as many other values, as the other needs."""
 
-    def counts(each: Job, required: bool) -> Counter[bool]:
+    def counts(each: ToolJob, required: bool) -> Counter[bool]:
         slots = [
             slot for slot in each.slots if slot.role.key not in SCOPES and (slot.required or not required)
         ]
@@ -78,14 +78,14 @@ def _clash(one: KnownTool, two: KnownTool, loosely: bool = False) -> bool:
     return any(could_serve(a, b, loosely) or could_serve(b, a, loosely) for a in one.jobs for b in two.jobs)
 
 
-def uncontested(tools: Sequence[KnownTool]) -> list[Job]:
+def uncontested(tools: Sequence[KnownTool]) -> list[ToolJob]:
     """The jobs that only their own tool could do."""
     jobs, by_word = [job for tool in tools for job in tool.jobs], defaultdict(list)
     for job in jobs:
         for word in job.vocabulary:
             by_word[word].append(job)
 
-    def is_contested(job: Job) -> bool:
+    def is_contested(job: ToolJob) -> bool:
         rivals = min((by_word[word] for word in _topic(job)), key=len, default=jobs)
         return any(other.tool != job.tool and could_serve(other, job) for other in rivals)
 

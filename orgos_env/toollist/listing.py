@@ -7,7 +7,7 @@ from orgos_env.core.result import echo, suggest
 from orgos_env.core.schemas.refs import SchemaError
 from orgos_env.toollist.env import ToolListEnv, env_class
 from orgos_env.toollist.likeness import ToolSet, tool_sets
-from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.reading.entries import LeftOut, ListedTool, ToolListError, listed_tools
 from orgos_env.toollist.reading.openapi import is_openapi, operations
 from orgos_env.toollist.reading.side import SideFile, read_side_file
@@ -83,7 +83,7 @@ def _known(entries: Sequence[ListedTool | LeftOut], side: SideFile) -> Iterator[
                 yield LeftOut(entry.name, str(error))
 
 
-def _places(slots: Sequence[Slot]) -> Iterator[str]:
+def _places(slots: Sequence[ArgumentSlot]) -> Iterator[str]:
     for slot in slots:
         yield from (slot.name, ".".join(slot.path), *_places(slot.members))
 

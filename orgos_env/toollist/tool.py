@@ -13,8 +13,8 @@ from orgos_env.core.schemas.refs import References, SchemaError
 from orgos_env.core.schemas.validating import validator_of
 from orgos_env.toollist.drawing.calls import DrawnCall, draw_call
 from orgos_env.toollist.drawing.values import Undrawable
-from orgos_env.toollist.meaning.jobs import Job, jobs_of
-from orgos_env.toollist.meaning.slots import Slot, slots_of
+from orgos_env.toollist.meaning.jobs import ToolJob, jobs_of
+from orgos_env.toollist.meaning.slots import ArgumentSlot, slots_of
 from orgos_env.toollist.meaning.words import stems
 from orgos_env.toollist.reading.entries import ListedTool, ToolListError
 from orgos_env.toollist.reading.side import ToolNotes
@@ -42,7 +42,7 @@ class KnownTool:
         self.reads = all(job.reads for job in self.jobs)
         self.action = exact_action(self.listed.shown, "read" if self.reads else "write")
 
-    def _check_values(self, slots: Sequence[Slot]) -> None:
+    def _check_values(self, slots: Sequence[ArgumentSlot]) -> None:
         for slot in slots:
             self._check_values(slot.members)
             for sample in slot.samples:
@@ -52,7 +52,7 @@ class KnownTool:
                         f"Its schema does not allow {echo(str(sample))} as {echo(slot.name)}."
                     )
 
-    def _examples(self, jobs: Sequence[Job]) -> dict[Job, DrawnCall]:
+    def _examples(self, jobs: Sequence[ToolJob]) -> dict[ToolJob, DrawnCall]:
         found, problem = (
             {},
             "Neither its name nor its description has an English verb. Give `does` in the side file.",
@@ -66,14 +66,16 @@ class KnownTool:
             raise SchemaError(problem)
         return found
 
-    def call(self, job: Job, draw: Draw, extras: int = 0, given: dict[str, Any] | None = None) -> DrawnCall:
+    def call(
+        self, job: ToolJob, draw: Draw, extras: int = 0, given: dict[str, Any] | None = None
+    ) -> DrawnCall:
         """Under a schema that few drawn calls satisfy, the example may have to do."""
         try:
             return draw_call(job, draw, extras, given or {})
         except Undrawable:
             return self.examples[job]
 
-    def job_of(self, arguments: dict[str, Any]) -> Job:
+    def job_of(self, arguments: dict[str, Any]) -> ToolJob:
         """The one that comes nearest to what a call does."""
         return max(
             self.jobs, key=lambda job: sum(arguments.get(name) == each for name, each in job.fixed.items())

@@ -48,7 +48,8 @@ def _find(name: DomainSpec) -> Any:
         )
         raise UsageError(
             f"Unknown simulator {echo(name)}.{f' Did you mean {near[0]}?' if near else ''} Choose from: "
-            f"{', '.join([*FACTORIES, *SETS])}, a domain that `orgos list` names, FILE.toml, a tool list, or package.module:Class."
+            f"{', '.join([*FACTORIES, *SETS])}, a domain that `orgos list` names, FILE.toml, a tool list, "
+            "or package.module:Class."
         )
     import pkgutil  # It is slow to import, and seldom needed.
 

@@ -8,9 +8,9 @@ from orgos_env.core.decoding import as_json
 from orgos_env.toollist.drawing.values import Undrawable, ValueMaker
 from orgos_env.toollist.meaning.conditions import is_sayable
 from orgos_env.toollist.meaning.flags import flag_wordings
-from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES
-from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
+from orgos_env.toollist.meaning.slots import NO_DEFAULT, ArgumentSlot
 from orgos_env.toollist.meaning.words import stems
 
 _TRIES, _MOST_ITEMS = 12, 12
@@ -19,12 +19,12 @@ _TRIES, _MOST_ITEMS = 12, 12
 class Fact(NamedTuple):
     """A value that a request must state."""
 
-    slot: Slot
+    slot: ArgumentSlot
     value: Any
 
 
 class DrawnCall(NamedTuple):
-    job: Job
+    job: ToolJob
     arguments: dict[str, Any]
 
     def facts(self, without: Collection[str] = ()) -> list[Fact]:
@@ -41,7 +41,7 @@ class DrawnCall(NamedTuple):
         return self._replace(arguments=self.arguments | {name: value})
 
 
-def facts_of(slots: Sequence[Slot], values: Mapping[str, Any]) -> Iterator[Fact]:
+def facts_of(slots: Sequence[ArgumentSlot], values: Mapping[str, Any]) -> Iterator[Fact]:
     """An object's members are facts of their own, but a list is one fact."""
     for slot in slots:
         if slot.name not in values or slot.settled is not NO_DEFAULT:
@@ -53,7 +53,11 @@ def facts_of(slots: Sequence[Slot], values: Mapping[str, Any]) -> Iterator[Fact]
 
 
 def draw_call(
-    job: Job, draw: Draw, extras: int = 0, given: Mapping[str, Any] = {}, only: Sequence[Slot] | None = None
+    job: ToolJob,
+    draw: Draw,
+    extras: int = 0,
+    given: Mapping[str, Any] = {},
+    only: Sequence[ArgumentSlot] | None = None,
 ) -> DrawnCall:
     """With up to `extras` optional arguments, or with `only` these. `given` has values that are settled already.
 
@@ -85,7 +89,7 @@ def draw_call(
     raise Undrawable(problem)
 
 
-def redrawn(call: DrawnCall, slot: Slot, draw: Draw) -> DrawnCall | None:
+def redrawn(call: DrawnCall, slot: ArgumentSlot, draw: Draw) -> DrawnCall | None:
     """The call with another value for one argument, if there is one."""
     maker = _CallMaker(call.job, draw, [slot])
     for value in call.arguments.values():
@@ -97,7 +101,7 @@ def redrawn(call: DrawnCall, slot: Slot, draw: Draw) -> DrawnCall | None:
     return None if other == call or _problem(call.job, other.arguments) else other
 
 
-def _problem(job: Job, arguments: Mapping[str, Any]) -> str:
+def _problem(job: ToolJob, arguments: Mapping[str, Any]) -> str:
     """By the schema, or by the limits that hold for any call."""
     try:
         return job.schema.problem(as_json(arguments)) or ""
@@ -105,7 +109,7 @@ def _problem(job: Job, arguments: Mapping[str, Any]) -> str:
         return str(refusal.result["message"])
 
 
-def _chosen(job: Job, draw: Draw, extras: int, given: Collection[str]) -> list[Slot]:
+def _chosen(job: ToolJob, draw: Draw, extras: int, given: Collection[str]) -> list[ArgumentSlot]:
     needs, decided = job.needs, tied(job)
     chosen = [*needs.always, *(slot for slot in job.slots if slot.name in given)]
     chosen += [draw.choice(needs.one_of)] if needs.one_of else []
@@ -130,7 +134,7 @@ def _chosen(job: Job, draw: Draw, extras: int, given: Collection[str]) -> list[S
     return [slot for slot in job.slots if slot in chosen]
 
 
-def tied(job: Job) -> dict[Slot, tuple[str, object]]:
+def tied(job: ToolJob) -> dict[ArgumentSlot, tuple[str, object]]:
     """The optional parameters that are named as a value of a required one is, such as `line` and `"LINE"`."""
     values = {
         tuple(stems(str(value))): (slot.name, value)
@@ -146,17 +150,17 @@ def tied(job: Job) -> dict[Slot, tuple[str, object]]:
     return {slot: values[words] for slot, words in named if words in values and is_sayable(slot)}
 
 
-def _called_for(job: Job, drawn: Mapping[str, Any]) -> list[Slot]:
+def _called_for(job: ToolJob, drawn: Mapping[str, Any]) -> list[ArgumentSlot]:
     return [slot for slot, (name, value) in tied(job).items() if drawn.get(name) == value]
 
 
 class _CallMaker(ValueMaker):
-    def __init__(self, job: Job, draw: Draw, slots: Sequence[Slot]) -> None:
+    def __init__(self, job: ToolJob, draw: Draw, slots: Sequence[ArgumentSlot]) -> None:
         super().__init__(job, draw)
         # Two lists may have to match item for item.
         self._longest = 2 if sum(bool(slot.listing) for slot in slots) < 2 else 1
 
-    def whole(self, slot: Slot) -> Any:
+    def whole(self, slot: ArgumentSlot) -> Any:
         if slot.settled is not NO_DEFAULT:
             return slot.settled
         if slot.samples and slot.role is OBJECT:
@@ -169,7 +173,7 @@ class _CallMaker(ValueMaker):
         items = [self._single(slot) for _ in range(min(count, most, _MOST_ITEMS))]
         return [item for at, item in enumerate(items) if item not in items[:at]]
 
-    def _single(self, slot: Slot) -> Any:
+    def _single(self, slot: ArgumentSlot) -> Any:
         if slot.role is not OBJECT:
             return self.value(slot)
         if not slot.members:

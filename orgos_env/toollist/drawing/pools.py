@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from orgos_env.core import Draw, names
-from orgos_env.toollist.meaning.jobs import Job
-from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.jobs import ToolJob
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.meaning.words import stem
 
 POOLS = tomllib.loads(Path(__file__).with_name("pools.toml").read_text(encoding="utf-8"))
@@ -27,7 +27,7 @@ _SOFTWARE = {"repository", "commit", "git", "gist", "branch", "hub", "deployment
 _POOL = re.compile(r"\{(\w+)(?::(\d+)(?:-(\d+))?)?\}")
 
 
-def themes_of(job: Job, slot: Slot) -> list[str]:
+def themes_of(job: ToolJob, slot: ArgumentSlot) -> list[str]:
     """The narrowest first."""
     subjects = {
         *job.phrase.subject.stems[-2:],

@@ -8,13 +8,13 @@ from typing import Any
 from orgos_env.core import Draw
 from orgos_env.core.sampling.values import plain_values
 from orgos_env.core.schemas.forms import Schema
-from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.meaning.words import is_of
 
 _LONGEST_TEXT = 1000
 
 
-def id_shape(slot: Slot) -> str:
+def id_shape(slot: ArgumentSlot) -> str:
     """The same for every id of one kind of thing."""
     noun = slot.nouns[0] if slot.nouns else ""
     if re.search(r"(?i)\bnode\b", f"{' '.join(slot.words)} {slot.description}"):

@@ -9,9 +9,9 @@ from typing import Any
 from orgos_env.core import Draw
 from orgos_env.toollist.drawing.pools import POOLS, filled, themes_of
 from orgos_env.toollist.drawing.shapes import id_shape, last_resort, like
-from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.roles import DATES, FLAG, UNKNOWN
-from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.meaning.words import stem
 
 _DATE_FORM = re.compile(r"(?i)\b(?:yyyy|mm|dd)([-/.])(?:mm|dd)\1(?:yyyy|dd)\b")
@@ -26,14 +26,14 @@ class Undrawable(Exception):
 class ValueMaker:
     """For one call. No two of its values are the same, and its dates are in order."""
 
-    def __init__(self, job: Job, draw: Draw) -> None:
+    def __init__(self, job: ToolJob, draw: Draw) -> None:
         self._job, self._draw, self._used = job, draw, list[Any]()
         self._day = _FIRST_DAY + timedelta(draw.integer(0, 700))
 
     def avoid(self, value: object) -> None:
         self._used.append(value)
 
-    def value(self, slot: Slot) -> Any:
+    def value(self, slot: ArgumentSlot) -> Any:
         """A single one, also for a list."""
         valid = []
         for attempt in range(2 * _TRIES):
@@ -49,7 +49,7 @@ class ValueMaker:
         self.avoid(valid[-1])
         return valid[-1]
 
-    def _likely(self, slot: Slot) -> Any:
+    def _likely(self, slot: ArgumentSlot) -> Any:
         draw, role = self._draw, slot.role
         if slot.samples:
             sample = draw.choice(slot.samples)
@@ -71,10 +71,10 @@ class ValueMaker:
             draw.choice(role.values or POOLS.get(f"any.{stem(slot.words[-1])}", ["{name}"])), slot
         )
 
-    def _filled(self, template: str, slot: Slot) -> str:
+    def _filled(self, template: str, slot: ArgumentSlot) -> str:
         return filled(template, themes_of(self._job, slot), self._draw)
 
-    def _number(self, slot: Slot) -> int | float:
+    def _number(self, slot: ArgumentSlot) -> int | float:
         draw, form, role = self._draw, slot.form, slot.role
         least: float = form.get("minimum", form.get("exclusiveMinimum", -math.inf))
         most: float = form.get("maximum", form.get("exclusiveMaximum", math.inf))
@@ -93,7 +93,7 @@ class ValueMaker:
             return round(draw.uniform(low, high), 1 if high <= 2 else 2)
         return draw.integer(math.ceil(low), max(math.ceil(low), math.floor(high)))
 
-    def _date(self, slot: Slot) -> str:
+    def _date(self, slot: ArgumentSlot) -> str:
         draw, key, text = self._draw, slot.role.key, slot.description
         days = {"end": draw.integer(2, 21), "birth": -draw.integer(7000, 24000)}.get(key, 0)
         day = self._day + timedelta(days or (self._day.isoformat() in self._used) * draw.integer(1, 5))
@@ -109,7 +109,7 @@ class ValueMaker:
         return day.isoformat()
 
 
-def _choices(slot: Slot) -> list[Any]:
+def _choices(slot: ArgumentSlot) -> list[Any]:
     """Those that a person would bother to say."""
     values = [each for each in slot.form.get("enum", (True, False)) if each is not None]
     if slot.required:
@@ -122,7 +122,7 @@ def _choices(slot: Slot) -> list[Any]:
     return [each for each in telling if each not in kin] or values
 
 
-def _usual_range(slot: Slot) -> tuple[float, float]:
+def _usual_range(slot: ArgumentSlot) -> tuple[float, float]:
     if slot.role.key == "id":
         return (
             (10_000, 9_999_999) if stem(slot.words[-1]) == "id" else (2, 40 if len(slot.words) == 1 else 950)

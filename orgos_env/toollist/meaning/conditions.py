@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from orgos_env.toollist.meaning.phrases import VerbPhrase
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES, UNKNOWN
-from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.meaning.words import is_of, stem, stems
 
 _CONDITIONAL = re.compile(
@@ -21,7 +21,7 @@ _WANTED_BY = re.compile(r"(?i)required (?:when|if) (\w+) is (?:provided|given|se
 _NEGATED = re.compile(r"(?i)\b(?:except|do not|don't|for other)\b")
 
 
-class Needs(NamedTuple):
+class Conditions(NamedTuple):
     """
     Attributes:
         always: The parameters that every request gives.
@@ -30,13 +30,13 @@ class Needs(NamedTuple):
         companions: By a parameter's name, the others that must come with it.
     """
 
-    always: Sequence[Slot]
-    one_of: Sequence[Slot]
-    optional: Sequence[Slot]
-    companions: Mapping[str, Sequence[Slot]]
+    always: Sequence[ArgumentSlot]
+    one_of: Sequence[ArgumentSlot]
+    optional: Sequence[ArgumentSlot]
+    companions: Mapping[str, Sequence[ArgumentSlot]]
 
 
-def for_option(slot: Slot, option: str, options: Sequence[str]) -> Slot | None:
+def for_option(slot: ArgumentSlot, option: str, options: Sequence[str]) -> ArgumentSlot | None:
     """The slot as it is for one value of a tool's `method`, or `None` if it does not apply there."""
     clauses = [clause for sentence in slot.text for clause in sentence.split("; ")]
     about = {clause: [each for each in options if _names(clause, each)] for clause in clauses}
@@ -68,7 +68,7 @@ def _names(sentence: str, option: str) -> bool:
     return bool(quoted or (bare and ("_" in bare[0] or is_listed)))
 
 
-def needs_of(slots: Sequence[Slot], phrase: VerbPhrase, reads: bool, shared: bool) -> Needs:
+def needs_of(slots: Sequence[ArgumentSlot], phrase: VerbPhrase, reads: bool, shared: bool) -> Conditions:
     """`shared` is set if the tool does other things too, to which a parameter may belong."""
     always = [slot for slot in slots if slot.required or _is_named(slot, phrase)]
     rest = [slot for slot in slots if slot not in always]
@@ -85,10 +85,10 @@ def needs_of(slots: Sequence[Slot], phrase: VerbPhrase, reads: bool, shared: boo
         fills = phrase.kind in ("create", "update", "add", "submit")
         optional = [slot for slot in optional if slot.role.key in SCOPES or (fills and slot.role.key != "id")]
     companions = {slot.name: _companions(slot, slots) for slot in slots}
-    return Needs(always, one_of, [slot for slot in optional if slot not in one_of], companions)
+    return Conditions(always, one_of, [slot for slot in optional if slot not in one_of], companions)
 
 
-def _is_named(slot: Slot, phrase: VerbPhrase) -> bool:
+def _is_named(slot: ArgumentSlot, phrase: VerbPhrase) -> bool:
     """Whether the phrase makes no sense without it, as "update an issue" makes none without the issue."""
     key, nouns = slot.role.key, stems(slot.noun)[-1:]
     if phrase.kind == "create" or phrase.verb == "place":
@@ -109,7 +109,7 @@ def _is_named(slot: Slot, phrase: VerbPhrase) -> bool:
     return key == "query" and phrase.kind == "search"
 
 
-def is_sayable(slot: Slot) -> bool:
+def is_sayable(slot: ArgumentSlot) -> bool:
     """Whether enough is known of it to draw a value that looks real."""
     if slot.role is OBJECT:
         needed = [each for each in slot.members if each.required]
@@ -119,7 +119,7 @@ def is_sayable(slot: Slot) -> bool:
     return slot.role.key != "unspoken" and not (slot.role.key == "id" and not slot.noun)
 
 
-def _is_offered(slot: Slot, phrase: VerbPhrase, reads: bool) -> bool:
+def _is_offered(slot: ArgumentSlot, phrase: VerbPhrase, reads: bool) -> bool:
     whole, key = slot.listing or slot.form, slot.role.key
     if _CONDITIONAL.search(slot.description) or whole.get("deprecated") or whole.get("readOnly"):
         return False
@@ -139,7 +139,7 @@ def _is_offered(slot: Slot, phrase: VerbPhrase, reads: bool) -> bool:
     return slot.role is FLAG or key != "commit" or reads
 
 
-def _companions(slot: Slot, slots: Sequence[Slot]) -> list[Slot]:
+def _companions(slot: ArgumentSlot, slots: Sequence[ArgumentSlot]) -> list[ArgumentSlot]:
     found = []
     for other in (each for each in slots if each is not slot):
         asked = (each for each in slot.text if _WITH.search(each))

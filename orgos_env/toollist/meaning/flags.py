@@ -3,8 +3,8 @@
 import re
 
 from orgos_env.core.english import capital, one
-from orgos_env.toollist.meaning.jobs import Job
-from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.jobs import ToolJob
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.meaning.words import WORDS, as_verb, spelled
 
 _OPPOSITES = {"private": "public", "public": "private", "active": "inactive", "enabled": "disabled"}
@@ -20,7 +20,7 @@ _FLAG_VERBS = tuple(WORDS["other"]["flags"].split())
 _MOST_WORDS = 9
 
 
-def state_of(slot: Slot, value: bool) -> str:
+def state_of(slot: ArgumentSlot, value: bool) -> str:
     """What the flag makes a thing, such as "private" or "a draft". It is empty if the flag is not of that kind."""
     words = slot.words[1:] if slot.words[0] == "is" else slot.words
     name = spelled(words)
@@ -31,7 +31,7 @@ def state_of(slot: Slot, value: bool) -> str:
     return "not " * (not value) + one(name) if name == "draft" or (words and slot.words[0] == "is") else ""
 
 
-def flag_wordings(job: Job, slot: Slot, value: bool) -> list[str]:
+def flag_wordings(job: ToolJob, slot: ArgumentSlot, value: bool) -> list[str]:
     """There are none if neither its name nor its description says what it does."""
     if state := state_of(slot, value):
         if (job.reads and job.phrase.kind != "get") or job.lists:
@@ -48,7 +48,7 @@ def flag_wordings(job: Job, slot: Slot, value: bool) -> list[str]:
     return []
 
 
-def _order(slot: Slot) -> str:
+def _order(slot: ArgumentSlot) -> str:
     first = _CONDITION.sub("", slot.text[0]) if slot.text else ""
     verb, *rest = re.split(r"[.,;(]", first)[0].split() or [""]
     is_plain = 0 < len(rest) < _MOST_WORDS and all(

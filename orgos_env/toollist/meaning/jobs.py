@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from orgos_env.core.schemas.tool import ToolSchema
-from orgos_env.toollist.meaning.conditions import Needs, for_option, needs_of
+from orgos_env.toollist.meaning.conditions import Conditions, for_option, needs_of
 from orgos_env.toollist.meaning.phrases import ABOUT, VerbPhrase, from_name, from_sentence
-from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
+from orgos_env.toollist.meaning.slots import NO_DEFAULT, ArgumentSlot
 from orgos_env.toollist.meaning.words import as_verb, only_reads, sentences, stem, stems, words_of
 from orgos_env.toollist.reading.entries import ListedTool
 
@@ -34,7 +34,7 @@ _EMPTY_WORDS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class ToolJob:
     """
     Attributes:
         fixed: The arguments that the phrase itself decides.
@@ -45,8 +45,8 @@ class Job:
     phrase: VerbPhrase
     reads: bool
     fixed: Mapping[str, Any]
-    slots: Sequence[Slot]
-    needs: Needs
+    slots: Sequence[ArgumentSlot]
+    needs: Conditions
 
     @property
     def tool(self) -> str:
@@ -75,7 +75,9 @@ class Job:
         return self.reads and (is_many or has_query or self.phrase.kind == "list")
 
 
-def jobs_of(listed: ListedTool, schema: ToolSchema, slots: Sequence[Slot], does: str = "") -> Iterator[Job]:
+def jobs_of(
+    listed: ListedTool, schema: ToolSchema, slots: Sequence[ArgumentSlot], does: str = ""
+) -> Iterator[ToolJob]:
     """`does` takes the place of the tool's description."""
     hints = stems(schema.name)
     selector, options = _selector(slots)
@@ -97,8 +99,12 @@ def jobs_of(listed: ListedTool, schema: ToolSchema, slots: Sequence[Slot], does:
 
 
 def _job(
-    listed: ListedTool, schema: ToolSchema, phrase: VerbPhrase, chosen: dict[str, Any], slots: Sequence[Slot]
-) -> Job:
+    listed: ListedTool,
+    schema: ToolSchema,
+    phrase: VerbPhrase,
+    chosen: dict[str, Any],
+    slots: Sequence[ArgumentSlot],
+) -> ToolJob:
     reads = only_reads(phrase.verb) and "return" not in words_of(schema.name)
     reads = reads if listed.reads is None else listed.reads
     if not reads and phrase.verb == "return":
@@ -109,7 +115,7 @@ def _job(
         if slot.required and named and not slot.listing:
             fixed[slot.name] = named[0]
     slots = [slot for slot in slots if slot.name not in fixed]
-    return Job(schema, phrase, reads, fixed, slots, needs_of(slots, phrase, reads, shared=bool(chosen)))
+    return ToolJob(schema, phrase, reads, fixed, slots, needs_of(slots, phrase, reads, shared=bool(chosen)))
 
 
 def _phrase(listed: ListedTool, schema: ToolSchema, hints: Sequence[str]) -> VerbPhrase | None:
@@ -127,7 +133,7 @@ def _phrase(listed: ListedTool, schema: ToolSchema, hints: Sequence[str]) -> Ver
     return next(filter(None, described), None) if listed.reads is not False else None
 
 
-def _selector(slots: Sequence[Slot]) -> tuple[Slot | None, list[str]]:
+def _selector(slots: Sequence[ArgumentSlot]) -> tuple[ArgumentSlot | None, list[str]]:
     for slot in slots:
         if slot.required and slot.name.lower() in _SELECTORS and not slot.listing:
             options = slot.form.get("enum") or re.findall(r"'(\w+)' - ", slot.description)

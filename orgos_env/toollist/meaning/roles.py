@@ -14,7 +14,7 @@ COMPOUNDS: Sequence[dict[str, Any]] = _FILE["compound"]
 
 
 @dataclass(frozen=True, eq=False)
-class Role:
+class SlotRole:
     """`roles.toml` explains the fields."""
 
     key: str
@@ -54,14 +54,14 @@ class Role:
         )
 
 
-ROLES = [Role(**each) for each in _FILE["role"]]
-FLAG, OBJECT, UNKNOWN = Role("flag"), Role("object"), Role("unknown", quoted=True)
+ROLES = [SlotRole(**each) for each in _FILE["role"]]
+FLAG, OBJECT, UNKNOWN = SlotRole("flag"), SlotRole("object"), SlotRole("unknown", quoted=True)
 SCOPES = ("owner", "repository", "organization")
 """The roles of the places that a user works in, and tends to stay in."""
 DATES = ("date", "start", "end", "birth")
 
 
-def role_of(names: Sequence[str], description: str, form: Schema) -> Role:
+def role_of(names: Sequence[str], description: str, form: Schema) -> SlotRole:
     """`names` are the forms of the parameter's name, in words."""
     if form.get("type") == "boolean" or sorted(map(str, form.get("enum", ()))) == ["no", "yes"]:
         return FLAG
@@ -70,5 +70,5 @@ def role_of(names: Sequence[str], description: str, form: Schema) -> Role:
     return next((role for role in ROLES if role.fits(names, description, form)), UNKNOWN)
 
 
-def role_named(key: str) -> Role:
+def role_named(key: str) -> SlotRole:
     return next(role for role in ROLES if role.key == key)

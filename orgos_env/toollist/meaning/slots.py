@@ -10,7 +10,7 @@ from typing import Any
 
 from orgos_env.core.english import singular
 from orgos_env.core.schemas.forms import Schema, forms, item_of, members
-from orgos_env.toollist.meaning.roles import DATES, FLAG, UNKNOWN, Role, role_named, role_of
+from orgos_env.toollist.meaning.roles import DATES, FLAG, UNKNOWN, SlotRole, role_named, role_of
 from orgos_env.toollist.meaning.words import PREPOSITIONS, as_verb, sentences, spelled, stem, stems, words_of
 
 NO_DEFAULT: Any = object()
@@ -38,7 +38,7 @@ _LONGEST_EXAMPLE, _MOST_NOUN_WORDS = 80, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Slot:
+class ArgumentSlot:
     """A parameter, or a member of one.
 
     Attributes:
@@ -55,8 +55,8 @@ class Slot:
     listing: Schema | None
     required: bool
     text: Sequence[str]
-    role: Role
-    members: Sequence["Slot"] = ()
+    role: SlotRole
+    members: Sequence["ArgumentSlot"] = ()
     samples: Sequence[Any] = ()
     topic: Sequence[str] = ()
 
@@ -168,7 +168,7 @@ class Slot:
 
 def slots_of(
     form: Schema, topic: Sequence[str], samples: Mapping[str, Any], path: tuple[str, ...] = ()
-) -> list[Slot]:
+) -> list[ArgumentSlot]:
     """The members of an object. `topic` has the words of the tool's name."""
     slots = []
     for name, schema in members(form).items():
@@ -180,12 +180,14 @@ def slots_of(
         role, inner = _role(name, " ".join(text), own, topic), slots_of(own, topic, samples, place)
         role = UNKNOWN if role is FLAG and listing else role
         slots.append(
-            Slot(place, own, listing, name in form.get("required", ()), text, role, inner, given, topic)
+            ArgumentSlot(
+                place, own, listing, name in form.get("required", ()), text, role, inner, given, topic
+            )
         )
     return slots
 
 
-def _role(name: str, description: str, form: Schema, topic: Sequence[str]) -> Role:
+def _role(name: str, description: str, form: Schema, topic: Sequence[str]) -> SlotRole:
     words = words_of(name) or ("value",)
     role = role_of([" ".join(words), " ".join((*words[:-1], stem(words[-1])))], description, form)
     if role is UNKNOWN and words[0] in ("source", "destination") and "file" in topic:

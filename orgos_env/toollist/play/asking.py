@@ -8,7 +8,7 @@ from orgos_env.core import Draw
 from orgos_env.core.chat import Expected, UserTurn
 from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.drawing.values import Undrawable
-from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.roles import SCOPES
 from orgos_env.toollist.play.results import texts_in
 from orgos_env.toollist.play.toolbox import Toolbox
@@ -20,7 +20,7 @@ from orgos_env.toollist.voice.sentence import Sentence
 _GIVEN_SHARE, _SAME_SCOPE = 0.7, 0.7
 
 
-class Asker:
+class Requester:
     """A user, who stays in one place for much of a conversation.
 
     Attributes:
@@ -33,10 +33,10 @@ class Asker:
         self.salt = draw.integer(0, 2**31)
         self.said: dict[str, Any] = {}
 
-    def job(self) -> Job:
+    def job(self) -> ToolJob:
         return self.draw.choice(self.draw.choice(self.toolbox.by_tool))
 
-    def call(self, job: Job, given: Mapping[str, Any] = {}) -> DrawnCall:
+    def call(self, job: ToolJob, given: Mapping[str, Any] = {}) -> DrawnCall:
         scopes = [
             slot.name for slot in job.needs.always if slot.role.key in SCOPES and slot.name in self.said
         ]
@@ -46,14 +46,14 @@ class Asker:
             job, self.draw, self.draw.choice(self._extras), kept | dict(given)
         )
 
-    def request(self, job: Job) -> tuple[DrawnCall, str]:
+    def request(self, job: ToolJob) -> tuple[DrawnCall, str]:
         if template := self.template(job, asks=False):
             with suppress(Undrawable):
                 return self.noted(*template.draw(self.draw))
         call = self.call(job)
         return self.noted(call, self.worded(call))
 
-    def template(self, job: Job, asks: bool) -> Template | None:
+    def template(self, job: ToolJob, asks: bool) -> Template | None:
         """One from the side file, most of the time."""
         own = [
             each

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 from orgos_env.toollist.meaning.roles import DATES
-from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
+from orgos_env.toollist.meaning.slots import NO_DEFAULT, ArgumentSlot
 
 
-def gist(slots: Sequence[Slot], arguments: Mapping[str, Any]) -> dict[str, Any]:
+def gist(slots: Sequence[ArgumentSlot], arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Equal for two calls that do the same. An optional argument at its default is as good as left out."""
     by_name, kept = {slot.name: slot for slot in slots}, {}
     for name, value in arguments.items():
@@ -23,7 +23,7 @@ def gist(slots: Sequence[Slot], arguments: Mapping[str, Any]) -> dict[str, Any]:
     return kept
 
 
-def _meaning(slot: Slot, value: Any) -> Any:
+def _meaning(slot: ArgumentSlot, value: Any) -> Any:
     if isinstance(value, list):
         items = [_meaning(slot, each) for each in value]
         return items if slot.members else sorted(items, key=str)

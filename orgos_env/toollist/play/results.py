@@ -9,10 +9,10 @@ from orgos_env.core.result import to_text
 from orgos_env.core.schemas.forms import item_of, main_form
 from orgos_env.toollist.drawing.values import Undrawable, ValueMaker
 from orgos_env.toollist.meaning.conditions import is_sayable
-from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.phrases import ABOUT
 from orgos_env.toollist.meaning.roles import OBJECT, SCOPES, UNKNOWN
-from orgos_env.toollist.meaning.slots import Slot, slots_of
+from orgos_env.toollist.meaning.slots import ArgumentSlot, slots_of
 from orgos_env.toollist.meaning.words import WORDS, stem, stems
 from orgos_env.toollist.play.matching import gist
 from orgos_env.toollist.tool import KnownTool
@@ -22,11 +22,11 @@ LABELS = ("title", "name", "text")
 _MOST_FIELDS = 3
 
 
-class Link(NamedTuple):
+class Taker(NamedTuple):
     """A job that takes what another returns, and the parameter in which it does."""
 
-    job: Job
-    slot: Slot
+    job: ToolJob
+    slot: ArgumentSlot
 
     @property
     def key(self) -> str:
@@ -36,18 +36,18 @@ class Link(NamedTuple):
 
 
 class Results:
-    def __init__(self, tools: Mapping[str, KnownTool], jobs: Sequence[Job]) -> None:
+    def __init__(self, tools: Mapping[str, KnownTool], jobs: Sequence[ToolJob]) -> None:
         self._tools, self._jobs = tools, jobs
-        self._links: dict[Job, list[Link]] = {}
+        self._links: dict[ToolJob, list[Taker]] = {}
 
-    def links(self, job: Job) -> list[Link]:
+    def links(self, job: ToolJob) -> list[Taker]:
         """They all take the same field."""
         if job not in self._links:
             found = [] if self._tools[job.tool].notes.results else [*self._takers(job)]
             self._links[job] = [link for link in found if link.key == found[0].key]
         return self._links[job]
 
-    def _takers(self, job: Job) -> Iterator[Link]:
+    def _takers(self, job: ToolJob) -> Iterator[Taker]:
         if not (job.reads or job.creates) or not (subject := _subject(job)):
             return
         for other in self._jobs:
@@ -56,7 +56,7 @@ class Results:
                 is_open = slot.role.mention and slot.role.key not in SCOPES and not slot.listing
                 is_own = subject[-1] in slot.nouns[:1] and {*stems(slot.noun)} <= job.vocabulary
                 if is_open and is_own and not (other.creates and slot.nouns[0] in other.phrase.subject.stems):
-                    yield Link(other, slot)
+                    yield Taker(other, slot)
 
     def of(self, tool: KnownTool, arguments: dict[str, Any], salt: int) -> Result:
         draw = Draw(salt, tool.name, repr(sorted(gist(tool.slots, arguments).items())))
@@ -71,7 +71,9 @@ class Results:
             return self._record(tool, job, maker, arguments)
         return {"ok": True} | (self._identity(job, maker, arguments) if job.creates else {})
 
-    def _record(self, tool: KnownTool, job: Job, maker: ValueMaker, arguments: Mapping[str, Any]) -> Result:
+    def _record(
+        self, tool: KnownTool, job: ToolJob, maker: ValueMaker, arguments: Mapping[str, Any]
+    ) -> Result:
         record = self._identity(job, maker, arguments)
         for slot in _fields(tool, job):
             if arguments.get(slot.name, slot) in record.values():
@@ -81,23 +83,23 @@ class Results:
                 record.setdefault(slot.name, arguments[slot.name] if is_given else maker.value(slot))
         return record
 
-    def _identity(self, job: Job, maker: ValueMaker, arguments: Mapping[str, Any]) -> Result:
+    def _identity(self, job: ToolJob, maker: ValueMaker, arguments: Mapping[str, Any]) -> Result:
         """What names a record: as the call did, or else as a later call could."""
         noun = (_subject(job) or ["record"])[-1]
         for slot in job.slots:
             if slot.role.mention and noun in slot.nouns[:1] and slot.name in arguments and not slot.listing:
-                return {Link(job, slot).key: arguments[slot.name]}
+                return {Taker(job, slot).key: arguments[slot.name]}
         if noun in WORDS["results"] and not (job.lists or self.links(job)):
             return {}
         own = _slots({noun: "string"}, job)[0]
         slot = own if own.role.mention and own.role.key != "id" else _slots({f"{noun}_id": "integer"}, job)[0]
-        link = next(iter(self.links(job)), Link(job, slot))
+        link = next(iter(self.links(job)), Taker(job, slot))
         with suppress(Undrawable):
             return {link.key: maker.value(link.slot)}
         return {}
 
 
-def _subject(job: Job) -> list[str]:
+def _subject(job: ToolJob) -> list[str]:
     """What its result is a record of."""
     words = [
         stem(part) for word in job.phrase.subject.words if not word.istitle() for part in word.split("-")
@@ -105,7 +107,7 @@ def _subject(job: Job) -> list[str]:
     return [word for word in words if word not in (*ABOUT, "id", "and", "latest", "likely", "new")]
 
 
-def _fields(tool: KnownTool, job: Job) -> list[Slot]:
+def _fields(tool: KnownTool, job: ToolJob) -> list[ArgumentSlot]:
     """A few of those that the tool declares, or else a usual pair."""
     record = main_form(item_of(tool.output)) if job.lists else tool.output
     declared = [
@@ -124,7 +126,7 @@ def _fields(tool: KnownTool, job: Job) -> list[Slot]:
     )
 
 
-def _slots(types: Mapping[str, str], job: Job) -> list[Slot]:
+def _slots(types: Mapping[str, str], job: ToolJob) -> list[ArgumentSlot]:
     return slots_of(
         {"properties": {name: {"type": kind} for name, kind in types.items()}}, stems(job.tool), {}
     )

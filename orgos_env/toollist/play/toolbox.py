@@ -6,7 +6,7 @@ from functools import cached_property
 from orgos_env.core import Action
 from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.likeness import ToolSet, uncontested
-from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.play.results import Results
 
 
@@ -17,14 +17,14 @@ class Toolbox:
         self.every = self.shown | {tool.name: tool for tool in tools.withheld}
 
     @cached_property
-    def jobs(self) -> Sequence[Job]:
+    def jobs(self) -> Sequence[ToolJob]:
         """Those that a request may ask for."""
         return uncontested([*self.shown.values()])
 
     @cached_property
-    def by_tool(self) -> Sequence[Sequence[Job]]:
+    def by_tool(self) -> Sequence[Sequence[ToolJob]]:
         """So that a tool with many jobs does not crowd out the others."""
-        grouped: dict[str, list[Job]] = {}
+        grouped: dict[str, list[ToolJob]] = {}
         for job in self.jobs:
             grouped.setdefault(job.tool, []).append(job)
         return [*grouped.values()]

@@ -6,7 +6,7 @@ from orgos_env.core import Action, Bounds, Draw, Say, Traps
 from orgos_env.core.following import script
 from orgos_env.core.traps import Subject
 from orgos_env.toollist.drawing.calls import DrawnCall, Fact, facts_of, redrawn
-from orgos_env.toollist.meaning.slots import NO_DEFAULT, Slot
+from orgos_env.toollist.meaning.slots import NO_DEFAULT, ArgumentSlot
 from orgos_env.toollist.play.results import texts_in
 from orgos_env.toollist.play.script import ToolScript
 from orgos_env.toollist.voice.speech import spoken
@@ -64,7 +64,7 @@ def _sources(call: DrawnCall) -> Iterator[tuple[str, list[str]]]:
             yield value, [words]
 
 
-def _every(slots: Sequence[Slot]) -> Iterator[Slot]:
+def _every(slots: Sequence[ArgumentSlot]) -> Iterator[ArgumentSlot]:
     for slot in slots:
         yield slot
         yield from _every(slot.members)

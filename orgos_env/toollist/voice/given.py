@@ -7,9 +7,9 @@ from orgos_env.core import Draw
 from orgos_env.core.result import echo
 from orgos_env.toollist.drawing.calls import DrawnCall, Fact, draw_call
 from orgos_env.toollist.drawing.values import Undrawable
-from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.roles import FLAG, SCOPES
-from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.reading.entries import ToolListError
 from orgos_env.toollist.reading.side import PLACEHOLDER, GivenWording
 from orgos_env.toollist.voice.mentions import said_of
@@ -18,10 +18,10 @@ from orgos_env.toollist.voice.mentions import said_of
 class Template(NamedTuple):
     """`missing` are the required arguments that it leaves out, for which the agent must ask."""
 
-    job: Job
+    job: ToolJob
     wording: GivenWording
-    slots: Sequence[Slot]
-    missing: Sequence[Slot]
+    slots: Sequence[ArgumentSlot]
+    missing: Sequence[ArgumentSlot]
 
     def draw(self, draw: Draw) -> tuple[DrawnCall, str]:
         call = draw_call(self.job, draw, given=self.wording.given, only=[*self.slots, *self.missing])
@@ -33,11 +33,11 @@ class Template(NamedTuple):
         return call, PLACEHOLDER.sub(lambda found: fill(*found.groups()), self.wording.say)
 
 
-def value_in_words(slot: Slot, value: object, draw: Draw) -> str:
+def value_in_words(slot: ArgumentSlot, value: object, draw: Draw) -> str:
     return said_of([Fact(slot, value)], draw)[0].words
 
 
-def template_of(wording: GivenWording, jobs: Sequence[Job]) -> Template:
+def template_of(wording: GivenWording, jobs: Sequence[ToolJob]) -> Template:
     """Raises `ToolListError` if no valid call fits the wording."""
     fitting = [
         job for job in jobs if all(wording.given.get(name, each) == each for name, each in job.fixed.items())

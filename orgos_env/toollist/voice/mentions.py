@@ -10,7 +10,7 @@ from orgos_env.core.english import is_plural, listed, plural, singular
 from orgos_env.core.result import to_text
 from orgos_env.toollist.drawing.calls import Fact, facts_of
 from orgos_env.toollist.meaning.roles import COMPOUNDS, FLAG
-from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.meaning.words import WORDS, is_of, spelled, stem, stems, words_of
 from orgos_env.toollist.voice.speech import spoken
 
@@ -23,7 +23,7 @@ class Said(NamedTuple):
         whole: Words that name the thing in place of any wording, such as "the second one".
     """
 
-    slot: Slot
+    slot: ArgumentSlot
     value: object
     noun: str
     words: str
@@ -88,7 +88,7 @@ def said_of(facts: Sequence[Fact], draw: Draw, wholes: Mapping[str, str] = {}) -
     return [_apart(each, said) for each in said]
 
 
-def _is_part(slot: Slot, first: Slot, roles: Sequence[str]) -> bool:
+def _is_part(slot: ArgumentSlot, first: ArgumentSlot, roles: Sequence[str]) -> bool:
     """`related_owner` goes with `related_repo`, and not with `repo`."""
     prefixes = [[word for word in each.words[:-1] if not is_of("parts", word)] for each in (slot, first)]
     return (
@@ -127,13 +127,13 @@ def _apart(one: Said, said: Sequence[Said]) -> Said:
     return one._replace(slot=replace(slot, role=plain), noun=spelled([*parent, *slot.words]))
 
 
-def _words(slot: Slot, value: object, draw: Draw) -> str:
+def _words(slot: ArgumentSlot, value: object, draw: Draw) -> str:
     if slot.members and not slot.samples and isinstance(value, list):
         return listed([_item(slot, each, draw) for each in value])
     return "" if slot.role is FLAG else spoken(slot, value)
 
 
-def _item(slot: Slot, item: dict[str, object], draw: Draw) -> str:
+def _item(slot: ArgumentSlot, item: dict[str, object], draw: Draw) -> str:
     """An object in a list: its first member names it, and the others follow."""
     said = said_of([*facts_of(slot.members, item)], draw)
     said.sort(key=lambda each: not (each.is_thing or each.slot.role.key in ("first_name", "name", "title")))

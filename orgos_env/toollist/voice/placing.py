@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from orgos_env.core import Draw
 from orgos_env.core.english import singular
-from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.phrases import ABOUT, Chunk
 from orgos_env.toollist.meaning.roles import SCOPES
 from orgos_env.toollist.meaning.words import is_of, stem, stems
@@ -13,7 +13,7 @@ from orgos_env.toollist.voice.mentions import Said
 
 
 @dataclass(eq=False)
-class Part:
+class Stretch:
     """A chunk of the phrase, and what has been put into it. `text` takes the place of its own words."""
 
     chunk: Chunk
@@ -33,9 +33,9 @@ class Placing:
         left: What has found no place yet.
     """
 
-    def __init__(self, job: Job, said: Sequence[Said], draw: Draw) -> None:
+    def __init__(self, job: ToolJob, said: Sequence[Said], draw: Draw) -> None:
         self._job, self._draw = job, draw
-        self.parts, self.left = [Part(chunk) for chunk in job.phrase.chunks], [*said]
+        self.parts, self.left = [Stretch(chunk) for chunk in job.phrase.chunks], [*said]
         self._has_id = any(each.slot.role.key == "id" and each.slot.required for each in said)
         things = [each for each in said if each.is_thing or each.slot.role.key == "name"]
         # The most exact match goes first, and a new thing comes after the one that it replaces.
@@ -62,7 +62,7 @@ class Placing:
             self._fill(free[0], said)
         return bool(free)
 
-    def _fits(self, said: Said, part: Part) -> bool:
+    def _fits(self, said: Said, part: Stretch) -> bool:
         job, slot, chunk, is_first = self._job, said.slot, part.chunk, part is self.parts[0]
         if slot.role.key == "name":
             is_own = not slot.path[1:] and {*slot.words[:-1]} <= {*chunk.stems}
@@ -79,7 +79,7 @@ class Placing:
         is_whole_word = "-" not in chunk.words[-1] or {*stems(chunk.words[-1])} <= {*stems(said.noun)}
         return is_whole_word and not {*heads}.isdisjoint(slot.nouns)
 
-    def _fill(self, part: Part, said: Said) -> None:
+    def _fill(self, part: Stretch, said: Said) -> None:
         job, key = self._job, said.slot.role.key
         part.thing = said
         if part is self.parts[0] and (job.creates or (key == "name" and job.phrase.kind == "add")):
@@ -118,12 +118,12 @@ class Placing:
             part.chunk = part.chunk._replace(words=(*kept, *words[ends[-1] :]))
             if part.thing and part.thing.slot.role.key == "id":
                 part.text = part.thing.mention(self._draw, singular(" ".join(part.chunk.words)))
-            self.parts.insert(at + 1, Part(owner))
+            self.parts.insert(at + 1, Stretch(owner))
             self._fill(self.parts[at + 1], said)
             return True
         return False
 
-    def _link(self, said: Said, part: Part) -> str:
+    def _link(self, said: Said, part: Stretch) -> str:
         if said.slot.role.key in SCOPES:
             return "for"
         if is_of("speech", part.chunk.stems[-1]):
@@ -144,7 +144,7 @@ class Placing:
             return False
         if not said.noun and first.chunk.determiner == "my" and job.phrase.kind in ("remove", "delete"):
             first.chunk = first.chunk._replace(lead="from")
-            self.parts.insert(0, Part(Chunk("", "", first.chunk.words[-1:])))
+            self.parts.insert(0, Stretch(Chunk("", "", first.chunk.words[-1:])))
             self._fill(self.parts[0], said)
             return True
         part = next((part for part in self.parts if part.chunk == job.phrase.subject), first)

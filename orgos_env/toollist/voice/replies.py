@@ -9,7 +9,7 @@ from orgos_env.core.english import listed, participle
 from orgos_env.core.result import to_text
 from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.meaning.roles import SCOPES
-from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.meaning.words import is_of, spelled, words_of
 from orgos_env.toollist.voice.mentions import said_of
 from orgos_env.toollist.voice.sentence import Sentence
@@ -91,11 +91,11 @@ def _field(name: str) -> str:
     return spelled(words_of(name)).replace("updated date", "last updated") or name
 
 
-def question(slot: Slot, call: DrawnCall, draw: Draw) -> str:
+def question(slot: ArgumentSlot, call: DrawnCall, draw: Draw) -> str:
     return say("ask_which" if slot.role.mention else "ask_value", draw, noun_for(slot, call))
 
 
-def noun_for(slot: Slot, call: DrawnCall) -> str:
+def noun_for(slot: ArgumentSlot, call: DrawnCall) -> str:
     head = call.job.phrase.subject.stems[-1]
     if slot.role.key in SCOPES and any(each.role.key == "repository" for each in call.job.slots):
         return "repository" if slot.role.key != "organization" else slot.noun
@@ -104,7 +104,7 @@ def noun_for(slot: Slot, call: DrawnCall) -> str:
     return {"owner": "owner", "query": "search term"}.get(slot.role.key) or slot.noun or head
 
 
-def cues_for(slot: Slot, call: DrawnCall) -> list[str]:
+def cues_for(slot: ArgumentSlot, call: DrawnCall) -> list[str]:
     """The words by which a question may name a missing value."""
     noun = noun_for(slot, call)
     names = [noun, noun.split()[-1], spelled(slot.words), slot.name, *slot.role.ask, *slot.role.nouns]

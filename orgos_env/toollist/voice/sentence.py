@@ -10,7 +10,7 @@ from orgos_env.toollist.meaning.phrases import Chunk
 from orgos_env.toollist.meaning.roles import SCOPES
 from orgos_env.toollist.meaning.words import WORDS, spelled, stem
 from orgos_env.toollist.voice.mentions import said_of, shortened
-from orgos_env.toollist.voice.placing import Part
+from orgos_env.toollist.voice.placing import Stretch
 from orgos_env.toollist.voice.speech import wording
 from orgos_env.toollist.voice.stating import Rank, Stating
 
@@ -67,7 +67,7 @@ class Sentence:
         )
         return not is_vague and chunk.lead not in ("with", "between", "across")
 
-    def _plain(self, part: Part) -> str:
+    def _plain(self, part: Stretch) -> str:
         """A chunk in its own words."""
         chunk, is_first, kind = part.chunk, part is self._stated.parts[0], self._phrase.kind
         if not chunk.words:

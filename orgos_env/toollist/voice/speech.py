@@ -11,7 +11,7 @@ from orgos_env.core import Draw
 from orgos_env.core.english import capital, listed, small
 from orgos_env.core.result import to_text
 from orgos_env.toollist.meaning.roles import DATES
-from orgos_env.toollist.meaning.slots import Slot
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.meaning.words import WORDS, spelled
 
 _VOICE: Mapping[str, Sequence[str]] = tomllib.loads(
@@ -37,7 +37,7 @@ def after(opening: str, text: str) -> str:
     return f"{opening} {small(text) if goes_on else text}".strip()
 
 
-def spoken(slot: Slot, value: Any) -> str:
+def spoken(slot: ArgumentSlot, value: Any) -> str:
     if isinstance(value, list) and value and not isinstance(value[0], list):
         return listed([spoken(slot, each) for each in value])
     if not isinstance(value, str) or not re.search(r"\w", value):
@@ -53,7 +53,7 @@ def spoken(slot: Slot, value: Any) -> str:
     return f'"{value}"' if slot.role.quoted and not is_word else value
 
 
-def _choice(slot: Slot, value: str) -> str:
+def _choice(slot: ArgumentSlot, value: str) -> str:
     """In words, unless another of the values would then sound the same."""
     words = _in_words(value, slot.role.key == "sort")
     alike = [each for each in slot.form["enum"] if _in_words(str(each), slot.role.key == "sort") == words]

@@ -7,12 +7,12 @@ from enum import IntEnum
 from orgos_env.core import Draw
 from orgos_env.core.english import capital, is_plural, listed
 from orgos_env.toollist.meaning.flags import flag_wordings, state_of
-from orgos_env.toollist.meaning.jobs import Job
+from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.phrases import ABOUT, Chunk
 from orgos_env.toollist.meaning.roles import FLAG, SCOPES
 from orgos_env.toollist.meaning.words import as_verb, is_of, spelled, stem, stems
 from orgos_env.toollist.voice.mentions import Said
-from orgos_env.toollist.voice.placing import Part, Placing
+from orgos_env.toollist.voice.placing import Placing, Stretch
 from orgos_env.toollist.voice.speech import wording
 
 _QUALITIES = ("state", "status", "type", "kind")
@@ -33,7 +33,7 @@ class Stating(Placing):
         verb: One that takes the place of the phrase's own.
     """
 
-    def __init__(self, job: Job, said: Sequence[Said], draw: Draw, is_complete: bool) -> None:
+    def __init__(self, job: ToolJob, said: Sequence[Said], draw: Draw, is_complete: bool) -> None:
         super().__init__(job, said, draw)
         self._phrase, self._is_complete = job.phrase, is_complete
         self.inline: list[tuple[Rank, str]] = []
@@ -55,7 +55,7 @@ class Stating(Placing):
             self.verb = "rename"
         elif first.thing and not (said.is_thing or slot.members):
             first.chunk = first.chunk._replace(lead="of")
-            self.parts.insert(0, Part(Chunk("", "the", tuple(said.noun.removeprefix("new ").split()))))
+            self.parts.insert(0, Stretch(Chunk("", "the", tuple(said.noun.removeprefix("new ").split()))))
         elif first.thing or self._new_values() != [said]:
             return False
         self.target = f"to {said.words}"

@@ -10,7 +10,9 @@ from tool_envs.training import tiny
 @pytest.fixture
 def run(tmp_path):
     """A run's folder with an adapter that changes the model, and the logits that the two give together."""
-    model, tokenizer = tiny.build([[{"role": "user", "content": "Open locker 7."}]])
+    model, tokenizer = tiny.build(
+        [[{"role": "user", "content": "Open locker 7."}, {"role": "assistant", "content": "Done."}]]
+    )
     model.save_pretrained(tmp_path / "base")
     base = AutoModelForCausalLM.from_pretrained(tmp_path / "base")
     tuned = get_peft_model(base, LoraConfig(target_modules="all-linear", init_lora_weights=False))
