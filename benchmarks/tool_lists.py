@@ -15,8 +15,8 @@ _SMALL, _LARGE = 100, 1000
 
 
 def _tool(sort: str, thing: str, verb: str) -> dict[str, Any]:
-    record = {f"{thing}_id": {"type": "string", "description": f"The ID of the {thing}."}}
-    details = {"title": {"type": "string"}, "status": {"enum": ["open", "held", "closed"]}}
+    record: dict[str, Any] = {f"{thing}_id": {"type": "string", "description": f"The ID of the {thing}."}}
+    details: dict[str, Any] = {"title": {"type": "string"}, "status": {"enum": ["open", "held", "closed"]}}
     properties = {"get": record, "delete": record, "update": record | details}.get(verb, details)
     noun = f"{sort} {thing}s" if verb == "list" else f"a {sort} {thing}"
     schema = {"type": "object", "properties": properties, "required": [*properties][:1]}

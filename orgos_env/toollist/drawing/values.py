@@ -4,7 +4,7 @@ import math
 import re
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 from orgos_env.core import Draw
 from orgos_env.toollist.drawing.pools import POOLS, filled, themes_of
@@ -76,8 +76,8 @@ class ValueMaker:
 
     def _number(self, slot: ArgumentSlot) -> int | float:
         draw, form, role = self._draw, slot.form, slot.role
-        least: float = form.get("minimum", form.get("exclusiveMinimum", -math.inf))
-        most: float = form.get("maximum", form.get("exclusiveMaximum", math.inf))
+        least = cast("float", form.get("minimum", form.get("exclusiveMinimum", -math.inf)))
+        most = cast("float", form.get("maximum", form.get("exclusiveMaximum", math.inf)))
         if fitting := [each for each in role.values if isinstance(each, int) and least <= each <= most]:
             return draw.choice([each for each in fitting if each != slot.default] or fitting)
         low, high = role.range or _usual_range(slot)

@@ -20,7 +20,7 @@ from orgos_env.toollist.voice.sentence import Sentence
 _GIVEN_SHARE, _SAME_SCOPE = 0.7, 0.7
 
 
-class Requester:
+class ToolUser:
     """A user, who stays in one place for much of a conversation.
 
     Attributes:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from orgos_env.core import Draw
-from orgos_env.toollist.play.asking import Requester
+from orgos_env.toollist.play.asking import ToolUser
 from orgos_env.toollist.play.toolbox import Toolbox
 from orgos_env.toollist.play.topics import TOPICS
 from orgos_env.toollist.play.turns import PlannedTurn
@@ -29,7 +29,7 @@ _TOPICS = [topic for topic, weight in TOPICS.items() for _ in range(weight)]
 
 class ToolScript:
     def __init__(self, toolbox: Toolbox, level: Level, draw: Draw) -> None:
-        user, length = Requester(toolbox, draw, level.extras), draw.integer(*level.turns)
+        user, length = ToolUser(toolbox, draw, level.extras), draw.integer(*level.turns)
         self.toolbox, self.salt, self.system_prompt = toolbox, user.salt, wording("system_prompt", draw)
         self.turns: list[PlannedTurn] = []
         while len(self.turns) < length:

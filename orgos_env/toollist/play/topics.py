@@ -10,7 +10,7 @@ from orgos_env.toollist.drawing.calls import DrawnCall, redrawn, tied
 from orgos_env.toollist.drawing.values import Undrawable
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES
 from orgos_env.toollist.meaning.slots import NO_DEFAULT, ArgumentSlot
-from orgos_env.toollist.play.asking import Requester
+from orgos_env.toollist.play.asking import ToolUser
 from orgos_env.toollist.play.results import ITEMS, LABELS
 from orgos_env.toollist.play.turns import PlannedTurn, readable
 from orgos_env.toollist.voice import replies
@@ -22,13 +22,13 @@ _ORDINALS = ("first", "second", "third")
 Turns = Sequence[PlannedTurn]
 
 
-def single(user: Requester) -> Turns:
+def single(user: ToolUser) -> Turns:
     call, message = user.request(user.job())
     turn = user.turn(message, call)
     return [turn, *(_afterword(user, turn) if user.draw.chance(0.2) else ())]
 
 
-def _afterword(user: Requester, turn: PlannedTurn) -> Turns:
+def _afterword(user: ToolUser, turn: PlannedTurn) -> Turns:
     """Thanks, or a question that the last result answers."""
     draw, result = user.draw, turn.results[0]
     unsaid = [
@@ -48,7 +48,7 @@ def _afterword(user: Requester, turn: PlannedTurn) -> Turns:
     return [PlannedTurn(UserTurn("no_call", message, True), expected)]
 
 
-def several_tools(user: Requester) -> Turns:
+def several_tools(user: ToolUser) -> Turns:
     draw = user.draw
     jobs = dict.fromkeys(user.job() for _ in range(draw.choice((2, 2, 3))))
     calls, messages = zip(*map(user.request, jobs), strict=True)
@@ -56,7 +56,7 @@ def several_tools(user: Requester) -> Turns:
     return [user.turn(" ".join([messages[0], *later]), *calls)] if later else []
 
 
-def several_times(user: Requester) -> Turns:
+def several_times(user: ToolUser) -> Turns:
     draw, call = user.draw, user.call(user.job())
     things = [each for each in _open(user, call) if each.is_thing]
     if not things or any(slot.role.key in ("title", "reasoning") for slot, _ in call.facts()):
@@ -72,7 +72,7 @@ def several_times(user: Requester) -> Turns:
     return [user.turn(user.noted(call, message)[1], *calls)]
 
 
-def missing_value(user: Requester) -> Turns:
+def missing_value(user: ToolUser) -> Turns:
     draw, job = user.draw, user.job()
     before = dict(user.said)
     call, message, missing = user.call(job), "", list[ArgumentSlot]()
@@ -123,7 +123,7 @@ def askable(call: DrawnCall) -> list[list[ArgumentSlot]]:
     )
 
 
-def withheld_tool(user: Requester) -> Turns:
+def withheld_tool(user: ToolUser) -> Turns:
     if not user.toolbox.withheld:
         return []
     draw = user.draw
@@ -134,7 +134,7 @@ def withheld_tool(user: Requester) -> Turns:
     ]
 
 
-def correction(user: Requester) -> Turns:
+def correction(user: ToolUser) -> Turns:
     """In the same message, or else in the next if a second call puts the first right."""
     draw, call = user.draw, user.call(user.job())
     said = draw.choice(_open(user, call) or [None])
@@ -153,7 +153,7 @@ def correction(user: Requester) -> Turns:
     return [user.turn(message, call), user.turn(amendment, right, follows=True)]
 
 
-def earlier_result(user: Requester) -> Turns:
+def earlier_result(user: ToolUser) -> Turns:
     """The second request points at a record that only the first result names."""
     draw, results = user.draw, user.toolbox.results
     if not (job := next(filter(results.links, (user.job() for _ in range(8))), None)):
@@ -190,7 +190,7 @@ def earlier_result(user: Requester) -> Turns:
     ]
 
 
-def _open(user: Requester, call: DrawnCall) -> list[Said]:
+def _open(user: ToolUser, call: DrawnCall) -> list[Said]:
     """The plain values that a call states, any of which could as well have been another."""
     said = said_of(call.facts(), user.draw)
     deciding = {name for name, _ in tied(call.job).values()}
@@ -208,12 +208,12 @@ def _main(things: Sequence[Said]) -> Said:
     return min(things, key=lambda each: (each.slot.role.key in SCOPES, each.slot.role.key != "id"))
 
 
-def _stated(user: Requester, call: DrawnCall, slot: ArgumentSlot) -> Said:
+def _stated(user: ToolUser, call: DrawnCall, slot: ArgumentSlot) -> Said:
     said = next(each for each in _open(user, call) if each.slot.path == slot.path)
     return said._replace(noun=said.noun or call.job.phrase.subject.stems[-1])
 
 
-TOPICS: Mapping[Callable[[Requester], Turns], int] = {
+TOPICS: Mapping[Callable[[ToolUser], Turns], int] = {
     single: 30,
     several_tools: 11,
     several_times: 12,
