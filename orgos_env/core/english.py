@@ -1,4 +1,4 @@
-"""The forms of an English word, and what the name of a field suggests."""
+"""The forms of an English word."""
 
 import re
 from collections.abc import Sequence
@@ -16,10 +16,6 @@ abdomen abdomens, bias biases, chassis chassis, data data, gps gps, index indexe
 oasis oases, regimen regimens, schema schemas, sms sms, species species, specimen specimens, taxi taxis,
 thermos thermoses, virus viruses
 """
-_FIRM = re.compile(r" (Partners|Holdings|Works|Associates|Industries|Services|Ventures)$")
-_FACT = re.compile(
-    r"\b(reason|cause|weight|height|length|area|age|year|reading|result|score|rating|mileage|temperature|species|count)\b"
-)
 _PARTICIPLES = """
 begin begun, bring brought, build built, buy bought, cut cut, do done, draw drawn, feed fed, find found,
 forecast forecast, forgive forgiven, freeze frozen, get got, give given, grow grown, have had, hold held,
@@ -31,13 +27,6 @@ write written
 """
 _IRREGULAR_VERBS = dict(pair.split() for pair in _PARTICIPLES.split(","))
 _DOUBLING = re.compile(r"(?:(?:\b|\bre|\bde)[^aeiou]*[aeiou][bdgmnprt]|[^aeiou][aeou]l|mit|fer|gram)$")
-_SET_UNITS = ("%", "percent", "minutes", "hours", "days", "weeks", "months", "points", "GB", "GiB")
-
-
-@lru_cache(maxsize=1024)
-def plain(name: str) -> str:
-    """A name from a file, as words."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).replace("_", " ").strip()
 
 
 def article(words: str) -> str:
@@ -94,6 +83,8 @@ def _is_acronym(word: str) -> bool:
 @lru_cache(maxsize=1024)
 def is_plural(words: str) -> bool:
     head = re.split(r" (?:of|in|on|per|to|at|for|since|with) ", words)[0]
+    if re.search(r"\b(species|series|news|gas|lens|alias|bias|canvas|physics|mathematics|diabetes)$", head):
+        return False
     return bool(re.search(r"(?<![sui])s$|people$|children$|staff$|feet$", head))
 
 
@@ -110,11 +101,6 @@ def participle(order: str) -> str:
     return _IRREGULAR_VERBS.get(verb, f"{stem}ed") + space + rest
 
 
-def sounds_standard(name: str, unit: str | None) -> bool:
-    """A handbook can set a price or a priority, but not what something weighs."""
-    return not _FACT.search(name) and unit in (None, *_SET_UNITS)
-
-
 def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
@@ -127,8 +113,3 @@ def small(text: str) -> str:
     """The start of a sentence, fit for the middle of one."""
     keeps = text[1:2].isupper() or text[:2] in ("I ", "I'")
     return text if keeps else text[:1].lower() + text[1:]
-
-
-def owning(owner: str) -> str:
-    is_many = re.search(r"(?<![sui])s$", owner) and (owner.islower() or _FIRM.search(owner))
-    return f"{owner}'" if is_many else f"{owner}'s"
