@@ -66,9 +66,11 @@ def compose(
         scene = Scene(level, draw, world, world, set(), domain, transfer)
         if personal and early:
             scene.admit_customer()
+        # Few obstacles stop a sweep, so another clause must take it.
+        longer = attempt % 2 == 1 or (blocked and not no_tool and task == Sweep.task)
         composer = _Composer(scene, salt)
         with suppress(Misfit, Hopeless):
-            composer.write(task, guessable and patient, lookup and early, longer=attempt % 2 == 1)
+            composer.write(task, guessable and patient, lookup and early, longer)
             return composer.finish(obstacles if blocked and patient else ()), attempt + 1
     return None, attempts
 

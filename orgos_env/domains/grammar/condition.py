@@ -29,6 +29,7 @@ class Need(NamedTuple):
         enforced: Those that the tool tests anyway, so that nothing turns on describing them.
         existing: It must be there from the start, and not be made by an earlier clause.
         plain: It must be named in a word or two.
+        fresh: It comes with a reason, which could clash with that of an earlier clause about it.
         direct: It must be named by what it is, and not as the record that another links to.
         brief: One field must do to describe it.
         anchors: Other records are described by their link to it.
@@ -44,6 +45,7 @@ class Need(NamedTuple):
     enforced: tuple[Field, ...] = ()
     existing: bool = False
     plain: bool = False
+    fresh: bool = False
     direct: bool = False
     brief: bool = False
     anchors: bool = False

@@ -1,5 +1,6 @@
 """Filling a domain's tables."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -68,7 +69,11 @@ def _column(
     if field.item.members:
         return [stated(field, draw, ids.__getitem__) for _ in range(count)]
     if field.governor:
-        return [field.draw(draw, value) for value in done[field.governor]]
+        cases = done[field.governor]
+        values = {
+            case: draw.choices(field.pools.get(case, field.pool), n) for case, n in Counter(cases).items()
+        }
+        return [values[case].pop() for case in cases]
     if field is table.label and count <= len(field.pool):
         return draw.sample(field.pool, count)
     if field.spec.type == "email" and table.owner:

@@ -36,7 +36,9 @@ def title_of(verb: Verb, facet: Facet) -> str:
     if given and not via:
         return f"the {'new ' * (not verb.creates and not verb.adds_to(field))}{verb.title(field)}"
     title = f"{'current ' * (not via and field.name in verb.takes)}{field.title}"
-    if via[1:] or " of " in title:
+    if not via and field.title.startswith(f"{verb.table.noun} "):  # "The order date" says whose it is.
+        return f"the {title}"
+    if via[1:] or " of " in title or (via and field.title.startswith(f"{via[0].says} ")):
         return f"the {title} for {holder(verb, via, given)}"
     return f"{owning(holder(verb, via, given))} {title}"
 

@@ -35,7 +35,7 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
                 return pick.value
             mine = speech.scene.customer and (isinstance(pick, Claimed) or pick.table.customer)
             bare = speech.draw.chance(0.2) and not before.isspace() and not mine
-            return pick.value if bare else f"{'my ' * bool(mine)}{noun} {pick.value}"
+            return pick.value if bare else f"{_own(speech) if mine else ''}{noun} {pick.value}"
         case ByLabel():
             return _labelled(speech, pick.table, pick.description.conditions[0], before)
         case Which():
@@ -49,6 +49,11 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
         case Earlier():
             return f"the new {noun}" if pick.made else f"that same {noun}"
     raise TypeError(f"No wording for {pick.name}.")
+
+
+def _own(speech: Speech) -> str:
+    customers = speech.scene.domain.customers
+    return "our " if customers and customers.label and customers.label.spec.type == "company" else "my "
 
 
 def mention(speech: Speech, term: Term, before: str, after: str) -> str:

@@ -43,7 +43,7 @@ def draw_tone(draw: Draw) -> str:
 
 
 _TONES = {"plain": 10, "terse": 3, "chatty": 3, "annoyed": 2, "hasty": 2}
-_NEEDS_A_DATE = re.compile(r"(\b(from|the|my|an?|their|that|of)|'s?) $")
+_NEEDS_A_DATE = re.compile(r"(\b(from|the|my|our|an?|their|that|of)|'s?) $")
 _SOON = {-1: "yesterday", 0: "today", 1: "tomorrow", 7: "a week from today"}
 _SOON |= {14: "two weeks from today", 21: "three weeks from today"}
 _SOON |= {days: f"{word} days from today" for days, word in enumerate(("two", "three", "four", "five"), 2)}

@@ -29,7 +29,7 @@ class Story(NamedTuple):
     def need(self, scene: Scene, verb: Verb) -> Need:
         """Of the record that the verb works on."""
         need = Need(verb.table, scene.level.links, ready_for(verb), enforced=(*verb.only_if, *verb.sets))
-        return self.about(scene, need)
+        return self.about(scene, need._replace(fresh=self.ask is not None))
 
     def about(self, scene: Scene, need: Need) -> Need:
         """With what it adds of the records that it is about."""

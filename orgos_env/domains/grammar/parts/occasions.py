@@ -10,6 +10,7 @@ from orgos_env.domains.grammar.parts.picks import ByConditions, Earlier, Extreme
 from orgos_env.domains.model.condition import drawn
 from orgos_env.domains.model.domain import Ask, Occasion, Verb
 from orgos_env.domains.model.populating import stated
+from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT
 
 _TRIES = 4
@@ -57,6 +58,8 @@ def _fits(scene: Scene, verb: Verb, occasion: Occasion, ask: Ask, several: bool)
     if not is_sayable(scene, ask, several) or not all(
         map(scene.level.weights.get, map(part_for, occasion.uses.values()))
     ):
+        return False
+    if Earlier in scene.wanted and not any(isinstance(each, Link) for each in verb.takes.values()):
         return False
     droppable = verb.required.keys() - ask.wording.fixed - ask.implied
     return bool(droppable) or not any(kind in Value.kinds for kind in scene.wanted)

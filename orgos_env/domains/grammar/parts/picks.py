@@ -1,5 +1,6 @@
 """Which record: the ways to pick out one."""
 
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 from orgos_env.core import Calls
@@ -114,7 +115,10 @@ class ByLabel(ByConditions):
         return cls(table, record[0], description)
 
     def lose(self, scene: Scene) -> Pick | None:
-        return None if self.value in scene.rivals else super().lose(scene)  # A namesake would pass for it.
+        label: Any = self.table.label
+        for namesake in scene.rivals.get(self.value, ()):  # It would pass for the one that is meant.
+            scene.amend(self.table, scene.record(self.table, namesake), {label: scene.any(self.table, label)})
+        return super().lose(scene)
 
 
 class Extreme(Described):
@@ -186,6 +190,10 @@ class ThroughLink(Pick):
         scene.hold(need.table, record, need.conditions)
         return cls(need.table, record[0], source, link)
 
+    def lose(self, scene: Scene) -> Pick | None:
+        source = self.source.lose(scene)
+        return source and replace(self, source=source)
+
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
         source = yield from self.source.solve(desk)
         return str((yield from desk.value(self.source.table, source, self.link)))
@@ -220,7 +228,7 @@ class Earlier(Pick):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        free = not need.naming and not scene.customer and (need.anchors or not need.plain)
+        free = not (need.naming or need.fresh or scene.customer) and (need.anchors or not need.plain)
         return free and need.table not in scene.mentions and bool(_exports(scene, need))
 
     @classmethod

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any, Self
 
 from orgos_env.core import Calls, Draw
@@ -15,11 +16,25 @@ from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.grammar.solving.facts import Tested
 from orgos_env.domains.model.condition import Layer, drawn
-from orgos_env.domains.model.domain import Prerequisite, Verb
+from orgos_env.domains.model.domain import Prerequisite, Prohibition, Verb
 from orgos_env.domains.model.table import Facet
 
 _BOTH = (False, True)
 _TRIES = 5
+
+
+def _prohibitions(scene: Scene, verb: Verb) -> Sequence[Prohibition]:
+    """In a sweep, only their layers that can tell one record from another, in the calls that there is room for."""
+    if "sweep" not in scene.parts:
+        return verb.prohibitions
+    may_read = scene.level.calls[1] >= 3 * scene.level.members[1]
+
+    def tells(layer: Layer) -> bool:
+        own = [facet for each in layer for facet in each.facets if not facet.given]
+        return bool(own) and (may_read or all(facet.field.listed and not facet.via for facet in own))
+
+    shortened = [rule._replace(layers=[*takewhile(tells, rule.layers)]) for rule in verb.prohibitions]
+    return [rule for rule in shortened if rule.layers]
 
 
 class Ban(Rule):
@@ -37,12 +52,12 @@ class Ban(Rule):
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        return bool(verb.prohibitions) and verb not in scene.verbs
+        return verb not in scene.verbs and bool(_prohibitions(scene, verb))
 
     @classmethod
-    def any(cls, draw: Draw, verb: Verb, exceptions: int) -> Self:
+    def any(cls, draw: Draw, verb: Verb, exceptions: int, among: Sequence[Prohibition] = ()) -> Self:
         """One of a verb's, with its thresholds drawn, and at most so many exceptions."""
-        layers, why = draw.choice(verb.prohibitions)
+        layers, why = draw.choice(among or verb.prohibitions)
         size = 1 + max(draw.integer(0, exceptions), draw.integer(0, exceptions))
         return cls(verb, [drawn(layer, draw) for layer in layers[:size]], why)
 
@@ -58,7 +73,7 @@ class Ban(Rule):
         """One that splits several subjects, or has this verdict on one."""
         for _ in range(_TRIES):
             with suppress(Misfit):
-                ban = cls.any(scene.draw, verb, scene.level.exceptions)
+                ban = cls.any(scene.draw, verb, scene.level.exceptions, _prohibitions(scene, verb))
                 scene.require("rule", *ban._decide(scene, subjects, forbids))
                 break
         else:
