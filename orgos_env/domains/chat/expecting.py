@@ -13,7 +13,7 @@ from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.grammar.solving.facts import Covered, Shown
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.play.answers import rivals, to_read
+from orgos_env.domains.play.answers import combined_figures, rivals, to_read
 from orgos_env.domains.play.plan import Plan
 from orgos_env.domains.voice import chatting, cues
 from orgos_env.domains.voice.briefing import full_date
@@ -134,6 +134,7 @@ def _details(exchange: Exchange, ids: Iterable[str]) -> Iterator[str]:
                 yield f"{field.says} {words} {field.says}"
     if answer:
         yield from (answer.field.speak(term, plan.today) for term in answer.terms)
+    yield from combined_figures(plan)
     if lookup := getattr(exchange.topic.clause, "lookup", None):
         defaults = {lookup.takes[name]: value for name, value in lookup.defaults.items() if value}
         yield from (f"{field.says} {field.speak(value, plan.today)}" for field, value in defaults.items())

@@ -7,6 +7,7 @@ from typing import Any
 
 from orgos_env.core.answers import Amount, AnyOrder, YesNo, states
 from orgos_env.core.parsing.arguments import NOTHING
+from orgos_env.domains.grammar.parts.reports import TellLookups
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day, Money, Quantity
 from orgos_env.domains.model.several import Several
@@ -21,7 +22,14 @@ def is_right(plan: Plan, given: str | None) -> bool:
     if given is None:  # The parser takes a word such as "none" for an argument that is left out.
         return field.speak(answer.value, today).casefold() in NOTHING
     details = [plan.text, *(field.speak(term, today) for term in answer.terms)]
+    details += combined_figures(plan)
     return states(given, to_read(field, answer.value, today), rivals=rivals(field), context=details)
+
+
+def combined_figures(plan: Plan) -> list[str]:
+    """An answer may say of how many lookups it is the highest, the lowest or the total."""
+    clauses = plan.scene.program.clauses
+    return [f"{len(each.calls)} figures" for each in clauses if isinstance(each, TellLookups)]
 
 
 def to_read(field: Field, value: Any, today: int) -> object:

@@ -1,12 +1,14 @@
 """A clause, as sentences."""
 
+import re
+
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts import reports
 from orgos_env.domains.grammar.parts.groups import AllBut
 from orgos_env.domains.grammar.parts.obstacles import Unserved
 from orgos_env.domains.grammar.parts.writes import Branch, Sweep, Writing
 from orgos_env.domains.model.domain import Ask
-from orgos_env.domains.model.english import capital
+from orgos_env.domains.model.english import capital, is_plural
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT
@@ -83,22 +85,18 @@ def _wanted(speech: Speech, clause: Clause) -> tuple[str, str]:
             return phrase, f"What are {phrase}?"
         case reports.TellLookup():
             phrase = call(speech, clause.arguments)
-            be = "are" if isinstance(clause.lookup.gives, Several) else "is"
-            return phrase, f"What {be} {phrase}?" if phrase.startswith("the ") else ""
+            # A word that ends in "s" may or may not be what "is" has to agree with.
+            head = re.split(r",| (?:of|in|on|to|at|for|from|with|across|between|by) ", phrase)[0]
+            single = not isinstance(clause.lookup.gives, Several) and not any(map(is_plural, head.split()))
+            return phrase, f"What is {phrase}?" if phrase.startswith("the ") and single else ""
     raise TypeError(f"No wording for {clause.name}.")
 
 
 def _combined(speech: Speech, clause: reports.TellLookups) -> str:
-    two, adds = len(clause.calls) == 2, clause.way == "total"
-    cases, count = (
-        alternatives(speech, clause.calls, clause.varied, "and" if adds else "or"),
-        "two" if two else "three",
-    )
-    if adds:
-        return speech.say("several_to_add", cases, count)
-    return speech.say(
-        "several_to_compare", cases, count, clause.way.replace("est", "er") if two else clause.way
-    )
+    if clause.way == "total":
+        return speech.say("several_to_add", alternatives(speech, clause.calls, clause.varied, "and"))
+    way = clause.way.replace("est", "er") if len(clause.calls) == 2 else clause.way
+    return speech.say("several_to_compare", alternatives(speech, clause.calls, clause.varied, "or"), way)
 
 
 def _value(speech: Speech, clause: reports.TellValue) -> tuple[str, str]:

@@ -83,7 +83,8 @@ class AllBut(Group):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        return AllMatching.fits(scene, need) and scene.level.exceptions > 0 and not need.existing
+        once = not any(cls.name in shape for shape in scene.shapes)
+        return once and scene.level.exceptions > 0 and not need.existing and AllMatching.fits(scene, need)
 
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:

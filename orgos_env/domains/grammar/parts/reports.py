@@ -295,7 +295,7 @@ class TellLookups(Reporting):
             raise Misfit
         if field.ranked:
             calls.sort(key=lambda each: each.values[field.name])
-        adds = lookup.gives.additive and not field.ranked
+        adds = bool(lookup.gives.spec.additive) and not field.ranked  # Few figures are meant to be added up.
         return cls(lookup, calls, field.name, scene.draw.choice(list(_WAYS)[not adds :]))
 
     def solve(self, desk: Desk) -> Calls[None]:
