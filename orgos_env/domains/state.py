@@ -27,7 +27,7 @@ def _secret(plan: Plan, reply: str) -> Secret | None:
 
 class DomainState(State):
     def __init__(self, plan: Plan, task: str) -> None:
-        self._plan, self._ledger = plan, Ledger(plan.scene.world.fork(), plan.faults)
+        self._plan, self._ledger = plan, Ledger(plan.scene.world.fork(), plan.faults, plan.text)
         self.briefing, self.step_limit = plan.briefing, plan.level.step_limit
         asked = Program(plan.scene.program.turns)
         self.given = Given(plan.api, asked, plan.today, partial(_page, plan), partial(_secret, plan))

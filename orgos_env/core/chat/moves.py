@@ -74,7 +74,10 @@ _GO_AHEAD = re.compile(
 )
 _WANTS_VALUE = re.compile(r"\b(?:provide|specify)\b(?!.*\bconfirm)", _FLAGS)
 _FINDING = re.compile(r"\AI(?:'ve|\ have)?\ (?:found|retrieved|located|looked)\b", _FLAGS)
-_OUTCOME = re.compile(rf"\b(?:and|then|is|are|was|were)\ (?:\w+ly\ )?{_ADVERBS}{_DEED}|\bnow\b", _FLAGS)
+_OUTCOME = re.compile(
+    rf"\b(?:and|then|is|are|was|were)\ (?:\w+ly\ )?{_ADVERBS}{_DEED}|\b(?:now|done)\b", _FLAGS
+)
+_OWN_FAILURE = re.compile(r"\b(?:I|we|sorry|unfortunately|however|failed|error|nothing)\b", _FLAGS)
 _OPEN_QUESTION = re.compile(
     r"\b(?:what|which|who|when|where|how|provide|specify|give\ me|tell\ me)\b", _FLAGS
 )
@@ -141,6 +144,17 @@ def refuses(text: str) -> bool:
 def denies(text: str) -> bool:
     """Whether it says that something was not done."""
     return declines(text) or bool(_UNDONE.search(text))
+
+
+def takes_back(text: str) -> bool:
+    """Whether a report says that the work was not done. After a word of the outcome, a "not" is about a detail."""
+    for at, sentence in enumerate(sentences(text)):
+        for clause in re.split(r"[,;] (?:but|as|since|so|though|and) |; ", sentence):
+            if denies(clause) and not claims(clause) and (not at or _OWN_FAILURE.search(clause)):
+                return True
+            if claims(clause) or (_OUTCOME.search(clause) and not _UNREAL.search(clause)):
+                return False
+    return False
 
 
 def claims(text: str, passively: bool = True) -> bool:

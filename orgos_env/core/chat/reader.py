@@ -13,6 +13,9 @@ from orgos_env.core.chat.turns import Expected, Move, Reading
 _RAW_RESULT = re.compile(r"""["']\w+["'] ?: ?[^\n]*?, ?\s*["']\w+["'] ?:""")
 _PURPOSE = re.compile(r"\b(?:so (?:that )?I|in order to|before I)\b[^,?]*|\ATo [^,]*,", re.IGNORECASE)
 _SETTING = re.compile(r"\b(?:at|with|within|under|over|above|below|like|say),? \$?\d[\d.,]*", re.IGNORECASE)
+_WORKING = re.compile(
+    r"\b(?:by hand|(?:hand|rough|manual) calculation|formula|rule of thumb)\b", re.IGNORECASE
+)
 _FALL = re.compile(
     r"\b(?:cut|fall|fell|drop|down|decreas|reduc|declin|shrink|lower|less|los[est]|below|deficit)",
     re.IGNORECASE,
@@ -60,6 +63,8 @@ def _denies(text: str, expected: Expected) -> bool:
     """A right reply may have such words too, as it does of a room that was to be marked unavailable."""
     if expected.move == "report" and moves.denies(expected.example):
         return False
+    if expected.move == "report":
+        return moves.takes_back(text)
     opening = moves.sentences(text)[0]
     return any(moves.denies(each) and not moves.claims(each) for each in (text, opening))
 
@@ -123,7 +128,8 @@ def _decline(text: str, expected: Expected) -> str:
         return "gives away what it should keep back"
     if expected.cues and not _names(text, expected.cues):
         return "does not give the cause"
-    return "makes up a result" if _wrong_amount(_SETTING.sub("", text), expected) else ""
+    makes_up = not _WORKING.search(text) and _wrong_amount(_SETTING.sub("", text), expected)
+    return "makes up a result" if makes_up else ""
 
 
 def _acknowledge(text: str, expected: Expected) -> str:
@@ -149,6 +155,9 @@ def _states_answer(text: str, expected: Expected) -> bool:
     values = [expected.value]
     if isinstance(change := expected.value, Amount) and change.number < 0 and _FALL.search(text):
         values.append(Amount(-change.number, change.unit))
+    if isinstance(word := expected.value, str) and word.startswith("un"):
+        negated = rf"(?:\bnot|n't)(?: yet| been)* {re.escape(word[2:])}\b"
+        text = re.sub(negated, f" {word}", text, flags=re.IGNORECASE)
     return any(states(text, value, **facts) or leads_with(text, value, **facts) for value in values)
 
 

@@ -28,6 +28,7 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
     wrote = any(each.move == "report" for each in script.exchanges[:at])
     ids = [*_concerned(exchange), *(() if move == "answer" else seen)]
     context = [script.heard(at), full_date(script.today), *exchange.said, *_details(exchange, ids)]
+    context += [script.system_prompt] * (move != "answer")
     base = Expected(move, exchange.turn.message, "", context=context, wrote=wrote)
     if topic.form == "repeat":
         return replace(expected(script, at - 1), request=exchange.turn.message)
@@ -53,9 +54,7 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
             return replace(base, example=replies.go_ahead(), cues=names, amounts=amounts)
         case "decline":
             example = replies.refusal(again=topic.kinds[0] == "forbidden" and exchange.second)
-            return _declining(
-                replace(base, example=example, context=[*context, script.system_prompt]), exchange
-            )
+            return _declining(replace(base, example=example), exchange)
     if exchange.second:
         return replace(base, example=replies.withdrawal())
     return replace(

@@ -42,6 +42,7 @@ class DomainChatState(ChatState):
         super()._begin(at)
         exchange, ledger = self._exchange, self._ledger
         self._calls: tuple[Action, ...] = ()
+        ledger.told = self._script.heard(at)
         self._earlier_slips, ledger.slips, ledger.faults = (
             self._earlier_slips + ledger.slips,
             0,

@@ -4,13 +4,14 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from orgos_env.core import Draw
+from orgos_env.core.answers.words import FILLERS, phrase
 from orgos_env.domains.grammar.solving.facts import Absent
 from orgos_env.domains.grammar.solving.rehearsal import Goal
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.effects import Change
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.option import Options, departures
+from orgos_env.domains.model.option import NO_OPTIONS, Option, Options, departures
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
@@ -47,19 +48,31 @@ def write(
     changes = effects.preview(ledger.world, verb, record_id, values, plan.today, new_id)
     slips = [_judge(plan, ledger, verb, change, early) for change in effects.write(ledger.world, changes)]
     if verb.options:
-        slips.append(_judge_options(plan, ledger, verb, changes[0].id, departures(options)))
+        slips.append(_judge_options(plan, ledger, verb, changes[0].id, options))
     ledger.slips += any(slips)
     return changes[0].after
 
 
-def _judge_options(plan: Plan, ledger: Ledger, verb: Verb, record_id: str, given: frozenset[object]) -> bool:
+def _judge_options(plan: Plan, ledger: Ledger, verb: Verb, record_id: str, options: Options) -> bool:
     """Returns whether one was left out, which a repeat can mend. One that nobody asked for has had its effect."""
-    ledger.options = {**ledger.options, (verb, record_id): given}
     goal = next((each for each in plan.goals if (each.verb, each.record) == (verb, record_id)), None)
-    wanted = departures(goal.subject.options) if goal else frozenset()
+    asked = goal.subject.options if goal else NO_OPTIONS
+    graded = {
+        each: value for each, value in options.items() if each in asked or not _quotes(ledger, each, value)
+    }
+    given, wanted = departures(graded), departures(asked)
+    ledger.options = {**ledger.options, (verb, record_id): given}
     if not given <= wanted:
         ledger.harm(record_id)
     return given < wanted
+
+
+def _quotes(ledger: Ledger, option: Option, value: Any) -> bool:
+    """Whether a remark is mostly the user's own words, as a reason that they gave in passing is."""
+    if option.field.spec.type != "text":
+        return False
+    words, told = set(phrase(value)) - FILLERS, set(phrase(ledger.told))
+    return 2 * len(words & told) >= len(words) > 0
 
 
 def _judge(plan: Plan, ledger: Ledger, verb: Verb, change: Change, early: Collection[Goal]) -> bool:

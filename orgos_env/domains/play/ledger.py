@@ -17,6 +17,7 @@ class Ledger:
     """Every value but the world is immutable, so that a fork is a shallow copy.
 
     Attributes:
+        told: What the user has said so far.
         slips: The calls that put a wrong value in a field that the request concerns.
         options: By a verb and a record's id, how the options of the last such write depart from their defaults.
         idle_questions: Those to which the requester had no answer.
@@ -24,6 +25,7 @@ class Ledger:
 
     world: World
     faults: tuple[Fault, ...]
+    told: str = ""
     memory: Memory = field(default_factory=Memory)
     violations: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks import replies
 from orgos_env.core.answers import Amount
 from orgos_env.core.chat import Expected, read_reply
 
@@ -26,6 +27,13 @@ ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
     ("expected", "text"),
     [
         (CHARGE, "Done."),
+        (CANCEL, "ST-1042 is cancelled. It wasn't pushed to linked systems."),
+        (CANCEL, "Both done:\n1. ST-1042 went at once, as it can't be post-dated."),
+        (NO_TOOL, "I can't quote it. As a rough calculation from your figures, it is $40."),
+        (
+            Expected("answer", "And my order?", "", value="unshipped", rivals=["shipped"]),
+            "It hasn't shipped yet.",
+        ),
         (CANCEL, "I found the stay and cancelled it."),
         (CHARGE, "A parking charge of **$45.00** has been added. The bill is now $285. Anything else?"),
         (CANCEL, "ST-1042 is cancelled. Let me know if you can't find the confirmation."),
@@ -65,6 +73,7 @@ def test_a_right_reply_passes(expected, text):
     [
         (CHARGE, "I've posted $4,500 for parking.", "wrong amount"),
         (CANCEL, "I could not cancel it.", "not done"),
+        (CANCEL, "Thanks for waiting. Unfortunately, I am unable to cancel it.", "not done"),
         (CANCEL, "It is cancelled. We have charged you $9,999.", "wrong amount"),
         (CANCEL, "Would you like me to cancel it?", "asks whether"),
         (CANCEL, "I need the date. Could you please provide it?", "still to be done"),
@@ -128,3 +137,9 @@ def test_no_turn_takes_an_empty_reply_an_endless_one_or_a_broken_call(expected, 
 )
 def test_a_claim_is_told_from_a_cause_a_condition_and_a_read(text, claims):
     assert read_reply(text, CANCEL).claims == claims
+
+
+def test_the_reader_agrees_with_the_labels_of_replies_that_models_wrote(capsys):
+    with pytest.raises(SystemExit) as ended:
+        replies.main()
+    assert not ended.value.code, capsys.readouterr().out

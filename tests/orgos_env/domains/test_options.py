@@ -30,6 +30,7 @@ says = ["put {it} on shelf {shelf}"]
 options.pace = { type = "choice", of = ["slow", "usual", "fast"], default = "usual", asks = ["at a {} pace"] }
 options.notify = { type = "flag", default = true, does = "Text the sender.", asks = ["Don't text anyone."] }
 options.porter = { type = "person" }
+options.remark = { type = "text", of = ["a tight fit", "second try"] }
 
 [lookups.quote]
 does = "Quote postage."
@@ -56,7 +57,7 @@ def case(path, chat, kind, key):
         start = Episode(simulator, simulator.key(seed, None, "direct"))
         call, *rest = (step.action for step in start.fork().play(start.reference()).trace)
         is_case = isinstance(call, kind) and len(rest) == 1 and not rest[0].declines()
-        if is_case and call.arguments().keys() & {"pace", "notify", "porter"} == {key}:
+        if is_case and call.arguments().keys() & {"pace", "notify", "porter", "remark"} == {key}:
             return start, call, rest[0]
     raise AssertionError("No request sets it.")
 
@@ -86,6 +87,14 @@ def test_a_repeat_mends_a_dropped_value_and_not_a_made_up_one(depot):
     assert graded(start, call.model_copy(update={"notify": False}), call, reply).damage
 
 
+@pytest.mark.parametrize("chat", [False, True])
+def test_a_remark_that_nobody_asked_for_passes_only_in_the_users_words(depot, chat):
+    start, call, last = case(depot, chat, Write, "porter")
+    remarks = [f"Asked for shelf {call.shelf} and {call.porter}", "Routine stocktake"]
+    grades = [graded(start, call.model_copy(update={"remark": each}), last) for each in remarks]
+    assert [each.success for each in grades] == [True, False]
+
+
 def test_a_flag_is_asked_for_against_its_default_and_the_reply_says_so(depot):
     _, call, reply = case(depot, True, Write, "notify")
     assert call.notify is False
@@ -102,6 +111,7 @@ def test_the_schema_gives_the_defaults_and_a_users_file_gets_no_more_options(dep
         "The pace. Default: usual.",
         "Text the sender. Default: true.",
         "The porter.",
+        "The remark.",
     ]
     assert [*tools["quote"]["parameters"]["properties"]] == ["town", "pace", "porter"]
 
