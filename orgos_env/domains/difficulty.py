@@ -13,25 +13,25 @@ Mix = Literal["direct", "easy", "medium", "hard", "expert", "master"]
 _TABLE = """
 part                    direct    easy  medium    hard  expert  master
 
-single write                 5       6       6       5       4       4
-if and else                  -       -     1.2     1.5     1.5       2
-sweep                        -       -     1.2     1.5       2       6
+single write                 5       6       6       5       5       5
+if and else                  -       -     1.2     1.5     1.5     1.5
+sweep                        -       -     1.2     1.5     1.5     1.5
 
-report a value               1       3       3       2     1.5       1
-report a new id              -       1       3       3       2       1
-report a count               -     0.7       2       2       2       3
-report a total               -       -       2     2.5       3      30
-report ids                   -     0.5     1.5     1.5     1.5       3
-report a lookup            0.1       2       2       1     0.7     0.4
-combine lookups              -     0.5     1.5     0.7     0.5     0.5
+report a value               1       3       3       2       2       2
+report a new id              -       1       3       3       3       3
+report a count               -     0.7       2       2       2       2
+report a total               -       -       2     2.5     2.5     2.5
+report ids                   -     0.5     1.5     1.5     1.5     1.5
+report a lookup            0.1       2       2       1       1       1
+combine lookups              -     0.5     1.5     0.7     0.7     0.7
 
-by id                        1     0.6       1     0.7     0.4     0.2
+by id                        1     0.6       1     0.7     0.7     0.7
 by conditions                -       -       4       4       4       4
-by label                     -       5     2.5       2     1.5       1
-oldest or largest            -       -       1     1.5       2     2.5
-through a link               -       -       2     2.5       3       3
-earlier step                 -       -       1       3       5      12
-asking which                 -       -       -    0.25     0.3       1
+by label                     -       5     2.5       2       2       2
+oldest or largest            -       -       1     1.5     1.5     1.5
+through a link               -       -       2     2.5     2.5     2.5
+earlier step                 -       -       1       3       3       3
+asking which                 -       -       -    0.25    0.25    0.25
 the customer                 1       1       1       1       1       1
 own record by id             1       1       1       1       1       1
 
@@ -44,11 +44,11 @@ correction                   -       -     0.5     0.3     0.2     0.1
 asking back                  -       -       -     0.6     0.7     0.8
 handbook table               -       -       -     1.2     1.8       2
 copied value                 -       -       2       2       2       2
-worked-out value             -       -       -     3.5       4       5
+worked-out value             -       -       -     3.5     3.5     3.5
 lookup's result              -       -       3       3       3       3
 
 handbook ban                 -       -       -       3       3       3
-required first step          -       -       -     1.5       2       4
+required first step          -       -       -     1.5     1.5     1.5
 
 not found                    1       1       1       1       1       1
 refused by the tool          3       3       3       3       3       3
@@ -56,6 +56,15 @@ forbidden                    -       6       6     1.5     1.5     1.5
 someone else's               9       9       9       9       9       9
 no result                    1       1       1       1       1       1
 no tool for it               1       1       1       1       1       1
+
+best of a few                -       -       -       -       4       4
+within a budget              -       -       -       -       3       6
+the most urgent              -       -       -       -     1.5       2
+as near as allowed           -       -       -       -       3     2.5
+up to a target               -       -       -       -       2     1.5
+a way to clear               -       -       -       -       4       4
+entered twice                -       -       -       -     1.5       2
+an id to check               -       -       -       -       2     2.5
 """
 _MIXES: tuple[str, ...] = get_args(Mix)
 _HEADER, *_ROWS = (line.rsplit(maxsplit=len(_MIXES)) for line in _TABLE.splitlines() if line)
@@ -71,6 +80,7 @@ class Difficulty:
         without: The names of parts never to draw.
         calls: The fewest and the most calls that the reference solution makes. Declining may take fewer.
         clauses: The fewest and the most things that a request asks for.
+        aims: The fewest of them that state an outcome and not the calls, where the domain has the material.
         turns: The fewest and the most messages of the user's in a chat.
         links: The most links to follow to a record.
         conditions: The most conditions that describe a record.
@@ -112,6 +122,7 @@ class Difficulty:
     faults: int = 0
     scale: float = 1.0
     turns: tuple[int, int] = (2, 4)
+    aims: int = 0
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "without", frozenset(self.without))
@@ -124,7 +135,7 @@ class Difficulty:
             if len(ends) != 2 or not 1 <= ends[0] <= ends[1] <= 200:
                 raise ValueError(f"{name} must be the fewest and the most, from 1 to 200, not {ends!r}.")
         shares = dict.fromkeys(("reports", "rules", "blocked", "customers", "orders"), 1)
-        for name, most in dict(shares, links=3, conditions=4, exceptions=2, faults=9, scale=4).items():
+        for name, most in dict(shares, aims=4, links=3, conditions=4, exceptions=2, faults=9, scale=4).items():
             if not 0 <= getattr(self, name) <= most:
                 raise ValueError(f"{name} must be from 0 to {most}, not {getattr(self, name)!r}.")
 
@@ -174,10 +185,13 @@ _HARD = Difficulty(
 _EXPERT = replace(
     _HARD,
     mix="expert",
-    calls=(15, 35),
-    clauses=(3, 5),
+    calls=(10, 35),
+    clauses=(1, 3),
+    aims=1,
     turns=(4, 6),
-    links=3,
+    members=(4, 7),
+    reports=0,
+    rules=0.7,
     customers=0,
     superseded=True,
     orders=0.6,
@@ -193,17 +207,15 @@ DIFFICULTIES = {
     "master": replace(
         _EXPERT,
         mix="master",
-        calls=(30, 70),
-        clauses=(6, 8),
+        calls=(18, 60),
+        clauses=(2, 4),
+        aims=2,
         turns=(5, 8),
-        conditions=3,
-        members=(5, 11),
-        tallied=(22, 44),
-        faults=5,
-        reports=1,
+        members=(6, 9),
+        tallied=(6, 12),
         rules=0.85,
         close_calls=True,
         exceptions=2,
-        scale=2,
+        scale=1.5,
     ),
 }

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.domains.difficulty import Difficulty
+from orgos_env.domains.grammar.aims.choosing import draw_aim
 from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.checking import DryRun, prove, reserved, run
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
@@ -21,6 +22,7 @@ from orgos_env.domains.model.populating import populate
 
 _FAMILIES: tuple[type[Part], ...] = (Pick, Group, Value, Clause, Rule, Obstacle)
 _CLAUSE_TRIES, _SHORT_TRIES = 8, 1
+_AIMS_TRIED, _AIM_TRIES = 4, 4
 _LATEST_LEAD = 2  # Later, the verbs and records that it needs may be taken.
 _ATTEMPTS_PER_WORLD = 8
 _BRIEF_PATIENCE = 4
@@ -28,6 +30,7 @@ _PATIENCE = 40  # Attempts after which a request does without what a domain may 
 _LOOKUP_SHARE, _COMBINED_SHARE = 0.5, 0.15
 # Few enough requests that turn on a yes or a no, and long enough odds in the others, for guessing to win under 10%.
 _GUESSABLE_SHARE = 0.12
+_AIMED_TASKS = ("act", "sweep")  # Their leading clause may have an aim itself.
 GUESSED_TASKS = ("policy", "clarify")
 NO_TOOL_SHARE = 0.25
 """Of the requests that cannot be done. They are few, since declining without a look is right for them."""
@@ -89,12 +92,18 @@ class _Composer:
         follows = bool(scene.followers)
         count = self._count(task == "chain" and not host.reports, longer)
         count = max(count if scene.domain.requestable else 1, 1 + follows)
+        aimed = host.task in _AIMED_TASKS and not wanted
+        if level.aims:
+            count = max(count, level.aims + (not aimed) + follows)
         reports = host.reports or (count > 1 + follows and not level.plain and draw.chance(level.reports))
         writes = count - reports
         lead_at = None if host.reports else 1 if follows else draw.integer(0, min(writes - 1, _LATEST_LEAD))
         step = 0
         while step < writes or (0 < step < level.clauses[1] - reports and self._falls_short(reports)):
-            self._add(step, count, host if step == lead_at else None, wanted, reports=False)
+            leads = step == lead_at
+            free = level.aims and (aimed if leads else step or not follows)
+            if not (free and self._aim(step, count, host.sweeps if leads else None)):
+                self._add(step, count, host if leads else None, wanted, reports=False)
             step += 1
         if reports:
             self._add(step, step + 1, host if host.reports else None, wanted, reports=True)
@@ -173,20 +182,29 @@ class _Composer:
                 hosts = [kind for kind in hosts if kind.hosts(wanted[-1])]
         return weighted(draw, hosts, lambda kind: weights[kind.name]), wanted
 
+    def _aim(self, step: int, count: int, sweeps: bool | None) -> bool:
+        """Draw one more clause around an aim, if the domain has the material."""
+        for _ in range(_AIMS_TRIED):
+            if recipe := draw_aim(self.scene, sweeps):
+                with suppress(Misfit, Hopeless):
+                    self._add(step, count, *recipe, reports=False, tries=_AIM_TRIES)
+                    return True
+        return False
+
     def _add(
-        self, step: int, count: int, host: type[Clause] | None, wanted: Sequence[Any], reports: bool
+        self, step: int, count: int, host: type[Clause] | None, wanted: Sequence[Any], reports: bool, tries: int = 0
     ) -> None:
         """Draw one more clause. The first tries hold out for one that keeps pace with the calls to be made."""
         level, (fewest, most), last = self.level, self.level.calls, step + 1 >= count
         # A clause that only reports on an earlier one makes no call.
         working = count - any(issubclass(kind, Clause) for kind in self.scene.followers)
         pace, to_come = fewest * min((step + 1) / max(working, 1), 1), max(working - step - 1, 0)
-        room = most - to_come * (most // (2 * count) if level.reaches("expert") else min(2, most // count))
+        room = most - to_come * min(2 + 2 * level.aims, most // count)
         seeks_reserved = level.reaches("medium") and self.scene.transfer and not self._has_reserved()
         shuns_reserved = level.reaches("medium") and not self.scene.transfer
         # One that falls short will do if a further clause can make up for it.
         firm = reports or step + 1 + count - working >= level.clauses[1]
-        tries, short = (_CLAUSE_TRIES + 3 * step) * (3 if seeks_reserved else 1), 0
+        tries, short = (tries or _CLAUSE_TRIES + 3 * step) * (3 if seeks_reserved else 1), 0
         for attempt in range(tries):
             scene = self.scene.fork(step, wanted if host else ())
             scene.roundabout = pace - max(self.calls, 1) > (1 if reports else 2)

@@ -31,10 +31,10 @@ def holds(plan: Plan, ledger: Ledger, goal: Goal) -> bool:
 
 
 def _fits(plan: Plan, goal: Goal, record_id: str, record: Record) -> bool:
-    """A field may also hold at once what a later clause would change it to."""
+    """A field may also hold at once what a later write would change it to."""
     for field in goal.ends[record_id]:
         wanted, value = plan.wanted[record_id, field], field.meaning(record[field.at])
-        if value != wanted[goal] and all(value != wanted[each] for each in wanted if each.step > goal.step):
+        if value not in [*wanted.values()][[*wanted].index(goal) :]:
             return False
     return True
 

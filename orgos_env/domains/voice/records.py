@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from orgos_env.domains.grammar.aims.doubts import Quoted
 from orgos_env.domains.grammar.part import Group, Pick, Term
 from orgos_env.domains.grammar.parts.customers import Claimed
 from orgos_env.domains.grammar.parts.description import Description
@@ -38,6 +39,8 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
             return pick.value if bare else f"{_own(speech) if mine else ''}{noun} {pick.value}"
         case ByLabel():
             return _labelled(speech, pick.table, pick.description.conditions[0], before)
+        case Quoted():
+            return f"{record(speech, pick.inner, before, after)} ({pick.quoted})"
         case Which():
             return record(speech, pick.inner, before, after)
         case Described():

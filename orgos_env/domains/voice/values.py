@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
+from orgos_env.domains.grammar.aims.shortlist import Shortlist
 from orgos_env.domains.grammar.part import Group, Pick, Term
 from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.derived import Copied, LookedUp, Reading
@@ -13,7 +15,7 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT, WHY
-from orgos_env.domains.voice import options
+from orgos_env.domains.voice import aims, options
 from orgos_env.domains.voice.records import attribute, each, mention, record
 from orgos_env.domains.voice.speech import Speech
 
@@ -75,6 +77,11 @@ def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", a
             if isinstance(term.field, Day):  # "Tomorrow" would not match the date that the correction names.
                 return wrong
             return speech.value(term.field, term.wrong, before, after, quote)
+        case Shortlist():
+            return aims.shortlist(speech, term, before)
+        case Nearest():
+            speech.after.append(speech.say("nearest", speech.value(term.field, term.value)))
+            return speech.value(term.field, term.value, before, after, quote)
         case Copied():
             return _reading(speech, term.reading)
         case LookedUp():
@@ -86,6 +93,9 @@ def _sentence(speech: Speech, operation: Operation, field: Field, term: Term) ->
     what, added = operation.title(field), operation.adds_to(field)
     if isinstance(term, Tabled):
         return speech.say("standard_value", "amount" if what.startswith("increase in ") else field.title)
+    if isinstance(term, Shortfall):
+        key = "target_each" if term.several else "target_day" if isinstance(term.total, Day) else "target"
+        return speech.say(key, term.total.title, speech.value(term.total, term.target))
     if isinstance(term, Copied) and term.reading.source and term.reading.field.title == what:
         return speech.say("same_value", what, record(speech, term.reading.source))
     words = phrase(speech, operation, term)

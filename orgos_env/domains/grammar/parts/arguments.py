@@ -123,7 +123,7 @@ class Arguments:
         open_slots = [] if plain else scene.draw.shuffled(filter(_is_open, slots))
         if wanted:
             open_slots.sort(key=lambda slot: not any(kind.fits(scene, slot) for kind in wanted))
-        special = [slot.field for slot in open_slots[: max(len(wanted), 1 + scene.level.reaches("expert"))]]
+        special = [slot.field for slot in open_slots[: max(len(wanted), 1)]]
 
         def turn(slot: Slot) -> tuple[bool, ...]:
             """What the others may depend on comes first."""

@@ -62,7 +62,7 @@ def _fits(scene: Scene, verb: Verb, occasion: Occasion, ask: Ask, several: bool)
     if Earlier in scene.wanted and not any(isinstance(each, Link) for each in verb.takes.values()):
         return False
     droppable = verb.required.keys() - ask.wording.fixed - ask.implied
-    return bool(droppable) or not any(kind in Value.kinds for kind in scene.wanted)
+    return bool(droppable) or not any(kind in Value.kinds and not kind.inline for kind in scene.wanted)
 
 
 def is_sayable(scene: Scene, ask: Ask, several: bool) -> bool:

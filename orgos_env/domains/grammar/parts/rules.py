@@ -69,11 +69,11 @@ class Ban(Rule):
         return cls.publish(scene, verb, subjects, forbids)
 
     @classmethod
-    def publish(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject], forbids: bool) -> Self:
+    def publish(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject], forbids: bool, among: Sequence[Prohibition] = ()) -> Self:
         """One that splits several subjects, or has this verdict on one."""
         for _ in range(_TRIES):
             with suppress(Misfit):
-                ban = cls.any(scene.draw, verb, scene.level.exceptions, _prohibitions(scene, verb))
+                ban = cls.any(scene.draw, verb, scene.level.exceptions, among or _prohibitions(scene, verb))
                 scene.require("rule", *ban._decide(scene, subjects, forbids))
                 break
         else:

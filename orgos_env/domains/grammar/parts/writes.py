@@ -165,7 +165,10 @@ class Sweep(Writing):
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
-        verb = _choose_verb(scene, several=True)
+        return cls.over(scene, _choose_verb(scene, several=True))
+
+    @classmethod
+    def over(cls, scene: Scene, verb: Verb) -> Self:
         label = verb.table.label and verb.table.label.name
         if any(field.name == label or field.spec.type == "email" for field in verb.takes.values()):
             raise Misfit  # Nobody gives several records one name.
@@ -177,9 +180,11 @@ class Sweep(Writing):
         return self
 
     def solve(self, desk: Desk) -> Calls[None]:
-        ids, done = (yield from self.subject.solve(desk)), 0
+        yield from self.carry_out(desk, (yield from self.subject.solve(desk)))
+
+    def carry_out(self, desk: Desk, ids: Sequence[str]) -> Calls[None]:
         arguments = yield from self.arguments.settled(desk)
-        basis = desk.basis
+        basis, done = desk.basis, 0
         for record_id in ids:
             desk.basis = basis  # No record waits for what only another relies on.
             subject = yield from arguments.solve(desk, self.verb.table, record_id)

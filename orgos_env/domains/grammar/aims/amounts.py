@@ -1,0 +1,128 @@
+"""Amounts that follow from the outcome that is wanted."""
+
+from contextlib import suppress
+from typing import Any, Self
+
+from orgos_env.core import Calls
+from orgos_env.domains.grammar.aims.aim import Aim, allows, forbid
+from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.part import Slot, Value
+from orgos_env.domains.grammar.parts.layers import set_depth
+from orgos_env.domains.grammar.parts.rules import Ban
+from orgos_env.domains.grammar.parts.stated import new_value
+from orgos_env.domains.grammar.parts.writes import Act, Sweep
+from orgos_env.domains.grammar.program import Subject
+from orgos_env.domains.grammar.solving.desk import Desk
+from orgos_env.domains.model.condition import Condition
+from orgos_env.domains.model.domain import Prohibition, Verb
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Day
+from orgos_env.domains.model.table import Facet
+
+_DRAWS = 5
+
+
+def _discretionary(verb: Verb) -> list[Field]:
+    """The amounts that someone decides, and does not just report: those that the handbook could set."""
+    return [each.field for each in verb.standards if each.field.ranked and not isinstance(each.field, Day)]
+
+
+def _limit(ban: Ban | Prohibition, field: Field) -> Condition | None:
+    """Its one test of an argument, if the nearest value that passes is the limit itself."""
+    argument = Facet(field, given=True)
+    tests = [each for layer in ban.layers for each in layer if argument in each.facets]
+    if len(tests) != 1 or tests[0] not in ban.layers[0] or tests[0].facet != argument:
+        return None
+    return tests[0] if tests[0].test in ("above", "below") and not tests[0].other else None
+
+
+def _limiting(verb: Verb, field: Field) -> list[Prohibition]:
+    return [each for each in verb.prohibitions if _limit(each, field)]
+
+
+class Nearest(Aim, Value):
+    """The `value` that is asked for, or else the nearest that the handbook allows."""
+
+    name = "as near as allowed"
+    within = (Act, Sweep)
+
+    verb: Verb
+    field: Field
+    value: Any
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        return verb not in scene.verbs and any(_limiting(verb, each) for each in _discretionary(verb))
+
+    @classmethod
+    def fits(cls, scene: Scene, slot: Slot) -> bool:
+        verb: Any = slot.operation
+        return cls in scene.wanted and slot.field in _discretionary(verb) and bool(_limiting(verb, slot.field))
+
+    @classmethod
+    def draw(cls, scene: Scene, slot: Slot) -> Self:
+        verb: Any = slot.operation
+        prohibition = scene.draw.choice(_limiting(verb, slot.field))
+        limit: Any = _limit(prohibition, slot.field)
+        value = (max if limit.test == "above" else min)(new_value(scene, slot) for _ in range(_DRAWS))
+        first, *others = (
+            each._replace(values={**each.values, slot.field.name: value}) for each in slot.subjects
+        )
+        layers = forbid(scene, verb, first, [prohibition]).layers
+        for depth, subject in zip(range(2, len(layers) + 1), others, strict=False):
+            with suppress(Misfit):  # An exception may test what they all share.
+                set_depth(scene, subject, layers, depth)
+        return cls(verb, slot.field, value)
+
+    def solve(self, desk: Desk, subject: Any = None) -> Calls[Any]:
+        bans = [page.rule for page in (yield from desk.pages(self.verb)) if isinstance(page.rule, Ban)]
+        limits = [limit.value for ban in bans if (limit := _limit(ban, self.field))]
+        for value in (self.value, *limits):
+            call = subject._replace(values={**subject.values, self.field.name: value})
+            if (yield from allows(desk, self.verb, call)):
+                return value if value == self.value else desk.worked_out(self.field, value)
+        return self.value
+
+
+class Shortfall(Aim, Value):
+    """What must be added for a field to come to the `target`."""
+
+    name = "up to a target"
+    within = (Act, Sweep)
+    inline = False
+
+    field: Field
+    total: Field
+    target: int
+    several: bool
+    value: Any
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        return verb.table in scene.domain.visible and any(map(verb.adds_to, _discretionary(verb)))
+
+    @classmethod
+    def fits(cls, scene: Scene, slot: Slot) -> bool:
+        return cls in scene.wanted and slot.droppable and slot.operation.adds_to(slot.field)
+
+    @classmethod
+    def draw(cls, scene: Scene, slot: Slot) -> Self:
+        verb: Any = slot.operation
+        total, value = verb.adds, new_value(scene, slot)
+        first, *others = slot.subjects
+        present = scene.facet(first, Facet(total))
+        if present is None or (target := total.rounded(present + value)) <= present:
+            raise Misfit
+        for subject in others:
+            near = (max(target - 2 * value, total.pool[0]), target - 1)
+            scene.settle(subject, Condition(total, "between", near))
+        return cls(slot.field, total, target, bool(others), target - present)
+
+    def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
+        record: Any = subject
+        desk.rely(*(yield from desk.grounds(record, Facet(self.total))))
+        lacking = self.target - (yield from desk.facet(record, Facet(self.total)))
+        if lacking <= 0:
+            raise Misfit
+        return desk.worked_out(self.field, lacking)
