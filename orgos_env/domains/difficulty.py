@@ -48,7 +48,7 @@ worked-out value             -       -       -     3.5     3.5     3.5
 lookup's result              -       -       3       3       3       3
 
 handbook ban                 -       -       -       3       3       3
-required first step          -       -       -     1.5     1.5     1.5
+required first step          -       -       -     1.5       2       4
 
 not found                    1       1       1       1       1       1
 refused by the tool          3       3       3       3       3       3
@@ -135,7 +135,9 @@ class Difficulty:
             if len(ends) != 2 or not 1 <= ends[0] <= ends[1] <= 200:
                 raise ValueError(f"{name} must be the fewest and the most, from 1 to 200, not {ends!r}.")
         shares = dict.fromkeys(("reports", "rules", "blocked", "customers", "orders"), 1)
-        for name, most in dict(shares, aims=4, links=3, conditions=4, exceptions=2, faults=9, scale=4).items():
+        for name, most in dict(
+            shares, aims=4, links=3, conditions=4, exceptions=2, faults=9, scale=4
+        ).items():
             if not 0 <= getattr(self, name) <= most:
                 raise ValueError(f"{name} must be from 0 to {most}, not {getattr(self, name)!r}.")
 

@@ -192,7 +192,13 @@ class _Composer:
         return False
 
     def _add(
-        self, step: int, count: int, host: type[Clause] | None, wanted: Sequence[Any], reports: bool, tries: int = 0
+        self,
+        step: int,
+        count: int,
+        host: type[Clause] | None,
+        wanted: Sequence[Any],
+        reports: bool,
+        tries: int = 0,
     ) -> None:
         """Draw one more clause. The first tries hold out for one that keeps pace with the calls to be made."""
         level, (fewest, most), last = self.level, self.level.calls, step + 1 >= count

@@ -5,6 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from orgos_env.core.chat import Kind
+from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
+from orgos_env.domains.grammar.aims.choosing import draw_aim
+from orgos_env.domains.grammar.aims.doubts import Duplicates
+from orgos_env.domains.grammar.aims.rations import Budgeted, Earliest
+from orgos_env.domains.grammar.aims.shortlist import Shortlist
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Obstacle, Pick, Slot
@@ -39,6 +44,9 @@ _COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.5, 0.2
 _TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.07, 0.3, 0.25
 _PUSH_BACK_SHARE, _BANNED_ON_REPLY_SHARE, _NOT_THEIRS_SHARE = 0.25, 0.7, 0.5
 _BY_ID_SHARE = 0.6  # Below `medium`, several calls often need no search first, and so can be made at once.
+_AIMED_SHARE = 0.6
+# The other aims may need a question or a refusal.
+_AIMS = (Budgeted, Duplicates, Earliest, Nearest, Shortfall, Shortlist)
 
 
 @dataclass(eq=False)
@@ -76,6 +84,10 @@ class TopicWriter:
         before = self.before
         if before and before.kinds[-1] == "act" and _amendable(before) and self.draw.chance(_AMENDMENT_SHARE):
             return self._amendment(before.clause)
+        aimed = self.scene.level.aims and self.draw.chance(_AIMED_SHARE)
+        if aimed and (recipe := draw_aim(self.scene, aims=_AIMS)):
+            self._add(*recipe)
+            return self._topic("act")
         rules = [Ban, Ban, *self.scene.in_mix([FirstStep])]
         ruled = [self.draw.choice(rules)] * self.draw.chance(_RULED_SHARE)
         if self.draw.chance(_TWO_VERB_SHARE):

@@ -65,7 +65,9 @@ def _aimed(speech: Speech, clause: Rationed | Cleared | Duplicates) -> str:
         speech.before.append(speech.say("entered_twice", together(speech, clause.records)))
         return speech.say("keep_one", call(speech, clause.arguments, "the other one"))
     order = _order(speech, clause.act if isinstance(clause, Cleared) else clause.sweep)
-    speech.after.append(aims.news(speech, clause) if isinstance(clause, Cleared) else aims.ration(speech, clause))
+    speech.after.append(
+        aims.news(speech, clause) if isinstance(clause, Cleared) else aims.ration(speech, clause)
+    )
     return order
 
 

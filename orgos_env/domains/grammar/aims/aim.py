@@ -41,5 +41,5 @@ def forbid(scene: Scene, verb: Verb, subject: Subject, among: Sequence[Prohibiti
     """Publish a ban on the obvious call. The clause is not blocked by it, since there is another way."""
     blocked = scene.blocked
     ban = scene.use(Ban).publish(scene, verb, [subject], forbids=True, among=among)
-    scene.blocked, scene.verbs = blocked, scene.verbs | {verb}
+    scene.blocked = blocked
     return ban

@@ -58,7 +58,9 @@ class Nearest(Aim, Value):
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
         verb: Any = slot.operation
-        return cls in scene.wanted and slot.field in _discretionary(verb) and bool(_limiting(verb, slot.field))
+        return (
+            cls in scene.wanted and slot.field in _discretionary(verb) and bool(_limiting(verb, slot.field))
+        )
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:

@@ -27,7 +27,9 @@ def draw_aim(scene: Scene, sweeps: bool | None = None, aims: tuple[type[Aim], ..
         hosts: list[Any] = [
             host
             for host in aim.within
-            if any(has_story(scene, verb, host.sweeps) and not (host.sweeps and verb.creates) for verb in verbs)
+            if any(
+                has_story(scene, verb, host.sweeps) and not (host.sweeps and verb.creates) for verb in verbs
+            )
         ]
         hosts = hosts if aim.within or not verbs else [aim]
         weight = scene.level.weights[aim.name] * (_AGAIN if any(aim.name in s for s in scene.shapes) else 1)

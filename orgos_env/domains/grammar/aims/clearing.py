@@ -6,13 +6,14 @@ from typing import Any, NamedTuple, Self
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.aims.aim import AimedClause, allows, forbid
-from orgos_env.domains.grammar.condition import Misfit, ready_for
+from orgos_env.domains.grammar.condition import Misfit, Need, ready_for
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.drawing.story import Story
 from orgos_env.domains.grammar.part import Pick
 from orgos_env.domains.grammar.parts.description import Description
 from orgos_env.domains.grammar.parts.occasions import has_story
 from orgos_env.domains.grammar.parts.picks import ById, ByLabel
+from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.parts.writes import Act
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
@@ -20,9 +21,11 @@ from orgos_env.domains.model import effects
 from orgos_env.domains.model.condition import Condition, drawn
 from orgos_env.domains.model.domain import Ask, Domain, Occasion, Prohibition, Verb
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.table import Table
+from orgos_env.domains.model.table import Facet, Table
 from orgos_env.domains.model.wording import SUBJECT, WHY
 from orgos_env.domains.model.words import Choice, Flag
+
+_SPARED_SHARE = 0.4
 
 
 class Way(NamedTuple):
@@ -85,6 +88,17 @@ def _ways(domain: Domain, verb: Verb) -> list[Way]:
     return ways
 
 
+def _rule(scene: Scene, verb: Verb, subject: Subject, ban: Prohibition) -> bool:
+    """Publish a ban, which at times spares the call. True if it stands for good, as the news is of another record."""
+    if ban.layers[1:] and scene.draw.chance(_SPARED_SHARE):
+        scene.use(Ban).publish(scene, verb, [subject], forbids=False, among=[ban])
+        return False
+    forbid(scene, verb, subject, [ban])
+    if scene.blocked is None and scene.draw.chance(scene.level.blocked):
+        scene.blocked = scene.step
+    return scene.blocked == scene.step
+
+
 def _naming(scene: Scene, table: Table, record_id: str) -> Pick:
     if not (label := table.label):
         return ById(table, record_id)
@@ -93,7 +107,7 @@ def _naming(scene: Scene, table: Table, record_id: str) -> Pick:
 
 
 class Cleared(AimedClause):
-    """The request gives the reason for the first step, which is `about` a record, and not the step itself."""
+    """The request gives the reason for a first step, which is `about` a record. It is wanted only if it helps."""
 
     name = "a way to clear"
 
@@ -111,11 +125,11 @@ class Cleared(AimedClause):
         act, way = Act.asking_for(scene, verb), scene.draw.choice(_ways(scene.domain, verb))
         (subject,), first = act.subjects, way.first
         act.arguments.options = {}  # They might or might not be meant for the first step too.
-        target = scene.facet(subject, way.bar.facet.holder) if way.bar.via else subject.id
+        target: Any = scene.facet(subject, way.bar.facet.holder) if way.bar.via else subject.id
         if not scene.exists(target) or way.ask in scene.asks:
             raise Misfit
-        if way.ban:
-            forbid(scene, verb, subject, [way.ban])
+        if way.ban and _rule(scene, verb, subject, way.ban):
+            target = scene.take(Need(first.table), way.bar.at(Facet(way.bar.field)))[0]
         scene.settle(subject, way.bar)
         story = Story(when=(*ready_for(first), *drawn(way.occasion.when, scene.draw)))
         story.stage(scene, [Subject(first.table, target, way.values)])
@@ -127,14 +141,21 @@ class Cleared(AimedClause):
         scene.require("first step", self)
         return self
 
+    def _helps(self, desk: Desk, subject: Subject, about: str) -> Calls[bool]:
+        bar = self.way.bar
+        if self.way.ban and (yield from allows(desk, self.act.verb, subject)):
+            return False
+        barred = (yield from desk.facet(subject, bar.facet.holder)) if bar.via else subject.id
+        return barred == about and (yield from desk.test(subject, bar))
+
     def solve(self, desk: Desk) -> Calls[None]:
         act, way, cleared = self.act, self.way, None
         record_id = (yield from act.subject.solve(desk)) if act.subject else None
         subject = yield from act.arguments.solve(desk, act.verb.table, record_id)
-        allowed = yield from allows(desk, act.verb, subject)
-        if desk.heeds(self) and (not allowed if way.ban else (yield from desk.test(subject, way.bar))):
+        about = yield from self.about.solve(desk)
+        if (yield from self._helps(desk, subject, about)) == desk.heeds(self):
             basis, desk.basis = desk.basis, ()  # It need not wait for what only the main write relies on.
-            step = Subject(way.first.table, (yield from self.about.solve(desk)), way.values)
+            step = Subject(way.first.table, about, way.values)
             for name, value in way.values.items():
                 desk.worked_out(way.first.takes[name], value)
             cleared = yield from desk.write(way.first, step, consults=True)

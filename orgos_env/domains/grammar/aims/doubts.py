@@ -98,21 +98,21 @@ class Duplicates(AimedClause):
         table = verb.table
         entered = any(each.creates and each.table is table for each in scene.domain.verbs)
         plain = verb.ends and not verb.required and verb not in scene.verbs and table in scene.domain.visible
-        return plain and entered and not table.label and bool(table.links and _telling(verb))
+        return plain and entered and not table.label and bool(table.links and verb.sets and _telling(verb))
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
         verb, draw, pieces = cls.verb_for(scene), scene.draw, scene.pieces
         table, link = verb.table, verb.table.links[0]
         wording = Wording(modified(table.plural, [link]), [link.name])
-        need = Need(table, 1, ready_for(verb), naming=Naming({link.name: Facet(link)}, wording))
-        pairs = draw.integer(4, 6)
-        description, members = Description.draw(scene, need, need.naming, 2 * pairs)  # type: ignore[arg-type]
+        naming = Naming({link.name: Facet(link)}, wording, short=frozenset([link.name]))
+        need, pairs = Need(table, 1, ready_for(verb)), draw.integer(3, 6)
+        description, members = Description.draw(scene, need, naming, 2 * pairs)
         members, true = draw.shuffled(members), draw.integer(1, 2)
         for at, (original, copy) in enumerate(zip(members[::2], members[1::2], strict=True)):
             copy = scene.amend(table, copy, {each: original[each.at] for each in _details(table)})
             if at == true:  # Someone has dealt with this pair already.
-                scene.amend(table, original, {each: value for each, value in verb.sets.items()})
+                scene.amend(table, original, verb.sets)
             elif at > true:
                 _set_apart(scene, verb, copy)
         scene.pieces, scene.verbs = pieces, scene.verbs | {verb}

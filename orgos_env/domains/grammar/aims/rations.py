@@ -9,6 +9,7 @@ from orgos_env.core import Calls
 from orgos_env.domains.grammar.aims.aim import AimedClause, allows
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
+from orgos_env.domains.grammar.parts.groups import AllMatching
 from orgos_env.domains.grammar.parts.occasions import has_story
 from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.parts.writes import Sweep
@@ -19,7 +20,12 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day, Money
 from orgos_env.domains.model.table import Facet
 
-_SPENDS = re.compile(r"(?i)^(pay|approve|authori|refund|waive|reimburse|release|fund|write_?off|settle|disburse)")
+_SPENDS = re.compile(
+    r"(?i)^(pay|approve|authori|refund|waive|reimburse|release|fund|write_?off|settle|disburse)"
+)
+_TAKES_WORK = re.compile(
+    r"(?i)^(dispatch|ship|start|schedule|pick|issue|send|admit|fulfil|expedite|deploy|print)"
+)
 _FEWEST, _MOST = 4, 10  # Every selection of them is tried.
 
 
@@ -31,6 +37,10 @@ class Rationed(AimedClause):
     sweep: Sweep
     field: Field
     limit: int
+
+    @property
+    def verb(self) -> Verb:
+        return self.sweep.verb
 
     @classmethod
     def fields(cls, verb: Verb) -> list[Field]:
@@ -52,6 +62,7 @@ class Rationed(AimedClause):
     @classmethod
     def draw(cls, scene: Scene) -> Self:
         verb, pieces = cls.verb_for(scene), scene.pieces
+        scene.leads += (AllMatching,)  # The limit is exception enough.
         sweep, field = Sweep.over(scene, verb), cls.fields(verb)[0]
         values: list[Any] = [scene.facet(each, Facet(field)) for each in sweep.subjects]
         if len(values) < _FEWEST or None in values:
@@ -65,7 +76,7 @@ class Rationed(AimedClause):
         return self
 
     def solve(self, desk: Desk) -> Calls[None]:
-        sweep, verb, values = self.sweep, self.sweep.verb, {}
+        sweep, verb, values = self.sweep, self.verb, {}
         for record_id in (yield from sweep.subject.solve(desk)):
             subject = Subject(verb.table, record_id, sweep.arguments.values)
             desk.expect(subject, sweep.arguments.story.when, verb)
@@ -91,7 +102,9 @@ class Budgeted(Rationed):
 
     @classmethod
     def fields(cls, verb: Verb) -> list[Field]:
-        amounts: list[Field] = [each for each in verb.table.columns if isinstance(each, Money) and each.additive]
+        amounts: list[Field] = [
+            each for each in verb.table.columns if isinstance(each, Money) and each.additive
+        ]
         return amounts if len(amounts) == 1 and _SPENDS.search(verb.name) else []
 
     @classmethod
@@ -110,7 +123,8 @@ class Earliest(Rationed):
     @classmethod
     def fields(cls, verb: Verb) -> list[Field]:
         dates = [each for each in verb.table.columns if isinstance(each, Day)]
-        return [] if verb.ends else [each for each in dates if each not in verb.changes]
+        scarce = not verb.ends and (_SPENDS.search(verb.name) or _TAKES_WORK.search(verb.name))
+        return [each for each in dates if scarce and each not in verb.changes]
 
     @classmethod
     def draw_limit(cls, scene: Scene, field: Any, values: Sequence[int]) -> int:

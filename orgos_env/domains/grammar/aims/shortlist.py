@@ -74,7 +74,9 @@ class Shortlist(Aim, Value):
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        return verb not in scene.verbs and any(_is_a_choice(scene, verb, each) for each in verb.takes.values())
+        return verb not in scene.verbs and any(
+            _is_a_choice(scene, verb, each) for each in verb.takes.values()
+        )
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
@@ -102,7 +104,9 @@ class Shortlist(Aim, Value):
             for option in options:
                 for _ in range(scene.draw.integer(1, 3)):
                     scene.take(Need(verb.table), Condition(link, "is", option.value))
-        self.value, *others = sorted((each.value for each in options), key=lambda each: self._drawn(scene, each))
+        self.value, *others = sorted(
+            (each.value for each in options), key=lambda each: self._drawn(scene, each)
+        )
         if bans := _bans(verb, link):
             subject = slot.subjects[0]
             forbid(scene, verb, subject._replace(values={**subject.values, link.name: self.value}), bans)

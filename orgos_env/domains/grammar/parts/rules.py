@@ -52,7 +52,7 @@ class Ban(Rule):
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        return verb not in scene.verbs and bool(_prohibitions(scene, verb))
+        return verb not in scene.verbs and bool(_prohibitions(scene, verb)) and not is_banned(scene, verb)
 
     @classmethod
     def any(cls, draw: Draw, verb: Verb, exceptions: int, among: Sequence[Prohibition] = ()) -> Self:
@@ -69,7 +69,14 @@ class Ban(Rule):
         return cls.publish(scene, verb, subjects, forbids)
 
     @classmethod
-    def publish(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject], forbids: bool, among: Sequence[Prohibition] = ()) -> Self:
+    def publish(
+        cls,
+        scene: Scene,
+        verb: Verb,
+        subjects: Sequence[Subject],
+        forbids: bool,
+        among: Sequence[Prohibition] = (),
+    ) -> Self:
         """One that splits several subjects, or has this verdict on one."""
         for _ in range(_TRIES):
             with suppress(Misfit):
