@@ -1,5 +1,6 @@
 """Amounts that follow from the outcome that is wanted."""
 
+import re
 from contextlib import suppress
 from typing import Any, Self
 
@@ -17,15 +18,17 @@ from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.domain import Prohibition, Verb
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Day
+from orgos_env.domains.model.quantities import Day, Money
 from orgos_env.domains.model.table import Facet
 
 _DRAWS = 5
+_REPORTS = re.compile(r"(?i)^(correct|record|log|certify|estimate|report|bill|charge|post|enter)")
 
 
 def _discretionary(verb: Verb) -> list[Field]:
     """The amounts that someone decides, and does not just report: those that the handbook could set."""
-    return [each.field for each in verb.standards if each.field.ranked and not isinstance(each.field, Day)]
+    fields = [] if _REPORTS.search(verb.name) else [each.field for each in verb.standards]
+    return [each for each in fields if each.ranked and not isinstance(each, Day)]
 
 
 def _limit(ban: Ban | Prohibition, field: Field) -> Condition | None:
@@ -38,7 +41,9 @@ def _limit(ban: Ban | Prohibition, field: Field) -> Condition | None:
 
 
 def _limiting(verb: Verb, field: Field) -> list[Prohibition]:
-    return [each for each in verb.prohibitions if _limit(each, field)]
+    """A new record's figure is not to be understated for the sake of a limit, but its price may have a floor."""
+    tests = ("below",) * isinstance(field, Money) if verb.creates else ("above", "below")
+    return [each for each in verb.prohibitions if (limit := _limit(each, field)) and limit.test in tests]
 
 
 class Nearest(Aim, Value):

@@ -1,5 +1,6 @@
 """A write that is barred as the records stand, with news that clears the way once it is entered."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple, Self
@@ -26,6 +27,10 @@ from orgos_env.domains.model.wording import SUBJECT, WHY
 from orgos_env.domains.model.words import Choice, Flag
 
 _SPARED_SHARE = 0.4
+# A setback may take a record out from under a rule, and nobody should use it for that.
+_SETBACK = re.compile(
+    r"(?i)(?<![a-z])(hold|pause|suspend|block|flag|dispute|lock|freeze|defer|escalate|fail)"
+)
 
 
 class Way(NamedTuple):
@@ -78,7 +83,8 @@ def _ways(domain: Domain, verb: Verb) -> list[Way]:
         for first, value in _lifts(domain, bar):
             field, values = bar.field, {name: value for name in first.takes if name == bar.field.name}
             plain = first.required.keys() <= values.keys() and first.table in domain.visible
-            if first is verb or first.ends or not plain or not _goes_forward(field, first, value, verb):
+            setback = first.ends or _SETBACK.search(first.name)
+            if first is verb or setback or not plain or not _goes_forward(field, first, value, verb):
                 continue
             for occasion in first.occasions:
                 named = [each.value for each in occasion.when if each.given and each.test == "is"]

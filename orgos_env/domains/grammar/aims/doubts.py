@@ -35,6 +35,7 @@ class Quoted(Aim, Which):
     within = (Act,)
 
     quoted: str
+    mistaken: bool
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
@@ -49,9 +50,9 @@ class Quoted(Aim, Which):
         table, draw, pieces = need.table, scene.draw, scene.pieces
         inner = (ByLabel if ByLabel.fits(scene, need) else ByConditions).draw(scene, need)
         scene.pieces = pieces  # The id would make up for any one condition.
-        self = cls(table, inner.value, inner.description, inner, inner.value)
+        self = cls(table, inner.value, inner.description, inner, inner.value, draw.chance(_MISTAKEN_SHARE))
         scene.rivals.setdefault(self.value, [])
-        if draw.chance(_MISTAKEN_SHARE):
+        if self.mistaken:
             *shared, failed = inner.description.drawn()
             self.quoted = scene.adjust(table, scene.take(need, *shared), failed, False)[0]
             self.value, other = draw.shuffled([inner.value, self.quoted])
@@ -65,7 +66,7 @@ class Quoted(Aim, Which):
         if (yield from holds(desk, Subject(self.table, self.quoted, {}), tuple(conditions))):
             return self.quoted
         both = [self.quoted, (yield from desk.one(self.table, conditions))]
-        meant = yield from desk.ask(WHICH)
+        meant = (yield from desk.ask(WHICH)) if self.mistaken else None
         if meant not in both:
             raise Misfit
         (other,) = (each for each in both if each != meant)

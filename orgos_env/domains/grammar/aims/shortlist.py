@@ -48,7 +48,7 @@ def _bans(verb: Verb, link: Link) -> list[Prohibition]:
 def _live(scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Layer:
     """What makes a record count as a load. It is true of the subjects after the write."""
     choices = [each for each in verb.table.columns if isinstance(each, Choice)]
-    for field in [each for each in choices if each in verb.only_if or is_adjective(each)][:1]:
+    for field in [*filter(verb.only_if.__contains__, choices), *filter(is_adjective, choices)][:1]:
         present = [scene.record(verb.table, str(each.id))[field.at] for each in subjects]
         values = {*verb.only_if.get(field, present), verb.sets.get(field)}
         return (Condition(field, "in", tuple(each for each in field.pool if each in values)),)

@@ -261,7 +261,7 @@ class Which(Described):
     """A description that fits two or three records, so the requester must be asked which."""
 
     name = "asking which"
-    task = "clarify"
+    task: ClassVar[str | None] = "clarify"
     guessable = True
 
     inner: ByConditions
