@@ -38,6 +38,7 @@ def test_every_part_of_the_grammar_is_drawn():
     episodes = [
         started(("hotel", "building_permits")[seed % 2], None, levels[seed % 5], seed) for seed in range(300)
     ]
+    episodes += [started("accounts_payable", "sweep", "expert", seed) for seed in range(10)]
     seen = {tag for episode in episodes for tag in episode.state.tags}
     obstacles = {
         "paging",

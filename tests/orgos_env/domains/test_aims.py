@@ -1,0 +1,151 @@
+"""Each aim's goals are checked against the world as a reader of the request would work them out."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+
+import pytest
+
+from orgos_env.domains import DIFFICULTIES, domain_env
+from orgos_env.domains.grammar.aims.choosing import AIMS
+from orgos_env.domains.grammar.parts.layers import is_caught
+from orgos_env.domains.grammar.parts.rules import Ban
+from tests.support.domains import calls_of, changed, close, find, played, solved, started
+
+NAMES = {aim.name for aim in AIMS}
+
+
+@cache
+def only(aim, name="hotel"):
+    """A domain whose requests are this aim alone."""
+    knobs = {"clauses": (1, 1), "aims": 1, "calls": (3, 60), "faults": 0, "orders": 0, "superseded": False}
+    level = replace(DIFFICULTIES["master"], without=NAMES - {aim}, **knobs)
+
+    class Only(domain_env(name)):
+        difficulties = {"one": level}
+
+    return Only
+
+
+def cases(aim, task, name="hotel", seeds=12):
+    episodes = (started(only(aim, name), task, "one", seed) for seed in range(seeds))
+    found = [each for each in episodes if aim in each.state.tags and not each.state._plan.reasons]
+    assert len(found) >= seeds // 3
+    return [(each, each.state._plan, each.state._plan.scene.program.clauses[0]) for each in found]
+
+
+def is_allowed(plan, verb, subject, **values):
+    call = subject._replace(values={**subject.values, **values})
+    bans = [rule for rule in plan.scene.program.rules(verb) if isinstance(rule, Ban)]
+    return not any(is_caught(plan.scene, call, ban.layers) for ban in bans)
+
+
+def own(plan, clause):
+    return [goal for goal in plan.goals if goal.verb is clause.verb]
+
+
+@pytest.mark.parametrize("level", ["expert", "master"])
+def test_a_request_has_as_many_aims_as_its_difficulty_asks(level):
+    shapes = [started("hotel", None, level, seed).state._plan.scene.shapes for seed in range(20)]
+    enough = [sum(bool(NAMES & shape) for shape in each) >= DIFFICULTIES[level].aims for each in shapes]
+    assert sum(enough) >= 18
+
+
+def test_a_chat_has_aims_and_its_reference_scores_1():
+    episodes = [started(domain_env("hotel", chat=True), None, "master", seed) for seed in range(8)]
+    assert any(NAMES & set(each.plan.tags) for one in episodes for each in one.state._script.exchanges)
+    assert all(solved(each).grade().score == 1 for each in episodes)
+
+
+def test_the_best_of_a_few_is_the_cheapest_that_the_handbook_allows():
+    passed_over = 0
+    for episode, plan, clause in cases("best of a few", "act"):
+        (goal,), rooms = own(plan, clause), clause.arguments.terms["room"].options
+        rates = {room.value: plan.scene.world.find(room.value).rate for room in rooms}
+        allowed = [room for room in rates if is_allowed(plan, goal.verb, goal.subject, room=room)]
+        assert rates[goal.subject.values["room"]] == min(map(rates.get, allowed))
+        if (cheapest := min(rates, key=rates.get)) not in allowed:
+            passed_over += 1
+            *before, move, closing = calls_of(episode)
+            assert not played(episode, [*before, changed(move, room_id=cheapest), closing]).grade().success
+    assert passed_over
+
+
+def test_records_that_are_shared_out_each_go_to_the_lightest_load():
+    for _, plan, clause in cases("best of a few", "sweep"):
+        stays = plan.scene.world.all(clause.verb.table.kind)
+        loads = Counter(stay.room for stay in stays if stay.status in ("reserved", "checked_in"))
+        rooms = [room.value for room in clause.arguments.terms["room"].options]
+        for goal in sorted(own(plan, clause), key=lambda goal: goal.record):
+            allowed = [room for room in rooms if is_allowed(plan, goal.verb, goal.subject, room=room)]
+            assert goal.subject.values["room"] == min(allowed, key=loads.__getitem__)
+            loads[goal.subject.values["room"]] += 1
+
+
+def test_no_other_selection_uses_a_budget_as_well():
+    for _, plan, clause in cases("within a budget", "sweep"):
+        allowed = [each.id for each in clause.sweep.subjects if is_allowed(plan, clause.verb, each)]
+        amounts = [plan.scene.world.find(each).amount for each in allowed]
+        totals = [sum(some) for size in range(1, 11) for some in combinations(amounts, size)]
+        spent = sum(plan.scene.world.find(goal.record).amount for goal in plan.goals)
+        assert [total for total in totals if spent <= total <= clause.limit] == [spent]
+
+
+def test_a_forbidden_record_takes_no_place_among_the_most_urgent():
+    for _, plan, clause in cases("the most urgent", "sweep", "accounts_payable"):
+        allowed = [each.id for each in clause.sweep.subjects if is_allowed(plan, clause.verb, each)]
+        allowed.sort(key=lambda each: plan.scene.world.find(each).due)
+        assert {goal.record for goal in plan.goals} == set(allowed[: clause.limit])
+
+
+def test_an_amount_stops_at_the_limit_unless_an_exception_applies():
+    for _, plan, clause in cases("as near as allowed", "sweep"):
+        asked = clause.arguments.values["points"]
+        for goal in plan.goals:
+            given = goal.subject.values["points"]
+            assert is_allowed(plan, goal.verb, goal.subject)
+            assert given == asked or not is_allowed(plan, goal.verb, goal.subject, points=given + 1)
+        assert any(goal.subject.values["points"] < asked for goal in plan.goals)
+
+
+def test_each_record_comes_to_the_target():
+    for _, plan, clause in cases("up to a target", "sweep"):
+        totals = {plan.rehearsal.world.find(goal.record).points for goal in plan.goals}
+        assert totals == {clause.arguments.terms["points"].target}
+
+
+def test_a_barred_write_must_wait_for_the_step_that_clears_it():
+    episode, *_ = cases("a way to clear", "act")[0]
+    *reads, closing = [call for call in calls_of(episode) if call.kind != "write"]
+    clean, check_in = [call for call in calls_of(episode) if call.kind == "write"]
+    assert (clean.operation, check_in.operation) == ("set_room_state", "check_in")
+    assert played(episode, [*reads, clean, check_in, closing]).grade().success
+    assert "step skipped" in played(episode, [*reads, check_in, clean]).grade().violations[0]
+    assert not played(episode, [*reads, close("forbidden")]).grade().success
+
+
+def test_news_of_another_record_clears_nothing():
+    aim = "a way to clear"
+    episode = find("act", "one", aim, where=lambda each: each.state._plan.reasons, env=only(aim))
+    assert [*episode.state._plan.reasons] == ["forbidden"]
+    assert not episode.state._plan.goals
+    assert solved(episode).grade().success
+
+
+def test_only_the_later_of_two_identical_records_is_called_off():
+    for _, plan, clause in cases("entered twice", "sweep"):
+        rows = [plan.scene.world.find(each) for each in clause.records.value]
+        extra = {second[0] for first, second in combinations(rows, 2) if first[1:-1] == second[1:-1]}
+        assert {goal.record for goal in plan.goals} == extra
+        assert len(extra) < len(rows) // 2
+
+
+def test_an_id_that_contradicts_its_description_needs_a_question():
+    asked = []
+    for episode, _, _ in cases("an id to check", "act"):
+        calls = calls_of(episode)
+        silent = [call for call in calls if call.operation != "ask_requester"]
+        asked.append(len(silent) < len(calls))
+        assert played(episode, silent).grade().success != asked[-1]
+    assert set(asked) == {False, True}
