@@ -25,6 +25,8 @@ def only(aim, name="hotel"):
     class Only(domain_env(name)):
         difficulties = {"one": level}
 
+    for task in Only.simulator.tasks.values():
+        task._offers["one"] = True  # One aim alone may have no combination of parts to keep for `transfer`.
     return Only
 
 

@@ -144,7 +144,7 @@ class Cleared(AimedClause):
             raise Misfit
         scene.verbs, scene.asks = scene.verbs | {verb, first}, scene.asks | {way.ask}
         self = cls(act, way, _naming(scene, first.table, target))
-        scene.require("first step", self)
+        scene.require("step", self)
         return self
 
     def _helps(self, desk: Desk, subject: Subject, about: str) -> Calls[bool]:
