@@ -63,7 +63,7 @@ class Rationed(AimedClause):
     def draw(cls, scene: Scene) -> Self:
         verb, pieces = cls.verb_for(scene), scene.pieces
         scene.leads += (AllMatching,)  # The limit is exception enough.
-        sweep, field = Sweep.over(scene, verb), cls.fields(verb)[0]
+        sweep, field = scene.use(Sweep).over(scene, verb), cls.fields(verb)[0]
         values: list[Any] = [scene.facet(each, Facet(field)) for each in sweep.subjects]
         if len(values) < _FEWEST or None in values:
             raise Misfit
