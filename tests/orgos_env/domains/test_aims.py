@@ -61,20 +61,18 @@ def test_a_chat_has_aims_and_its_reference_scores_1():
 
 
 def test_the_best_of_a_few_is_the_cheapest_that_the_handbook_allows():
-    passed_over = 0
     for episode, plan, clause in cases("best of a few", "act"):
         (goal,), rooms = own(plan, clause), clause.arguments.terms["room"].options
         rates = {room.value: plan.scene.world.find(room.value).rate for room in rooms}
         allowed = [room for room in rates if is_allowed(plan, goal.verb, goal.subject, room=room)]
         assert rates[goal.subject.values["room"]] == min(map(rates.get, allowed))
-        if (cheapest := min(rates, key=rates.get)) not in allowed:
-            passed_over += 1
-            *before, move, closing = calls_of(episode)
-            assert not played(episode, [*before, changed(move, room_id=cheapest), closing]).grade().success
-    assert passed_over
+        *before, move, closing = calls_of(episode)
+        dearest = changed(move, room_id=max(rates, key=rates.get))
+        assert not played(episode, [*before, dearest, closing]).grade().success
 
 
-def test_records_that_are_shared_out_each_go_to_the_lightest_load():
+def test_records_that_are_shared_out_each_go_to_the_lightest_load_that_is_allowed():
+    passed_over = 0
     for _, plan, clause in cases("best of a few", "sweep"):
         stays = plan.scene.world.all(clause.verb.table.kind)
         loads = Counter(stay.room for stay in stays if stay.status in ("reserved", "checked_in"))
@@ -83,6 +81,8 @@ def test_records_that_are_shared_out_each_go_to_the_lightest_load():
             allowed = [room for room in rooms if is_allowed(plan, goal.verb, goal.subject, room=room)]
             assert goal.subject.values["room"] == min(allowed, key=loads.__getitem__)
             loads[goal.subject.values["room"]] += 1
+            passed_over += min(rooms, key=loads.__getitem__) not in allowed
+    assert passed_over
 
 
 def test_no_other_selection_uses_a_budget_as_well():

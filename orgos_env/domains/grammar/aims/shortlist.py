@@ -38,9 +38,12 @@ def _is_a_choice(scene: Scene, verb: Verb, field: Field) -> bool:
     return visible and bool(_price(field) or _SHARES_OUT.search(verb.name))
 
 
-def _bans(verb: Verb, link: Link) -> list[Prohibition]:
+def _bans(verb: Verb, link: Link, price: Field | None) -> list[Prohibition]:
+    """Those that could rule out the best option, and leave another."""
+
     def tests_it(condition: Condition) -> bool:
-        return any(facet.given and facet.via[:1] == (link,) for facet in condition.facets)
+        facets = [each for each in condition.facets if each.field is not price]
+        return any(each.given and each.via[:1] == (link,) for each in facets)
 
     return [each for each in verb.prohibitions if any(map(tests_it, each.layers[0]))]
 
@@ -107,7 +110,7 @@ class Shortlist(Aim, Value):
         self.value, *others = sorted(
             (each.value for each in options), key=lambda each: self._drawn(scene, each)
         )
-        if bans := _bans(verb, link):
+        if bans := _bans(verb, link, self.price):
             subject = slot.subjects[0]
             forbid(scene, verb, subject._replace(values={**subject.values, link.name: self.value}), bans)
             self.value = others[0]
