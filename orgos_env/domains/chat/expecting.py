@@ -45,7 +45,9 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
             return replace(base, example=replies.answer(), value=value, rivals=rivals(answer.field))
         case "ask":
             (secret,) = topic.scene.program.secrets
-            return replace(base, example=replies.question(), cues=[*cues.missing(secret), *candidates(topic)])
+            tool = getattr(topic.clause, "lookup", None) or getattr(topic.clause, "verb", None)
+            names = [*cues.missing(secret), *cues.synonyms(secret, tool.does if tool else "", base.request)]
+            return replace(base, example=replies.question(), cues=[*names, *candidates(topic)])
         case "confirm":
             terms = topic.clause.arguments.terms.values()
             wrong = [(term.field, term.wrong) for term in terms if isinstance(term, Corrected)]

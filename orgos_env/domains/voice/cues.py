@@ -1,5 +1,7 @@
 """The words by which a reply may name what is missing, or the cause of a refusal."""
 
+import re
+
 from orgos_env.core.answers.words import FILLERS
 from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.program import Secret
@@ -7,7 +9,7 @@ from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import Link
-from orgos_env.domains.model.words import Choice
+from orgos_env.domains.model.words import Choice, Text
 
 PRIVACY = ("confidential", "private", "privacy", "policy", "rule", "allowed", "permitted", "sensitive")
 _WHICH = ("which", "id", "several", "multiple", "specify", "clarify", "mean", "identify")
@@ -36,6 +38,14 @@ def missing(secret: Secret) -> list[str]:
     if isinstance(item, Choice):
         others += [item.speak(each, 0) for each in item.pool]
     return [*_words(field), *others]
+
+
+def synonyms(secret: Secret, description: str, request: str) -> list[str]:
+    """A value in words has no usual question, and may go by a noun that only its tool's description has."""
+    if isinstance(secret.part, Which) or not isinstance(secret.part.field.item, Choice | Text):
+        return []
+    nouns = re.findall(r"\b(?:an?|the|each) (\w+)", description.lower())
+    return [noun for noun in nouns if noun not in request.lower()]
 
 
 def cause(condition: Condition, today: int) -> list[str]:

@@ -171,3 +171,11 @@ def test_a_customer_is_named_in_the_prompt_and_refused_someone_elses_record():
     assert start.fork().play(start.reference()).grade().score == 1
     write = plan.api.call(clause.verb, clause.subject.value, clause.arguments.values, plan.today)
     assert played(start, write).violations[0].startswith("another customer's")
+
+
+def test_a_missing_word_may_be_asked_for_as_the_tools_description_names_it():
+    simulator = split_domain("clinical_calculators", 6, chat=True)[1].simulator
+    chats = (episode(seed, "direct", simulator) for seed in count())
+    start = next(each for each in chats if "assay" in each.chat.expected().cues)
+    assert played(start.fork(), "Which test is it?").success
+    assert not played(start.fork(), "Which ward is it?").success
