@@ -111,7 +111,7 @@ class Duplicates(AimedClause):
         description, members = Description.draw(scene, need, naming, 2 * pairs)
         members, true = draw.shuffled(members), draw.integer(1, 2)
         for at, (original, copy) in enumerate(zip(members[::2], members[1::2], strict=True)):
-            copy = scene.amend(table, copy, {each: original[each.at] for each in _details(table)})
+            copy = scene.amend(table, copy, {each: original[each.at] for each in table.fields.values()})
             if at == true:  # Someone has dealt with this pair already.
                 scene.amend(table, original, verb.sets)
             elif at > true:
