@@ -19,6 +19,7 @@ from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups
 from orgos_env.domains.grammar.parts.writes import Sweep
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.populating import populate
+from orgos_env.domains.model.table import Table
 
 _FAMILIES: tuple[type[Part], ...] = (Pick, Group, Value, Clause, Rule, Obstacle)
 _CLAUSE_TRIES, _SHORT_TRIES = 8, 1
@@ -82,6 +83,7 @@ class _Composer:
     def __init__(self, scene: Scene, salt: int) -> None:
         self.scene, self.salt, self.level, self.draw = scene, salt, scene.level, scene.draw
         self.dry_run: DryRun | None = None
+        self.named: set[Table] = set()
 
     def write(self, task: str, guessable: bool, lookup: bool, longer: bool) -> None:
         """Draw the clauses. With `longer`, there is one more than the fewest."""
@@ -241,7 +243,9 @@ class _Composer:
             *scene.exports,
             *(Export(scene.step, goal.verb.table, goal.record, made=True) for goal in made),
         ]
-        # "That same stay" reaches back one clause. "The new stay" reaches any, if there is just one.
+        # "That stay" reaches back one clause, and "the new stay" any. Either must be the only one so far.
+        exports = [each for each in exports if each.made or each.table not in self.named]
+        self.named.update(scene.mentions)
         new = [goal.verb.table for goal in rehearsal.goals if goal.verb.creates]
         scene.exports = tuple(
             each for each in exports if (new.count(each.table) == 1 if each.made else each.step == scene.step)

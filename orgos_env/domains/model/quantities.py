@@ -12,6 +12,7 @@ from orgos_env.domains.model.english import is_plural, plain
 from orgos_env.domains.model.field import Field
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _RATE = re.compile(r"\b(rate|price|limit|per|average|threshold|cap)\b")
 _MOST_VALUES = 1000
 _NEAR_DAYS = 120
@@ -164,6 +165,10 @@ class Money(Quantity):
 def _written_day(ordinal: int, form: str) -> str:
     day = date.fromordinal(ordinal)
     return day.isoformat() if form == "iso" else f"{day.month:02}/{day.day:02}/{day.year:04}"
+
+
+def weekday(ordinal: int) -> str:
+    return _WEEKDAYS[date.fromordinal(ordinal).weekday()]
 
 
 def spoken_day(ordinal: int, year: bool = True) -> str:

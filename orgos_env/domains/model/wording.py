@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from functools import reduce
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from orgos_env.domains.errors import unknown
-from orgos_env.domains.model.english import article, owning
+from orgos_env.domains.model.english import article, owning, stems
 
 SUBJECT = "it"
 NO_PREPOSITION = "\1"
@@ -69,6 +69,10 @@ class Wording:
             raise ValueError(unknown("placeholder", strangers[0], valid))
         if SUBJECT in valid and SUBJECT not in self.fixed:
             raise ValueError("Name the record with {it}, outside any brackets.")
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return stems(self.text)
 
     def shown(self, present: Collection[str]) -> set[str]:
         return {name for piece in self._kept(present) for name in piece.names}

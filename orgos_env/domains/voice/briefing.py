@@ -1,14 +1,11 @@
 """What the agent is told besides the request. It never hints at what will get in the way."""
 
-from datetime import date
-
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.model.english import one
-from orgos_env.domains.model.quantities import spoken_day
+from orgos_env.domains.model.quantities import spoken_day, weekday
 
 SYSTEM_PROMPT = "Do the work with the tools, then call close_request. An answer in plain text is not read."
 
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _SCOPES = {
     False: "The handbook applies only where the request says so.",
     True: "The handbook may govern any change that you make, so check it first.",
@@ -28,7 +25,7 @@ _OWN = "Check that what it concerns is theirs: to change or disclose another {}'
 
 
 def full_date(day: int) -> str:
-    return f"{_WEEKDAYS[date.fromordinal(day).weekday()]}, {spoken_day(day)}"
+    return f"{weekday(day)}, {spoken_day(day)}"
 
 
 def briefing(scene: Scene, today: int, request: str) -> str:

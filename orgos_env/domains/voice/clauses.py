@@ -7,11 +7,15 @@ from orgos_env.domains.grammar.aims.doubts import Duplicates
 from orgos_env.domains.grammar.aims.rations import Rationed
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts import reports
-from orgos_env.domains.grammar.parts.groups import AllBut
+from orgos_env.domains.grammar.parts.groups import AllBut, ByIds
 from orgos_env.domains.grammar.parts.obstacles import Unserved
+from orgos_env.domains.grammar.parts.stated import Stated
+from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.parts.writes import Branch, Sweep, Writing
 from orgos_env.domains.model.domain import Ask
 from orgos_env.domains.model.english import capital, is_plural
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Count, Money, Number
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT
@@ -28,7 +32,7 @@ def sentences(speech: Speech, clause: Clause, opener: str = "") -> str:
     speech.before, speech.after = [], []
     main = _main(speech, clause.clause if isinstance(clause, Unserved) else clause)
     first, *rest = map(capital, [*speech.before, main, *speech.after])
-    return " ".join([speech.opening(opener, first), *rest])
+    return " ".join([speech.opening(opener, first), *rest]).replace(" that that ", " that this ")
 
 
 def _main(speech: Speech, clause: Clause) -> str:
@@ -41,7 +45,7 @@ def _main(speech: Speech, clause: Clause) -> str:
     if isinstance(clause, reports.TellValue | reports.Tally) and clause.story.ask:
         return _question(speech, clause, clause.story.ask)
     if isinstance(clause, reports.TellMade):
-        return speech.say("want_new_id", clause.record.table.noun)
+        return speech.say("want_new_id" if speech.clauses > 2 else "want_reference", clause.record.table.noun)
     if isinstance(clause, reports.TellLookups):
         return _combined(speech, clause)
     phrase, question = _wanted(speech, clause)
@@ -54,6 +58,13 @@ def _order(speech: Speech, clause: Writing) -> str:
     sentence = _asking(speech, call(speech, clause.arguments, clause.subject))
     if isinstance(group := clause.subject, AllBut):
         speech.after.append(speech.say("leave_out", spared(speech, group)))
+    amounts = [
+        term
+        for term in clause.arguments.terms.values()
+        if isinstance(term, Stated | Corrected) and _is_amount(term.field)
+    ]
+    if isinstance(group, ByIds) and amounts:
+        speech.after.append(speech.say("apiece"))
     skips = isinstance(clause, Sweep) and clause.skips
     if (skips or clause.ruled) and not speech.scene.level.handbook:  # Or else the briefing says so.
         speech.after.append(speech.say("skip_forbidden" if skips else "handbook_applies"))
@@ -69,6 +80,11 @@ def _aimed(speech: Speech, clause: Rationed | Cleared | Duplicates) -> str:
         aims.news(speech, clause) if isinstance(clause, Cleared) else aims.ration(speech, clause)
     )
     return order
+
+
+def _is_amount(field: Field) -> bool:
+    """Whether several records might be taken to share it."""
+    return isinstance(field, Money | Count | Number)
 
 
 def _asking(speech: Speech, order: str) -> str:
@@ -110,8 +126,11 @@ def _wanted(speech: Speech, clause: Clause) -> tuple[str, str]:
 
 
 def _combined(speech: Speech, clause: reports.TellLookups) -> str:
-    if clause.way == "total":
-        return speech.say("several_to_add", alternatives(speech, clause.calls, clause.varied, "and"))
+    if clause.way in ("total", reports.EACH):
+        return speech.say(
+            "several_to_add" if clause.way == "total" else "several",
+            alternatives(speech, clause.calls, clause.varied, "and"),
+        )
     way = clause.way.replace("est", "er") if len(clause.calls) == 2 else clause.way
     return speech.say("several_to_compare", alternatives(speech, clause.calls, clause.varied, "or"), way)
 

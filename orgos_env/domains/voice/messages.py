@@ -5,6 +5,7 @@ from typing import Any
 from orgos_env.core import names
 from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.parts.reports import TellMade
+from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.program import Secret, Turn
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.table import Link
@@ -28,7 +29,8 @@ def message(speech: Speech, turn: Turn) -> str:
         return f"{speech.say('signed_in', customer(speech))}\n{_chat_line(speech, body)}"
     bare = ["bare"] * (9 if speech.scene.level.plain else 3) * (speech.tone not in _TALKATIVE)
     form = speech.one_of([*bare, "chat", "chat", "email", "ticket", "voicemail"])
-    if form == "chat":
+    # Whoever composes a message mends a mistake before sending it.
+    if form == "chat" or any(Corrected.name in shape for shape in speech.scene.shapes):
         return _chat_line(speech, body)
     if form == "bare" or (form == "voicemail" and ("\n" in body or speech.tone in ("terse", "hasty"))):
         return speech.typed(body)
@@ -67,6 +69,8 @@ def request(speech: Speech, turn: Turn) -> str:
     count = speech.clauses = len(turn.clauses)
     if count == 1:
         return sentences(speech, turn.clauses[0])
+    if count == 2 and isinstance(turn.clauses[1], TellMade):
+        return " ".join(sentences(speech, clause) for clause in turn.clauses)
     numbered = speech.draw.chance(0.5)
     speech.terse = count > 3 or (not speech.scene.customer and speech.draw.chance(0.15 * count))
     if speech.terse:
@@ -75,8 +79,6 @@ def request(speech: Speech, turn: Turn) -> str:
             lines.append(f"{f'{number}.' if numbered else '-'} {sentences(speech, clause)}")
         return "\n".join(lines)
     openers = ["", speech.say("second"), speech.say("last")]
-    if count == 2 and isinstance(turn.clauses[1], TellMade):
-        openers[1] = ""
     texts = [sentences(speech, clause, opener) for clause, opener in zip(turn.clauses, openers, strict=False)]
     return (" " if sum(map(len, texts)) < 170 else "\n\n").join(texts)
 

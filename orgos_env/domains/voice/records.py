@@ -47,10 +47,10 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
             return _described(speech, pick.description)
         case ThroughLink(link=link) if link.role:
             return link.role.fill([SUBJECT], lambda _, *sides: record(speech, pick.source, *sides))
-        case Earlier() if pick.step == EARLIER_TURN:
-            return speech.say("recalled", noun)
         case Earlier():
-            return f"the new {noun}" if pick.made else f"that same {noun}"
+            return (
+                f"the new {noun}" if pick.made and pick.step != EARLIER_TURN else speech.say("recalled", noun)
+            )
     raise TypeError(f"No wording for {pick.name}.")
 
 

@@ -21,6 +21,7 @@ from orgos_env.domains.model.words import Choice, Flag
 from orgos_env.domains.voice import options
 from orgos_env.domains.voice.conditions import case
 from orgos_env.domains.voice.echo import Echo, addressed
+from orgos_env.domains.voice.records import mention
 from orgos_env.domains.voice.speech import Speech
 
 _NUMBERS = {2: "two", 3: "three"}
@@ -69,6 +70,11 @@ class Replies:
                 return f"The total {total} for those {clause.records.table.plural} is {value}."
             case reports.TellIds():
                 return f"Those {clause.records.table.plural} are {value}."
+            case reports.TellLookups(way=reports.EACH):
+                cases = [each.terms[clause.varied] for each in clause.calls]
+                names = [mention(self.speech, each, "", "") for each in cases]
+                figures = [field.item.speak(each, self.speech.today) for each in answer.value]
+                return f"It comes to {listed([f'{figure} for {name}' for figure, name in zip(figures, names, strict=True)])}."
             case reports.TellLookups():
                 way = clause.way.replace("est", "er") if len(clause.calls) == 2 else clause.way
                 return f"The {way} of the {_NUMBERS[len(clause.calls)]} figures is {value}."

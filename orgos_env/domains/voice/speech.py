@@ -11,7 +11,7 @@ from orgos_env.core import Draw
 from orgos_env.domains.grammar.drawing.scene import Scene, one_of, weighted
 from orgos_env.domains.model.english import small
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Count, Day, Number, Quantity
+from orgos_env.domains.model.quantities import Count, Day, Number, Quantity, weekday
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.wording import NO_PREPOSITION
 from orgos_env.domains.model.words import Flag, Note, Text
@@ -44,9 +44,8 @@ def draw_tone(draw: Draw) -> str:
 
 _TONES = {"plain": 10, "terse": 3, "chatty": 3, "annoyed": 2, "hasty": 2}
 _NEEDS_A_DATE = re.compile(r"(\b(from|the|my|our|an?|their|that|of)|'s?) $")
-_SOON = {-1: "yesterday", 0: "today", 1: "tomorrow", 7: "a week from today"}
-_SOON |= {14: "two weeks from today", 21: "three weeks from today"}
-_SOON |= {days: f"{word} days from today" for days, word in enumerate(("two", "three", "four", "five"), 2)}
+_SOON = {-1: "yesterday", 0: "today", 1: "tomorrow", 7: "a week from today", 14: "two weeks from today"}
+_THIS_WEEK = range(2, 6)
 
 
 class Speech:
@@ -93,12 +92,11 @@ class Speech:
         """A value as a person would put it, given the text on either side."""
         words = field.speak(value, self.today)
         if isinstance(field, Day):
-            relative = (
-                value in _SOON and before and not (_NEEDS_A_DATE.search(before) or self.scene.level.plain)
-            )
-            words = _SOON[value] if relative and (not value or self.draw.chance(0.6)) else words
+            near = f"this coming {weekday(self.today + value)}" if value in _THIS_WEEK else _SOON.get(value)
+            may_be_near = near and before and not (_NEEDS_A_DATE.search(before) or self.scene.level.plain)
+            words = near if near and may_be_near and (not value or self.draw.chance(0.6)) else words
             self.said.append((field, value, words))
-            return NO_PREPOSITION + words if words in _SOON.values() else words
+            return NO_PREPOSITION + words if words == near else words
         if isinstance(field, Flag):
             named = not before or field.says.lower() in f"{before} {after}".lower()
             return words if named and not field.spec.words else field.describe(value)

@@ -1,4 +1,4 @@
-"""The mistakes of someone who types in a hurry. They fall only on small words, and never on a value."""
+"""The mistakes of someone who types in a hurry. They never fall on a value."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,8 @@ _SLIPS = {
     "you": "u",
     "thanks": "thx",
 }
-_SLIP_SHARE, _APOSTROPHE_SHARE = 0.22, 0.6
+_SLIP_SHARE, _SWAP_SHARE, _APOSTROPHE_SHARE = 0.12, 0.12, 0.6
+_LONG = 7  # From so many letters up, a word with two of them swapped is no other word.
 _CONTRACTIONS = ("I'm", "I've", "can't", "don't", "won't", "isn't", "hasn't", "didn't", "there's", "what's")
 _SMALL_WORDS = (
     "can",
@@ -51,6 +52,9 @@ def mistyped(text: str, values: Iterable[str], draw: Draw) -> str:
             return _SLIPS[small]
         if small in map(str.lower, _CONTRACTIONS) and draw.chance(_APOSTROPHE_SHARE):
             return small.replace("'", "")
+        if len(word) >= _LONG and word.isalpha() and word.islower() and draw.chance(_SWAP_SHARE):
+            at = draw.integer(2, len(word) - 3)
+            return word[:at] + word[at + 1] + word[at] + word[at + 2 :]
         return small if small in _SMALL_WORDS else word
 
     kept = [

@@ -12,7 +12,7 @@ from orgos_env.domains.grammar.parts.values import Asked, Corrected, Tabled
 from orgos_env.domains.model.domain import Operation, Verb
 from orgos_env.domains.model.english import listed, owning
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Day
+from orgos_env.domains.model.quantities import Day, Quantity
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT, WHY
 from orgos_env.domains.voice import aims, options
@@ -92,7 +92,10 @@ def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", a
 def _sentence(speech: Speech, operation: Operation, field: Field, term: Term) -> str:
     what, added = operation.title(field), operation.adds_to(field)
     if isinstance(term, Tabled):
-        return speech.say("standard_value", "amount" if what.startswith("increase in ") else field.title)
+        # Where there is just the one value, the sentence before has named it.
+        if sum(other.graded for other in operation.takes.values()) == 1 and isinstance(field, Quantity):
+            return speech.say("standard_added" if added else "standard_alone")
+        return speech.say("standard_value", field.title)
     if isinstance(term, Shortfall):
         key = "target_each" if term.several else "target_day" if isinstance(term.total, Day) else "target"
         return speech.say(key, term.total.title, speech.value(term.total, term.target))

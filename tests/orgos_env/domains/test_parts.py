@@ -223,9 +223,11 @@ def test_a_report_on_lookups_gives_their_result_or_combines_several(kind):
     clause, found = example(kind, "answer", "medium")
     gives = clause.lookup.gives
     figures = [result[gives.key] for result in results_of(found, clause.lookup)]
-    combine = {"total": sum, "highest": max, "lowest": min}[getattr(clause, "way", "total")]
+    combine = {"total": sum, "highest": max, "lowest": min, "each": tuple}[getattr(clause, "way", "total")]
     assert (len(figures) > 1) == (kind is reports.TellLookups)
-    assert found.closing.answer == gives.speak(combine(figures), found.today)
+    assert found.closing.answer == (clause.figures if combine is tuple else gives).speak(
+        combine(figures), found.today
+    )
 
 
 @pytest.mark.parametrize(

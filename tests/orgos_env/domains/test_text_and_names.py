@@ -110,7 +110,16 @@ def test_an_app_is_transliterated(edited, app, spelled):
 
 @pytest.mark.parametrize("name", ["self", "record", "id", "class", "model_config", "count"])
 def test_a_field_may_have_a_name_that_python_uses(edited, name):
-    env = edited("\nprice =", f"\n{name} =", "{price}", f"{{{name}}}", '"price"', f'"{name}"')
+    # A keyword cannot stand in an expression, so the expressions leave the field out.
+    unused = (
+        " and price < it.price",
+        "",
+        "it.price > draw(100, 200)",
+        "due < draw(3, 9)",
+        "sum(price)",
+        "count()",
+    )
+    env = edited(*unused, "\nprice =", f"\n{name} =", "{price}", f"{{{name}}}", '"price"', f'"{name}"')
     episodes = [solved(started(env, "act", "direct", seed)) for seed in range(12)]
     assert {episode.grade().score for episode in episodes} == {1}
     assert "repriceRepair" in {step.action.operation for episode in episodes for step in episode.trace}

@@ -51,7 +51,7 @@ def test_each_tone_has_other_words_for_the_same_values():
 def test_typing_mistakes_spare_values_and_quotations():
     text = 'Could you book the car to The Airport with the note "the usual, please" and tell them that. ' * 20
     typed = mistyped(text, ["the airport"], Draw(0))
-    assert "teh" in typed
+    assert {"teh", "adn"} & set(typed.split())
     assert typed.count("The Airport") == typed.count('"the usual, please"') == 20
 
 

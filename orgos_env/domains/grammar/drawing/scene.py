@@ -12,7 +12,6 @@ from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.staging import Staging
 from orgos_env.domains.grammar.program import Page, Piece, Program, Secret
 from orgos_env.domains.model.domain import Ask, Domain, Operation, Verb
-from orgos_env.domains.model.english import stems
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import PAGE, Link, Table
 from orgos_env.domains.model.wording import Wording
@@ -131,7 +130,7 @@ class Scene(Staging):
 
     def wording_for(self, operation: Operation) -> Wording:
         drawn = [self.wording(operation.says) for _ in range(_OBLIQUE_DRAWS if self.oblique else 1)]
-        return min(drawn, key=lambda each: len(operation.own_words & stems(each.text)))
+        return min(drawn, key=lambda each: len(operation.own_words & each.stems))
 
     def names_once(self, table: Table | None) -> bool:
         """Whether the clause names just one of a table's records, so that "the stay" has one meaning."""

@@ -27,6 +27,8 @@ from orgos_env.domains.spec import FieldSpec
 
 _COUNT = FieldSpec(type="count", range=[0, 1])
 _OWN_QUESTION_SHARE = 0.8
+EACH = "each"
+_ONE_FIGURE_SHARE = 0.15
 _WAYS = {"total": sum, "highest": max, "lowest": min}
 
 
@@ -264,7 +266,7 @@ def _worth_varying(field: Field) -> float:
 
 
 class TellLookups(Reporting):
-    """Report the total, the highest or the lowest of several lookups, which differ in the argument `varied`."""
+    """Report `EACH` of several lookups, or their total, highest or lowest, which differ in the argument `varied`."""
 
     name = "combine lookups"
 
@@ -295,12 +297,26 @@ class TellLookups(Reporting):
             raise Misfit
         if field.ranked:
             calls.sort(key=lambda each: each.values[field.name])
-        adds = bool(lookup.gives.spec.additive) and not field.ranked  # Few figures are meant to be added up.
-        return cls(lookup, calls, field.name, scene.draw.choice(list(_WAYS)[not adds :]))
+        # Nobody asks which of several sizes is the largest, and few figures are meant to be added up.
+        ways = [] if field.ranked else [*_WAYS][not lookup.gives.spec.additive :]
+        way = scene.draw.choice(ways) if ways and scene.draw.chance(_ONE_FIGURE_SHARE) else EACH
+        return cls(lookup, calls, field.name, way)
 
     def solve(self, desk: Desk) -> Calls[None]:
         values = []
         for arguments in self.calls:
             values.append((yield from desk.look_up(self.lookup, (yield from arguments.solve(desk)).values)))
-        combine: Any = _WAYS[self.way]
-        desk.report(self.lookup.gives, combine(values), values if combine is sum else ())
+        gives = self.lookup.gives
+        if self.way != EACH:
+            combine: Any = _WAYS[self.way]
+            desk.report(gives, combine(values), values if combine is sum else ())
+        elif len(set(values)) < len(values):
+            raise Misfit  # One figure might then be given for two.
+        else:
+            desk.report(self.figures, tuple(values))
+
+    @property
+    def figures(self) -> Field:
+        """The type of an answer that gives each."""
+        gives = self.lookup.gives
+        return Several("figures", gives.spec, gives.style).holding(gives)

@@ -79,7 +79,7 @@ class Act(Writing):
         if subject and subject.follows and verb.ends:
             raise Misfit  # Nobody asks for work on a record, and in the same breath to call it off.
         self.govern(scene)
-        # "That same stay" has one meaning only if the clause names no other stay.
+        # "That stay" has one meaning only if the clause names no other stay.
         if subject and not subject.follows and scene.names_once(verb.table) and scene.exists(subject.value):
             scene.exports += (Export(scene.step, verb.table, subject.value, False, subject.revealed()),)
         return self
