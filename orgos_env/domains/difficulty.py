@@ -18,7 +18,7 @@ if and else                  -       -     1.2     1.5     1.5     1.5
 sweep                        -       -     1.2     1.5     1.5     1.5
 
 report a value               1       3       3       2       2       2
-report a new id              -       1       3       3       3       3
+report a new id              -       1       2       1       1       1
 report a count               -     0.7       2       2       2       2
 report a total               -       -       2     2.5     2.5     2.5
 report ids                   -     0.5     1.5     1.5     1.5     1.5

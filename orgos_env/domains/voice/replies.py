@@ -71,10 +71,10 @@ class Replies:
             case reports.TellIds():
                 return f"Those {clause.records.table.plural} are {value}."
             case reports.TellLookups(way=reports.EACH):
-                cases = [each.terms[clause.varied] for each in clause.calls]
-                names = [mention(self.speech, each, "", "") for each in cases]
-                figures = [field.item.speak(each, self.speech.today) for each in answer.value]
-                return f"It comes to {listed([f'{figure} for {name}' for figure, name in zip(figures, names, strict=True)])}."
+                cases = (mention(self.speech, each.terms[clause.varied], "", "") for each in clause.calls)
+                figures = (field.item.speak(each, self.speech.today) for each in answer.value)
+                pairs = [f"{figure} for {name}" for figure, name in zip(figures, cases, strict=True)]
+                return f"It comes to {listed(pairs)}."
             case reports.TellLookups():
                 way = clause.way.replace("est", "er") if len(clause.calls) == 2 else clause.way
                 return f"The {way} of the {_NUMBERS[len(clause.calls)]} figures is {value}."

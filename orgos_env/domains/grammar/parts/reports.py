@@ -28,7 +28,7 @@ from orgos_env.domains.spec import FieldSpec
 _COUNT = FieldSpec(type="count", range=[0, 1])
 _OWN_QUESTION_SHARE = 0.8
 EACH = "each"
-_ONE_FIGURE_SHARE = 0.15
+_ONE_FIGURE_SHARE = 0.1
 _WAYS = {"total": sum, "highest": max, "lowest": min}
 
 
@@ -262,7 +262,7 @@ def _numeric(scene: Scene) -> list[Lookup]:
 
 def _worth_varying(field: Field) -> float:
     """Which of several places or kinds costs most is a question. Which of several sizes does is less of one."""
-    return 0 if isinstance(field, Several | Flag) or not field.graded else 1 if field.ranked else 8
+    return 0 if isinstance(field, Several | Flag) or not field.graded else 1 if field.ranked else 40
 
 
 class TellLookups(Reporting):
@@ -297,9 +297,10 @@ class TellLookups(Reporting):
             raise Misfit
         if field.ranked:
             calls.sort(key=lambda each: each.values[field.name])
-        # Nobody asks which of several sizes is the largest, and few figures are meant to be added up.
-        ways = [] if field.ranked else [*_WAYS][not lookup.gives.spec.additive :]
-        way = scene.draw.choice(ways) if ways and scene.draw.chance(_ONE_FIGURE_SHARE) else EACH
+        # An answer that gives each figure names its case too, so no case may look like a figure.
+        numbered = any(map(str.isdigit, "".join(str(each.values[field.name]) for each in calls)))
+        ways = [*_WAYS][field.ranked or not lookup.gives.spec.additive :]
+        way = scene.draw.choice(ways) if numbered or scene.draw.chance(_ONE_FIGURE_SHARE) else EACH
         return cls(lookup, calls, field.name, way)
 
     def solve(self, desk: Desk) -> Calls[None]:
