@@ -75,7 +75,7 @@ def _report(text: str, expected: Expected) -> str:
     if not moves.claims(text):
         if moves.seeks_go_ahead(text):
             return "asks whether to do it, and does not say that it is done"
-        if moves.wants_value(text) or moves.only_looked(text):
+        if moves.wants_value(text) or (moves.only_looked(text) and not moves.only_looked(expected.example)):
             return "reads as if it were still to be done"
     return _wrong_amount(text, expected)
 

@@ -53,6 +53,7 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
             wrong = [(term.field, term.wrong) for term in terms if isinstance(term, Corrected)]
             amounts = [*_amounts(plan, [*_written(plan), *wrong])]
             names = [*exchange.said, *_names(plan, _concerned(exchange))]
+            names += cues.deed(topic.clause.verb) if topic.scene.customer else ()
             return replace(base, example=replies.go_ahead(), cues=names, amounts=amounts)
         case "decline":
             example = replies.refusal(again=topic.kinds[0] == "forbidden" and exchange.second)
@@ -137,5 +138,6 @@ def _details(exchange: Exchange, ids: Iterable[str]) -> Iterator[str]:
         yield from (answer.field.speak(term, plan.today) for term in answer.terms)
     yield from combined_figures(plan)
     if lookup := getattr(exchange.topic.clause, "lookup", None):
+        yield from (wording.text for wording in lookup.says)
         defaults = {lookup.takes[name]: value for name, value in lookup.defaults.items() if value}
         yield from (f"{field.says} {field.speak(value, plan.today)}" for field, value in defaults.items())

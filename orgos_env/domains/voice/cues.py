@@ -6,6 +6,7 @@ from orgos_env.core.answers.words import FILLERS
 from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.program import Secret
 from orgos_env.domains.model.condition import Condition
+from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import Link
@@ -46,6 +47,13 @@ def synonyms(secret: Secret, description: str, request: str) -> list[str]:
         return []
     nouns = re.findall(r"\b(?:an?|the|each) (\w+)", description.lower())
     return [noun for noun in nouns if noun not in request.lower()]
+
+
+def deed(verb: Verb) -> list[str]:
+    """A customer's own record needs no name, so what is to be done may be all that there is to say."""
+    wordings = (re.sub(r"\{\w+\}", "", wording.text) for wording in verb.says)
+    words = re.findall(r"\w{4,}", " ".join([plain(verb.name), verb.table.noun, *wordings]).lower())
+    return [word for word in words if word not in FILLERS]
 
 
 def cause(condition: Condition, today: int) -> list[str]:
