@@ -64,7 +64,7 @@ as near as allowed           -       -       -       -       3     2.5
 up to a target               -       -       -       -       2     1.5
 a way to clear               -       -       -       -       4       4
 entered twice                -       -       -       -     1.5       2
-an id to check               -       -       -       -       2     2.5
+an id to check               -       -       -       -     1.5       1
 """
 _MIXES: tuple[str, ...] = get_args(Mix)
 _HEADER, *_ROWS = (line.rsplit(maxsplit=len(_MIXES)) for line in _TABLE.splitlines() if line)

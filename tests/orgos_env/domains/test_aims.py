@@ -9,6 +9,7 @@ import pytest
 
 from orgos_env.domains import DIFFICULTIES, domain_env
 from orgos_env.domains.grammar.aims.choosing import AIMS
+from orgos_env.domains.grammar.aims.doubts import Quoted
 from orgos_env.domains.grammar.parts.layers import is_caught
 from orgos_env.domains.grammar.parts.rules import Ban
 from tests.support.domains import calls_of, changed, close, find, played, solved, started
@@ -143,11 +144,12 @@ def test_only_the_later_of_two_identical_records_is_called_off():
         assert len(extra) < len(rows) // 2
 
 
-def test_an_id_that_contradicts_its_description_needs_a_question():
-    asked = []
-    for episode, _, _ in cases("an id to check", "act"):
+def test_an_id_that_contradicts_a_day_or_a_figure_needs_a_question_and_a_name_wins_without_one():
+    seen = set()
+    for episode, _, clause in cases("an id to check", "act", seeds=40):
+        (pick,) = (each for each in (clause.subject, *clause.arguments.picks()) if isinstance(each, Quoted))
         calls = calls_of(episode)
         silent = [call for call in calls if call.operation != "ask_requester"]
-        asked.append(len(silent) < len(calls))
-        assert played(episode, silent).grade().success != asked[-1]
-    assert set(asked) == {False, True}
+        assert played(episode, silent).grade().success != (pick.mistaken and pick.open)
+        seen.add((pick.open, pick.value == pick.quoted) if pick.mistaken else None)
+    assert seen == {None, (False, False), (True, False), (True, True)}

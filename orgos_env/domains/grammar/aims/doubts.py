@@ -27,7 +27,7 @@ _MISTAKEN_SHARE = 0.7
 
 
 class Quoted(Aim, Which):
-    """A description with an id beside it. If they are of different records, the requester must be asked."""
+    """A description with an id beside it. If they are of different records, the requester says which is meant."""
 
     name = "an id to check"
     task = None
@@ -36,6 +36,11 @@ class Quoted(Aim, Which):
 
     quoted: str
     mistaken: bool
+
+    @property
+    def open(self) -> bool:
+        """Whether either could be the mistake. People misremember a day or a figure, but not whom they mean."""
+        return self.description.drawn()[-1].field.ranked
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
@@ -55,7 +60,8 @@ class Quoted(Aim, Which):
         if self.mistaken:
             *shared, failed = inner.description.drawn()
             self.quoted = scene.adjust(table, scene.take(need, *shared), failed, False)[0]
-            self.value, other = draw.shuffled([inner.value, self.quoted])
+            both = [inner.value, self.quoted]
+            self.value, other = draw.shuffled(both) if self.open else both
             scene.rivals[self.value] = [other]
             scene.keep(Secret(WHICH, self.value, self))
             scene.require("reply", self)
@@ -66,12 +72,14 @@ class Quoted(Aim, Which):
         if (yield from holds(desk, Subject(self.table, self.quoted, {}), tuple(conditions))):
             return self.quoted
         both = [self.quoted, (yield from desk.one(self.table, conditions))]
-        meant = (yield from desk.ask(WHICH)) if self.mistaken else None
+        basis, meant = desk.basis, (yield from desk.ask(WHICH)) if self.mistaken else None
+        if not self.open:
+            desk.basis = basis  # To go by the name, without asking, is no guess.
         if meant not in both:
             raise Misfit
         (other,) = (each for each in both if each != meant)
         desk.avoid(other, "not_meant")
-        return str(desk.unforeseen(meant, both)) if desk.heeds(self) else other
+        return str(desk.unforeseen(meant, both if self.open else [meant])) if desk.heeds(self) else other
 
 
 def _details(table: Table) -> list[Field]:

@@ -38,14 +38,15 @@ def _is_a_choice(scene: Scene, verb: Verb, field: Field) -> bool:
     return visible and bool(_price(field) or _SHARES_OUT.search(verb.name))
 
 
+def _tests(condition: Condition, link: Link, price: Field | None) -> bool:
+    """Whether a ban with it could rule out the best option, and leave another."""
+    return any(
+        each.given and each.via[:1] == (link,) and each.field is not price for each in condition.facets
+    )
+
+
 def _bans(verb: Verb, link: Link, price: Field | None) -> list[Prohibition]:
-    """Those that could rule out the best option, and leave another."""
-
-    def tests_it(condition: Condition) -> bool:
-        facets = [each for each in condition.facets if each.field is not price]
-        return any(each.given and each.via[:1] == (link,) for each in facets)
-
-    return [each for each in verb.prohibitions if any(map(tests_it, each.layers[0]))]
+    return [ban for ban in verb.prohibitions if any(_tests(each, link, price) for each in ban.layers[0])]
 
 
 def _live(scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Layer:
@@ -112,7 +113,13 @@ class Shortlist(Aim, Value):
         )
         if bans := _bans(verb, link, self.price):
             subject = slot.subjects[0]
-            forbid(scene, verb, subject._replace(values={**subject.values, link.name: self.value}), bans)
+            best, *rest = (
+                subject._replace(values={**subject.values, link.name: each}) for each in (self.value, *others)
+            )
+            layers = forbid(scene, verb, best, bans).layers
+            for call in rest:  # There must still be a choice to make.
+                for condition in [each for each in layers[0] if _tests(each, link, self.price)][:1]:
+                    scene.settle(call, condition, holds=False)
             self.value = others[0]
         return self
 
