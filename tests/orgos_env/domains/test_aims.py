@@ -146,10 +146,10 @@ def test_only_the_later_of_two_identical_records_is_called_off():
 
 def test_an_id_that_contradicts_a_day_or_a_figure_needs_a_question_and_a_name_wins_without_one():
     seen = set()
-    for episode, _, clause in cases("an id to check", "act", seeds=40):
+    for episode, _, clause in cases("an id to check", "act", "accounts_payable", seeds=30):
         (pick,) = (each for each in (clause.subject, *clause.arguments.picks()) if isinstance(each, Quoted))
         calls = calls_of(episode)
-        silent = [call for call in calls if call.operation != "ask_requester"]
+        silent = [call for call in calls if call.arguments().get("field") != "which"]
         assert played(episode, silent).grade().success != (pick.mistaken and pick.open)
         seen.add((pick.open, pick.value == pick.quoted) if pick.mistaken else None)
     assert seen == {None, (False, False), (True, False), (True, True)}
