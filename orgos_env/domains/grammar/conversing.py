@@ -115,7 +115,7 @@ def _fresh(scene: Scene, level: Difficulty) -> Scene:
     """For the next topic: the same world and rules, and nothing asked for yet."""
     program = Program(pages=scene.program.pages)
     fresh = replace(scene.fork(0), program=program, pieces=(), exports=(), shapes=(), blocked=None)
-    fresh.level = topic_level(level)
+    fresh.level, fresh.banned = topic_level(level), False
     return fresh
 
 

@@ -47,6 +47,8 @@ def run(scene: Scene, salt: int) -> DryRun:
         skipped = step != scene.blocked and rehearsal.goals is goals and not rehearsal.answer
         if start and not skipped:
             starts[step] = start, upshot
+    if scene.banned and rehearsal.blocked and rehearsal.blocked.reason != "forbidden":
+        raise Misfit  # Making the rule apply has changed what describes the record.
     calls = len(rehearsal.used) + level.faults + 1  # The last closes the request.
     if (rehearsal.paged and not level.paging) or calls > level.calls[1]:
         raise Misfit

@@ -49,7 +49,7 @@ class Scene(Staging):
         parts: The names of those that it has drawn, and `shapes` the same for each finished clause.
         mentions: The tables of the records that it names.
         verbs: The verbs in use, whose rules are settled.
-        blocked: The position of the clause that cannot be done.
+        blocked: The position of the clause that cannot be done. `banned` is set if a rule is to be the reason.
         rivals: For a record's id, those of its near misses.
     """
 
@@ -62,6 +62,7 @@ class Scene(Staging):
     verbs: frozenset[Verb] = frozenset()
     rivals: dict[str, list[str]] = field(default_factory=dict)
     blocked: int | None = None
+    banned: bool = False
     followers: Sequence[Any] = ()
     long_odds: bool = False
     roundabout: bool = False

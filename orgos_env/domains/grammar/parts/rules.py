@@ -86,7 +86,7 @@ class Ban(Rule):
         else:
             raise Misfit
         if forbids:
-            scene.blocked = scene.step
+            scene.blocked, scene.banned = scene.step, True
         ban.apart = len(ban.layers) > 1 and scene.level.reaches("hard") and scene.draw.chance(0.5)
         page = scene.issue(verb, ban, lambda: ban._rival(scene, subjects))
         if ban.apart:
