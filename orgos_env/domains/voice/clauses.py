@@ -15,7 +15,7 @@ from orgos_env.domains.grammar.parts.writes import Branch, Sweep, Writing
 from orgos_env.domains.model.domain import Ask
 from orgos_env.domains.model.english import capital, is_plural
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Count, Money, Number
+from orgos_env.domains.model.quantities import Money
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT
@@ -84,7 +84,7 @@ def _aimed(speech: Speech, clause: Rationed | Cleared | Duplicates) -> str:
 
 def _is_amount(field: Field) -> bool:
     """Whether several records might be taken to share it."""
-    return isinstance(field, Money | Count | Number)
+    return isinstance(field, Money) or (field.additive and field.spec.unit not in ("days", "weeks", "months"))
 
 
 def _asking(speech: Speech, order: str) -> str:
