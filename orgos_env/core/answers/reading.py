@@ -131,7 +131,7 @@ class _Reader:
             return False
         mixed = (pair for pair in pairwise(mentions) if sum(map(self._is_hit, pair)) == 1)
         in_lists = {mention for pair in mixed if stance.listed(text, *pair) for mention in pair}
-        if in_lists.issuperset(filter(self._is_hit, mentions)):
+        if all(mention in in_lists for mention in mentions if self._is_hit(mention)):
             return False
         return self.passes(
             headline(text, lambda part: bool(self.mentions_any(part) or self.unexplained(part))), True
