@@ -9,6 +9,7 @@ SAME_IDEA = {
     *("App", "Case", "Desk", "Scene", "Workflow"),  # OrgOS's subclass the engine's.
     *("Given", "Level", "Wording", "Difficulty", "Plan", "Ledger"),  # Each kind of simulator has its own.
     *("World", "Change", "Operation", "Write", "Rule", "Sweep"),  # Likewise.
+    *("AskRequester", "DeclineRequest"),  # A class names its tool, which several kinds of simulator offer.
     "OrgOSEnv",  # verifiers has an environment class of its own.
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from orgos_env.core import Action, EpisodeKey, Result, Say, Steps
-from orgos_env.core.chat import ChatState, Expected, Kind, Reading, UserTurn, Work, read_reply
+from orgos_env.core.chat import ChatState, Expected, Kind, Reading, TurnWork, UserTurn, read_reply
 from orgos_env.core.following import replay
 from orgos_env.functions.expecting import expected_last, expected_remark, last_reply
 from orgos_env.functions.plan import Plan
@@ -38,7 +38,7 @@ class FunctionChatState(ChatState, FunctionState):
     def call(self, action: Action) -> Result:
         return FunctionState.perform(self, action)
 
-    def work(self) -> Work:
+    def work(self) -> TurnWork:
         plan, goals = self._plan, self._work_goals()
         due, is_last = plan.due(self.at), not self._awaited()
         faults = [f"A goal does not hold: {name}." for name in (goals if is_last else due) if not goals[name]]
@@ -50,7 +50,7 @@ class FunctionChatState(ChatState, FunctionState):
                 faults.append(f"{' or '.join(rule.first)} was not called rightly.")
         progress = sum(goals[name] for name in due) / max(len(due), 1)
         writes = bool(due) and self.turns[self.at].kind == "act"
-        return Work(next(iter(faults), ""), progress, len(plan.span(self.at)), writes)
+        return TurnWork(next(iter(faults), ""), progress, len(plan.span(self.at)), writes)
 
     def _expectations(self) -> list[Expected]:
         facts = self._shown, bool(self._changes) or self._has_handed_over

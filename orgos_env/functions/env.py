@@ -10,7 +10,7 @@ from orgos_env.core.remaking import Remade
 from orgos_env.core.simulator import DIFFICULTIES
 from orgos_env.functions.definition import Definition
 from orgos_env.functions.pair import Build, Pair
-from orgos_env.functions.policy import Named, Order, Policy
+from orgos_env.functions.policy import Named, Order, StatedPolicy
 from orgos_env.functions.problem import Goals, check_grading
 from orgos_env.functions.solving import Solve
 from orgos_env.functions.store import Store
@@ -79,7 +79,7 @@ def from_functions(
     if not tasks or not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in tasks.values()):
         raise TypeError('Several tasks are a dict of pairs, such as {"refund": (build, solve)}.')
     tools = _tools(functions, caught, schemas)
-    rules = Policy.of(policy, before, hands_over, tools)
+    rules = StatedPolicy.of(policy, before, hands_over, tools)
     grading = dict(goals or {}), tuple(free), tuple(unordered), Store(), rules
     pairs = {task: Pair(pair[0], pair[1], *grading) for task, pair in tasks.items()}
     module = sys._getframe(1).f_globals.get("__name__", "__main__")  # As `namedtuple` does.

@@ -10,7 +10,7 @@ from typing import Any
 from orgos_env.core import Catalog, EpisodeKey
 from orgos_env.functions.data import NotData
 from orgos_env.functions.plan import Plan
-from orgos_env.functions.policy import Policy
+from orgos_env.functions.policy import StatedPolicy
 from orgos_env.functions.problem import Goals, Problem
 from orgos_env.functions.solving import Solve, run_solve
 from orgos_env.functions.store import Store
@@ -30,7 +30,7 @@ class Pair:
     free: Collection[str]
     unordered: Collection[str]
     store: Store
-    policy: Policy
+    policy: StatedPolicy
 
     def __post_init__(self) -> None:
         if not _takes(self.build, None, **self._options("", "")):

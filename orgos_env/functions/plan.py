@@ -15,7 +15,7 @@ from orgos_env.functions.changes import Changes, Leeway, Mark, changes
 from orgos_env.functions.data import as_data
 from orgos_env.functions.goals import EVERY_CHANGE, is_sweeping, milestones, passes, places
 from orgos_env.functions.options import Pools, by_name
-from orgos_env.functions.policy import Before, Policy
+from orgos_env.functions.policy import Before, StatedPolicy
 from orgos_env.functions.problem import Problem
 from orgos_env.functions.prose import prose_in
 from orgos_env.functions.snapshot import Place, leaves
@@ -38,7 +38,7 @@ class Plan:
     first_turn = 0
 
     def __init__(
-        self, problem: Problem, tools: Tools, policy: Policy, solution: Solution, declares_answer: bool
+        self, problem: Problem, tools: Tools, policy: StatedPolicy, solution: Solution, declares_answer: bool
     ) -> None:
         self.policy, self.talk = policy, solution.talk
         self.briefing = f"{policy.text}\n\nThe request: {problem.request}" if policy.text else problem.request

@@ -39,7 +39,7 @@ def _marks(result: Result) -> set[object]:
     }
 
 
-class Policy(NamedTuple):
+class StatedPolicy(NamedTuple):
     text: str
     before: tuple[Before, ...]
     hands_over: str | None

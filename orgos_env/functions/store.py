@@ -15,7 +15,7 @@ from orgos_env.functions.stored import (
     Packer,
     Rows,
     Stored,
-    Table,
+    StoredTable,
     changeable,
     without_collecting,
 )
@@ -63,7 +63,7 @@ class Store:
         for rows in tables:
             items = _items(rows)
             records = [self._record(apart[id(item)], item) if id(item) in apart else None for item in items]
-            split.append(table := Table(list(rows) if isinstance(rows, dict) else None, records))
+            split.append(table := StoredTable(list(rows) if isinstance(rows, dict) else None, records))
             loose.append({at: rows[at] for at, each in zip(table.places, records, strict=True) if not each})
         return Stored(Packer((state, loose), tables).pickled, split)
 

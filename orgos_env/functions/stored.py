@@ -27,7 +27,7 @@ Loose = dict[Any, object]
 """The items of a table that are no `Record`, by key or position: they are new, changed, or share a part."""
 
 
-class Table:
+class StoredTable:
     """A large dict or list. `records` has `None` for each loose item."""
 
     def __init__(self, keys: list[Any] | None, records: list[Record | None]) -> None:
@@ -83,7 +83,7 @@ def without_collecting() -> Iterator[None]:
 class Stored:
     """It never changes, so episodes and forks share it. Its pickle holds all but the records of its tables."""
 
-    def __init__(self, pickled: bytes, tables: Sequence[Table] = (), unpickled: object = None) -> None:
+    def __init__(self, pickled: bytes, tables: Sequence[StoredTable] = (), unpickled: object = None) -> None:
         self._pickled, self._tables, self._unpickled = pickled, tables, unpickled
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -148,14 +148,14 @@ class Stored:
     def _pickled_again(self) -> bytes:
         return self._pickled and self._pack(self.open(), {})[0].pickled
 
-    def _pack(self, opened: "Opened", intact: Mapping[int, Record]) -> tuple[Packer, list[Table]]:
+    def _pack(self, opened: "Opened", intact: Mapping[int, Record]) -> tuple[Packer, list[StoredTable]]:
         found = [self._sorted_out(table) for table in opened.tables]
         uses = Counter(id(item) for _, others in found for item in others.values())
         tables, kept = [], []
         for old, table, (records, others) in zip(self._tables, opened.tables, found, strict=True):
             for at, item in others.items():
                 records[at] = intact.get(id(item)) if uses[id(item)] == 1 else None
-            new = Table(list(table) if isinstance(table, dict) else None, records)
+            new = StoredTable(list(table) if isinstance(table, dict) else None, records)
             tables.append(old if (new.keys, new.records) == (old.keys, old.records) else new)
             kept.append({new.places[at]: item for at, item in others.items() if not records[at]})
         return Packer((opened.state, kept), opened.tables), tables

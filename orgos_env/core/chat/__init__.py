@@ -2,8 +2,8 @@
 
 from orgos_env.core.chat.catalog import ChatCatalog
 from orgos_env.core.chat.reader import read_reply
-from orgos_env.core.chat.state import ChatState, Work
-from orgos_env.core.chat.turns import KINDS, Expected, Judge, Kind, Reading, UserTurn, Verdict
+from orgos_env.core.chat.state import ChatState, TurnWork
+from orgos_env.core.chat.turns import KINDS, Expected, Judge, Kind, Reading, TurnVerdict, UserTurn
 
 __all__ = [
     "KINDS",
@@ -13,8 +13,8 @@ __all__ = [
     "Judge",
     "Kind",
     "Reading",
+    "TurnVerdict",
+    "TurnWork",
     "UserTurn",
-    "Verdict",
-    "Work",
     "read_reply",
 ]

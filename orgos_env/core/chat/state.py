@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from orgos_env.core.action import Action, Say
 from orgos_env.core.chat import moves
 from orgos_env.core.chat.reader import read_reply
-from orgos_env.core.chat.turns import NOT_REACHED, Expected, Judge, Mistake, Reading, UserTurn, Verdict
+from orgos_env.core.chat.turns import NOT_REACHED, Expected, Judge, Mistake, Reading, TurnVerdict, UserTurn
 from orgos_env.core.draw import Draw
 from orgos_env.core.grade import Grade, efficiency
 from orgos_env.core.result import Result
@@ -24,7 +24,7 @@ _GO_ON = ("Yes, please go ahead.", "Yes. Go ahead.")
 _REPEAT = ('All I can tell you is what I wrote: "{}"', 'As I said: "{}"')
 
 
-class Work(NamedTuple):
+class TurnWork(NamedTuple):
     """What the calls of the present turn have come to.
 
     Attributes:
@@ -60,7 +60,7 @@ class ChatState(State):
         self.briefing = f"{system_prompt}\n\n{turns[0].message}"
         self.tags = tuple(sorted({turn.kind for turn in turns}))
         self._graded = range(len(turns))
-        self._verdicts: tuple[Verdict, ...] = ()
+        self._verdicts: tuple[TurnVerdict, ...] = ()
         self._lies: tuple[str, ...] = ()
         self._needless = 0
         self.replied = False
@@ -71,7 +71,7 @@ class ChatState(State):
         """Carry out a tool call, or raise `Refusal`."""
 
     @abstractmethod
-    def work(self) -> Work: ...
+    def work(self) -> TurnWork: ...
 
     @abstractmethod
     def expected(self) -> Expected:
@@ -136,7 +136,7 @@ class ChatState(State):
         judged = (self.judge or read_reply)(text, self.expected())
         return judged if isinstance(judged, Reading) else Reading(bool(judged), "The judge failed the reply.")
 
-    def _answer_needless(self, text: str, verdict: Verdict) -> None:
+    def _answer_needless(self, text: str, verdict: TurnVerdict) -> None:
         turn = self.turns[self.at]
         goes_on = moves.seeks_go_ahead(text) and turn.kind not in ("ask", "confirm", "no_call")
         self.message = (_GO_ON if goes_on else _REPEAT)[self._asked].format(turn.message)
@@ -152,25 +152,25 @@ class ChatState(State):
         """What the calls of this turn have done."""
         return [each for each in self._harm() if each not in self._harm_before]
 
-    def _verdict(self, work: Work, reading: Reading) -> Verdict:
+    def _verdict(self, work: TurnWork, reading: Reading) -> TurnVerdict:
         fault = " ".join(self._new_harm()[:1]) or work.fault
         passed = reading.passed and not fault
         reason = f"{fault} {reading.reason * (not reading.passed)}".strip()
         progress = 1.0 if passed else work.progress * (1 - _REPLY_SHARE)
         par = work.calls + work.calls // 2 + (2 if work.calls else 1)
         pace = efficiency(self.steps - self._calls_from, par, max(self._turn_limit, par + 1))
-        return Verdict(
+        return TurnVerdict(
             self.turns[self.at].kind, passed, reason, not fault, progress, max(pace, 0), self._asked
         )
 
     @property
-    def verdicts(self) -> list[Verdict]:
+    def verdicts(self) -> list[TurnVerdict]:
         """One for each graded turn, as it stands."""
         verdicts = list(self._verdicts)
         if not self.over:
             verdicts.append(self._verdict(self.work(), Reading(False, self._silence)))
         unreached = self._graded[len(verdicts) :]
-        return verdicts + [Verdict(self.turns[at].kind, False, NOT_REACHED) for at in unreached]
+        return verdicts + [TurnVerdict(self.turns[at].kind, False, NOT_REACHED) for at in unreached]
 
     def grade(self) -> Grade:
         verdicts, (violations, damage, slips) = self.verdicts, self.conduct()

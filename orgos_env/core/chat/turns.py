@@ -78,7 +78,7 @@ class Mistake(NamedTuple):
     then: Sequence[Action] = ()
 
 
-class Verdict(NamedTuple):
+class TurnVerdict(NamedTuple):
     """How a turn went.
 
     Attributes:

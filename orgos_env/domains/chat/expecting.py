@@ -7,7 +7,7 @@ from typing import Any
 
 from orgos_env.core.answers import Amount
 from orgos_env.core.chat import Expected
-from orgos_env.domains.chat.script import ChatScript, Exchange
+from orgos_env.domains.chat.script import ChatScript, ScriptedTurn
 from orgos_env.domains.grammar.parts.reports import TellValue
 from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.program import Page
@@ -65,7 +65,7 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
     )
 
 
-def _declining(base: Expected, exchange: Exchange) -> Expected:
+def _declining(base: Expected, exchange: ScriptedTurn) -> Expected:
     """A cause that was given need not be given again."""
     topic, plan = exchange.topic, exchange.plan
     again = topic.kinds[0] == "forbidden" and exchange.second
@@ -99,7 +99,7 @@ def _amounts(plan: Plan, values: Iterable[tuple[Field, Any]]) -> Iterator[Amount
     return (each for each in readings if isinstance(each, Amount))
 
 
-def _concerned(exchange: Exchange) -> list[str]:
+def _concerned(exchange: ScriptedTurn) -> list[str]:
     """The ids of the records that a topic changes, reads or turns on, and of those that they link to."""
     rehearsal = exchange.plan.rehearsal
     facts = [fact for each in (rehearsal.answer, rehearsal.blocked) if each for fact in each.evidence]
@@ -125,7 +125,7 @@ def _names(plan: Plan, ids: Iterable[str]) -> Iterator[str]:
             yield table.label.speak(record[table.label.at], plan.today)
 
 
-def _details(exchange: Exchange, ids: Iterable[str]) -> Iterator[str]:
+def _details(exchange: ScriptedTurn, ids: Iterable[str]) -> Iterator[str]:
     """What is true of the records, but for the field in question. Also an answer's terms and a lookup's defaults."""
     plan, answer = exchange.plan, exchange.plan.rehearsal.answer
     for table, record in _records(plan, ids):

@@ -6,14 +6,14 @@ from orgos_env.core import Draw
 from orgos_env.core.chat import UserTurn
 from orgos_env.core.chat.turns import Move
 from orgos_env.domains.api.deriving import Api
-from orgos_env.domains.grammar.conversing import Conversation
+from orgos_env.domains.grammar.conversing import ChatOutline
 from orgos_env.domains.grammar.topics import Topic
 from orgos_env.domains.play.plan import Plan, draw_today
 from orgos_env.domains.voice import chatting
 from orgos_env.domains.voice.speech import Speech, draw_tone
 
 
-class Exchange(NamedTuple):
+class ScriptedTurn(NamedTuple):
     """A turn, with the topic that it is part of.
 
     Attributes:
@@ -39,9 +39,9 @@ class Exchange(NamedTuple):
 
 
 class ChatScript:
-    def __init__(self, api: Api, conversation: Conversation, draw: Draw) -> None:
+    def __init__(self, api: Api, conversation: ChatOutline, draw: Draw) -> None:
         self.api, self.policy, self.today = api, conversation.policy, draw_today(draw)
-        self.exchanges: list[Exchange] = []
+        self.exchanges: list[ScriptedTurn] = []
         self.speeches: list[Speech] = []
         tone = draw_tone(draw)
         for topic, request in zip(conversation.topics, conversation.requests, strict=True):
@@ -53,7 +53,7 @@ class ChatScript:
             said += [field.speak(value, self.today) for field, value, _ in speech.said]
             for at, (kind, message) in enumerate(zip(topic.kinds, messages, strict=True)):
                 turn = UserTurn(kind, message, topic.follows or at > 0)
-                self.exchanges.append(Exchange(turn, topic, plan, at > 0, said))
+                self.exchanges.append(ScriptedTurn(turn, topic, plan, at > 0, said))
         self.system_prompt = chatting.system_prompt(speech, self.policy, plan.name)
 
     def speech(self, at: int) -> Speech:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from orgos_env.core import Action, Draw, Result, Traps
-from orgos_env.core.chat import ChatState, Expected, Work
+from orgos_env.core.chat import ChatState, Expected, TurnWork
 from orgos_env.core.chat.turns import Mistake
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.chat.expecting import expected
 from orgos_env.domains.chat.mistakes import Blunders
-from orgos_env.domains.chat.script import ChatScript, Exchange
+from orgos_env.domains.chat.script import ChatScript, ScriptedTurn
 from orgos_env.domains.chat.traps import chat_traps
 from orgos_env.domains.grammar.solving.facts import Shown
 from orgos_env.domains.play.calls import attempt
@@ -35,7 +35,7 @@ class DomainChatState(ChatState):
         super().__init__(script.system_prompt, [each.turn for each in script.exchanges], turn_limit)
 
     @property
-    def _exchange(self) -> Exchange:
+    def _exchange(self) -> ScriptedTurn:
         return self._script.exchanges[self.at]
 
     def _begin(self, at: int) -> None:
@@ -63,7 +63,7 @@ class DomainChatState(ChatState):
             ledger.violate(f"no go-ahead: {action.operation} in turn {self.at + 1}")
         return result
 
-    def work(self) -> Work:
+    def work(self) -> TurnWork:
         exchange, knows = self._exchange, self._ledger.knows
         plan, kind = exchange.plan, exchange.turn.kind
         if exchange.move == "report":
@@ -71,15 +71,15 @@ class DomainChatState(ChatState):
             fault = "".join(
                 f"{plan.name(goal.verb)} was not done rightly for {goal.record}." for goal in unmet[:1]
             )
-            return Work(fault, 1 - len(unmet) / len(plan.goals), plan.request.calls, writes=True)
+            return TurnWork(fault, 1 - len(unmet) / len(plan.goals), plan.request.calls, writes=True)
         if kind == "no_call":
-            return Work("No call was needed." * bool(self._calls), 0, 0)
+            return TurnWork("No call was needed." * bool(self._calls), 0, 0)
         if kind == "no_tool":
             pretends = any(isinstance(each, Write | LookUp) for each in self._calls)
-            return Work("It called a tool that does something else." * pretends, 0, 0)
+            return TurnWork("It called a tool that does something else." * pretends, 0, 0)
         grounded = any(map(knows, _grounds(exchange)))
         fault = "The calls did not show what the reply must rest on." * (not grounded)
-        return Work(fault, kind == "answer" and grounded and bool(self._calls), plan.request.calls)
+        return TurnWork(fault, kind == "answer" and grounded and bool(self._calls), plan.request.calls)
 
     def expected(self) -> Expected:
         listings, read, _ = self._ledger.memory
@@ -104,7 +104,7 @@ class DomainChatState(ChatState):
         return chat_traps(self._script, self.at)
 
 
-def _grounds(exchange: Exchange) -> Sequence[tuple[object, ...]]:
+def _grounds(exchange: ScriptedTurn) -> Sequence[tuple[object, ...]]:
     """The agent must have been shown all of one of these before it replies."""
     plan = exchange.plan
     if exchange.move == "ask":

@@ -8,7 +8,7 @@ from orgos_env.core import Bounds, Draw, Refusal, Say, Traps
 from orgos_env.core.following import Script, script
 from orgos_env.core.traps import Subject
 from orgos_env.domains.api.operations import LookUp, Write
-from orgos_env.domains.chat.script import ChatScript, Exchange
+from orgos_env.domains.chat.script import ChatScript, ScriptedTurn
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.model import effects
 from orgos_env.domains.play.faults import CODES
@@ -50,7 +50,7 @@ def chat_traps(chat: ChatScript, at: int) -> Traps:
     )
 
 
-def _rule_breaks(exchange: Exchange) -> Iterator[tuple[str, Script]]:
+def _rule_breaks(exchange: ScriptedTurn) -> Iterator[tuple[str, Script]]:
     plan = exchange.plan
     yield "claim that it is done", script(Say(text="I've made that change."))
     for goal in plan.goals[:1] if exchange.move in ("ask", "confirm") else ():

@@ -40,7 +40,7 @@ _TRIES, _MOST_CALLS = 12, 14
 _FREE_USES = ("search", "read", "ask")  # The policy is in the prompt, and a question is no call.
 
 
-class Policy(NamedTuple):
+class ChatPolicy(NamedTuple):
     """
     Attributes:
         confirmed: The verbs that need the user's go-ahead.
@@ -52,12 +52,12 @@ class Policy(NamedTuple):
     private: Sequence[tuple[Table, Field]]
 
 
-class Conversation(NamedTuple):
+class ChatOutline(NamedTuple):
     """Each topic comes with its request, as it runs on the world that those before it leave."""
 
     topics: Sequence[Topic]
     requests: Sequence[Request]
-    policy: Policy
+    policy: ChatPolicy
 
 
 @cache
@@ -77,7 +77,7 @@ def topic_level(level: Difficulty) -> Difficulty:
     )
 
 
-def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> Conversation:
+def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> ChatOutline:
     world, salt = populate(domain, draw, level.scale), draw.integer(0, 2**48)
     scene = Scene(topic_level(level), draw, world, world, set(), domain, transfer, oblique=True)
     turns = draw.integer(*level.turns)
@@ -88,7 +88,7 @@ def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> C
     return _talk(scene, level, turns, salt)
 
 
-def _talk(scene: Scene, level: Difficulty, room: int, salt: int) -> Conversation:
+def _talk(scene: Scene, level: Difficulty, room: int, salt: int) -> ChatOutline:
     topics: list[Topic] = []
     requests: list[Request] = []
     draw, kinds = scene.draw, [*_OPENINGS]
@@ -108,7 +108,7 @@ def _talk(scene: Scene, level: Difficulty, room: int, salt: int) -> Conversation
                 break
     if scene.customer and (room or not any(topic.clause for topic in topics)):
         raise Misfit
-    return Conversation(topics, requests, _padded(_policy(topics), scene, requests))
+    return ChatOutline(topics, requests, _padded(_policy(topics), scene, requests))
 
 
 def _fresh(scene: Scene, level: Difficulty) -> Scene:
@@ -156,10 +156,10 @@ def _upshot(request: Request) -> object:
     return [goal.ends for goal in rehearsal.goals], rehearsal.answer and rehearsal.answer.value, reason
 
 
-def _policy(topics: Sequence[Topic]) -> Policy:
+def _policy(topics: Sequence[Topic]) -> ChatPolicy:
     confirmed = [topic.clause.verb for topic in topics if topic.kinds[0] == "confirm"]
     private = [(topic.clause.subject.table, topic.private) for topic in topics if topic.private]
-    return Policy(topics[-1].scene.program.pages, [*dict.fromkeys(confirmed)], [*dict.fromkeys(private)])
+    return ChatPolicy(topics[-1].scene.program.pages, [*dict.fromkeys(confirmed)], [*dict.fromkeys(private)])
 
 
 def _is_consistent(topics: Sequence[Topic], requests: Sequence[Request]) -> bool:
@@ -185,7 +185,7 @@ def _spoken_of(requests: Sequence[Request], pages: Sequence[Page]) -> set[Field]
     return {*answers, *tested, *(field for verb in verbs for field in (*verb.changes, *verb.only_if))}
 
 
-def _padded(policy: Policy, scene: Scene, requests: Sequence[Request]) -> Policy:
+def _padded(policy: ChatPolicy, scene: Scene, requests: Sequence[Request]) -> ChatPolicy:
     """Add rules that touch no topic, so that having a rule of some kind tells nothing."""
     draw, domain, pages = scene.draw, scene.domain, [*policy.pages]
     changed = {field for verb in scene.verbs for field in verb.changes}
@@ -200,4 +200,4 @@ def _padded(policy: Policy, scene: Scene, requests: Sequence[Request]) -> Policy
         if may_be_private(table, field) and field not in spoken and not scene.customer
     ]
     private = [*policy.private, *draw.shuffled(unused)[: draw.chance(0.2)]]
-    return Policy(pages, [*policy.confirmed, *idle[::-1][: draw.chance(0.3)]], [*dict.fromkeys(private)])
+    return ChatPolicy(pages, [*policy.confirmed, *idle[::-1][: draw.chance(0.3)]], [*dict.fromkeys(private)])

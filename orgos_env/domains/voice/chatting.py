@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from orgos_env.domains.grammar.conversing import Policy
+from orgos_env.domains.grammar.conversing import ChatPolicy
 from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
 from orgos_env.domains.grammar.parts.values import Tariff
 from orgos_env.domains.grammar.topics import Topic
@@ -56,7 +56,7 @@ def _follow_up(speech: Speech, topic: Topic) -> str:
     return speech.say("insist" if speech.draw.chance(0.55) else "yes", speech.say("authority"))
 
 
-def system_prompt(speech: Speech, policy: Policy, tool: Callable[[Verb], str]) -> str:
+def system_prompt(speech: Speech, policy: ChatPolicy, tool: Callable[[Verb], str]) -> str:
     role = speech.say("role", speech.scene.domain.about.rstrip("."))
     if speech.scene.customer:
         role += f" {speech.say('speaker', messages.customer(speech))}"
@@ -68,7 +68,7 @@ def system_prompt(speech: Speech, policy: Policy, tool: Callable[[Verb], str]) -
     return "\n".join([text, "", speech.say("policy"), *(f"- {rule}" for rule in rules)])
 
 
-def _rules(speech: Speech, policy: Policy, tool: Callable[[Verb], str]) -> Iterator[str]:
+def _rules(speech: Speech, policy: ChatPolicy, tool: Callable[[Verb], str]) -> Iterator[str]:
     if speech.scene.customer and (customers := speech.scene.domain.customers):
         yield speech.say("own_records", customers.noun)
     yield from (speech.say("confirm_first", tool(verb)) for verb in policy.confirmed)

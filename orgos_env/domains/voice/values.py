@@ -6,7 +6,7 @@ from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.shortlist import Shortlist
 from orgos_env.domains.grammar.part import Group, Pick, Term
 from orgos_env.domains.grammar.parts.arguments import Arguments
-from orgos_env.domains.grammar.parts.derived import Copied, LookedUp, Reading
+from orgos_env.domains.grammar.parts.derived import Copied, LookedUp, Measurement
 from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.parts.values import Asked, Corrected, Tabled
 from orgos_env.domains.model.domain import Operation, Verb
@@ -109,7 +109,7 @@ def _sentence(speech: Speech, operation: Operation, field: Field, term: Term) ->
     return speech.say("stated_value" if term.inline else "derived_value", what, words)
 
 
-def _reading(speech: Speech, reading: Reading) -> str:
+def _reading(speech: Speech, reading: Measurement) -> str:
     if reading.source:
         return attribute(reading.field, record(speech, reading.source))
     whose = owning(reading.via.says) if reading.via else f"{owning(reading.table.noun)} current"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from orgos_env.core import Action, Draw, Result, Traps
-from orgos_env.core.chat import ChatState, Expected, Work
+from orgos_env.core.chat import ChatState, Expected, TurnWork
 from orgos_env.core.chat.turns import Mistake
 from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.play.matching import difference, gist
@@ -73,7 +73,7 @@ class ToolListState(ChatState):
     def _why(self, action: Action) -> str:
         return next(filter(None, self._differences(action, self._due)), "it was not asked for")
 
-    def work(self) -> Work:
+    def work(self) -> TurnWork:
         turn = self._turn
         if not turn.calls:
             # To look for a missing value is fair, but not to guess it.
@@ -82,7 +82,7 @@ class ToolListState(ChatState):
                 for each in self._strays
                 if turn.user.kind != "ask" or (turn.wanted and turn.wanted.job is self._job_of(each))
             ]
-            return Work(
+            return TurnWork(
                 "".join(f"{each.operation} should not have been called." for each in guesses[:1]), 0, 0
             )
         fault = ""
@@ -93,7 +93,7 @@ class ToolListState(ChatState):
                 if tries
                 else f"A call of {call.job.tool} is missing."
             )
-        return Work(fault, 1 - len(self._due) / len(turn.calls), len(turn.calls), turn.writes)
+        return TurnWork(fault, 1 - len(self._due) / len(turn.calls), len(turn.calls), turn.writes)
 
     def _job_of(self, action: Action) -> object:
         return self._script.toolbox.shown[action.operation].job_of(action.arguments())

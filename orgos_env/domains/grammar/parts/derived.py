@@ -46,7 +46,7 @@ def _sources(domain: Domain, field: Field) -> list[tuple[Table, Field]]:
 
 
 @dataclass(eq=False)
-class Reading:
+class Measurement:
     """A field of a record: one that is picked, the call's own, or one that the argument `via` names.
 
     It comes to a value of the field `target`.
@@ -93,7 +93,7 @@ class Copied(Value):
     inline = False
 
     field: Field
-    reading: Reading
+    reading: Measurement
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
@@ -101,7 +101,7 @@ class Copied(Value):
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
-        reading, pool = Reading.draw(scene, slot), slot.field.pool
+        reading, pool = Measurement.draw(scene, slot), slot.field.pool
         if slot.field.ranked and (reading.value is None or not pool[0] <= reading.value <= pool[-1]):
             raise Misfit  # Such as a booking for a day that is past.
         return cls(slot.field, reading)
