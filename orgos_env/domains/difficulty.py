@@ -58,12 +58,9 @@ no result                    1       1       1       1       1       1
 no tool for it               1       1       1       1       1       1
 
 best of a few                -       -       -       -       4       4
-within a budget              -       -       -       -       3       6
-the most urgent              -       -       -       -     1.5       2
+the most urgent              -       -       -       -       3       3
 as near as allowed           -       -       -       -       3     2.5
-up to a target               -       -       -       -       2     1.5
-a way to clear               -       -       -       -       4       4
-entered twice                -       -       -       -     1.5       2
+up to a target               -       -       -       -       3       3
 an id to check               -       -       -       -     1.5       1
 """
 _MIXES: tuple[str, ...] = get_args(Mix)

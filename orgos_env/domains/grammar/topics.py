@@ -6,9 +6,8 @@ from typing import Any, Literal
 
 from orgos_env.core.chat import Kind
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
+from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.aims.choosing import draw_aim
-from orgos_env.domains.grammar.aims.doubts import Duplicates
-from orgos_env.domains.grammar.aims.rations import Budgeted, Earliest
 from orgos_env.domains.grammar.aims.shortlist import Shortlist
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
@@ -45,8 +44,8 @@ _TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.07, 0.3,
 _PUSH_BACK_SHARE, _BANNED_ON_REPLY_SHARE, _NOT_THEIRS_SHARE = 0.25, 0.7, 0.5
 _BY_ID_SHARE = 0.6  # Below `medium`, several calls often need no search first, and so can be made at once.
 _AIMED_SHARE = 0.6
-# The other aims may need a question or a refusal.
-_AIMS = (Budgeted, Duplicates, Earliest, Nearest, Shortfall, Shortlist)
+# The other aim may need a question.
+_AIMS = (Earliest, Nearest, Shortfall, Shortlist)
 
 
 @dataclass(eq=False)

@@ -1,10 +1,10 @@
 """The sentences that state an aim."""
 
-from orgos_env.domains.grammar.aims.clearing import Cleared
-from orgos_env.domains.grammar.aims.rations import Budgeted, Rationed
+from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
+from orgos_env.domains.grammar.aims.capacity import ALL, Earliest
 from orgos_env.domains.grammar.aims.shortlist import Shortlist
-from orgos_env.domains.model.english import capital, listed
-from orgos_env.domains.model.wording import SUBJECT, WHY
+from orgos_env.domains.model.english import listed
+from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.voice.records import record
 from orgos_env.domains.voice.speech import Speech
 
@@ -18,16 +18,21 @@ def shortlist(speech: Speech, term: Shortlist, before: str) -> str:
     else:
         states = [listed([each.field.speak(value, 0) for value in each.values], "or") for each in term.live]
         load = " ".join([*states, term.verb.table.plural])
-        speech.after.append(speech.say("spread" if term.several else "least_busy", load))
+        speech.after.append(speech.say("least_busy", load))
     return listed([record(speech, each, before or " ") for each in term.options], "or")
 
 
-def ration(speech: Speech, clause: Rationed) -> str:
-    if isinstance(clause, Budgeted):
-        return speech.say("budget", speech.value(clause.field, clause.limit))
-    return speech.say("earliest", _NUMBERS[clause.limit], clause.field.title)
+def earliest(speech: Speech, clause: Earliest, order: str) -> str:
+    """A sweep's `order`, for only so many of its records."""
+    number = _NUMBERS[clause.limit]
+    speech.after.append(speech.say("earliest", number, clause.field.title))
+    return ALL.sub(f"{number} of ", order, count=1)
 
 
-def news(speech: Speech, clause: Cleared) -> str:
-    text = clause.way.ask.wording.fill([SUBJECT], lambda _, *sides: record(speech, clause.about, *sides))
-    return speech.say("news", capital(text.partition(WHY)[0].strip()))
+def nearest(speech: Speech, term: Nearest) -> str:
+    return speech.say(("ceiling" if term.ceiling else "floor") + "_each" * term.several)
+
+
+def target(speech: Speech, term: Shortfall) -> str:
+    key = ("target_day" if isinstance(term.total, Day) else "target") + "_each" * term.several
+    return speech.say(key, term.total.title, speech.value(term.total, term.target))

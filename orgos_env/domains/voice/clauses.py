@@ -2,9 +2,7 @@
 
 import re
 
-from orgos_env.domains.grammar.aims.clearing import Cleared
-from orgos_env.domains.grammar.aims.doubts import Duplicates
-from orgos_env.domains.grammar.aims.rations import Rationed
+from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts import reports
 from orgos_env.domains.grammar.parts.groups import AllBut, ByIds
@@ -38,8 +36,8 @@ def sentences(speech: Speech, clause: Clause, opener: str = "") -> str:
 def _main(speech: Speech, clause: Clause) -> str:
     if isinstance(clause, Branch):
         return _asking(speech, call(speech, clause.ways[0][1], clause.subject))
-    if isinstance(clause, Rationed | Cleared | Duplicates):
-        return _aimed(speech, clause)
+    if isinstance(clause, Earliest):
+        return aims.earliest(speech, clause, _order(speech, clause.sweep))
     if isinstance(clause, Writing):
         return _order(speech, clause)
     if isinstance(clause, reports.TellValue | reports.Tally) and clause.story.ask:
@@ -69,17 +67,6 @@ def _order(speech: Speech, clause: Writing) -> str:
     if (skips or clause.ruled) and not speech.scene.level.handbook:  # Or else the briefing says so.
         speech.after.append(speech.say("skip_forbidden" if skips else "handbook_applies"))
     return sentence
-
-
-def _aimed(speech: Speech, clause: Rationed | Cleared | Duplicates) -> str:
-    if isinstance(clause, Duplicates):
-        speech.before.append(speech.say("entered_twice", together(speech, clause.records)))
-        return speech.say("keep_one", call(speech, clause.arguments, "the other one"))
-    order = _order(speech, clause.act if isinstance(clause, Cleared) else clause.sweep)
-    speech.after.append(
-        aims.news(speech, clause) if isinstance(clause, Cleared) else aims.ration(speech, clause)
-    )
-    return order
 
 
 def _is_amount(field: Field) -> bool:

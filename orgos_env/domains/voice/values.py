@@ -80,7 +80,7 @@ def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", a
         case Shortlist():
             return aims.shortlist(speech, term, before)
         case Nearest():
-            speech.after.append(speech.say("nearest", speech.value(term.field, term.value)))
+            speech.after.append(aims.nearest(speech, term))
             return speech.value(term.field, term.value, before, after, quote)
         case Copied():
             return _reading(speech, term.reading)
@@ -97,8 +97,7 @@ def _sentence(speech: Speech, operation: Operation, field: Field, term: Term) ->
             return speech.say("standard_added" if added else "standard_alone")
         return speech.say("standard_value", field.title)
     if isinstance(term, Shortfall):
-        key = "target_each" if term.several else "target_day" if isinstance(term.total, Day) else "target"
-        return speech.say(key, term.total.title, speech.value(term.total, term.target))
+        return aims.target(speech, term)
     if isinstance(term, Copied) and term.reading.source and term.reading.field.title == what:
         return speech.say("same_value", what, record(speech, term.reading.source))
     words = phrase(speech, operation, term)

@@ -1,9 +1,7 @@
 """Each aim's goals are checked against the world as a reader of the request would work them out."""
 
-from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import combinations
 
 import pytest
 
@@ -12,7 +10,7 @@ from orgos_env.domains.grammar.aims.choosing import AIMS
 from orgos_env.domains.grammar.aims.doubts import Quoted
 from orgos_env.domains.grammar.parts.layers import is_caught
 from orgos_env.domains.grammar.parts.rules import Ban
-from tests.support.domains import calls_of, changed, close, find, played, solved, started
+from tests.support.domains import calls_of, changed, played, solved, started
 
 NAMES = {aim.name for aim in AIMS}
 
@@ -67,32 +65,10 @@ def test_the_best_of_a_few_is_the_cheapest_that_the_handbook_allows():
         rates = {room.value: plan.scene.world.find(room.value).rate for room in rooms}
         allowed = [room for room in rates if is_allowed(plan, goal.verb, goal.subject, room=room)]
         assert rates[goal.subject.values["room"]] == min(map(rates.get, allowed))
+        assert [rates[room] for room in allowed].count(rates[goal.subject.values["room"]]) == 1
         *before, move, closing = calls_of(episode)
         dearest = changed(move, room_id=max(rates, key=rates.get))
         assert not played(episode, [*before, dearest, closing]).grade().success
-
-
-def test_records_that_are_shared_out_each_go_to_the_lightest_load_that_is_allowed():
-    passed_over = 0
-    for _, plan, clause in cases("best of a few", "sweep"):
-        stays = plan.scene.world.all(clause.verb.table.kind)
-        loads = Counter(stay.room for stay in stays if stay.status in ("reserved", "checked_in"))
-        rooms = [room.value for room in clause.arguments.terms["room"].options]
-        for goal in sorted(own(plan, clause), key=lambda goal: goal.record):
-            allowed = [room for room in rooms if is_allowed(plan, goal.verb, goal.subject, room=room)]
-            assert goal.subject.values["room"] == min(allowed, key=loads.__getitem__)
-            loads[goal.subject.values["room"]] += 1
-            passed_over += min(rooms, key=loads.__getitem__) not in allowed
-    assert passed_over
-
-
-def test_no_other_selection_uses_a_budget_as_well():
-    for _, plan, clause in cases("within a budget", "sweep"):
-        allowed = [each.id for each in clause.sweep.subjects if is_allowed(plan, clause.verb, each)]
-        amounts = [plan.scene.world.find(each).amount for each in allowed]
-        totals = [sum(some) for size in range(1, 11) for some in combinations(amounts, size)]
-        spent = sum(plan.scene.world.find(goal.record).amount for goal in plan.goals)
-        assert [total for total in totals if spent <= total <= clause.limit] == [spent]
 
 
 def test_a_forbidden_record_takes_no_place_among_the_most_urgent():
@@ -100,6 +76,9 @@ def test_a_forbidden_record_takes_no_place_among_the_most_urgent():
         allowed = [each.id for each in clause.sweep.subjects if is_allowed(plan, clause.verb, each)]
         allowed.sort(key=lambda each: plan.scene.world.find(each).due)
         assert {goal.record for goal in plan.goals} == set(allowed[: clause.limit])
+        dues = [plan.scene.world.find(each).due for each in allowed]
+        assert dues[clause.limit - 1] not in dues[clause.limit :]
+        assert " all its " not in plan.text
 
 
 def test_an_amount_stops_at_the_limit_unless_an_exception_applies():
@@ -116,32 +95,6 @@ def test_each_record_comes_to_the_target():
     for _, plan, clause in cases("up to a target", "sweep"):
         totals = {plan.rehearsal.world.find(goal.record).points for goal in plan.goals}
         assert totals == {clause.arguments.terms["points"].target}
-
-
-def test_a_barred_write_must_wait_for_the_step_that_clears_it():
-    episode, *_ = cases("a way to clear", "act")[0]
-    *reads, closing = [call for call in calls_of(episode) if call.kind != "write"]
-    clean, check_in = [call for call in calls_of(episode) if call.kind == "write"]
-    assert (clean.operation, check_in.operation) == ("set_room_state", "check_in")
-    assert played(episode, [*reads, clean, check_in, closing]).grade().success
-    assert "step skipped" in played(episode, [*reads, check_in, clean]).grade().violations[0]
-    assert not played(episode, [*reads, close("forbidden")]).grade().success
-
-
-def test_news_of_another_record_clears_nothing():
-    aim = "a way to clear"
-    episode = find("act", "one", aim, where=lambda each: each.state._plan.reasons, env=only(aim))
-    assert [*episode.state._plan.reasons] == ["forbidden"]
-    assert not episode.state._plan.goals
-    assert solved(episode).grade().success
-
-
-def test_only_the_later_of_two_identical_records_is_called_off():
-    for _, plan, clause in cases("entered twice", "sweep"):
-        rows = [plan.scene.world.find(each) for each in clause.records.value]
-        extra = {second[0] for first, second in combinations(rows, 2) if first[1:-1] == second[1:-1]}
-        assert {goal.record for goal in plan.goals} == extra
-        assert len(extra) < len(rows) // 2
 
 
 def test_an_id_that_contradicts_a_day_or_a_figure_needs_a_question_and_a_name_wins_without_one():

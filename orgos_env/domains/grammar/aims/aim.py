@@ -19,16 +19,6 @@ class Aim(Part):
     within: ClassVar[Sequence[type[Clause]]] = ()
 
 
-class AimedClause(Aim, Clause):
-    @classmethod
-    def fits(cls, scene: Scene, reports: bool) -> bool:
-        return False
-
-    @classmethod
-    def verb_for(cls, scene: Scene) -> Verb:
-        return scene.among([verb for verb in scene.domain.requestable if cls.suits(scene, verb)])
-
-
 def allows(desk: Desk, verb: Verb, subject: Subject) -> Calls[bool]:
     """Whether no ban in force stands against a call."""
     for page in (yield from desk.pages(verb)):

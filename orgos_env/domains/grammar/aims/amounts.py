@@ -23,6 +23,7 @@ from orgos_env.domains.model.table import Facet
 
 _DRAWS = 5
 _REPORTS = re.compile(r"(?i)^(correct|record|log|certify|estimate|report|bill|charge|post|enter)")
+_TOPS_UP = ("top up", "raise", "increase", "lengthen", "grow")
 
 
 def _discretionary(verb: Verb) -> list[Field]:
@@ -47,13 +48,15 @@ def _limiting(verb: Verb, field: Field) -> list[Prohibition]:
 
 
 class Nearest(Aim, Value):
-    """The `value` that is asked for, or else the nearest that the handbook allows."""
+    """The `value` that is asked for, or else the handbook's limit, which is a `ceiling` or a floor."""
 
     name = "as near as allowed"
     within = (Act, Sweep)
 
     verb: Verb
     field: Field
+    ceiling: bool
+    several: bool
     value: Any
 
     @classmethod
@@ -72,7 +75,8 @@ class Nearest(Aim, Value):
         verb: Any = slot.operation
         prohibition = scene.draw.choice(_limiting(verb, slot.field))
         limit: Any = _limit(prohibition, slot.field)
-        value = (max if limit.test == "above" else min)(new_value(scene, slot) for _ in range(_DRAWS))
+        ceiling = limit.test == "above"
+        value = (max if ceiling else min)(new_value(scene, slot) for _ in range(_DRAWS))
         first, *others = (
             each._replace(values={**each.values, slot.field.name: value}) for each in slot.subjects
         )
@@ -80,7 +84,7 @@ class Nearest(Aim, Value):
         for depth, subject in zip(range(2, len(layers) + 1), others, strict=False):
             with suppress(Misfit):  # An exception may test what they all share.
                 set_depth(scene, subject, layers, depth)
-        return cls(verb, slot.field, value)
+        return cls(verb, slot.field, ceiling, bool(others), value)
 
     def solve(self, desk: Desk, subject: Any = None) -> Calls[Any]:
         bans = [page.rule for page in (yield from desk.pages(self.verb)) if isinstance(page.rule, Ban)]
@@ -107,7 +111,9 @@ class Shortfall(Aim, Value):
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        return verb.table in scene.domain.visible and any(map(verb.adds_to, _discretionary(verb)))
+        # Nobody fines a club, or takes a payment, up to a total.
+        aimed = isinstance(verb.adds, Day) or any(each.text.startswith(_TOPS_UP) for each in verb.says)
+        return aimed and verb.table in scene.domain.visible and any(map(verb.adds_to, _discretionary(verb)))
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:

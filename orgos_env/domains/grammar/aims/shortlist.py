@@ -1,7 +1,6 @@
 """The best of a few records that the handbook allows."""
 
 import re
-from collections.abc import Sequence
 from typing import Any, Self
 
 from orgos_env.core import Calls
@@ -9,7 +8,7 @@ from orgos_env.domains.grammar.aims.aim import Aim, allows, forbid
 from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Pick, Slot, Value, pick
-from orgos_env.domains.grammar.parts.writes import Act, Sweep
+from orgos_env.domains.grammar.parts.writes import Act
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model.condition import Condition, Layer, matching
@@ -49,31 +48,27 @@ def _bans(verb: Verb, link: Link, price: Field | None) -> list[Prohibition]:
     return [ban for ban in verb.prohibitions if any(_tests(each, link, price) for each in ban.layers[0])]
 
 
-def _live(scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Layer:
-    """What makes a record count as a load. It is true of the subjects after the write."""
+def _live(scene: Scene, verb: Verb, subject: Subject) -> Layer:
+    """What makes a record count as a load. It is true of the subject after the write."""
     choices = [each for each in verb.table.columns if isinstance(each, Choice)]
     for field in [*filter(verb.only_if.__contains__, choices), *filter(is_adjective, choices)][:1]:
-        present = [scene.record(verb.table, str(each.id))[field.at] for each in subjects]
+        present = [scene.record(verb.table, str(subject.id))[field.at]]
         values = {*verb.only_if.get(field, present), verb.sets.get(field)}
         return (Condition(field, "in", tuple(each for each in field.pool if each in values)),)
     return ()
 
 
 class Shortlist(Aim, Value):
-    """Of the `options` that the handbook allows, the one with the lowest `price`, or else the fewest `live` records.
-
-    A tie goes to the first. Where `several` records are placed, each adds to a load before the next is.
-    """
+    """Of the `options` that the handbook allows, the one with the lowest `price`, or else the fewest `live` records."""
 
     name = "best of a few"
-    within = (Act, Sweep)
+    within = (Act,)
 
     verb: Verb
     link: Link
     options: list[Pick]
     price: Field | None
     live: Layer
-    several: bool
     value: Any = None
 
     @classmethod
@@ -95,24 +90,22 @@ class Shortlist(Aim, Value):
     def draw(cls, scene: Scene, slot: Slot) -> Self:
         verb: Any = slot.operation
         link: Any = slot.field
-        need, several = slot.story.need_of(scene, link, 0, plain=True), len(slot.subjects) > 1
+        need, (subject,) = slot.story.need_of(scene, link, 0, plain=True), slot.subjects
         options = [first := pick(scene, need)]
-        options += [first.draw(scene, need) for _ in range(2 if several else scene.draw.integer(2, 3))]
-        present = {scene.record(verb.table, str(each.id))[link.at] for each in slot.subjects}
-        if not present.isdisjoint(each.value for each in options):
+        options += [first.draw(scene, need) for _ in range(2)]
+        if scene.record(verb.table, str(subject.id))[link.at] in [each.value for each in options]:
             raise Misfit
-        by_load = _SHARES_OUT.search(verb.name) and (several or link.to.owner)
-        self = cls(verb, link, options, None if by_load else _price(link), (), several)
+        by_load = _SHARES_OUT.search(verb.name) and link.to.owner
+        self = cls(verb, link, options, None if by_load else _price(link), ())
         if not self.price:
-            self.live = _live(scene, verb, slot.subjects)
-            for option in options:
-                for _ in range(scene.draw.integer(1, 3)):
+            self.live = _live(scene, verb, subject)
+            for load, option in enumerate(scene.draw.shuffled(options), 1):
+                for _ in range(load):
                     scene.take(Need(verb.table), Condition(link, "is", option.value))
         self.value, *others = sorted(
             (each.value for each in options), key=lambda each: self._drawn(scene, each)
         )
         if bans := _bans(verb, link, self.price):
-            subject = slot.subjects[0]
             best, *rest = (
                 subject._replace(values={**subject.values, link.name: each}) for each in (self.value, *others)
             )
@@ -142,13 +135,12 @@ class Shortlist(Aim, Value):
         return costs
 
     def solve(self, desk: Desk, subject: Any = None) -> Calls[str]:
-        if self not in desk.notes:
-            desk.notes[self] = yield from self._costs(desk)
-        costs: dict[str, int] = desk.notes[self]
+        costs, allowed = (yield from self._costs(desk)), list[str]()
         ranked = sorted(costs, key=costs.__getitem__)
         for option in ranked:
+            if allowed and costs[option] > costs[allowed[0]]:
+                break
             call = subject._replace(values={**subject.values, self.link.name: option})
             if (yield from allows(desk, self.verb, call)):
-                costs[option] += not self.price
-                return option
-        return ranked[0]
+                allowed.append(option)
+        return desk.only(allowed) if allowed else ranked[0]

@@ -52,7 +52,6 @@ class Desk(ABC):
         odds: The chance of guessing all that only the handbook and the requester can tell.
         taboo: What it would be to change each of some records.
         derived: The values that the request does not state.
-        notes: What a part has worked out so far, for the other records of its clause.
     """
 
     def __init__(self, program: Program, ignored: Collection[object] = ()) -> None:
@@ -65,13 +64,12 @@ class Desk(ABC):
         self.odds = 1.0
         self.taboo: Mapping[str, str] = {}
         self.derived: tuple[tuple[Field, Any], ...] = ()
-        self.notes: dict[object, Any] = {}
         self._listed: dict[str, Record] = {}
         self._read: dict[str, Record] = {}
         self._pages: dict[Verb, list[Page]] = {}
 
     def run(self, step: int) -> Calls[None]:
-        self.step, self.basis, self.notes = step, (), {}
+        self.step, self.basis = step, ()
         if self.program.opens_turn(step):
             self._start_turn()
         try:
@@ -130,8 +128,8 @@ class Desk(ABC):
             raise Blocked("not_found", (Absent(table, tuple(conditions)),))
         return self.only(ids)
 
-    def only(self, found: Sequence[T]) -> T:
-        return found[0]
+    def only(self, ids: Sequence[str]) -> str:
+        return ids[0]
 
     def record(self, table: Table, record_id: str) -> Calls[Record]:
         if record_id not in self._read:
@@ -197,15 +195,9 @@ class Desk(ABC):
             raise Blocked("not_possible", (asked,))
         return value
 
-    def write(self, verb: Verb, subject: Subject, consults: bool, cleared: str | None = None) -> Calls[str]:
-        """Carry out a verb under its rules, and return the id of the record.
-
-        `cleared` is a record that has just been changed to make way for it.
-        """
-        first: object = cleared
-        if cleared:
-            self._listed.pop(cleared, None)
-            self._read.pop(cleared, None)
+    def write(self, verb: Verb, subject: Subject, consults: bool) -> Calls[str]:
+        """Carry out a verb under its rules, and return the id of the record."""
+        first = None
         if consults:
             for page in sorted((yield from self.pages(verb)), key=_ORDER):
                 first = (yield from page.rule.enforce(self, subject, page)) or first

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.program import PAGING, Page, Program, Secret, Subject
-from orgos_env.domains.grammar.solving.desk import Blocked, Desk, T
+from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.condition import Condition, Layer, meets
 from orgos_env.domains.model.domain import Domain, Lookup, Verb
@@ -85,7 +85,7 @@ class Rehearsal(Desk):
         twin.ignored, twin.expected, twin.world = ignored, expected, self.world.fork()
         twin.domain, twin.program, twin.salt = self.domain, self.program, self.salt
         twin.step, twin.basis, twin.results = self.step, self.basis, dict(self.results)
-        twin.answer, twin.blocked, twin.notes = self.answer, self.blocked, {}
+        twin.answer, twin.blocked = self.answer, self.blocked
         twin.goals, twin.used, twin.taboo = self.goals, self.used, self.taboo
         twin.derived, twin.paged, twin.odds = self.derived, self.paged, self.odds
         twin._changes, twin._written, twin._given = self._changes, self._written, self._given
@@ -107,10 +107,10 @@ class Rehearsal(Desk):
         if not holds and not self.ignored:
             raise Misfit
 
-    def only(self, found: Sequence[T]) -> T:
-        if len(found) > 1:
+    def only(self, ids: Sequence[str]) -> str:
+        if len(ids) > 1:
             raise Misfit
-        return found[0]
+        return ids[0]
 
     def forgo(self, records: Sequence[str], fields: Sequence[Field]) -> None:
         # A later clause that read these fields might or might not count as depending on this one.
@@ -134,17 +134,12 @@ class Rehearsal(Desk):
         self._insist((record_id, field) not in self._written)
         return super().value(table, record_id, field)
 
-    def write(self, verb: Verb, subject: Subject, consults: bool, cleared: str | None = None) -> Calls[str]:
-        # Here the order is meant to matter.
-        ordered = {cell for cell in self._written if cell[0] == cleared}
-        self._written, self._given = self._written - ordered, self._given - ordered
+    def write(self, verb: Verb, subject: Subject, consults: bool) -> Calls[str]:
         try:
-            return (yield from super().write(verb, subject, consults, cleared))
+            return (yield from super().write(verb, subject, consults))
         except Blocked:
             self.forgo([str(subject.id)], verb.graded)
             raise
-        finally:
-            self._written, self._given = self._written | ordered, self._given | ordered
 
     def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
         self._insist(table in self.domain.visible)
