@@ -3,6 +3,7 @@
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.capacity import ALL, Earliest
 from orgos_env.domains.grammar.aims.shortlist import Shortlist
+from orgos_env.domains.grammar.parts.picks import ById
 from orgos_env.domains.model.english import listed
 from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.voice.records import record
@@ -16,10 +17,16 @@ def shortlist(speech: Speech, term: Shortlist, before: str) -> str:
     if term.price:
         speech.after.append(speech.say("cheapest", term.price.title))
     else:
-        states = [listed([each.field.speak(value, 0) for value in each.values], "or") for each in term.live]
-        load = " ".join([*states, term.verb.table.plural])
-        speech.after.append(speech.say("least_busy", load))
-    return listed([record(speech, each, before or " ") for each in term.options], "or")
+        speech.after.append(speech.say("least_busy", _load(term)))
+    first, *others = term.options
+    names = [each.value if isinstance(each, ById) else record(speech, each, before or " ") for each in others]
+    return listed([record(speech, first, before or " "), *names], "or")
+
+
+def _load(term: Shortlist) -> str:
+    records = term.verb.table.plural
+    states = listed([each.field.speak(value, 0) for each in term.live for value in each.values] or [""], "or")
+    return f"{records} that are {states}" if " " in states else f"{states} {records}".lstrip()
 
 
 def earliest(speech: Speech, clause: Earliest, order: str) -> str:
