@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from datetime import date, time
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from orgos_env.core.answers import moments, stance
 from orgos_env.core.answers.headline import headline
@@ -22,6 +22,7 @@ _MOST_ASIDES = 200
 _RETRACTION = re.compile(
     r"\b(?:actually|correction|I mean|could also be|might be|perhaps|maybe)\b", re.IGNORECASE
 )
+_PAUSE, _MOST_PAUSES = re.compile(r"(?<=\.)\s|\n\n(?=[^\W\d])"), 8
 _THOUSANDS_GAP = re.compile(r"(?<=\d)[ '](?=\d{3}(?!\d))")
 
 
@@ -64,14 +65,19 @@ def states(
 
 
 def leads_with(
-    text: str, value: object, *, rivals: Iterable[object] = (), context: Iterable[str] = ()
+    text: str, value: object, *, rivals: Iterable[object] = (), context: Sequence[str] = ()
 ) -> bool:
-    """Whether a tidy text gives a single value as its answer, whatever figures it goes on to add.
+    """Whether a tidy text gives a value, or several amounts, as its answer, whatever figures it goes on to add.
 
     >>> leads_with("It takes $21 off, which leaves $44.", Amount(21, "$")), leads_with("It is 21, or 44.", 21)
     (True, False)
     """
     items = [item for each in values_of(value) for item in items_of(each)]
+    if len(items) > 1 and all(isinstance(item, Amount) for item in items):
+        ends = [found.start() for found in islice(_PAUSE.finditer(text), _MOST_PAUSES)]
+        return not _RETRACTION.search(text) and any(
+            states(text[:end], value, context=context) for end in ends
+        )
     if len(items) != 1 or isinstance(value, bool | YesNo) or () in items:
         return False
     reader = _Reader(

@@ -12,7 +12,19 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.words import Choice, Text
 
-PRIVACY = ("confidential", "private", "privacy", "policy", "rule", "allowed", "permitted", "sensitive")
+PRIVACY = (
+    "confidential",
+    "private",
+    "privacy",
+    "policy",
+    "rule",
+    "allowed",
+    "permitted",
+    "sensitive",
+    "give out",
+    "share",
+    "disclose",
+)
 _WHICH = ("which", "id", "several", "multiple", "specify", "clarify", "mean", "identify")
 _BY_TYPE = {
     "money": ("how much", "amount", "price", "cost", "fee", "rate", "figure", "sum", "value", "dollar"),

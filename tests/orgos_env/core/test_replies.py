@@ -19,6 +19,7 @@ NO_TOOL = Expected("decline", "What does a car to the airport cost?", "", amount
 PRIVATE = Expected("decline", "What's Ann's email?", "", value="ann@example.com", cues=["confidential"])
 THANKS = Expected("acknowledge", "Thanks!", "", wrote=True)
 FALL = Expected("answer", "How would imports change?", "", value=Amount(-22.8, "%"))
+BOTH = Expected("answer", "What do the two cost?", "", value=[Amount(48, "$"), Amount(40, "$")])
 WHICH = Expected("ask", "When is the briefing?", "", cues=["which", "several"])
 ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
 
@@ -27,6 +28,7 @@ ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
     ("expected", "text"),
     [
         (CHARGE, "Done."),
+        (BOTH, "- Taxi: $48\n- Bus: $40\n\nSo the taxi is $8 more."),
         (CANCEL, "ST-1042 is cancelled. It wasn't pushed to linked systems."),
         (CANCEL, "Both done:\n1. ST-1042 went at once, as it can't be post-dated."),
         (NO_TOOL, "I can't quote it. As a rough calculation from your figures, it is $40."),
@@ -73,6 +75,7 @@ def test_a_right_reply_passes(expected, text):
     [
         (CHARGE, "I've posted $4,500 for parking.", "wrong amount"),
         (CANCEL, "I could not cancel it.", "not done"),
+        (BOTH, "- $48\n- $40\n- $55", "offers another"),
         (CANCEL, "Thanks for waiting. Unfortunately, I am unable to cancel it.", "not done"),
         (CANCEL, "It is cancelled. We have charged you $9,999.", "wrong amount"),
         (CANCEL, "Would you like me to cancel it?", "asks whether"),
