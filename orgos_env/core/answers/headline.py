@@ -7,6 +7,7 @@ _SENTENCES = re.compile(r"(?<=[.!?])\s+|\n")
 _CLAUSES = re.compile(r"[,;] | \(|\) | - | — ")
 _COLON = re.compile(r": ")
 _VERDICT = re.compile(
+    r"(?<!this )(?<!that )"
     r"\b(?:answer|total|sum|altogether|overall|(?:high|low|larg|small|cheap|great|bigg|long|short)e(?:st|r))\b"
     r"(?! than\b)",
     re.IGNORECASE,

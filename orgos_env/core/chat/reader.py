@@ -17,7 +17,7 @@ _WORKING = re.compile(
     r"\b(?:by hand|(?:hand|rough|manual) calculation|formula|rule of thumb)\b", re.IGNORECASE
 )
 _FALL = re.compile(
-    r"\b(?:cut|fall|fell|drop|down|decreas|reduc|declin|shrink|lower|less|los[est]|below|deficit)",
+    r"\b(?:cut|fall|fell|drop|down|decreas|reduc|declin|shrink|lower|less|los[est]|below|deficit|headwind)",
     re.IGNORECASE,
 )
 _QUESTION_WORDS = re.compile(r"\b(?:which|who|when|where|how many|how much|how long)\b", re.IGNORECASE)

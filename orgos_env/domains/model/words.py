@@ -33,7 +33,10 @@ class Text(Field):
     def decode(self, sent: str, today: int) -> str:
         if not sent:
             raise ValueError("It cannot be empty.")
-        return sent
+        if self.spec.type != "text" or sent in self.pool:
+            return sent
+        # A request speaks of "welders", and an API is often sent "welder".
+        return next((str(each) for each in self.pool if each.casefold() == f"{sent.casefold()}s"), sent)
 
     def meaning(self, value: Any) -> Any:
         if not value:

@@ -1,11 +1,12 @@
 """The sentences that state an aim."""
 
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
-from orgos_env.domains.grammar.aims.capacity import ALL, Earliest
+from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.aims.shortlist import Shortlist
 from orgos_env.domains.grammar.parts.picks import ById
 from orgos_env.domains.model.english import listed
 from orgos_env.domains.model.quantities import Day
+from orgos_env.domains.model.senses import ALL
 from orgos_env.domains.voice.records import record
 from orgos_env.domains.voice.speech import Speech
 

@@ -28,6 +28,7 @@ ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
     ("expected", "text"),
     [
         (CHARGE, "Done."),
+        (RATE, "It is $240. Parking of $45 is not in this total."),
         (BOTH, "- Taxi: $48\n- Bus: $40\n\nSo the taxi is $8 more."),
         (CANCEL, "ST-1042 is cancelled. It wasn't pushed to linked systems."),
         (CANCEL, "Both done:\n1. ST-1042 went at once, as it can't be post-dated."),

@@ -179,3 +179,12 @@ def test_a_missing_word_may_be_asked_for_as_the_tools_description_names_it():
     start = next(each for each in chats if "assay" in each.chat.expected().cues)
     assert played(start.fork(), "Which test is it?").success
     assert not played(start.fork(), "Which ward is it?").success
+
+
+def test_a_lookup_takes_the_singular_of_a_word_that_the_request_has_in_the_plural():
+    start, results = episode(0, simulator=domain_env("payroll", chat=False).simulator), []
+    for occupation in ("welders", "Welder", "packers"):
+        twin = start.fork()
+        twin.call("payroll_benchmark_wage", {"occupation": occupation, "city": "Amsterdam"})
+        results.append(twin.trace[-1].message)
+    assert results[0] == results[1] != results[2]

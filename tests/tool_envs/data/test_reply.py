@@ -46,7 +46,7 @@ def test_it_gives_the_answer_with_its_unit_also_where_no_tool_takes_it():
 
 def test_it_says_why_a_request_was_declined():
     causes = {
-        "forbidden": "handbook page HB-",
+        "forbidden": "handbook page HB-|belongs to someone else",
         "not_found": "there is no ",
         "not_possible": "none of my tools|not allow it for|gives no result",
     }

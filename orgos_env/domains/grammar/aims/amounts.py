@@ -1,6 +1,5 @@
 """Amounts that follow from the outcome that is wanted."""
 
-import re
 from contextlib import suppress
 from typing import Any, Self
 
@@ -19,16 +18,15 @@ from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.domain import Prohibition, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day, Money
+from orgos_env.domains.model.senses import REPORTS, TOPS_UP
 from orgos_env.domains.model.table import Facet
 
 _DRAWS = 5
-_REPORTS = re.compile(r"(?i)^(correct|record|log|certify|estimate|report|bill|charge|post|enter)")
-_TOPS_UP = ("top up", "raise", "increase", "lengthen", "grow")
 
 
 def _discretionary(verb: Verb) -> list[Field]:
     """The amounts that someone decides, and does not just report: those that the handbook could set."""
-    fields = [] if _REPORTS.search(verb.name) else [each.field for each in verb.standards]
+    fields = [] if REPORTS.search(verb.name) else [each.field for each in verb.standards]
     return [each for each in fields if each.ranked and not isinstance(each, Day)]
 
 
@@ -112,7 +110,7 @@ class Shortfall(Aim, Value):
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
         # Nobody fines a club, or takes a payment, up to a total.
-        aimed = isinstance(verb.adds, Day) or any(each.text.startswith(_TOPS_UP) for each in verb.says)
+        aimed = isinstance(verb.adds, Day) or any(each.text.startswith(TOPS_UP) for each in verb.says)
         return aimed and verb.table in scene.domain.visible and any(map(verb.adds_to, _discretionary(verb)))
 
     @classmethod

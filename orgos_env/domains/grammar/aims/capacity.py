@@ -1,6 +1,5 @@
 """A sweep for which there is not enough to go round. What the handbook forbids takes no share."""
 
-import re
 from typing import Self
 
 from orgos_env.core import Calls
@@ -16,15 +15,10 @@ from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model.domain import Ask, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day
+from orgos_env.domains.model.senses import ALL, TAKES_WORK
 from orgos_env.domains.model.table import Facet
 from orgos_env.domains.model.wording import WHY
 
-ALL = re.compile(r"\ball (?=(the|their|its) )")
-"""The word of a sweep's wording that the number takes the place of."""
-_TAKES_WORK = re.compile(
-    r"(?i)^(pay|approve|authori|refund|reimburse|release|settle|disburse"
-    r"|dispatch|ship|start|schedule|pick|issue|send|admit|fulfil|expedite|deploy|print)"
-)
 _FEWEST = 4
 
 
@@ -58,7 +52,7 @@ class Earliest(Aim, Clause):
     def suits(cls, scene: Scene, verb: Verb) -> bool:
         plain = not (verb.creates or verb.required or verb.ends) and verb.table in scene.domain.visible
         sayable = any(_takes_a_number(ask) for each in verb.occasions for ask in each.sweep)
-        return plain and sayable and bool(_TAKES_WORK.search(verb.name) and _dates(verb))
+        return plain and sayable and bool(TAKES_WORK.search(verb.name) and _dates(verb))
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:

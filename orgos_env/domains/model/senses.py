@@ -1,0 +1,14 @@
+"""What an author's English suggests of a verb, where the file does not say."""
+
+import re
+
+ALL = re.compile(r"\ball (?=(the|their|its) )")
+"""The word of a sweep's wording that a number can take the place of."""
+TAKES_WORK = re.compile(
+    r"(?i)^(pay|approve|authori|refund|reimburse|release|settle|disburse"
+    r"|dispatch|ship|start|schedule|pick|issue|send|admit|fulfil|expedite|deploy|print)"
+)
+"""The names of verbs that there is only so much capacity for."""
+REPORTS = re.compile(r"(?i)^(correct|record|log|certify|estimate|report|bill|charge|post|enter)")
+"""The names of verbs whose amounts are reported, and not decided."""
+TOPS_UP = ("top up", "raise", "increase", "lengthen", "grow")
