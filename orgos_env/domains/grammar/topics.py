@@ -38,7 +38,7 @@ from orgos_env.domains.model.table import Link, Table
 Form = Literal["request", "amendment", "repeat", "thanks", "remark", "date"]
 
 # Each form of request is to be declined about as often as any other, so that it tells nothing.
-_RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.4
+_RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.3
 _COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.5, 0.2
 _TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.07, 0.3, 0.25
 _PUSH_BACK_SHARE, _BANNED_ON_REPLY_SHARE, _NOT_THEIRS_SHARE = 0.25, 0.7, 0.5

@@ -17,10 +17,11 @@ from orgos_env.domains.model.table import PAGE, Link, Table
 from orgos_env.domains.model.wording import Wording
 
 T = TypeVar("T")
+W = TypeVar("W", bound=Wording | Ask)
 K = TypeVar("K", bound=type[Any])
 
 LONG_ODDS = 20
-_OBLIQUE_DRAWS = 4
+_OBLIQUE_DRAWS = 6
 
 
 class Export(NamedTuple):
@@ -129,9 +130,11 @@ class Scene(Staging):
     def wording(self, options: Sequence[T]) -> T:
         return one_of(self.draw, options, self.transfer)
 
-    def wording_for(self, operation: Operation) -> Wording:
-        drawn = [self.wording(operation.says) for _ in range(_OBLIQUE_DRAWS if self.oblique else 1)]
-        return min(drawn, key=lambda each: len(operation.own_words & each.stems))
+    def wording_for(self, operation: Operation, options: Sequence[W]) -> W:
+        def shared(each: Wording | Ask) -> int:
+            return len(operation.own_words & (each.wording if isinstance(each, Ask) else each).stems)
+
+        return min([self.wording(options) for _ in range(_OBLIQUE_DRAWS if self.oblique else 1)], key=shared)
 
     def names_once(self, table: Table | None) -> bool:
         """Whether the clause names just one of a table's records, so that "the stay" has one meaning."""

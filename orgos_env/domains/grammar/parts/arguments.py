@@ -26,7 +26,7 @@ _OPTIONS_SET = (0, 0, 0, 1, 1, 1, 1, 2, 2, 3)
 def _wording(scene: Scene, operation: Operation, drops: bool) -> Wording:
     """With `drops`, it is if possible one that can do without a required value."""
     for _ in operation.says:
-        wording = scene.wording_for(operation)
+        wording = scene.wording_for(operation, operation.says)
         if not drops or operation.required.keys() - wording.fixed:
             break
     return wording

@@ -38,7 +38,7 @@ def draw_story(scene: Scene, verb: Verb, several: bool = False, forks: bool = Fa
     for _ in range(0 if may_be_bare and scene.draw.chance(_BARE_SHARE) else _TRIES):
         occasion = scene.among(occasions)
         asks = occasion.customer if scene.customer else occasion.sweep if several else occasion.staff
-        if asks and _fits(scene, verb, occasion, ask := scene.wording(asks), several):
+        if asks and _fits(scene, verb, occasion, ask := scene.wording_for(verb, asks), several):
             scene.asks |= {ask}
             scene.parts.update(map(part_for, occasion.uses.values()))
             return _story(scene, occasion, ask)
