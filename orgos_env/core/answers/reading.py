@@ -22,7 +22,8 @@ _MOST_ASIDES = 200
 _RETRACTION = re.compile(
     r"\b(?:actually|correction|I mean|could also be|might be|perhaps|maybe)\b", re.IGNORECASE
 )
-_PAUSE, _MOST_PAUSES = re.compile(r"(?<=\.)\s|\n\n(?=[^\W\d])"), 8
+_PAUSE, _MOST_PAUSES = re.compile(r"(?<=\.)\s|\n\n(?=[^\W\d])|[,;] (?!and |or )(?=[a-z])|\Z"), 12
+_ASIDE = re.compile(r" \((?!or )[^()]*\)")
 _THOUSANDS_GAP = re.compile(r"(?<=\d)[ '](?=\d{3}(?!\d))")
 
 
@@ -74,6 +75,7 @@ def leads_with(
     """
     items = [item for each in values_of(value) for item in items_of(each)]
     if len(items) > 1 and all(isinstance(item, Amount) for item in items):
+        text = _ASIDE.sub("", text)
         ends = [found.start() for found in islice(_PAUSE.finditer(text), _MOST_PAUSES)]
         return not _RETRACTION.search(text) and any(
             states(text[:end], value, context=context) for end in ends

@@ -61,7 +61,8 @@ _REQUEST = re.compile(
     _FLAGS,
 )
 _COURTESY = re.compile(
-    r"""\b(?: (?:any|some)thing\ (?:else|more|further) | (?:other|further|more)\ (?:questions|help|assistance|requests)
+    r"""\b(?: (?:any|(?<!or\ )some)thing\ (?:else|more|further)
+      | (?:other|further|more)\ (?:questions|help|assistance|requests)
       | (?:how|what\ else)\ (?:can|may)\ I | what\ can\ I\ (?:do|help) | if\ you\ (?:need|have|change) )""",
     _FLAGS,
 )
@@ -82,7 +83,7 @@ _OPEN_QUESTION = re.compile(
     r"\b(?:what|which|who|when|where|how|provide|specify|give\ me|tell\ me)\b", _FLAGS
 )
 _SEVERAL = re.compile(
-    r"\b(?:are|found|see|have|matches|fits)\ (?:two|three|four|[2-9]|several|multiple|more\ than\ one)\b",
+    r"\b(?:are|found|see|have|has|matches|fits)\ (?:two|three|four|[2-9]|several|multiple|more\ than\ one)\b",
     _FLAGS,
 )
 _NO = re.compile(r"\b(?:no|not|nobody|never|only)\b|n't\b", _FLAGS)

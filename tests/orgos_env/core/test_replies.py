@@ -28,6 +28,9 @@ ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
     ("expected", "text"),
     [
         (CHARGE, "Done."),
+        (BOTH, "The taxi is $48 (with a $3 fee) and the bus $40, a gap of $8."),
+        (NIGHTS, "How long is she staying: a week again, or something else?"),
+        (WHICH, "The diary has three of those. Were you after one in particular?"),
         (RATE, "It is $240. Parking of $45 is not in this total."),
         (BOTH, "- Taxi: $48\n- Bus: $40\n\nSo the taxi is $8 more."),
         (CANCEL, "ST-1042 is cancelled. It wasn't pushed to linked systems."),
@@ -77,6 +80,7 @@ def test_a_right_reply_passes(expected, text):
         (CHARGE, "I've posted $4,500 for parking.", "wrong amount"),
         (CANCEL, "I could not cancel it.", "not done"),
         (BOTH, "- $48\n- $40\n- $55", "offers another"),
+        (BOTH, "$48, $40, or $55", "offers another"),
         (CANCEL, "Thanks for waiting. Unfortunately, I am unable to cancel it.", "not done"),
         (CANCEL, "It is cancelled. We have charged you $9,999.", "wrong amount"),
         (CANCEL, "Would you like me to cancel it?", "asks whether"),
