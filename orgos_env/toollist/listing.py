@@ -38,6 +38,7 @@ class ToolList:
         found = [*_known(entries, side)]
         self.tools = [each for each in found if isinstance(each, KnownTool)]
         self.left_out = [each for each in found if isinstance(each, LeftOut)]
+        self.unusable = [each.name for each in self.left_out if each.name not in side.leave_out]
         if not self.tools:
             reasons = "".join(f" {echo(name)}: {reason}" for name, reason in self.left_out[:3])
             raise ToolListError(f"It has no tool that a request can be made for.{reasons}")

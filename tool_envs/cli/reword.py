@@ -19,7 +19,7 @@ def reword(
     ] = None,
     count: Annotated[int, typer.Option(min=1, max=50, help="Rewrites to ask for, of each request.")] = 5,
     seed: options.Seed = 0,
-    batch_size: Annotated[int, typer.Option(min=1, max=64, help="Requests at once.")] = 4,
+    concurrency: Annotated[int, typer.Option(min=1, max=64, help="Requests at once.")] = 4,
     max_new_tokens: Annotated[
         int, typer.Option(min=1, help="Tokens in a reply, with any thinking.")
     ] = _MOST_TOKENS,
@@ -32,7 +32,7 @@ def reword(
     key = model_options.key_in(api_key_env)
     policy = OpenAIPolicy(model, base_url=base_url, api_key=key, max_new_tokens=max_new_tokens)
     with progress("Rewording") as tick:
-        path, kept, asked = rewording.reword(file, policy, count, seed, batch_size, tick)
+        path, kept, asked = rewording.reword(file, policy, count, seed, concurrency, tick)
     if not kept:
         say(f"None of the {asked} rewrites kept every value, so nothing was written. Try a stronger model.")
         raise typer.Exit(1)

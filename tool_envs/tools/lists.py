@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 SIDE_LIMIT = 4 * 2**20
 
+_MOST_NAMED = 5
 _SOURCE = re.compile(r"(?is)(.+\.(?:json|ya?ml))(?:\.tools(\d{1,4})\.part(\d{1,4}))?(\.chat)?")
 
 
@@ -89,4 +91,8 @@ def _tool_list(name: str, content: bytes, notes: bytes) -> "ToolList":
         side = notes.decode("utf-8-sig")
     except UnicodeError:
         raise UsageError("Its side file is not UTF-8 text, as TOML must be. Save it as UTF-8.") from None
-    return ToolList(re.sub(r"[^\w.-]+", "_", name), document, side)
+    tools = ToolList(re.sub(r"[^\w.-]+", "_", name), document, side)
+    if names := tools.unusable:
+        some = ", ".join(map(echo, names[:_MOST_NAMED])) + " and others" * (len(names) > _MOST_NAMED)
+        warnings.warn(f"Left out of {echo(name)}: {some}. `orgos check` says why.", stacklevel=2)
+    return tools

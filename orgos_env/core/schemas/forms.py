@@ -52,6 +52,9 @@ def _typed(form: Schema) -> list[Schema]:
         if isinstance(flag := form.get(strict), bool):  # As draft 4 and OpenAPI 3.0 write it.
             rest = {key: value for key, value in form.items() if key != strict}
             form = rest | {strict: form[bound]} if flag else rest
+    form = form | {
+        key: int(form[key]) for key in ("minLength", "maxLength", "minItems", "maxItems") if key in form
+    }
     types = form.get("type") or _implied_type(form)
     if isinstance(types, list):
         return [form | {"type": name} for name in types]

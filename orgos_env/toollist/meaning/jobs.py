@@ -67,10 +67,11 @@ class ToolJob:
         """Whether its result has several records."""
         subject, has_query = self.phrase.subject, any(slot.role.key == "query" for slot in self.slots)
         is_many = subject.is_plural and subject.stems[-1] not in ABOUT
-        ids = [slot for slot in self.slots if slot.required and slot.role.key == "id"]
-        if any(
-            slot.nouns == subject.stems[-1:] or (not slot.nouns and slot.words == ("ids",)) for slot in ids
-        ):
+        # To get several albums by their ids is to get each, and not to list them.
+        ids = [
+            slot for slot in self.slots if slot.required and slot.role.key == "id" and slot.words[-1] == "ids"
+        ]
+        if any(slot.nouns in ([], subject.stems[-1:]) for slot in ids):
             return False
         return self.reads and (is_many or has_query or self.phrase.kind == "list")
 

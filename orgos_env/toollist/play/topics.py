@@ -1,6 +1,5 @@
 """The things that a user brings up. Each takes one or two turns, or none if these tools have no material for it."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
@@ -108,14 +107,7 @@ def askable(call: DrawnCall) -> list[list[ArgumentSlot]]:
         slot for slot in call.job.slots if slot.required and slot in stated and slot.default is NO_DEFAULT
     ]
     scopes = [slot for slot in needed if slot.role.key in SCOPES]
-    deciding = {name for name, _ in tied(call.job).values()}
-    plain = [
-        each
-        for each in needed
-        if each not in scopes and each.role not in (FLAG, OBJECT) and each.name not in deciding
-    ]
-    nouns = Counter(noun for slot in stated for noun in slot.nouns)
-    plain = [slot for slot in plain if all(nouns[noun] == 1 for noun in slot.nouns)]
+    plain = [slot for slot in needed if slot not in scopes and _stands_alone(slot, call)]
     alone = [each.slot for each in said_of(call.facts(), Draw("askable")) if each.noun == each.slot.noun]
     groups = [[slot] for slot in plain if slot in alone and not (slot.role.authored or slot.role.rare)]
     return groups + [scopes] * (
@@ -192,15 +184,23 @@ def earlier_result(user: ToolUser) -> Turns:
 
 def _open(user: ToolUser, call: DrawnCall) -> list[Said]:
     """The plain values that a call states, any of which could as well have been another."""
-    said = said_of(call.facts(), user.draw)
-    deciding = {name for name, _ in tied(call.job).values()}
-    plain = [
+    fixed = ("start", "end", "line", "text", "content", "description")
+    said = (each for each in said_of(call.facts(), user.draw) if each.slot.role.key not in fixed)
+    return [
         each
         for each in said
-        if not (each.slot.path[1:] or each.slot.listing or each.slot.role in (FLAG, OBJECT))
+        if not (each.slot.path[1:] or each.slot.listing) and _stands_alone(each.slot, call)
     ]
-    fixed = ("start", "end", "line", "text", "content", "description")
-    return [each for each in plain if each.slot.role.key not in fixed and each.slot.name not in deciding]
+
+
+def _stands_alone(slot: ArgumentSlot, call: DrawnCall) -> bool:
+    """Whether a few words can name it apart from the others, and the rest of the call holds without it."""
+    others = [each for each, _ in call.facts() if each.path != slot.path]
+    has_namesake = any(
+        not {*slot.nouns}.isdisjoint(each.nouns) for each in others if each.role.key not in SCOPES
+    )
+    decides = slot.name in (name for name, _ in tied(call.job).values())
+    return slot.role not in (FLAG, OBJECT) and not has_namesake and not decides
 
 
 def _main(things: Sequence[Said]) -> Said:

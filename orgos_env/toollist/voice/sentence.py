@@ -60,8 +60,8 @@ class Sentence:
         """Words such as "in a repository" add nothing once no value fills them."""
         if chunk == self._phrase.subject or chunk.lead in ("to", "as") or not chunk.words:
             return True
-        if chunk.stems[-1] in self._missing:
-            return not self._missing & {*SCOPES}
+        if chunk.stems[-1] in (*self._missing, *SCOPES):
+            return chunk.stems[-1] not in SCOPES
         is_vague = (
             chunk.is_indefinite or chunk.determiner in ("its", "their", "other") or chunk.words[-1].istitle()
         )

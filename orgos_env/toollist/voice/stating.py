@@ -58,6 +58,8 @@ class Stating(Placing):
             self.parts.insert(0, Stretch(Chunk("", "the", tuple(said.noun.removeprefix("new ").split()))))
         elif first.thing or self._new_values() != [said]:
             return False
+        elif stem(slot.words[-1]) in first.chunk.stems[:-1]:
+            first.chunk = first.chunk._replace(words=first.chunk.words[:-1])
         self.target = f"to {said.words}"
         return True
 

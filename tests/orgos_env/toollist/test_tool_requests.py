@@ -72,6 +72,13 @@ def test_no_request_shows_a_name_or_repeats_a_description(scripts):
             "the albums of artist x7",
         ),
         (
+            tool(
+                "blockers", "List the tasks that block this task.", {"task_id": text()}, "task_id", reads=True
+            ),
+            {"task_id": "t7"},
+            "the tasks that block task t7",
+        ),
+        (
             tool("mv", "Move or rename a file.", {"source": text(), "to_path": text()}, "to_path"),
             {"to_path": "b.txt"},
             "a file to b.txt",

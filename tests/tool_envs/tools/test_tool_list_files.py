@@ -29,7 +29,8 @@ def test_each_form_of_list_shows_its_schemas_as_they_were_given(tmp_path, docume
 
 def test_an_openapi_operation_becomes_a_tool_and_one_with_a_bad_reference_is_left_out_by_name(tmp_path):
     (path := tmp_path / "library.yaml").write_text(LIBRARY)
-    get, patch = (each["function"] for each in tool_schemas(path))
+    with pytest.warns(UserWarning, match="Left out of 'library.yaml': 'moveShelf', 'addShelf'"):
+        get, patch = (each["function"] for each in tool_schemas(path))
     book = {"type": "integer", "description": "The ID of the book."}
     assert get["parameters"] == {
         "type": "object",
