@@ -58,6 +58,6 @@ def _order(slot: ArgumentSlot) -> str:
     is_apt = any(word[:4] in first.lower() for word in slot.words if len(word) > 3)
     if is_plain and is_apt and (base := as_verb(verb, _FLAG_VERBS)):
         return " ".join([base, *rest])
-    if slot.words[0] in _FLAG_VERBS and slot.words[1:]:
+    if slot.words[0] in ("include", "exclude", "force", "overwrite") and slot.words[1:]:
         return spelled(slot.words)
     return ""

@@ -96,7 +96,10 @@ def jobs_of(
         is_clear = named and named.kind in ("get", "list") and not re.search("(?i)(ing|ed|by)$", option)
         if phrase := named if is_clear else phrase or named:
             others = [for_option(slot, option, options) for slot in slots if slot is not selector]
-            yield _job(listed, schema, phrase, {selector.name: option}, [*filter(None, others)])
+            job = _job(listed, schema, phrase, {selector.name: option}, [*filter(None, others)])
+            changes = (slot for slot in (*job.needs.always, *job.needs.optional) if not slot.role.mention)
+            if phrase.kind != "update" or job.needs.one_of or any(changes):
+                yield job
 
 
 def _job(

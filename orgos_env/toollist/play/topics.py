@@ -14,7 +14,7 @@ from orgos_env.toollist.play.results import ITEMS, LABELS
 from orgos_env.toollist.play.turns import PlannedTurn, readable
 from orgos_env.toollist.voice import replies
 from orgos_env.toollist.voice.mentions import Said, said_of
-from orgos_env.toollist.voice.speech import after, say, wording
+from orgos_env.toollist.voice.speech import after, say, wording, wordings
 
 _ORDINALS = ("first", "second", "third")
 
@@ -51,13 +51,14 @@ def several_tools(user: ToolUser) -> Turns:
     draw = user.draw
     jobs = dict.fromkeys(user.job() for _ in range(draw.choice((2, 2, 3))))
     calls, messages = zip(*map(user.request, jobs), strict=True)
-    later = [after(wording("also", draw), each) for each in messages[1:]]
+    later = [*map(after, draw.shuffled(wordings("also")), messages[1:])]
     return [user.turn(" ".join([messages[0], *later]), *calls)] if later else []
 
 
 def several_times(user: ToolUser) -> Turns:
     draw, call = user.draw, user.call(user.job())
     things = [each for each in _open(user, call) if each.is_thing]
+    things = [each for each in things if each.slot.role.key in SCOPES or not call.job.creates]
     if not things or any(slot.role.key in ("title", "reasoning") for slot, _ in call.facts()):
         return []
     said = _main(things)

@@ -22,8 +22,12 @@ _MONTHS = "January February March April May June July August September October N
 _SHORT_WORDS = ("LOW", "ALL", "NEW", "ASC", "YES", "NO", "OFF", "ON", "OLD", "TOP")
 
 
+def wordings(key: str) -> Sequence[str]:
+    return _VOICE[key]
+
+
 def wording(key: str, draw: Draw) -> str:
-    return draw.choice(_VOICE[key])
+    return draw.choice(wordings(key))
 
 
 def say(key: str, draw: Draw, *words: str) -> str:

@@ -58,7 +58,7 @@ class Stating(Placing):
             self.parts.insert(0, Stretch(Chunk("", "the", tuple(said.noun.removeprefix("new ").split()))))
         elif first.thing or self._new_values() != [said]:
             return False
-        elif stem(slot.words[-1]) in first.chunk.stems[:-1]:
+        elif stem(slot.words[-1]) in first.chunk.stems[:-1] and first.chunk.stems[-1] != "value":
             first.chunk = first.chunk._replace(words=first.chunk.words[:-1])
         self.target = f"to {said.words}"
         return True
