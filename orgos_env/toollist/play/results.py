@@ -50,8 +50,10 @@ class Results:
     def _takers(self, job: ToolJob) -> Iterator[Taker]:
         if not (job.reads or job.creates) or not (subject := _subject(job)):
             return
+        # A comment on a discussion is not one on a pull request.
+        holders = [noun for slot in job.needs.always if slot.role.key == "id" for noun in slot.nouns]
         for other in self._jobs:
-            is_same_sort = other is not job and {*subject} <= other.vocabulary
+            is_same_sort = other is not job and {*subject, *holders} <= other.vocabulary
             for slot in other.needs.always if is_same_sort else ():
                 is_open = slot.role.mention and slot.role.key not in SCOPES and not slot.listing
                 is_own = subject[-1] in slot.nouns[:1] and {*stems(slot.noun)} <= job.vocabulary
