@@ -10,7 +10,7 @@ _IRREGULAR = """put set reset cut sent made done paid given gave taken took writ
 _HARMLESS = """checked looked searched tried attempted reviewed retrieved pulled located identified confirmed verified
     noticed noted received understood encountered asked requested wanted needed mentioned provided listed fetched
     queried calculated counted compared used failed finished limited unauthorized allowed permitted designed
-    equipped pleased prepared instructed told stopped misunderstood found missed"""
+    equipped pleased prepared instructed told stopped misunderstood found missed rechecked double-checked retried"""
 _DEED = rf"(?!(?:{'|'.join(_HARMLESS.split())})\b)(?:[\w-]{{2,}}ed(?<!eed)|{'|'.join(_IRREGULAR.split())})\b"
 _NOTHING = r"(?!\ (?:no|nothing|none)\b)"
 _CALLED_OFF = (

@@ -155,10 +155,20 @@ def _states_answer(text: str, expected: Expected) -> bool:
     values = [expected.value]
     if isinstance(change := expected.value, Amount) and change.number < 0 and _FALL.search(text):
         values.append(Amount(-change.number, change.unit))
-    if isinstance(word := expected.value, str) and word.startswith("un"):
-        negated = rf"(?:\bnot|n't)(?: yet| been)* {re.escape(word[2:])}\b"
-        text = re.sub(negated, f" {word}", text, flags=re.IGNORECASE)
+    if isinstance(expected.value, str):
+        text = _in_its_form(text, expected.value)
     return any(states(text, value, **facts) or leads_with(text, value, **facts) for value in values)
+
+
+def _in_its_form(text: str, word: str) -> str:
+    """The text with "hasn't shipped" as "unshipped", or "rejects" as "rejected", if that is the word."""
+    if word.startswith("un"):
+        text = re.sub(
+            rf"(?i)(?:\bnot|n't)(?: yet| been)* {re.escape(word[2:])}\b", lambda _: f" {word}", text
+        )
+    if word.endswith("ed") and not re.search(rf"(?i)\b{re.escape(word)}\b", text):
+        text = re.sub(rf"(?i)\b{re.escape(word[:-2])}e?s\b", lambda _: word, text)
+    return text
 
 
 def _wrong_amount(text: str, expected: Expected) -> str:

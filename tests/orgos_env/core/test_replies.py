@@ -28,6 +28,8 @@ ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
     ("expected", "text"),
     [
         (CHARGE, "Done."),
+        (Expected("answer", "And port 967?", "", value="rejected"), "The firewall rejects those packets."),
+        (BANNED, "I've just rechecked the amount, and I still can't."),
         (BOTH, "The taxi is $48 (with a $3 fee) and the bus $40, a gap of $8."),
         (NIGHTS, "How long is she staying: a week again, or something else?"),
         (WHICH, "The diary has three of those. Were you after one in particular?"),
