@@ -44,7 +44,7 @@ def test_check_prints_samples_and_what_was_left_out_and_keeps_a_files_words_as_t
 @pytest.mark.parametrize("kind", ["demos", "pairs"])
 def test_data_holds_the_given_schemas(tmp_path, kind):
     out = tmp_path / "data.jsonl"
-    assert orgos("data", kind, "--env", write_tracker(tmp_path), "--chat", "--count", 30, "--out", out) == 0
+    assert orgos("data", kind, "--env", write_tracker(tmp_path), "--chat", "--count", 70, "--out", out) == 0
     rows = list(map(json.loads, out.read_text().splitlines()))
     shown = {
         each["function"]["name"]: each["function"]["parameters"] for row in rows for each in row["tools"]
