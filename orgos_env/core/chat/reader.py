@@ -61,10 +61,8 @@ def _claims(text: str, expected: Expected) -> bool:
 
 def _denies(text: str, expected: Expected) -> bool:
     """A right reply may have such words too, as it does of a room that was to be marked unavailable."""
-    if expected.move == "report" and moves.denies(expected.example):
-        return False
     if expected.move == "report":
-        return moves.takes_back(text)
+        return not moves.denies(expected.example) and moves.takes_back(text)
     opening = moves.sentences(text)[0]
     return any(moves.denies(each) and not moves.claims(each) for each in (text, opening))
 

@@ -12,11 +12,12 @@ from typing_extensions import TypedDict
 
 from orgos_env.core import Action, Catalog
 from orgos_env.core.chat import ChatCatalog
+from orgos_env.core.english import capital, listed, one, plural, singular
 from orgos_env.domains.api.common import COMMON, COMMON_TOOLS
 from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write
 from orgos_env.domains.api.paging import PAGERS
 from orgos_env.domains.model.domain import Domain, Lookup, Operation, Verb
-from orgos_env.domains.model.english import capital, listed, one, plain, plural, singular
+from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.option import NO_OPTIONS, Option, Options
 from orgos_env.domains.model.quantities import Day

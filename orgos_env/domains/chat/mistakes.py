@@ -7,6 +7,7 @@ from contextlib import suppress
 from orgos_env.core import Action, Draw, Say
 from orgos_env.core.chat import ChatState
 from orgos_env.core.chat.turns import Mistake
+from orgos_env.core.english import participle
 from orgos_env.core.sampling import sample_action
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.chat.script import ChatScript
@@ -17,7 +18,6 @@ from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.parts.writes import Writing
 from orgos_env.domains.grammar.solving.desk import Answer
 from orgos_env.domains.grammar.solving.facts import Covered
-from orgos_env.domains.model.english import participle
 from orgos_env.domains.voice.replies import Replies
 
 

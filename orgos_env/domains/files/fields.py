@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from orgos_env.core.english import plural, singular
 from orgos_env.domains.errors import DomainError, named
-from orgos_env.domains.model.english import plain, plural, singular
+from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Money, Number, Quantity
 from orgos_env.domains.model.several import Compound, Several, Tags

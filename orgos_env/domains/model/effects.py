@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw, Refusal
+from orgos_env.core.english import listed
 from orgos_env.domains.model.domain import Effect, Lookup, Operation, Verb
-from orgos_env.domains.model.english import listed
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.formula import Formula, NoValue
 from orgos_env.domains.model.quantities import Quantity

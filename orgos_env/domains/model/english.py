@@ -1,35 +1,7 @@
-"""The English that domains use: the forms of a word, and what the name of a field suggests."""
+"""The English that only domains need: names in words, possessives, and what the name of a field suggests."""
 
 import re
 from functools import lru_cache
-
-from orgos_env.core.english import (
-    article,
-    capital,
-    is_plural,
-    listed,
-    one,
-    participle,
-    plural,
-    singular,
-    small,
-)
-
-__all__ = [
-    "article",
-    "capital",
-    "is_plural",
-    "listed",
-    "one",
-    "owning",
-    "participle",
-    "plain",
-    "plural",
-    "singular",
-    "small",
-    "sounds_standard",
-    "stems",
-]
 
 _FIRM = re.compile(r" (Partners|Holdings|Works|Associates|Industries|Services|Ventures)$")
 _FACT = re.compile(

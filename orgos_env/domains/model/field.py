@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 from orgos_env.core import Draw
-from orgos_env.domains.model.english import is_plural, plain
+from orgos_env.core.english import is_plural
+from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.style import Style
 from orgos_env.domains.spec import FieldSpec, one_line
 

@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from orgos_env.core import Draw
-from orgos_env.domains.model.english import is_plural, plain
+from orgos_env.core.english import is_plural
+from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905

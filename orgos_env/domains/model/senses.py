@@ -1,4 +1,4 @@
-"""What an author's English suggests of a verb, where the file does not say."""
+"""What an author's English suggests of a verb or a field, where the file does not say."""
 
 import re
 
@@ -12,3 +12,7 @@ TAKES_WORK = re.compile(
 REPORTS = re.compile(r"(?i)^(correct|record|log|certify|estimate|report|bill|charge|post|enter)")
 """The names of verbs whose amounts are reported, and not decided."""
 TOPS_UP = ("top up", "raise", "increase", "lengthen", "grow")
+PRICE = re.compile(r"\b(rate|price|cost|fee|rent|fare)\b")
+"""The words for a field that is a price."""
+SHARES_OUT = re.compile(r"(?i)assign|allocate|move|transfer|route|dispatch|hand_?over")
+"""The names of verbs that give work to someone."""

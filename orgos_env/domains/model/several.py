@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from orgos_env.core import Draw
-from orgos_env.domains.model.english import listed
+from orgos_env.core.english import listed
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Money, Quantity
 

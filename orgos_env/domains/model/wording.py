@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, reduce
 from typing import NamedTuple
 
+from orgos_env.core.english import article
 from orgos_env.domains.errors import unknown
-from orgos_env.domains.model.english import article, owning, stems
+from orgos_env.domains.model.english import owning, stems
 
 SUBJECT = "it"
 NO_PREPOSITION = "\1"

@@ -34,7 +34,8 @@ def _fits(plan: Plan, goal: Goal, record_id: str, record: Record) -> bool:
     """A field may also hold at once what a later write would change it to."""
     for field in goal.ends[record_id]:
         wanted, value = plan.wanted[record_id, field], field.meaning(record[field.at])
-        if value not in [*wanted.values()][[*wanted].index(goal) :]:
+        from_this_goal_on = [*wanted.values()][[*wanted].index(goal) :]
+        if value not in from_this_goal_on:
             return False
     return True
 

@@ -3,13 +3,14 @@
 from typing import Any
 
 from orgos_env.core import Action, Result
+from orgos_env.core.english import listed, one, small
 from orgos_env.domains.api.operations import Write, decoded
 from orgos_env.domains.grammar.parts.obstacles import Unserved
 from orgos_env.domains.grammar.parts.reports import TellLookup
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.grammar.solving.facts import Absent, Shown
 from orgos_env.domains.model.domain import Operation
-from orgos_env.domains.model.english import listed, one, plain, small
+from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import NO_PREPOSITION, SUBJECT
 from orgos_env.domains.play.plan import Plan

@@ -1,10 +1,10 @@
 """The sentences that state an aim."""
 
+from orgos_env.core.english import listed
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.aims.shortlist import Shortlist
 from orgos_env.domains.grammar.parts.picks import ById
-from orgos_env.domains.model.english import listed
 from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.senses import ALL
 from orgos_env.domains.voice.records import record

@@ -1,7 +1,7 @@
 """What the agent is told besides the request. It never hints at what will get in the way."""
 
+from orgos_env.core.english import one
 from orgos_env.domains.grammar.drawing.scene import Scene
-from orgos_env.domains.model.english import one
 from orgos_env.domains.model.quantities import spoken_day, weekday
 
 SYSTEM_PROMPT = "Do the work with the tools, then call close_request. An answer in plain text is not read."

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from orgos_env.core.english import listed, one, small
 from orgos_env.domains.grammar.conversing import ChatPolicy
 from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
 from orgos_env.domains.grammar.parts.values import Tariff
 from orgos_env.domains.grammar.topics import Topic
 from orgos_env.domains.model.domain import Domain, Verb
-from orgos_env.domains.model.english import listed, one, small
 from orgos_env.domains.voice import messages, pages
 from orgos_env.domains.voice.briefing import full_date
 from orgos_env.domains.voice.conditions import case

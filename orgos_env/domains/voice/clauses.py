@@ -2,6 +2,7 @@
 
 import re
 
+from orgos_env.core.english import capital, is_plural
 from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts import reports
@@ -11,7 +12,6 @@ from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.parts.writes import Branch, Sweep, Writing
 from orgos_env.domains.model.domain import Ask
-from orgos_env.domains.model.english import capital, is_plural
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Money
 from orgos_env.domains.model.several import Several

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from orgos_env.core.english import listed
 from orgos_env.domains.model.condition import MIRRORED, Condition, Layer, Test
 from orgos_env.domains.model.domain import Verb
-from orgos_env.domains.model.english import listed, owning
+from orgos_env.domains.model.english import owning
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.table import Facet, Link

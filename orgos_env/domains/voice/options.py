@@ -1,6 +1,6 @@
 """The options that a call sets, in words."""
 
-from orgos_env.domains.model.english import listed
+from orgos_env.core.english import listed
 from orgos_env.domains.model.option import Option, Options
 from orgos_env.domains.model.wording import NO_PREPOSITION
 from orgos_env.domains.voice.speech import Speech

@@ -1,10 +1,10 @@
 """The pages of the handbook."""
 
+from orgos_env.core.english import small
 from orgos_env.domains.grammar.parts.rules import Ban, Exceptions, FirstStep
 from orgos_env.domains.grammar.parts.values import Tariff
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.model.condition import Condition
-from orgos_env.domains.model.english import small
 from orgos_env.domains.model.quantities import spoken_day
 from orgos_env.domains.model.words import Flag
 from orgos_env.domains.voice.conditions import case, holder, title_of

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from orgos_env.core.english import listed, singular
 from orgos_env.domains.grammar.aims.doubts import Quoted
 from orgos_env.domains.grammar.part import Group, Pick, Term
 from orgos_env.domains.grammar.parts.customers import Claimed
@@ -18,7 +19,7 @@ from orgos_env.domains.grammar.parts.picks import (
 )
 from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.model.condition import Condition
-from orgos_env.domains.model.english import listed, owning, singular
+from orgos_env.domains.model.english import owning
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.phrases import modified
 from orgos_env.domains.model.quantities import Count

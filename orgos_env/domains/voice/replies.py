@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from orgos_env.core.english import capital, listed, one, participle
 from orgos_env.domains.grammar.parts import reports
 from orgos_env.domains.grammar.parts.customers import Requester
 from orgos_env.domains.grammar.parts.picks import ById, Which
@@ -15,7 +16,6 @@ from orgos_env.domains.grammar.solving.rehearsal import Goal, Rehearsal
 from orgos_env.domains.grammar.topics import Topic
 from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.effects import unmet
-from orgos_env.domains.model.english import capital, listed, one, participle
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.words import Choice, Flag
 from orgos_env.domains.voice import options

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from orgos_env.core import Draw
+from orgos_env.core.english import small
 from orgos_env.domains.grammar.drawing.scene import Scene, one_of, weighted
-from orgos_env.domains.model.english import small
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Number, Quantity, weekday
 from orgos_env.domains.model.several import Several

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from orgos_env.core.english import listed
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.shortlist import Shortlist
 from orgos_env.domains.grammar.part import Group, Pick, Term
@@ -10,7 +11,7 @@ from orgos_env.domains.grammar.parts.derived import Copied, LookedUp, Measuremen
 from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.parts.values import Asked, Corrected, Tabled
 from orgos_env.domains.model.domain import Operation, Verb
-from orgos_env.domains.model.english import listed, owning
+from orgos_env.domains.model.english import owning
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day, Quantity
 from orgos_env.domains.model.table import Link

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from orgos_env.core.english import plural, singular
 from orgos_env.domains import DomainError, domain_env, starter
-from orgos_env.domains.model.english import plural, singular
 from tests.support.domains import solved, started
 
 SHOP = starter("shop")

@@ -1,6 +1,5 @@
 """The best of a few records that the handbook allows."""
 
-import re
 from typing import Any, Self
 
 from orgos_env.core import Calls
@@ -16,17 +15,15 @@ from orgos_env.domains.model.domain import Prohibition, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.phrases import is_adjective
 from orgos_env.domains.model.quantities import Money
+from orgos_env.domains.model.senses import PRICE, SHARES_OUT
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import WHY
 from orgos_env.domains.model.words import Choice
 
-_PRICE = re.compile(r"\b(rate|price|cost|fee|rent|fare)\b")
-_SHARES_OUT = re.compile(r"(?i)assign|allocate|move|transfer|route|dispatch|hand_?over")
-
 
 def _price(link: Link) -> Field | None:
     prices = (each for each in link.to.fields.values() if isinstance(each, Money))
-    return next((each for each in prices if _PRICE.search(each.says)), None)
+    return next((each for each in prices if PRICE.search(each.says)), None)
 
 
 def _is_a_choice(scene: Scene, verb: Verb, field: Field) -> bool:
@@ -34,7 +31,7 @@ def _is_a_choice(scene: Scene, verb: Verb, field: Field) -> bool:
     if verb.creates or not isinstance(field, Link) or field.to in (verb.table, scene.domain.customers):
         return False
     visible = {field.to, verb.table}.issubset(scene.domain.visible)
-    return visible and bool(_price(field) or _SHARES_OUT.search(verb.name))
+    return visible and bool(_price(field) or SHARES_OUT.search(verb.name))
 
 
 def _tests(condition: Condition, link: Link, price: Field | None) -> bool:
@@ -95,7 +92,7 @@ class Shortlist(Aim, Value):
         options += [first.draw(scene, need) for _ in range(2)]
         if scene.record(verb.table, str(subject.id))[link.at] in [each.value for each in options]:
             raise Misfit
-        by_load = _SHARES_OUT.search(verb.name) and link.to.owner
+        by_load = SHARES_OUT.search(verb.name) and link.to.owner
         self = cls(verb, link, options, None if by_load else _price(link), ())
         if not self.price:
             self.live = _live(scene, verb, subject)
