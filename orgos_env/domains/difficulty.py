@@ -37,10 +37,10 @@ own record by id             1       1       1       1       1       1
 
 by ids                       1     0.2       -       -       -       -
 all that match               -       1       3       2     1.5       1
-all but an exception         -       -       1       1       1       1
+all but an exception         -       -     0.6     0.6       1       1
 
 stated value                 1       1       6       3       2     1.2
-correction                   -       -     0.5     0.3     0.2     0.1
+correction                   -       -     0.2       -     0.2     0.1
 asking back                  -       -       -     0.6     0.7     0.8
 handbook table               -       -       -     1.2     1.8       2
 copied value                 -       -       2       2       2       2

@@ -136,10 +136,8 @@ class Blunders(Replies):
             if not field.pool:
                 return
             answer = Answer(field, field.draw(self._draw), (), ())
-            if getattr(clause, "way", None) == reports.EACH:
-                answer = Answer(
-                    self.clause.figures, tuple(field.draw(self._draw) for _ in self.clause.calls), (), ()
-                )
+            if isinstance(clause, reports.TellLookups):
+                answer = Answer(clause.figures, tuple(field.draw(self._draw) for _ in clause.calls), (), ())
         else:
             return
         twin = copy.copy(self)

@@ -31,7 +31,6 @@ class Need(NamedTuple):
         plain: It must be named in a word or two.
         fresh: It comes with a reason, which could clash with that of an earlier clause about it.
         direct: It must be named by what it is, and not as the record that another links to.
-        brief: One field must do to describe it.
         anchors: Other records are described by their link to it.
         naming: How the wording picks it, if that is settled.
         mine: It belongs to the customer who is speaking.
@@ -47,7 +46,6 @@ class Need(NamedTuple):
     plain: bool = False
     fresh: bool = False
     direct: bool = False
-    brief: bool = False
     anchors: bool = False
     naming: Naming | None = None
     mine: bool = False

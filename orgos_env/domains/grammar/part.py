@@ -20,6 +20,8 @@ from orgos_env.domains.model.domain import Operation, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import Table
 
+_BY_NAME_SHARE = 0.85  # Whoever writes about someone or something mostly knows the name.
+
 
 @dataclass_transform(eq_default=False)
 class Part:
@@ -226,8 +228,11 @@ class Obstacle(Part):
 
 
 def pick(scene: Scene, need: Need) -> Pick:
-    kinds = Pick.kinds
-    if scene.roundabout and need.depth and not (need.plain or need.naming or need.mine):
+    kinds, free = Pick.kinds, not (need.plain or need.naming or need.mine)
+    if free and need.table.label and scene.draw.chance(_BY_NAME_SHARE):
+        named = [kind for kind in kinds if not kind.linking or kind.follows or kind in scene.wanted]
+        kinds = named if any(kind.fits(scene, need) for kind in scene.in_mix(named)) else kinds
+    elif free and scene.roundabout and need.depth:
         linking = [kind for kind in kinds if kind.linking or kind in scene.wanted]
         if any(kind.fits(scene, need) for kind in scene.in_mix(linking)) and scene.draw.chance(0.8):
             kinds = linking

@@ -19,6 +19,11 @@ _ENDING = re.compile(
     r"(?i)(?<![a-z])(cancel|void|delete|waive|remove|withdraw|reject|revoke|archive|refund|retire|discard|scrap|decline"
     r"|drop|dump|terminate|retract|decommission|write_off|abandon)"
 )
+_HALT = re.compile(
+    r"(?i)(?<![a-z])(abort|block|close|condemn|defer|denied|disabl|disallow|discharg|dismiss|dispos|disput|drain|freez"
+    r"|frozen|ground|held|hold|isolat|lock|lost|mute|pause|postpon|pull|quarantin|read_only|recall|return|revert|shut"
+    r"|spike|stood_down|stop|suspend|trash|withh)"
+)
 
 
 class Effect(NamedTuple):
@@ -204,6 +209,14 @@ class Verb(Operation):
     def ends(self) -> bool:
         """Whether it calls a record off, going by its name or its first word."""
         return not self.creates and bool(_ENDING.search(self.name) or _ENDING.match(self.does))
+
+    @cached_property
+    def halts(self) -> bool:
+        """Whether it calls a record off or holds it up, going by its name and what it sets."""
+        words = (field.name if value is True else str(value) for field, value in self.sets.items())
+        return self.ends or bool(
+            not self.creates and self.sets and _HALT.search(" ".join([self.name, *words]))
+        )
 
     @cached_property
     def changes(self) -> frozenset[Field]:

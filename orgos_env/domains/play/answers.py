@@ -27,7 +27,7 @@ def is_right(plan: Plan, given: str | None) -> bool:
 
 
 def combined_figures(plan: Plan) -> list[str]:
-    """An answer may say of how many lookups it is the highest, the lowest or the total."""
+    """An answer may say how many lookups it gives the figures of."""
     clauses = plan.scene.program.clauses
     return [f"{len(each.calls)} figures" for each in clauses if isinstance(each, TellLookups)]
 

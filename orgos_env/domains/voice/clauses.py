@@ -2,33 +2,35 @@
 
 import re
 
-from orgos_env.core.english import capital, is_plural
+from orgos_env.core.english import capital, is_plural, listed
 from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts import reports
+from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.groups import AllBut, ByIds
 from orgos_env.domains.grammar.parts.obstacles import Unserved
 from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.parts.writes import Branch, Sweep, Writing
-from orgos_env.domains.model.domain import Ask
+from orgos_env.domains.model.domain import Ask, Lookup
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Money
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT
-from orgos_env.domains.model.words import Flag
+from orgos_env.domains.model.words import Choice, Flag, Text
 from orgos_env.domains.voice import aims
 from orgos_env.domains.voice.conditions import flagged
 from orgos_env.domains.voice.records import attribute, mention, record, spared, together
 from orgos_env.domains.voice.speech import Speech
-from orgos_env.domains.voice.values import alternatives, call
+from orgos_env.domains.voice.values import call
 
 
 def sentences(speech: Speech, clause: Clause, opener: str = "") -> str:
     """The first of them starts with `opener`."""
-    speech.before, speech.after = [], []
+    speech.before, speech.after, speech.recalls = [], [], False
     main = _main(speech, clause.clause if isinstance(clause, Unserved) else clause)
+    opener = speech.say("same_subject") if opener and speech.recalls else opener
     first, *rest = map(capital, [*speech.before, main, *speech.after])
     return " ".join([speech.opening(opener, first), *rest]).replace(" that that ", " that this ")
 
@@ -43,13 +45,11 @@ def _main(speech: Speech, clause: Clause) -> str:
     if isinstance(clause, reports.TellValue | reports.Tally) and clause.story.ask:
         return _question(speech, clause, clause.story.ask)
     if isinstance(clause, reports.TellMade):
-        return speech.say("want_new_id" if speech.clauses > 2 else "want_reference", clause.record.table.noun)
-    if isinstance(clause, reports.TellLookups):
-        return _combined(speech, clause)
+        return speech.say("want_reference")
     phrase, question = _wanted(speech, clause)
     if question and speech.draw.chance(0.6):
         return question
-    return speech.say("inquire_bare" if speech.terse or speech.before else "inquire", phrase)
+    return speech.say("inquire_bare" if speech.terse or speech.has_asked else "inquire", phrase)
 
 
 def _order(speech: Speech, clause: Writing) -> str:
@@ -75,7 +75,9 @@ def _is_amount(field: Field) -> bool:
 
 
 def _asking(speech: Speech, order: str) -> str:
-    return speech.say("order_bare" if speech.terse else "order", order)
+    """Only the first order of a message has its full courtesies."""
+    bare, speech.has_asked = speech.terse or speech.has_asked, True
+    return speech.say("order_bare" if bare else "order", order)
 
 
 def _question(speech: Speech, clause: reports.TellValue | reports.Tally, ask: Ask) -> str:
@@ -104,22 +106,30 @@ def _wanted(speech: Speech, clause: Clause) -> tuple[str, str]:
             phrase = f"the ids of all the {together(speech, clause.records)}"
             return phrase, f"What are {phrase}?"
         case reports.TellLookup():
-            phrase = call(speech, clause.arguments)
-            # A word that ends in "s" may or may not be what "is" has to agree with.
-            head = re.split(r",| (?:of|in|on|to|at|for|from|with|across|between|by) ", phrase)[0]
-            single = not isinstance(clause.lookup.gives, Several) and not any(map(is_plural, head.split()))
-            return phrase, f"What is {phrase}?" if phrase.startswith("the ") and single else ""
+            return _looked_up(speech, clause.lookup, clause.arguments)
+        case reports.TellLookups():
+            wanted = _looked_up(speech, clause.lookup, clause.calls[0])
+            speech.after.append(_other_cases(speech, clause))
+            return wanted
     raise TypeError(f"No wording for {clause.name}.")
 
 
-def _combined(speech: Speech, clause: reports.TellLookups) -> str:
-    if clause.way in ("total", reports.EACH):
-        return speech.say(
-            "several_to_add" if clause.way == "total" else "several",
-            alternatives(speech, clause.calls, clause.varied, "and"),
-        )
-    way = clause.way.replace("est", "er") if len(clause.calls) == 2 else clause.way
-    return speech.say("several_to_compare", alternatives(speech, clause.calls, clause.varied, "or"), way)
+def _looked_up(speech: Speech, lookup: Lookup, arguments: Arguments) -> tuple[str, str]:
+    phrase = call(speech, arguments)
+    # A word that ends in "s" may or may not be what "is" has to agree with.
+    head = re.split(r",| (?:of|in|on|to|at|for|from|with|across|between|by) ", phrase)[0]
+    single = not isinstance(lookup.gives, Several) and not any(map(is_plural, head.split()))
+    return phrase, speech.say("what_is", phrase) if phrase.startswith("the ") and single else ""
+
+
+def _other_cases(speech: Speech, clause: reports.TellLookups) -> str:
+    """After the question about the first. It says what they replace, if they could stand for another value too."""
+    first, *others = (each.terms[clause.varied] for each in clause.calls)
+    cases = listed([mention(speech, term, "", "") for term in others])
+    fellows = [clause.lookup.takes[name] for name in clause.calls[0].terms if name != clause.varied]
+    if any(isinstance(field, Choice | Text) and others[0].value in field.pool for field in fellows):
+        cases = speech.say("instead", cases, mention(speech, first, "", ""))
+    return speech.say("other_cases", cases)
 
 
 def _value(speech: Speech, clause: reports.TellValue) -> tuple[str, str]:

@@ -66,20 +66,24 @@ def _chat_line(speech: Speech, body: str) -> str:
 
 
 def request(speech: Speech, turn: Turn) -> str:
-    count = speech.clauses = len(turn.clauses)
+    # A new record's reference is asked for along with the record.
+    clauses = [each for each in turn.clauses if not isinstance(each, TellMade)]
+    references = {each.record.step: each for each in turn.clauses if isinstance(each, TellMade)}
+
+    def item(step: int, opener: str = "") -> str:
+        text = sentences(speech, clauses[step], opener)
+        return f"{text} {sentences(speech, references[step])}" if step in references else text
+
+    count = speech.clauses = len(clauses)
     if count == 1:
-        return sentences(speech, turn.clauses[0])
-    if count == 2 and isinstance(turn.clauses[1], TellMade):
-        return " ".join(sentences(speech, clause) for clause in turn.clauses)
+        return item(0)
     numbered = speech.draw.chance(0.5)
     speech.terse = count > 3 or (not speech.scene.customer and speech.draw.chance(0.15 * count))
     if speech.terse:
-        lines = [speech.say("list_heading")]
-        for number, clause in enumerate(turn.clauses, 1):
-            lines.append(f"{f'{number}.' if numbered else '-'} {sentences(speech, clause)}")
-        return "\n".join(lines)
+        lines = [f"{f'{step + 1}.' if numbered else '-'} {item(step)}" for step in range(count)]
+        return "\n".join([speech.say("list_heading"), *lines])
     openers = ["", speech.say("second"), speech.say("last")]
-    texts = [sentences(speech, clause, opener) for clause, opener in zip(turn.clauses, openers, strict=False)]
+    texts = [item(step, opener) for step, opener in enumerate(openers[:count])]
     return (" " if sum(map(len, texts)) < 170 else "\n\n").join(texts)
 
 

@@ -49,6 +49,7 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
         case ThroughLink(link=link) if link.role:
             return link.role.fill([SUBJECT], lambda _, *sides: record(speech, pick.source, *sides))
         case Earlier():
+            speech.recalls = True
             return (
                 f"the new {noun}" if pick.made and pick.step != EARLIER_TURN else speech.say("recalled", noun)
             )

@@ -70,14 +70,11 @@ class Replies:
                 return f"The total {total} for those {clause.records.table.plural} is {value}."
             case reports.TellIds():
                 return f"Those {clause.records.table.plural} are {value}."
-            case reports.TellLookups(way=reports.EACH):
+            case reports.TellLookups():
                 cases = (mention(self.speech, each.terms[clause.varied], "", "") for each in clause.calls)
                 figures = (field.item.speak(each, self.speech.today) for each in answer.value)
                 pairs = [f"{figure} for {name}" for figure, name in zip(figures, cases, strict=True)]
                 return f"It comes to {listed(pairs)}."
-            case reports.TellLookups():
-                way = clause.way.replace("est", "er") if len(clause.calls) == 2 else clause.way
-                return f"The {way} of the {_NUMBERS[len(clause.calls)]} figures is {value}."
         if (wanted := self._looked_for()).startswith("the "):
             return f"{capital(wanted)} {field.be} {value}."
         return f"I checked {wanted}: {value}."

@@ -53,6 +53,8 @@ class Speech:
     Attributes:
         clauses: How many the turn has.
         terse: Whether they go without courtesies.
+        has_asked: Whether an order has been given yet.
+        recalls: Whether the present clause speaks of an earlier one's record.
         before, after: The sentences around the present clause's main one.
         postscripts: Sentences for the end of the message.
         said: How each value was put, which is the audit's proof that the agent was told it.
@@ -61,7 +63,7 @@ class Speech:
     def __init__(self, scene: Scene, today: int, draw: Draw, tone: str = "plain", chat: bool = False) -> None:
         self.scene, self.today, self.draw, self.tone = scene, today, draw, tone
         self.voice = voice_of(bool(scene.customer), tone, chat)
-        self.clauses, self.terse = 1, False
+        self.clauses, self.terse, self.has_asked, self.recalls = 1, False, False, False
         self.before: list[str] = []
         self.after: list[str] = []
         self.postscripts: list[str] = []

@@ -1,8 +1,5 @@
 """A call's arguments, in the wording that the domain has for it."""
 
-from collections.abc import Sequence
-
-from orgos_env.core.english import listed
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.shortlist import Shortlist
 from orgos_env.domains.grammar.part import Group, Pick, Term
@@ -11,7 +8,7 @@ from orgos_env.domains.grammar.parts.derived import Copied, LookedUp, Measuremen
 from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.parts.values import Asked, Corrected, Tabled
 from orgos_env.domains.model.domain import Operation, Verb
-from orgos_env.domains.model.english import owning
+from orgos_env.domains.model.english import owning, stems
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day, Quantity
 from orgos_env.domains.model.table import Link
@@ -40,21 +37,8 @@ def call(speech: Speech, arguments: Arguments, subject: Term | str | None = None
     spoken = arguments.spoken()
     for name, term in arguments.terms.items():
         if name not in said and name in spoken and not isinstance(term, Asked):
-            speech.after.append(_sentence(speech, operation, operation.takes[name], term))
+            speech.after.append(_sentence(speech, operation, operation.takes[name], term, text))
     return text + options.asked(speech, arguments.options, isinstance(operation, Verb))
-
-
-def alternatives(speech: Speech, calls: Sequence[Arguments], varied: str, joint: str) -> str:
-    """Several calls that differ in one value, in the wording of one."""
-    first = calls[0]
-
-    def word(name: str, before: str, after: str) -> str:
-        if name != varied:
-            return phrase(speech, first.operation, first.terms[name], before or " ", after)
-        terms = [each.terms[name] for each in calls]
-        return listed([mention(speech, term, "", after) for term in terms], joint)
-
-    return first.wording.fill(first.inline(), word)
 
 
 def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", after: str = "") -> str:
@@ -90,11 +74,11 @@ def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", a
     raise TypeError(f"No wording for {type(term).__name__}.")
 
 
-def _sentence(speech: Speech, operation: Operation, field: Field, term: Term) -> str:
+def _sentence(speech: Speech, operation: Operation, field: Field, term: Term, order: str) -> str:
     what, added = operation.title(field), operation.adds_to(field)
     if isinstance(term, Tabled):
-        # Where there is just the one value, the sentence before has named it.
-        if sum(other.graded for other in operation.takes.values()) == 1 and isinstance(field, Quantity):
+        alone = sum(other.graded for other in operation.takes.values()) == 1 and isinstance(field, Quantity)
+        if alone and (added or not stems(field.says).isdisjoint(stems(order))):
             return speech.say("standard_added" if added else "standard_alone")
         return speech.say("standard_value", field.title)
     if isinstance(term, Shortfall):

@@ -109,7 +109,7 @@ def test_a_stated_value_is_sent_as_it_is_said():
 
 
 def test_a_correction_wins_over_the_value_that_came_first():
-    value, found = example(values.Corrected, "act", where=is_single)
+    value, found = example(values.Corrected, "act", "medium", where=is_single)
     assert found.sent(value.field) == value.value != value.wrong
     assert value.field.speak(value.wrong, found.today) in found.text
 
@@ -219,15 +219,14 @@ def test_a_tally_is_over_all_the_records_that_fit(kind):
 
 
 @pytest.mark.parametrize("kind", [reports.TellLookup, reports.TellLookups])
-def test_a_report_on_lookups_gives_their_result_or_combines_several(kind):
+def test_a_report_on_lookups_gives_each_result(kind):
     clause, found = example(kind, "answer", "medium")
     gives = clause.lookup.gives
     figures = [result[gives.key] for result in results_of(found, clause.lookup)]
-    combine = {"total": sum, "highest": max, "lowest": min, "each": tuple}[getattr(clause, "way", "total")]
-    assert (len(figures) > 1) == (kind is reports.TellLookups)
-    assert found.closing.answer == (clause.figures if combine is tuple else gives).speak(
-        combine(figures), found.today
-    )
+    several = kind is reports.TellLookups
+    assert (len(figures) > 1) == several
+    field, value = (clause.figures, tuple(figures)) if several else (gives, *figures)
+    assert found.closing.answer == field.speak(value, found.today)
 
 
 @pytest.mark.parametrize(

@@ -49,10 +49,22 @@ def run(scene: Scene, salt: int) -> DryRun:
             starts[step] = start, upshot
     if scene.banned and rehearsal.blocked and rehearsal.blocked.reason != "forbidden":
         raise Misfit  # Making the rule apply has changed what describes the record.
+    if len(scene.program.clauses) > 1 and _at_odds(rehearsal.goals):
+        raise Misfit
     calls = len(rehearsal.used) + level.faults + 1  # The last closes the request.
     if (rehearsal.paged and not level.paging) or calls > level.calls[1]:
         raise Misfit
     return DryRun(rehearsal, calls, starts, [])
+
+
+def _at_odds(goals: Sequence[Goal]) -> bool:
+    """Nobody asks for work on a record, and in the same breath to call it off or hold it up."""
+    halts = [goal for goal in goals if goal.verb.halts]
+    return any(
+        goal.step != halt.step and halt.record in (goal.record, *goal.subject.values.values())
+        for halt in halts
+        for goal in goals
+    )
 
 
 def _differs(right: Upshot, careless: Upshot, goals: Sequence[Goal]) -> bool:

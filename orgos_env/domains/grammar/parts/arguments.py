@@ -21,6 +21,7 @@ from orgos_env.domains.model.wording import SUBJECT, Wording
 from orgos_env.domains.model.words import Flag
 
 _OPTIONS_SET = (0, 0, 0, 1, 1, 1, 1, 2, 2, 3)
+_MOST_EXTRAS = 2  # With more optional values than this, a sentence reads as a list of parameters.
 
 
 def _wording(scene: Scene, operation: Operation, drops: bool) -> Wording:
@@ -33,8 +34,11 @@ def _wording(scene: Scene, operation: Operation, drops: bool) -> Wording:
 
 
 def _can_state(operation: Operation, wording: Wording, name: str) -> bool:
-    """A lookup's flag is worded to fit inside its sentence, as "by express courier" is, and fits no other."""
-    return isinstance(operation, Verb) or name in wording.names or not isinstance(operation.takes[name], Flag)
+    """A lookup's value gets a sentence of its own only if no wording has a place for it, and its flag never does."""
+    if isinstance(operation, Verb) or name in wording.names:
+        return True
+    placed = any(name in each.names for each in operation.says)
+    return not placed and not isinstance(operation.takes[name], Flag)
 
 
 def _options(scene: Scene, operation: Operation) -> Options:
@@ -63,7 +67,11 @@ def _given(scene: Scene, operation: Operation, wording: Wording, story: Story) -
         has_place = name in wording.names if story.ask else _can_state(operation, wording, name)
         return field.graded and scene.draw.chance(0.5 + 0.3 * alone) and has_place
 
-    return [name for name, field in operation.takes.items() if name in needed or by_chance(name, field)]
+    extras = [
+        name for name, field in operation.takes.items() if name not in needed and by_chance(name, field)
+    ]
+    needed.update(scene.draw.sample(extras, _MOST_EXTRAS) if len(extras) > _MOST_EXTRAS else extras)
+    return [name for name in operation.takes if name in needed]
 
 
 def _is_open(slot: Slot) -> bool:

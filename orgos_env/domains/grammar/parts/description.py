@@ -25,10 +25,8 @@ def namings(scene: Scene, need: Need, phrases: Sequence[Naming], several: bool =
     if need.naming:
         return [need.naming]
     level = scene.level
-    most, may_link = (
-        1 if need.brief else max(level.conditions, 1) + bool(level.links),
-        need.depth or (several and not level.links),
-    )
+    most = max(level.conditions, 1) + bool(level.links)
+    may_link = need.depth or (several and not level.links)
 
     def fits(naming: Naming) -> bool:
         fields = [facet.start for facet in naming.facets.values()] + [*(naming.rank or ())[:1]]
@@ -107,6 +105,10 @@ class Description:
                 spare = scene.draw.shuffled(row for row in rows if row[0] not in scene.held)
                 for row in spare[: len(rows) - PAGE + scene.draw.integer(0, 2)]:
                     scene.adjust(self.table, row, scene.draw.choice(narrowing), False)
+
+    def records(self, desk: Desk) -> Calls[list[str]]:
+        """The ids of all that fit it."""
+        return (yield from desk.rows(self.table, (yield from self.solve(desk))))
 
     def solve(self, desk: Desk) -> Calls[list[Condition]]:
         linked = []

@@ -69,7 +69,7 @@ class AllMatching(Group):
         return self.description.mentions()
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[list[str]]:
-        return (yield from desk.rows(self.table, (yield from self.description.solve(desk))))
+        return (yield from self.description.records(desk))
 
 
 class AllBut(Group):

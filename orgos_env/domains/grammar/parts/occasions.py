@@ -20,20 +20,21 @@ _BARE_SHARE = 0.12  # Of requests that give no reason.
 def has_story(scene: Scene, verb: Verb, several: bool = False, forks: bool = False) -> bool:
     if not verb.occasions:
         return not forks and not scene.customer
-    return any(_suits(scene, each, several, forks) for each in verb.occasions)
+    return any(_suits(scene, verb, each, several, forks) for each in verb.occasions)
 
 
-def _suits(scene: Scene, occasion: Occasion, several: bool, forks: bool) -> bool:
+def _suits(scene: Scene, verb: Verb, occasion: Occasion, several: bool, forks: bool) -> bool:
     if scene.customer:
         return bool(occasion.customer)
-    by_ids = not several or scene.level.weights[ByIds.name]
-    return bool(occasion.fork) == forks and bool(by_ids or occasion.sweep)
+    # Several records get one and the same value only where the file has such an occasion.
+    by_ids = scene.level.weights[ByIds.name] and not verb.required
+    return bool(occasion.fork) == forks and bool(not several or by_ids or occasion.sweep)
 
 
 def draw_story(scene: Scene, verb: Verb, several: bool = False, forks: bool = False) -> Story:
     if not verb.occasions:
         return NO_STORY
-    occasions = [each for each in verb.occasions if _suits(scene, each, several, forks)]
+    occasions = [each for each in verb.occasions if _suits(scene, verb, each, several, forks)]
     may_be_bare = not (scene.customer or forks or (several and not scene.level.weights[ByIds.name]))
     for _ in range(0 if may_be_bare and scene.draw.chance(_BARE_SHARE) else _TRIES):
         occasion = scene.among(occasions)

@@ -66,9 +66,6 @@ class Described(Pick):
     def mentions(self) -> dict[str, Term]:
         return self.description.mentions()
 
-    def candidates(self, desk: Desk) -> Calls[list[str]]:
-        return (yield from desk.rows(self.table, (yield from self.description.solve(desk))))
-
 
 class ByConditions(Described):
     """The one record that fits a description: "the parking charge on stay ST-4821"."""
@@ -149,7 +146,7 @@ class Extreme(Described):
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
         values = {}
-        for record_id in (yield from self.candidates(desk)):
+        for record_id in (yield from self.description.records(desk)):
             values[record_id] = yield from desk.value(self.table, record_id, self.field)
         if not values:
             raise Misfit
@@ -163,7 +160,7 @@ def _sources(scene: Scene, table: Table) -> list[tuple[Table, Link]]:
 
 
 class ThroughLink(Pick):
-    """The record that another one links to: "the guest on stay ST-4821". It never follows a link from such a one."""
+    """The record that another one links to: "the guest on stay ST-4821". That other goes by its id or its name."""
 
     name = "through a link"
 
@@ -178,11 +175,7 @@ class ThroughLink(Pick):
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
         table, link = scene.draw.choice(_sources(scene, need.table))
-        owns = link.role is not None and "}'" in link.role.text
-        source = pick(
-            scene,
-            Need(table, need.depth - 1, unsaid=(link,), existing=True, plain=owns, brief=True, anchors=True),
-        )
+        source = pick(scene, Need(table, unsaid=(link,), existing=True, plain=True, anchors=True))
         scene.mentions.append(need.table)
         record = scene.record(need.table, scene.record(table, source.value)[link.at])
         if record[0] in scene.held and not meets(record, need.conditions):
@@ -217,12 +210,16 @@ class Earlier(Pick):
     made: bool
 
     @classmethod
+    def follows_on(cls, scene: Scene, verb: Verb) -> bool:
+        return not verb.halts
+
+    @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
         tables = [field.to for field in verb.takes.values() if isinstance(field, Link)]
         if verb.table in tables and not verb.creates:
             tables = []
         needs = [Need(table) for table in tables if tables.count(table) == 1]
-        if not verb.creates:
+        if not verb.creates and not verb.halts:
             needs.append(Need(verb.table, 0, ready_for(verb), existing=bool(verb.occasions)))
         return any(_exports(scene, need) for need in needs)
 
@@ -304,7 +301,7 @@ class Which(Described):
         return self
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[str]:
-        ids = yield from self.candidates(desk)
+        ids = yield from self.description.records(desk)
         if len(ids) < 2:
             raise Misfit
         if mistaken := [each for each in ids if not desk.heeds((self, each))]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Misfit, Need
-from orgos_env.domains.grammar.drawing.scene import Scene, weighted
+from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.drawing.story import NO_STORY, Story
-from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Slot, Value, group, pick
+from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Value, group, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.occasions import is_sayable
 from orgos_env.domains.grammar.parts.picks import Earlier
@@ -22,14 +23,11 @@ from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.table import Link, Table
-from orgos_env.domains.model.words import Flag
+from orgos_env.domains.model.words import Choice, Text
 from orgos_env.domains.spec import FieldSpec
 
 _COUNT = FieldSpec(type="count", range=[0, 1])
-_OWN_QUESTION_SHARE = 0.8
-EACH = "each"
-_ONE_FIGURE_SHARE = 0.1
-_WAYS = {"total": sum, "highest": max, "lowest": min}
+_OWN_QUESTION_SHARE = 0.9
 
 
 class Reporting(Clause):
@@ -54,6 +52,11 @@ def _asking(scene: Scene, question: Question) -> tuple[Story, Need]:
     scene.asks |= {question.ask}
     unsaid = (question.field,) if question.field else ()
     return story, story.about(scene, Need(question.table, scene.depth, unsaid=unsaid, existing=True))
+
+
+def _goes_by_its_name(table: Table, field: Field) -> bool:
+    """People ask for "the due date", but for a status or a linked record in words that only a file's question has."""
+    return field is not table.label and not isinstance(field, Link | Choice | Several)
 
 
 class TellValue(Reporting):
@@ -83,8 +86,7 @@ class TellValue(Reporting):
             return cls(subject, question.field, story)
         table = scene.among(tables)
         fields = [each for each in table.fields.values() if each.graded and not each.item.members]
-        # Whoever asks for a link wants the record's name, and not its id, unless the file has a question for it.
-        field = scene.among([each for each in fields if not isinstance(each, Link)] or fields)
+        field = scene.among([each for each in fields if _goes_by_its_name(table, each)] or fields)
         return cls(pick(scene, Need(table, scene.depth, unsaid=(field,), existing=True)), field)
 
     def solve(self, desk: Desk) -> Calls[None]:
@@ -251,73 +253,54 @@ class TellLookup(Reporting):
         desk.report(self.lookup.gives, (yield from desk.look_up(self.lookup, values, self.arguments.options)))
 
 
-def _numeric(scene: Scene) -> list[Lookup]:
-    ranked = [
-        each
-        for each in scene.domain.lookups
-        if each.gives.ranked and any(map(_worth_varying, each.takes.values()))
-    ]
-    return [each for each in ranked if not isinstance(each.gives, Day)]
+@cache
+def _comparable(lookup: Lookup) -> list[Field]:
+    """The arguments whose cases someone would compare, such as places or kinds.
 
-
-def _worth_varying(field: Field) -> float:
-    """Which of several places or kinds costs most is a question. Which of several sizes does is less of one."""
-    return 0 if isinstance(field, Several | Flag) or not field.graded else 1 if field.ranked else 40
+    An answer names each case beside its figure, so no case may look like a figure.
+    """
+    if not lookup.gives.ranked or isinstance(lookup.gives, Day):
+        return []
+    named = [each for each in lookup.takes.values() if isinstance(each, Choice | Text)]
+    return [each for each in named if not any(map(str.isdigit, "".join(each.pool)))]
 
 
 class TellLookups(Reporting):
-    """Report `EACH` of several lookups, or their total, highest or lowest, which differ in the argument `varied`."""
+    """Report what a lookup gives in two or three cases, which differ in the argument `varied`."""
 
     name = "combine lookups"
 
     lookup: Lookup
     calls: list[Arguments]
     varied: str
-    way: str
 
     @classmethod
     def has_material(cls, scene: Scene) -> bool:
-        return bool(_numeric(scene)) and not scene.customer
+        return any(map(_comparable, scene.domain.lookups)) and not scene.customer
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
-        lookup = weighted(
-            scene.draw, _numeric(scene), lambda each: max(map(_worth_varying, each.takes.values()))
-        )
+        lookup = scene.among([*filter(_comparable, scene.domain.lookups)])
         first = Arguments.draw(scene, lookup, plain=True)
-        field = weighted(scene.draw, [lookup.takes[name] for name in first.terms], _worth_varying)
-        calls = [first]
-        for _ in range(2 if scene.roundabout else scene.draw.integer(1, 2)):
-            taken = {**first.values, **{str(at): each.values[field.name] for at, each in enumerate(calls)}}
-            term = Stated.draw(scene, Slot(lookup, field, False, [Subject(None, None, taken)], plain=True))
-            calls.append(replace(first, terms=first.terms | {field.name: term}))
-        if len({each.values[field.name] for each in calls}) < len(calls) or not (
-            first.complete() and _worth_varying(field)
-        ):
+        field = scene.among([each for each in _comparable(lookup) if each.name in first.terms])
+        taken = [*first.values.values(), lookup.defaults.get(field.name)]
+        others = scene.draw.shuffled(case for case in field.pool if case not in taken)
+        cases = others[: 2 if scene.roundabout else scene.draw.integer(1, 2)]
+        if not cases or not first.complete():
             raise Misfit
-        if field.ranked:
-            calls.sort(key=lambda each: each.values[field.name])
-        # An answer that gives each figure names its case too, so no case may look like a figure.
-        numbered = any(map(str.isdigit, "".join(str(each.values[field.name]) for each in calls)))
-        ways = [*_WAYS][field.ranked or not lookup.gives.spec.additive :]
-        way = scene.draw.choice(ways) if numbered or scene.draw.chance(_ONE_FIGURE_SHARE) else EACH
-        return cls(lookup, calls, field.name, way)
+        calls = [replace(first, terms=first.terms | {field.name: Stated(field, case)}) for case in cases]
+        return cls(lookup, [first, *calls], field.name)
 
     def solve(self, desk: Desk) -> Calls[None]:
         values = []
         for arguments in self.calls:
             values.append((yield from desk.look_up(self.lookup, (yield from arguments.solve(desk)).values)))
-        gives = self.lookup.gives
-        if self.way != EACH:
-            combine: Any = _WAYS[self.way]
-            desk.report(gives, combine(values), values if combine is sum else ())
-        elif len(set(values)) < len(values):
+        if len(set(values)) < len(values):
             raise Misfit  # One figure might then be given for two.
-        else:
-            desk.report(self.figures, tuple(values))
+        desk.report(self.figures, tuple(values))
 
     @property
     def figures(self) -> Field:
-        """The type of an answer that gives each."""
+        """The type of its answer."""
         gives = self.lookup.gives
         return Several("figures", gives.spec, gives.style).holding(gives)

@@ -76,8 +76,6 @@ class Act(Writing):
     def draw(cls, scene: Scene) -> Self:
         self = cls.asking_for(scene, _choose_verb(scene))
         verb, subject = self.verb, self.subject
-        if subject and subject.follows and verb.ends:
-            raise Misfit  # Nobody asks for work on a record, and in the same breath to call it off.
         self.govern(scene)
         # "That stay" has one meaning only if the clause names no other stay.
         if subject and not subject.follows and scene.names_once(verb.table) and scene.exists(subject.value):
