@@ -29,7 +29,7 @@ by id                        1     0.6       1     0.7     0.7     0.7
 by conditions                -       -       4       4       4       4
 by label                     -       5     2.5       2       2       2
 oldest or largest            -       -       1     1.5     1.5     1.5
-through a link               -       -       2     2.5     2.5     2.5
+through a link               -       -       1       1     2.5     2.5
 earlier step                 -       -       1       3       3       3
 asking which                 -       -       -    0.25    0.25    0.25
 the customer                 1       1       1       1       1       1

@@ -241,7 +241,7 @@ class _Composer:
         made = [goal for goal in rehearsal.goals if goal.step == scene.step and goal.verb.creates]
         exports = [
             *scene.exports,
-            *(Export(scene.step, goal.verb.table, goal.record, made=True) for goal in made),
+            *(Export(scene.step, goal.verb.table, goal.record, True, (*goal.verb.changes,)) for goal in made),
         ]
         # "That stay" reaches back one clause, and "the new stay" any. Either must be the only one so far.
         exports = [each for each in exports if each.made or each.table not in self.named]

@@ -82,10 +82,16 @@ class Term:
 
 
 class Pick(Term, Part):
-    """One record. It comes to the record's id. `linking` is set if it can lead through other records."""
+    """One record. It comes to the record's id.
+
+    Attributes:
+        linking: Whether it can lead through other records.
+        describes: Whether it goes by the record's own fields, and not by a name.
+    """
 
     shared = True
     linking: ClassVar[bool] = True
+    describes: ClassVar[bool] = False
     kinds: ClassVar[list[type[Pick]]] = []
     table: Table
     value: str
@@ -230,7 +236,7 @@ class Obstacle(Part):
 def pick(scene: Scene, need: Need) -> Pick:
     kinds, free = Pick.kinds, not (need.plain or need.naming or need.mine)
     if free and need.table.label and scene.draw.chance(_BY_NAME_SHARE):
-        named = [kind for kind in kinds if not kind.linking or kind.follows or kind in scene.wanted]
+        named = [kind for kind in kinds if not kind.describes or kind in scene.wanted]
         kinds = named if any(kind.fits(scene, need) for kind in scene.in_mix(named)) else kinds
     elif free and scene.roundabout and need.depth:
         linking = [kind for kind in kinds if kind.linking or kind in scene.wanted]

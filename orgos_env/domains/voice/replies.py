@@ -6,6 +6,7 @@ from typing import Any
 
 from orgos_env.core.english import capital, listed, one, participle
 from orgos_env.domains.grammar.parts import reports
+from orgos_env.domains.grammar.parts.computed import WorkedOut
 from orgos_env.domains.grammar.parts.customers import Requester
 from orgos_env.domains.grammar.parts.picks import ById, Which
 from orgos_env.domains.grammar.parts.rules import Ban
@@ -163,7 +164,12 @@ class Replies:
             else blocked and blocked.record
         )
         subject = self.echo.name(table, named) if named else those
-        return self.echo.call(clause.verb, subject, clause.arguments.values, made=False)
+        told = {
+            name: term.value
+            for name, term in clause.arguments.terms.items()
+            if not isinstance(term, WorkedOut)
+        }
+        return self.echo.call(clause.verb, subject, told, made=False)
 
     def _looked_for(self) -> str:
         return self.echo.call(self.clause.lookup, "", self.clause.arguments.values, made=False)

@@ -145,7 +145,7 @@ def test_a_worked_out_value_follows_from_the_records_and_the_figure_that_is_stat
 
 
 def test_an_occasion_may_take_a_value_from_a_lookup():
-    value, found = example(computed.Consulted, "act", domain="building_permits")
+    value, found = example(computed.Consulted, "act", "medium", domain="building_permits")
     (result,), gives = results_of(found, value.lookup), value.lookup.gives
     assert found.sent(value.field) == gives.decode(found.form.read_value(result)[gives.key], 0)
     assert all(term.field.speak(term.value, 0) in found.text for term in value.terms.values())
@@ -171,7 +171,7 @@ def test_a_branch_takes_the_way_that_its_condition_chooses(holds):
         differ = clause.ways[0][0] is not clause.ways[1][0]
         return differ and found.holds(clause.subject.table, clause.subject.value, clause.condition) == holds
 
-    clause, found = example(writes.Branch, "act", where=fits, domain="building_permits")
+    clause, found = example(writes.Branch, "act", "medium", where=fits, domain="building_permits")
     assert [len(found.calls_to(verb)) for verb, _ in clause.ways] == [holds, not holds]
 
 

@@ -25,7 +25,10 @@ _OBLIQUE_DRAWS = 6
 
 
 class Export(NamedTuple):
-    """A record that a clause found or made, which a later one can refer to. `revealed` are the fields that pick it."""
+    """A record that a clause found or made, which a later one can refer to.
+
+    `revealed` are the fields that pick it, or that the clause sets.
+    """
 
     step: int
     table: Table

@@ -44,6 +44,7 @@ class ById(Pick):
 class Described(Pick):
     """A pick that starts from the records that fit a description."""
 
+    describes = True
     ranks: ClassVar[bool] = False
 
     description: Description
@@ -91,7 +92,7 @@ class ByLabel(ByConditions):
     """A record by its name: "Ann Lee"."""
 
     name = "by label"
-    linking = False
+    linking = describes = False
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
@@ -220,7 +221,9 @@ class Earlier(Pick):
             tables = []
         needs = [Need(table) for table in tables if tables.count(table) == 1]
         if not verb.creates and not verb.halts:
-            needs.append(Need(verb.table, 0, ready_for(verb), existing=bool(verb.occasions)))
+            needs.append(
+                Need(verb.table, 0, ready_for(verb), (*verb.changes,), existing=bool(verb.occasions))
+            )
         return any(_exports(scene, need) for need in needs)
 
     @classmethod

@@ -21,7 +21,7 @@ from orgos_env.domains.model.condition import drawn
 from orgos_env.domains.model.domain import Lookup, Question, Verb, Way
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day
-from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.words import Choice, Text
 from orgos_env.domains.spec import FieldSpec
@@ -54,9 +54,10 @@ def _asking(scene: Scene, question: Question) -> tuple[Story, Need]:
     return story, story.about(scene, Need(question.table, scene.depth, unsaid=unsaid, existing=True))
 
 
-def _goes_by_its_name(table: Table, field: Field) -> bool:
-    """People ask for "the due date", but for a status or a linked record in words that only a file's question has."""
-    return field is not table.label and not isinstance(field, Link | Choice | Several)
+def _goes_by_its_name(scene: Scene, table: Table, field: Field) -> bool:
+    """People ask for "the due date", but for a status or a linked record in words that only a file's questions have."""
+    has_own_words = scene.domain.questions and isinstance(field, Choice | Tags)
+    return not (has_own_words or isinstance(field, Link) or field is table.label)
 
 
 class TellValue(Reporting):
@@ -75,9 +76,13 @@ class TellValue(Reporting):
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
-        earlier = [export.table for export in scene.exports if any(kind.follows for kind in scene.wanted)]
-        tables = [table for table in earlier or scene.domain.visible if table in scene.domain.visible]
-        questions = [each for each in _questions(scene, "value") if each.table in tables]
+        earlier = [export for export in scene.exports if any(kind.follows for kind in scene.wanted)]
+        known = {field for export in earlier for field in export.revealed}
+        tables = [export.table for export in earlier] or scene.domain.visible
+        tables = [table for table in tables if table in scene.domain.visible]
+        questions = [
+            each for each in _questions(scene, "value") if each.table in tables and each.field not in known
+        ]
         if scene.customer or (questions and scene.draw.chance(_OWN_QUESTION_SHARE)):
             question: Any = scene.among(questions)
             story, need = _asking(scene, question)
@@ -86,7 +91,8 @@ class TellValue(Reporting):
             return cls(subject, question.field, story)
         table = scene.among(tables)
         fields = [each for each in table.fields.values() if each.graded and not each.item.members]
-        field = scene.among([each for each in fields if _goes_by_its_name(table, each)] or fields)
+        fields = [each for each in fields if each not in known]
+        field = scene.among([each for each in fields if _goes_by_its_name(scene, table, each)] or fields)
         return cls(pick(scene, Need(table, scene.depth, unsaid=(field,), existing=True)), field)
 
     def solve(self, desk: Desk) -> Calls[None]:

@@ -79,7 +79,8 @@ class Act(Writing):
         self.govern(scene)
         # "That stay" has one meaning only if the clause names no other stay.
         if subject and not subject.follows and scene.names_once(verb.table) and scene.exists(subject.value):
-            scene.exports += (Export(scene.step, verb.table, subject.value, False, subject.revealed()),)
+            revealed = (*subject.revealed(), *verb.changes)
+            scene.exports += (Export(scene.step, verb.table, subject.value, False, revealed),)
         return self
 
     @classmethod
