@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import warnings
 from collections.abc import Collection
 from functools import cache
 from typing import ClassVar, cast
@@ -9,6 +10,7 @@ from typing import ClassVar, cast
 from orgos_env.core import Draw, EpisodeKey, Observation, Say, Simulator, SimulatorEnv, Steps, Task
 from orgos_env.core.chat import ChatCatalog
 from orgos_env.core.remaking import Remade
+from orgos_env.core.result import echo
 from orgos_env.toollist.likeness import ToolSet
 from orgos_env.toollist.play.script import LEVELS, ToolScript
 from orgos_env.toollist.play.state import ScriptFrom, ToolListState
@@ -17,6 +19,7 @@ from orgos_env.toollist.play.traps import BOUNDS
 from orgos_env.toollist.tool import tool_from
 
 REVISION = 1
+_MOST_NAMED = 5
 
 
 class ToolListEnv(SimulatorEnv[Observation], metaclass=Remade):
@@ -46,6 +49,13 @@ class _Conversation(Task):
         self._toolbox = toolbox
 
     def build(self, key: EpisodeKey) -> ToolListState:
+        if unasked := self._toolbox.unasked:
+            warnings.warn(
+                f"{len(unasked)} of these {len(self._toolbox.shown)} tools get no requests, or only some, because "
+                f"another could serve them too, such as {', '.join(map(echo, unasked[:_MOST_NAMED]))}. To train on "
+                "every tool, use `suite` in place of `factory`: it keeps such tools apart.",
+                stacklevel=1,
+            )
         return ToolListState(ToolScript(self._toolbox, LEVELS[key.difficulty], Draw(*key)))
 
     def solve(self, given: ScriptFrom) -> Steps:

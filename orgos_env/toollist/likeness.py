@@ -41,7 +41,7 @@ def could_serve(other: ToolJob, job: ToolJob, loosely: bool = False) -> bool:
     if other.reads != job.reads or not _topic(job) <= other.vocabulary or _of_other_sorts(other, job):
         return False
     if job.reads:
-        return loosely or (other.lists == job.lists and _could_carry(other, job))
+        return loosely or (_same_sight(other, job) and _could_carry(other, job))
     return _same_deed(other, job) and _could_carry(other, job)
 
 
@@ -55,6 +55,17 @@ def _of_other_sorts(one: ToolJob, two: ToolJob) -> bool:
     return bool(sorts[0] - two.vocabulary and sorts[1] - one.vocabulary)
 
 
+def _same_sight(other: ToolJob, job: ToolJob) -> bool:
+    """A list of commits is no list of branches, though it takes a branch. What a search finds is less sure."""
+    if not (other.lists and job.lists):
+        return other.lists == job.lists
+    subject = other.phrase.subject
+    shown = subject.stems if "and" in subject.words else subject.stems[-1:]
+    is_open = other.phrase.kind == "search" and not subject.is_plural
+    named = {*shown, *stems(other.tool)[-1:]}
+    return is_open or "result" in shown or not named.isdisjoint(job.phrase.subject.stems)
+
+
 def _same_deed(other: ToolJob, job: ToolJob) -> bool:
     kinds = {_FAMILIES.get(each.phrase.kind, each.phrase.kind) for each in (other, job)}
     is_named = not other.fixed and job.phrase.kind in map(verb_class, stems(other.tool))
@@ -64,6 +75,9 @@ def _same_deed(other: ToolJob, job: ToolJob) -> bool:
 
 def _could_carry(other: ToolJob, job: ToolJob) -> bool:
     """Whether each has room for as many ids, and as many other values, as the other needs."""
+    needed = [{*stems(slot.noun)} for slot in other.slots if slot.required and slot.role.key == "id"]
+    if any(nouns and nouns.isdisjoint(job.vocabulary) for nouns in needed):
+        return False  # It needs the id of something that the request never speaks of.
 
     def counts(each: ToolJob, required: bool) -> Counter[bool]:
         slots = [
@@ -98,8 +112,9 @@ def tool_sets(tools: Sequence[KnownTool], size: int) -> list[ToolSet]:
     for first in range(len(tools)):
         if first in covered:
             continue
-        alike, shown = index.nearest(first), [first]
-        for at in sorted(alike, key=lambda at: -alike[at] * (_COVERED_WEIGHT if at in covered else 1)):
+        alike, shown = index.nearest(first, max(_NEIGHBOURS, 2 * size)), [first]
+        weights = {at: each * (_COVERED_WEIGHT if at in covered else 1) for at, each in alike.items()}
+        for at in sorted(alike, key=lambda at: (-weights[at], at in covered)):
             if len(shown) < size and not any(_clash(tools[at], tools[each]) for each in shown):
                 shown.append(at)
         covered.update(shown)
@@ -125,10 +140,10 @@ class _Index:
             math.sqrt(sum(self._weights[word] * n * n for word, n in each.items())) for each in self._words
         ]
 
-    def nearest(self, first: int) -> dict[int, float]:
+    def nearest(self, first: int, most: int) -> dict[int, float]:
         """The likeness of the most alike, in order."""
         count = len(self._words)
-        scores = Counter({at % count: 0.0 for at in range(first + 1, first + min(count, _NEIGHBOURS))})
+        scores = Counter({at % count: 0.0 for at in range(first + 1, first + min(count, most))})
         for word, times in self._words[first].items():
             holders = self._holders[word]
             middle = bisect(holders, first)
@@ -136,7 +151,7 @@ class _Index:
                 scores[at] += self._weights[word] * times * self._words[at][word] / self._lengths[at]  # type: ignore[assignment]
         # Rounded, since logarithms may differ in their last digit between machines.
         ranked = sorted((at for at in scores if at != first), key=lambda at: (-round(scores[at], 6), at))
-        return {at: round(scores[at], 6) for at in ranked[:_NEIGHBOURS]}
+        return {at: round(scores[at], 6) for at in ranked[:most]}
 
 
 def _words(tool: KnownTool) -> Iterable[str]:

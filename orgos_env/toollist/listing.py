@@ -50,17 +50,15 @@ class ToolList:
             )
 
     def whole(self) -> type[ToolListEnv]:
-        """One simulator that shows every tool. It asks for none that another could be taken for."""
+        """One simulator that shows every tool. It asks for none that another could be taken for, and warns of those."""
         return env_class(f"{self.name}.chat", ToolSet(self.tools, ()))
 
     def sets(self, max_tools: int | None = None) -> list[type[ToolListEnv]]:
-        """Simulators that each show a few alike tools. By default there are 6, and always one to withhold."""
+        """Simulators that between them ask for every tool. By default each shows 6, and has one to withhold."""
         count = len(self.tools)
         if max_tools is not None and (type(max_tools) is not int or max_tools < 1):
             raise ToolListError(f"max_tools must be a whole number from 1 up, not {max_tools!r}.")
-        if max_tools and max_tools >= count:
-            return [self.whole()]
-        size = max_tools or min(SET_SIZE, count - (count >= _FEWEST_TO_WITHHOLD))
+        size = min(max_tools or min(SET_SIZE, count - (count >= _FEWEST_TO_WITHHOLD)), count)
         sets = tool_sets(self.tools, size)
         if len(sets) == 1:
             return [self.whole()]

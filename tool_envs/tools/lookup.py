@@ -81,7 +81,8 @@ def factory(env: EnvSpec) -> type[ToolEnv]:
 
     Args:
         env: A built-in name, the path of a domain file or a tool list, "package.module:Class", or an environment
-            class. A tool list gives one class with all its tools, and `suite` gives its sets of alike tools.
+            class. A tool list gives one class that shows all its tools. It warns of any that it cannot ask for,
+            and `suite` gives sets that ask for all.
     """
     return tool_class(env)
 

@@ -37,8 +37,19 @@ class DrawnCall(NamedTuple):
         slots = [slot for slot in self.job.slots if slot.name not in (*without, *implied)]
         return [*facts_of(slots, self.arguments)]
 
+    @property
+    def free(self) -> Collection[str]:
+        """The arguments that the tool's description asks a caller for, and that the request leaves to it."""
+        return self.job.invited.difference(_names_in(self.arguments))
+
     def changed(self, name: str, value: object) -> "DrawnCall":
         return self._replace(arguments=self.arguments | {name: value})
+
+
+def _names_in(data: object) -> Iterator[str]:
+    yield from data if isinstance(data, dict) else ()
+    for each in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
+        yield from _names_in(each)
 
 
 def facts_of(slots: Sequence[ArgumentSlot], values: Mapping[str, Any]) -> Iterator[Fact]:
@@ -112,7 +123,8 @@ def _problem(job: ToolJob, arguments: Mapping[str, Any]) -> str:
 def _chosen(job: ToolJob, draw: Draw, extras: int, given: Collection[str]) -> list[ArgumentSlot]:
     needs, decided = job.needs, tied(job)
     chosen = [*needs.always, *(slot for slot in job.slots if slot.name in given)]
-    chosen += [draw.choice(needs.one_of)] if needs.one_of else []
+    alternatives = [slot for slot in needs.one_of if slot not in decided]
+    chosen += [draw.choice(alternatives)] if alternatives else []
     optional = [
         slot
         for slot in draw.shuffled(needs.optional)

@@ -21,9 +21,14 @@ _THEMES = {
     "organization": {"organization", "company"},
     "media": {"image", "media", "photo", "audio"},
     "project": {"project", "view", "board"},
+    "music": {"song", "track", "album"},
+    "product": {"product", "catalog"},
+    "incident": {"incident", "outage"},
+    "reminder": {"reminder", "todo", "timer", "alarm"},
+    "support": {"agent", "refund", "complaint"},
 }
 _RECORDS, _TALK = {"issue", "request", "ticket"}, {"comment", "review", "reply"}
-_SOFTWARE = {"repository", "commit", "git", "gist", "branch", "hub", "deployment", "pipeline"}
+_SOFTWARE = {"repository", "commit", "git", "gist", "branch", "hub", "deployment", "pipeline", "incident"}
 _POOL = re.compile(r"\{(\w+)(?::(\d+)(?:-(\d+))?)?\}")
 
 
@@ -34,6 +39,7 @@ def themes_of(job: ToolJob, slot: ArgumentSlot) -> list[str]:
         *map(stem, slot.words[:-1]),
         *{"media"}.intersection(slot.topic),
     }
+    subjects |= _THEMES["support"].intersection(job.phrase.stems)
     themes, nouns = [theme for theme, words in _THEMES.items() if words & subjects], {*job.phrase.stems}
     if nouns & _RECORDS and not nouns & _TALK:
         themes.append("record")

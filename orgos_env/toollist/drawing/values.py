@@ -2,17 +2,18 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, cast
 
-from orgos_env.core import Draw
+from orgos_env.core import Draw, names
 from orgos_env.toollist.drawing.pools import POOLS, filled, themes_of
 from orgos_env.toollist.drawing.shapes import id_shape, last_resort, like
 from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.roles import DATES, FLAG, UNKNOWN
 from orgos_env.toollist.meaning.slots import ArgumentSlot
-from orgos_env.toollist.meaning.words import stem
+from orgos_env.toollist.meaning.words import is_of, stem, stems
 
 _DATE_FORM = re.compile(r"(?i)\b(?:yyyy|mm|dd)([-/.])(?:mm|dd)\1(?:yyyy|dd)\b")
 _UNSAID = ("default", "all", "none", "unknown", "other", "auto", "any")
@@ -29,6 +30,7 @@ class ValueMaker:
     def __init__(self, job: ToolJob, draw: Draw) -> None:
         self._job, self._draw, self._used = job, draw, list[Any]()
         self._day = _FIRST_DAY + timedelta(draw.integer(0, 700))
+        self._person = draw.choice(names.people())
 
     def avoid(self, value: object) -> None:
         self._used.append(value)
@@ -67,9 +69,20 @@ class ValueMaker:
             return like(example, draw) if role.key in ("id", "unknown", "zip", "color") else example
         if role.key == "id":
             return self._filled(draw.choice(role.values or [id_shape(slot)]), slot)
-        return self._filled(
-            draw.choice(role.values or POOLS.get(f"any.{stem(slot.words[-1])}", ["{name}"])), slot
-        )
+        if (own := self._of_person(slot)) and own not in self._used:
+            return own
+        return self._filled(draw.choice(_pool(slot) or POOLS["code_name"]), slot)
+
+    def _of_person(self, slot: ArgumentSlot) -> str:
+        """So that the names and the address in one call are one person's."""
+        first, last = self._person.split()
+        own = {
+            "first_name": first,
+            "last_name": last,
+            "person": self._person,
+            "email": names.address(self._person),
+        }
+        return own.get(slot.role.key, "")
 
     def _filled(self, template: str, slot: ArgumentSlot) -> str:
         return filled(template, themes_of(self._job, slot), self._draw)
@@ -95,18 +108,39 @@ class ValueMaker:
 
     def _date(self, slot: ArgumentSlot) -> str:
         draw, key, text = self._draw, slot.role.key, slot.description
+        has_time = slot.form.get("format") != "date" and (
+            slot.form.get("format") == "date-time"
+            or re.search(r"(?i)\btime|HH:MM|8601(?! date)", text)
+            or slot.words[-1] in ("time", "at")
+        )
+        if has_time and key in ("start", "end") and is_of("meetings", self._job.phrase.subject.stems[-1]):
+            hour = draw.integer(9, 11) if key == "start" else draw.integer(12, 13)
+            return f"{self._day}T{hour:02}:{draw.choice(('00', '30'))}:00Z"
         days = {"end": draw.integer(2, 21), "birth": -draw.integer(7000, 24000)}.get(key, 0)
         day = self._day + timedelta(days or (self._day.isoformat() in self._used) * draw.integer(1, 5))
         if written := _DATE_FORM.search(text):
             return day.strftime(
                 written[0].upper().replace("YYYY", "%Y").replace("MM", "%m").replace("DD", "%d")
             )
-        has_time = slot.form.get("format") == "date-time" or re.search(
-            r"(?i)\btime|HH:MM|8601(?! date)", text
-        )
-        if slot.form.get("format") != "date" and (has_time or slot.words[-1] in ("time", "at")):
+        if has_time:
             return f"{day}T{draw.integer(7, 19):02}:{draw.choice(('00', '00', '30'))}:00Z"
         return day.isoformat()
+
+
+def _pool(slot: ArgumentSlot) -> Sequence[str]:
+    noun = stems(slot.noun) if slot.role.key == "thing" else [stem(slot.words[-1])]
+    return slot.role.values or POOLS.get(f"any.{noun[-1]}", ())
+
+
+def is_guessed(slot: ArgumentSlot) -> bool:
+    """Whether nothing says what its text looks like, so that it gets a code name."""
+    is_free = slot.form.get("type", "string") == "string" and not slot.form.keys() & {
+        "enum",
+        "format",
+        "pattern",
+    }
+    is_known = slot.samples or slot.examples or slot.role.key not in ("unknown", "thing") or _pool(slot)
+    return is_free and not is_known
 
 
 def _choices(slot: ArgumentSlot) -> list[Any]:

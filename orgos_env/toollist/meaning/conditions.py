@@ -84,6 +84,9 @@ def needs_of(slots: Sequence[ArgumentSlot], phrase: VerbPhrase, reads: bool, sha
     if shared and not reads:
         fills = phrase.kind in ("create", "update", "add", "submit")
         optional = [slot for slot in optional if slot.role.key in SCOPES or (fills and slot.role.key != "id")]
+    sorts = [slot for slot in slots if slot.words[0] == "sort" and slot.role.key != "direction"]
+    if sorts and sorts[0].role.key != "sort":  # An order means little without what to sort by.
+        optional = [slot for slot in optional if slot.role.key != "direction"]
     companions = {slot.name: _companions(slot, slots) for slot in slots}
     return Conditions(always, one_of, [slot for slot in optional if slot not in one_of], companions)
 
@@ -95,6 +98,8 @@ def _is_named(slot: ArgumentSlot, phrase: VerbPhrase) -> bool:
         return (
             key in ("name", "title") and len(slot.words) == 1 and {*stems(slot.noun)[:-1]} <= {*phrase.stems}
         )
+    if key == "id" and slot.words in (("ids",), ("uris",)) and phrase.kind in ("add", "remove", "save"):
+        return phrase.chunks[0].is_plural
     if key == "id" and not slot.is_position:
         chunks = phrase.chunks[phrase.kind == "add" and not slot.words[-1].endswith("s") :]
         named = [each.stems[: -1 if each.is_plural and not slot.listing else None] for each in chunks]

@@ -36,6 +36,8 @@ def flag_wordings(job: ToolJob, slot: ArgumentSlot, value: bool) -> list[str]:
     if state := state_of(slot, value):
         if (job.reads and job.phrase.kind != "get") or job.lists:
             return [f"Only the ones that are {state}."]
+        if job.reads and value and not state.endswith("ive"):
+            return [f"I want the {state} version."]
         if state.startswith("not "):
             return [f"It's {state}." if re.match("not an? ", state) else f"It should not be {state[4:]}."]
         return [f"It should be {state}.", f"Make it {state}." if " " not in state else f"Mark it as {state}."]

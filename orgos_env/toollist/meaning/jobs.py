@@ -6,11 +6,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from orgos_env.core.english import plural
 from orgos_env.core.schemas.tool import ToolSchema
 from orgos_env.toollist.meaning.conditions import Conditions, for_option, needs_of
 from orgos_env.toollist.meaning.phrases import ABOUT, VerbPhrase, from_name, from_sentence
+from orgos_env.toollist.meaning.roles import FLAG
 from orgos_env.toollist.meaning.slots import NO_DEFAULT, ArgumentSlot
-from orgos_env.toollist.meaning.words import as_verb, only_reads, sentences, stem, stems, words_of
+from orgos_env.toollist.meaning.words import (
+    WORDS,
+    as_verb,
+    is_of,
+    only_reads,
+    sentences,
+    stem,
+    stems,
+    verb_class,
+    words_of,
+)
 from orgos_env.toollist.reading.entries import ListedTool
 
 _SELECTORS = ("method", "action", "operation", "op", "command")
@@ -31,6 +43,7 @@ _EMPTY_WORDS = {
     "all",
     "me",
 }
+_INVITATION = re.compile(r"(?i)(?:^|[,.] |always |should |must )include (?:an? |the |your )?(\w+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +76,15 @@ class ToolJob:
         return frozenset([*self.phrase.stems, *stems(" ".join(names))])
 
     @cached_property
+    def invited(self) -> frozenset[str]:
+        """The arguments that its description tells a caller to add, as in "always include a reason"."""
+        return frozenset(_INVITATION.findall(" ".join(sentences(self.schema.description))))
+
+    @cached_property
     def lists(self) -> bool:
         """Whether its result has several records."""
         subject, has_query = self.phrase.subject, any(slot.role.key == "query" for slot in self.slots)
-        is_many = subject.is_plural and subject.stems[-1] not in ABOUT
+        is_many = subject.is_plural and subject.stems[-1] not in (*ABOUT, "log")
         # To get several albums by their ids is to get each, and not to list them.
         ids = [
             slot for slot in self.slots if slot.required and slot.role.key == "id" and slot.words[-1] == "ids"
@@ -83,6 +101,9 @@ def jobs_of(
     hints = stems(schema.name)
     selector, options = _selector(slots)
     whole = from_sentence(does, stems(does)) if does else _phrase(listed, schema, hints)
+    if switched := [*_switched(listed, schema, slots, does or "".join(sentences(schema.description)[:1]))]:
+        yield from switched
+        return
     if not selector:
         yield from [_job(listed, schema, whole, {}, slots)] if whole else []
         return
@@ -92,14 +113,41 @@ def jobs_of(
     for option in options:
         described = _option_sentence(option, text)
         phrase = from_sentence(described, [*stems(option), *hints])
-        named = from_name(option, noun, whole and whole.verb)
+        named = from_name(option, _object_of(option, noun), whole and whole.verb)
         is_clear = named and named.kind in ("get", "list") and not re.search("(?i)(ing|ed|by)$", option)
-        if phrase := named if is_clear else phrase or named:
+        is_exacter = phrase and phrase.kind == "update" and named and named.kind not in WORDS["verbs"]
+        if phrase := named if is_clear or is_exacter else phrase or named:
             others = [for_option(slot, option, options) for slot in slots if slot is not selector]
-            job = _job(listed, schema, phrase, {selector.name: option}, [*filter(None, others)])
+            job = _job(listed, schema, phrase, {selector.name: option}, [*filter(None, others)], shared=True)
             changes = (slot for slot in (*job.needs.always, *job.needs.optional) if not slot.role.mention)
             if phrase.kind != "update" or job.needs.one_of or any(changes):
                 yield job
+
+
+def _object_of(option: str, noun: Sequence[str]) -> Sequence[str]:
+    """One deletes a "notification subscription", but ignores the notifications."""
+    if noun[1:] and is_of("settings", noun[-1]) and verb_class(option) not in WORDS["verbs"]:
+        return [*noun[:-2], plural(noun[-2]) if noun[2:] else noun[-2]]
+    return noun
+
+
+def _switched(
+    listed: ListedTool, schema: ToolSchema, slots: Sequence[ArgumentSlot], sentence: str
+) -> Iterator[ToolJob]:
+    """The two jobs of "Enable or disable a rule", where a yes or a no chooses between them."""
+    flags = [slot for slot in slots if slot.required and slot.role is FLAG and "enum" not in slot.form]
+    for yes, no in WORDS["opposites"].items() if len(flags) == 1 else ():
+        found = re.search(rf"(?i)\b{yes}s?(?: or |/){no}s?\b", sentence)
+        if not found:
+            continue
+        before, behind = sentence[: found.start()], sentence[found.end() :]
+        verb, _, middle = before.partition(" ")
+        is_inverted = any(word.startswith(no) for word in flags[0].words)
+        for word in (yes, no):
+            text = f"{verb} {word} {middle}{behind}" if yes == "on" else f"{before}{word}{behind}"
+            if phrase := from_sentence(text, stems(schema.name)):
+                chosen = {flags[0].name: (word == yes) != is_inverted}
+                yield _job(listed, schema, phrase, chosen, slots, shared=word == no)
 
 
 def _job(
@@ -108,18 +156,29 @@ def _job(
     phrase: VerbPhrase,
     chosen: dict[str, Any],
     slots: Sequence[ArgumentSlot],
+    shared: bool = False,
 ) -> ToolJob:
     reads = only_reads(phrase.verb) and "return" not in words_of(schema.name)
     reads = reads if listed.reads is None else listed.reads
     if not reads and phrase.verb == "return":
         phrase = phrase._replace(verb="send back")
+    first, *rest = phrase.chunks
+    if phrase.verb == "set" and first.is_indefinite and first.stems[-1] in WORDS["making"]["set"].split():
+        phrase = phrase._replace(verb="set up")
+    if (
+        reads
+        and first.determiner == "all"
+        and any("enum" in slot.form or slot.role is FLAG for slot in slots)
+    ):
+        # "All" could be taken as the wish to lift a filter.
+        phrase = phrase._replace(chunks=(first._replace(determiner=""), *rest))
     fixed = chosen | {slot.name: slot.settled for slot in slots if slot.settled is not NO_DEFAULT}
     for slot in slots:
         named = [each for each in slot.form.get("enum", ()) if stem(str(each)) == phrase.subject.stems[-1]]
         if slot.required and named and not slot.listing:
             fixed[slot.name] = named[0]
     slots = [slot for slot in slots if slot.name not in fixed]
-    return ToolJob(schema, phrase, reads, fixed, slots, needs_of(slots, phrase, reads, shared=bool(chosen)))
+    return ToolJob(schema, phrase, reads, fixed, slots, needs_of(slots, phrase, reads, shared))
 
 
 def _phrase(listed: ListedTool, schema: ToolSchema, hints: Sequence[str]) -> VerbPhrase | None:
@@ -132,7 +191,9 @@ def _phrase(listed: ListedTool, schema: ToolSchema, hints: Sequence[str]) -> Ver
     if phrase := next(iter([*fitting, *found]), named):
         return phrase
     described = (
-        from_sentence(f"Get {text[:1].lower()}{text[1:]}", hints) for text in texts if text.isascii()
+        from_sentence(f"Get {text[:1].lower()}{text[1:]}", hints)
+        for text in texts
+        if text.isascii() and not text.startswith("Use ")
     )
     return next(filter(None, described), None) if listed.reads is not False else None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from orgos_env.core.english import plural
 from orgos_env.toollist.meaning.words import (
     PREPOSITIONS,
     as_verb,
@@ -109,7 +110,7 @@ def from_sentence(sentence: str, hints: Sequence[str]) -> VerbPhrase | None:
     while len(rest) > 2 and rest[0] in ("or", "and") and as_verb(rest[1]):
         verb = rest[1] if rest[1] in hints and verb not in hints else verb
         rest = rest[2:]
-    if rest and rest[0] in _PARTICLES:
+    if rest and (rest[0] in _PARTICLES or (rest[0] == "on" and verb in ("turn", "switch"))):
         verb, rest = f"{verb} {rest[0]}", rest[1:]
     text = _ME.sub(lambda found: " of my profile" * (found[1] == "of"), " " + " ".join(rest))
     text = _MINE.sub("my", text.replace("one or more ", "some "))
@@ -123,9 +124,20 @@ def from_sentence(sentence: str, hints: Sequence[str]) -> VerbPhrase | None:
     ):
         return None
     chunks = _chosen(list(_chunks(rest)), hints)
+    if verb == "search" and chunks[0][:2] == ("", "the") and not chunks[0].is_plural:
+        chunks = _searched(chunks, hints)
     if chunks[0].lead == "for" and verb_class(verb) in ("search", "get"):
         chunks[0] = chunks[0]._replace(lead="")
     return VerbPhrase(verb, tuple(chunks)) if chunks[0].words not in ((), ("something",)) else None
+
+
+def _searched(chunks: Sequence[Chunk], hints: Sequence[str]) -> list[Chunk]:
+    """To "search the catalog" is to look for something in it."""
+    place, named = chunks[0], [word for word in hints[-1:] if word not in (*chunks[0].stems, "search")]
+    sought = [each for each in chunks[1:] if each.lead == "for"] or [
+        Chunk("", "", (plural([*named, "result"][0]),))
+    ]
+    return [sought[0]._replace(lead=""), place._replace(lead="on" if place.words[-1:] == ("web",) else "in")]
 
 
 def from_name(name: str, noun: Sequence[str] = (), verb: str | None = None) -> VerbPhrase | None:

@@ -11,7 +11,17 @@ from typing import Any
 from orgos_env.core.english import singular
 from orgos_env.core.schemas.forms import Schema, forms, item_of, members
 from orgos_env.toollist.meaning.roles import DATES, FLAG, UNKNOWN, SlotRole, role_named, role_of
-from orgos_env.toollist.meaning.words import PREPOSITIONS, as_verb, sentences, spelled, stem, stems, words_of
+from orgos_env.toollist.meaning.words import (
+    PREPOSITIONS,
+    WORDS,
+    as_verb,
+    is_of,
+    sentences,
+    spelled,
+    stem,
+    stems,
+    words_of,
+)
 
 NO_DEFAULT: Any = object()
 
@@ -34,6 +44,7 @@ _QUOTED = re.compile(r"""`"([^"`]+)"`|'([^']+)'|"([^"]+)"|`([^`]+)`""")
 _DEFAULT = re.compile(
     r"""(?i)\bdefaults?(?: value)?(?: is| to|:)? ?['"`]?([\w./-]*\w)['"`]?(?:[.,;)]| \(| when|$)"""
 )
+_FROM, _TO = ("from", "source", "origin"), ("to", "destination")
 _LONGEST_EXAMPLE, _MOST_NOUN_WORDS = 80, 3
 
 
@@ -112,15 +123,29 @@ class ArgumentSlot:
         return [each for each in usable if not re.search(r"[{}<>()=?\n]|\.\.\.|YYYY|^string$", str(each))]
 
     @cached_property
+    def unit(self) -> str:
+        """That which ends its name, as in `timeout_seconds`."""
+        is_number = self.form.get("type") in ("integer", "number") and not self.listing
+        is_measure = (
+            self.words[1:] and self.words[-2] not in ("of", "number") and is_of("units", self.words[-1])
+        )
+        return self.words[-1] if is_number and is_measure else ""
+
+    @cached_property
     def noun(self) -> str:
         """What a person would call it. For an id, that is the thing which it names, if anything says."""
         if self.role.key == "id":
             return self._thing()
+        if self.role.key == "thing":
+            own = [word for word in self.words if word not in ("name", *_FROM, *_TO)]
+            return spelled(own or self.role.nouns or self.words)
+        if self.unit:
+            return spelled([word for word in self.words[:-1] if word != "in"] or self.words)
         if self.role.nouns:
             return next(
                 (noun for noun in self.role.nouns if noun in map(stem, self.words)), self.role.nouns[0]
             )
-        own = [word for word in self.words if word not in ("custom", "is")] or self.words
+        own = [word for word in self.words if word not in ("custom", "is")] or [*self.words]
         described = _head(_HEAD, self.text)
         is_fuller = described and stem(described.split()[-1]) == stem(own[-1]) and len(own) == 1
         if is_fuller and described.split()[0].lower() in self.topic:
@@ -151,7 +176,9 @@ class ArgumentSlot:
         if self.words[0] in ("from", "to", "after", "before") and self.role.key not in DATES:
             return self.words[0]
         if self.words[0] in ("source", "origin", "destination"):
-            return "to" if self.words[0] == "destination" else "from"
+            return "from" if self.words[0] in _FROM else "to"
+        if self.words[0] == "target" and self.role.key in ("language", "currency"):
+            return "to"
         found = _LEAD.search(self.text[0]) if self.text and "filter" not in self.text[0].lower() else None
         return found[1].lower() if found else ""
 
@@ -177,7 +204,7 @@ def slots_of(
         own = _plainest(item_of(whole)) if listing else whole
         text, place = sentences(whole.get("description") or own.get("description")), (*path, name)
         given = samples.get(".".join(place)) or samples.get(name, ())
-        role, inner = _role(name, " ".join(text), own, topic), slots_of(own, topic, samples, place)
+        role, inner = _role(place, " ".join(text), own, topic), slots_of(own, topic, samples, place)
         role = UNKNOWN if role is FLAG and listing else role
         slots.append(
             ArgumentSlot(
@@ -187,17 +214,27 @@ def slots_of(
     return slots
 
 
-def _role(name: str, description: str, form: Schema, topic: Sequence[str]) -> SlotRole:
-    words = words_of(name) or ("value",)
+def _role(path: Sequence[str], description: str, form: Schema, topic: Sequence[str]) -> SlotRole:
+    words = words_of(path[-1]) or ("value",)
     role = role_of([" ".join(words), " ".join((*words[:-1], stem(words[-1])))], description, form)
-    if role is UNKNOWN and words[0] in ("source", "destination") and "file" in topic:
-        return role_of(["path"], "", form)
+    is_end = " ".join(words) in (*_FROM, *_TO) and (role is UNKNOWN or not description)
+    ends = (kind for kind, topics in WORDS["ends"].items() if not {*topics.split()}.isdisjoint(topic))
+    if is_end and (kind := next(ends, "")):
+        return role_of([kind], "", form)
+    if role.key == "date" and path[1:] and path[-2] in ("start", "end"):
+        return role_of([f"{path[-2]} time"], "", form)
+    if role is UNKNOWN and stem(words[-1]) in topic[1:] and _is_free_text(form):
+        return role_named("thing")
     if role.key == "file" and "file" not in stems(description) and "name" not in words:
         is_folder = not {"directory", "folder", "search"}.isdisjoint(topic)
         return role_named("directory") if is_folder else role
     if role is UNKNOWN and re.search(r"ISO ?8601|YYYY-MM-DD", description) and form.get("type") == "string":
         return role_named("date") if words == ("date",) else replace(role_named("date"), inline=())
     return role
+
+
+def _is_free_text(form: Schema) -> bool:
+    return form.get("type") == "string" and not form.keys() & {"format", "pattern"}
 
 
 def _plainest(schema: Any) -> Schema:

@@ -10,8 +10,9 @@ from orgos_env.core.english import singular
 
 WORDS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 ACRONYMS = {"id", "url", "uri", "sha", "uuid", "sku", "api", "ui", "html", "pdf", "sql", "ip", "cve", "ghsa"}
+ACRONYMS |= {"sms"}
 PREPOSITIONS = {"of", "in", "to", "from", "for", "on", "about", "at", "as", "with", "across", "into", "by"}
-PREPOSITIONS |= {"within", "between", "after", "before", "under", "onto", "inside"}
+PREPOSITIONS |= {"within", "between", "after", "before", "under", "onto", "inside", "over"}
 
 _CLASSES = {verb: name for name, group in WORDS["verbs"].items() for verb in group["known"].split()}
 _READING = {"get", "list", "search", *WORDS["other"]["reading"].split()}

@@ -20,6 +20,13 @@ from orgos_env.toollist.voice.sentence import Sentence
 _GIVEN_SHARE, _SAME_SCOPE = 0.7, 0.7
 
 
+def _repository(call: DrawnCall) -> dict[str, Any]:
+    """The arguments that name it, if the call has just one."""
+    places = [(slot, value) for slot, value in call.facts() if slot.role.key in SCOPES]
+    is_one = sorted(slot.role.key for slot, _ in places) == ["owner", "repository"]
+    return {slot.name: value for slot, value in places if is_one}
+
+
 class ToolUser:
     """A user, who stays in one place for much of a conversation.
 
@@ -46,12 +53,17 @@ class ToolUser:
             job, self.draw, self.draw.choice(self._extras), kept | dict(given)
         )
 
-    def request(self, job: ToolJob) -> tuple[DrawnCall, str]:
+    def request(self, job: ToolJob, last: DrawnCall | None = None) -> tuple[DrawnCall, str]:
+        """`last` is what the same message has just asked for."""
         if template := self.template(job, asks=False):
             with suppress(Undrawable):
                 return self.noted(*template.draw(self.draw))
         call = self.call(job)
-        return self.noted(call, self.worded(call))
+        places = _repository(call)
+        is_same = last and places and places == _repository(last)
+        return self.noted(
+            call, self.worded(call, wholes=dict.fromkeys(places, "the same repo") if is_same else {})
+        )
 
     def template(self, job: ToolJob, asks: bool) -> Template | None:
         """One from the side file, most of the time."""

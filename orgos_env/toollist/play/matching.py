@@ -1,11 +1,11 @@
 """Whether a call is the one that a request asks for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from orgos_env.toollist.meaning.roles import DATES
+from orgos_env.toollist.meaning.roles import DATES, OBJECT, UNKNOWN
 from orgos_env.toollist.meaning.slots import NO_DEFAULT, ArgumentSlot
 
 
@@ -27,6 +27,8 @@ def _meaning(slot: ArgumentSlot, value: Any) -> Any:
     if isinstance(value, list):
         items = [_meaning(slot, each) for each in value]
         return items if slot.members else sorted(items, key=str)
+    if isinstance(value, dict) and len(value) == 1 and slot.role not in (OBJECT, UNKNOWN):
+        return _meaning(slot, *value.values())  # Its schema takes "bug" or {"name": "bug"}.
     if isinstance(value, dict):
         return gist(slot.members, value)
     if isinstance(value, bool):
@@ -40,6 +42,13 @@ def _meaning(slot: ArgumentSlot, value: Any) -> Any:
             if "T" in value and value[4] == "-":
                 return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
     return " ".join(value.split()).rstrip(".").casefold() if slot.role.prose else value
+
+
+def without(names: Collection[str], data: Any) -> Any:
+    """Arguments without the members that have these names, however deep."""
+    if isinstance(data, dict):
+        return {name: without(names, each) for name, each in data.items() if name not in names}
+    return [without(names, each) for each in data] if isinstance(data, list) else data
 
 
 def difference(sent: Mapping[str, Any], wanted: Mapping[str, Any]) -> str:

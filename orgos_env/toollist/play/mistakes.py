@@ -44,7 +44,7 @@ def _too_eager(toolbox: Toolbox, wanted: DrawnCall, draw: Draw) -> Iterator[Mist
 
 def _wrong_calls(toolbox: Toolbox, call: DrawnCall, draw: Draw) -> Iterator[tuple[str, DrawnCall]]:
     stated = [slot for slot in call.job.slots if slot.name in call.arguments]
-    unstated = [slot for slot in call.job.needs.optional if slot not in stated]
+    unstated = [slot for slot in call.job.needs.optional if slot not in stated and slot.name not in call.free]
     for name, slots in (("wrong_value", stated), ("made_up_value", unstated)):
         if slots and (other := redrawn(call, draw.choice(slots), draw)):
             yield name, other

@@ -13,7 +13,7 @@ from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.phrases import ABOUT
 from orgos_env.toollist.meaning.roles import OBJECT, SCOPES, UNKNOWN
 from orgos_env.toollist.meaning.slots import ArgumentSlot, slots_of
-from orgos_env.toollist.meaning.words import WORDS, stem, stems
+from orgos_env.toollist.meaning.words import WORDS, is_of, stem, stems
 from orgos_env.toollist.play.matching import gist
 from orgos_env.toollist.tool import KnownTool
 
@@ -66,6 +66,8 @@ class Results:
             return dict(draw.choice(tool.notes.results))
         job = tool.job_of(arguments)
         maker = ValueMaker(job, draw)
+        if job.reads and not tool.output and (field := _computed(job)):
+            return {field: maker.value(_slots({"amount": "integer"}, job)[0])}
         if job.lists:
             filters = {slot.name: arguments.get(slot.name) for slot in job.slots if slot.role.key == "state"}
             return {ITEMS: [self._record(tool, job, maker, filters) for _ in range(draw.integer(2, 3))]}
@@ -109,6 +111,14 @@ def _subject(job: ToolJob) -> list[str]:
     return [word for word in words if word not in (*ABOUT, "id", "and", "latest", "likely", "new")]
 
 
+def _computed(job: ToolJob) -> str:
+    """The name of the number that it returns, if it returns no record."""
+    noun = job.phrase.subject.stems[-1]
+    if is_of("measures", noun) and not job.lists:
+        return noun
+    return "result" if job.phrase.verb in ("calculate", "compute", "convert", "count", "estimate") else ""
+
+
 def _fields(tool: KnownTool, job: ToolJob) -> list[ArgumentSlot]:
     """A few of those that the tool declares, or else a usual pair."""
     record = main_form(item_of(tool.output)) if job.lists else tool.output
@@ -120,7 +130,7 @@ def _fields(tool: KnownTool, job: ToolJob) -> list[ArgumentSlot]:
     ]
     if declared:
         return sorted(declared, key=lambda slot: slot.name not in LABELS)[:_MOST_FIELDS]
-    nouns = [job.phrase.chunks[0].stems[-1], *_subject(job)[-1:]]
+    nouns = [job.phrase.chunks[0].stems[-1], *_subject(job)[-1:], *_subject(job)[:1]]
     usual = (field for noun in nouns for field, kinds in WORDS["results"].items() if noun in kinds.split())
     label = next(usual, "name")
     return _slots(

@@ -8,7 +8,7 @@ from orgos_env.core import Action, Draw, Result, Traps
 from orgos_env.core.chat import ChatState, Expected, TurnWork
 from orgos_env.core.chat.turns import Mistake
 from orgos_env.toollist.drawing.calls import DrawnCall
-from orgos_env.toollist.play.matching import difference, gist
+from orgos_env.toollist.play.matching import difference, gist, without
 from orgos_env.toollist.play.mistakes import mistakes
 from orgos_env.toollist.play.script import ToolScript
 from orgos_env.toollist.play.traps import traps
@@ -64,11 +64,12 @@ class ToolListState(ChatState):
     def _differences(self, action: Action, calls: Sequence[DrawnCall]) -> list[str | None]:
         """How the action differs from each of the calls: `None` if it does not, and "" if it has another tool."""
         slots = self._script.toolbox.shown[action.operation].slots
-        sent = gist(slots, action.arguments())
-        wanted = [
-            gist(slots, call.arguments) if call.job.tool == action.operation else None for call in calls
-        ]
-        return ["" if each is None else None if each == sent else difference(sent, each) for each in wanted]
+
+        def fault(call: DrawnCall) -> str | None:
+            sent, wanted = gist(slots, without(call.free, action.arguments())), gist(slots, call.arguments)
+            return None if sent == wanted else difference(sent, wanted)
+
+        return [fault(call) if call.job.tool == action.operation else "" for call in calls]
 
     def _why(self, action: Action) -> str:
         return next(filter(None, self._differences(action, self._due)), "it was not asked for")

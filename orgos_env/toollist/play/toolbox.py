@@ -22,6 +22,12 @@ class Toolbox:
         return uncontested([*self.shown.values()])
 
     @cached_property
+    def unasked(self) -> Sequence[str]:
+        """The tools with a job that no request asks for."""
+        asked = {*self.jobs}
+        return [name for name, tool in self.shown.items() if not asked.issuperset(tool.jobs)]
+
+    @cached_property
     def by_tool(self) -> Sequence[Sequence[ToolJob]]:
         """So that a tool with many jobs does not crowd out the others."""
         grouped: dict[str, list[ToolJob]] = {}

@@ -50,7 +50,11 @@ def _afterword(user: ToolUser, turn: PlannedTurn) -> Turns:
 def several_tools(user: ToolUser) -> Turns:
     draw = user.draw
     jobs = dict.fromkeys(user.job() for _ in range(draw.choice((2, 2, 3))))
-    calls, messages = zip(*map(user.request, jobs), strict=True)
+    calls, messages = list[DrawnCall](), list[str]()
+    for job in jobs:
+        call, message = user.request(job, *calls[-1:])
+        calls.append(call)
+        messages.append(message)
     later = [*map(after, draw.shuffled(wordings("also")), messages[1:])]
     return [user.turn(" ".join([messages[0], *later]), *calls)] if later else []
 
@@ -60,6 +64,13 @@ def several_times(user: ToolUser) -> Turns:
     things = [each for each in _open(user, call) if each.is_thing]
     things = [each for each in things if each.slot.role.key in SCOPES or not call.job.creates]
     if not things or any(slot.role.key in ("title", "reasoning") for slot, _ in call.facts()):
+        return []
+    # One thread is not on two pull requests, and nobody rewrites several texts to the same words.
+    roles = [slot.role for slot, _ in call.facts() if slot.role.key not in SCOPES]
+    is_rewrite = call.job.phrase.kind == "update" and any(
+        role.prose or role.key == "content" for role in roles
+    )
+    if is_rewrite or sum(role.key == "id" for role in roles) > 1:
         return []
     said = _main(things)
     others = [redrawn(call, said.slot, draw) for _ in range(draw.choice((1, 1, 2)))]
@@ -140,7 +151,7 @@ def correction(user: ToolUser) -> Turns:
             "amendment", draw, new.mention(draw) if new.is_thing else new.filled("{v} for the {n}")
         )
     elif job.phrase.kind == "update" and not said.is_thing and said.slot.role.key not in ("name", "new_name"):
-        amendment = say("second_thought", draw, new.noun, new.words)
+        amendment = say("second_thought", draw, new.noun, new.filled("{v}"))
     else:
         return [user.turn(f"{message} {say('slip', draw, new.words, said.words)}", right)]
     return [user.turn(message, call), user.turn(amendment, right, follows=True)]
@@ -185,7 +196,7 @@ def earlier_result(user: ToolUser) -> Turns:
 
 def _open(user: ToolUser, call: DrawnCall) -> list[Said]:
     """The plain values that a call states, any of which could as well have been another."""
-    fixed = ("start", "end", "line", "text", "content", "description")
+    fixed = ("start", "end", "line", "last_line", "text", "content", "description")
     said = (each for each in said_of(call.facts(), user.draw) if each.slot.role.key not in fixed)
     return [
         each

@@ -41,8 +41,11 @@ class Said(NamedTuple):
         noun = self.noun if noun is None else noun
         if noun and isinstance(self.value, list):
             noun = plural(noun) if self.is_many else singular(noun)
-        change = re.search(r"(?i)\b(updated|created|modified)\b", f"{self.slot.name} {self.slot.description}")
-        parts = {"v": self.words, "n": noun, "is": "are" if self.is_many or is_plural(noun) else "is"}
+        change = re.search(
+            r"(?i)\b(updated|created|modified)\b", " ".join([*self.slot.words, *self.slot.text])
+        )
+        value = f"{self.words} {self.slot.unit}".replace(" percent", "%") if self.slot.unit else self.words
+        parts = {"v": value, "n": noun, "is": "are" if self.is_many or is_plural(noun) else "is"}
         parts["change"] = f"{change[1].lower()} " if change else "from " * ("before" in wording)
         return re.sub(r"\{(\w+)\}", lambda found: parts[found[1]], wording).strip()
 
@@ -114,7 +117,7 @@ def _apart(one: Said, said: Sequence[Said]) -> Said:
         each.slot
         for each in said
         if each.slot is not slot and each.slot.lead == slot.lead
-        if each.noun == one.noun
+        if (each.noun == one.noun and {each.slot.role.key, slot.role.key} != {"start", "end"})
         or (each.slot.role is slot.role and slot.role.inline and "{n}" not in slot.role.inline[0])
     ]
     if not alike or all(

@@ -130,7 +130,9 @@ class Placing:
             return "on"
         if is_of("holders", said.slot.nouns[0]) and part.chunk.stems[-1] not in (*ABOUT, "image"):
             return "in"
-        return "of" if self._job.phrase.kind == "update" or part.chunk.stems[-1] == "parent" else "for"
+        return (
+            "of" if self._job.phrase.kind == "update" or is_of("belongings", part.chunk.stems[-1]) else "for"
+        )
 
     def _assume(self, said: Said) -> bool:
         """A required id that nothing else explains is that of the one thing which the phrase is about."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from orgos_env.core import Draw
-from orgos_env.core.english import listed, participle
+from orgos_env.core.english import is_plural, listed, participle
 from orgos_env.core.result import to_text
 from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.meaning.roles import SCOPES
@@ -16,6 +16,8 @@ from orgos_env.toollist.voice.sentence import Sentence
 from orgos_env.toollist.voice.speech import say
 
 _MOST_FIELDS = 6
+_ENDS = {"from": "source", "to": "destination"}
+_ASKED_AS = {"owner": "owner", "query": "search term", "phone": "phone number"}
 
 
 def deed(call: DrawnCall, draw: Draw, missing: Collection[str] = ()) -> str:
@@ -28,6 +30,7 @@ def deed(call: DrawnCall, draw: Draw, missing: Collection[str] = ()) -> str:
     ]
     objects = Sentence(call, draw, missing, dictated).objects
     verb = {"get": "get", "list": "list", "search": "find", "update": "update"}.get(phrase.kind, phrase.verb)
+    verb = "set" if phrase.verb == "set" else verb
     return f"{verb} " + re.sub(
         r'"[^"]*"|\bmy\b', lambda found: "your" if found[0] == "my" else found[0], objects
     )
@@ -35,16 +38,19 @@ def deed(call: DrawnCall, draw: Draw, missing: Collection[str] = ()) -> str:
 
 def account(calls: Sequence[DrawnCall], results: Sequence[Mapping[str, Any]], draw: Draw) -> str:
     """What was changed, and then what was found."""
-    done, found = [], []
+    done, found, repeated = [], [], []
     for call, result in zip(calls, results, strict=True):
         words = deed(call, draw)
         if call is not calls[0] and (other := _only_difference(calls[0], call, draw)):
             words = f"get {other}" if call.job.reads else f"do the same for {other}"
-        if call.job.reads:
+        if words.startswith("do the same") and result.keys().isdisjoint(("id", "number")):
+            repeated.append(other)
+        elif call.job.reads:
             found.append(say("found", draw, words.partition(" ")[2], _summary(result)))
         else:
             made = {name: value for name, value in result.items() if name in ("id", "number")}
             done.append(participle(words) + f" ({_summary(made)})" * bool(made))
+    done += [f"done the same for {listed(repeated)}"] * bool(repeated)
     return " ".join([say("done", draw, listed(done))] * bool(done) + found)
 
 
@@ -81,6 +87,8 @@ def _summary(result: Mapping[str, Any]) -> str:
     fields = [
         f"{_field(name)} {each if isinstance(each, str) else to_text(each)}" for name, each in single.items()
     ]
+    if not label and len(single) == 1 and single.keys().isdisjoint(("id", "number")):
+        return str(*single.values())
     details = ", ".join(fields[:_MOST_FIELDS])
     if label:
         return f'"{result[label]}"' + f" ({details})" * bool(details)
@@ -99,9 +107,16 @@ def noun_for(slot: ArgumentSlot, call: DrawnCall) -> str:
     head = call.job.phrase.subject.stems[-1]
     if slot.role.key in SCOPES and any(each.role.key == "repository" for each in call.job.slots):
         return "repository" if slot.role.key != "organization" else slot.noun
+    if slot.role.key == "email" and slot.words == ("to",):
+        return "recipient"
     if slot.role.key == "text" and is_of("speech", head):
         return f"text of the {head}"
-    return {"owner": "owner", "query": "search term"}.get(slot.role.key) or slot.noun or head
+    if slot.role.key == "count" and is_plural(slot.noun) and len(slot.words) == 1:
+        return f"number of {slot.noun}"
+    if end := _ENDS.get(slot.words[0]):
+        noun = slot.noun.removeprefix(f"{slot.words[0]} ")
+        return f"{end} {slot.role.key if noun in _ENDS else noun}".removesuffix(" unknown")
+    return _ASKED_AS.get(slot.role.key) or slot.noun or head
 
 
 def cues_for(slot: ArgumentSlot, call: DrawnCall) -> list[str]:

@@ -14,6 +14,21 @@ from orgos_env.toollist.voice.placing import Stretch
 from orgos_env.toollist.voice.speech import wording
 from orgos_env.toollist.voice.stating import Rank, Stating
 
+_QUESTIONS = ("who", "what", "when", "where", "whether", "how")
+_MAKING = (
+    "create",
+    "add",
+    "send",
+    "post",
+    "book",
+    "open",
+    "place",
+    "register",
+    "start",
+    "schedule",
+    "submit",
+)
+
 
 class Sentence:
     """
@@ -82,6 +97,8 @@ class Sentence:
         if is_first and "and" not in modifiers:
             modifiers = [word for word in modifiers if stem(word) not in named]
         text = shortened(spelled([*part.adjective.split(), *modifiers, head]), self._draw)
+        if chunk.words[0] in _QUESTIONS:
+            return text
         is_new = is_first and kind in ("create", "add") and not chunk.is_plural
         if is_new or (chunk.is_indefinite and not (is_first and self._is_settled())):
             return one(f"new {text}" if is_new and kind == "create" and self._draw.chance(0.3) else text)
@@ -103,7 +120,9 @@ class Sentence:
     def _is_settled(self) -> bool:
         """Whether the other things decide which the first object is, as a tag does of "a release"."""
         is_known = self._job.reads or self._phrase.kind in ("update", "delete", "submit")
-        return self._has_things() and is_known and not self._missing
+        return (
+            (self._has_things() or bool(self._stated.parts[0].adjective)) and is_known and not self._missing
+        )
 
     def _has_things(self) -> bool:
         return any(part.thing for part in self._stated.parts) or any(
@@ -116,6 +135,8 @@ class Sentence:
         verbs = WORDS["verbs"].get(phrase.kind, {}).get("say", [phrase.verb])
         if self._stated.verb:
             verbs = [self._stated.verb]
+        elif phrase.chunks[0].words[0] in _QUESTIONS:
+            verbs = ["tell me", "find out", "check"]
         elif phrase.kind == "create":
             verbs = [*verbs, *(verb for verb, nouns in WORDS["making"].items() if head in nouns.split())]
         elif phrase.kind == "update":
@@ -128,6 +149,7 @@ class Sentence:
     def request(self) -> str:
         draw, rest = self._draw, ", ".join([self.objects, *self._stated.tails])
         is_wish = self._job.reads and self._phrase.kind in ("get", "list") and draw.chance(0.3)
+        is_wish = is_wish and not rest.startswith(_QUESTIONS)
         verb = "" if is_wish else self.verb()
         rest = self._unquoted(verb, rest)
         frame = wording("wish" if is_wish else "order", draw)
@@ -142,12 +164,8 @@ class Sentence:
         if not description or not f"{verb} {rest}".lower().startswith(description):
             return rest
         word, _, noun = rest.partition(" ")
+        if word in ("a", "an") and self._phrase.kind in _MAKING:
+            return one(noun[4:]) if noun[:4] == "new " else f"a new {noun}"
         if word in ("a", "an"):
-            return (
-                f"a particular {noun}"
-                if self._missing
-                else one(noun[4:])
-                if noun[:4] == "new "
-                else f"a new {noun}"
-            )
+            return f"a particular {noun}" if self._missing else f"the {noun}"
         return {"all": f"all the {noun}", "the": f"my {noun}"}.get(word, f"the {rest}")

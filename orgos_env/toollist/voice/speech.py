@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from orgos_env.core import Draw
-from orgos_env.core.english import capital, listed, small
+from orgos_env.core.english import capital, is_plural, listed, small
 from orgos_env.core.result import to_text
 from orgos_env.toollist.meaning.roles import DATES
 from orgos_env.toollist.meaning.slots import ArgumentSlot
@@ -59,6 +59,8 @@ def spoken(slot: ArgumentSlot, value: Any) -> str:
 
 def _choice(slot: ArgumentSlot, value: str) -> str:
     """In words, unless another of the values would then sound the same."""
+    if re.search("[a-z][A-Z]", value) and any(str(each).isupper() for each in slot.form["enum"]):
+        return value  # A brand's own spelling, as of FedEx beside UPS.
     words = _in_words(value, slot.role.key == "sort")
     alike = [each for each in slot.form["enum"] if _in_words(str(each), slot.role.key == "sort") == words]
     return words if len(alike) == 1 else value
@@ -75,4 +77,6 @@ def _in_words(value: str, sorts: bool) -> str:
     )
     is_time = words.split()[0].endswith("ed")
     usual = WORDS["choices"].get(words) if sorts or not is_time else None
+    if sorts and not usual and is_plural(words):
+        return f"number of {words}"
     return str(usual or (words if value.istitle() else spelled(words.split())))

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import pairwise
 
 from orgos_env.core import Draw
-from orgos_env.core.english import capital, is_plural, listed
+from orgos_env.core.english import article, capital, is_plural, listed
 from orgos_env.toollist.meaning.flags import flag_wordings, state_of
 from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.phrases import ABOUT, Chunk
@@ -16,6 +17,8 @@ from orgos_env.toollist.voice.placing import Placing, Stretch
 from orgos_env.toollist.voice.speech import wording
 
 _QUALITIES = ("state", "status", "type", "kind")
+_LAST = ("end", "last_line", "direction", "page_size", "limit")
+"""The roles that are stated after all others, in this order."""
 _MOST_INLINE, _MOST_CLAUSES = 4, 3
 
 
@@ -43,7 +46,7 @@ class Stating(Placing):
         for each in sorted(self.left, key=lambda each: each.slot.role.key != "new_name"):
             if self._set(each) or self._qualify(each):
                 self.left.remove(each)
-        ordered = sorted(self.left, key=lambda each: (each.slot.role.key == "direction", not each.is_thing))
+        ordered = sorted(self.left, key=_place)
         self._state_plainly([each for each in ordered if not self._state(each)])
 
     def _set(self, said: Said) -> bool:
@@ -60,7 +63,7 @@ class Stating(Placing):
             return False
         elif stem(slot.words[-1]) in first.chunk.stems[:-1] and first.chunk.stems[-1] != "value":
             first.chunk = first.chunk._replace(words=first.chunk.words[:-1])
-        self.target = f"to {said.words}"
+        self.target = said.filled("to {v}")
         return True
 
     def _new_values(self) -> list[Said]:
@@ -81,6 +84,8 @@ class Stating(Placing):
             return True
         if first.text or slot.role is FLAG:
             return False
+        if self._stand_in(said):
+            return True
         if slot.listing and not job.reads and stem(slot.words[-1]) == head and self._phrase.kind != "update":
             people = "{v} as {n}" if said.is_many else "{v} as the {n}"
             first.text = said.filled(
@@ -94,16 +99,36 @@ class Stating(Placing):
             name in ("content", "type") and head in stems(slot.description)[:4]
         )
         is_choice = ("enum" in slot.form or slot.role.key == "emoji") and not slot.listing
-        if is_choice and not first.adjective and (is_kind or (is_sort and not job.reads)):
+        if is_choice and not first.adjective and (is_kind or name == head or (is_sort and not job.reads)):
             first.adjective = said.words
             return True
+        return False
+
+    def _stand_in(self, said: Said) -> bool:
+        """Put a value in place of the words for it: "the text", "the money" or "the number of replicas"."""
+        key, first = said.slot.role.key, self.parts[0]
+        head = first.chunk.stems[-1]
+        if (
+            (key == "text" and self._job.reads and head == stem(said.slot.words[-1]))
+            or (key == "command" and head in ("query", "command", "statement"))
+            or (key == "amount" and is_of("money", head))
+        ):
+            first.text = said.filled("{v}")
+            return True
+        for at, (part, counted) in enumerate(pairwise(self.parts)):
+            if key == "count" and part.chunk.words == ("number",) and counted.chunk.stems == stems(said.noun):
+                part.text = f"{said.words} {said.noun}"
+                del self.parts[at + 1]
+                return True
         return False
 
     def _state(self, said: Said) -> bool:
         """In the words of its role, if that has any which fit."""
         slot, role, job, draw = said.slot, said.slot.role, self._job, self._draw
         inline = (role.filter if job.reads else ()) or role.inline
-        if role.key == "count" and is_plural(said.noun) and said.value != 1:
+        if slot.unit:
+            inline = [f"with {article(said.noun)} {{n}} of {{v}}"]
+        elif role.key == "count" and is_plural(said.noun) and said.value != 1:
             inline = ["for {v} {n}" if is_of("stays", stem(slot.words[-1])) else "with {v} {n}"]
         if role.key == "name" and (job.reads or not {*stems(said.noun)[:-1]} <= {*self._phrase.stems}):
             inline = ["named {v}"] if slot.words == ("name",) else []
@@ -111,16 +136,20 @@ class Stating(Placing):
             said.is_thing and (slot.required or slot.is_position)
         )
         has_room = role.key in SCOPES or (len(self.inline) < _MOST_INLINE and not is_change)
+        is_address = self._phrase.verb == "send" and role.key in ("email", "phone") and len(slot.words) == 1
         if role is FLAG:
             self._flag(said)
         elif has_room and said.is_thing and (lead := self._lead(said)):
             noun = said.noun or " ".join(self._phrase.subject.stems[-1:])
             self._attach(lead, said.mention(draw, noun), Rank.SCOPE if role.key in SCOPES else Rank.THING)
-        elif has_room and slot.lead and role.led:
-            self._attach(slot.lead, said.words, Rank.FROM if slot.lead == "from" else Rank.TO)
+        elif has_room and role.led and (lead := slot.lead or "to" * is_address):
+            self._attach(lead, said.words, Rank.FROM if lead == "from" else Rank.TO)
         elif has_room and inline:
             rank = Rank.NAME if role.key in ("name", "title") else Rank.FROM if role.led else Rank.DETAIL
-            self.inline.append((rank, said.filled(draw.choice(inline))))
+            words, before = said.filled(draw.choice(inline)), "".join(each for _, each in self.inline[-1:])
+            if role.key == "end" and "since " in before:
+                words = "and " + words.removeprefix("from ").removeprefix(before.partition("since ")[0])
+            self.inline.append((rank, words))
         elif role.key == "direction" and self.tails[-1:] and " by " in self.tails[-1]:
             self.tails[-1] += draw.choice((f" in {said.words} order", f", {said.words}"))
         elif role.tail:
@@ -136,7 +165,7 @@ class Stating(Placing):
         slot, kind = said.slot, self._phrase.kind
         if slot.lead:
             return "on" if slot.role.key == "branch" and slot.lead == "in" else slot.lead
-        if slot.role.prep != "for" or slot.role.key not in ("id", "file"):
+        if slot.role.prep != "for" or slot.role.key not in ("id", "file", "thing"):
             return slot.role.prep
         leads = {part.chunk.lead for part in self.parts if part.thing}
         lead = {"add": "to", "remove": "from"}.get(kind)
@@ -149,6 +178,8 @@ class Stating(Placing):
             and self._phrase.subject.stems[-1] == "relationship"
         ):
             return "and"
+        if is_of("belongings", self.parts[0].chunk.stems[-1]):
+            return "of"
         return "on" if is_of("speech", self.parts[0].chunk.stems[-1]) or "device" in slot.words else "for"
 
     def _attach(self, lead: str, words: str, rank: Rank) -> None:
@@ -188,13 +219,20 @@ class Stating(Placing):
                     )
                 )
                 return
-        if len(plain) == 1:
+        if len(plain) == 1 and plain[0].noun.endswith("action") and not self._job.reads:
+            self.notes.insert(0, plain[0].filled("Mark it as {v}."))
+        elif len(plain) == 1:
             key = "changed" if self._phrase.kind == "update" and not plain[0].slot.members else "stated"
             self.notes.insert(0, plain[0].filled(wording(key, self._draw)))
         else:
             clauses = [each.filled("the {n} {is} {v}") for each in plain]
             groups = (clauses[at : at + _MOST_CLAUSES] for at in range(0, len(clauses), _MOST_CLAUSES))
             self.notes[:0] = [f"{capital(listed(group))}." for group in groups]
+
+
+def _place(said: Said) -> tuple[int, bool]:
+    key = said.slot.role.key
+    return _LAST.index(key) if key in _LAST else -1, not said.is_thing
 
 
 def _spelled_out(said: Said) -> Said:
@@ -204,6 +242,8 @@ def _spelled_out(said: Said) -> Said:
         said = said._replace(noun=f"{said.noun} {'number' if slot.words[-1] == 'number' else 'ID'}".strip())
     elif said.is_thing and slot.role.key not in SCOPES:
         said = said._replace(noun=spelled(slot.words))
+    elif slot.role.key == "phone":
+        said = said._replace(noun=said.noun.removesuffix(" number") + " number")
     is_order = as_verb(said.words.split(" ")[0]) or said.noun.endswith("action")
     is_phrase = "enum" in slot.form and not slot.listing and is_order
     return said._replace(words=f'"{said.words}"') if is_phrase else said
