@@ -12,7 +12,7 @@ from orgos_env.core.schemas.forms import Schema, main_form, members
 from orgos_env.core.schemas.refs import References, SchemaError
 from orgos_env.core.schemas.validating import validator_of
 from orgos_env.toollist.drawing.calls import DrawnCall, draw_call
-from orgos_env.toollist.drawing.values import Undrawable
+from orgos_env.toollist.drawing.values import Undrawable, is_guessed
 from orgos_env.toollist.meaning.jobs import ToolJob, jobs_of
 from orgos_env.toollist.meaning.slots import ArgumentSlot, slots_of
 from orgos_env.toollist.meaning.words import stems
@@ -58,6 +58,10 @@ class KnownTool:
             "Neither its name nor its description has an English verb. Give `does` in the side file.",
         )
         for job in jobs:
+            unsaid = {*job.slots} - {*job.needs.always, *job.needs.optional}
+            if job.is_idle and unsaid and not job.phrase.chunks[1:]:
+                problem = "No new value could be drawn for it to set. Give `values` in the side file."
+                continue
             try:
                 found[job] = draw_call(job, Draw("example"))
             except Undrawable as error:
@@ -74,6 +78,12 @@ class KnownTool:
             return draw_call(job, draw, extras, given or {})
         except Undrawable:
             return self.examples[job]
+
+    @property
+    def guessed(self) -> list[str]:
+        """The arguments that every request gives a code name, for want of any sign of what they hold."""
+        slots = (slot for job in self.jobs for slot in job.needs.always)
+        return [*dict.fromkeys(slot.name for slot in slots if is_guessed(slot))]
 
     def job_of(self, arguments: dict[str, Any]) -> ToolJob:
         """The one that comes nearest to what a call does."""

@@ -6,7 +6,7 @@ from orgos_env.core import Draw, Episode, Simulator
 from orgos_env.core.result import to_text
 from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.cli.audit import run_and_print
-from tool_envs.cli.terminal import say, table
+from tool_envs.cli.terminal import say, some, table
 from tool_envs.errors import user_options
 from tool_envs.tools.lists import list_classes, list_path, read_tool_list, side_path
 
@@ -23,13 +23,15 @@ def check_tool_list(file: str, samples: int, episodes: int, seed: int) -> None:
     if tools.left_out:
         say()
         table(["left out", "why"], tools.left_out)
-    some = Draw("check", seed).shuffled(sets)
+    if guessed := [f"{tool.name}.{name}" for tool in tools.tools for name in tool.guessed]:
+        say(f"\nThese arguments get code names until the side file has `values` for them: {some(guessed)}.")
+    shuffled = Draw("check", seed).shuffled(sets)
     for at, level in enumerate(sets[0].simulator.difficulties):
         for number in range(seed, seed + samples):
-            _print_sample(some[(at * samples + number) % len(some)].simulator, level, number)
+            _print_sample(shuffled[(at * samples + number) % len(sets)].simulator, level, number)
     if episodes:
         say()
-        audited = some[:_MOST_AUDITED]
+        audited = shuffled[:_MOST_AUDITED]
         run_and_print(
             {each: [*each.simulator.tasks] for each in audited},
             None,

@@ -71,6 +71,11 @@ def _names(sentence: str, option: str) -> bool:
 def needs_of(slots: Sequence[ArgumentSlot], phrase: VerbPhrase, reads: bool, shared: bool) -> Conditions:
     """`shared` is set if the tool does other things too, to which a parameter may belong."""
     always = [slot for slot in slots if slot.required or _is_named(slot, phrase)]
+    several = [slot for slot in slots if slot.words in (("ids",), ("uris",))]
+    if phrase.kind in ("add", "remove", "save") and phrase.chunks[0].is_plural and not {*several} & {*always}:
+        always += several[
+            :1
+        ]  # To "add items" takes the items, even if the schema lets them come another way.
     rest = [slot for slot in slots if slot not in always]
     one_of = [slot for slot in rest if _ALTERNATIVE.search(slot.description) and is_sayable(slot)]
     one_of = [slot for slot in one_of if not (slot.is_position and phrase.kind in ("add", "remove"))]
@@ -98,8 +103,6 @@ def _is_named(slot: ArgumentSlot, phrase: VerbPhrase) -> bool:
         return (
             key in ("name", "title") and len(slot.words) == 1 and {*stems(slot.noun)[:-1]} <= {*phrase.stems}
         )
-    if key == "id" and slot.words in (("ids",), ("uris",)) and phrase.kind in ("add", "remove", "save"):
-        return phrase.chunks[0].is_plural
     if key == "id" and not slot.is_position:
         chunks = phrase.chunks[phrase.kind == "add" and not slot.words[-1].endswith("s") :]
         named = [each.stems[: -1 if each.is_plural and not slot.listing else None] for each in chunks]

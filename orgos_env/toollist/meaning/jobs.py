@@ -69,6 +69,16 @@ class ToolJob:
     def creates(self) -> bool:
         return self.phrase.kind == "create"
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether it is a change for which no new value could be stated."""
+        stated = (*self.needs.always, *self.needs.optional)
+        return (
+            self.phrase.kind == "update"
+            and not self.needs.one_of
+            and all(slot.role.mention for slot in stated)
+        )
+
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         """The words of its tool's name, its phrase and its parameters."""
@@ -119,8 +129,7 @@ def jobs_of(
         if phrase := named if is_clear or is_exacter else phrase or named:
             others = [for_option(slot, option, options) for slot in slots if slot is not selector]
             job = _job(listed, schema, phrase, {selector.name: option}, [*filter(None, others)], shared=True)
-            changes = (slot for slot in (*job.needs.always, *job.needs.optional) if not slot.role.mention)
-            if phrase.kind != "update" or job.needs.one_of or any(changes):
+            if not job.is_idle:
                 yield job
 
 

@@ -152,7 +152,7 @@ def from_name(name: str, noun: Sequence[str] = (), verb: str | None = None) -> V
     if (at := next(iter(sure or known * (not verb)), None)) is not None:
         verb, words = words[at], words[at + 1 :] or words[:at]
     words = words[: words.index("by")] if "by" in words else words
-    if not verb or not (rest := spelled(words or [*noun]).split()):
+    if not verb or not (rest := re.sub(r"\bsub ", "sub-", spelled(words or [*noun])).split()):
         return None
     return VerbPhrase(verb, tuple(_chosen(list(_chunks(rest)), ())))
 

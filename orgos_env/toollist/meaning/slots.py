@@ -178,7 +178,7 @@ class ArgumentSlot:
         if self.words[0] in ("source", "origin", "destination"):
             return "from" if self.words[0] in _FROM else "to"
         if self.words[0] == "target" and self.role.key in ("language", "currency"):
-            return "to"
+            return "into"
         found = _LEAD.search(self.text[0]) if self.text and "filter" not in self.text[0].lower() else None
         return found[1].lower() if found else ""
 

@@ -105,7 +105,9 @@ def _is_part(slot: ArgumentSlot, first: ArgumentSlot, roles: Sequence[str]) -> b
 def _joined(compound: Mapping[str, Any], first: Said, parts: Mapping[str, Said]) -> Said:
     words = compound["between"].join(parts[key].words for key in compound["parts"] if key in parts)
     slot = replace(first.slot, role=replace(first.slot.role, filter=compound.get("filter", ())))
-    prefix = [word for word in first.slot.words[:-1] if not is_of("parts", word)]
+    holder = words_of(first.slot.path[-2]) if first.slot.path[1:] else ()
+    named = holder if holder[-1:] == (compound.get("noun"),) else first.slot.words
+    prefix = [word for word in named[:-1] if not is_of("parts", word)]
     noun = " ".join([*prefix, compound["noun"]]) if "noun" in compound else first.noun
     return first._replace(slot=slot, words=words, noun=noun)
 

@@ -73,6 +73,8 @@ class Placing:
             return chunk.stems[-1] not in ABOUT and chunk.determiner != "my"
         is_new_value = job.phrase.kind == "update" and chunk.determiner == "the" and self.parts[1:]
         is_elsewhere = slot.lead and (job.creates or slot.words[0] in ("to", "destination"))
+        if slot.lead and chunk.lead == "between":
+            return False
         if is_first and ((job.lists and not slot.listing) or is_new_value or is_elsewhere):
             return False
         heads = chunk.stems if "and" in chunk.words and chunk.is_plural else chunk.stems[-1:]
@@ -126,6 +128,8 @@ class Placing:
     def _link(self, said: Said, part: Stretch) -> str:
         if said.slot.role.key in SCOPES:
             return "for"
+        if said.slot.role.key == "thing" and said.slot.role.prep != "for":
+            return said.slot.role.prep
         if is_of("speech", part.chunk.stems[-1]):
             return "on"
         if is_of("holders", said.slot.nouns[0]) and part.chunk.stems[-1] not in (*ABOUT, "image"):

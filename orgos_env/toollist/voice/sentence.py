@@ -99,7 +99,7 @@ class Sentence:
         text = shortened(spelled([*part.adjective.split(), *modifiers, head]), self._draw)
         if chunk.words[0] in _QUESTIONS:
             return text
-        is_new = is_first and kind in ("create", "add") and not chunk.is_plural
+        is_new = is_first and kind in ("create", "add", "send") and not chunk.is_plural
         if is_new or (chunk.is_indefinite and not (is_first and self._is_settled())):
             return one(f"new {text}" if is_new and kind == "create" and self._draw.chance(0.3) else text)
         is_mine = any("authenticated user" in slot.description for slot in self._job.slots)
@@ -144,6 +144,7 @@ class Sentence:
         elif phrase.kind == "search" and not self._job.lists:
             verbs = ["find", "look up"]
         others = [verb for verb in verbs if self._job.tool.lower() not in verb.split()]
+        others = [verb for verb in others if not self._quotes(verb, self.objects)] or others
         return str(self._draw.choice(others or [WORDS["synonyms"].get(phrase.verb, phrase.verb)]))
 
     def request(self) -> str:
@@ -158,10 +159,13 @@ class Sentence:
         text = " ".join([capital(frame.format(f"{verb} {rest}".lstrip())), *self._stated.notes])
         return re.sub(r'(?<=[?!]")\.', "", text)
 
+    def _quotes(self, verb: str, rest: str) -> bool:
+        description = self._job.schema.description.strip(" \n.").lower()
+        return bool(description) and f"{verb} {rest}".lower().startswith(description)
+
     def _unquoted(self, verb: str, rest: str) -> str:
         """So that a short description, such as "Book a reservation", is not repeated word for word."""
-        description = self._job.schema.description.strip(" \n.").lower()
-        if not description or not f"{verb} {rest}".lower().startswith(description):
+        if not self._quotes(verb, rest):
             return rest
         word, _, noun = rest.partition(" ")
         if word in ("a", "an") and self._phrase.kind in _MAKING:

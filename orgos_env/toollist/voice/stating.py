@@ -11,6 +11,7 @@ from orgos_env.toollist.meaning.flags import flag_wordings, state_of
 from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.phrases import ABOUT, Chunk
 from orgos_env.toollist.meaning.roles import FLAG, SCOPES
+from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.meaning.words import as_verb, is_of, spelled, stem, stems
 from orgos_env.toollist.voice.mentions import Said
 from orgos_env.toollist.voice.placing import Placing, Stretch
@@ -82,10 +83,10 @@ class Stating(Placing):
         if slot.role.key == "text" and is_speech and not job.reads and not self.target:
             self.inline.append((Rank.SPEECH, f"saying {said.words}"))
             return True
-        if first.text or slot.role is FLAG:
-            return False
         if self._stand_in(said):
             return True
+        if first.text or slot.role is FLAG:
+            return False
         if slot.listing and not job.reads and stem(slot.words[-1]) == head and self._phrase.kind != "update":
             people = "{v} as {n}" if said.is_many else "{v} as the {n}"
             first.text = said.filled(
@@ -108,7 +109,7 @@ class Stating(Placing):
         """Put a value in place of the words for it: "the text", "the money" or "the number of replicas"."""
         key, first = said.slot.role.key, self.parts[0]
         head = first.chunk.stems[-1]
-        if (
+        if not first.text and (
             (key == "text" and self._job.reads and head == stem(said.slot.words[-1]))
             or (key == "command" and head in ("query", "command", "statement"))
             or (key == "amount" and is_of("money", head))
@@ -127,14 +128,13 @@ class Stating(Placing):
         slot, role, job, draw = said.slot, said.slot.role, self._job, self._draw
         inline = (role.filter if job.reads else ()) or role.inline
         if slot.unit:
-            inline = [f"with {article(said.noun)} {{n}} of {{v}}"]
+            is_subject = stems(said.noun) == self._phrase.subject.stems
+            inline = ["at {v}" if is_subject else f"with {article(said.noun)} {{n}} of {{v}}"]
         elif role.key == "count" and is_plural(said.noun) and said.value != 1:
             inline = ["for {v} {n}" if is_of("stays", stem(slot.words[-1])) else "with {v} {n}"]
         if role.key == "name" and (job.reads or not {*stems(said.noun)[:-1]} <= {*self._phrase.stems}):
             inline = ["named {v}"] if slot.words == ("name",) else []
-        is_change = self._phrase.kind == "update" and not (
-            said.is_thing and (slot.required or slot.is_position)
-        )
+        is_change = self._phrase.kind == "update" and not (said.is_thing and self._is_setting(slot))
         has_room = role.key in SCOPES or (len(self.inline) < _MOST_INLINE and not is_change)
         is_address = self._phrase.verb == "send" and role.key in ("email", "phone") and len(slot.words) == 1
         if role is FLAG:
@@ -160,6 +160,11 @@ class Stating(Placing):
             return False
         return True
 
+    def _is_setting(self, thing: ArgumentSlot) -> bool:
+        """Whether it says where a change is made, as a device does of a volume, and is no new value itself."""
+        changes = [slot for slot in self._job.slots if not slot.role.mention]
+        return thing.required or thing.is_position or (len(changes) == 1 and changes[0].required)
+
     def _lead(self, said: Said) -> str:
         """The preposition for a thing that the phrase has no place for."""
         slot, kind = said.slot, self._phrase.kind
@@ -178,7 +183,7 @@ class Stating(Placing):
             and self._phrase.subject.stems[-1] == "relationship"
         ):
             return "and"
-        if is_of("belongings", self.parts[0].chunk.stems[-1]):
+        if self._job.reads and is_of("belongings", self.parts[0].chunk.stems[-1]):
             return "of"
         return "on" if is_of("speech", self.parts[0].chunk.stems[-1]) or "device" in slot.words else "for"
 
@@ -212,11 +217,10 @@ class Stating(Placing):
         if len(plain) == 1 and self._job.reads and len(self.inline) < _MOST_INLINE:
             is_filter = self._job.lists and re.search(r"(?i)\bfilter|\bonly\b", plain[0].slot.description)
             if is_filter or plain[0].slot.required:
+                is_number = isinstance(plain[0].value, int | float) and not plain[0].is_thing
+                words = f"for {article(plain[0].noun)} {{n}} of {{v}}" if is_number else "for the {n} {v}"
                 self.inline.append(
-                    (
-                        Rank.SPEECH,
-                        plain[0].filled("where the {n} {is} {v}" if is_filter else "for the {n} {v}"),
-                    )
+                    (Rank.SPEECH, plain[0].filled("where the {n} {is} {v}" if is_filter else words))
                 )
                 return
         if len(plain) == 1 and plain[0].noun.endswith("action") and not self._job.reads:
@@ -242,6 +246,8 @@ def _spelled_out(said: Said) -> Said:
         said = said._replace(noun=f"{said.noun} {'number' if slot.words[-1] == 'number' else 'ID'}".strip())
     elif said.is_thing and slot.role.key not in SCOPES:
         said = said._replace(noun=spelled(slot.words))
+    elif slot.role.key == "date" and len(slot.words) == 1 and slot.words[0].endswith("ed"):
+        said = said._replace(noun=f"date {slot.words[0]}")
     elif slot.role.key == "phone":
         said = said._replace(noun=said.noun.removesuffix(" number") + " number")
     is_order = as_verb(said.words.split(" ")[0]) or said.noun.endswith("action")
