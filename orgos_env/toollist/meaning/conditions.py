@@ -18,6 +18,8 @@ _CONDITIONAL = re.compile(
 _ALTERNATIVE = re.compile(r"(?i)\brequired unless\b|\beither \w+ or \w+ (?:should|must)|\bprovide either\b")
 _WITH = re.compile(r"(?i)also needs|provided with|together with|along with|must also")
 _WANTED_BY = re.compile(r"(?i)required (?:when|if) (\w+) is (?:provided|given|set)")
+_WANTED_FOR = re.compile(r"(?i)required (?:when|for) (\w+)ing (?:an? |the )?(\w+)")
+_TWO_IN_ONE = re.compile(r"(?i)filter by [\w/ ]+ and \w+\.?$")
 _NEGATED = re.compile(r"(?i)\b(?:except|do not|don't|for other)\b")
 
 
@@ -99,6 +101,9 @@ def needs_of(slots: Sequence[ArgumentSlot], phrase: VerbPhrase, reads: bool, sha
 def _is_named(slot: ArgumentSlot, phrase: VerbPhrase) -> bool:
     """Whether the phrase makes no sense without it, as "update an issue" makes none without the issue."""
     key, nouns = slot.role.key, stems(slot.noun)[-1:]
+    doing = _WANTED_FOR.search(slot.description)
+    if doing and phrase.verb.startswith(doing[1]) and stem(doing[2]) in phrase.stems:
+        return True
     if phrase.kind == "create" or phrase.verb == "place":
         return (
             key in ("name", "title") and len(slot.words) == 1 and {*stems(slot.noun)[:-1]} <= {*phrase.stems}
@@ -133,10 +138,12 @@ def _is_offered(slot: ArgumentSlot, phrase: VerbPhrase, reads: bool) -> bool:
         return False
     if "{" in slot.description or not is_sayable(slot) or (slot.role is OBJECT and slot.listing):
         return False
+    if slot.form.get("type") == "string" and not slot.examples and _TWO_IN_ONE.match(slot.description):
+        return False  # Nothing says how the two are joined.
     if key == "date" and slot.words[-1] == "at" and not reads:
         return False
     if not reads and phrase.kind in ("delete", "remove"):
-        return key in SCOPES
+        return key in (*SCOPES, "thing")
     if phrase.kind == "create":
         is_own_id = key == "id" and stems(slot.noun)[-1:] == phrase.subject.stems[-1:]
         return not is_own_id and not re.match(r"(?i)new |reason for the \w+ change", slot.description)

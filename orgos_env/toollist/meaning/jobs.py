@@ -168,6 +168,7 @@ def _job(
     shared: bool = False,
 ) -> ToolJob:
     reads = only_reads(phrase.verb) and "return" not in words_of(schema.name)
+    reads = reads or "read-only" in phrase.subject.words
     reads = reads if listed.reads is None else listed.reads
     if not reads and phrase.verb == "return":
         phrase = phrase._replace(verb="send back")

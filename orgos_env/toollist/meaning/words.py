@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,7 @@ def stems(text: str) -> list[str]:
     return [stem(word) for word in words_of(text)]
 
 
-def spelled(words: tuple[str, ...] | list[str]) -> str:
+def spelled(words: Sequence[str]) -> str:
     """With acronyms in capitals."""
     return " ".join(
         word.upper()

@@ -53,14 +53,14 @@ class ToolUser:
             job, self.draw, self.draw.choice(self._extras), kept | dict(given)
         )
 
-    def request(self, job: ToolJob, last: DrawnCall | None = None) -> tuple[DrawnCall, str]:
-        """`last` is what the same message has just asked for."""
+    def request(self, job: ToolJob, earlier: Sequence[DrawnCall] = ()) -> tuple[DrawnCall, str]:
+        """`earlier` is what the same message has asked for so far."""
         if template := self.template(job, asks=False):
             with suppress(Undrawable):
                 return self.noted(*template.draw(self.draw))
         call = self.call(job)
         places = _repository(call)
-        is_same = last and places and places == _repository(last)
+        is_same = earlier and all(_repository(each) == places for each in earlier)
         return self.noted(
             call, self.worded(call, wholes=dict.fromkeys(places, "the same repo") if is_same else {})
         )

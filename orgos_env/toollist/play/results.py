@@ -96,7 +96,11 @@ class Results:
         if noun in WORDS["results"] and not (job.lists or self.links(job)):
             return {}
         own = _slots({noun: "string"}, job)[0]
-        slot = own if own.role.mention and own.role.key != "id" else _slots({f"{noun}_id": "integer"}, job)[0]
+        slot = (
+            own
+            if own.role.mention and own.role.key not in ("id", "thing")
+            else _slots({f"{noun}_id": "integer"}, job)[0]
+        )
         link = next(iter(self.links(job)), Taker(job, slot))
         with suppress(Undrawable):
             return {link.key: maker.value(link.slot)}

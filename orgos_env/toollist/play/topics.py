@@ -52,7 +52,7 @@ def several_tools(user: ToolUser) -> Turns:
     jobs = dict.fromkeys(user.job() for _ in range(draw.choice((2, 2, 3))))
     calls, messages = list[DrawnCall](), list[str]()
     for job in jobs:
-        call, message = user.request(job, *calls[-1:])
+        call, message = user.request(job, calls)
         calls.append(call)
         messages.append(message)
     later = [*map(after, draw.shuffled(wordings("also")), messages[1:])]
@@ -63,7 +63,7 @@ def several_times(user: ToolUser) -> Turns:
     draw, call = user.draw, user.call(user.job())
     things = [each for each in _open(user, call) if each.is_thing]
     things = [each for each in things if each.slot.role.key in SCOPES or not call.job.creates]
-    if not things or any(slot.role.key in ("title", "reasoning") for slot, _ in call.facts()):
+    if not things or any(slot.role.key in ("title", "reasoning", "line") for slot, _ in call.facts()):
         return []
     # One thread is not on two pull requests, and nobody rewrites several texts to the same words.
     roles = [slot.role for slot, _ in call.facts() if slot.role.key not in SCOPES]
@@ -167,14 +167,15 @@ def earlier_result(user: ToolUser) -> Turns:
     records = first.results[0].get(ITEMS, first.results)
     at = draw.integer(0, len(records) - 1)
     value, noun = records[at].get(link.key), (link.slot.noun or "one").removeprefix("parent ")
-    places = [slot.name for slot in link.job.needs.always if slot.role.mention]
+    places = [slot.name for slot in (*link.job.needs.always, *link.job.needs.optional) if slot.role.mention]
     given = {name: call.arguments[name] for name in places if name in call.arguments} | {
         link.slot.name: value
     }
     second = user.call(link.job, given)
     # The repository goes without saying, but no other id does.
     known = [slot.name for slot, _ in second.facts() if slot.role.key in SCOPES and not slot.path[1:]]
-    is_same_place = all(second.arguments[name] == call.arguments.get(name) for name in known)
+    shared = [slot.name for slot in job.slots if slot.name in places and slot.name != link.slot.name]
+    is_same_place = all(second.arguments.get(name) == call.arguments.get(name) for name in (*known, *shared))
     if (
         value in (None, *call.arguments.values())
         or second.arguments.get(link.slot.name) != value

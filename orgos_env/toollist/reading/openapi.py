@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from orgos_env.core.result import echo
 from orgos_env.core.schemas.forms import Schema, forms, members
 from orgos_env.core.schemas.refs import References, SchemaError
 from orgos_env.core.schemas.validating import validator_of
 from orgos_env.toollist.reading.entries import LeftOut, ListedTool, ToolListError
 
 _METHODS = ("get", "put", "post", "delete", "patch")
+_PLACES = ("path", "query", "header", "cookie")
 _CLIENTS_HEADERS = ("accept", "content-type", "authorization")
 _BODY_TYPES = ("json", "x-www-form-urlencoded", "form-data")
 _LONGEST_NAME = 64
@@ -32,6 +34,9 @@ def operations(document: Mapping[str, Any]) -> Iterator[ListedTool | LeftOut]:
         except SchemaError as error:
             yield LeftOut(path, str(error))
             continue
+        for key in item:
+            if key not in _METHODS and key.lower() in _METHODS:
+                yield LeftOut(f"{key} {path}", "OpenAPI writes a method in lower case.")
         for method in filter(item.__contains__, _METHODS):
             name = _name(method, path, item[method])
             try:
@@ -78,6 +83,12 @@ def _parameters(references: References, *holders: Mapping[str, Any]) -> Iterator
         raise SchemaError("Its parameters are not a list.")
     found = [_object(references, each, "A parameter") for listed in lists for each in listed]
     for (name, place), each in {(str(each.get("name")), str(each.get("in"))): each for each in found}.items():
+        if place not in _PLACES:
+            raise SchemaError(
+                f"The parameter {echo(name)} is in {echo(place)}. Use one of: {', '.join(_PLACES)}."
+            )
+        if not isinstance(each.get("required", False), bool):
+            raise SchemaError(f"For the parameter {echo(name)}, `required` is neither true nor false.")
         is_required = place == "path" or each.get("required") is True
         if place in ("path", "query") or (is_required and name.lower() not in _CLIENTS_HEADERS):
             schema = references.inlined(each.get("schema") or _content(each, _BODY_TYPES) or {})

@@ -150,7 +150,7 @@ class Sentence:
     def request(self) -> str:
         draw, rest = self._draw, ", ".join([self.objects, *self._stated.tails])
         is_wish = self._job.reads and self._phrase.kind in ("get", "list") and draw.chance(0.3)
-        is_wish = is_wish and not rest.startswith(_QUESTIONS)
+        is_wish = is_wish and not rest.startswith(_QUESTIONS) and not self._quotes("get", rest)
         verb = "" if is_wish else self.verb()
         rest = self._unquoted(verb, rest)
         frame = wording("wish" if is_wish else "order", draw)

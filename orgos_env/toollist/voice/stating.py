@@ -250,6 +250,6 @@ def _spelled_out(said: Said) -> Said:
         said = said._replace(noun=f"date {slot.words[0]}")
     elif slot.role.key == "phone":
         said = said._replace(noun=said.noun.removesuffix(" number") + " number")
-    is_order = as_verb(said.words.split(" ")[0]) or said.noun.endswith("action")
-    is_phrase = "enum" in slot.form and not slot.listing and is_order
+    is_misread = " " in said.words or as_verb(said.words) or said.noun.endswith("action")
+    is_phrase = "enum" in slot.form and not (slot.listing or slot.role.quoted) and is_misread
     return said._replace(words=f'"{said.words}"') if is_phrase else said

@@ -5,8 +5,9 @@ import pickle
 import pytest
 
 from orgos_env.audit import audit
+from orgos_env.toollist import ToolList
 from orgos_env.toollist.play.matching import gist
-from tests.support.tool_lists import tracker, turns, verdict
+from tests.support.tool_lists import TICKET, text, tool, tracker, turns, verdict
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +39,21 @@ def test_an_argument_that_the_request_does_not_give_passes_only_at_its_default(p
     said, _ = verdict(episode, [("list_tickets", arguments | extra)], turn.expected.example)
     assert said.passed is passes
     assert passes or "was not asked for" in said.reason
+
+
+@pytest.mark.parametrize(("advice", "passes"), [("", False), (" Always include a confidence level.", True)])
+def test_an_argument_that_the_description_asks_for_is_left_to_the_caller(advice, passes):
+    properties = TICKET | {"confidence": text(enum=["LOW", "HIGH"])}
+    tools = ToolList("one", [tool("close_ticket", f"Close a ticket.{advice}", properties, "ticket_id")])
+    drawn = list(turns(tools, 30))
+    turn, episode, arguments = first(drawn, "close_ticket", without=["confidence"])
+    sent = [("close_ticket", arguments | {"confidence": "HIGH"})]
+    assert verdict(episode, sent, turn.expected.example)[0].passed == passes
+    turn, episode = next(
+        each for each in drawn if each[0].calls and "confidence" in each[0].calls[0].arguments
+    )
+    sent = [("close_ticket", {"ticket_id": call.arguments["ticket_id"]}) for call in turn.calls]
+    assert not verdict(episode, sent, turn.expected.example)[0].passed
 
 
 def test_a_wrong_read_can_be_put_right_at_a_cost_and_a_wrong_write_cannot(planned):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 import jsonschema
 import pytest
@@ -16,6 +17,7 @@ from orgos_env.toollist.voice.speech import spoken
 from tests.support.tool_lists import TRACKER, episodes, text, tool, tracker
 
 SCHEMAS = {each["name"]: each["inputSchema"] for each in TRACKER}
+NUMBER = {"type": "integer"}
 
 
 @pytest.fixture(scope="module")
@@ -88,11 +90,87 @@ def test_no_request_shows_a_name_or_repeats_a_description(scripts):
             {"city": "Lima"},
             "the current weather for Lima",
         ),
+        (
+            tool("convert_currency", "", {"amount": NUMBER, "from": text(), "to": text()}, "amount"),
+            {"amount": 75, "from": "GBP", "to": "EUR"},
+            "75 from GBP to EUR",
+        ),
+        (
+            tool(
+                "restart_service",
+                "Restart a service.",
+                {"service": text(), "wait_seconds": NUMBER},
+                "service",
+            ),
+            {"service": "auth", "wait_seconds": 30},
+            "the auth service with a wait of 30 seconds",
+        ),
+        (
+            tool("searchProducts", "Searches the catalog.", {"q": text()}, "q", reads=True),
+            {"q": "lamp"},
+            'products in the catalog matching "lamp"',
+        ),
     ],
 )
 def test_a_value_takes_the_place_of_the_words_for_it(entry, arguments, words):
     (job,) = ToolList("one", [entry]).tools[0].jobs
     assert Sentence(DrawnCall(job, arguments), Draw(0)).objects == words
+
+
+@pytest.mark.parametrize(("name", "to_enable"), [("enabled", True), ("disabled", False)])
+def test_the_verb_agrees_with_the_flag_that_chooses_between_two_opposites(name, to_enable):
+    properties = {"rule_id": NUMBER, name: {"type": "boolean"}}
+    (switch,) = ToolList(
+        "one", [tool("set_rule", "Enable or disable a rule.", properties, *properties)]
+    ).tools
+    assert {job.phrase.verb: job.fixed[name] for job in switch.jobs} == {
+        "enable": to_enable,
+        "disable": not to_enable,
+    }
+
+
+def test_an_event_ends_after_it_starts():
+    moment = {
+        "type": "object",
+        "properties": {"dateTime": text(format="date-time")},
+        "required": ["dateTime"],
+    }
+    (event,) = ToolList(
+        "one", [tool("createEvent", "", {"end": moment, "start": moment}, "start", "end")]
+    ).tools
+    for seed in range(10):
+        call = event.call(event.jobs[0], Draw(seed))
+        assert call.arguments["start"]["dateTime"] < call.arguments["end"]["dateTime"]
+        assert re.search(" from .* until ", Sentence(call, Draw(seed)).objects)
+
+
+def test_a_record_from_an_earlier_result_is_sought_where_it_was_found():
+    pods = [
+        tool("list_pods", "List pods.", {"namespace": text()}, "namespace", reads=True),
+        tool("delete_pod", "Delete a pod.", {"pod_name": text(), "namespace": text()}, "pod_name"),
+        tool(
+            "get_pod_logs",
+            "Get the logs of a pod.",
+            {"pod_name": text(), "namespace": text()},
+            "pod_name",
+            reads=True,
+        ),
+    ]
+    pairs = [
+        (first.calls[0].arguments, second.calls[0].arguments)
+        for episode in episodes(ToolList("pods", pods), 30)
+        for first, second in pairwise(episode.state.given.script.turns)
+        if re.search("the (first|second|third) pod", second.user.message)
+    ]
+    assert pairs
+    assert all(first["namespace"] == second.get("namespace") for first, second in pairs)
+
+
+def test_a_change_with_nothing_to_set_is_left_out():
+    vague = tool(
+        "update_board", "Update a board.", {"board_id": NUMBER, "layout": {"type": "object"}}, "board_id"
+    )
+    assert "No new value" in dict(ToolList("two", [vague, TRACKER[0]]).left_out)["update_board"]
 
 
 def test_a_method_takes_only_the_arguments_that_their_descriptions_give_it():

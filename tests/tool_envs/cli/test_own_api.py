@@ -54,6 +54,16 @@ def test_data_holds_the_given_schemas(tmp_path, kind):
         assert {"made_up_value", "near_tool", "needless_refusal"} <= {row["mistake"] for row in rows}
 
 
+def test_check_names_the_arguments_whose_values_it_can_only_guess(tmp_path, capsys):
+    entry = tool("add_note", "Add a note.", {"cohort": text(), "email": text()}, "cohort", "email")
+    (path := tmp_path / "tools.json").write_text(json.dumps([entry]))
+    assert orgos("check", path, "--samples", 0, "--episodes", 0) == 0
+    assert "`values` for them: add_note.cohort.\n" in capsys.readouterr().out
+    (tmp_path / "tools.side.toml").write_text('values.cohort = ["2026a"]')
+    assert orgos("check", path, "--samples", 0, "--episodes", 0) == 0
+    assert "add_note.cohort" not in capsys.readouterr().out
+
+
 def test_a_server_is_sent_the_given_schemas(tmp_path):
     with serving(then=lambda _: completion("Sorry, I can't.")) as server:
         options = "--policy", "openai:m", "--base-url", server.url, "--episodes", 1

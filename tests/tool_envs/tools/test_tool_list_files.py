@@ -46,6 +46,20 @@ def test_an_openapi_operation_becomes_a_tool_and_one_with_a_bad_reference_is_lef
     assert "another file" in reasons["moveShelf"]
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "reason"),
+    [
+        ("in: query", "in: Query", "'on_loan' is in 'Query'"),
+        ("in: query", "in: query, required: 'true'", "neither true nor false"),
+        ("    get:", "    GET:", "lower case"),
+    ],
+)
+def test_a_misspelled_keyword_leaves_its_operation_out_by_name(tmp_path, right, wrong, reason):
+    (path := tmp_path / "library.yaml").write_text(LIBRARY.replace(right, wrong))
+    with pytest.warns(UserWarning, match="Left out"):
+        assert any(reason in each.reason for each in read_tool_list(path).left_out)
+
+
 def test_every_set_can_be_found_again_by_its_name_and_pickles(tmp_path):
     path = write_tracker(tmp_path)
     sets = suite(path)
@@ -54,8 +68,19 @@ def test_every_set_can_be_found_again_by_its_name_and_pickles(tmp_path):
         name: name for name in sets
     }
     assert all(pickle.loads(pickle.dumps(each)) is each for each in sets.values())
-    assert [*suite(path, max_tools=99).values()] == [factory(path)]
     assert max(len(tool_schemas(each)) for each in suite(path, max_tools=2).values()) == 2
+
+
+@pytest.mark.filterwarnings("error")
+def test_sets_of_any_size_ask_for_every_tool_and_one_simulator_warns_of_those_it_cannot(tmp_path):
+    path = write_tracker(tmp_path)
+    for size in (None, 99):
+        boxes = [each.env_class.toolbox for each in suite(path, max_tools=size).values()]
+        assert {job.tool for box in boxes for job in box.jobs} == {each["name"] for each in TRACKER}
+    assert {len(box.shown) for box in boxes} == {len(TRACKER) - 1}
+    assert len(tool_schemas(path)) == len(TRACKER)
+    with pytest.warns(UserWarning, match="of these 9 tools get no requests.*'rename_ticket'.*use `suite`"):
+        factory(path)().reset(seed=0)
 
 
 LAUGHS = "a0: &a0 [1, 1, 1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}1]\n" for n in range(30))
