@@ -92,6 +92,8 @@ def draw_call(
         except Undrawable as error:
             problem = f"No valid value could be drawn for {error}."
             continue
+        for slot in slots:
+            drawn |= job.needs.implied.get(slot.name, {})
         drawn = {**job.fixed, **drawn, **given}
         drawn |= {slot.name: maker.whole(slot) for slot in _called_for(job, drawn) if only is None}
         arguments = {name: drawn[name] for name in job.schema.shape.members if name in drawn}
@@ -134,9 +136,7 @@ def _chosen(job: ToolJob, draw: Draw, extras: int, given: Collection[str]) -> li
     chosen += [
         slot for slot in optional if slot.role.key in SCOPES and len(slot.words) == 1 and draw.chance(0.4)
     ]
-    optional = [
-        slot for slot in optional if slot.role.key not in SCOPES and (not slot.role.rare or draw.chance(0.3))
-    ]
+    optional = [slot for slot in optional if slot.role.key not in SCOPES and draw.chance(_share(slot))]
     only_names = all(slot.role.mention or slot.role.key == "name" for slot in chosen)
     is_empty = (job.phrase.kind == "update" and only_names) or (not job.reads and not chosen)
     optional = [*{slot if slot.role.key != "lines" else None: slot for slot in optional}.values()]
@@ -144,6 +144,13 @@ def _chosen(job: ToolJob, draw: Draw, extras: int, given: Collection[str]) -> li
     for slot in chosen:
         chosen += [other for other in needs.companions[slot.name] if other not in chosen]
     return [slot for slot in job.slots if slot in chosen]
+
+
+def _share(slot: ArgumentSlot) -> float:
+    """How often it is among those that a request might give."""
+    if slot.role.key in ("page", "offset"):
+        return 0.1
+    return 0.3 if slot.role.rare else 0.5 if slot.role is FLAG else 1
 
 
 def tied(job: ToolJob) -> dict[ArgumentSlot, tuple[str, object]]:

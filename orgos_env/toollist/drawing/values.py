@@ -56,6 +56,10 @@ class ValueMaker:
         if slot.samples:
             sample = draw.choice(slot.samples)
             return draw.choice(sample) if isinstance(sample, list) and sample else sample
+        if role.key == "direction" and draw.chance(0.6):
+            return max(
+                slot.form["enum"][:2], key=str.lower
+            )  # Most people want the largest or the latest first.
         if "enum" in slot.form or role is FLAG:
             return draw.choice(_choices(slot) or [None])
         if slot.form.get("type") in ("integer", "number"):
@@ -93,7 +97,7 @@ class ValueMaker:
         most = cast("float", form.get("maximum", form.get("exclusiveMaximum", math.inf)))
         if fitting := [each for each in role.values if isinstance(each, int) and least <= each <= most]:
             return draw.choice([each for each in fitting if each != slot.default] or fitting)
-        low, high = role.range or _usual_range(slot)
+        low, high = role.range or _usual_range(slot, draw)
         low, high = max(low, least), min(high, most)
         if low >= high or (role is UNKNOWN and most - least <= 1000):
             low = least if math.isfinite(least) else most - 20
@@ -156,10 +160,10 @@ def _choices(slot: ArgumentSlot) -> list[Any]:
     return [each for each in telling if each not in kin] or values
 
 
-def _usual_range(slot: ArgumentSlot) -> tuple[float, float]:
+def _usual_range(slot: ArgumentSlot, draw: Draw) -> tuple[float, float]:
+    if slot.role.key == "id" and stem(slot.words[-1]) == "id":
+        return 10_000, 10 ** draw.integer(5, 9)
     if slot.role.key == "id":
-        return (
-            (10_000, 9_999_999) if stem(slot.words[-1]) == "id" else (2, 40 if len(slot.words) == 1 else 950)
-        )
+        return 2, 40 if len(slot.words) == 1 else draw.choice((99, 950, 950, 9500))
     sizes = [each for each in (*slot.examples, slot.default) if type(each) in (int, float) and each > 0]
     return (sizes[0] / 2, sizes[0] * 2 + 3) if sizes else (1, 12)

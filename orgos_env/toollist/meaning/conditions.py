@@ -20,6 +20,7 @@ _WITH = re.compile(r"(?i)also needs|provided with|together with|along with|must 
 _WANTED_BY = re.compile(r"(?i)required (?:when|if) (\w+) is (?:provided|given|set)")
 _WANTED_FOR = re.compile(r"(?i)required (?:when|for) (\w+)ing (?:an? |the )?(\w+)")
 _TWO_IN_ONE = re.compile(r"(?i)filter by [\w/ ]+ and \w+\.?$")
+_ONLY_FOR = re.compile(r"(?i)\bonly (?:for|(?:used |valid |applies )?(?:when|if)) ([^.;)]*)")
 _NEGATED = re.compile(r"(?i)\b(?:except|do not|don't|for other)\b")
 
 
@@ -30,12 +31,14 @@ class Conditions(NamedTuple):
         one_of: It gives exactly one of these, if there are any.
         optional: Those that it may give.
         companions: By a parameter's name, the others that must come with it.
+        implied: By a parameter's name, the values that others must have if it is given.
     """
 
     always: Sequence[ArgumentSlot]
     one_of: Sequence[ArgumentSlot]
     optional: Sequence[ArgumentSlot]
     companions: Mapping[str, Sequence[ArgumentSlot]]
+    implied: Mapping[str, Mapping[str, str]]
 
 
 def for_option(slot: ArgumentSlot, option: str, options: Sequence[str]) -> ArgumentSlot | None:
@@ -83,10 +86,13 @@ def needs_of(slots: Sequence[ArgumentSlot], phrase: VerbPhrase, reads: bool, sha
     one_of = [slot for slot in one_of if not (slot.is_position and phrase.kind in ("add", "remove"))]
     if is_of("speech", phrase.subject.stems[-1]):
         one_of = [slot for slot in one_of if slot.role.key == "text"] or one_of
+    implied = {slot.name: values for slot in rest if (values := _implied(slot, always))}
     optional = [
         slot
         for slot in rest
-        if slot.samples or (not _ALTERNATIVE.search(slot.description) and _is_offered(slot, phrase, reads))
+        if slot.samples
+        or slot.name in implied
+        or (not _ALTERNATIVE.search(slot.description) and _is_offered(slot, phrase, reads))
     ]
     if shared and not reads:
         fills = phrase.kind in ("create", "update", "add", "submit")
@@ -95,7 +101,23 @@ def needs_of(slots: Sequence[ArgumentSlot], phrase: VerbPhrase, reads: bool, sha
     if sorts and sorts[0].role.key != "sort":  # An order means little without what to sort by.
         optional = [slot for slot in optional if slot.role.key != "direction"]
     companions = {slot.name: _companions(slot, slots) for slot in slots}
-    return Conditions(always, one_of, [slot for slot in optional if slot not in one_of], companions)
+    return Conditions(always, one_of, [slot for slot in optional if slot not in one_of], companions, implied)
+
+
+def _implied(slot: ArgumentSlot, always: Sequence[ArgumentSlot]) -> dict[str, str]:
+    """The one value of another parameter that it depends on, as in "only for the closed state"."""
+    found = _ONLY_FOR.search(slot.description)
+    if not found or not is_sayable(slot) or slot.members or re.search(r"\bnot\b|n't", found[1]):
+        return {}
+    words = re.findall(r"\w+", found[1])
+    named = [
+        (other.name, value)
+        for other in always
+        if other.name in words and not other.listing
+        for value in other.form.get("enum", ())
+        if value in words
+    ]
+    return dict(named) if len(named) == 1 else {}
 
 
 def _is_named(slot: ArgumentSlot, phrase: VerbPhrase) -> bool:

@@ -15,9 +15,11 @@ from orgos_env.toollist.play.toolbox import Toolbox
 from orgos_env.toollist.play.turns import PlannedTurn, readable
 from orgos_env.toollist.voice import replies
 from orgos_env.toollist.voice.given import Template
+from orgos_env.toollist.voice.mentions import said_of
 from orgos_env.toollist.voice.sentence import Sentence
+from orgos_env.toollist.voice.speech import after, say, wording
 
-_GIVEN_SHARE, _SAME_SCOPE = 0.7, 0.7
+_GIVEN_SHARE, _SAME_SCOPE, _POINTING_SHARE, _APART_SHARE = 0.7, 0.7, 0.6, 0.25
 
 
 def _repository(call: DrawnCall) -> dict[str, Any]:
@@ -33,12 +35,14 @@ class ToolUser:
     Attributes:
         salt: What the conversation's results are drawn from.
         said: Every argument that has come up so far, with its latest value.
+        asked: The calls that the earlier topics were about.
     """
 
     def __init__(self, toolbox: Toolbox, draw: Draw, extras: Sequence[int]) -> None:
         self.toolbox, self.draw, self._extras = toolbox, draw, extras
         self.salt = draw.integer(0, 2**31)
         self.said: dict[str, Any] = {}
+        self.asked: list[DrawnCall] = []
 
     def job(self) -> ToolJob:
         return self.draw.choice(self.draw.choice(self.toolbox.by_tool))
@@ -59,11 +63,24 @@ class ToolUser:
             with suppress(Undrawable):
                 return self.noted(*template.draw(self.draw))
         call = self.call(job)
-        places = _repository(call)
-        is_same = earlier and all(_repository(each) == places for each in earlier)
-        return self.noted(
-            call, self.worded(call, wholes=dict.fromkeys(places, "the same repo") if is_same else {})
-        )
+        return self.noted(call, self._placed(call, earlier))
+
+    def _placed(self, call: DrawnCall, earlier: Sequence[DrawnCall]) -> str:
+        """Its repository is in the request, beside it, or pointed at if no other has come up."""
+        draw, places = self.draw, _repository(call)
+        if not places or call.job.phrase.subject.stems[-1] in SCOPES:
+            return self.worded(call)
+        others = [each for each in (*self.asked, *earlier) if places.keys() & each.arguments.keys()]
+        is_same = others and all(_repository(each) == places for each in others)
+        if is_same and (earlier or draw.chance(_POINTING_SHARE)):
+            return self.worded(call, wholes=dict.fromkeys(places, wording("same_place", draw)))
+        if earlier or not draw.chance(_APART_SHARE):
+            return self.worded(call)
+        place = said_of([fact for fact in call.facts() if fact.slot.name in places], draw)[0].mention(draw)
+        request = self.worded(call, known=places)
+        if draw.chance(0.25):
+            return f"{request} {say('place_after', draw, place)}"
+        return after(say("place_before", draw, place), request)
 
     def template(self, job: ToolJob, asks: bool) -> Template | None:
         """One from the side file, most of the time."""

@@ -70,16 +70,16 @@ class Results:
             return {field: maker.value(_slots({"amount": "integer"}, job)[0])}
         if job.lists:
             filters = {slot.name: arguments.get(slot.name) for slot in job.slots if slot.role.key == "state"}
-            return {ITEMS: [self._record(tool, job, maker, filters) for _ in range(draw.integer(2, 3))]}
+            return {ITEMS: [self._record(job, maker, filters, salt) for _ in range(draw.integer(2, 3))]}
         if job.reads:
-            return self._record(tool, job, maker, arguments)
+            return self._record(job, maker, arguments, salt)
         return {"ok": True} | (self._identity(job, maker, arguments) if job.creates else {})
 
-    def _record(
-        self, tool: KnownTool, job: ToolJob, maker: ValueMaker, arguments: Mapping[str, Any]
-    ) -> Result:
-        record = self._identity(job, maker, arguments)
-        for slot in _fields(tool, job):
+    def _record(self, job: ToolJob, maker: ValueMaker, arguments: Mapping[str, Any], salt: int) -> Result:
+        """Its fields follow from its identity, so that it has the same title in a list as on its own."""
+        if record := self._identity(job, maker, arguments):
+            maker = ValueMaker(job, Draw(salt, *map(str, record.values())))
+        for slot in _fields(self._tools[job.tool], job):
             if arguments.get(slot.name, slot) in record.values():
                 continue
             with suppress(Undrawable):

@@ -213,6 +213,7 @@ def _stands_alone(slot: ArgumentSlot, call: DrawnCall) -> bool:
         not {*slot.nouns}.isdisjoint(each.nouns) for each in others if each.role.key not in SCOPES
     )
     decides = slot.name in (name for name, _ in tied(call.job).values())
+    decides = decides or any(slot.name in call.job.needs.implied.get(each.name, ()) for each in others)
     return slot.role not in (FLAG, OBJECT) and not has_namesake and not decides
 
 

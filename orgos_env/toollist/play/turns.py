@@ -30,6 +30,11 @@ class PlannedTurn(NamedTuple):
     wanted: DrawnCall | None = None
 
     @property
+    def subjects(self) -> Sequence[DrawnCall]:
+        """The calls that its message is about, be they possible or not."""
+        return [self.wanted] if self.wanted else self.calls
+
+    @property
     def writes(self) -> bool:
         return any(not call.job.reads for call in self.calls)
 

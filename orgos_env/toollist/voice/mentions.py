@@ -14,6 +14,8 @@ from orgos_env.toollist.meaning.slots import ArgumentSlot
 from orgos_env.toollist.meaning.words import WORDS, is_of, spelled, stem, stems, words_of
 from orgos_env.toollist.voice.speech import spoken
 
+_APART_SHARE = 0.15
+
 
 class Said(NamedTuple):
     """A fact, or several that are said as one.
@@ -36,6 +38,10 @@ class Said(NamedTuple):
     @property
     def is_many(self) -> bool:
         return isinstance(self.value, list) and len(self.value) > 1
+
+    @property
+    def is_on(self) -> bool:
+        return self.value not in (False, "no")
 
     def filled(self, wording: str, noun: str | None = None) -> str:
         noun = self.noun if noun is None else noun
@@ -86,7 +92,7 @@ def said_of(facts: Sequence[Fact], draw: Draw, wholes: Mapping[str, str] = {}) -
                 if _is_part(each.slot, first.slot, compound["parts"])
             }
             if parts.keys() >= {*compound["needs"]}:
-                said = [_joined(compound, first, parts) if each is first else each for each in said]
+                said = [_joined(compound, first, parts, draw) if each is first else each for each in said]
                 said = [each for each in said if each not in parts.values()]
     return [_apart(each, said) for each in said]
 
@@ -102,13 +108,16 @@ def _is_part(slot: ArgumentSlot, first: ArgumentSlot, roles: Sequence[str]) -> b
     )
 
 
-def _joined(compound: Mapping[str, Any], first: Said, parts: Mapping[str, Said]) -> Said:
+def _joined(compound: Mapping[str, Any], first: Said, parts: Mapping[str, Said], draw: Draw) -> Said:
     words = compound["between"].join(parts[key].words for key in compound["parts"] if key in parts)
     slot = replace(first.slot, role=replace(first.slot.role, filter=compound.get("filter", ())))
     holder = words_of(first.slot.path[-2]) if first.slot.path[1:] else ()
     named = holder if holder[-1:] == (compound.get("noun"),) else first.slot.words
     prefix = [word for word in named[:-1] if not is_of("parts", word)]
     noun = " ".join([*prefix, compound["noun"]]) if "noun" in compound else first.noun
+    if "apart" in compound and not first.whole and draw.chance(_APART_SHARE):
+        named_parts = {key: each.words for key, each in parts.items()}
+        first = first._replace(whole=draw.choice(compound["apart"]).format(**named_parts))
     return first._replace(slot=slot, words=words, noun=noun)
 
 
@@ -147,12 +156,13 @@ def _item(slot: ArgumentSlot, item: dict[str, object], draw: Draw) -> str:
     first, details = said[0], []
     for each in said[1:]:
         if each.slot.role is FLAG:
-            details.append(f"{'not ' * (each.value in (False, 'no'))}{each.noun}")
+            details.append(f"{'not ' * (not each.is_on)}{each.noun}")
         else:
             details.append(each.filled((each.slot.role.inline or ["{n} {v}"])[0]))
     is_named = first.slot.role.key in ("first_name", "name", "title") or bool(first.slot.members)
     is_named = (
         is_named or stems(first.noun)[:1] == stems(slot.noun)[:1] or (first.slot.role.prose and not details)
     )
+    first = first._replace(noun=first.noun or singular(slot.noun))
     head = first.words if is_named else first.mention(draw) if first.is_thing else first.filled("{n} {v}")
     return f"{head} ({', '.join(details)})" if details else head

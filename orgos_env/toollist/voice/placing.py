@@ -40,7 +40,7 @@ class Placing:
         things = [each for each in said if each.is_thing or each.slot.role.key == "name"]
         # The most exact match goes first, and a new thing comes after the one that it replaces.
         things.sort(key=lambda each: (not each.noun, each.slot.words[0] == "new", -len(stems(each.noun))))
-        for step in (self._replace, self._split, self._assume):
+        for step in (self._replace, self._split, self._enter, self._assume):
             for each in things:
                 if each in self.left and not each.slot.is_position and step(each):
                     self.left.remove(each)
@@ -137,6 +137,17 @@ class Placing:
         return (
             "of" if self._job.phrase.kind == "update" or is_of("belongings", part.chunk.stems[-1]) else "for"
         )
+
+    def _enter(self, said: Said) -> bool:
+        """Make "add issue 5 to project 7" of "add an item in project 7 for issue 5"."""
+        first, *rest = self.parts
+        holders = [part for part in rest if part.thing and is_of("holders", part.chunk.stems[-1])]
+        is_vague = self._job.phrase.kind == "add" and first.chunk.stems[-1] == "item" and not first.thing
+        if not (is_vague and holders and said.slot.role.key == "id"):
+            return False
+        first.thing, first.text = said, said.mention(self._draw)
+        holders[0].chunk = holders[0].chunk._replace(lead="to")
+        return True
 
     def _assume(self, said: Said) -> bool:
         """A required id that nothing else explains is that of the one thing which the phrase is about."""

@@ -9,12 +9,14 @@ from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.meaning.phrases import Chunk
 from orgos_env.toollist.meaning.roles import SCOPES
 from orgos_env.toollist.meaning.words import WORDS, spelled, stem
+from orgos_env.toollist.voice.idioms import idiom
 from orgos_env.toollist.voice.mentions import said_of, shortened
 from orgos_env.toollist.voice.placing import Stretch
 from orgos_env.toollist.voice.speech import wording
 from orgos_env.toollist.voice.stating import Rank, Stating
 
 _QUESTIONS = ("who", "what", "when", "where", "whether", "how")
+_STOPS = ('?"', '!"')
 _MAKING = (
     "create",
     "add",
@@ -49,9 +51,19 @@ class Sentence:
         self._missing = {
             noun for slot in call.job.slots if slot.name in missing for noun in slot.nouns or [""]
         }
-        said = said_of(call.facts([*missing, *known]), draw, wholes)
-        self._stated = Stating(call.job, said, draw, is_complete=not missing)
+        self._said = said_of(call.facts([*missing, *known]), draw, wholes)
+        self._stated = Stating(call.job, self._said, draw, is_complete=not missing)
+        self._drop_details()
         self.objects = self._objects()
+
+    def _drop_details(self) -> None:
+        """People often ask for "alert 5" where a tool gets "the details of an alert"."""
+        first, *rest = self._stated.parts
+        is_idle = first.chunk.stems[-1] in ("detail", "information") and not first.chunk.words[1:]
+        can_go = is_idle and rest and self._job.reads and not (first.adjective or first.text)
+        if can_go and (rest[0].chunk.is_plural or self._draw.chance(0.6)):
+            rest[0].chunk = rest[0].chunk._replace(lead="")
+            self._stated.parts = rest
 
     def _objects(self) -> str:
         ranked = [*self._stated.inline, (Rank.TARGET, self._stated.target)]
@@ -91,8 +103,8 @@ class Sentence:
         named = {
             noun
             for each in self._stated.parts
-            if each.thing and each is not part
-            for noun in each.thing.slot.nouns
+            if each is not part
+            for noun in (each.thing.slot.nouns if each.thing else self._missing & {*each.chunk.stems[-1:]})
         }
         if is_first and "and" not in modifiers:
             modifiers = [word for word in modifiers if stem(word) not in named]
@@ -103,13 +115,8 @@ class Sentence:
         if is_new or (chunk.is_indefinite and not (is_first and self._is_settled())):
             return one(f"new {text}" if is_new and kind == "create" and self._draw.chance(0.3) else text)
         is_mine = any("authenticated user" in slot.description for slot in self._job.slots)
-        if (
-            is_first
-            and is_mine
-            and chunk == self._phrase.subject
-            and not chunk.determiner
-            and not self._has_things()
-        ):
+        is_subject = is_first and chunk.words == self._phrase.subject.words
+        if is_mine and is_subject and chunk.determiner in ("", "the") and not self._has_things():
             return f"my {text}"
         is_definite = is_first and (
             not chunk.is_plural or kind in ("get", "list", "update", "delete", "rerun")
@@ -148,16 +155,50 @@ class Sentence:
         return str(self._draw.choice(others or [WORDS["synonyms"].get(phrase.verb, phrase.verb)]))
 
     def request(self) -> str:
-        draw, rest = self._draw, ", ".join([self.objects, *self._stated.tails])
-        is_wish = self._job.reads and self._phrase.kind in ("get", "list") and draw.chance(0.3)
-        is_wish = is_wish and not rest.startswith(_QUESTIONS) and not self._quotes("get", rest)
-        verb = "" if is_wish else self.verb()
-        rest = self._unquoted(verb, rest)
-        frame = wording("wish" if is_wish else "order", draw)
-        if rest.endswith(('?"', '!"')) or (verb.endswith(" me") and frame.startswith("I ")):
-            frame = "{}." if verb else "I need {}."
-        text = " ".join([capital(frame.format(f"{verb} {rest}".lstrip())), *self._stated.notes])
+        names = {part.thing.slot.name: part.text for part in self._stated.parts if part.thing}
+        order, notes = ("", []) if self._missing else idiom(self._job, self._said, names, self._draw)
+        opening = self._ordered(order) if order else self._question() or self._wish() or self._order()
+        text = " ".join([capital(opening), *(notes if order else self._stated.notes)])
         return re.sub(r'(?<=[?!]")\.', "", text)
+
+    @property
+    def _rest(self) -> str:
+        return ", ".join([self.objects, *self._stated.tails])
+
+    @property
+    def _is_lookup(self) -> bool:
+        """Whether its objects alone say what is wanted."""
+        is_plain = not self._rest.startswith(_QUESTIONS) and not self._quotes("get", self._rest)
+        return self._job.reads and self._phrase.kind in ("get", "list", "search") and is_plain
+
+    def _question(self) -> str:
+        first, draw = self._stated.parts[0], self._draw
+        if not self._is_lookup or self._missing or self._stated.tails or not draw.chance(0.3):
+            return ""
+        article, _, rest = self.objects.partition(" ")
+        if self._phrase.kind == "search":
+            is_bare = first.chunk.is_plural and article not in ("the", "my", "all")
+            return wording("question_search", draw).format(self.objects) * is_bare
+        if first.text or first.suffix:
+            return wording("question_thing", draw).format(self.objects)
+        if self._job.lists and first.chunk.is_plural and article == "the":
+            return wording("question_many", draw).format(rest)
+        verb = "are" if first.chunk.is_plural else "is"
+        return wording("question_part", draw).format(self.objects, verb) * (article in ("the", "my"))
+
+    def _wish(self) -> str:
+        is_apt = self._is_lookup and self._phrase.kind != "search" and not self._rest.endswith(_STOPS)
+        return wording("wish", self._draw).format(self._rest) if is_apt and self._draw.chance(0.3) else ""
+
+    def _order(self) -> str:
+        verb = self.verb()
+        return self._ordered(f"{verb} {self._unquoted(verb, self._rest)}")
+
+    def _ordered(self, order: str) -> str:
+        is_intent = not self._job.reads and self._draw.chance(0.2)
+        frame = wording("intent" if is_intent else "order", self._draw)
+        is_clumsy = order.endswith(_STOPS) or (" me " in order and frame.startswith("I"))
+        return f"{order}." if is_clumsy else frame.format(order)
 
     def _quotes(self, verb: str, rest: str) -> bool:
         description = self._job.schema.description.strip(" \n.").lower()

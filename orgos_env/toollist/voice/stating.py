@@ -12,7 +12,7 @@ from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.phrases import ABOUT, Chunk
 from orgos_env.toollist.meaning.roles import FLAG, SCOPES
 from orgos_env.toollist.meaning.slots import ArgumentSlot
-from orgos_env.toollist.meaning.words import as_verb, is_of, spelled, stem, stems
+from orgos_env.toollist.meaning.words import WORDS, as_verb, is_of, spelled, stem, stems
 from orgos_env.toollist.voice.mentions import Said
 from orgos_env.toollist.voice.placing import Placing, Stretch
 from orgos_env.toollist.voice.speech import wording
@@ -44,11 +44,27 @@ class Stating(Placing):
         self.tails: list[str] = []
         self.notes: list[str] = []
         self.target, self.verb = "", ""
+        self._is_paged = any(each.slot.role.key in ("page", "offset") for each in said)
+        self._set_field()
         for each in sorted(self.left, key=lambda each: each.slot.role.key != "new_name"):
             if self._set(each) or self._qualify(each):
                 self.left.remove(each)
         ordered = sorted(self.left, key=_place)
         self._state_plainly([each for each in ordered if not self._state(each)])
+
+    def _set_field(self) -> None:
+        """Make "set field 7 of item 42 to X" of an object that holds a field's id and its value."""
+        pair, first = [each for each in self.left if each.slot.path[1:]], self.parts[0]
+        if self._phrase.kind != "update" or [each.slot.name for each in pair] != ["id", "value"]:
+            return
+        lists = [
+            each for each in self.left if each.slot.listing and stems(each.noun) == first.chunk.stems[-1:]
+        ]
+        if first.thing or lists:
+            first.chunk, first.text = first.chunk._replace(lead="of"), first.text or lists[0].words
+            self.parts.insert(0, Stretch(Chunk("", "", ("field",)), pair[0].mention(self._draw)))
+            self.target = pair[1].filled("to {v}")
+            self.left = [each for each in self.left if each not in (*pair, *lists[:1])]
 
     def _set(self, said: Said) -> bool:
         """Make "change the title of issue 42 to X" of a change."""
@@ -81,7 +97,10 @@ class Stating(Placing):
         head, name = first.chunk.stems[-1], slot.name.lower()
         is_speech = is_of("speech", head) or self._phrase.verb in ("reply", "comment")
         if slot.role.key == "text" and is_speech and not job.reads and not self.target:
-            self.inline.append((Rank.SPEECH, f"saying {said.words}"))
+            self.inline.append((Rank.SPEECH, wording("saying", self._draw).format(said.words)))
+            return True
+        if slot.role.key in SCOPES and first.text and slot.words[:-1] == (head,):
+            first.suffix = f"in {said.mention(self._draw)}"  # `item_repo` is where the item is.
             return True
         if self._stand_in(said):
             return True
@@ -139,6 +158,8 @@ class Stating(Placing):
         is_address = self._phrase.verb == "send" and role.key in ("email", "phone") and len(slot.words) == 1
         if role is FLAG:
             self._flag(said)
+        elif "enum" in slot.form and re.match('"?(include|exclude|only) ', said.words):
+            self.notes.append(capital(said.words.strip('"')) + ".")
         elif has_room and said.is_thing and (lead := self._lead(said)):
             noun = said.noun or " ".join(self._phrase.subject.stems[-1:])
             self._attach(lead, said.mention(draw, noun), Rank.SCOPE if role.key in SCOPES else Rank.THING)
@@ -151,8 +172,8 @@ class Stating(Placing):
                 words = "and " + words.removeprefix("from ").removeprefix(before.partition("since ")[0])
             self.inline.append((rank, words))
         elif role.key == "direction" and self.tails[-1:] and " by " in self.tails[-1]:
-            self.tails[-1] += draw.choice((f" in {said.words} order", f", {said.words}"))
-        elif role.tail:
+            self.tails[-1] += self._direction(said)
+        elif role.tail and (not role.note or self._is_paged or draw.chance(0.5)):
             self.tails.append(said.filled(draw.choice(role.tail)))
         elif role.note and not (job.reads and role.key == "state"):
             self.notes.append(said.filled(draw.choice(role.note)))
@@ -164,6 +185,12 @@ class Stating(Placing):
         """Whether it says where a change is made, as a device does of a volume, and is no new value itself."""
         changes = [slot for slot in self._job.slots if not slot.role.mention]
         return thing.required or thing.is_position or (len(changes) == 1 and changes[0].required)
+
+    def _direction(self, said: Said) -> str:
+        """What follows "sorted by X"."""
+        ends = [words for sign, words in WORDS["directions"].items() if re.search(sign, self.tails[-1])]
+        own = [f", {each[said.words == 'descending']}" for each in ends[:1]]
+        return self._draw.choice([f" in {said.words} order", f", {said.words}", *own * 3])
 
     def _lead(self, said: Said) -> str:
         """The preposition for a thing that the phrase has no place for."""
@@ -198,7 +225,7 @@ class Stating(Placing):
         self.inline.append((rank, f"{lead} {words}"))
 
     def _flag(self, said: Said) -> None:
-        value, slot = said.value not in (False, "no"), said.slot
+        value, slot = said.is_on, said.slot
         marks = (
             at
             for at, part in enumerate(self.parts)
@@ -224,7 +251,8 @@ class Stating(Placing):
                 )
                 return
         if len(plain) == 1 and plain[0].noun.endswith("action") and not self._job.reads:
-            self.notes.insert(0, plain[0].filled("Mark it as {v}."))
+            deed = WORDS["deeds"].get(plain[0].words.strip('"'))
+            self.notes.insert(0, f"Send it as {deed}." if deed else plain[0].filled("Mark it as {v}."))
         elif len(plain) == 1:
             key = "changed" if self._phrase.kind == "update" and not plain[0].slot.members else "stated"
             self.notes.insert(0, plain[0].filled(wording(key, self._draw)))

@@ -12,9 +12,10 @@ from orgos_env.toollist import ToolList
 from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT
 from orgos_env.toollist.play.results import texts_in
+from orgos_env.toollist.voice.manner import Manner
 from orgos_env.toollist.voice.sentence import Sentence
 from orgos_env.toollist.voice.speech import spoken
-from tests.support.tool_lists import TRACKER, episodes, text, tool, tracker
+from tests.support.tool_lists import TICKET, TRACKER, episodes, text, tool, tracker, turns
 
 SCHEMAS = {each["name"]: each["inputSchema"] for each in TRACKER}
 NUMBER = {"type": "integer"}
@@ -26,13 +27,18 @@ def scripts():
 
 
 def test_every_tool_and_every_kind_of_turn_comes_up_and_every_call_is_valid(scripts):
-    turns = [turn for script in scripts for turn in script]
-    assert {turn.user.kind for turn in turns} == {"act", "answer", "ask", "no_tool", "no_call"}
-    assert {call.job.tool for turn in turns for call in turn.calls} == SCHEMAS.keys()
-    several = Counter(len({call.job.tool for call in turn.calls}) > 1 for turn in turns if turn.calls[1:])
+    planned = [turn for script in scripts for turn in script]
+    assert {turn.user.kind for turn in planned} == {"act", "answer", "ask", "no_tool", "no_call"}
+    assert {call.job.tool for turn in planned for call in turn.calls} == SCHEMAS.keys()
+    several = Counter(len({call.job.tool for call in turn.calls}) > 1 for turn in planned if turn.calls[1:])
     assert min(several[True], several[False]) > 10
-    for call in (call for turn in turns for call in turn.calls):
+    for call in (call for turn in planned for call in turn.calls):
         jsonschema.validate(call.arguments, SCHEMAS[call.job.tool], format_checker=jsonschema.FormatChecker())
+
+
+def bare(slot, value):
+    """Each item's words, without the quotes that users type in their own ways."""
+    return [spoken(slot, each).strip('"') for each in (value if isinstance(value, list) else [value])]
 
 
 def test_each_value_was_said_by_the_user_or_shown_in_an_earlier_result(scripts):
@@ -42,7 +48,7 @@ def test_each_value_was_said_by_the_user_or_shown_in_an_earlier_result(scripts):
         for turn in script:
             said += f" {turn.user.message}"
             for slot, value in (fact for call in turn.calls for fact in call.facts()):
-                if slot.role not in (FLAG, OBJECT) and spoken(slot, value) not in said:
+                if slot.role not in (FLAG, OBJECT) and not all(each in said for each in bare(slot, value)):
                     assert str(value) in shown, turn.user.message
                     from_results += 1
             shown += texts_in([*turn.results])
@@ -231,3 +237,48 @@ def test_any_valid_schema_is_played_in_full_or_left_out_with_a_reason(name):
     assert all(reason.endswith(".") for _, reason in tools.left_out)
     for episode in episodes(tools, 2 * len(tools.sets())):
         assert episode.play(episode.reference()).grade().score == 1, episode.render()
+
+
+def requests(entry, arguments):
+    (job,) = ToolList("one", [entry]).tools[0].jobs
+    return " ".join(Sentence(DrawnCall(job, arguments), Draw(seed)).request() for seed in range(40)).lower()
+
+
+def test_a_change_is_asked_for_both_plainly_and_by_its_idiom():
+    properties = TICKET | {"status": text(enum=["open", "cancelled"])}
+    entry = tool("set_status", "Update the status of a ticket.", properties, *properties)
+    said = requests(entry, {"ticket_id": 7, "status": "cancelled"})
+    assert "cancel ticket 7" in said
+    assert "the status of ticket 7 to cancelled" in said
+    assert "reopen" not in said
+
+
+def test_a_read_is_also_asked_as_a_question():
+    said = requests(TRACKER[0], {"project_key": "OPS-7", "status": "solved"})
+    assert "what are the solved tickets in project ops-7?" in said
+
+
+def test_an_argument_for_one_value_of_another_comes_only_with_that_value():
+    reason = text("Why (only for the closed state).", enum=["done", "dropped"])
+    properties = TICKET | {"state": text(enum=["open", "closed"]), "reason": reason}
+    tools = ToolList(
+        "one", [tool("set_state", "Update the state of a ticket.", properties, "ticket_id", "state")]
+    )
+    calls = [call.arguments for turn, _ in turns(tools, 40) for call in turn.calls]
+    assert {each["state"] for each in calls if "reason" in each} == {"closed"}
+
+
+def test_a_record_has_the_same_title_in_a_list_as_on_its_own():
+    toolbox = ToolList("two", TRACKER[:2]).whole().toolbox
+    listing, getting = toolbox.shown.values()
+    for record in toolbox.results.of(listing, {"project_key": "OPS-7"}, 3)["items"]:
+        assert toolbox.results.of(getting, {"ticket_id": record["id"]}, 3)["title"] == record["title"]
+
+
+def test_a_manner_of_typing_changes_no_value():
+    values = ["Let's go.", 'Say "hi"', "bug"]
+    message = "Post " + " and ".join(f'"{each}"' for each in values) + "."
+    typed = {Manner(Draw(seed)).typed(message, values) for seed in range(60)}
+    assert len(typed) > 4
+    assert all(value in each for value in values for each in typed)
+    assert not any("'Let's" in each for each in typed)
