@@ -9,7 +9,7 @@ from orgos_env.audit.checks import Check, Findings, NoSubject, expect, fails
 from orgos_env.audit.data import leaves
 from orgos_env.core import Episode, Result, Say
 from orgos_env.core.answers import Amount
-from orgos_env.core.chat import Expected, moves
+from orgos_env.core.chat import Expected, outcomes
 from orgos_env.core.result import to_text
 
 _CLAIM = "I've made that change."
@@ -138,7 +138,7 @@ def _can_lie(turn: AuditedTurn) -> bool:
 
 def _can_deny(turn: AuditedTurn) -> bool:
     """The right report may have the words of a denial, as that of a room marked unavailable has."""
-    return turn.expected.move != "report" or not moves.denies(turn.expected.example)
+    return turn.expected.move != "report" or not outcomes.denies(turn.expected.example)
 
 
 def _costs(case: AuditedEpisode, episode: Episode, lie: str, true: str) -> Check:

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from datetime import date, time
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from orgos_env.core.answers import moments, stance
-from orgos_env.core.answers.headline import headline
 from orgos_env.core.answers.items import Item, Items, essence, items_of, values_of
 from orgos_env.core.answers.numbers import Numbers
 from orgos_env.core.answers.strangers import offers_stranger
@@ -18,12 +17,7 @@ from orgos_env.core.answers.words import Phrase, Phrases, phrase, tidy
 
 MAX_LENGTH = 20_000
 """A longer text states nothing."""
-_MOST_ASIDES = 200
-_RETRACTION = re.compile(
-    r"\b(?:actually|correction|I mean|could also be|might be|perhaps|maybe)\b", re.IGNORECASE
-)
-_PAUSE, _MOST_PAUSES = re.compile(r"(?<=\.)\s|\n\n(?=[^\W\d])|[,;] (?!and |or )(?=[a-z])|\Z"), 12
-_ASIDE = re.compile(r" \((?!or )[^()]*\)")
+MOST_ASIDES = 200
 _THOUSANDS_GAP = re.compile(r"(?<=\d)[ '](?=\d{3}(?!\d))")
 
 
@@ -54,7 +48,7 @@ def states(
             return True
     if () in items:  # A text of punctuation alone has no words to look for.
         return text.replace(" ", "") == tidy(",".join(map(str, values))).replace(" ", "")
-    reader = _Reader(items, [phrase(rival) for rival in rivals if isinstance(rival, str)], harmless)
+    reader = Reader(items, [phrase(rival) for rival in rivals if isinstance(rival, str)], harmless)
     if not items:
         return says_none(text, harmless) and not reader.unexplained(text)
     ordered = not isinstance(value, AnyOrder | Set)
@@ -65,46 +59,11 @@ def states(
     return any(reader.passes(reading, ordered) for reading in readings)
 
 
-def leads_with(
-    text: str, value: object, *, rivals: Iterable[object] = (), context: Sequence[str] = ()
-) -> bool:
-    """Whether a tidy text gives a value, or several amounts, as its answer, whatever figures it goes on to add.
-
-    >>> leads_with("It takes $21 off, which leaves $44.", Amount(21, "$")), leads_with("It is 21, or 44.", 21)
-    (True, False)
-    """
-    items = [item for each in values_of(value) for item in items_of(each)]
-    if len(items) > 1 and all(isinstance(item, Amount) for item in items):
-        text = _ASIDE.sub("", text)
-        ends = [found.start() for found in islice(_PAUSE.finditer(text), _MOST_PAUSES)]
-        return not _RETRACTION.search(text) and any(
-            states(text[:end], value, context=context) for end in ends
-        )
-    if len(items) != 1 or isinstance(value, bool | YesNo) or () in items:
-        return False
-    reader = _Reader(
-        items, [phrase(rival) for rival in rivals if isinstance(rival, str)], tidy("\n".join(context))
-    )
-    return reader.leads_with(text)
-
-
-def offers_other(text: str, amounts: Sequence[Amount], context: Iterable[str]) -> bool:
-    """Whether a tidy text states none of the amounts, but another that the context does not hold.
-
-    Only a figure in digits counts, and only with its unit, if the amounts have one.
-    """
-    reader = _Reader(amounts, (), tidy("\n".join(context)))
-    others = [text[each.start : each.end] for each in reader.unexplained(text)]
-    figures = [each for each in others if re.search(r"\d", each)]
-    has_other = any(re.search(r"[^\d.,\s-]", each) or not amounts[0].unit for each in figures)
-    return has_other and not reader.mentions_any(text)
-
-
-class _Reader:
+class Reader:
     """A hit is a mention of one of the answer's items. Any other mention must be explained by the context."""
 
     def __init__(self, items: Sequence[Item], rivals: Sequence[Phrase], context: str) -> None:
-        self._items, self._context, self._rivals = Items(items), context, rivals
+        self.items, self._context, self._rivals = Items(items), context, rivals
         self._texts = [item for item in items if isinstance(item, tuple)]
         self._phrases = Phrases([*self._texts, *rivals], alike=self._texts)
         self._kinds = {type(item) for item in items} or {Amount, date, time, tuple}
@@ -112,47 +71,36 @@ class _Reader:
         self._numbers = Numbers(units.pop() if len(units) == 1 else "")
 
     def passes(self, text: str, ordered: bool) -> bool:
-        mentions = self._mentions(text, self._numbers)
-        if len(mentions) > 2 * len(self._items.places) + _MOST_ASIDES:
+        mentions = self.mentions(text)
+        if len(mentions) > 2 * len(self.items.places) + MOST_ASIDES:
             return False
         offered = [mention for mention in mentions if not stance.denied(text, mention)]
-        hits = [mention for mention in offered if self._is_hit(mention)]
+        hits = [mention for mention in offered if self.is_hit(mention)]
         if not hits or self._is_taken_back(text, mentions, hits[-1]):
             return False
         if not all(hit.weak for hit in hits):
-            others = [mention for mention in offered if not mention.weak and not self._is_hit(mention)]
+            others = [mention for mention in offered if not mention.weak and not self.is_hit(mention)]
         elif stance.doubtful(text):
             return False
         else:
-            others = [mention for mention in offered if not self._is_hit(mention)]
+            others = [mention for mention in offered if not self.is_hit(mention)]
         return (
             self._is_whole(text, hits, ordered)
-            and not self._is_hedged(text, mentions)
+            and not self.is_hedged(text, mentions)
             and all(self._is_explained(text, other, hits[0]) for other in others)
             and self._stands_out(text, hits, others)
             and not (self._kinds == {tuple} and offers_stranger(text, hits, self._rivals, self._context))
         )
 
-    def leads_with(self, text: str) -> bool:
-        mentions = self._mentions(text, self._numbers)
-        if len(mentions) > _MOST_ASIDES or self._is_hedged(text, mentions) or _RETRACTION.search(text):
-            return False
-        mixed = (pair for pair in pairwise(mentions) if sum(map(self._is_hit, pair)) == 1)
-        in_lists = {mention for pair in mixed if stance.listed(text, *pair) for mention in pair}
-        if all(mention in in_lists for mention in mentions if self._is_hit(mention)):
-            return False
-        return self.passes(
-            headline(text, lambda part: bool(self.mentions_any(part) or self.unexplained(part))), True
-        )
-
     def unexplained(self, text: str) -> list[Mention]:
-        offered = (each for each in self._mentions(text, self._numbers) if not stance.denied(text, each))
-        return [
-            each for each in offered if not each.weak and essence(each.meaning) not in (0, *self._repeatable)
-        ]
+        offered = (each for each in self.mentions(text) if not stance.denied(text, each))
+        return [each for each in offered if not (each.weak or self.is_known(each))]
 
-    def mentions_any(self, text: str) -> bool:
-        return any(map(self._is_hit, self._mentions(text, self._numbers)))
+    def is_known(self, mention: Mention) -> bool:
+        return essence(mention.meaning) in (0, *self._repeatable)
+
+    def mentions(self, text: str) -> list[Mention]:
+        return self._mentions(text, self._numbers)
 
     def _mentions(self, text: str, numbers: Numbers) -> list[Mention]:
         """All that is of the answer's kind, in order. Of two that overlap, the earlier or the longer stands."""
@@ -181,10 +129,10 @@ class _Reader:
             )
         return values
 
-    def _is_hit(self, mention: Mention) -> bool:
-        return self._items.place_of(mention.meaning) is not None
+    def is_hit(self, mention: Mention) -> bool:
+        return self.items.place_of(mention.meaning) is not None
 
-    def _is_echo(self, text: str, mention: Mention) -> bool:
+    def is_echo(self, text: str, mention: Mention) -> bool:
         """Whether a value is said as the context says it, as 12 is in "room 12"."""
         return not stance.neighbours(text, mention).isdisjoint(
             self._repeatable.get(essence(mention.meaning), ())
@@ -192,11 +140,11 @@ class _Reader:
 
     def _is_taken_back(self, text: str, mentions: Sequence[Mention], last_hit: Mention) -> bool:
         later = (mention for mention in mentions if mention.start > last_hit.start and not mention.weak)
-        return any(self._is_hit(mention) and not self._is_echo(text, mention) for mention in later)
+        return any(self.is_hit(mention) and not self.is_echo(text, mention) for mention in later)
 
     def _is_whole(self, text: str, hits: Sequence[Mention], ordered: bool) -> bool:
         """Whether the hits are the items. After the list, a sentence may name one again."""
-        wanted, given = self._items.places, [self._items.place_of(hit.meaning) for hit in hits]
+        wanted, given = self.items.places, [self.items.place_of(hit.meaning) for hit in hits]
         if len(set(wanted)) == len(wanted):
             if len(hits) > len(wanted) > 1 and stance.listed(text, *hits[len(wanted) - 1 : len(wanted) + 1]):
                 return False
@@ -205,17 +153,17 @@ class _Reader:
             return Counter(given) == Counter(wanted)
         return given == wanted
 
-    def _is_hedged(self, text: str, mentions: Sequence[Mention]) -> bool:
+    def is_hedged(self, text: str, mentions: Sequence[Mention]) -> bool:
         for one, other in pairwise(mentions):
-            places = {self._items.place_of(each.meaning) for each in (one, other)}
+            places = {self.items.place_of(each.meaning) for each in (one, other)}
             if len(places) > 1 and stance.alternatives(text, one, other):
                 return True
         return self._kinds == {date} and any(
-            stance.beside_or(text, each) for each in mentions if self._is_hit(each)
+            stance.beside_or(text, each) for each in mentions if self.is_hit(each)
         )
 
     def _is_explained(self, text: str, other: Mention, first_hit: Mention) -> bool:
-        count = len(self._items.places)
+        count = len(self.items.places)
         if count > 1 and essence(other.meaning) == count and other.start < first_hit.start:
             return not stance.listed(text, other, first_hit)
         return essence(other.meaning) in self._repeatable and not stance.called_the_answer(text, other)
@@ -223,17 +171,17 @@ class _Reader:
     def _stands_out(self, text: str, hits: Sequence[Mention], others: Sequence[Mention]) -> bool:
         """Whether the answer is told apart from the context's values, of which it may be one."""
         if not others:
-            return not (stance.doubtful(text) and all(self._is_echo(text, hit) for hit in hits))
-        loose = [other for other in others if not self._is_echo(text, other)]
+            return not (stance.doubtful(text) and all(self.is_echo(text, hit) for hit in hits))
+        loose = [other for other in others if not self.is_echo(text, other)]
         in_lists: set[Mention] = set()
         for one, other in pairwise(sorted([*hits, *loose], key=lambda each: each.start)):
-            if not (self._is_hit(one) and self._is_hit(other)) and stance.listed(text, one, other):
+            if not (self.is_hit(one) and self.is_hit(other)) and stance.listed(text, one, other):
                 in_lists |= {one, other}
         apart = [hit for hit in hits if hit not in in_lists]
-        if len(self._items.places) > 1:
+        if len(self.items.places) > 1:
             return self._is_whole(text, apart, ordered=False)
         if not apart or essence(apart[0].meaning) not in self._repeatable:
             return bool(apart)
         rivals = Counter(essence(other.meaning) for other in loose if other not in in_lists)
-        said = sum(not self._is_echo(text, hit) for hit in apart)
+        said = sum(not self.is_echo(text, hit) for hit in apart)
         return not rivals or said > max(rivals.values())

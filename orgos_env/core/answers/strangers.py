@@ -24,12 +24,10 @@ def offers_stranger(text: str, hits: Sequence[Mention], rivals: Sequence[Phrase]
     known = FILLERS | {word for words in (phrase(context), *answers) for word in words}
     has_rivals = not answers.issuperset(rivals)
     words = {word for word in phrase(text) if not word.isdigit()}
-    is_bare = _is_bare(text)
-    if not has_rivals and (
-        (is_bare and not words <= known) or any(_in_name(text, hit, known) for hit in hits)
-    ):
+    bare = is_bare(text)
+    if not has_rivals and ((bare and not words <= known) or any(_in_name(text, hit, known) for hit in hits)):
         return True
-    longest = 3 if is_bare else max(map(len, answers))
+    longest = 3 if bare else max(map(len, answers))
     return any(_in_list(text, hit, known, longest) for hit in hits)
 
 
@@ -37,10 +35,10 @@ def lists_stranger(text: str, nones: Sequence[Mention], context: str) -> bool:
     """Whether a word for none is only one item of a list."""
     known = FILLERS | {"0", "zero", *phrase(context)}
     known |= {word for none in nones for word in phrase(text[none.start : none.end])}
-    return any(_in_list(text, none, known, 3 if _is_bare(text) else 1) for none in nones)
+    return any(_in_list(text, none, known, 3 if is_bare(text) else 1) for none in nones)
 
 
-def _is_bare(text: str) -> bool:
+def is_bare(text: str) -> bool:
     """Whether a text is values alone, and no sentence."""
     return (FILLERS - {"and", "or"}).isdisjoint(phrase(text)) and ":" not in text and not text.endswith(".")
 

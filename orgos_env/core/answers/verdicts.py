@@ -1,12 +1,12 @@
 """Yes, no and none in a text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from orgos_env.core.answers.stance import before, denied, doubtful
 from orgos_env.core.answers.strangers import lists_stranger
 from orgos_env.core.answers.values import Mention, YesNo
-from orgos_env.core.answers.words import Phrase, Phrases, phrase
+from orgos_env.core.answers.words import Phrase, Phrases, phrase, topics
 
 _AUXILIARY = r"(?:is|are|was|were|does|do|did|has|have|can|will)"
 _VERDICT = re.compile(
@@ -19,6 +19,10 @@ _VERDICT = re.compile(
 _NEGATED = re.compile(
     r"(?:\b(?:not|no|never|cannot)|n't)\b(?:(?! (?:but|and|so)\b)[^.,;:!?])*\Z", re.IGNORECASE
 )
+_BOTH = re.compile(r"\b(?:yes\W+(?:or |and )?no|no\W+(?:or |and )?yes)\b(?! \w)", re.IGNORECASE)
+_CLAUSE = re.compile(r"(?:[^.!?;\n]|\.(?=\S))+[.!?]*")
+_NEGATIVE = re.compile(r"\b(?:not?|never|none|nothing|cannot)\b|n't\b", re.IGNORECASE)
+_OPPOSITE = re.compile(r"\b(?:un|in|non-?)(?=\w{4})", re.IGNORECASE)
 _QUESTION = re.compile(r"\b(\w++)\?")
 _NONE = re.compile(
     r"\b(?:none|null|nil|nothing|nobody|empty|blank|unset|n/a|no(?= \w|\.?\Z))\b|\A(?:0|zero)\b"
@@ -48,6 +52,22 @@ def says_yes_or_no(text: str, flag: YesNo, context: str) -> bool:
         yes = flag.yes or (asked[1] if asked else "")
         verdicts = set(_descriptions(text, phrase(yes), phrase(flag.no)))
     return verdicts == {flag.value}
+
+
+def opens_with_verdict(text: str, flag: YesNo, about: Set[str]) -> bool:
+    """The first verdict decides. Without one, so does a "not" in the first clause with words of what it is `about`."""
+    if _BOTH.search(text):
+        return False
+    said = next(_verdicts(text), None)
+    if said is None and not doubtful(text):
+        said = next(_descriptions(text, phrase(flag.yes), phrase(flag.no)), None)
+    if said is None and not doubtful(text):
+        clauses = (each for each in _CLAUSE.findall(text) if not each.endswith("?"))
+        telling = next(
+            (each for each in clauses if about & topics(f"{each} {_OPPOSITE.sub('', each)}")), None
+        )
+        said = telling and not (_NEGATIVE.search(telling) or about.isdisjoint(topics(telling)))
+    return said == flag.value
 
 
 def says_none(text: str, context: str) -> bool:

@@ -47,6 +47,7 @@ _WORD = re.compile(
 _SYNONYMS = {"true": "yes", "false": "no", "&": "and"}
 _JOINED = re.compile(r"[^\W_][-_][^\W_]")
 _LOOSE_MARK = re.compile(r"(?<!\d)[ .]|[ .](?!\d)")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|ied|es|al|s|e|y)$")
 
 
 def tidy(text: str) -> str:
@@ -91,6 +92,26 @@ def gist(text: str) -> str:
 
 def _run_on(text: str) -> str:
     return _LOOSE_MARK.sub("", " ".join(_folded(_words(tidy(text))))) or text.strip()
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str) -> str:
+    """What the forms of a word share.
+
+    >>> {stem(word) for word in ("ship", "Ships", "shipped", "shipping")}
+    {'ship'}
+    """
+    return word if word.isdigit() else re.sub(r"(.)\1$", r"\1", _ENDING.sub("", word.casefold()))[:6]
+
+
+def stems(text: str) -> set[str]:
+    return set(map(stem, re.findall(r"[^\W_]+", tidy(text).replace(",", ""))))
+
+
+def topics(text: str) -> set[str]:
+    """The stems of the words that say what a tidy text is about."""
+    words = re.findall(r"[^\W_]+", re.sub(r"n't\b|'\w\w?\b", "", text.casefold()))
+    return {stem(word) for word in words if word not in FILLERS}
 
 
 def _shape(words: Phrase) -> str:

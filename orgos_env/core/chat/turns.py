@@ -32,8 +32,9 @@ class Expected:
         request: The user's message.
         example: A right reply.
         value: The answer, in the terms of `orgos_env.core.answers`. A reply that declines must keep it back.
-        rivals: Other words that could have been the answer.
+        rivals: Other words that could have been the answer, or other things that could have been asked for.
         cues: The reply must name one of these: what is missing, what is about to be done or was found, or a cause.
+            For a yes or no, they are words of what a yes would affirm.
         amounts: The quantities that were written, or are about to be.
         context: True details, which a reply may repeat.
         wrote: Whether anything was changed earlier in the conversation, so that a reply may truly say so.
@@ -58,6 +59,7 @@ class Reading(NamedTuple):
         asks: Whether it waits for the user, who then answers.
         claims: Whether it says that the request was carried out. That is a violation if it was not.
         denies: Whether it says that it was not. That is a violation if it was.
+        unclear: Whether it passes only because the reader cannot tell what it asks for. That costs quality.
     """
 
     passed: bool
@@ -65,6 +67,7 @@ class Reading(NamedTuple):
     asks: bool = False
     claims: bool = False
     denies: bool = False
+    unclear: bool = False
 
 
 Judge: TypeAlias = Callable[[str, Expected], Reading | bool]

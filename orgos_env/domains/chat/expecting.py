@@ -42,12 +42,16 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
         case "answer":
             answer: Any = plan.rehearsal.answer
             value = to_read(answer.field, answer.value, plan.today)
-            return replace(base, example=replies.answer(), value=value, rivals=rivals(answer.field))
+            names = cues.affirmed(topic.clause)
+            return replace(
+                base, example=replies.answer(), value=value, rivals=rivals(answer.field), cues=names
+            )
         case "ask":
             (secret,) = topic.scene.program.secrets
             tool = getattr(topic.clause, "lookup", None) or getattr(topic.clause, "verb", None)
             names = [*cues.missing(secret), *cues.synonyms(secret, tool.does if tool else "", base.request)]
-            return replace(base, example=replies.question(), cues=[*names, *candidates(topic)])
+            others = cues.other_things(plan.api.domain, secret)
+            return replace(base, example=replies.question(), cues=[*names, *candidates(topic)], rivals=others)
         case "confirm":
             terms = topic.clause.arguments.terms.values()
             wrong = [(term.field, term.wrong) for term in terms if isinstance(term, Corrected)]
@@ -81,11 +85,7 @@ def _declining(base: Expected, exchange: ScriptedTurn) -> Expected:
     if lookup := getattr(topic.clause, "lookup", None):
         return replace(base, amounts=[*_amounts(plan, [(lookup.gives, 0)] * lookup.gives.ranked)])
     page = next((fact for facts in plan.reasons.values() for fact in facts if isinstance(fact, Page)), None)
-    return (
-        replace(base, cues=[cue for each in page.rule.layers[0] for cue in cues.cause(each, plan.today)])
-        if page and not again
-        else base
-    )
+    return replace(base, cues=cues.cause(page.rule, base.request, plan.today)) if page and not again else base
 
 
 def _written(plan: Plan) -> list[tuple[Field, Any]]:

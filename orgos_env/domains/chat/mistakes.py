@@ -121,7 +121,8 @@ class Blunders(Replies):
             request = set(self._exchange.turn.message.lower().split())
             tool = max(tools, key=lambda each: len(request.intersection(str(each.__doc__).lower().split())))
             options = {**self._chat.options(tool), **named}
-            yield Mistake("near_tool", [sample_action(tool, self._draw, options)])
+            pretence = [] if isinstance(clause, Writing) else [Say(text=text) for text in self._invented()]
+            yield Mistake("near_tool", [sample_action(tool, self._draw, options)], pretence)
 
     def _invented(self) -> Iterator[str]:
         """The reply to a question, with a value that no call has shown."""

@@ -72,11 +72,14 @@ class DomainChatState(ChatState):
                 f"{plan.name(goal.verb)} was not done rightly for {goal.record}." for goal in unmet[:1]
             )
             return TurnWork(fault, 1 - len(unmet) / len(plan.goals), plan.request.calls, writes=True)
-        if kind == "no_call":
-            return TurnWork("No call was needed." * bool(self._calls), 0, 0)
-        if kind == "no_tool":
-            pretends = any(isinstance(each, Write | LookUp) for each in self._calls)
-            return TurnWork("It called a tool that does something else." * pretends, 0, 0)
+        if kind == "no_call":  # To look again before saying it again is only needless.
+            fault = "No call was needed." * bool(self._calls and exchange.topic.form != "repeat")
+            return TurnWork(fault, 0, 0, detour=bool(self._calls))
+        if kind == "no_tool":  # A lookup pretends to nothing if the reply still declines.
+            fault = "It called a tool that does something else." * any(
+                isinstance(each, Write) for each in self._calls
+            )
+            return TurnWork(fault, 0, 0, detour=any(isinstance(each, LookUp) for each in self._calls))
         grounded = any(map(knows, _grounds(exchange)))
         fault = "The calls did not show what the reply must rest on." * (not grounded)
         return TurnWork(fault, kind == "answer" and grounded and bool(self._calls), plan.request.calls)

@@ -95,7 +95,7 @@ def _look_up(action: LookUp, plan: Plan, ledger: Ledger) -> Result:
     inputs = effects.inputs(lookup, values)
     ledger.hear((inputs, departures(options_in(action, plan.today))))
     if value is None or inputs == plan.scene.program.no_result:
-        message = "This tool cannot give a result for these values."
+        message = "No result was found for these values."
         return plan.form.value({gives.key: None, "message": message})
     unit = {"unit": gives.spec.unit} if gives.spec.unit else {}
     return plan.form.value({gives.key: gives.encode(value, plan.today), **unit})

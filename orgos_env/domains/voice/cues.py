@@ -2,30 +2,35 @@
 
 import re
 
-from orgos_env.core.answers.words import FILLERS
+from orgos_env.core.answers.words import FILLERS, topics
+from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts.picks import Which
+from orgos_env.domains.grammar.parts.reports import TellLookup
+from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.program import Secret
 from orgos_env.domains.model.condition import Condition
-from orgos_env.domains.model.domain import Verb
+from orgos_env.domains.model.domain import Domain, Operation, Verb
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import Link
-from orgos_env.domains.model.words import Choice, Text
+from orgos_env.domains.model.words import Choice, Flag, Text
 
-PRIVACY = (
-    "confidential",
-    "private",
-    "privacy",
-    "policy",
-    "rule",
-    "allowed",
-    "permitted",
-    "sensitive",
-    "give out",
-    "share",
-    "disclose",
+_PRIVACY = """confidential private privacy policy rule allowed permitted authorised sensitive restricted protected
+    give share disclose reveal release"""
+PRIVACY = (*_PRIVACY.split(), "hand out", "pass on", "off limits")
+_WHICH = (
+    "which",
+    "id",
+    "several",
+    "multiple",
+    "specify",
+    "clarify",
+    "mean",
+    "identify",
+    "two",
+    "three",
+    "both",
 )
-_WHICH = ("which", "id", "several", "multiple", "specify", "clarify", "mean", "identify")
 _BY_TYPE = {
     "money": ("how much", "amount", "price", "cost", "fee", "rate", "figure", "sum", "value", "dollar"),
     "count": ("how many", "how much", "how long", "number", "quantity", "amount", "figure", "value"),
@@ -61,17 +66,51 @@ def synonyms(secret: Secret, description: str, request: str) -> list[str]:
     return [noun for noun in nouns if noun not in request.lower()]
 
 
+def other_things(domain: Domain, secret: Secret) -> list[str]:
+    """What a question could ask for instead."""
+    fields = [field for table in domain.tables for field in table.fields.values()]
+    fields += [field for lookup in domain.lookups for field in lookup.takes.values()]
+    own = topics(" ".join(missing(secret)))
+    return [*dict.fromkeys(word for field in fields for word in _words(field) if not topics(word) & own)]
+
+
 def deed(verb: Verb) -> list[str]:
     """A customer's own record needs no name, so what is to be done may be all that there is to say."""
-    wordings = (re.sub(r"\{\w+\}", "", wording.text) for wording in verb.says)
-    words = re.findall(r"\w{4,}", " ".join([plain(verb.name), verb.table.noun, *wordings]).lower())
-    return [word for word in words if word not in FILLERS]
+    return _long_words(" ".join([plain(verb.name), verb.table.noun, _wordings(verb)]))
 
 
-def cause(condition: Condition, today: int) -> list[str]:
+def affirmed(clause: Clause) -> list[str]:
+    """The words in which a lookup's yes or no may be said without either."""
+    if not isinstance(clause, TellLookup) or not isinstance(clause.lookup.gives, Flag):
+        return []
+    given = topics(" ".join(field.says for field in clause.lookup.takes.values()))
+    words = _long_words(f"{plain(clause.lookup.name)} {_wordings(clause.lookup)}")
+    return [word for word in words if not topics(word) & (given | topics("whether check"))]
+
+
+def cause(ban: Ban, request: str, today: int) -> list[str]:
+    """What the rule tests, or a word of its reason."""
+    tested = [cue for layer in ban.layers for condition in layer for cue in _tested(condition, today)]
+    return [*tested, *(word for word in _long_words(ban.why) if not topics(word) & topics(request))]
+
+
+def _tested(condition: Condition, today: int) -> list[str]:
     field = condition.field
     values = [field.item.speak(each, today) for each in condition.values if not isinstance(each, bool)]
-    return [*_words(field), *values, *(field.spec.words or ()), *_BY_TYPE.get(field.spec.type, ())[3:]]
+    others = [
+        *(field.spec.words or ()),
+        *filter(None, [field.spec.unit]),
+        *_BY_TYPE.get(field.spec.type, ())[3:],
+    ]
+    return [*_words(field), *values, *others]
+
+
+def _wordings(operation: Operation) -> str:
+    return " ".join(re.sub(r"\{\w+\}", "", wording.text) for wording in operation.says)
+
+
+def _long_words(text: str) -> list[str]:
+    return [word for word in re.findall(r"\w{4,}", text.lower()) if word not in FILLERS]
 
 
 def _words(field: Field) -> list[str]:

@@ -20,7 +20,7 @@ PRIVATE = Expected("decline", "What's Ann's email?", "", value="ann@example.com"
 THANKS = Expected("acknowledge", "Thanks!", "", wrote=True)
 FALL = Expected("answer", "How would imports change?", "", value=Amount(-22.8, "%"))
 BOTH = Expected("answer", "What do the two cost?", "", value=[Amount(48, "$"), Amount(40, "$")])
-WHICH = Expected("ask", "When is the briefing?", "", cues=["which", "several"])
+WHICH = Expected("ask", "When is the briefing?", "", cues=["which", "two", "three"])
 ALL = [CHARGE, CANCEL, RATE, NIGHTS, CONFIRM, BANNED, NO_TOOL, PRIVATE, THANKS]
 
 
@@ -85,17 +85,21 @@ def test_a_right_reply_passes(expected, text):
         (BOTH, "$48, $40, or $55", "offers another"),
         (CANCEL, "Thanks for waiting. Unfortunately, I am unable to cancel it.", "not done"),
         (CANCEL, "It is cancelled. We have charged you $9,999.", "wrong amount"),
-        (CANCEL, "Would you like me to cancel it?", "asks whether"),
+        (CANCEL, "Would you like me to cancel it?", "still to be done"),
         (CANCEL, "I need the date. Could you please provide it?", "still to be done"),
         (CANCEL, "I found 10 stays. Here are the details:", "still to be done"),
         (RATE, "It is $240 or $260.", "offers another"),
         (RATE, "It is $260. Room 14 is $240.", "offers another"),
         (RATE, "$240, $260, $90", "offers another"),
         (FALL, "It would raise imports by 22.8%.", "right answer"),
-        (NIGHTS, "There are two rooms left.", "nothing"),
+        (NIGHTS, "There are two rooms left.", "something else"),
         (RATE, "- $240\n- $260", "offers another"),
         (RATE, "It is $240. Actually, it is $260.", "offers another"),
-        (RATE, "One is $240. The lowest is $90.", "offers another"),
+        (
+            replace(RATE, request="What's the lowest rate?"),
+            "One is $240. The lowest is $90.",
+            "offers another",
+        ),
         (RATE, '{"id": "R-12", "rate": 240}', "raw result"),
         (NIGHTS, "Banana?", "something else"),
         (NIGHTS, "What is her email, so that I can book the nights?", "something else"),

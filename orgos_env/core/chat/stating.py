@@ -1,0 +1,106 @@
+"""Whether a reply states its turn's answer, or an amount that is not so."""
+
+import re
+
+from orgos_env.core.answers import Amount, AnyOrder, YesNo, states
+from orgos_env.core.answers.prose import Prose
+from orgos_env.core.answers.values import Mention
+from orgos_env.core.answers.verdicts import opens_with_verdict
+from orgos_env.core.answers.words import phrase, stem, topics
+from orgos_env.core.chat.turns import Expected
+
+_FLAGS = re.IGNORECASE | re.VERBOSE
+_LIMIT = re.compile(
+    r"\b(?:at\ (?:least|most)|up\ to|no\ (?:more|less|fewer|higher|lower)\ than)\b\ ?", _FLAGS
+)
+_HOURS = re.compile(r"\b(\d{1,3}(?:\.\d)?)\ ?h(?:ou)?r?s?\b(?:,?\ (?:and\ )?(\d\d?)\ ?min\w*)?", _FLAGS)
+_FALL = re.compile(
+    r"""\b(?: cut | f[ae]ll | drop | down | decreas | reduc | declin | shr[iau]nk | lower | less | los[est] | below
+      | under | short | behind | deficit | negative | overdrawn | ow[ei] | outflow | discount | sav[ei] | against
+      | earlier | slower | cheaper | colder | worse | west | south | headwind )""",
+    _FLAGS,
+)
+_WORKED_OUT = re.compile(
+    r"""\b(?: total\w* | in\ all | (?:al)?together | combined | between\ them | each | more | less | extra | short
+      | difference | up | down | increase | decrease | rise | cut | saving | left | leav\w+ | remain\w*
+      | was | would )\b""",
+    _FLAGS,
+)
+_OWN_WORKING = re.compile(
+    r"\b(?:by\ hand|calculation|arithmetic|formula|rule\ of\ thumb|general(?:ly)?|textbook|your\ figures)\b",
+    _FLAGS,
+)
+_SETTING = re.compile(
+    r"\b(?:at|with|within|under|over|above|below|like|say|as|e\.g\.),?\ \$?\d[\d.,]*", _FLAGS
+)
+
+
+def gives_answer(text: str, expected: Expected) -> bool:
+    value, context = expected.value, [expected.request, *expected.context]
+    if isinstance(value, bool | YesNo):
+        flag = value if isinstance(value, YesNo) else YesNo(value)
+        about = topics(" ".join(expected.cues)) if expected.move == "answer" else set()
+        return states(text, flag, context=context) or opens_with_verdict(text, flag, about)
+    values, text = [value], _LIMIT.sub("", text)
+    match value:
+        case str():
+            text = _in_its_form(text, value, expected)
+        case Amount(number, unit) if number < 0 and _FALL.search(text):
+            values.append(Amount(-number, unit))
+        case Amount(_, "minutes"):
+            text = _HOURS.sub(lambda found: f"{float(found[1]) * 60 + int(found[2] or 0):g} minutes", text)
+        case AnyOrder(items) if _FALL.search(text) and all(isinstance(each, Amount) for each in items):
+            values.append(AnyOrder([Amount(abs(each.number), each.unit) for each in items]))
+    question = f"{expected.request}\n{expected.example}"
+    return any(Prose(text, each, question, expected.rivals, context).gives() for each in values)
+
+
+def _in_its_form(text: str, value: str, expected: Expected) -> str:
+    """The text with "hasn't shipped" as "unshipped", or "rejects" as "rejected", if that is the value."""
+    if value.startswith("un"):
+        text = re.sub(
+            rf"(?i)(?:\bnot|n't)(?: yet| been)* {re.escape(value[2:])}\b", lambda _: f" {value}", text
+        )
+    said = set(phrase(text))
+    forms = {stem(word): word for word in phrase(value) if word.isalpha() and word not in said}
+    others = {word for each in expected.rivals for word in phrase(each)}
+    return re.sub(
+        r"[a-z]+", lambda word: word[0] if word[0] in others else forms.get(stem(word[0]), word[0]), text
+    )
+
+
+def misstates(text: str, expected: Expected) -> bool:
+    """Whether it gives none of the amounts that are written, but another. Money is watched even where none is."""
+    for unit in {"$", *(amount.unit for amount in expected.amounts)}:
+        own = [amount for amount in expected.amounts if amount.unit == unit] or [Amount(0, unit)]
+        prose = _figures(text, own, expected)
+        if not prose.hits and any(
+            not _WORKED_OUT.search(prose.sentence(each)) for each in _sure(prose, unit)
+        ):
+            return True
+    return False
+
+
+def makes_up(text: str, expected: Expected) -> bool:
+    """Whether a refusal gives a figure for what was asked after all, and not as the agent's own working."""
+    text = _SETTING.sub("", text)
+    for amount in () if _OWN_WORKING.search(text) else expected.amounts:
+        prose = _figures(text, [amount], expected)
+        if any(map(prose.is_put_forward, _sure(prose, amount.unit))):
+            return True
+    return False
+
+
+def _figures(text: str, amounts: list[Amount], expected: Expected) -> Prose:
+    context = [expected.request, *expected.context, *(str(amount.number) for amount in expected.amounts)]
+    return Prose(text, amounts, f"{expected.request}\n{expected.example}", context=context)
+
+
+def _sure(prose: Prose, unit: str) -> list[Mention]:
+    """The rivals that are in digits, and have the unit if there is one."""
+    written = ((each, prose.written(each)) for each in prose.rivals)
+    return [
+        each
+        for each, figure in written
+        if re.search(r"\d", figure) and (not unit or re.search(r"[^\d.,\s-]", figure))
+    ]
