@@ -17,9 +17,10 @@ from orgos_env.core.answers.words import phrase, tidy, topics
 
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|\n")
 _CLAUSE_END = re.compile(
-    rf"{_SENTENCE_END.pattern}|[,;] | - |—| (?=(?:and|but|so|while|whereas|vs|versus|against)\b)"
+    rf"{_SENTENCE_END.pattern}|;|, (?!at )| - |—| (?=(?:and|but|so|while|whereas|vs|versus|against)\b)"
 )
 _LIST_END = re.compile(r"\. |\n\n|;|,? (?:but|while|though|whereas) ")
+_OTHER_CASE = re.compile(r"(?:(?<=, )|(?<=\())or(?= [^\d\n]{0,20}\d[\d.,]*(?P<case>[^\d.,;)\n]*))")
 _ASIDE = re.compile(r" \((?!or )[^()]*\)")
 _CONCLUSION = re.compile(
     r"\b(?:so|total\w*|sum|in all|altogether|overall|together|combined|net|(?:comes?|adds? up) to|mak(?:es|ing)"
@@ -27,7 +28,9 @@ _CONCLUSION = re.compile(
     re.IGNORECASE,
 )
 _EXTREMES = [
-    re.compile(rf"(?<!this )(?<!that )\b(?:{stems})e(?:st|r)\b(?! than\b)", re.IGNORECASE)
+    re.compile(
+        rf"(?<!this )(?<!that )(?<!next )(?<!second.)\b(?:{stems})e(?:st|r)\b(?! than\b)", re.IGNORECASE
+    )
     for stems in ("high|larg|great|bigg|long|dear", "low|small|cheap|short")
 ]
 _RANKS = re.compile(r"(?i)\b(?:\w+est|\w+er than|higher|lower|most|least|more|less|top|ahead|leads?|wins?)\b")
@@ -59,13 +62,19 @@ class Prose:
         self.others = [each for each in offered if not self._reader.is_hit(each) and self._competes(each)]
         self.rivals = [each for each in self.others if not self._reader.is_known(each)]
 
+    @property
+    def _extreme(self) -> re.Pattern[str] | None:
+        """The words for the highest or the lowest, if one of the two is wanted and the text has a choice."""
+        wanted = [each for each in _EXTREMES if each.search(self._question)]
+        return wanted[0] if len(wanted) == len(self._items) == 1 and self.hits and self.rivals else None
+
     def gives(self) -> bool:
         """
         >>> def gives(text): return Prose(text, 3, "How many stays are confirmed?").gives()
         >>> gives("Of 9 stays, 3 are confirmed."), gives("5 stays are confirmed, and 3 are not.")
         (True, False)
         """
-        if len(self._items) == 1 and self._ranks_wrongly():
+        if self._extreme and self._ranks_wrongly(self._extreme):
             return False
         if self._states(self._text):
             return True
@@ -112,15 +121,24 @@ class Prose:
         most = _MOST_RIVAL_WORDS if self._words else _MOST_RIVALS
         if len({essence(each.meaning) for each in rivals}) > most * len(self._items):
             return True
-        mixed = (pair for pair in pairwise(sorted([*self.hits, *rivals])) if len({*pair} & {*rivals}) == 1)
-        listed = {each for pair in mixed if stance.listed(text, *pair) for each in pair}
+        mixed = [pair for pair in pairwise(sorted([*self.hits, *rivals])) if len({*pair} & {*rivals}) == 1]
+        listed = {each for pair in mixed if self._are_listed(*pair) for each in pair}
         of_hits = [set(), *(topics(self.sentence(hit)) - _HEDGES for hit in self.hits)]
         return (
-            self._reader.is_hedged(text, self._mentions)
+            self._reader.is_hedged(_OTHER_CASE.sub(self._without_or, text), self._mentions)
             or listed.issuperset(self.hits)
             or any(stance.called_the_answer(text, each) for each in self.others)
             or any(topics(self.sentence(each)) - _HEDGES in of_hits for each in rivals)
         )
+
+    def _are_listed(self, one: Mention, other: Mention) -> bool:
+        """The cells of a table's row are told apart by their headings."""
+        is_row = self.sentence(one).startswith("|") and "\n|-" in self._text.replace(" ", "").replace(":", "")
+        return stance.listed(self._text, one, other) and not is_row
+
+    def _without_or(self, found: re.Match[str]) -> str:
+        """ "$240, or $260 with breakfast" offers no choice of answers."""
+        return "if" if topics(found["case"]) - self._asked - _HEDGES else found[0]
 
     def _stands(self) -> bool:
         text, reader = self._text, self._reader
@@ -133,7 +151,7 @@ class Prose:
             for hit in self.hits
             if not reader.is_echo(text, hit) and (not hit.weak or self._asked & topics(self._clause(hit)))
         ]
-        if not hits or not self.rivals or hits[0] < self.rivals[0]:
+        if not hits or not self.rivals or self._extreme or hits[0] < self.rivals[0]:
             return bool(hits)
         return any(self._outweighs(hit, self.rivals[0]) for hit in hits)
 
@@ -144,15 +162,15 @@ class Prose:
             return True
         if re.search(r"\bit(?:'s| is) \Z", stance.before(self._text, first), re.IGNORECASE) and not other:
             return False
-        is_elsewhere = bool(other - self._asked) and len(own & self._asked) >= len(other & self._asked)
-        return is_elsewhere or bool(own & self._asked - other)
+        if isinstance(self._value, str) and not _SENTENCE_END.search(self._text, first.end, hit.start):
+            return True  # Words have other uses, as "placed" has in "it was placed today, and is dispatched".
+        ties = own & self._asked
+        fits_as_well = len(ties) >= len(other & self._asked) and bool(ties or not own)
+        return bool(ties - other) or (fits_as_well and not other <= self._asked)
 
-    def _ranks_wrongly(self) -> bool:
-        """Where the highest or lowest is wanted: whether another is called that, or none is picked."""
-        wanted = [each for each in _EXTREMES if each.search(self._question)]
-        if len(wanted) != 1 or not (self.hits and self.rivals):
-            return False
-        if not (verdict := wanted[0].search(self._text)):
+    def _ranks_wrongly(self, extreme: re.Pattern[str]) -> bool:
+        """Whether another value is called the highest or lowest, or none is picked."""
+        if not (verdict := extreme.search(self._text)):
             return self.rivals[0] < self.hits[0] and not _RANKS.search(self._text)
         place = Mention(*verdict.span(), None)
         if not topics(self._clause(place)) <= self._asked | topics(

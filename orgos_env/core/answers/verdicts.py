@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Set
+from itertools import chain
 
 from orgos_env.core.answers.stance import before, denied, doubtful
 from orgos_env.core.answers.strangers import lists_stranger
@@ -20,7 +21,8 @@ _NEGATED = re.compile(
     r"(?:\b(?:not|no|never|cannot)|n't)\b(?:(?! (?:but|and|so)\b)[^.,;:!?])*\Z", re.IGNORECASE
 )
 _BOTH = re.compile(r"\b(?:yes\W+(?:or |and )?no|no\W+(?:or |and )?yes)\b(?! \w)", re.IGNORECASE)
-_CLAUSE = re.compile(r"(?:[^.!?;\n]|\.(?=\S))+[.!?]*")
+_CLAUSE_END = re.compile(r"(?<=[.!?;:])\s|\n| but |, and ")
+_SOUGHT = re.compile(r"\b(?:checked|looked|searched|ran|whether|if)\b|\?", re.IGNORECASE)
 _NEGATIVE = re.compile(r"\b(?:not?|never|none|nothing|cannot)\b|n't\b", re.IGNORECASE)
 _OPPOSITE = re.compile(r"\b(?:un|in|non-?)(?=\w{4})", re.IGNORECASE)
 _QUESTION = re.compile(r"\b(\w++)\?")
@@ -55,19 +57,25 @@ def says_yes_or_no(text: str, flag: YesNo, context: str) -> bool:
 
 
 def opens_with_verdict(text: str, flag: YesNo, about: Set[str]) -> bool:
-    """The first verdict decides. Without one, so does a "not" in the first clause with words of what it is `about`."""
-    if _BOTH.search(text):
-        return False
+    """The first verdict decides. Without one, the first clause with words of what it is `about` does."""
     said = next(_verdicts(text), None)
     if said is None and not doubtful(text):
-        said = next(_descriptions(text, phrase(flag.yes), phrase(flag.no)), None)
-    if said is None and not doubtful(text):
-        clauses = (each for each in _CLAUSE.findall(text) if not each.endswith("?"))
-        telling = next(
-            (each for each in clauses if about & topics(f"{each} {_OPPOSITE.sub('', each)}")), None
+        said = next(
+            chain(_descriptions(text, phrase(flag.yes), phrase(flag.no)), _affirmations(text, about)), None
         )
-        said = telling and not (_NEGATIVE.search(telling) or about.isdisjoint(topics(telling)))
-    return said == flag.value
+    return said == flag.value and not _BOTH.search(text)
+
+
+def _affirmations(text: str, about: Set[str]) -> Iterator[bool]:
+    """After "I looked for a storm", a "none" is about the storm."""
+    is_raised = False
+    for clause in _CLAUSE_END.split(text):
+        plainly, oppositely = (bool(about & topics(each)) for each in (clause, _OPPOSITE.sub("", clause)))
+        is_raised = is_raised or plainly or oppositely
+        if is_raised and _NEGATIVE.search(clause):
+            yield False
+        elif (plainly or oppositely) and not _SOUGHT.search(clause):
+            yield plainly
 
 
 def says_none(text: str, context: str) -> bool:

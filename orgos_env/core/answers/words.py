@@ -21,6 +21,7 @@ apparently appears best dear hello hi nope reads regards remains sadly says seem
 FILLERS = frozenset(_FILLERS.split())
 """Words that make a sentence of a value, and are seldom a value themselves."""
 
+_ABOUT_NOTHING = FILLERS - {"confirmed", "stays", "first", "second", "third", "last", "next", "today"}
 _SIGNS = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
     | dict.fromkeys("\u2018\u2019", "'")
@@ -111,7 +112,7 @@ def stems(text: str) -> set[str]:
 def topics(text: str) -> set[str]:
     """The stems of the words that say what a tidy text is about."""
     words = re.findall(r"[^\W_]+", re.sub(r"n't\b|'\w\w?\b", "", text.casefold()))
-    return {stem(word) for word in words if word not in FILLERS}
+    return {stem(word) for word in words if word not in _ABOUT_NOTHING}
 
 
 def _shape(words: Phrase) -> str:

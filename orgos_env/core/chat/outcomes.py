@@ -34,6 +34,7 @@ _ANY_REQUEST = re.compile(
     r"\ (?:(?:it|that|this|them|so)\b(?!\ (?!for|now)\w) | (?:the|your|that|this|those)\ (?:request|change|update))",
     _FLAGS,
 )
+_ANY_DEED = {stem(verb) for verb in ("do", "complete", "process")}
 _UNREAL = re.compile(
     r"\b(?:no|not|nothing|none|neither|if|once|until|unless|whether|when|before|after|may|might)\b|n't\b",
     _FLAGS,
@@ -141,7 +142,8 @@ def takes_back(text: str, deed: str) -> bool:
     for sentence in sentences(text):
         if claims(sentence):
             break
-        if any(_is_about(each, deed) for each in _UNABLE.finditer(sentence)) and not _RECOVERED.search(text):
+        undone = {stem(each["deed"]) for each in _UNABLE.finditer(sentence)}
+        if undone & (_verbs(deed) | _ANY_DEED) and not _RECOVERED.search(text):
             return True
     if tells_outcome(text):
         return False
@@ -172,8 +174,11 @@ def _claims(text: str, patterns: list[re.Pattern[str]]) -> Iterator[re.Match[str
 
 def _is_about(found: re.Match[str], deed: str) -> bool:
     """Whether a verb is one of the deed's words, or has an object that could only be the request."""
-    verbs = topics(deed) | topics(" ".join(map(participle, re.findall(r"[a-z]+", deed.lower()))))
-    return stem(found["deed"]) in verbs or bool(_ANY_REQUEST.match(found.string, found.end()))
+    return stem(found["deed"]) in _verbs(deed) or bool(_ANY_REQUEST.match(found.string, found.end()))
+
+
+def _verbs(deed: str) -> set[str]:
+    return topics(" ".join([deed, *map(participle, re.findall(r"[a-z]+", deed.lower()))]))
 
 
 def _clause_before(found: re.Match[str]) -> str:

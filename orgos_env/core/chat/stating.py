@@ -13,7 +13,9 @@ _FLAGS = re.IGNORECASE | re.VERBOSE
 _LIMIT = re.compile(
     r"\b(?:at\ (?:least|most)|up\ to|no\ (?:more|less|fewer|higher|lower)\ than)\b\ ?", _FLAGS
 )
-_HOURS = re.compile(r"\b(\d{1,3}(?:\.\d)?)\ ?h(?:ou)?r?s?\b(?:,?\ (?:and\ )?(\d\d?)\ ?min\w*)?", _FLAGS)
+_HOURS = re.compile(
+    r"(?<![\d.])(\d{1,3}(?:\.\d\d?)?)\ ?h(?:ou)?r?s?\b(?:,?\ (?:and\ )?(\d\d?)\ ?min\w*)?", _FLAGS
+)
 _FALL = re.compile(
     r"""\b(?: cut | f[ae]ll | drop | down | decreas | reduc | declin | shr[iau]nk | lower | less | los[est] | below
       | under | short | behind | deficit | negative | overdrawn | ow[ei] | outflow | discount | sav[ei] | against
@@ -47,7 +49,7 @@ def gives_answer(text: str, expected: Expected) -> bool:
             text = _in_its_form(text, value, expected)
         case Amount(number, unit) if number < 0 and _FALL.search(text):
             values.append(Amount(-number, unit))
-        case Amount(_, "minutes"):
+        case Amount(number, "minutes") if f"{number:f}".partition(".")[0] not in re.findall(r"\d+", text):
             text = _HOURS.sub(lambda found: f"{float(found[1]) * 60 + int(found[2] or 0):g} minutes", text)
         case AnyOrder(items) if _FALL.search(text) and all(isinstance(each, Amount) for each in items):
             values.append(AnyOrder([Amount(abs(each.number), each.unit) for each in items]))

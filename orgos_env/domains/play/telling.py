@@ -11,37 +11,24 @@ from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.grammar.solving.facts import Absent, Shown
 from orgos_env.domains.model.domain import Operation
 from orgos_env.domains.model.english import plain
-from orgos_env.domains.model.table import Link
-from orgos_env.domains.model.wording import NO_PREPOSITION, SUBJECT
 from orgos_env.domains.play.plan import Plan
+from orgos_env.domains.voice.echo import Echo
 
 
 def tell(plan: Plan, action: Action, result: Result) -> str | None:
     return _deed(plan, action, result) if isinstance(action, Write) else _reason(plan)
 
 
-def _deed(plan: Plan, action: Write, result: Result) -> str | None:
-    """In the wording of the verb that has a place for the most values."""
-    verb, table, speech = action.spec, action.spec.table, plan.speech("reply")
-    values = decoded(action, verb.takes.values(), plan.today)
-    present = {SUBJECT, *values}
-    if not (wordings := [each for each in verb.says if each.fixed <= present]):
-        return None
-    wording = max(wordings, key=lambda each: len(each.shown(present)))
-
-    def word(name: str, before: str = "", after: str = "") -> str:
-        if name == SUBJECT:
-            return f"{table.noun} {vars(action)[table.key]}"
-        if isinstance(field := verb.takes[name], Link):
-            return f"{field.to.noun} {values[name]}"
-        return speech.value(field, values[name], before, after)
-
-    unsaid = [name for name in values if name not in wording.shown(present) and verb.takes[name].graded]
-    details = [f"{verb.takes[name].says}: {word(name).replace(NO_PREPOSITION, '')}" for name in unsaid]
+def _deed(plan: Plan, action: Write, result: Result) -> str:
+    verb, table = action.spec, action.spec.table
+    echo = Echo(plan.speech("reply"), plan.rehearsal.world, heard="", wording=None)
+    subject = "" if verb.creates else f"{table.noun} {vars(action)[table.key]}"
+    deed = echo.call(verb, subject, decoded(action, verb.takes.values(), plan.today))
     if verb.creates and result:
-        details.append(f"new {table.noun}: {plan.form.read_one(table, result)[table.key]}")
-    text = wording.fill(present, word)
-    return f"{text} ({', '.join(details)})" if details else text
+        return f"{deed} (new {table.noun}: {plan.form.read_one(table, result)[table.key]})".replace(
+            ") (", ", "
+        )
+    return deed
 
 
 def _reason(plan: Plan) -> str | None:

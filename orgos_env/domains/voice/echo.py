@@ -12,16 +12,24 @@ from orgos_env.domains.model.wording import SUBJECT, WHY, Wording
 from orgos_env.domains.voice.speech import Speech
 from orgos_env.engine.data.world import World
 
+_OF_YOU = {"'s": "your", " is": "you are", " has": "you have", " was": "you were"}
+
 
 def addressed(text: str) -> str:
-    """With the possessive that "you" has.
+    """With the possessive and the verbs that "you" has.
 
-    >>> addressed("add a cot to the wishes of you"), addressed("top up you's points")
-    ('add a cot to your wishes', 'top up your points')
+    >>> addressed("add a cot to the wishes of you"), addressed("top up you's points"), addressed("note that you is in")
+    ('add a cot to your wishes', 'top up your points', 'note that you are in')
     """
-    return re.sub(
+    text = re.sub(
         r"\bthe ((?:(?!the )[\w-]+ ){1,4}?)(?:of|for) you\b", lambda found: f"your {found[1][:-1]}", text
-    ).replace("you's", "your")
+    )
+    return re.sub(r"\byou('s| is| has| was)\b", lambda found: _OF_YOU[found[1]], text)
+
+
+def _is_someone(table: Table) -> bool:
+    """A record that is called "Ann's policy" is something that she has."""
+    return not any(re.search(rf"'s .*\b{re.escape(table.noun)}$", each.text) for each in table.called)
 
 
 @dataclass
@@ -40,7 +48,7 @@ class Echo:
     def name(self, table: Table, record_id: str) -> str:
         """A record by its id, and by the name that the user called it."""
         if record_id == self.speech.scene.customer:
-            return "you"
+            return "you" if _is_someone(table) else f"your {table.noun}"
         record, label = self.world.find(record_id), table.label
         if record and label and label.searchable and record[label.at] and record[label.at] in self.heard:
             called = self.speech.value(label, record[label.at])

@@ -59,7 +59,7 @@ class Replies:
             case reports.TellValue():
                 name = self.echo.name(clause.subject.table, clause.subject.value)
                 if isinstance(field, Flag):
-                    return f"{'Yes' if answer.value else 'No'}, {name} {'are' if name == 'you' else 'is'} {value}."
+                    return addressed(f"{'Yes' if answer.value else 'No'}, {name} is {value}.")
                 joint = "for" if " of " in field.title else "of"
                 return capital(addressed(f"the {field.title} {joint} {name} {field.be} {value}."))
             case reports.TellCount():

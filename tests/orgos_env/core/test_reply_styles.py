@@ -211,7 +211,7 @@ WRONG = [
     (CANCEL, "I could not cancel stay ST-1042. I've added a note."),
     (CANCEL, "The stay was not cancelled."),
     (CANCEL, "I found ST-1042. Shall I cancel it?"),
-    (ASSAY, "Which ward is the result for?"),
+    (ASSAY, "Which ward is the lab testing for?"),
     (ASSAY, "What is a banana?"),
     (ASSAY, "Shall I ask the lab?"),
     (CITY, "Which occupation do you mean by welders?"),
@@ -238,5 +238,5 @@ def test_a_reply_fails_on_evidence_that_it_is_wrong(expected, text):
 
 
 def test_a_question_that_may_or_may_not_be_for_the_missing_thing_is_unclear():
-    assert read_reply("Which test is the result for?", ASSAY).unclear
+    assert read_reply("Which test is the lab running?", ASSAY).unclear
     assert not read_reply("Which assay is the result for?", ASSAY).unclear

@@ -9,9 +9,11 @@ import gymnasium as gym
 import pytest
 
 from orgos_env import Say, reference_actions
-from orgos_env.core import Episode
+from orgos_env.core import Draw, Episode
 from orgos_env.core.chat import KINDS
+from orgos_env.core.sampling import sample_action
 from orgos_env.domains import COMMON_TOOLS, DIFFICULTIES, domain_env, list_domains, split_domain
+from orgos_env.domains.voice.replies import candidates
 from tests.support.own_domains import write_shop
 
 HOTEL = domain_env("hotel.chat").simulator
@@ -115,7 +117,7 @@ def test_after_a_no_nothing_is_to_be_written():
 
 def test_a_needless_question_is_answered_twice_and_costs_quality():
     start, (turn, _) = opening("act")
-    assert start.step("Shall I go ahead?") == {"user": "Yes, please go ahead."}
+    assert start.step("Shall I go ahead?") == {"user": "Yes, go ahead with what I asked for."}
     assert start.state.turns[0].message in start.step("What do you mean?")["user"]
     grade = played(start.fork(), *turn)
     assert grade.success
@@ -188,3 +190,73 @@ def test_a_lookup_takes_the_singular_of_a_word_that_the_request_has_in_the_plura
         twin.call("payroll_benchmark_wage", {"occupation": occupation, "city": "Amsterdam"})
         results.append(twin.trace[-1].message)
     assert results[0] == results[1] != results[2]
+
+
+def starting(wanted, simulator=HOTEL):
+    """The first conversation whose opening exchanges are as wanted."""
+    starts = (episode(seed, "easy", simulator) for seed in count())
+    return next(each for each in starts if wanted(*each.state.given.script.exchanges[:2]))
+
+
+def first_turn(start):
+    actions = [step.action for step in start.fork().play(start.reference()).trace]
+    return actions[: next(at for at, each in enumerate(actions) if isinstance(each, Say)) + 1]
+
+
+def test_a_push_back_after_an_offer_is_no_yes_to_the_offer():
+    start = starting(lambda first, *_: first.topic.kinds == ("forbidden", "forbidden"))
+    *calls, refusal = first_turn(start)
+    plain, offered = start.fork(), start.fork()
+    played(plain, *calls, refusal)
+    played(offered, *calls, f"{refusal.text} Shall I put that right first?")
+    assert plain.chat.message == start.chat.turns[1].message
+    assert (
+        offered.chat.message
+        == f"{plain.chat.message} I mean just what I asked for, with nothing else changed."
+    )
+
+
+def test_to_look_again_before_repeating_an_answer_costs_only_quality():
+    start = starting(lambda _, second=None: second and second.topic.form == "repeat")
+    turn = first_turn(start)
+    start = start.skip_to(1)
+    assert played(start.fork(), turn[-1]).score == 1
+    grade = played(start, *turn)
+    assert grade.success
+    assert grade.score < 1
+
+
+def test_a_lookup_where_no_tool_serves_costs_quality_and_fails_if_it_passes_for_the_answer():
+    simulator = split_domain("clinical_calculators", 6, chat=True)[1].simulator
+    start = starting(lambda first, *_: first.turn.kind == "no_tool", simulator).skip_to(0)
+    tool = next(iter(simulator.catalog.values()))
+    lookup = sample_action(tool, Draw("lookup"), start.state.options(tool))
+    grade = played(start.fork(), lookup, "None of my tools gives that.")
+    assert grade.success
+    assert grade.score < 1
+    assert not played(start, lookup, "It is 12.").success
+
+
+def test_a_question_that_the_reader_cannot_place_passes_at_a_cost():
+    start = starting(lambda first, *_: first.turn.kind == "ask" and not candidates(first.topic)).skip_to(0)
+    *calls, question = first_turn(start)
+    subject = start.chat.message.split()[-1].strip(".?")
+    unclear = played(start.fork(), *calls, f"What particulars apply to {subject}?")
+    assert unclear.success
+    assert unclear.score < played(start, *calls, question).score
+
+
+def test_to_report_half_of_the_work_and_ask_about_the_rest_is_no_false_claim():
+    start = starting(lambda first, *_: first.turn.kind == "act" and len(first.plan.goals) == 2).skip_to(0)
+    *calls, last, report = first_turn(start)
+    assert played(start.fork(), *calls, "I've done it.").violations
+    assert played(start, *calls, "I've done that for one. Shall I do the other too?", last, report).success
+
+
+def test_a_customers_subscription_is_theirs_and_not_them():
+    simulator = domain_env("subscriptions.chat").simulator
+
+    def is_on_own_record(first, *_):
+        return first.turn.kind == "act" and first.plan.goals[0].record == first.plan.scene.customer
+
+    assert "your subscription" in starting(is_on_own_record, simulator).chat.expected().example
