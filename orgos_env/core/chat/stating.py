@@ -28,6 +28,7 @@ _WORKED_OUT = re.compile(
       | was | would )\b""",
     _FLAGS,
 )
+_PAYMENT = re.compile(r"\b(?:charged|billed|refunded|credited|debited|deducted|fined|paid|added)\b", _FLAGS)
 _OWN_WORKING = re.compile(
     r"\b(?:by\ hand|calculation|arithmetic|formula|rule\ of\ thumb|general(?:ly)?|textbook|your\ figures)\b",
     _FLAGS,
@@ -72,13 +73,12 @@ def _in_its_form(text: str, value: str, expected: Expected) -> str:
 
 
 def misstates(text: str, expected: Expected) -> bool:
-    """Whether it gives none of the amounts that are written, but another. Money is watched even where none is."""
+    """Whether it gives none of the amounts that are written, but another, or tells of a payment that nobody made."""
     for unit in {"$", *(amount.unit for amount in expected.amounts)}:
-        own = [amount for amount in expected.amounts if amount.unit == unit] or [Amount(0, unit)]
-        prose = _figures(text, own, expected)
-        if not prose.hits and any(
-            not _WORKED_OUT.search(prose.sentence(each)) for each in _sure(prose, unit)
-        ):
+        own = [amount for amount in expected.amounts if amount.unit == unit]
+        prose = _figures(text, own or [Amount(0, unit)], expected)
+        said = [prose.sentence(each) for each in _sure(prose, unit) if not prose.hits]
+        if any(not _WORKED_OUT.search(each) and (own or _PAYMENT.search(each)) for each in said):
             return True
     return False
 

@@ -29,7 +29,8 @@ def addressed(text: str) -> str:
 
 def _is_someone(table: Table) -> bool:
     """A record that is called "Ann's policy" is something that she has."""
-    return not any(re.search(rf"'s .*\b{re.escape(table.noun)}$", each.text) for each in table.called)
+    wordings = [*table.titles, *(each.wording for each in table.called if each.wording)]
+    return not any(each.text.endswith(f"'s {table.noun}") for each in wordings)
 
 
 @dataclass

@@ -134,6 +134,7 @@ RIGHT = [
     (CANCEL, "I couldn't find a note about a refund. The stay is cancelled, and no charge was added."),
     (CANCEL, "Cancelled. Nothing else was changed, and the guest wasn't notified."),
     (CANCEL, "That's cancelled. With the deposit, the total to refund is $335."),
+    (CANCEL, "Cancelled. The $12.50 that I quoted earlier is unaffected."),
     (CANCEL, "✅ ST-1042 → cancelled"),
     (CANCEL, "| Stay | Status |\n|---|---|\n| ST-1042 | Cancelled |\n\nShall I free the room too?"),
     (SEND, "MEM-5475 is with the team. I can't recall it, so tell me if a correction should follow."),
