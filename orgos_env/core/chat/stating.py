@@ -52,10 +52,14 @@ def gives_answer(text: str, expected: Expected) -> bool:
             values.append(Amount(-number, unit))
         case Amount(number, "minutes") if f"{number:f}".partition(".")[0] not in re.findall(r"\d+", text):
             text = _HOURS.sub(lambda found: f"{float(found[1]) * 60 + int(found[2] or 0):g} minutes", text)
-        case AnyOrder(items) if _FALL.search(text) and all(isinstance(each, Amount) for each in items):
-            values.append(AnyOrder([Amount(abs(each.number), each.unit) for each in items]))
+        case AnyOrder(items) if _FALL.search(text):
+            values.append(AnyOrder([_unsigned(each) for each in items]))
     question = f"{expected.request}\n{expected.example}"
     return any(Prose(text, each, question, expected.rivals, context).gives() for each in values)
+
+
+def _unsigned(item: object) -> object:
+    return Amount(-item.number, item.unit) if isinstance(item, Amount) and item.number < 0 else item
 
 
 def _in_its_form(text: str, value: str, expected: Expected) -> str:
