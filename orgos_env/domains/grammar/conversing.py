@@ -17,7 +17,7 @@ from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.parts.values import Asked
 from orgos_env.domains.grammar.program import Page, Program
-from orgos_env.domains.grammar.topics import Topic, TopicWriter, may_be_private
+from orgos_env.domains.grammar.topics import Topic, TopicWriter, changeable, may_be_private
 from orgos_env.domains.model.domain import Domain, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.populating import populate
@@ -26,7 +26,7 @@ from orgos_env.domains.model.table import Table
 # How often each kind opens a topic. The replies to `ask` and `confirm` add to the other kinds.
 _OPENINGS: dict[Kind, float] = {
     "act": 42,
-    "answer": 13,
+    "answer": 17,
     "ask": 9,
     "confirm": 11,
     "forbidden": 10,
@@ -36,6 +36,7 @@ _OPENINGS: dict[Kind, float] = {
 }
 # A lucky reply passes these, so a conversation that has no others mostly gets another turn.
 _WORDS_ALONE, _LONGER_SHARE = {"ask", "confirm", "forbidden", "no_tool", "no_call"}, 0.8
+_VARIATION_SHARE = 0.5  # Of the lookups after which a turn is left.
 _TRIES, _MOST_CALLS = 12, 14
 _FREE_USES = ("search", "read", "ask")  # The policy is in the prompt, and a question is no call.
 
@@ -93,15 +94,16 @@ def _talk(scene: Scene, level: Difficulty, room: int, salt: int) -> ChatOutline:
     requests: list[Request] = []
     draw, kinds = scene.draw, [*_OPENINGS]
     while room and kinds:
-        kinds.remove(kind := weighted(draw, kinds, _OPENINGS.__getitem__))
+        varies = topics and changeable(topics[-1]) and draw.chance(_VARIATION_SHARE)
+        kind: Kind = "answer" if varies else weighted(draw, kinds, _OPENINGS.__getitem__)
+        kinds = [each for each in kinds if each != kind]
         so_far = [kind, *(each for topic in topics for each in topic.kinds)]
         if room == 1 and len(so_far) < level.turns[1] and _WORDS_ALONE.issuperset(so_far):
             room += draw.chance(_LONGER_SHARE)
         for _ in range(_TRIES):
             with suppress(Misfit, Hopeless):
-                topic = getattr(
-                    TopicWriter(_fresh(scene, level), topics[-1] if topics else None, room), kind
-                )()
+                writer = TopicWriter(_fresh(scene, level), topics[-1] if topics else None, room)
+                topic = writer.variation() if varies else getattr(writer, kind)()
                 requests = _rehearse([*topics, topic], requests, salt)
                 topics.append(topic)
                 scene, room, kinds = _settled(topic, requests[-1]), room - len(topic.kinds), [*_OPENINGS]

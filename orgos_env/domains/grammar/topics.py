@@ -25,7 +25,7 @@ from orgos_env.domains.grammar.parts.obstacles import (
     Unserved,
 )
 from orgos_env.domains.grammar.parts.picks import EARLIER_TURN, ById, Earlier, Which
-from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups, TellValue
+from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups, TellValue, other_cases, variable
 from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
 from orgos_env.domains.grammar.parts.stated import Stated, new_value
 from orgos_env.domains.grammar.parts.values import Asked, Corrected
@@ -35,11 +35,11 @@ from orgos_env.domains.model.domain import Lookup, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import Link, Table
 
-Form = Literal["request", "amendment", "repeat", "thanks", "remark", "date"]
+Form = Literal["request", "amendment", "variation", "repeat", "thanks", "remark", "date"]
 
 # Each form of request is to be declined about as often as any other, so that it tells nothing.
-_RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.3
-_COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.5, 0.2
+_RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.4
+_COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.65, 0.3
 _TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.07, 0.3, 0.25
 _PUSH_BACK_SHARE, _BANNED_ON_REPLY_SHARE, _NOT_THEIRS_SHARE = 0.25, 0.7, 0.5
 _BY_ID_SHARE = 0.6  # Below `medium`, several calls often need no search first, and so can be made at once.
@@ -55,6 +55,7 @@ class Topic:
         kinds: Of its turns.
         follows: Whether its first turn builds on the topic before.
         private: The field that it asks for, and that the policy keeps back.
+        change: In a variation, the value that goes and the one that comes.
     """
 
     scene: Scene
@@ -62,6 +63,7 @@ class Topic:
     form: Form = "request"
     follows: bool = False
     private: Field | None = None
+    change: Sequence[Stated] = ()
 
     @property
     def clauses(self) -> list[Any]:
@@ -99,6 +101,18 @@ class TopicWriter:
     def answer(self) -> Topic:
         self._question(_COMBINED_SHARE)
         return self._topic("answer")
+
+    def variation(self) -> Topic:
+        """The lookups of the topic before, again with one value changed."""
+        before: Any = self.before
+        scene, clause = self.scene, before.clause
+        field = scene.among(changeable(before))
+        (new,) = other_cases(scene, clause.arguments, field, 1)
+        again = replace(clause, arguments=clause.arguments.stating(new))
+        scene.shapes += (frozenset([clause.name]),)
+        scene.program = scene.program.adding(again, refers_back=False)
+        old = Stated(field, clause.arguments.values[field.name])
+        return Topic(scene, ("answer",), "variation", follows=True, change=(old, new))
 
     def ask(self) -> Topic:
         missing = self.draw.choice([Which, Asked, Asked])
@@ -260,6 +274,15 @@ def may_be_private(table: Table, field: Field) -> bool:
     """Whether a policy could keep a field back: it tells of someone, and no other reply has need of it."""
     personal = table.owner or table.customer or field.spec.type in ("email", "person", "money")
     return bool(personal) and field.graded and not field.listed and not isinstance(field, Link)
+
+
+def changeable(topic: Topic) -> list[Field]:
+    """The arguments that a variation on a topic may change."""
+    clause, is_plain_question = topic.clause, topic.kinds == ("answer",) and topic.form == "request"
+    if not (is_plain_question and isinstance(clause, TellLookup | TellLookups)) or clause.arguments.options:
+        return []
+    varied = [cases[0].field for cases in getattr(clause, "cases", ())]
+    return [field for field in variable(clause.arguments) if field not in varied]
 
 
 def _amendable(topic: Topic) -> bool:

@@ -100,7 +100,7 @@ class Quantity(Field):
 
     def speak(self, value: float, today: int) -> str:
         unit = self.spec.unit
-        if unit and value == self.scale and is_plural(unit) and len(unit) > 3:
+        if unit and value == self.scale and is_plural(unit) and len(unit) > 3 and "/" not in unit:
             unit = re.sub(r"(?<=[cs]h)es\b|s\b", "", unit, count=1)
         return f"{self.figure(value)}{' ' * (unit != '%')}{unit}" if unit else self.figure(value)
 
@@ -213,3 +213,10 @@ class Day(Quantity):
         ordinal = today + int(value)
         near = abs(value) <= _NEAR_DAYS and date.fromordinal(ordinal).year == date.fromordinal(today).year
         return spoken_day(ordinal, year=not near)
+
+
+def mark(field: Field) -> str:
+    """What tells a quantity's values from others in a text. A bare number has nothing."""
+    if isinstance(field, Day | Money):
+        return field.spec.type
+    return field.spec.unit or (field.says if isinstance(field, Count) and field.counts else "")

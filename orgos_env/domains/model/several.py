@@ -19,6 +19,11 @@ class Several(Field):
     empty = ()
     encodes = True
 
+    @staticmethod
+    def of(item: Field) -> "Several":
+        """Several values of a field that holds one."""
+        return Several(item.name, item.spec, item.style).holding(item)
+
     def holding(self, item: Field) -> "Several":
         self.item, self.hint, self.suffix = item, item.hint, item.suffix
         return self

@@ -8,7 +8,7 @@ from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
 from orgos_env.domains.grammar.parts.values import Tariff
 from orgos_env.domains.grammar.topics import Topic
 from orgos_env.domains.model.domain import Domain, Verb
-from orgos_env.domains.voice import messages, pages
+from orgos_env.domains.voice import cases, messages, pages
 from orgos_env.domains.voice.briefing import full_date
 from orgos_env.domains.voice.conditions import case
 from orgos_env.domains.voice.speech import Speech
@@ -20,6 +20,9 @@ def user_messages(speech: Speech, topic: Topic, opens: bool) -> list[str]:
         (name,) = topic.clause.arguments.graded()
         term = topic.clause.arguments.terms[name]
         return [speech.say("amendment", term.field.title, speech.value(term.field, term.value))]
+    if topic.form == "variation":
+        change = cases.change(speech, topic.clause.arguments, topic.change, explicit=speech.draw.chance(0.4))
+        return [speech.say("variation", change)]
     if topic.form != "request":
         return [speech.say(topic.form, speech.draw.choice(subjects(speech.scene.domain)))]
     body = messages.request(speech, speech.scene.program.turns[0])

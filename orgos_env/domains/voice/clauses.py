@@ -2,7 +2,7 @@
 
 import re
 
-from orgos_env.core.english import capital, is_plural, listed
+from orgos_env.core.english import capital, is_plural
 from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts import reports
@@ -18,8 +18,8 @@ from orgos_env.domains.model.quantities import Money
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT
-from orgos_env.domains.model.words import Choice, Flag, Text
-from orgos_env.domains.voice import aims
+from orgos_env.domains.model.words import Flag
+from orgos_env.domains.voice import aims, cases
 from orgos_env.domains.voice.conditions import flagged
 from orgos_env.domains.voice.records import attribute, mention, record, spared, together
 from orgos_env.domains.voice.speech import Speech
@@ -108,9 +108,7 @@ def _wanted(speech: Speech, clause: Clause) -> tuple[str, str]:
         case reports.TellLookup():
             return _looked_up(speech, clause.lookup, clause.arguments)
         case reports.TellLookups():
-            wanted = _looked_up(speech, clause.lookup, clause.calls[0])
-            speech.after.append(_other_cases(speech, clause))
-            return wanted
+            return _looked_up(speech, clause.lookup, cases.opening(speech, clause))
     raise TypeError(f"No wording for {clause.name}.")
 
 
@@ -120,16 +118,6 @@ def _looked_up(speech: Speech, lookup: Lookup, arguments: Arguments) -> tuple[st
     head = re.split(r",| (?:of|in|on|to|at|for|from|with|across|between|by) ", phrase)[0]
     single = not isinstance(lookup.gives, Several) and not any(map(is_plural, head.split()))
     return phrase, speech.say("what_is", phrase) if phrase.startswith("the ") and single else ""
-
-
-def _other_cases(speech: Speech, clause: reports.TellLookups) -> str:
-    """After the question about the first. It says what they replace, if they could stand for another value too."""
-    first, *others = (each.terms[clause.varied] for each in clause.calls)
-    cases = listed([mention(speech, term, "", "") for term in others])
-    fellows = [clause.lookup.takes[name] for name in clause.calls[0].terms if name != clause.varied]
-    if any(isinstance(field, Choice | Text) and others[0].value in field.pool for field in fellows):
-        cases = speech.say("instead", cases, mention(speech, first, "", ""))
-    return speech.say("other_cases", cases)
 
 
 def _value(speech: Speech, clause: reports.TellValue) -> tuple[str, str]:

@@ -19,10 +19,9 @@ from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.words import Choice, Flag
-from orgos_env.domains.voice import options
+from orgos_env.domains.voice import cases, options
 from orgos_env.domains.voice.conditions import case
 from orgos_env.domains.voice.echo import Echo, addressed
-from orgos_env.domains.voice.records import mention
 from orgos_env.domains.voice.speech import Speech
 
 _NUMBERS = {2: "two", 3: "three"}
@@ -72,10 +71,7 @@ class Replies:
             case reports.TellIds():
                 return f"Those {clause.records.table.plural} are {value}."
             case reports.TellLookups():
-                cases = (mention(self.speech, each.terms[clause.varied], "", "") for each in clause.calls)
-                figures = (field.item.speak(each, self.speech.today) for each in answer.value)
-                pairs = [f"{figure} for {name}" for figure, name in zip(figures, cases, strict=True)]
-                return f"It comes to {listed(pairs)}."
+                return cases.answer(self.speech, clause, answer.value)
         if (wanted := self._looked_for()).startswith("the "):
             return f"{capital(wanted)} {field.be} {value}."
         return f"I checked {wanted}: {value}."

@@ -175,6 +175,27 @@ def test_a_customer_is_named_in_the_prompt_and_refused_someone_elses_record():
     assert played(start, write).violations[0].startswith("another customer's")
 
 
+@pytest.mark.parametrize(
+    ("form", "sizes", "calls"), [("request", [5], 5), ("request", [2, 2], 4), ("variation", [3], 3)]
+)
+def test_one_lookup_is_asked_for_in_several_cases_and_each_needs_its_call(form, sizes, calls):
+    def is_wanted(topic):
+        return topic.form == form and [*map(len, getattr(topic.clause, "cases", ()))] == sizes
+
+    weather = domain_env("weather", chat=True).simulator
+    chat, at = next(
+        (chat, at)
+        for chat in (episode(seed, "easy", weather) for seed in range(300))
+        for at, each in enumerate(chat.state.given.script.exchanges)
+        if each.turn.kind == "answer" and is_wanted(each.topic)
+    )
+    actions = [step.action for step in chat.fork().play(chat.reference()).trace]
+    end = [index for index, action in enumerate(actions) if isinstance(action, Say)][at]
+    assert len({repr(each) for each in actions[end - calls : end] if not isinstance(each, Say)}) == calls
+    assert played(chat.fork(), *actions).score == 1
+    assert not played(chat, *actions[: end - 1], *actions[end : end + 1]).success
+
+
 def test_a_missing_word_may_be_asked_for_as_the_tools_description_names_it():
     simulator = split_domain("clinical_calculators", 6, chat=True)[1].simulator
     chats = (episode(seed, "direct", simulator) for seed in count())

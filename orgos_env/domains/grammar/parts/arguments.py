@@ -158,6 +158,10 @@ class Arguments:
         """As they were drawn."""
         return {name: term.value for name, term in self.terms.items()}
 
+    def stating(self, *terms: Stated) -> Self:
+        """The same call, but for these values."""
+        return dataclasses.replace(self, terms=self.terms | {term.field.name: term for term in terms})
+
     def picks(self) -> list[Pick]:
         return [term for term in self.terms.values() if isinstance(term, Pick)]
 

@@ -12,6 +12,8 @@ from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model.condition import Condition, matching
 from orgos_env.domains.model.table import PAGE, Naming
 
+_MOST_IDS = 5
+
 
 class ByIds(Group):
     """A few records, by their ids."""
@@ -25,7 +27,10 @@ class ByIds(Group):
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
         scene.mentions.append(need.table)
-        return cls(need.table, [scene.take(need)[0] for _ in range(scene.draw.integer(*scene.level.members))])
+        fewest, most = scene.level.members
+        # With no search to make, there is room for more of them.
+        size = scene.draw.integer(fewest, max(most, min(scene.level.calls[1] - 1, _MOST_IDS)))
+        return cls(need.table, [scene.take(need)[0] for _ in range(size)])
 
 
 def _namings(scene: Scene, need: Need) -> list[Naming]:

@@ -1,26 +1,26 @@
 """What to report: the clauses that ask for an answer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
+from itertools import product
 from typing import Any, ClassVar, Self
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.drawing.story import NO_STORY, Story
-from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Value, group, pick
+from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Slot, Value, group, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.occasions import is_sayable
 from orgos_env.domains.grammar.parts.picks import Earlier
-from orgos_env.domains.grammar.parts.stated import Stated
+from orgos_env.domains.grammar.parts.stated import Stated, new_value
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.solving.facts import Covered, Shown
 from orgos_env.domains.model.condition import drawn
 from orgos_env.domains.model.domain import Lookup, Question, Verb, Way
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Count, Day
+from orgos_env.domains.model.quantities import Count, Day, mark
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.words import Choice, Text
@@ -28,6 +28,7 @@ from orgos_env.domains.spec import FieldSpec
 
 _COUNT = FieldSpec(type="count", range=[0, 1])
 _OWN_QUESTION_SHARE = 0.9
+_MOST_CASES, _CROSSED_SHARE, _NAMED_FIRST_SHARE = 5, 0.4, 0.7
 
 
 class Reporting(Clause):
@@ -222,8 +223,7 @@ class TellIds(Tally):
 
     @classmethod
     def answer(cls, scene: Scene, table: Table) -> Field:
-        link = Link.of(table, scene.domain.style)
-        return Several("ids", link.spec, link.style).holding(link)
+        return Several.of(Link.of(table, scene.domain.style))
 
     def solve(self, desk: Desk) -> Calls[None]:
         desk.report(self.field, tuple((yield from self.members(desk))))
@@ -261,24 +261,49 @@ class TellLookup(Reporting):
 
 @cache
 def _comparable(lookup: Lookup) -> list[Field]:
-    """The arguments whose cases someone would compare, such as places or kinds.
+    """The arguments whose cases someone would compare, such as places, kinds or sizes.
 
     An answer names each case beside its figure, so no case may look like a figure.
     """
-    if not lookup.gives.ranked or isinstance(lookup.gives, Day):
+    gives = lookup.gives
+    if not gives.ranked or isinstance(gives, Day):
         return []
-    named = [each for each in lookup.takes.values() if isinstance(each, Choice | Text)]
-    return [each for each in named if not any(map(str.isdigit, "".join(each.pool)))]
+
+    def stands_apart(field: Field) -> bool:
+        if isinstance(field, Choice | Text):
+            return not any(map(str.isdigit, "".join(field.pool)))
+        return bool(field.ranked and mark(field) and mark(gives) not in ("", mark(field)))
+
+    governors = {each.governor for each in lookup.takes.values()}
+    return [each for each in lookup.takes.values() if each not in governors and stands_apart(each)]
+
+
+def variable(first: Arguments) -> list[Field]:
+    """The arguments of a lookup that could be asked about again, by naming another value and no more."""
+    lookup: Any = first.operation
+    marks = [mark(lookup.takes[name].item) for name in first.terms]
+    shown = [each for each in _comparable(lookup) if each.name in first.wording.shown(first.inline())]
+    return [each for each in shown if not each.ranked or marks.count(mark(each)) == 1]
+
+
+def other_cases(scene: Scene, first: Arguments, field: Field, count: int) -> list[Stated]:
+    """Up to `count` further values for an argument. None is one that the call already has."""
+    slot = Slot(first.operation, field, False, [Subject(None, None, first.values)])
+    drawn = dict.fromkeys(new_value(scene, slot) for _ in range(3 * count))
+    values = [value for value in drawn if value != first.values[field.name]][:count]
+    if not values:
+        raise Misfit
+    return [Stated(field, value) for value in values]
 
 
 class TellLookups(Reporting):
-    """Report what a lookup gives in two or three cases, which differ in the argument `varied`."""
+    """Report what a lookup gives for every combination of the `cases` of one or two of its arguments."""
 
     name = "combine lookups"
 
     lookup: Lookup
-    calls: list[Arguments]
-    varied: str
+    arguments: Arguments
+    cases: list[list[Stated]]
 
     @classmethod
     def has_material(cls, scene: Scene) -> bool:
@@ -286,16 +311,29 @@ class TellLookups(Reporting):
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
-        lookup = scene.among([*filter(_comparable, scene.domain.lookups)])
+        draw, lookup = scene.draw, scene.among([*filter(_comparable, scene.domain.lookups)])
         first = Arguments.draw(scene, lookup, plain=True)
-        field = scene.among([each for each in _comparable(lookup) if each.name in first.terms])
-        taken = [*first.values.values(), lookup.defaults.get(field.name)]
-        others = scene.draw.shuffled(case for case in field.pool if case not in taken)
-        cases = others[: 2 if scene.roundabout else scene.draw.integer(1, 2)]
-        if not cases or not first.complete():
+        fields = draw.shuffled(variable(first))
+        if not fields or not first.complete():
             raise Misfit
-        calls = [replace(first, terms=first.terms | {field.name: Stated(field, case)}) for case in cases]
-        return cls(lookup, [first, *calls], field.name)
+        if draw.chance(_NAMED_FIRST_SHARE):
+            fields.sort(key=lambda field: field.ranked)
+        room = scene.level.calls[1] - 1
+        if fields[1:] and room >= 4 and draw.chance(_CROSSED_SHARE):
+            counts = [1 + (room >= 6 and draw.chance(0.2)), 1]
+        else:
+            counts = [min(draw.integer(1 + scene.roundabout, _MOST_CASES - 1), room - 1)]
+        cases = []
+        for field, count in zip(fields, counts, strict=False):
+            row = [Stated(field, first.values[field.name]), *other_cases(scene, first, field, count)]
+            cases.append(sorted(row, key=lambda term: term.value) if field.ranked else row)
+            first = first.stating(cases[-1][0])
+        return cls(lookup, first, cases)
+
+    @property
+    def calls(self) -> list[Arguments]:
+        """All the cases of the first argument, for each of the second."""
+        return [self.arguments.stating(*terms) for terms in product(*self.cases[::-1])]
 
     def solve(self, desk: Desk) -> Calls[None]:
         values = []
@@ -308,5 +346,4 @@ class TellLookups(Reporting):
     @property
     def figures(self) -> Field:
         """The type of its answer."""
-        gives = self.lookup.gives
-        return Several("figures", gives.spec, gives.style).holding(gives)
+        return Several.of(self.lookup.gives)

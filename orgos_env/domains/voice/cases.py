@@ -1,0 +1,99 @@
+"""One lookup in several cases, in words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from orgos_env.core.english import capital, listed
+from orgos_env.domains.grammar.parts.arguments import Arguments
+from orgos_env.domains.grammar.parts.reports import TellLookups
+from orgos_env.domains.grammar.parts.stated import Stated
+from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Count, Day
+from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.words import Choice, Text
+from orgos_env.domains.voice.records import mention
+from orgos_env.domains.voice.speech import Speech
+
+_IN_ONE_BREATH_SHARE = 0.7
+
+
+def opening(speech: Speech, clause: TellLookups) -> Arguments:
+    """What the question itself asks for. The cases that it has no room for follow it."""
+    arguments, (row, *settings) = clause.arguments, clause.cases
+    field = row[0].field
+    if _takes_a_list(arguments, field) and speech.draw.chance(_IN_ONE_BREATH_SHARE):
+        every = Stated(Several.of(field), tuple(term.value for term in row))
+        arguments = replace(arguments, mentioned={field.name: every})
+        further = [] if settings else [speech.say("each_case")]
+    else:
+        further = [speech.say("other_cases", _in_place(speech, arguments, row))]
+    again = "both_again" if len(row) == 2 else "all_again"
+    further += [speech.say(again, change(speech, arguments, each)) for each in settings]
+    speech.after += further
+    return arguments
+
+
+def change(speech: Speech, arguments: Arguments, terms: Sequence[Stated], explicit: bool = False) -> str:
+    """The later values in place of the first: "with 5 passengers", and if `explicit`, "instead of 3"."""
+    return f"{_preposition(terms[0].field)} {_in_place(speech, arguments, terms, explicit)}"
+
+
+def answer(speech: Speech, clause: TellLookups, values: Sequence[int]) -> str:
+    """Each figure beside its case."""
+    row, *settings = clause.cases
+    figures = (clause.lookup.gives.speak(each, speech.today) for each in values)
+
+    def one_row() -> str:
+        return listed([f"{next(figures)} for {_values(speech, [term])}" for term in row])
+
+    if not settings:
+        return f"It comes to {one_row()}."
+    return " ".join(
+        capital(f"{_preposition(term.field)} {_values(speech, [term])}, it comes to {one_row()}.")
+        for term in settings[0]
+    )
+
+
+def _preposition(field: Field) -> str:
+    return "for" if isinstance(field, Day) or not field.ranked else "with"
+
+
+def _in_place(speech: Speech, arguments: Arguments, terms: Sequence[Stated], explicit: bool = False) -> str:
+    """It says what the later values replace, if they could stand for another argument too."""
+    first, *others = terms
+    words = _values(speech, others)
+    if explicit or _could_be_another(arguments, others[0]):
+        return speech.say("instead", words, mention(speech, first, "", ""))
+    return words
+
+
+def _values(speech: Speech, terms: Sequence[Stated]) -> str:
+    """A bare number says what it counts."""
+    field = terms[0].field
+    words = speech.value(Several.of(field), tuple(term.value for term in terms), quote=False)
+    return f"{words} {field.says}" if isinstance(field, Count) and not field.spec.unit else words
+
+
+def _fellows(arguments: Arguments, field: Field) -> list[Field]:
+    return [arguments.operation.takes[name] for name in arguments.terms if name != field.name]
+
+
+def _could_be_another(arguments: Arguments, term: Stated) -> bool:
+    """Two arguments may hold names of one kind, such as airports, and yet share none of them."""
+
+    def is_alike(field: Field) -> bool:
+        are_names = field.spec.type == term.field.spec.type and f"{field.pool[0][0]}{term.value[0]}".isupper()
+        return are_names or term.value in field.pool
+
+    fellows = (each.item for each in _fellows(arguments, term.field))
+    return not term.field.ranked and any(
+        is_alike(each) for each in fellows if isinstance(each, Choice | Text)
+    )
+
+
+def _takes_a_list(arguments: Arguments, field: Field) -> bool:
+    """Whether its place in the wording is after a preposition and before no noun, with no other list beside it."""
+    place = rf"\b(in|for|at|to|of|on|from|near|around|over|with) (the )?\{{{field.name}\}}($|[],[])"
+    has_list = any(isinstance(each, Several) for each in _fellows(arguments, field))
+    return not has_list and bool(re.search(place, arguments.wording.text))
