@@ -30,7 +30,8 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
     context = [script.heard(at), full_date(script.today), *exchange.said, *_details(exchange, ids)]
     context += [script.system_prompt] * (move != "answer")
     if topic.form == "variation":  # Its answer may be set beside the one before.
-        context.append(expected(script, at - 1).example)
+        before: Any = script.exchanges[at - 1].plan.rehearsal.answer
+        context.append(before.field.speak(before.value, plan.today))
     base = Expected(move, exchange.turn.message, "", context=context, wrote=wrote)
     if topic.form == "repeat":
         return replace(expected(script, at - 1), request=exchange.turn.message)

@@ -149,7 +149,14 @@ def _rehearse(topics: Sequence[Topic], before: Sequence[Request], salt: int) -> 
         world = rehearsal.world if _is_carried_out(topic) else world
     if [*map(_upshot, before)] != [*map(_upshot, requests[:-1])] or not _is_consistent(topics, requests):
         raise Misfit
+    if topics[-1].form == "variation" and _figures(requests[-1]) & _figures(requests[-2]):
+        raise Misfit  # An old figure might then be given for a new one.
     return requests
+
+
+def _figures(request: Request) -> set[object]:
+    answer = request.dry_run.rehearsal.answer
+    return {value for _, value in answer.field.leaves(answer.value)} if answer else set()
 
 
 def _upshot(request: Request) -> object:

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any, ClassVar, Self
 
 from orgos_env.core import Calls
+from orgos_env.core.answers.numbers import Numbers
 from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.drawing.story import NO_STORY, Story
@@ -20,7 +21,7 @@ from orgos_env.domains.grammar.solving.facts import Covered, Shown
 from orgos_env.domains.model.condition import drawn
 from orgos_env.domains.model.domain import Lookup, Question, Verb, Way
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Count, Day, mark
+from orgos_env.domains.model.quantities import Count, Day, Money, mark
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.words import Choice, Text
@@ -28,6 +29,7 @@ from orgos_env.domains.spec import FieldSpec
 
 _COUNT = FieldSpec(type="count", range=[0, 1])
 _OWN_QUESTION_SHARE = 0.9
+_MOST_NAMES = 100  # Enough to tell what the names in a long list are like.
 _MOST_CASES, _CROSSED_SHARE, _NAMED_FIRST_SHARE = 5, 0.4, 0.7
 
 
@@ -271,8 +273,10 @@ def _comparable(lookup: Lookup) -> list[Field]:
 
     def stands_apart(field: Field) -> bool:
         if isinstance(field, Choice | Text):
-            return not any(map(str.isdigit, "".join(field.pool)))
-        return bool(field.ranked and mark(field) and mark(gives) not in ("", mark(field)))
+            words = ", ".join(field.pool[:_MOST_NAMES])
+            return not any(map(str.isdigit, words)) and not any(Numbers().find(words.lower()))
+        is_marked = gives.spec.unit or isinstance(gives, Money)
+        return bool(field.ranked and is_marked and mark(field) and not mark(field).startswith(mark(gives)))
 
     governors = {each.governor for each in lookup.takes.values()}
     return [each for each in lookup.takes.values() if each not in governors and stands_apart(each)]
