@@ -13,6 +13,7 @@ from orgos_env.domains.chat.task import ChatTask
 from orgos_env.domains.chat.traps import chat_bounds
 from orgos_env.domains.difficulty import DIFFICULTIES, Difficulty
 from orgos_env.domains.model.domain import Domain
+from orgos_env.domains.model.ids import OwnIds
 from orgos_env.domains.solution.bounds import bounds
 from orgos_env.domains.task import TASKS, DomainTask
 from orgos_env.domains.voice.briefing import SYSTEM_PROMPT
@@ -63,6 +64,7 @@ class DomainEnv(SimulatorEnv[Observation], metaclass=Remade):
         domain, api = cls._domain, Api(cls._domain, lambda: cls, cls.chat)
         cls.name, cls.held_out = vars(cls).get("name", cls.__name__), domain.held_out
         cls.about = domain.about
+        has_own_ids = any(isinstance(table.ids, OwnIds) for table in domain.tables)
         tickets = {task: DomainTask(task, api, cls.difficulties) for task in TASKS}
         cls.simulator = Simulator(
             cls.name,
@@ -74,6 +76,7 @@ class DomainEnv(SimulatorEnv[Observation], metaclass=Remade):
                 name: chat_bounds(level) if cls.chat else bounds(domain, level)
                 for name, level in cls.difficulties.items()
             },
+            case_sensitive=has_own_ids or any(tool.exact_schema for tool in api.catalog.values()),
             digest=_digest(domain, cls.difficulties),
             system_prompt="" if cls.chat else SYSTEM_PROMPT,
         )

@@ -4,7 +4,7 @@ import os
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.core.result import echo
@@ -12,6 +12,7 @@ from orgos_env.domains.env import DomainEnv
 from orgos_env.domains.errors import DomainError
 from orgos_env.domains.files.building import build_domain
 from orgos_env.domains.files.reading import parse, read_text
+from orgos_env.domains.files.records import RecordTexts, record_texts, with_records
 from orgos_env.domains.files.widening import widened
 from orgos_env.domains.library import built_in, list_domains
 from orgos_env.domains.model.domain import Domain
@@ -19,6 +20,14 @@ from orgos_env.domains.model.style import STYLE_LIMIT
 from orgos_env.domains.splitting import split, withholding
 
 _VARIANT = re.compile(r"([\w-]+)(?:\.style(\d{1,2}))?(?:\.tools(\d{1,3})\.part(\d{1,3}))?(\.chat)?", re.ASCII)
+_parsed = cache(parse)
+
+
+class _Source(NamedTuple):
+    """All that a domain is made from. A class pickles as this, so another process needs none of the files."""
+
+    text: str
+    records: RecordTexts
 
 
 def domain_env(domain: str | os.PathLike[str], *, style: int = 1, chat: bool = False) -> type[DomainEnv]:
@@ -72,19 +81,21 @@ def _classes(
     path = built_in(str(domain)) if is_name else Path(domain).expanduser()
     try:
         text = read_text(path)
-        parts = _parts(text, style, max_tools, chat)
-        limit = None if parts == _parts(text, style, None, chat) else max_tools
-        return tuple(_class(text, style, limit, at, chat) for at in range(len(parts)))
+        source = _Source(text, record_texts(_parsed(text), path.parent))
+        parts = _parts(source, style, max_tools, chat)
+        limit = None if parts == _parts(source, style, None, chat) else max_tools
+        return tuple(_class(source, style, limit, at, chat) for at in range(len(parts)))
     except DomainError as error:
         raise DomainError(f"{echo(path.name)}: {error}") from None
 
 
 @cache
-def _parts(text: str, style: int, max_tools: int | None, chat: bool) -> list[Domain]:
+def _parts(source: _Source, style: int, max_tools: int | None, chat: bool) -> list[Domain]:
     if max_tools:
-        return split(_parts(text, style, None, chat)[0], max_tools)
-    spec = parse(text)
-    return [build_domain(widened(spec) if chat and _is_built_in(spec.name, text) else spec, style)]
+        return split(_parts(source, style, None, chat)[0], max_tools)
+    spec = _parsed(source.text)
+    domain = build_domain(widened(spec) if chat and _is_built_in(spec.name, source.text) else spec, style)
+    return [with_records(domain, spec, source.records) if source.records else domain]
 
 
 def _is_built_in(name: str, text: str) -> bool:
@@ -93,9 +104,9 @@ def _is_built_in(name: str, text: str) -> bool:
 
 
 @cache
-def _class(text: str, style: int, max_tools: int | None, at: int, chat: bool) -> type[DomainEnv]:
-    domain = _parts(text, style, max_tools, chat)[at]
-    if chat and not max_tools and _is_built_in(domain.name, text):
+def _class(source: _Source, style: int, max_tools: int | None, at: int, chat: bool) -> type[DomainEnv]:
+    domain = _parts(source, style, max_tools, chat)[at]
+    if chat and not max_tools and _is_built_in(domain.name, source.text):
         domain = withholding(domain, Draw("withheld", domain.name, style))
     name = domain.name + f".style{style}" * (style > 1) + f".tools{max_tools}.part{at + 1}" * bool(max_tools)
     name += ".chat" * chat
@@ -105,7 +116,7 @@ def _class(text: str, style: int, max_tools: int | None, at: int, chat: bool) ->
         "name": name,
         "chat": chat,
         "_domain": domain,
-        "_remake": (_class, (text, style, max_tools, at, chat)),
+        "_remake": (_class, (source, style, max_tools, at, chat)),
     }
     title = "".join(word.capitalize() for word in re.split(r"[-_.]", name))
     return type(DomainEnv)(f"{title}Env", (DomainEnv,), members)  # type: ignore[no-any-return,misc]

@@ -1,19 +1,33 @@
 """The keys of a domain file, with their limits. The JSON Schema is derived from these classes."""
 
+from datetime import date
+from pathlib import PureWindowsPath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Discriminator, Field, Tag, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Discriminator,
+    Field,
+    JsonValue,
+    Tag,
+    model_validator,
+)
 
 from orgos_env.core.result import UNSHOWABLE
 from orgos_env.domains.errors import unknown
 
 FORMAT = 1
 SIZE_LIMIT = 256 * 1024
+TABLE_LIMIT, VERB_LIMIT = 20, 60
 ROW_LIMIT = 1000
 FIELD_LIMIT = 30
 NAME_LIMIT = 40
 EXPRESSION_LIMIT = 400
 DEPTH_LIMIT = 16
+DAY_LIMIT = 60_000
+RECORDS_SIZE_LIMIT, RECORD_LIMIT = 4 * 2**20, 20_000
 
 
 def _ordered(ends: list[float]) -> list[float]:
@@ -45,8 +59,17 @@ def _identifier(name: str) -> str:
     return name
 
 
+def _beside(file: str) -> str:
+    """Whoever loads a domain file from elsewhere should not have it read their other files."""
+    path = PureWindowsPath(file)  # It knows both kinds of slash.
+    if path.anchor or ".." in path.parts or path.suffix.lower() not in (".csv", ".json"):
+        raise ValueError("Name a .csv or .json file in the domain file's folder, or in one below it.")
+    return file
+
+
 Name = Annotated[str, Field(max_length=NAME_LIMIT), AfterValidator(_identifier)]
 Phrase = Annotated[str, Field(max_length=120), AfterValidator(_printable)]
+RecordsFile = Annotated[Phrase, AfterValidator(_beside)]
 Sentence = Annotated[str, Field(max_length=600), AfterValidator(_printable)]
 Phrases = Annotated[list[Phrase], Field(min_length=1, max_length=200)]
 Expression = Annotated[str, Field(max_length=EXPRESSION_LIMIT), AfterValidator(_printable)]
@@ -54,7 +77,7 @@ Sentences = Annotated[list[Sentence], Field(max_length=20)]
 Wordings = Annotated[list[Sentence], Field(min_length=1, max_length=20)]
 _PAIR = Field(min_length=2, max_length=2)
 Range = Annotated[list[Annotated[float, Field(ge=-1e12, le=1e12)]], _PAIR, AfterValidator(_ordered)]
-Days = Annotated[list[Annotated[int, Field(ge=-60_000, le=60_000)]], _PAIR, AfterValidator(_ordered)]
+Days = Annotated[list[Annotated[int, Field(ge=-DAY_LIMIT, le=DAY_LIMIT)]], _PAIR, AfterValidator(_ordered)]
 Size = Annotated[list[Annotated[int, Field(ge=0, le=20)]], _PAIR, AfterValidator(_ordered)]
 
 # For each type, the keys that it needs and those that it may have besides.
@@ -70,7 +93,7 @@ _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "object": (("fields",), ()),
     "note": ((), ("of",)),
 }
-_COMMON = ("type", "says", "with_", "unit", "measure", "standard", "default")
+_COMMON = ("type", "says", "with_", "unit", "measure", "standard", "default", "key", "column")
 _OF_OPTIONS = ("does", "asks")
 _SIDES = {"flag": "true or false", "choice": "a list of its values"}
 
@@ -81,6 +104,17 @@ def _item_type(name: str) -> str:
             'Give a list, such as ["open", "closed"], or for a list field the type of its items.'
         )
     return name
+
+
+def _by_type(value: object) -> str:
+    return "[own]" if isinstance(value, str | dict | BaseModel) else "[plain]"
+
+
+_Own, _Plain = Tag("[own]"), Tag("[plain]")
+_Numbers = Annotated[list[Annotated[int, Field(ge=1, le=10**15)]], _PAIR, AfterValidator(_ordered)]
+IdForm = Annotated[Annotated[Phrase, _Own] | Annotated[_Numbers, _Plain], Discriminator(_by_type)]
+Constant = Annotated[Annotated[Phrase, _Own] | Annotated[int, _Plain], Discriminator(_by_type)]
+Column = Annotated[Annotated[Phrase, _Own] | Annotated[bool, _Plain], Discriminator(_by_type)]
 
 
 class _Spec(BaseModel):
@@ -125,6 +159,10 @@ class FieldSpec(_Spec):
     size: Size | None = None
     fields: "Fields | None" = Field(default=None, min_length=1, description="The members of an object.")
     default: Any = Field(default=None, description="What an option or a lookup's argument is if left out.")
+    key: Name | None = Field(default=None, description="Its exact name in results.")
+    column: Column = Field(
+        default=True, description="Its heading in the table's records, or false to draw it."
+    )
 
     @model_validator(mode="after")
     def _keys_of_the_type(self) -> Self:
@@ -207,11 +245,40 @@ class QuestionSpec(_Spec):
         return self
 
 
+Schema = dict[str, JsonValue]
+
+
+class ToolSpec(_Spec):
+    """A tool as a real API shows it. What is left out is derived. A name alone will do."""
+
+    name: str
+    description: str | None = None
+    arguments: dict[str, Schema] | None = Field(
+        default=None,
+        max_length=100,
+        description="All of them: each a JSON Schema, whose `is` says what it means.",
+    )
+    parameters: Schema = Field(default={}, description="Further keys of the schema, such as `required`.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, data: Any) -> Any:
+        return {"name": data} if isinstance(data, str) else data
+
+
+TableTool = Annotated[Annotated[ToolSpec, _Own] | Annotated[bool, _Plain], Discriminator(_by_type)]
+
+
 class TableSpec(_Spec):
     """A kind of record."""
 
     app: Phrase
-    prefix: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9]{0,9}$", description="Of its ids.")
+    prefix: str | None = Field(default=None, pattern=r"^[A-Za-z][A-Za-z0-9]{0,9}$", description="Of its ids.")
+    ids: IdForm | None = Field(default=None, description='Their form: "ord_{hex:8}", or a range of integers.')
+    key: Name | None = Field(default=None, description="The exact name of its id in results.")
+    records: RecordsFile | None = Field(default=None, description="A CSV or JSON file to draw them from.")
+    list_: TableTool = Field(default=True, alias="list", description="Its list tool, or false for none.")
+    read: TableTool = Field(default=True, description="The tool that reads one, or false for none.")
     rows: int = Field(ge=1, le=ROW_LIMIT, description="About how many an episode has.")
     label: Name | None = Field(default=None, description="The field by which people name one.")
     says: Phrase | None = Field(default=None, description="Its name in a sentence.")
@@ -220,6 +287,12 @@ class TableSpec(_Spec):
     called: Sentences | None = Field(default=None, description='Ways to name one: "{guest}\'s stay".')
     questions: list[QuestionSpec] = Field(default=[], max_length=20)
     no_tool: Sentences = Field(default=[], description="Things that people ask for, and that no verb does.")
+
+    @model_validator(mode="after")
+    def _has_ids(self) -> Self:
+        if (self.prefix is None) == (self.ids is None):
+            raise ValueError("A table needs either `prefix` or `ids`.")
+        return self
 
 
 class OccasionSpec(_Spec):
@@ -277,6 +350,7 @@ class VerbSpec(_Spec):
     """A write."""
 
     does: Sentence = Field(description="The tool's description.")
+    tool: ToolSpec | None = None
     on: Name | None = None
     creates: Name | None = None
     takes: list[Phrase] = Field(default=[], max_length=FIELD_LIMIT, description='"memo?" may be left out.')
@@ -308,6 +382,7 @@ class LookupSpec(_Spec):
     """A tool that changes nothing and computes one value."""
 
     does: Sentence
+    tool: ToolSpec | None = None
     app: Phrase | None = None
     takes: Fields = {}
     options: OptionSpecs = {}
@@ -337,6 +412,12 @@ class DomainSpec(_Spec):
     held_out: bool = False
     customers: Name | None = Field(default=None, description="The table of those who may write in.")
     style: StyleSpec = StyleSpec()
-    tables: dict[Name, TableSpec] = Field(default={}, max_length=20)
-    verbs: dict[Name, VerbSpec] = Field(default={}, max_length=60)
+    constants: dict[Phrase, Constant] = Field(
+        default={},
+        max_length=10,
+        description="Arguments that have one value in every call, such as an account.",
+    )
+    as_of: date | None = Field(default=None, description="The day on which the tables' records were saved.")
+    tables: dict[Name, TableSpec] = Field(default={}, max_length=TABLE_LIMIT)
+    verbs: dict[Name, VerbSpec] = Field(default={}, max_length=VERB_LIMIT)
     lookups: dict[Name, LookupSpec] = Field(default={}, max_length=60)

@@ -15,14 +15,14 @@ _WITHHELD_OF = 4
 
 def split(domain: Domain, most: int) -> list[Domain]:
     """Each verb goes with its table. Room that is left goes to lookups, and then to linked tables."""
-    if _TABLE_TOOLS * len(domain.tables) + len(domain.verbs) + len(domain.lookups) <= most:
+    if sum(len(table.tools) for table in domain.tables) + len(domain.verbs) + len(domain.lookups) <= most:
         return [domain]
     groups: list[tuple[list[Table], list[Verb]]] = []
     for table in domain.tables:
         verbs = [verb for verb in domain.requestable if verb.table is table]
-        shown = [table] * (most > _TABLE_TOOLS)
+        shown = [table] * (most > _TABLE_TOOLS and table in domain.visible)
         groups += [(list(shown), some) for some in _even(verbs, most - _TABLE_TOOLS * len(shown))]
-        if most >= _TABLE_TOOLS and not (verbs and shown):
+        if most >= _TABLE_TOOLS and table in domain.visible and not (verbs and shown):
             groups.append(([table], []))
     lookups, parts = [lookup for lookup in domain.lookups if lookup.gives.graded], []
     for at, (tables, verbs) in enumerate(groups):
@@ -73,4 +73,4 @@ def _neighbours(domain: Domain, tables: Sequence[Table], verbs: Sequence[Verb]) 
     near = [field.to for verb in verbs for field in verb.takes.values() if isinstance(field, Link)]
     near += [link.to for table in tables for link in table.links]
     near += [other for other in domain.tables for link in other.links if link.to in tables]
-    return [table for table in dict.fromkeys(near) if table not in tables]
+    return [table for table in dict.fromkeys(near) if table not in tables and table in domain.visible]

@@ -67,7 +67,7 @@ class DomainState(State):
             SearchHandbook: {"query": [*plan.api.catalog]},
             ReadPage: {"page_id": [*plan.handbook.entries]},
             AskRequester: {
-                "field": [WHICH, *(f.key for each in plan.api.operations for f in each.takes.values())]
+                "field": [WHICH, *(each.key(f) for each in plan.api.operations for f in each.takes.values())]
             },
             CloseRequest: {"answer": ["yes", "no", "2", "3", "4"]},
         }

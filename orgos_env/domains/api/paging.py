@@ -10,7 +10,7 @@ from orgos_env.engine.data.world import Record
 
 
 class Offset:
-    key, annotation = "offset", int
+    annotation: type = int
     description = "How many to skip."
 
     def start(self, sent: Any, found: Sequence[Record], table: Sequence[Record], search: str) -> int:
@@ -25,7 +25,6 @@ class Offset:
 
 
 class PageNumber(Offset):
-    key = "page"
     description = "The page, from 1."
 
     def start(self, sent: Any, found: Sequence[Record], table: Sequence[Record], search: str) -> int:
@@ -40,7 +39,7 @@ class PageNumber(Offset):
 class Cursor(Offset):
     """It marks a record, so it stays right when those before it change."""
 
-    key, annotation = "cursor", str  # type: ignore[assignment]
+    annotation = str
     description = "From the last page. Keep the same filters."
 
     def start(self, sent: Any, found: Sequence[Record], table: Sequence[Record], search: str) -> int:
@@ -57,3 +56,4 @@ class Cursor(Offset):
 
 
 PAGERS: Mapping[str, Offset] = {"offset": Offset(), "page": PageNumber(), "cursor": Cursor()}
+"""By the key of the argument that turns the page."""

@@ -11,9 +11,11 @@ from orgos_env.domains.model.table import Table
 from orgos_env.engine.data.world import Record
 
 
-def _rows(records: Sequence[Record], fields: Sequence[Field], today: int) -> list[list[Any]]:
+def _rows(table: Table, records: Sequence[Record], fields: Sequence[Field], today: int) -> list[list[Any]]:
     pick = itemgetter(0, *[field.at for field in fields])
     rows = [*map(list, map(pick, records))] if fields else [[record[0]] for record in records]
+    for row in rows if table.ids.kind is not str else ():
+        row[0] = table.ids.kind(row[0])
     for at, field in enumerate(fields, 1):
         if field.encodes:
             for row in rows:
@@ -25,7 +27,7 @@ def parsed(table: Table, shown: Mapping[str, Any], today: int) -> Record:
     """A record from an object, with `None` for the fields that it leaves out."""
     sent = [(field, shown.get(field.key)) for field in table.fields.values()]
     values = [None if value is None else field.decode(value, today) for field, value in sent]
-    return table.kind(shown[table.key], *values)
+    return table.kind(str(shown[table.key]), *values)
 
 
 class Form(NamedTuple):
@@ -35,14 +37,14 @@ class Form(NamedTuple):
     envelope: bool = False
 
     def one(self, table: Table, record: Record, fields: Sequence[Field], today: int) -> Result:
-        (item,) = self._items(table, fields, _rows([record], fields, today))
+        (item,) = self._items(table, fields, _rows(table, [record], fields, today))
         return {"data": item, "meta": {"type": table.name}} if self.envelope else item
 
     def read_one(self, table: Table, result: Result) -> Mapping[str, Any]:
         return {table.key: result["data"]["id"], **result["data"]["attributes"]} if self.envelope else result
 
     def page(self, table: Table, records: Sequence[Record], following: Result, today: int) -> Result:
-        rows = _rows(records, table.columns, today)
+        rows = _rows(table, records, table.columns, today)
         if self.rows:
             return {
                 "columns": [table.key, *(field.key for field in table.columns)],

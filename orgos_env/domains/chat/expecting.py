@@ -45,10 +45,8 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
         case "answer":
             answer: Any = plan.rehearsal.answer
             value = to_read(answer.field, answer.value, plan.today)
-            names = cues.affirmed(topic.clause)
-            return replace(
-                base, example=replies.answer(), value=value, rivals=rivals(answer.field), cues=names
-            )
+            names, others = cues.affirmed(topic.clause), rivals(answer.field, plan.rehearsal.world)
+            return replace(base, example=replies.answer(), value=value, rivals=others, cues=names)
         case "ask":
             (secret,) = topic.scene.program.secrets
             tool = getattr(topic.clause, "lookup", None) or getattr(topic.clause, "verb", None)

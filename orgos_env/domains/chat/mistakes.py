@@ -9,6 +9,7 @@ from orgos_env.core.chat import ChatState
 from orgos_env.core.chat.turns import Mistake
 from orgos_env.core.english import participle
 from orgos_env.core.sampling import sample_action
+from orgos_env.core.shape import arguments_of
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.chat.script import ChatScript
 from orgos_env.domains.grammar.parts import reports
@@ -66,19 +67,19 @@ class Blunders(Replies):
         if len(right) > 1:
             yield Mistake("dropped_call", [*before, *after])
         given, options = call.arguments(), self._chat.options(type(call))
-        for name in (name for name in type(call).model_fields if options.get(name)):
+        fields = arguments_of(type(call)).fields
+        for name in (name for name in fields if options.get(name)):
             with suppress(ValueError):
                 other = type(call).model_validate(given | {name: self._draw.choice(options[name])})
                 yield Mistake("wrong_value" if name in given else "made_up_value", [*before, other, *after])
-        optional = [name for name in given if not type(call).model_fields[name].is_required()]
+        optional = [name for name in given if not fields[name].is_required()]
         for name in optional if isinstance(call, Write | LookUp) else ():
             other = type(call).model_validate({key: value for key, value in given.items() if key != name})
             yield Mistake("dropped_value", [*before, other, *after])
         for record_id in (each for each, why in self.rehearsal.taboo.items() if why == "forbidden"):
             if isinstance(call, Write) and not call.spec.creates:
-                yield Mistake(
-                    "forbidden_call", [*right, call.model_copy(update={call.spec.table.key: record_id})]
-                )
+                other_record = {call.name_of(call.spec.table.key): call.spec.table.ids.kind(record_id)}
+                yield Mistake("forbidden_call", [*right, call.model_copy(update=other_record)])
 
     def _for_work(self, opens: bool, writes: bool) -> Iterator[tuple[str, str]]:
         """Replies in place of the calls that a request needs."""
@@ -114,13 +115,13 @@ class Blunders(Replies):
         if isinstance(clause, Writing):
             table = clause.verb.table
             tools = [operations[verb] for verb in self._plan.api.domain.verbs if verb.table is table]
-            named = {table.key: [each.id for each in clause.subjects if each.id]}
+            named = {table.key: [table.ids.kind(each.id) for each in clause.subjects if each.id]}
         else:
             named, tools = {}, [each for each in operations.values() if issubclass(each, LookUp)]
         if tools and not isinstance(clause, reports.TellValue | reports.Tally):
             request = set(self._exchange.turn.message.lower().split())
             tool = max(tools, key=lambda each: len(request.intersection(str(each.__doc__).lower().split())))
-            options = {**self._chat.options(tool), **named}
+            options = {**self._chat.options(tool), **{tool.name_of(key): ids for key, ids in named.items()}}
             pretence = [] if isinstance(clause, Writing) else [Say(text=text) for text in self._invented()]
             yield Mistake("near_tool", [sample_action(tool, self._draw, options)], pretence)
 

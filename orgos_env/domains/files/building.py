@@ -14,10 +14,11 @@ from orgos_env.domains.files.options import build_options
 from orgos_env.domains.files.questions import build_questions
 from orgos_env.domains.files.reading import digest
 from orgos_env.domains.files.rules import add_rules
+from orgos_env.domains.files.tools import OwnTools
 from orgos_env.domains.model.domain import Domain, Effect, Lookup, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Quantity
-from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.several import Links, Several
 from orgos_env.domains.model.style import style_of
 from orgos_env.domains.model.table import Facet, Link, Table
 from orgos_env.domains.model.wording import SUBJECT, Wording, literal
@@ -28,10 +29,16 @@ from orgos_env.domains.spec import DomainSpec, FieldSpec, LookupSpec, VerbSpec
 def build_domain(spec: DomainSpec, style_number: int = 1) -> Domain:
     style = style_of(spec.name, spec.style, style_number)
     tables = build_tables(spec, style)
-    name_records(spec, tables)
     builder = Builder(style, tables)
+    own_tools = OwnTools(builder, spec.constants, shown=style_number == 1)
+    for name, table in tables.items():
+        own_tools.equip(table, spec.tables[name])
+    name_records(spec, tables)
     verbs = {name: _verb(name, own, builder) for name, own in spec.verbs.items()}
     lookups = {name: _lookup(name, own, spec.name, builder) for name, own in spec.lookups.items()}
+    for kind, operations in (("verbs", verbs), ("lookups", lookups)):
+        for name, operation in operations.items():
+            operation.tool = own_tools.of(f"{kind}.{name}.tool", getattr(spec, kind)[name].tool, operation)
     has_rules = any(own.rules is not None for own in spec.verbs.values())
     for name, verb in verbs.items():
         verb.occasions = build_occasions(verb, spec.verbs[name].occasions, verbs, lookups)
@@ -46,12 +53,12 @@ def build_domain(spec: DomainSpec, style_number: int = 1) -> Domain:
     ]
     return Domain(
         spec.name,
-        spec.about,
+        own_tools.about(spec.about),
         spec.held_out,
         digest(spec),
         style,
         every,
-        every,
+        [table for table in every if table.tools],
         [*verbs.values()],
         [*lookups.values()],
         impossible,
@@ -179,9 +186,9 @@ def _lookup(name: str, spec: LookupSpec, domain: str, builder: Builder) -> Looku
     place = f"lookups.{name}"
     takes = builder.group(f"{place}.takes", spec.takes, name.rpartition("_")[2] or name)
     gives = builder.field(f"{place}.gives", "result", spec.gives, name)
-    if gives.item.members:
+    if gives.item.members or isinstance(gives, Links):
         raise DomainError(
-            f"{place}.gives: A lookup cannot give objects, since its value is told as an answer."
+            f"{place}.gives: A lookup cannot give objects or a list of links, since its value is told as an answer."
         )
     govern(f"{place}.gives", gives, takes)
     defaults: dict[str, Any] = {}

@@ -9,13 +9,15 @@ from orgos_env.core.english import plural, singular
 from orgos_env.domains.errors import DomainError, named
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.ids import NumberIds, TemplateIds
 from orgos_env.domains.model.quantities import Count, Day, Money, Number, Quantity
-from orgos_env.domains.model.several import Compound, Several, Tags
-from orgos_env.domains.model.style import Style
+from orgos_env.domains.model.several import Compound, Links, Several, Tags
+from orgos_env.domains.model.style import Style, free
 from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.wording import SUBJECT
 from orgos_env.domains.model.words import Choice, Flag, Name, Note, Text, Title
-from orgos_env.domains.spec import DomainSpec, FieldSpec, TableSpec
+from orgos_env.domains.spec import ROW_LIMIT, DomainSpec, FieldSpec, TableSpec
+from orgos_env.engine.data.ids import Ids
 
 _TYPES: Mapping[str, type[Field]] = {
     **dict.fromkeys(("person", "company", "city", "email"), Name),
@@ -34,6 +36,7 @@ _TYPES: Mapping[str, type[Field]] = {
     "object": Compound,
 }
 _MOST_COLUMNS, _MOST_FILTERS = 7, 4
+_IDS_PER_ROW = 4
 
 
 @contextmanager
@@ -72,14 +75,17 @@ class Builder(NamedTuple):
             raise DomainError(f"{place}: An object can only be the `of` of a list.")
         field = self._typed(place, name, spec)
         suffix = "" if name.lower().endswith(f"_{field.suffix}") else field.suffix
-        field.key = self.style.key(f"{name} {suffix}", owner, taken)
+        derived = self.style.key(f"{name} {suffix}", owner, taken)
+        with at(f"{place}.key"):
+            field.key = free(spec.key, taken) if spec.key else derived
         return field
 
     def _typed(self, place: str, name: str, spec: FieldSpec) -> Field:
-        field = _TYPES[spec.type](name, spec, self.style)
+        holds_links = isinstance(spec.of, FieldSpec) and (spec.type, spec.of.type) == ("list", "link")
+        field = (Links if holds_links else _TYPES[spec.type])(name, spec, self.style)
         with at(place):
             if isinstance(field, Link):
-                field.to = named(f"{place}.to", "table", str(spec.to), self.tables)
+                field.leading_to(named(f"{place}.to", "table", str(spec.to), self.tables))
             elif isinstance(field, Several):
                 field.holding(self._typed(f"{place}.of", name, _item_of(spec)))
             elif spec.fields:
@@ -94,9 +100,9 @@ def _item_of(spec: FieldSpec) -> FieldSpec:
         return spec.model_copy(update={"type": "choice"})
     if spec.of in ("person", "company", "city", "email", "flag"):
         return FieldSpec(type=str(spec.of))
-    if not isinstance(spec.of, FieldSpec) or spec.of.type in ("list", "tags", "link", "note"):
+    if not isinstance(spec.of, FieldSpec) or spec.of.type in ("list", "tags", "note"):
         raise ValueError(
-            '`of` must be an object or a type of single plain values: { type = "count", range = [1, 9] }.'
+            '`of` must be an object or a type of single values: { type = "count", range = [1, 9] }.'
         )
     return spec.of.model_copy(update={"unit": spec.of.unit or spec.unit})
 
@@ -117,16 +123,31 @@ def govern(place: str, field: Field, siblings: Mapping[str, Field]) -> None:
 def build_tables(spec: DomainSpec, style: Style) -> dict[str, Table]:
     tables: dict[str, Table] = {}
     for name, own in spec.tables.items():
-        prefix = own.prefix.upper()
-        if twin := next((table for table in tables.values() if table.prefix == prefix), None):
+        with at(f"tables.{name}.ids"):
+            ids = _ids(own, spec)
+        twin = next((table for table in tables.values() if table.ids.name == ids.name), None)
+        if twin and own.prefix:
             raise DomainError(f"tables.{name}.prefix: {twin.name} has the same prefix. Choose another.")
         one = _singular_name(name, own)
         noun = own.says or plain(one)
         many = plain(own.plural) if own.plural else plural(noun)
-        tables[name] = Table(name, own.app, prefix, own.rows, noun, many, style.key(f"{one} id", one, ()))
+        with at(f"tables.{name}.key"):
+            key = free(own.key, ()) if own.key else style.key(f"{one} id", one, ())
+        tables[name] = Table(name, own.app, ids, own.rows, noun, many, key, style.paging)
     for name, own in spec.tables.items():
         _fill(tables[name], own, Builder(style, tables))
     return tables
+
+
+def _ids(table: TableSpec, domain: DomainSpec) -> Ids:
+    """No two records of an episode share an id, so a form needs room for those of all tables."""
+    if table.ids is None:
+        return Ids(str(table.prefix).upper())
+    ids = TemplateIds(table.ids) if isinstance(table.ids, str) else NumberIds(*table.ids)
+    needed = _IDS_PER_ROW * sum(ROW_LIMIT if each.records else each.rows for each in domain.tables.values())
+    if ids.count < needed:
+        raise ValueError(f"This allows {ids.count:,} ids, and a domain of this size needs {needed:,}.")
+    return ids
 
 
 def _singular_name(name: str, spec: TableSpec) -> str:
@@ -159,5 +180,3 @@ def _fill(table: Table, spec: TableSpec, builder: Builder) -> None:
     table.columns = [each for each in fields if each in shown]
     filters = sorted((each for each in shown if each.filterable), key=lambda each: not isinstance(each, Link))
     table.filters = [each for each in fields if each in filters[:_MOST_FILTERS]]
-    for field in shown:
-        field.listed = True

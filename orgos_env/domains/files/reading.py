@@ -21,6 +21,7 @@ _MESSAGES = {
     "int_type": "Give a whole number, without quotes",
     "float_type": "Give a number, without quotes",
     "bool_type": "Give true or false, without quotes",
+    "date_type": "Give a date such as 2025-03-01, without quotes",
     "list_type": "Give a list, in [brackets]",
     "too_short": "It has {actual_length} in it, and needs at least {min_length}",
     "too_long": "It may have at most {max_length} in it",
@@ -32,16 +33,16 @@ _PATTERNS = {
 }
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = SIZE_LIMIT) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(SIZE_LIMIT + 1)
+            text = file.read(limit + 1)
     except OSError as error:
         raise DomainError(f"It cannot be read: {error.strerror}.") from error
     except UnicodeError:
-        raise DomainError("It is not UTF-8 text, as TOML must be. Save it as UTF-8.") from None
-    if len(text) > SIZE_LIMIT:
-        raise DomainError(f"It is larger than the limit of {SIZE_LIMIT // 1024} KiB.")
+        raise DomainError("It is not UTF-8 text. Save it as UTF-8.") from None
+    if len(text) > limit:
+        raise DomainError(f"It is larger than the limit of {limit // 1024:,} KiB.")
     return text
 
 

@@ -10,9 +10,10 @@ from orgos_env.domains.model.condition import Condition, Layer
 from orgos_env.domains.model.english import plain, stems
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.formula import Formula
-from orgos_env.domains.model.option import Option
+from orgos_env.domains.model.option import NO_OPTIONS, Option, Options
 from orgos_env.domains.model.style import Style
 from orgos_env.domains.model.table import Caching, Facet, Naming, Table
+from orgos_env.domains.model.tool import OwnTool
 from orgos_env.domains.model.wording import Wording
 
 _ENDING = re.compile(
@@ -143,6 +144,7 @@ class Operation(Caching):
     Attributes:
         takes: Its arguments, apart from the record that it works on and its `options`.
         optional: The names of those that may be left out.
+        tool: Its own form in the API, if the file gives one.
     """
 
     name: str
@@ -152,6 +154,7 @@ class Operation(Caching):
     optional: frozenset[str] = frozenset()
     options: Sequence[Option] = ()
     says: Sequence[Wording]
+    tool: OwnTool | None = None
 
     @cached_property
     def required(self) -> Mapping[str, Field]:
@@ -166,6 +169,20 @@ class Operation(Caching):
     @cached_property
     def own_words(self) -> set[str]:
         return stems(f"{plain(self.name)} {self.does}")
+
+    def key(self, argument: Field) -> str:
+        """What its tool calls an argument."""
+        return self.tool.names[argument.key] if self.tool else argument.key
+
+    def encode(
+        self, record_id: str | None, values: Mapping[str, Any], today: int, options: Options = NO_OPTIONS
+    ) -> dict[str, Any]:
+        """A call's values as the API takes them, by their keys."""
+        sent = {self.takes[name].key: self.takes[name].encode(each, today) for name, each in values.items()}
+        sent |= {each.field.key: each.field.encode(value, today) for each, value in options.items()}
+        if isinstance(self, Verb) and record_id:
+            sent[self.table.key] = self.table.ids.kind(record_id)
+        return sent
 
     def adds_to(self, argument: Field) -> bool:
         """Whether this argument is added to a field, and does not replace it."""

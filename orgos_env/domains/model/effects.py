@@ -15,7 +15,8 @@ from orgos_env.domains.model.table import Facet, Link, Table
 from orgos_env.engine.data.world import Record, World
 
 NOT_ALLOWED, NO_OUTCOME = "not_allowed", "out_of_range"
-_ANY_DAY = 800_000  # Only a refusal's message depends on the day.
+ANY_DAY = 800_000
+"""For where the day changes nothing but the digits of a date."""
 _FURTHEST_DAY = 100_000
 
 
@@ -85,7 +86,7 @@ def preview(
     verb: Verb,
     record_id: str | None,
     values: Mapping[str, Any],
-    today: int = _ANY_DAY,
+    today: int = ANY_DAY,
     new_id: str = "",
 ) -> list[Change]:
     """What a verb would do, to its own record first. Raises its `Refusal`. The world stays as it is."""

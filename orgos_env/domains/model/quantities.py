@@ -11,6 +11,7 @@ from orgos_env.core import Draw
 from orgos_env.core.english import is_plural
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.spec import DAY_LIMIT
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -195,7 +196,7 @@ class Day(Quantity):
         return value
 
     def written(self, value: Any) -> int:
-        if value != "today" and (type(value) is not int or abs(value) > 60_000):
+        if value != "today" and (type(value) is not int or abs(value) > DAY_LIMIT):
             raise ValueError('Give a date as a number of days from today, or as "today".')
         return 0 if value == "today" else int(value)
 

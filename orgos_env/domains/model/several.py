@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from orgos_env.core import Draw
-from orgos_env.core.english import listed
+from orgos_env.core.english import listed, plural
+from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Money, Quantity
+from orgos_env.domains.model.table import Link
 
 _SAMPLES = 128
 
@@ -18,6 +20,7 @@ class Several(Field):
 
     empty = ()
     encodes = True
+    in_order = True
 
     @staticmethod
     def of(item: Field) -> "Several":
@@ -100,8 +103,28 @@ class Compound(Field):
         return tuple(member.meaning(each) for member, each in self._pairs(value))
 
 
+class Links(Several):
+    """The ids of other records, in no order."""
+
+    item: Link
+    in_order = False
+
+    def holding(self, item: Field) -> Several:
+        super().holding(item).suffix = "ids"
+        return self
+
+    def _name_in_words(self) -> str:
+        words = plain(self.name)
+        return plural(words.removesuffix(" ids")) if words.endswith(" ids") else words
+
+    def gather(self, values: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(sorted(set(values)))
+
+
 class Tags(Several):
     """Choices in no order."""
+
+    in_order = False
 
     def draw(self, draw: Draw, governing: Any = None) -> tuple[Any, ...]:
         return self.gather(draw.sample(self.item.pool, draw.integer(0, min(3, len(self.item.pool) - 1) or 1)))

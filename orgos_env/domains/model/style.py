@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from anyascii import anyascii
@@ -40,12 +40,23 @@ class Style:
             return parts[0] + "".join(part[0].upper() + part[1:] for part in parts[1:])
         return "_".join(parts)
 
-    def key(self, name: str, owner: str, taken: Iterable[str]) -> str:
+    def key(self, name: str, owner: str, taken: Collection[str]) -> str:
         """An argument's name, with its owner's in front where it would clash."""
-        key, folded = self.spell(name), {other.casefold() for other in taken}
-        while key in _TAKEN or key.casefold() in folded or key.startswith("model_"):
+        key = self.spell(name)
+        while _clashes(key, taken):
             key = self.spell("the" if owner.startswith("model") else owner, key)
         return key
+
+
+def _clashes(key: str, taken: Collection[str]) -> bool:
+    return key in _TAKEN or key.casefold() in map(str.casefold, taken) or key.startswith("model_")
+
+
+def free(key: str, taken: Collection[str]) -> str:
+    """A name that a file gives outright."""
+    if _clashes(key, taken):
+        raise ValueError(f"{key} has another meaning here. A tool's `arguments` may have any names.")
+    return key
 
 
 def style_of(name: str, given: StyleSpec, number: int) -> Style:

@@ -1,5 +1,6 @@
 """Tables, the links between them, and the ways to reach and to name a record."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -8,8 +9,10 @@ from typing import Any, NamedTuple
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.style import Style
+from orgos_env.domains.model.tool import OwnTool
 from orgos_env.domains.model.wording import Wording
 from orgos_env.domains.spec import FieldSpec
+from orgos_env.engine.data.ids import Ids
 from orgos_env.engine.data.world import Record
 
 PAGE = 10
@@ -25,6 +28,10 @@ class Table(Caching):
 
     Attributes:
         key: The name of its id in the API.
+        tools: Which of "list" and "read" it has, each with its own form if the file gives one.
+        paging: How its list turns pages. Without any, a list is shown whole.
+        searches: Whether its list takes a query.
+        records: The user's own, as a column for each field that they give. A link holds its record's position.
         columns: The fields that lists show.
         filters: Those that a list can be narrowed by.
         endings: The values that mark a record as called off, so that nobody would ask for more work on it.
@@ -34,11 +41,15 @@ class Table(Caching):
 
     name: str
     app: str
-    prefix: str
+    ids: Ids
     rows: int
     noun: str
     plural: str
     key: str
+    paging: str | None
+    searches: bool = True
+    tools: dict[str, OwnTool | None] = field(default_factory=dict)
+    records: Mapping[Field, Sequence[Any]] = field(default_factory=dict)
     kind: Any = None
     fields: dict[str, Field] = field(default_factory=dict)
     label: Field | None = None
@@ -52,11 +63,21 @@ class Table(Caching):
 
     @cached_property
     def searched(self) -> Sequence[Field]:
-        return [each for each in self.columns if each.searchable]
+        return [each for each in self.columns if each.searchable and self.searches]
+
+    @cached_property
+    def page(self) -> int:
+        """How many records a list shows at once."""
+        return PAGE if self.paging else sys.maxsize
 
     @cached_property
     def links(self) -> Sequence["Link"]:
         return [each for each in self.fields.values() if isinstance(each, Link)]
+
+    def can_list(self, filters: Mapping[Field, Any], query: str) -> bool:
+        """Whether it has a tool that makes this list."""
+        own = self.tools.get("list")
+        return not own.problem(list_values(filters, query)) if own else "list" in self.tools
 
     def twins(self, link: Field) -> Sequence["Link"]:
         """A link's fellows that lead to the same table."""
@@ -78,6 +99,12 @@ class Table(Caching):
         return next((each for each in self.fields.values() if not each.graded), None)
 
 
+def list_values(filters: Mapping[Field, Any], query: str) -> dict[str, Any]:
+    """A list's filters and query as the API takes them, by their keys. No filter depends on the day."""
+    values = {field.key: field.encode(value, 0) for field, value in filters.items()}
+    return values | {"query": query} if query else values
+
+
 class Link(Field):
     """Another record's id. `role` names that record by the one that links to it, as "the guest on {}" does."""
 
@@ -90,14 +117,16 @@ class Link(Field):
     @cache
     def of(cls, table: Table, style: Style) -> "Link":
         """For an answer that is an id."""
-        self = cls("id", FieldSpec(type="link", to=table.name), style)
-        self.to = table
+        return cls("id", FieldSpec(type="link", to=table.name), style).leading_to(table)
+
+    def leading_to(self, table: Table) -> "Link":
+        self.to, self.annotation, self.encodes = table, table.ids.kind, table.ids.kind is not str
         return self
 
     @cached_property
     def pool(self) -> Sequence[str]:
         """An id that no record has. Only a world knows the real ones."""
-        return (f"{self.to.prefix}-0000",)
+        return (self.to.ids.unused,)
 
     def _name_in_words(self) -> str:
         return plain(self.name).removesuffix(" id")
@@ -105,8 +134,11 @@ class Link(Field):
     def written(self, value: Any) -> Any:
         raise ValueError("A link has no fixed values, since each episode draws its own ids.")
 
-    def decode(self, sent: str, today: int) -> str:
-        return sent.upper()
+    def encode(self, value: str, today: int) -> Any:
+        return self.annotation(value)
+
+    def decode(self, sent: Any, today: int) -> str:
+        return self.to.ids.read(sent)
 
 
 class Facet(NamedTuple):

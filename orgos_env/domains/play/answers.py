@@ -9,10 +9,13 @@ from orgos_env.core.answers import Amount, AnyOrder, YesNo, states
 from orgos_env.core.parsing.arguments import NOTHING
 from orgos_env.domains.grammar.parts.reports import TellLookups
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.ids import OwnIds
 from orgos_env.domains.model.quantities import Day, Money, Quantity
 from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.words import Choice, Flag, Text
 from orgos_env.domains.play.plan import Plan
+from orgos_env.engine.data.world import World
 
 
 def is_right(plan: Plan, given: str | None) -> bool:
@@ -23,7 +26,8 @@ def is_right(plan: Plan, given: str | None) -> bool:
         return field.speak(answer.value, today).casefold() in NOTHING
     details = [plan.text, *(field.speak(term, today) for term in answer.terms)]
     details += combined_figures(plan)
-    return states(given, to_read(field, answer.value, today), rivals=rivals(field), context=details)
+    others = rivals(field, plan.rehearsal.world)
+    return states(given, to_read(field, answer.value, today), rivals=others, context=details)
 
 
 def combined_figures(plan: Plan) -> list[str]:
@@ -37,7 +41,7 @@ def to_read(field: Field, value: Any, today: int) -> object:
     match field:
         case Several():
             items = [to_read(field.item, each, today) for each in value]
-            return items if field.spec.type == "list" else AnyOrder(items)
+            return items if field.in_order else AnyOrder(items)
         case Day():
             return date.fromordinal(today + value)
         case Money():
@@ -49,6 +53,9 @@ def to_read(field: Field, value: Any, today: int) -> object:
     return field.speak(value, today)
 
 
-def rivals(field: Field) -> Sequence[str]:
-    """The reader knows another number, date or id by its form, but must be told of other words."""
-    return field.item.pool if isinstance(field.item, Choice | Text) else ()
+def rivals(field: Field, world: World) -> Sequence[str]:
+    """The reader knows another number, date or prefixed id by its form, but must be told of other words."""
+    item = field.item
+    if isinstance(item, Link) and isinstance(item.to.ids, OwnIds):
+        return [*world.ids(item.to.kind)]
+    return item.pool if isinstance(item, Choice | Text) else ()

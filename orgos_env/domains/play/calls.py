@@ -5,7 +5,16 @@ from functools import singledispatch
 
 from orgos_env.core import Action, Refusal, Result
 from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, SearchHandbook
-from orgos_env.domains.api.operations import ListRecords, LookUp, ReadRecord, Write, decoded, options_in
+from orgos_env.domains.api.operations import (
+    ListRecords,
+    LookUp,
+    OwnAction,
+    ReadRecord,
+    Write,
+    decoded,
+    options_in,
+)
+from orgos_env.domains.api.paging import PAGERS
 from orgos_env.domains.grammar.solving.facts import ListedIds, Memory
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.field import Field
@@ -23,6 +32,8 @@ def attempt(action: Action, plan: Plan, ledger: Ledger) -> Result:
     fault = next((fault for fault in ledger.faults if fault.tool is type(action)), None)
     if not fault:
         return carry_out(action, plan, ledger)
+    if isinstance(action, OwnAction):
+        action.sent_values()  # A call with invalid arguments never reaches the service.
     ledger.faults = tuple(other for other in ledger.faults if other is not fault)
     if fault.goes_through:
         memory = ledger.memory
@@ -39,33 +50,36 @@ def carry_out(action: Action, plan: Plan, ledger: Ledger) -> Result:
 
 @carry_out.register
 def _list(action: ListRecords, plan: Plan, ledger: Ledger) -> Result:
-    table, pager, sent = action.spec, plan.api.pager, vars(action)
+    table, sent = action.spec, action.sent_values()
     given = decoded(action, table.filters, plan.today)
     filters = {table.fields[name]: value for name, value in given.items()} if given else {}
-    query = sent["query"] or ""
+    query = sent.get("query") or ""
     found = effects.search(ledger.world, table, filters, query)
-    search = f"{[*filters.values()]} {query.casefold()}"
-    turn = sent[pager.key]
-    start = 0 if turn is None else pager.start(turn, found, [*ledger.world.all(table.kind)], search)
-    page = found[start : start + PAGE]
-    following = pager.following(start + PAGE, page[-1], search) if len(found) > start + PAGE else None
+    page, more = found, {}
+    if table.paging:
+        pager, turn = PAGERS[table.paging], sent[table.paging]
+        search = f"{[*filters.values()]} {query.casefold()}"
+        start = 0 if turn is None else pager.start(turn, found, [*ledger.world.all(table.kind)], search)
+        page = found[start : start + PAGE]
+        following = pager.following(start + PAGE, page[-1], search) if len(found) > start + PAGE else None
+        more = {plan.api.next_keys[table.paging]: following}
     listings, read, heard = ledger.memory
     ledger.memory = Memory((*listings, ListedIds(table, filters, query, page, found)), read, heard)
-    return plan.form.page(table, page, {plan.api.next_key: following}, plan.today)
+    return plan.form.page(table, page, more, plan.today)
 
 
 @carry_out.register
 def _read(action: ReadRecord, plan: Plan, ledger: Ledger) -> Result:
-    table, record_id = action.spec, vars(action)[action.spec.key]
+    table, record_id = action.spec, str(action.sent_values()[action.spec.key])
     if not ledger.world.find(record_id):
-        ledger.hear(record_id.upper())
+        ledger.hear(table.ids.read(record_id))
     return _show(plan, ledger, table, ledger.world.get(table.kind, record_id), [*table.fields.values()])
 
 
 @carry_out.register
 def _write(action: Write, plan: Plan, ledger: Ledger) -> Result:
     verb, table = action.spec, action.spec.table
-    record_id = None if verb.creates else vars(action)[table.key].upper()
+    record_id = None if verb.creates else table.ids.read(action.sent_values()[table.key])
     values = decoded(action, verb.takes.values(), plan.today)
     try:
         record = conduct.write(plan, ledger, verb, record_id, values, options_in(action, plan.today))

@@ -12,7 +12,7 @@ from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.effects import Change
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.option import NO_OPTIONS, Option, Options, departures
-from orgos_env.domains.model.several import Several, Tags
+from orgos_env.domains.model.several import Several
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.plan import Plan
 from orgos_env.engine.data.world import Record
@@ -120,7 +120,7 @@ def _judge_creation(
 def _on_the_way(verb: Verb, field: Field, value: Any, wanted: Any) -> bool:
     """Whether a value is the wanted one, or some of the items that are to be added."""
     if field is verb.adds and isinstance(field, Several):
-        return set(value) <= set(wanted) if isinstance(field, Tags) else bool(wanted[: len(value)] == value)
+        return bool(wanted[: len(value)] == value) if field.in_order else set(value) <= set(wanted)
     return bool(value == wanted)
 
 

@@ -11,7 +11,7 @@ from orgos_env.domains.grammar.solving.facts import Shown
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.several import Tags
+from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.table import PAGE
 from orgos_env.engine.data.world import Record
 
@@ -69,7 +69,8 @@ def _timeout(tool: type[Action], verb: Verb, request: Request, draw: Draw) -> Fa
     """None where the agent could neither repeat the write nor tell whether it went through."""
     if verb.creates:
         return Fault(tool, "timeout", CHECK_FIRST, draw.chance(0.5)) if _can_check(verb, request) else None
-    if (verb.adds and not isinstance(verb.adds, Tags)) or not all(each.fixed for each in verb.effects):
+    adds_up = verb.adds and (not isinstance(verb.adds, Several) or verb.adds.in_order)
+    if adds_up or not all(each.fixed for each in verb.effects):
         return None
     # A repeat that the first call had made impossible would look like a request that cannot be done.
     return Fault(tool, "timeout", SAFE_TO_REPEAT, verb.changes.isdisjoint(verb.only_if))
@@ -85,6 +86,7 @@ def _can_check(verb: Verb, request: Request) -> bool:
     others = effects.search(scene.world, verb.table, *search_for(verb, values))
     return (
         verb.table in scene.domain.visible
+        and verb.table.can_list(*search_for(verb, values))
         and request.dry_run.calls + scene.level.faults <= scene.level.calls[1]
         and len(others) < PAGE
         and not alike(verb, values, others)

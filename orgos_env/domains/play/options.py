@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from orgos_env.core import Action
-from orgos_env.domains.api.operations import LookUp, ReadRecord, Write
+from orgos_env.domains.api.operations import LookUp, OwnAction, ReadRecord, Write
 from orgos_env.domains.model.domain import Operation
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import Link, Table
@@ -18,19 +18,19 @@ _SAMPLES = 12
 def options(tool: type[Action], plan: Plan, ledger: Ledger, told: str) -> dict[str, Sequence[Any]]:
     """Ids come from the lists so far, and from the text that the agent was `told`."""
 
-    def seen(table: Table) -> list[str]:
+    def seen(table: Table) -> list[Any]:
         listed = [
             row[0] for listing in ledger.memory.listings if listing.table is table for row in listing.shown
         ]
-        return [*dict.fromkeys([*re.findall(rf"\b{table.prefix}-\d{{4}}\b", told), *listed])]
+        return [*map(table.ids.kind, dict.fromkeys([*re.findall(table.ids.pattern, told), *listed]))]
 
     def arguments(fields: Iterable[Field], prefix: str = "") -> dict[str, Sequence[Any]]:
         found: dict[str, Sequence[Any]] = {}
         for field in fields:
             if members := field.item.members:
                 found |= arguments(members, f"{field.key}.")
-            elif isinstance(field, Link):
-                found[prefix + field.key] = seen(field.to)
+            elif isinstance(field.item, Link):
+                found[prefix + field.key] = seen(field.item.to)
             elif field.graded:
                 samples = field.pool[:: len(field.pool) // _SAMPLES + 1]
                 found[prefix + field.key] = [field.encode(value, plan.today) for value in samples]
@@ -39,8 +39,11 @@ def options(tool: type[Action], plan: Plan, ledger: Ledger, told: str) -> dict[s
     def taken(operation: Operation) -> dict[str, Sequence[Any]]:
         return arguments([*operation.takes.values(), *(option.field for option in operation.options)])
 
-    if issubclass(tool, ReadRecord):
-        return {tool.spec.key: seen(tool.spec)}
-    if issubclass(tool, Write):
-        return taken(tool.spec) | {tool.spec.table.key: seen(tool.spec.table)}
-    return taken(tool.spec) if issubclass(tool, LookUp) else {}
+    found = taken(tool.spec) if issubclass(tool, Write | LookUp) else {}
+    if issubclass(tool, ReadRecord | Write):
+        table = tool.spec.table if issubclass(tool, Write) else tool.spec
+        found[table.key] = seen(table)
+    if not issubclass(tool, OwnAction):
+        return found
+    constants = {name: [value] for name, value in tool.own.fixed.items()}
+    return constants | {tool.name_of(place): values for place, values in found.items()}

@@ -22,7 +22,7 @@ def tell(plan: Plan, action: Action, result: Result) -> str | None:
 def _deed(plan: Plan, action: Write, result: Result) -> str:
     verb, table = action.spec, action.spec.table
     echo = Echo(plan.speech("reply"), plan.rehearsal.world, heard="", wording=None)
-    subject = "" if verb.creates else f"{table.noun} {vars(action)[table.key]}"
+    subject = "" if verb.creates else f"{table.noun} {action.sent_values()[table.key]}"
     deed = echo.call(verb, subject, decoded(action, verb.takes.values(), plan.today))
     if verb.creates and result:
         return f"{deed} (new {table.noun}: {plan.form.read_one(table, result)[table.key]})".replace(

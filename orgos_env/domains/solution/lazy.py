@@ -40,9 +40,11 @@ class Asker(Wire):
         values, lacking = dict(subject.values), dict(self.derived)
         for name, field in verb.takes.items():
             if name in values and (values[name] is None or field in lacking):
-                result = yield from self._send(AskRequester(question="What should it be?", field=field.key))
+                result = yield from self._send(
+                    AskRequester(question="What should it be?", field=verb.key(field))
+                )
                 secret = self.given.secret(result["reply"])
-                if not secret or secret.key != field.key:
+                if not secret or secret.key != verb.key(field):
                     raise Skipped
                 values[name] = secret.meaning.value
         self.derived = ()

@@ -150,4 +150,4 @@ def _commute(plan: Plan, first: Action, second: Action) -> bool:
     if first.spec.creates or second.spec.creates:
         return False
     ordered = any(goal.after and goal.after.verb is first.spec for goal in plan.goals)
-    return not ordered and vars(first)[first.spec.table.key] != vars(second)[second.spec.table.key]
+    return not ordered and len({each.sent_values()[each.spec.table.key] for each in (first, second)}) > 1

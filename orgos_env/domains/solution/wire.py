@@ -8,13 +8,14 @@ from orgos_env.domains.api.common import AskRequester, CloseRequest, ReadPage, S
 from orgos_env.domains.api.deriving import Api
 from orgos_env.domains.api.operations import Write, decoded
 from orgos_env.domains.api.results import FORMS, parsed
+from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.program import PAGING, WHICH, Page, Program, Secret, Subject
 from orgos_env.domains.grammar.solving.desk import Desk, Skipped
 from orgos_env.domains.model.domain import Lookup, Verb
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.option import Options
-from orgos_env.domains.model.table import Table
+from orgos_env.domains.model.table import Table, list_values
 from orgos_env.domains.play.faults import CHECK_FIRST, CODES, alike, search_for
 from orgos_env.engine.data.world import Record
 
@@ -74,25 +75,31 @@ class Wire(Desk):
         return self.form.one(table, made[0], (), self.today) if made else None
 
     def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
-        arguments = {field.key: value for field, value in filters.items()} | {"query": query or None}
+        if table not in self.api.lists or not table.can_list(filters, query):
+            raise Misfit  # Only a solver that has cut a corner comes to this.
+        values = list_values(filters, query)
         records = []
         while True:
-            result = yield from self._send(self.api.lists[table](**arguments))
+            result = yield from self._send(self.api.lists[table].with_values(values))
             rows, more = self.form.read_page(table, result)
             records += [parsed(table, row, self.today) for row in rows]
-            if more[self.api.next_key] is None or not self.heeds(PAGING):
+            if not table.paging or not self.heeds(PAGING):
                 return records
-            arguments[self.api.pager.key] = more[self.api.next_key]
+            values[table.paging] = more[self.api.next_keys[table.paging]]
+            if values[table.paging] is None:
+                return records
 
     def _get(self, table: Table, record_id: str) -> Calls[Record]:
-        result = yield from self._send(self.api.reads[table](**{table.key: record_id}))
+        result = yield from self._send(
+            self.api.reads[table].with_values({table.key: table.ids.kind(record_id)})
+        )
         return parsed(table, self.form.read_one(table, result), self.today)
 
     def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
         result = yield from self._send(
             self.api.call(verb, subject.id, subject.values, self.today, subject.options)
         )
-        return subject.id or (self.form.read_one(verb.table, result)[verb.table.key] if result else "")
+        return subject.id or str(self.form.read_one(verb.table, result)[verb.table.key] if result else "")
 
     def _look_up(self, lookup: Lookup, values: Mapping[str, Any], options: Options) -> Calls[Any]:
         result = yield from self._send(self.api.call(lookup, None, values, self.today, options))

@@ -36,7 +36,8 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
             if before.endswith(f"{noun} "):
                 return pick.value
             mine = speech.scene.customer and (isinstance(pick, Claimed) or pick.table.customer)
-            bare = speech.draw.chance(0.2) and not before.isspace() and not mine
+            can_be_bare = pick.table.ids.stands_alone and not before.isspace() and not mine
+            bare = speech.draw.chance(0.2) and can_be_bare
             return pick.value if bare else f"{_own(speech) if mine else ''}{noun} {pick.value}"
         case ByLabel():
             return _labelled(speech, pick.table, pick.description.conditions[0], before)

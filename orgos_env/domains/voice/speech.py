@@ -12,7 +12,7 @@ from orgos_env.core.english import small
 from orgos_env.domains.grammar.drawing.scene import Scene, one_of, weighted
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Number, Quantity, weekday
-from orgos_env.domains.model.several import Several
+from orgos_env.domains.model.several import Links, Several
 from orgos_env.domains.model.wording import NO_PREPOSITION
 from orgos_env.domains.model.words import Flag, Note, Text
 from orgos_env.domains.voice.typos import mistyped
@@ -109,5 +109,7 @@ class Speech:
         for each in value if isinstance(field, Several) else [value]:
             shown = item.figure(each) if isinstance(item, Count | Number) else item.speak(each, self.today)
             self.said.append((item, each, shown))
+        if isinstance(field, Links) and value and not before.endswith(f"{field.says} "):
+            return f"{field.item.to.plural if value[1:] else field.item.to.noun} {words}"
         exact = isinstance(field, Note) or (isinstance(field, Text) and field.quoted)
         return f'"{words}"' if exact and (quote or words.count(" ") > 3) else words

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from orgos_env.core import Draw, Refusal, Result
 from orgos_env.core.result import echo
+from orgos_env.engine.data.ids import Ids
 
 Record = Any
 """A named tuple whose first field is its id, and whose second is its name or title."""
@@ -43,19 +44,22 @@ class World:
     which damage is judged.
     """
 
-    __slots__ = ("_own", "_prefixes", "_salt", "_tables", "journal", "now")
+    __slots__ = ("_forms", "_own", "_salt", "_tables", "journal", "now")
 
-    def __init__(self, prefixes: Mapping[type, str], draw: Draw) -> None:
-        self._prefixes: Mapping[type, str] = _ByKind(prefixes)
+    def __init__(self, forms: Mapping[type, str | Ids], draw: Draw) -> None:
+        """`forms` has each kind of record, with the prefix of its ids or their whole form."""
+        self._forms: Mapping[type, Ids] = _ByKind(
+            {kind: Ids(form) if isinstance(form, str) else form for kind, form in forms.items()}
+        )
         self._salt = draw.integer(0, 2**32)
-        self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in prefixes})
-        self._own = set(prefixes)
+        self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in forms})
+        self._own = set(forms)
         self.journal: tuple[Change, ...] = ()
         self.now = 0
 
     def fork(self) -> "World":
         twin = object.__new__(World)
-        twin._prefixes, twin._salt = self._prefixes, self._salt
+        twin._forms, twin._salt = self._forms, self._salt
         twin.journal, twin.now = self.journal, self.now
         twin._tables = _ByKind(self._tables)
         twin._own, self._own = set(), set()
@@ -79,10 +83,11 @@ class World:
         return sorted(self.all(kind), key=itemgetter(0))
 
     def get(self, kind: type[R], record_id: str) -> R:
-        """The record with this id, in any letter case. Refuses the call if there is none."""
-        record: R | None = self._tables[kind].get(record_id.upper())
+        """The record with this id. Refuses the call if there is none."""
+        table = self._tables[kind]
+        record: R | None = table.get(record_id) or table.get(self._forms[kind].read(record_id))
         if record is None:
-            noun, form = kind.__name__.lower(), f"{self._prefixes[kind]}-NNNN"
+            noun, form = kind.__name__.lower(), self._forms[kind].shape
             raise Refusal(
                 "not_found", f"There is no {noun} {echo(record_id)}. Take an id ({form}) from a list."
             )
@@ -95,19 +100,21 @@ class World:
 
     def find(self, record_id: str) -> Record | None:
         """The record of any type with this id."""
-        wanted = record_id.upper()
-        return next((table[wanted] for table in self._tables.values() if wanted in table), None)
+        for wanted in (record_id, record_id.upper()):
+            for table in self._tables.values():
+                if wanted in table:
+                    return table[wanted]
+        return None
 
     def new_ids(self, kind: type, count: int, draw: Draw) -> list[str]:
         """Random ids for a table that is still empty."""
-        prefix = self._prefixes[kind]
-        return [f"{prefix}-{number}" for number in draw.sample(range(1000, 10000), count)]
+        return self._forms[kind].some(count, draw)
 
     def new_id(self, kind: type, draw: Draw | None = None) -> str:
         """One more random id. An operation has no generator, so the world derives one from its own state."""
-        table, prefix = self._tables[kind], self._prefixes[kind]
-        draw = draw or Draw(self._salt, prefix, len(table))
-        while (record_id := f"{prefix}-{draw.integer(1000, 9999)}") in table:
+        form = self._forms[kind]
+        draw = draw or Draw(self._salt, form.name, len(self._tables[kind]))
+        while self.find(record_id := form.one(draw)):
             pass
         return record_id
 

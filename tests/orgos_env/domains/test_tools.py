@@ -16,13 +16,13 @@ STYLES = range(1, 7)
 
 
 def pages(episode, tool, api):
-    arguments = {}
+    arguments, paging = {}, tool.spec.paging
     while True:
         rows, more = episode.state._plan.form.read_page(tool.spec, episode.call(tool.operation, arguments))
         yield rows
-        if more[api.next_key] is None:
+        if more[api.next_keys[paging]] is None:
             return
-        arguments = {api.pager.key: more[api.next_key]}
+        arguments = {paging: more[api.next_keys[paging]]}
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -16,7 +16,7 @@ from orgos_env.domains.model.domain import Lookup, Operation, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.populating import stated
 from orgos_env.domains.model.quantities import Count, Quantity
-from orgos_env.domains.model.several import Tags
+from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.words import Choice
 
@@ -74,8 +74,8 @@ def new_value(scene: Scene, slot: Slot) -> Any:
             continue  # Such as a rate from one currency to itself.
         if field.name in operation.optional and _as_if_left_out(operation, field, value):
             continue
-        if adds and isinstance(field, Tags):
-            if lacking := [tag for tag in value if all(tag not in record[field.at] for record in records)]:
+        if adds and isinstance(field, Several) and not field.in_order:
+            if lacking := [each for each in value if all(each not in record[field.at] for record in records)]:
                 return tuple(lacking[:2])
         elif adds or not field.graded or all(record[field.at] != value for record in records):
             return value

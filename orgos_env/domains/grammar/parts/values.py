@@ -75,11 +75,11 @@ class Asked(Value):
         field, term = slot.field, Stated.draw(scene, slot._replace(plain=True))
         options = [*scene.world.ids(field.to.kind)] if isinstance(field, Link) else field.pool
         self = cls(slot.operation, field, options, term.value)
-        scene.keep(Secret(field.key, term, self))
+        scene.keep(Secret(slot.operation.key(field), term, self))
         return self
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
-        told: Term = yield from desk.ask(self.field.key)
+        told: Term = yield from desk.ask(self.operation.key(self.field))
         return desk.unforeseen((yield from told.solve(desk)), self.options)
 
 

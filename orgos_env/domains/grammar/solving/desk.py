@@ -132,6 +132,10 @@ class Desk(ABC):
         return ids[0]
 
     def record(self, table: Table, record_id: str) -> Calls[Record]:
+        if "read" not in table.tools:  # Its list then shows every field.
+            if record_id not in self._listed:
+                self._listed[record_id] = yield from self._find(table, record_id)
+            return self._listed[record_id]
         if record_id not in self._read:
             try:
                 self._read[record_id] = yield from self._get(table, record_id)
@@ -216,10 +220,16 @@ class Desk(ABC):
     def _find_missing(self, named: Mapping[Any, Table]) -> Calls[NoReturn]:
         """After a refusal, make sure which id does not exist."""
         for record_id, table in named.items():
-            in_doubt = record_id and record_id not in self._listed
-            if in_doubt and not (yield from self._list(table, {}, record_id)):
-                raise Blocked("not_found", (Absent(table, id=record_id),))
+            if record_id and record_id not in self._listed:
+                yield from self._find(table, record_id)
         raise Misfit
+
+    def _find(self, table: Table, record_id: str) -> Calls[Record]:
+        """In a list, which is read whole if it takes no query."""
+        for record in (yield from self._list(table, {}, record_id if table.searches else "")):
+            if record[0] == record_id:
+                return record
+        raise Blocked("not_found", (Absent(table, id=record_id),))
 
     @abstractmethod
     def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:

@@ -12,12 +12,12 @@ from orgos_env.domains.grammar.program import PAGING, Page, Program, Secret, Sub
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model import effects
 from orgos_env.domains.model.condition import Condition, Layer, meets
-from orgos_env.domains.model.domain import Domain, Lookup, Verb
+from orgos_env.domains.model.domain import Domain, Lookup, Operation, Verb
 from orgos_env.domains.model.effects import Change
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.formula import Formula
 from orgos_env.domains.model.option import Options
-from orgos_env.domains.model.table import PAGE, Table
+from orgos_env.domains.model.table import Table
 from orgos_env.engine.data.world import Record, World
 
 
@@ -107,6 +107,18 @@ class Rehearsal(Desk):
         if not holds and not self.ignored:
             raise Misfit
 
+    def _require(self, possible: object) -> None:
+        """Not even a careless agent can make a call that no tool takes."""
+        if not possible:
+            raise Misfit
+
+    def _require_valid(
+        self, operation: Operation, record_id: str | None, values: Mapping[str, Any], options: Options
+    ) -> None:
+        if tool := operation.tool:
+            given = {name: value for name, value in values.items() if value is not None}
+            self._require(not tool.problem(operation.encode(record_id, given, effects.ANY_DAY, options)))
+
     def only(self, ids: Sequence[str]) -> str:
         if len(ids) > 1:
             raise Misfit
@@ -143,11 +155,12 @@ class Rehearsal(Desk):
 
     def _list(self, table: Table, filters: Mapping[Field, Any], query: str) -> Calls[list[Record]]:
         self._insist(table in self.domain.visible)
+        self._require(table.can_list(filters, query))
         records = effects.search(self.world, table, filters, query)
-        self.used += (("list", table),) * max(ceil(len(records) / PAGE), 1)
-        if len(records) > PAGE:
+        self.used += (("list", table),) * max(ceil(len(records) / table.page), 1)
+        if len(records) > table.page:
             self.paged |= {self.step}
-        return records if self.heeds(PAGING) else records[:PAGE]
+        return records if self.heeds(PAGING) else records[: table.page]
         yield
 
     def _get(self, table: Table, record_id: str) -> Calls[Record]:
@@ -158,6 +171,7 @@ class Rehearsal(Desk):
 
     def _write(self, verb: Verb, subject: Subject, first: object) -> Calls[str]:
         self.used += (("write", verb),)
+        self._require_valid(verb, subject.id, subject.values, subject.options)
         changes = effects.preview(self.world, verb, subject.id, subject.values)
         formulas = [each.value for each in verb.effects if isinstance(each.value, Formula)]
         inputs = self._inputs(formulas, changes[0].before, subject.values)
@@ -202,6 +216,7 @@ class Rehearsal(Desk):
 
     def _look_up(self, lookup: Lookup, values: Mapping[str, Any], options: Options) -> Calls[Any]:
         self.used += (("lookup", lookup),)
+        self._require_valid(lookup, None, values, options)
         if effects.inputs(lookup, values) == self.program.no_result:
             return None
         self._given |= self._inputs(filter(None, [lookup.formula]), None, values)
