@@ -21,13 +21,16 @@ from tool_envs.records import write_atomic
 from tool_envs.records.files import expand
 from tool_envs.tools import FACTORIES
 from tool_envs.tools.domains import SETS, built_in, env_classes, request_of
-from tool_envs.tools.lists import is_tool_list
+from tool_envs.tools.lists import is_tool_list, read_tool_list
 
 _WIDTH = 100
 
 
 def new(
     file: Annotated[Path, typer.Argument(parser=expand, help="A new file, such as my_shop.toml.")],
+    tools: Annotated[
+        str | None, typer.Option("--from", help="A tool list or an OpenAPI document to draft it from.")
+    ] = None,
 ) -> None:
     """Write a commented domain file to start from. The domain is named after the file."""
     from orgos_env.domains import starter
@@ -36,8 +39,21 @@ def new(
         raise UsageError(f"A domain file's name ends in .toml, as in {file.stem or 'my_shop'}.toml.")
     if file.exists() or file.is_symlink():
         raise UsageError(f"{file} exists already, and is left as it is. Choose another name.")
-    write_atomic(file, starter(_name_for(file)))
+    write_atomic(file, starter(_name_for(file)) if tools is None else _draft(_name_for(file), tools))
     say(f"Wrote {file}. Edit it, then run: orgos check {shlex.quote(str(file))}")
+
+
+def _draft(name: str, tools: str) -> str:
+    from tool_envs.drafting import DomainDraft
+
+    draft = DomainDraft(name, read_tool_list(tools))
+    if draft.unplaced:
+        table(["not placed", "why"], draft.unplaced)
+        say()
+    if not draft.placed:
+        raise UsageError(f"None of the tools works on records. `--env {shlex.quote(tools)}` needs no domain.")
+    say(f"Placed {len(draft.placed)} of {len(draft.placed) + len(draft.unplaced)} tools.")
+    return draft.text()
 
 
 def _name_for(file: Path) -> str:
