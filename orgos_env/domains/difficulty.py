@@ -85,7 +85,7 @@ class Difficulty:
         reports: The share of requests of several clauses that also ask for an answer.
         rules: Where the handbook may govern any write, the share of verbs that it does.
         close_calls: Values lie right beside the thresholds that they are tested against.
-        exceptions: How deep a rule's exceptions go. At 2, an exception has an exception.
+        exceptions: How deep a rule's exceptions go, beyond a file's own `unless`. At 2, an exception has an exception.
         near_misses: Records that fail only one condition are planted.
         paging: Lists may run to several pages.
         handbook: The handbook may govern any write, and not only where the request says so.

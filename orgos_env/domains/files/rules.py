@@ -41,7 +41,9 @@ def _rule(place: str, verb: Verb, verbs: Sequence[Verb], spec: RuleSpec) -> Rule
 
     if spec.forbids:
         texts = {"forbids": spec.forbids, "unless": spec.unless, "but": spec.but}
-        return Prohibition([layer(key, text) for key, text in texts.items() if text], spec.why)
+        return Prohibition(
+            [layer(key, text) for key, text in texts.items() if text], spec.why, 1 + bool(spec.unless)
+        )
     if spec.standard:
         field = named(f"{place}.standard", "required argument", spec.standard, verb.required)
         if not isinstance(field, Choice | Quantity | Tags) or field not in verb.droppable:

@@ -45,10 +45,15 @@ class Effect(NamedTuple):
 
 
 class Prohibition(NamedTuple):
-    """A rule that forbids a verb where its first layer holds. Each further layer is an exception to the one before."""
+    """A rule that forbids a verb where its first layer holds. Each further layer is an exception to the one before.
+
+    Attributes:
+        fewest: How many of the layers every edition has. Without its exception, an author's rule is another rule.
+    """
 
     layers: Sequence[Layer]
     why: str = ""
+    fewest: int = 1
 
 
 class Prerequisite(NamedTuple):

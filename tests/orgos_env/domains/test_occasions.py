@@ -40,6 +40,14 @@ def test_a_file_with_rules_has_no_others_and_each_episode_draws_their_thresholds
     assert not {ban.verb.name for ban in bans} & {"record_wishes", "set_room_state"}
 
 
+@pytest.mark.parametrize("difficulty", ["easy", "hard"])
+def test_no_edition_of_a_ban_drops_its_unless(difficulty):
+    handbooks = [started("hotel", "policy", difficulty, seed).state._plan.handbook for seed in range(20)]
+    pages = [each.page for book in handbooks for each in book.entries.values() if each.page]
+    bans = [page.rule for page in pages if isinstance(page.rule, rules.Ban)]
+    assert {len(ban.layers) for ban in bans if ban.verb.name in ("credit_points", "move_stay")} == {2}
+
+
 def test_a_customer_who_gives_an_id_has_it_checked_before_the_write():
     def is_served(_, found):
         return isinstance(found.clause, writes.Act) and found.closing.outcome == "done"

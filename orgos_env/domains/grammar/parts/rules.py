@@ -34,7 +34,7 @@ def _prohibitions(scene: Scene, verb: Verb) -> Sequence[Prohibition]:
         return bool(own) and (may_read or all(facet.field.listed and not facet.via for facet in own))
 
     shortened = [rule._replace(layers=[*takewhile(tells, rule.layers)]) for rule in verb.prohibitions]
-    return [rule for rule in shortened if rule.layers]
+    return [rule for rule in shortened if len(rule.layers) >= rule.fewest]
 
 
 class Ban(Rule):
@@ -56,9 +56,9 @@ class Ban(Rule):
 
     @classmethod
     def any(cls, draw: Draw, verb: Verb, exceptions: int, among: Sequence[Prohibition] = ()) -> Self:
-        """One of a verb's, with its thresholds drawn, and at most so many exceptions."""
-        layers, why = draw.choice(among or verb.prohibitions)
-        size = 1 + max(draw.integer(0, exceptions), draw.integer(0, exceptions))
+        """One of a verb's, with its thresholds drawn, and at most so many exceptions that it can do without."""
+        layers, why, fewest = draw.choice(among or verb.prohibitions)
+        size = max(1 + draw.integer(0, exceptions), 1 + draw.integer(0, exceptions), fewest)
         return cls(verb, [drawn(layer, draw) for layer in layers[:size]], why)
 
     @classmethod
