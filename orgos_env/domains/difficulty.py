@@ -17,30 +17,31 @@ single write                 5       6       6       5       5       5
 if and else                  -       -     1.2     1.5     1.5     1.5
 sweep                        -       -     1.2     1.5     1.5     1.5
 
-report a value               1       3       3       2       2       2
-report a new id              -       1       2       1       1       1
+report a value               1       3       3       2       3       3
+report a new id              -       1       2       1       2       2
 report a count               -     0.7       2       2       2       2
 report a total               -       -       2     2.5     2.5     2.5
 report ids                   -     0.5     1.5     1.5     1.5     1.5
-report a lookup            0.1       2       2       1       1       1
-combine lookups              -     0.5     1.5     0.7     0.7     0.7
+report those left            -       -       -       -       8      14
+report a lookup            0.1       2       2       1     0.5     0.5
+combine lookups              -     0.5     1.5     0.7       -       -
 
 by id                        1     0.6       1     0.7     0.7     0.7
 by conditions                -       -       4       4       4       4
 by label                     -       5     2.5       2       2       2
-oldest or largest            -       -       1     1.5     1.5     1.5
-through a link               -       -       1       1     2.5     2.5
-earlier step                 -       -       1       3       3       3
+oldest or largest            -       -       1     1.5     0.5     0.5
+through a link               -       -       1       1       -       -
+earlier step                 -       -       1       3     1.5     1.5
 asking which                 -       -       -    0.25    0.25    0.25
 the customer                 1       1       1       1       1       1
 own record by id             1       1       1       1       1       1
 
 by ids                       1     0.2       -       -       -       -
-all that match               -       1       3       2     1.5       1
-all but an exception         -       -     0.6     0.6       1       1
+all that match               -       1       3       2       3       3
+all but an exception         -       -     0.6     0.6     0.6     0.6
 
 stated value                 1       1       6       3       2     1.2
-correction                   -       -     0.2       -     0.2     0.1
+correction                   -       -     0.2       -       -       -
 asking back                  -       -       -     0.6     0.7     0.8
 handbook table               -       -       -     1.2     1.8       2
 copied value                 -       -       2       2       2       2
@@ -48,7 +49,8 @@ worked-out value             -       -       -     3.5     3.5     3.5
 lookup's result              -       -       3       3       3       3
 
 handbook ban                 -       -       -       3       3       3
-required first step          -       -       -     1.5       2       4
+required first step          -       -       -     1.5       2       2
+rules that interact          -       -       -       -       3      10
 
 not found                    1       1       1       1       1       1
 refused by the tool          3       3       3       3       3       3
@@ -57,11 +59,12 @@ someone else's               9       9       9       9       9       9
 no result                    1       1       1       1       1       1
 no tool for it               1       1       1       1       1       1
 
-best of a few                -       -       -       -       4       4
-the most urgent              -       -       -       -       3       3
-as near as allowed           -       -       -       -       3     2.5
-up to a target               -       -       -       -       3       3
-an id to check               -       -       -       -     1.5       1
+best of a few                -       -       -       -       8      12
+a second choice              -       -       -       -       6       8
+the most urgent              -       -       -       -       3       6
+as near as allowed           -       -       -       -       3       4
+up to a target               -       -       -       -       4       6
+an id to check               -       -       -       -     1.5     1.5
 """
 _MIXES: tuple[str, ...] = get_args(Mix)
 _HEADER, *_ROWS = (line.rsplit(maxsplit=len(_MIXES)) for line in _TABLE.splitlines() if line)
@@ -185,12 +188,13 @@ _EXPERT = replace(
     _HARD,
     mix="expert",
     calls=(10, 35),
-    clauses=(1, 3),
+    clauses=(1, 2),
     aims=1,
+    links=1,
     turns=(4, 6),
-    members=(4, 7),
+    members=(5, 8),
     reports=0,
-    rules=0.7,
+    rules=0.8,
     customers=0,
     superseded=True,
     orders=0.6,
@@ -207,12 +211,11 @@ DIFFICULTIES = {
         _EXPERT,
         mix="master",
         calls=(18, 60),
-        clauses=(2, 4),
-        aims=2,
+        clauses=(1, 3),
         turns=(5, 8),
-        members=(6, 9),
+        members=(8, 12),
         tallied=(6, 12),
-        rules=0.85,
+        rules=1,
         close_calls=True,
         exceptions=2,
         scale=1.5,

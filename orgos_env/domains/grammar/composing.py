@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.domains.difficulty import Difficulty
-from orgos_env.domains.grammar.aims.choosing import draw_aim
+from orgos_env.domains.grammar.aims.choosing import AIMS, draw_aim
+from orgos_env.domains.grammar.aims.interplay import Interplay
 from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.checking import DryRun, prove, reserved, run
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
@@ -16,14 +17,14 @@ from orgos_env.domains.grammar.parts.customers import Claimed
 from orgos_env.domains.grammar.parts.obstacles import NoTool, NotTheirs
 from orgos_env.domains.grammar.parts.picks import Earlier
 from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups
-from orgos_env.domains.grammar.parts.writes import Sweep
+from orgos_env.domains.grammar.parts.writes import Act, Sweep
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.populating import populate
 from orgos_env.domains.model.table import Table
 
 _FAMILIES: tuple[type[Part], ...] = (Pick, Group, Value, Clause, Rule, Obstacle)
 _CLAUSE_TRIES, _SHORT_TRIES = 8, 1
-_AIMS_TRIED, _AIM_TRIES = 4, 4
+_AIMS_TRIED, _AIM_TRIES = 3, 3
 _LATEST_LEAD = 2  # Later, the verbs and records that it needs may be taken.
 _ATTEMPTS_PER_WORLD = 8
 _BRIEF_PATIENCE = 4
@@ -31,7 +32,7 @@ _PATIENCE = 40  # Attempts after which a request does without what a domain may 
 _LOOKUP_SHARE, _COMBINED_SHARE = 0.5, 0.15
 # Few enough requests that turn on a yes or a no, and long enough odds in the others, for guessing to win under 10%.
 _GUESSABLE_SHARE = 0.12
-_AIMED_TASKS = ("act", "sweep")  # Their leading clause may have an aim itself.
+_MOST_FOR_ONE_RECORD = 10  # The calls that a clause about one record can be expected to add.
 GUESSED_TASKS = ("policy", "clarify")
 NO_TOOL_SHARE = 0.25
 """Of the requests that cannot be done. They are few, since declining without a look is right for them."""
@@ -70,11 +71,11 @@ def compose(
         scene = Scene(level, draw, world, world, set(), domain, transfer)
         if personal and early:
             scene.admit_customer()
-        # Few obstacles stop a sweep, so another clause must take it.
-        longer = attempt % 2 == 1 or (blocked and not no_tool and task == Sweep.task)
         composer = _Composer(scene, salt)
         with suppress(Misfit, Hopeless):
-            composer.write(task, guessable and patient, lookup and early, longer)
+            composer.write(
+                task, guessable and patient, lookup and early, attempt % 2 == 1, blocked and not no_tool
+            )
             return composer.finish(obstacles if blocked and patient else ()), attempt + 1
     return None, attempts
 
@@ -84,28 +85,36 @@ class _Composer:
         self.scene, self.salt, self.level, self.draw = scene, salt, scene.level, scene.draw
         self.dry_run: DryRun | None = None
         self.named: set[Table] = set()
+        self.last: int = scene.level.clauses[1] - 1  # The position of the last clause that there may be.
 
-    def write(self, task: str, guessable: bool, lookup: bool, longer: bool) -> None:
-        """Draw the clauses. With `longer`, there is one more than the fewest."""
+    def write(self, task: str, guessable: bool, lookup: bool, longer: bool, blocked: bool) -> None:
+        """Draw the clauses. With `longer`, there is one more than the fewest. One of them is to be `blocked`."""
         level, draw, scene = self.level, self.draw, self.scene
         scene.long_odds = task in GUESSED_TASKS and not (level.plain or guessable)
         host, wanted = (self._plain_lead(task, lookup), []) if level.plain else self._lead(task, guessable)
         scene.followers = [kind for kind in (host, *wanted) if kind.follows]
         follows = bool(scene.followers)
+        longer |= blocked and host.sweeps  # Few obstacles stop a sweep, so another clause must take it.
         count = self._count(task == "chain" and not host.reports, longer)
         count = max(count if scene.domain.requestable else 1, 1 + follows)
-        aimed = host.task in _AIMED_TASKS and not wanted
+        aimed = host.sweeps or (
+            host.task == Act.task and not wanted
+        )  # Whether the lead can have an aim itself.
         if level.aims:
-            count = max(count, level.aims + (not aimed) + follows)
+            count = max(count, level.aims + (not aimed))
         reports = host.reports or (count > 1 + follows and not level.plain and draw.chance(level.reports))
         writes = count - reports
-        lead_at = None if host.reports else 1 if follows else draw.integer(0, min(writes - 1, _LATEST_LEAD))
+        latest = 0 if level.aims else min(writes - 1, _LATEST_LEAD)
+        lead_at = None if host.reports else 1 if follows else draw.integer(0, latest)
+        if level.aims and not longer:  # At first, the calls must come of the rules, and not of more clauses.
+            self.last = min(1 + follows, self.last)
         step = 0
-        while step < writes or (0 < step < level.clauses[1] - reports and self._falls_short(reports)):
-            leads = step == lead_at
-            free = level.aims and (aimed if leads else step or not follows)
-            if not (free and self._aim(step, count, host.sweeps if leads else None)):
-                self._add(step, count, host if leads else None, wanted, reports=False)
+        while step < writes or (0 < step <= self.last - reports and self._falls_short(reports)):
+            if step != lead_at:
+                if not self._aim(step, count, self._sweeps(step, host)):
+                    self._add(step, count, None, (), reports=False)
+            elif not (aimed and self._aim(step, count, host.sweeps, wanted)):
+                self._add(step, count, host, wanted, reports=False)
             step += 1
         if reports:
             self._add(step, step + 1, host if host.reports else None, wanted, reports=True)
@@ -184,12 +193,19 @@ class _Composer:
                 hosts = [kind for kind in hosts if kind.hosts(wanted[-1])]
         return weighted(draw, hosts, lambda kind: weights[kind.name]), wanted
 
-    def _aim(self, step: int, count: int, sweeps: bool | None) -> bool:
-        """Draw one more clause around an aim, if the domain has the material."""
-        for _ in range(_AIMS_TRIED):
-            if recipe := draw_aim(self.scene, sweeps):
+    def _sweeps(self, step: int, lead: type[Clause]) -> bool | None:
+        """Whether a clause beside the lead must be a sweep, or must not, if it matters."""
+        if lead.sweeps or (self.scene.followers and not step):
+            return False
+        return self.level.calls[0] - self.calls > _MOST_FOR_ONE_RECORD or None
+
+    def _aim(self, step: int, count: int, sweeps: bool | None, wanted: Sequence[Any] = ()) -> bool:
+        """Draw one more clause around an aim, if the domain has the material. Only rules go with `wanted` parts."""
+        for _ in range(_AIMS_TRIED if self.level.aims else 0):
+            if recipe := draw_aim(self.scene, sweeps, (Interplay,) if wanted else AIMS):
+                host, parts = recipe
                 with suppress(Misfit, Hopeless):
-                    self._add(step, count, *recipe, reports=False, tries=_AIM_TRIES)
+                    self._add(step, count, host, [*wanted, *parts], reports=False, tries=_AIM_TRIES)
                     return True
         return False
 
@@ -211,11 +227,11 @@ class _Composer:
         seeks_reserved = level.reaches("medium") and self.scene.transfer and not self._has_reserved()
         shuns_reserved = level.reaches("medium") and not self.scene.transfer
         # One that falls short will do if a further clause can make up for it.
-        firm = reports or step + 1 + count - working >= level.clauses[1]
+        firm = reports or step + count - working >= self.last
         tries, short = (tries or _CLAUSE_TRIES + 3 * step) * (3 if seeks_reserved else 1), 0
         for attempt in range(tries):
             scene = self.scene.fork(step, wanted if host else ())
-            scene.roundabout = pace - max(self.calls, 1) > (1 if reports else 2)
+            scene.roundabout = not level.aims and pace - max(self.calls, 1) > (1 if reports else 2)
             with suppress(Misfit):
                 clause = (scene.use(host) if host else scene.choose(Clause.kinds, reports)).draw(scene)
                 scene.shapes += (shape := frozenset(scene.parts),)
@@ -227,7 +243,7 @@ class _Composer:
                 if last and self._open_to_guess(dry_run) and not level.reaches("hard"):
                     break
                 short += dry_run.calls < pace
-                will_do = not firm and (seeks_reserved or short > _SHORT_TRIES * (count > 1))
+                will_do = not firm and (seeks_reserved or short > _SHORT_TRIES * (count > 1 or level.aims))
                 if dry_run.calls <= room and (dry_run.calls >= pace or will_do):
                     # Drawing a clause changes the world, so the last must leave all the others sound.
                     self._accept(scene, prove(scene, dry_run, 0 if last else step))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from orgos_env.core import Draw
 from orgos_env.core.chat import Kind
 from orgos_env.domains.difficulty import Difficulty
+from orgos_env.domains.grammar.aims.interplay import TellLeft
 from orgos_env.domains.grammar.composing import Request
 from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.checking import prove, run
@@ -66,7 +67,7 @@ def topic_level(level: Difficulty) -> Difficulty:
     """A difficulty's knobs for one topic. What a kind of turn is built around is never drawn by chance."""
     return replace(
         level,
-        without=level.without | {Which.name, Asked.name},
+        without=level.without | {Which.name, Asked.name, TellLeft.name},
         calls=(1, min(level.calls[1], _MOST_CALLS) + len(_FREE_USES)),
         tallied=level.members,
         handbook=True,

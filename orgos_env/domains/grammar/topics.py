@@ -8,7 +8,7 @@ from orgos_env.core.chat import Kind
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.aims.choosing import draw_aim
-from orgos_env.domains.grammar.aims.shortlist import Shortlist
+from orgos_env.domains.grammar.aims.shortlist import Fallback, Shortlist
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Obstacle, Pick, Slot
@@ -44,8 +44,8 @@ _TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.07, 0.3,
 _PUSH_BACK_SHARE, _BANNED_ON_REPLY_SHARE, _NOT_THEIRS_SHARE = 0.25, 0.7, 0.5
 _BY_ID_SHARE = 0.6  # Below `medium`, several calls often need no search first, and so can be made at once.
 _AIMED_SHARE = 0.6
-# The other aim may need a question.
-_AIMS = (Earliest, Nearest, Shortfall, Shortlist)
+# Of the other aims, one may need a question, and one more calls than a turn has.
+_AIMS = (Earliest, Fallback, Nearest, Shortfall, Shortlist)
 
 
 @dataclass(eq=False)

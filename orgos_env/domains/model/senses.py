@@ -11,7 +11,13 @@ TAKES_WORK = re.compile(
 """The names of verbs that there is only so much capacity for."""
 REPORTS = re.compile(r"(?i)^(correct|record|log|certify|estimate|report|bill|charge|post|enter)")
 """The names of verbs whose amounts are reported, and not decided."""
-TOPS_UP = ("top up", "raise", "increase", "lengthen", "grow")
+LOWERS = re.compile(r"\b(lower|cut|drop|reduce|down|dim|shorten|tighten)\b")
+RAISES = re.compile(r"\b(raise|increase|up|lengthen|extend)\b")
+"""The words of an order that say which way an amount is to go."""
+DEADLINE = re.compile(r"\b(due|deadline|delivery)\b")
+"""The words for a date that makes a record urgent."""
+TEAM = re.compile(r"\b(crew|team)$")
+"""The nouns for a record that takes work as a person does."""
 PRICE = re.compile(r"\b(rate|price|cost|fee|rent|fare)\b")
 """The words for a field that is a price."""
 SHARES_OUT = re.compile(r"(?i)assign|allocate|move|transfer|route|dispatch|hand_?over")

@@ -4,6 +4,7 @@ import re
 
 from orgos_env.core.english import capital, is_plural
 from orgos_env.domains.grammar.aims.capacity import Earliest
+from orgos_env.domains.grammar.aims.interplay import TellLeft
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts import reports
 from orgos_env.domains.grammar.parts.arguments import Arguments
@@ -40,6 +41,10 @@ def _main(speech: Speech, clause: Clause) -> str:
         return _asking(speech, call(speech, clause.ways[0][1], clause.subject))
     if isinstance(clause, Earliest):
         return aims.earliest(speech, clause, _order(speech, clause.sweep))
+    if isinstance(clause, TellLeft):
+        order = _order(speech, clause.sweep)
+        speech.after.append(speech.say("want_left"))
+        return order
     if isinstance(clause, Writing):
         return _order(speech, clause)
     if isinstance(clause, reports.TellValue | reports.Tally) and clause.story.ask:

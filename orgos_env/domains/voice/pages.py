@@ -1,7 +1,7 @@
 """The pages of the handbook."""
 
 from orgos_env.core.english import small
-from orgos_env.domains.grammar.parts.rules import Ban, Exceptions, FirstStep
+from orgos_env.domains.grammar.parts.rules import Ban, Exceptions, FirstStep, FurtherBan
 from orgos_env.domains.grammar.parts.values import Tariff
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.model.condition import Condition
@@ -11,7 +11,12 @@ from orgos_env.domains.voice.conditions import case, holder, title_of
 from orgos_env.domains.voice.speech import Speech
 from orgos_env.domains.voice.values import call
 
-_TOPICS = {Ban: "Restrictions", Exceptions: "Exceptions", FirstStep: "Steps to take first"}
+_TOPICS = {
+    Ban: "Restrictions",
+    FurtherBan: "Further restrictions",
+    Exceptions: "Exceptions",
+    FirstStep: "Steps to take first",
+}
 _BANS = (
     "This is not allowed if {}.",
     "Do not do this when {}, whoever asks.",

@@ -1,7 +1,7 @@
 """A call's arguments, in the wording that the domain has for it."""
 
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
-from orgos_env.domains.grammar.aims.shortlist import Shortlist
+from orgos_env.domains.grammar.aims.shortlist import Fallback, Shortlist
 from orgos_env.domains.grammar.part import Group, Pick, Term
 from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.derived import Copied, LookedUp, Measurement
@@ -36,7 +36,9 @@ def call(speech: Speech, arguments: Arguments, subject: Term | str | None = None
         speech.before.append(why)
     spoken = arguments.spoken()
     for name, term in arguments.terms.items():
-        if name not in said and name in spoken and not isinstance(term, Asked):
+        if isinstance(term, Shortfall):
+            text += aims.target(speech, term)
+        elif name not in said and name in spoken and not isinstance(term, Asked):
             speech.after.append(_sentence(speech, operation, operation.takes[name], term, text))
     return text + options.asked(speech, arguments.options, isinstance(operation, Verb))
 
@@ -64,6 +66,8 @@ def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", a
             return speech.value(term.field, term.wrong, before, after, quote)
         case Shortlist():
             return aims.shortlist(speech, term, before)
+        case Fallback():
+            return aims.fallback(speech, term, before)
         case Nearest():
             speech.after.append(aims.nearest(speech, term))
             return speech.value(term.field, term.value, before, after, quote)
@@ -81,8 +85,6 @@ def _sentence(speech: Speech, operation: Operation, field: Field, term: Term, or
         if alone and (added or not stems(field.says).isdisjoint(stems(order))):
             return speech.say("standard_added" if added else "standard_alone")
         return speech.say("standard_value", field.title)
-    if isinstance(term, Shortfall):
-        return aims.target(speech, term)
     if isinstance(term, Copied) and term.reading.source and term.reading.field.title == what:
         return speech.say("same_value", what, record(speech, term.reading.source))
     words = phrase(speech, operation, term)

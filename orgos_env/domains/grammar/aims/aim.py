@@ -1,7 +1,7 @@
 """What the aims share."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from orgos_env.core import Calls
 from orgos_env.domains.grammar.drawing.scene import Scene
@@ -11,12 +11,18 @@ from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model.domain import Prohibition, Verb
+from orgos_env.domains.model.field import Field
 
 
 class Aim(Part):
     """It is drawn only where a clause is built around it: one of those that it stands `within`, or else itself."""
 
     within: ClassVar[Sequence[type[Clause]]] = ()
+
+
+def given(subject: Subject, argument: Field, value: Any) -> Subject:
+    """The same call, with this value."""
+    return subject._replace(values={**subject.values, argument.name: value})
 
 
 def allows(desk: Desk, verb: Verb, subject: Subject) -> Calls[bool]:

@@ -1,10 +1,11 @@
 """Amounts that follow from the outcome that is wanted."""
 
+import re
 from contextlib import suppress
 from typing import Any, Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.aims.aim import Aim, allows, forbid
+from orgos_env.domains.grammar.aims.aim import Aim, allows, forbid, given
 from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.part import Slot, Value
@@ -18,8 +19,9 @@ from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.domain import Prohibition, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day, Money
-from orgos_env.domains.model.senses import REPORTS, TOPS_UP
+from orgos_env.domains.model.senses import LOWERS, RAISES, REPORTS
 from orgos_env.domains.model.table import Facet
+from orgos_env.domains.model.wording import WHY, Wording
 
 _DRAWS = 5
 
@@ -45,15 +47,23 @@ def _limiting(verb: Verb, field: Field) -> list[Prohibition]:
     return [each for each in verb.prohibitions if (limit := _limit(each, field)) and limit.test in tests]
 
 
+def _in_the_way(slot: Slot) -> list[Prohibition]:
+    """No ceiling stands in the way of a cut, and no floor in that of a rise."""
+    verb: Any = slot.operation
+    text = slot.story.ask.wording.text.rpartition(WHY)[2] if slot.story.ask else ""
+    behind = "above" if LOWERS.search(text) else "below" if RAISES.search(text) else None
+    limits = ((each, _limit(each, slot.field)) for each in _limiting(verb, slot.field))
+    return [each for each, limit in limits if limit and limit.test != behind]
+
+
 class Nearest(Aim, Value):
-    """The `value` that is asked for, or else the handbook's limit, which is a `ceiling` or a floor."""
+    """The `value` that is asked for, or else the handbook's limit, for one record or `several`."""
 
     name = "as near as allowed"
     within = (Act, Sweep)
 
     verb: Verb
     field: Field
-    ceiling: bool
     several: bool
     value: Any
 
@@ -64,34 +74,42 @@ class Nearest(Aim, Value):
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
         verb: Any = slot.operation
-        return (
-            cls in scene.wanted and slot.field in _discretionary(verb) and bool(_limiting(verb, slot.field))
-        )
+        if cls not in scene.wanted or slot.field not in _discretionary(verb):
+            return False
+        # Whoever gives several records one setting wants them alike.
+        may_differ = len(slot.subjects) == 1 or verb.adds_to(slot.field)
+        return may_differ and bool(_in_the_way(slot))
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
         verb: Any = slot.operation
-        prohibition = scene.draw.choice(_limiting(verb, slot.field))
+        prohibition = scene.draw.choice(_in_the_way(slot))
         limit: Any = _limit(prohibition, slot.field)
         ceiling = limit.test == "above"
         value = (max if ceiling else min)(new_value(scene, slot) for _ in range(_DRAWS))
-        first, *others = (
-            each._replace(values={**each.values, slot.field.name: value}) for each in slot.subjects
-        )
-        layers = forbid(scene, verb, first, [prohibition]).layers
+        first, *others = (given(each, slot.field, value) for each in slot.subjects)
+        ban = forbid(scene, verb, first, [prohibition])
+        layers, bound = ban.layers, _limit(ban, slot.field)
+        if bound and not (verb.creates or verb.adds_to(slot.field)):
+            # As near as allowed must still be a move in the direction that was asked for.
+            scene.settle(first, Condition(slot.field, "below" if ceiling else "above", bound.value))
         for depth, subject in zip(range(2, len(layers) + 1), others, strict=False):
             with suppress(Misfit):  # An exception may test what they all share.
                 set_depth(scene, subject, layers, depth)
-        return cls(verb, slot.field, ceiling, bool(others), value)
+        return cls(verb, slot.field, bool(others), value)
 
     def solve(self, desk: Desk, subject: Any = None) -> Calls[Any]:
         bans = [page.rule for page in (yield from desk.pages(self.verb)) if isinstance(page.rule, Ban)]
         limits = [limit.value for ban in bans if (limit := _limit(ban, self.field))]
         for value in (self.value, *limits):
-            call = subject._replace(values={**subject.values, self.field.name: value})
-            if (yield from allows(desk, self.verb, call)):
+            if (yield from allows(desk, self.verb, given(subject, self.field, value))):
                 return value if value == self.value else desk.worked_out(self.field, value)
         return self.value
+
+
+def _takes_a_target(verb: Verb, wording: Wording) -> bool:
+    """Whether it ends in "by so much", for which "to so much" can stand. Nobody fines a club up to a total."""
+    return bool(verb.adds and re.search(rf"\[ by \{{{verb.adds.name}\}}[^\]]*\]$", wording.text))
 
 
 class Shortfall(Aim, Value):
@@ -104,18 +122,22 @@ class Shortfall(Aim, Value):
     field: Field
     total: Field
     target: int
-    several: bool
     value: Any
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
-        # Nobody fines a club, or takes a payment, up to a total.
-        aimed = isinstance(verb.adds, Day) or any(each.text.startswith(TOPS_UP) for each in verb.says)
-        return aimed and verb.table in scene.domain.visible and any(map(verb.adds_to, _discretionary(verb)))
+        if verb.table not in scene.domain.visible or not any(map(verb.adds_to, _discretionary(verb))):
+            return False
+        asks = [ask.wording for each in verb.occasions for ask in (*each.staff, *each.sweep)]
+        return any(_takes_a_target(verb, each) for each in asks or verb.says)
 
     @classmethod
     def fits(cls, scene: Scene, slot: Slot) -> bool:
-        return cls in scene.wanted and slot.droppable and slot.operation.adds_to(slot.field)
+        verb: Any = slot.operation
+        if cls not in scene.wanted or not verb.adds_to(slot.field):
+            return False
+        wordings = [slot.story.ask.wording] if slot.story.ask else verb.says
+        return all(_takes_a_target(verb, each) for each in wordings)
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
@@ -128,7 +150,7 @@ class Shortfall(Aim, Value):
         for subject in others:
             near = (max(target - 2 * value, total.pool[0]), target - 1)
             scene.settle(subject, Condition(total, "between", near))
-        return cls(slot.field, total, target, bool(others), target - present)
+        return cls(slot.field, total, target, target - present)
 
     def solve(self, desk: Desk, subject: Subject | None = None) -> Calls[Any]:
         record: Any = subject

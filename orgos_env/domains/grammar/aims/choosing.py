@@ -6,12 +6,13 @@ from orgos_env.domains.grammar.aims.aim import Aim
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.aims.doubts import Quoted
-from orgos_env.domains.grammar.aims.shortlist import Shortlist
+from orgos_env.domains.grammar.aims.interplay import Interplay
+from orgos_env.domains.grammar.aims.shortlist import Fallback, Shortlist
 from orgos_env.domains.grammar.drawing.scene import Scene, weighted
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts.occasions import has_story
 
-AIMS: tuple[type[Aim], ...] = (Earliest, Nearest, Quoted, Shortfall, Shortlist)
+AIMS: tuple[type[Aim], ...] = (Earliest, Fallback, Interplay, Nearest, Quoted, Shortfall, Shortlist)
 _AGAIN = 0.05  # How much less likely an aim is once the request has it.
 
 Recipe = tuple[type[Clause], list[Any]]

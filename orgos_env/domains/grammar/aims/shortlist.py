@@ -1,12 +1,15 @@
 """The best of a few records that the handbook allows."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from orgos_env.core import Calls
-from orgos_env.domains.grammar.aims.aim import Aim, allows, forbid
+from orgos_env.domains.grammar.aims.aim import Aim, allows, forbid, given
 from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.scene import Scene
-from orgos_env.domains.grammar.part import Pick, Slot, Value, pick
+from orgos_env.domains.grammar.part import Pick, Slot, Value
+from orgos_env.domains.grammar.parts.picks import ById, ByLabel
+from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.parts.writes import Act
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
@@ -15,23 +18,22 @@ from orgos_env.domains.model.domain import Prohibition, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.phrases import is_adjective
 from orgos_env.domains.model.quantities import Money
-from orgos_env.domains.model.senses import PRICE, SHARES_OUT
+from orgos_env.domains.model.senses import PRICE, SHARES_OUT, TEAM
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import WHY
 from orgos_env.domains.model.words import Choice
 
+_RULED_OUT_SHARE = 0.7
+
 
 def _price(link: Link) -> Field | None:
-    prices = (each for each in link.to.fields.values() if isinstance(each, Money))
-    return next((each for each in prices if PRICE.search(each.says)), None)
+    """What the cheapest is judged by, if there can be no doubt."""
+    amounts = [each for each in link.to.fields.values() if isinstance(each, Money)]
+    return amounts[0] if len(amounts) == 1 and PRICE.search(amounts[0].says) else None
 
 
-def _is_a_choice(scene: Scene, verb: Verb, field: Field) -> bool:
-    """Whether an argument is one for which a requester would take any of several records."""
-    if verb.creates or not isinstance(field, Link) or field.to in (verb.table, scene.domain.customers):
-        return False
-    visible = {field.to, verb.table}.issubset(scene.domain.visible)
-    return visible and bool(_price(field) or SHARES_OUT.search(verb.name))
+def _has_a_load(verb: Verb, link: Link) -> bool:
+    return bool(SHARES_OUT.search(verb.name) and (link.to.owner or TEAM.search(link.to.noun)))
 
 
 def _tests(condition: Condition, link: Link, price: Field | None) -> bool:
@@ -41,37 +43,34 @@ def _tests(condition: Condition, link: Link, price: Field | None) -> bool:
     )
 
 
-def _bans(verb: Verb, link: Link, price: Field | None) -> list[Prohibition]:
+def _bans(verb: Verb, link: Link, price: Field | None = None) -> list[Prohibition]:
     return [ban for ban in verb.prohibitions if any(_tests(each, link, price) for each in ban.layers[0])]
 
 
-def _live(scene: Scene, verb: Verb, subject: Subject) -> Layer:
-    """What makes a record count as a load. It is true of the subject after the write."""
-    choices = [each for each in verb.table.columns if isinstance(each, Choice)]
-    for field in [*filter(verb.only_if.__contains__, choices), *filter(is_adjective, choices)][:1]:
-        present = [scene.record(verb.table, str(subject.id))[field.at]]
-        values = {*verb.only_if.get(field, present), verb.sets.get(field)}
-        return (Condition(field, "in", tuple(each for each in field.pool if each in values)),)
-    return ()
+class Alternatives(Aim):
+    """An argument for which the requester would take any of several `options`."""
 
-
-class Shortlist(Aim, Value):
-    """Of the `options` that the handbook allows, the one with the lowest `price`, or else the fewest `live` records."""
-
-    name = "best of a few"
     within = (Act,)
 
     verb: Verb
     link: Link
     options: list[Pick]
-    price: Field | None
-    live: Layer
-    value: Any = None
+    value: Any
+
+    @classmethod
+    def serves(cls, verb: Verb, link: Link) -> bool:
+        raise NotImplementedError
+
+    @classmethod
+    def _may_fill(cls, scene: Scene, verb: Verb, field: Field) -> bool:
+        if verb.creates or not isinstance(field, Link) or field.to in (verb.table, scene.domain.customers):
+            return False
+        return {field.to, verb.table}.issubset(scene.domain.visible) and cls.serves(verb, field)
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:
         return verb not in scene.verbs and any(
-            _is_a_choice(scene, verb, each) for each in verb.takes.values()
+            cls._may_fill(scene, verb, each) for each in verb.takes.values()
         )
 
     @classmethod
@@ -81,63 +80,123 @@ class Shortlist(Aim, Value):
             return False
         # A reason that speaks of one record would not fit several.
         singled_out = ask and (name in ask.namings or f"{{{name}}}" in ask.wording.text.rpartition(WHY)[0])
-        return not singled_out and _is_a_choice(scene, verb, slot.field)
+        return not singled_out and cls._may_fill(scene, verb, slot.field)
+
+    @classmethod
+    def among(cls, scene: Scene, slot: Slot, count: int) -> Self:
+        """With so many options, none of them the present one."""
+        verb: Any = slot.operation
+        link: Any = slot.field
+        need, kind = slot.story.need_of(scene, link, 0, plain=True), ByLabel if link.to.label else ById
+        options: list[Pick] = [scene.use(kind).draw(scene, need) for _ in range(count)]
+        if scene.record(verb.table, str(slot.subjects[0].id))[link.at] in [each.value for each in options]:
+            raise Misfit
+        return cls(verb, link, options, options[0].value)
+
+    def rule_out(self, scene: Scene, subject: Subject, ranked: Sequence[str], price: Field | None) -> None:
+        """Let a ban stand against the first, and no other."""
+        best, *rest = (given(subject, self.link, each) for each in ranked)
+        layers = forbid(scene, self.verb, best, _bans(self.verb, self.link, price)).layers
+        for call in rest:
+            scene.settle(
+                call, next(each for each in layers[0] if _tests(each, self.link, price)), holds=False
+            )
+        self.value = ranked[1]
+
+
+class Fallback(Alternatives, Value):
+    """The first of two options, or else the second."""
+
+    name = "a second choice"
+
+    @classmethod
+    def serves(cls, verb: Verb, link: Link) -> bool:
+        return bool(_bans(verb, link))
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
-        verb: Any = slot.operation
-        link: Any = slot.field
-        need, (subject,) = slot.story.need_of(scene, link, 0, plain=True), slot.subjects
-        options = [first := pick(scene, need)]
-        options += [first.draw(scene, need) for _ in range(2)]
-        if scene.record(verb.table, str(subject.id))[link.at] in [each.value for each in options]:
-            raise Misfit
-        by_load = SHARES_OUT.search(verb.name) and link.to.owner
-        self = cls(verb, link, options, None if by_load else _price(link), ())
-        if not self.price:
-            self.live = _live(scene, verb, subject)
-            for load, option in enumerate(scene.draw.shuffled(options), 1):
-                for _ in range(load):
-                    scene.take(Need(verb.table), Condition(link, "is", option.value))
-        self.value, *others = sorted(
-            (each.value for each in options), key=lambda each: self._drawn(scene, each)
-        )
-        if bans := _bans(verb, link, self.price):
-            best, *rest = (
-                subject._replace(values={**subject.values, link.name: each}) for each in (self.value, *others)
-            )
-            layers = forbid(scene, verb, best, bans).layers
-            for call in rest:  # There must still be a choice to make.
-                for condition in [each for each in layers[0] if _tests(each, link, self.price)][:1]:
-                    scene.settle(call, condition, holds=False)
-            self.value = others[0]
+        self, (subject,) = cls.among(scene, slot, 2), slot.subjects
+        if scene.draw.chance(_RULED_OUT_SHARE):
+            self.rule_out(scene, subject, [each.value for each in self.options], None)
+        else:
+            call = given(subject, self.link, self.value)
+            scene.use(Ban).publish(scene, self.verb, [call], forbids=False, among=_bans(self.verb, self.link))
         return self
 
+    def solve(self, desk: Desk, subject: Any = None) -> Calls[str]:
+        first, second = self.options
+        found: str = yield from first.solve(desk)
+        if (yield from allows(desk, self.verb, given(subject, self.link, found))):
+            return found
+        return str((yield from second.solve(desk)))
+
+
+class Shortlist(Alternatives, Value):
+    """Of the options that the handbook allows, the one with the lowest `price`, or else the fewest records.
+
+    Attributes:
+        live: What is true of all the records that are counted, so that there is just one way to count.
+    """
+
+    name = "best of a few"
+
+    price: Field | None = None
+    live: Layer = ()
+
+    @classmethod
+    def serves(cls, verb: Verb, link: Link) -> bool:
+        return bool(link.to.label and (_has_a_load(verb, link) or _price(link)))
+
+    @classmethod
+    def draw(cls, scene: Scene, slot: Slot) -> Self:
+        self, (subject,) = cls.among(scene, slot, 3), slot.subjects
+        if _has_a_load(self.verb, self.link):
+            self._share_out(scene, scene.record(self.verb.table, str(subject.id)))
+        else:
+            self.price = _price(self.link)
+        ranked = sorted((each.value for each in self.options), key=lambda each: self._drawn(scene, each))
+        self.value = ranked[0]
+        if _bans(self.verb, self.link, self.price):
+            self.rule_out(scene, subject, ranked, self.price)
+        return self
+
+    def _share_out(self, scene: Scene, record: Sequence[Any]) -> None:
+        """Give each option some records in the state that this one will be in."""
+        verb, table = self.verb, self.verb.table
+        choices = [each for each in table.columns if isinstance(each, Choice)]
+        states = [*filter(verb.only_if.__contains__, choices), *filter(is_adjective, choices)][:1]
+        self.live = tuple(Condition(each, "is", verb.sets.get(each, record[each.at])) for each in states)
+        for load, option in enumerate(scene.draw.shuffled(self.options), 1):
+            for _ in range(load):
+                scene.take(Need(table), *self._load(option.value))
+            for row in matching(scene.world.all(table.kind), self._load(option.value)):
+                scene.hold(table, row, self.live)
+
     def _load(self, option: str) -> list[Condition]:
-        return [Condition(self.link, "is", option), *self.live]
+        return [Condition(self.link, "is", option)]
 
     def _drawn(self, scene: Scene, option: str) -> int:
         if self.price:
             return int(scene.record(self.link.to, option)[self.price.at])
         return len(matching(scene.world.all(self.verb.table.kind), self._load(option)))
 
-    def _costs(self, desk: Desk) -> Calls[dict[str, int]]:
-        costs = {}
-        for option in self.options:
-            found = yield from option.solve(desk)
-            if self.price:
-                costs[found] = yield from desk.value(self.link.to, found, self.price)
-            else:
-                costs[found] = len((yield from desk.rows(self.verb.table, self._load(found))))
-        return costs
+    def _cost(self, desk: Desk, option: str) -> Calls[int]:
+        if self.price:
+            return int((yield from desk.value(self.link.to, option, self.price)))
+        rows = yield from desk.rows(self.verb.table, self._load(option))
+        for row in rows:
+            desk.expect(Subject(self.verb.table, row, {}), self.live)
+        return len(rows)
 
     def solve(self, desk: Desk, subject: Any = None) -> Calls[str]:
-        costs, allowed = (yield from self._costs(desk)), list[str]()
+        costs, allowed = {}, list[str]()
+        for option in self.options:
+            found = yield from option.solve(desk)
+            costs[found] = yield from self._cost(desk, found)
         ranked = sorted(costs, key=costs.__getitem__)
-        for option in ranked:
-            if allowed and costs[option] > costs[allowed[0]]:
+        for found in ranked:
+            if allowed and costs[found] > costs[allowed[0]]:
                 break
-            call = subject._replace(values={**subject.values, self.link.name: option})
-            if (yield from allows(desk, self.verb, call)):
-                allowed.append(option)
-        return desk.only(allowed) if allowed else ranked[0]
+            if (yield from allows(desk, self.verb, given(subject, self.link, found))):
+                allowed.append(found)
+        return desk.only(allowed) if allowed else str(ranked[0])

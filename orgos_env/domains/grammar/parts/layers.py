@@ -1,6 +1,7 @@
 """A test with an exception, which may have an exception in turn."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 
 from orgos_env.core import Calls
@@ -32,13 +33,17 @@ def set_depth(scene: Scene, subject: Subject, layers: Sequence[Layer], depth: in
         raise Misfit
 
 
-def spread(scene: Scene, subjects: Sequence[Subject], layers: Sequence[Layer]) -> None:
-    """Let each layer hold of some but not all of the subjects that those before it hold of."""
-    depths = range(len(layers) + 1)
+def spread(scene: Scene, subjects: Sequence[Subject], layers: Sequence[Layer]) -> list[Layer]:
+    """Let some of the subjects be caught, and some not. Return the layers that then decide for any."""
+    # A layer may test what they all share. The last change then stands, and that one has a subject caught.
+    depths = [*range(len(layers), 1, -1), 0, 1][-len(subjects) :]
     for depth, subject in zip(depths, scene.draw.shuffled(subjects), strict=False):
-        set_depth(scene, subject, layers, depth)
-    if {depth_of(scene, subject, layers) for subject in subjects} != set(depths):
+        with suppress(Misfit):
+            set_depth(scene, subject, layers, depth)
+    reached = {depth_of(scene, subject, layers) for subject in subjects}
+    if 1 not in reached or reached.isdisjoint((0, 2)):
         raise Misfit
+    return [layer for depth, layer in enumerate(layers, 1) if depth in reached]
 
 
 def holds(desk: Desk, subject: Subject, layer: Layer) -> Calls[bool]:

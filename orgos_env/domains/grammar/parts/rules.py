@@ -24,7 +24,7 @@ _TRIES = 5
 
 
 def _prohibitions(scene: Scene, verb: Verb) -> Sequence[Prohibition]:
-    """In a sweep, only their layers that can tell one record from another, in the calls that there is room for."""
+    """In a sweep, only those that can tell one record from another, in the calls that there is room for."""
     if "sweep" not in scene.parts:
         return verb.prohibitions
     may_read = scene.level.calls[1] >= 3 * scene.level.members[1]
@@ -33,8 +33,8 @@ def _prohibitions(scene: Scene, verb: Verb) -> Sequence[Prohibition]:
         own = [facet for each in layer for facet in each.facets if not facet.given]
         return bool(own) and (may_read or all(facet.field.listed and not facet.via for facet in own))
 
-    shortened = [rule._replace(layers=[*takewhile(tells, rule.layers)]) for rule in verb.prohibitions]
-    return [rule for rule in shortened if len(rule.layers) >= rule.fewest]
+    telling = [(rule, len([*takewhile(tells, rule.layers)])) for rule in verb.prohibitions]
+    return [rule._replace(layers=rule.layers[: max(size, rule.fewest)]) for rule, size in telling if size]
 
 
 class Ban(Rule):
@@ -87,7 +87,8 @@ class Ban(Rule):
             raise Misfit
         if forbids:
             scene.blocked, scene.banned = scene.step, True
-        ban.apart = len(ban.layers) > 1 and scene.level.reaches("hard") and scene.draw.chance(0.5)
+        may_part = cls is Ban and len(ban.layers) > 1 and scene.level.reaches("hard")
+        ban.apart = may_part and scene.draw.chance(0.5)
         page = scene.issue(verb, ban, lambda: ban._rival(scene, subjects))
         if ban.apart:
             effective = scene.draw.integer(page.effective, -1)
@@ -97,8 +98,7 @@ class Ban(Rule):
     def _decide(self, scene: Scene, subjects: Sequence[Subject], forbids: bool) -> list[Layer]:
         """Change the records to suit, and return the layers that then decide."""
         if len(subjects) > 1:
-            spread(scene, subjects, self.layers)
-            return self.layers
+            return spread(scene, subjects, self.layers)
         depths = range(forbids, len(self.layers) + 1, 2)
         depth = scene.among([depth for depth in depths for _ in range(1 + depth)])
         set_depth(scene, subjects[0], self.layers, depth)
@@ -131,8 +131,37 @@ class Exceptions(Rule):
     ban: Ban
 
 
+class FurtherBan(Ban):
+    """A second ban on a verb, on a page of its own. It tests other things than the first."""
+
+    topic = "further restrictions"
+
+    @classmethod
+    def _open(cls, scene: Scene, verb: Verb) -> list[Prohibition]:
+        tested = {each.facet for ban in bans_on(scene, verb) for each in ban.layers[0]}
+        prohibitions = _prohibitions(scene, verb)
+        return [rule for rule in prohibitions if tested.isdisjoint(each.facet for each in rule.layers[0])]
+
+    @classmethod
+    def suits(cls, scene: Scene, verb: Verb) -> bool:
+        return is_banned(scene, verb) and bool(cls._open(scene, verb))
+
+    @classmethod
+    def draw(cls, scene: Scene, verb: Verb, subjects: Sequence[Subject]) -> Self:
+        return cls.publish(scene, verb, subjects, forbids=False, among=cls._open(scene, verb))
+
+
+def bans_on(scene: Scene, verb: Verb) -> list[Ban]:
+    """Those in force. An edition is published after the one that it rivals."""
+    firsts: dict[str, Ban] = {}
+    for rule in scene.program.rules(verb):
+        if isinstance(rule, Ban):
+            firsts.setdefault(rule.topic, rule)
+    return [*firsts.values()]
+
+
 def is_banned(scene: Scene, verb: Verb) -> bool:
-    return any(isinstance(rule, Ban) for rule in scene.program.rules(verb))
+    return bool(bans_on(scene, verb))
 
 
 def _prerequisites(scene: Scene, verb: Verb) -> list[Prerequisite]:

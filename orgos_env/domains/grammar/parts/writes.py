@@ -181,21 +181,23 @@ class Sweep(Writing):
     def solve(self, desk: Desk) -> Calls[None]:
         yield from self.carry_out(desk, (yield from self.subject.solve(desk)))
 
-    def carry_out(self, desk: Desk, ids: Sequence[str]) -> Calls[None]:
+    def carry_out(self, desk: Desk, ids: Sequence[str]) -> Calls[dict[str, Blocked]]:
+        """Return what stood in the way of each record that was passed over."""
         arguments = yield from self.arguments.settled(desk)
-        basis, done = desk.basis, 0
+        basis, left = desk.basis, {}
         for record_id in ids:
             desk.basis = basis  # No record waits for what only another relies on.
             subject = yield from arguments.solve(desk, self.verb.table, record_id)
             desk.expect(subject, self.arguments.story.when, self.verb)
             try:
                 yield from desk.write(self.verb, subject, self.consults)
-                done += 1
             except Blocked as blocked:
                 if not desk.ignored and not (self.skips and blocked.reason == "forbidden"):
                     raise Misfit from None
-        if not desk.ignored and (len(ids) < 2 or not done):
+                left[record_id] = blocked
+        if not desk.ignored and (len(ids) < 2 or len(left) == len(ids)):
             raise Misfit
+        return left
 
 
 def _choose_verb(scene: Scene, several: bool = False, forks: bool = False) -> Verb:
