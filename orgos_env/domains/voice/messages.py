@@ -8,6 +8,7 @@ from orgos_env.domains.grammar.parts.reports import TellMade
 from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.program import Secret, Turn
 from orgos_env.domains.model.domain import Domain
+from orgos_env.domains.model.senses import HOME
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.voice.clauses import sentences
 from orgos_env.domains.voice.records import one_with
@@ -27,6 +28,8 @@ def message(speech: Speech, turn: Turn) -> str:
     body += "".join(("\n\n" if "\n" in body else " ") + sentence for sentence in speech.postscripts)
     if speech.scene.customer:
         return f"{speech.say('signed_in', customer(speech))}\n{_chat_line(speech, body)}"
+    if _at_home(speech):
+        return _chat_line(speech, body)
     bare = ["bare"] * (9 if speech.scene.level.plain else 3) * (speech.tone not in _TALKATIVE)
     form = speech.one_of([*bare, "chat", "chat", "email", "ticket", "voicemail"])
     # Whoever composes a message mends a mistake before sending it.
@@ -54,8 +57,13 @@ def customer(speech: Speech) -> str:
     return f"{record[table.label.at]} ({known})" if table.label else known
 
 
+def _at_home(speech: Speech) -> bool:
+    """Nobody raises a ticket there, or speaks of desks and colleagues."""
+    return bool(HOME.search(speech.scene.domain.about))
+
+
 def _aside(speech: Speech) -> str:
-    return speech.say("aside") if speech.tone in _TALKATIVE else ""
+    return speech.say("aside") if speech.tone in _TALKATIVE and not _at_home(speech) else ""
 
 
 def _chat_line(speech: Speech, body: str) -> str:
@@ -78,7 +86,7 @@ def request(speech: Speech, turn: Turn) -> str:
     if count == 1:
         return item(0)
     numbered = speech.draw.chance(0.5)
-    speech.terse = count > 3 or (not speech.scene.customer and speech.draw.chance(0.15 * count))
+    speech.terse = count > 3 or (count == 3 and not speech.scene.customer and speech.draw.chance(0.5))
     if speech.terse:
         lines = [f"{f'{step + 1}.' if numbered else '-'} {item(step)}" for step in range(count)]
         return "\n".join([speech.say("list_heading"), *lines])
