@@ -15,14 +15,14 @@ part                    direct    easy  medium    hard  expert  master
 
 single write                 5       6       6       5       5       5
 if and else                  -       -     1.2     1.5     1.5     1.5
-sweep                        -       -     1.2     1.5     1.5     1.5
+sweep                        -       -     1.2     1.5       4       6
 
 report a value               1       3       3       2       3       3
 report a new id              -       1       2       1       2       2
 report a count               -     0.7       2       2       2       2
 report a total               -       -       2     2.5     2.5     2.5
 report ids                   -     0.5     1.5     1.5     1.5     1.5
-report those left            -       -       -       -       8      14
+report those left            -       -       -       -      14      24
 report a lookup            0.1       2       2       1     0.5     0.5
 combine lookups              -     0.5     1.5     0.7       -       -
 
@@ -187,7 +187,7 @@ _HARD = Difficulty(
 _EXPERT = replace(
     _HARD,
     mix="expert",
-    calls=(10, 35),
+    calls=(9, 35),
     clauses=(1, 2),
     aims=1,
     links=1,
@@ -210,8 +210,7 @@ DIFFICULTIES = {
     "master": replace(
         _EXPERT,
         mix="master",
-        calls=(18, 60),
-        clauses=(1, 3),
+        calls=(13, 60),
         turns=(5, 8),
         members=(8, 12),
         tallied=(6, 12),

@@ -12,11 +12,12 @@ from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.checking import DryRun, prove, reserved, run
 from orgos_env.domains.grammar.drawing.scene import LONG_ODDS, Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Part, Pick, Rule, Value
-from orgos_env.domains.grammar.parts import derived, groups, values  # noqa: F401 (defining a part adds it to its family)
+from orgos_env.domains.grammar.parts import derived, groups  # noqa: F401 (defining a part adds it to its family)
 from orgos_env.domains.grammar.parts.customers import Claimed
 from orgos_env.domains.grammar.parts.obstacles import NoTool, NotTheirs
 from orgos_env.domains.grammar.parts.picks import Earlier
 from orgos_env.domains.grammar.parts.reports import TellLookup, TellLookups
+from orgos_env.domains.grammar.parts.values import Asked
 from orgos_env.domains.grammar.parts.writes import Act, Sweep
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.populating import populate
@@ -27,7 +28,7 @@ _CLAUSE_TRIES, _SHORT_TRIES = 8, 1
 _AIMS_TRIED, _AIM_TRIES = 3, 3
 _LATEST_LEAD = 2  # Later, the verbs and records that it needs may be taken.
 _ATTEMPTS_PER_WORLD = 8
-_BRIEF_PATIENCE = 4
+_BRIEF_PATIENCE, _SINGLE_TRIES = 4, 6
 _PATIENCE = 40  # Attempts after which a request does without what a domain may have no material for.
 _LOOKUP_SHARE, _COMBINED_SHARE = 0.5, 0.15
 # Few enough requests that turn on a yes or a no, and long enough odds in the others, for guessing to win under 10%.
@@ -71,7 +72,7 @@ def compose(
         scene = Scene(level, draw, world, world, set(), domain, transfer)
         if personal and early:
             scene.admit_customer()
-        composer = _Composer(scene, salt)
+        composer = _Composer(scene, salt, single=bool(level.aims) and attempt < _SINGLE_TRIES and not trial)
         with suppress(Misfit, Hopeless):
             composer.write(
                 task, guessable and patient, lookup and early, attempt % 2 == 1, blocked and not no_tool
@@ -81,8 +82,11 @@ def compose(
 
 
 class _Composer:
-    def __init__(self, scene: Scene, salt: int) -> None:
+    """A `single` request is one piece of work, whose calls come of its aim and not of more clauses."""
+
+    def __init__(self, scene: Scene, salt: int, single: bool) -> None:
         self.scene, self.salt, self.level, self.draw = scene, salt, scene.level, scene.draw
+        self.single = single
         self.dry_run: DryRun | None = None
         self.named: set[Table] = set()
         self.last: int = scene.level.clauses[1] - 1  # The position of the last clause that there may be.
@@ -94,20 +98,22 @@ class _Composer:
         host, wanted = (self._plain_lead(task, lookup), []) if level.plain else self._lead(task, guessable)
         scene.followers = [kind for kind in (host, *wanted) if kind.follows]
         follows = bool(scene.followers)
-        longer |= blocked and host.sweeps  # Few obstacles stop a sweep, so another clause must take it.
+        # Few obstacles stop a sweep, so another clause must take it.
+        longer = (longer and not self.single) or (blocked and host.sweeps)
         count = self._count(task == "chain" and not host.reports, longer)
         count = max(count if scene.domain.requestable else 1, 1 + follows)
-        aimed = host.sweeps or (
-            host.task == Act.task and not wanted
-        )  # Whether the lead can have an aim itself.
+        # Whether the lead can have an aim itself.
+        aimed = host.sweeps or (host.task == Act.task and not wanted)
+        if self.single and (longer or not (aimed or follows)):
+            raise Misfit
         if level.aims:
             count = max(count, level.aims + (not aimed))
+            # Asking for a new record's reference takes the place of no other clause.
+            self.last = self.last + host.follows if longer else count - 1
         reports = host.reports or (count > 1 + follows and not level.plain and draw.chance(level.reports))
         writes = count - reports
         latest = 0 if level.aims else min(writes - 1, _LATEST_LEAD)
         lead_at = None if host.reports else 1 if follows else draw.integer(0, latest)
-        if level.aims and not longer:  # At first, the calls must come of the rules, and not of more clauses.
-            self.last = min(1 + follows, self.last)
         step = 0
         while step < writes or (0 < step <= self.last - reports and self._falls_short(reports)):
             if step != lead_at:
@@ -183,6 +189,8 @@ class _Composer:
         if wanted[0] in Clause.kinds:
             return wanted[0], []
         hosts = [kind for kind in scene.in_mix(Clause.kinds) if all(map(kind.hosts, wanted))]
+        if self.level.aims and wanted == [Asked]:  # The request can then be one piece of work.
+            hosts += scene.in_mix([Sweep])
         hosts = [kind for kind in hosts if kind.has_material(scene)]
         if scene.long_odds and all(kind.guessable for kind in wanted):
             # The odds grow long over several records, or with a second part.

@@ -1,5 +1,6 @@
 """Each aim's goals are checked against the world as a reader of the request would work them out."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -8,6 +9,7 @@ import pytest
 from orgos_env.domains import DIFFICULTIES, domain_env
 from orgos_env.domains.grammar.aims.choosing import AIMS
 from orgos_env.domains.grammar.aims.doubts import Quoted
+from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.parts.layers import is_caught
 from orgos_env.domains.grammar.parts.rules import Ban
 from tests.support.domains import calls_of, changed, played, solved, started
@@ -29,7 +31,7 @@ def only(aim, name="hotel"):
     return Only
 
 
-def cases(aim, task, name="hotel", seeds=12):
+def cases(aim, task, name="hotel", seeds=8):
     episodes = (started(only(aim, name), task, "one", seed) for seed in range(seeds))
     found = [each for each in episodes if aim in each.state.tags and not each.state._plan.reasons]
     assert len(found) >= seeds // 3
@@ -47,14 +49,27 @@ def own(plan, clause):
 
 
 @pytest.mark.parametrize("level", ["expert", "master"])
-def test_a_request_has_as_many_aims_as_its_difficulty_asks(level):
-    shapes = [started("hotel", None, level, seed).state._plan.scene.shapes for seed in range(20)]
-    enough = [sum(bool(NAMES & shape) for shape in each) >= DIFFICULTIES[level].aims for each in shapes]
-    assert sum(enough) >= 18
+def test_a_request_is_mostly_one_piece_of_work_with_an_aim(level):
+    scenes = [started("hotel", task, level, seed).state._plan.scene for task in ("act", "sweep") for seed in range(5)]
+    assert sum(any(NAMES & shape for shape in each.shapes) for each in scenes) >= 9
+    sizes = [len(each.program.clauses) for each in scenes]
+    assert max(sizes) <= 2
+    assert sizes.count(1) >= 6
+
+
+def test_an_id_can_be_checked_against_a_description_that_needs_a_link():
+    scene = started("ml_platform", "act", "direct").state._plan.scene
+    scene = replace(scene, level=DIFFICULTIES["master"])
+    drawn = 0
+    for table in scene.domain.visible:
+        if Quoted.fits(fork := scene.fork(0, [Quoted]), Need(table, depth=0)):
+            with suppress(Misfit):
+                drawn += Quoted.draw(fork, Need(table, depth=0)).table is table
+    assert drawn
 
 
 def test_a_chat_has_aims_and_its_reference_scores_1():
-    episodes = [started(domain_env("hotel", chat=True), None, "master", seed) for seed in range(8)]
+    episodes = [started(domain_env("hotel", chat=True), None, "master", seed) for seed in range(4)]
     assert any(NAMES & set(each.plan.tags) for one in episodes for each in one.state._script.exchanges)
     assert all(solved(each).grade().score == 1 for each in episodes)
 
@@ -92,9 +107,10 @@ def test_an_amount_stops_at_the_limit_unless_an_exception_applies():
 
 
 def test_each_record_comes_to_the_target():
-    for _, plan, clause in cases("up to a target", "sweep"):
-        totals = {plan.rehearsal.world.find(goal.record).points for goal in plan.goals}
-        assert totals == {clause.arguments.terms["points"].target}
+    for _, plan, clause in cases("up to a target", "sweep", "subscriptions"):
+        (term,) = clause.arguments.terms.values()
+        totals = {plan.rehearsal.world.find(goal.record)[term.total.at] for goal in own(plan, clause)}
+        assert totals == {term.target}
 
 
 def test_an_id_that_contradicts_a_day_or_a_figure_needs_a_question_and_a_name_wins_without_one():

@@ -82,8 +82,7 @@ class Earliest(Aim, Clause):
                 desk.avoid(record_id, "forbidden")
         last = max(sorted(dates.values())[: self.limit], default=0)
         earliest = [record_id for record_id, date in dates.items() if date <= last]
-        if (
-            len(earliest) != self.limit and not desk.ignored
-        ):  # There are too few, or a tie for the last place.
+        # There may be too few, or a tie for the last place.
+        if len(earliest) != self.limit and not desk.ignored:
             raise Misfit
         yield from sweep.carry_out(desk, earliest if desk.heeds(self) else [*dates])

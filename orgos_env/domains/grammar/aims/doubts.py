@@ -43,6 +43,7 @@ class Quoted(Aim, Which):
     @classmethod
     def draw(cls, scene: Scene, need: Need) -> Self:
         table, draw, pieces = need.table, scene.draw, scene.pieces
+        need = need._replace(depth=max(need.depth, 1))
         inner = (ByLabel if ByLabel.fits(scene, need) else ByConditions).draw(scene, need)
         scene.pieces = pieces  # The id would make up for any one condition.
         self = cls(table, inner.value, inner.description, inner, inner.value, draw.chance(_MISTAKEN_SHARE))

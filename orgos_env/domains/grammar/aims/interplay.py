@@ -65,9 +65,8 @@ class TellLeft(Reporting):
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
-        scene.leads += (
-            AllMatching,
-        )  # A record that the requester spared might or might not belong in the answer.
+        # A record that the requester spared might or might not belong in the answer.
+        scene.leads += (AllMatching,)
         sweep = scene.use(Sweep).draw(scene)
         return cls(sweep, TellIds.answer(scene, sweep.verb.table))
 
