@@ -50,7 +50,11 @@ def own(plan, clause):
 
 @pytest.mark.parametrize("level", ["expert", "master"])
 def test_a_request_is_mostly_one_piece_of_work_with_an_aim(level):
-    scenes = [started("hotel", task, level, seed).state._plan.scene for task in ("act", "sweep") for seed in range(5)]
+    scenes = [
+        started("hotel", task, level, seed).state._plan.scene
+        for task in ("act", "sweep")
+        for seed in range(5)
+    ]
     assert sum(any(NAMES & shape for shape in each.shapes) for each in scenes) >= 9
     sizes = [len(each.program.clauses) for each in scenes]
     assert max(sizes) <= 2

@@ -38,7 +38,9 @@ def test_every_part_of_the_grammar_is_drawn():
     episodes = [
         started(("hotel", "building_permits")[seed % 2], None, levels[seed % 5], seed) for seed in range(300)
     ]
-    episodes += [started("accounts_payable", "sweep", "expert", seed) for seed in range(10)]
+    episodes.append(find("sweep", "expert", "the most urgent", env="accounts_payable"))
+    episodes.append(find("sweep", "expert", "up to a target", env="subscriptions"))
+    episodes.append(find("act", "medium", "oldest or largest", env="warehouse"))
     seen = {tag for episode in episodes for tag in episode.state.tags}
     obstacles = {
         "paging",
