@@ -58,8 +58,7 @@ class KnownTool:
             "Neither its name nor its description has an English verb. Give `does` in the side file.",
         )
         for job in jobs:
-            unsaid = {*job.slots} - {*job.needs.always, *job.needs.optional}
-            if job.is_idle and unsaid and not job.phrase.chunks[1:]:
+            if _has_nothing_to_set(job):
                 problem = "No new value could be drawn for it to set. Give `values` in the side file."
                 continue
             try:
@@ -104,6 +103,14 @@ class KnownTool:
             main_form(each) for name, each in members(form).items() if name in ("items", "results", "data")
         ]
         return inner[0] if inner else form
+
+
+def _has_nothing_to_set(job: ToolJob) -> bool:
+    """Whether it is a change, and what it changes is among the parameters that no request could state."""
+    needs, (first, *rest) = job.needs, job.phrase.chunks
+    unsaid = {*job.slots} - {*needs.always, *needs.optional, *needs.one_of}
+    is_named = job.phrase.kind == "update" and any(stems(slot.name) == first.stems[-1:] for slot in unsaid)
+    return is_named or bool(job.is_idle and unsaid and not rest)
 
 
 @cache

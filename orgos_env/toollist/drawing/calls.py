@@ -136,9 +136,10 @@ def _chosen(job: ToolJob, draw: Draw, extras: int, given: Collection[str]) -> li
     chosen += [
         slot for slot in optional if slot.role.key in SCOPES and len(slot.words) == 1 and draw.chance(0.4)
     ]
-    optional = [slot for slot in optional if slot.role.key not in SCOPES and draw.chance(_share(slot))]
+    optional = [slot for slot in optional if slot.role.key not in SCOPES]
     only_names = all(slot.role.mention or slot.role.key == "name" for slot in chosen)
     is_empty = (job.phrase.kind == "update" and only_names) or (not job.reads and not chosen)
+    optional = [slot for slot in optional if draw.chance(_share(slot))] or optional * is_empty
     optional = [*{slot if slot.role.key != "lines" else None: slot for slot in optional}.values()]
     chosen += sorted(optional, key=lambda slot: is_empty and slot.role.key == "id")[: max(extras, is_empty)]
     for slot in chosen:

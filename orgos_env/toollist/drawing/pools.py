@@ -15,6 +15,7 @@ POOLS = tomllib.loads(Path(__file__).with_name("pools.toml").read_text(encoding=
 
 _THEMES = {
     "label": {"label"},
+    "domain": {"domain"},
     "field": {"field"},
     "pet": {"pet", "dog", "cat"},
     "person": {"user", "customer", "contact", "employee", "person", "member", "guest", "patient"},

@@ -96,10 +96,9 @@ class ToolJob:
         subject, has_query = self.phrase.subject, any(slot.role.key == "query" for slot in self.slots)
         is_many = subject.is_plural and subject.stems[-1] not in (*ABOUT, "log")
         # To get several albums by their ids is to get each, and not to list them.
-        ids = [
-            slot for slot in self.slots if slot.required and slot.role.key == "id" and slot.words[-1] == "ids"
-        ]
-        if any(slot.nouns in ([], subject.stems[-1:]) for slot in ids):
+        named = [slot for slot in self.slots if slot.required and slot.role.mention]
+        several = [slot for slot in named if slot.listing or slot.words[-1] == "ids"]
+        if any([*slot.nouns[:1]] in ([], subject.stems[-1:]) for slot in several):
             return False
         return self.reads and (is_many or has_query or self.phrase.kind == "list")
 

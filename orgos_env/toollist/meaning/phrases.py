@@ -40,6 +40,7 @@ _OWNED = re.compile(
     r"([\w -]+?)(?= (?:as|in|to|for|from|on)\b|$)"
 )
 _LIST_OF = re.compile(r"(?i)\b(?:(?:a|the) )?(?:\w+ )?(?:list|listing|array) of ")
+_HOW_MANY = re.compile(r"\b(?:one or more|up to \d+) ")
 _DETERMINERS = ("a", "an", "the", "this", "my", "all", "some", "any", "each", "its", "their", "other")
 _FILLERS = {
     "specific",
@@ -103,7 +104,7 @@ def from_sentence(sentence: str, hints: Sequence[str]) -> VerbPhrase | None:
     (Chunk(lead='', determiner='a', words=('label',)), Chunk(lead='to', determiner='an', words=('issue',)))
     """
     text = _OPENING.sub("", _ASIDE.sub("", sentence), 1).replace("and/or", "or").replace("/", " or ")
-    tokens = _sentence_case(text.split())
+    tokens = _sentence_case(_HOW_MANY.sub("some ", text).split())
     if not tokens or not (verb := as_verb(tokens[0].rstrip(",."), tuple(hints[:1]))):
         return None
     rest = tokens[1:]
@@ -113,8 +114,9 @@ def from_sentence(sentence: str, hints: Sequence[str]) -> VerbPhrase | None:
     if rest and (rest[0] in _PARTICLES or (rest[0] == "on" and verb in ("turn", "switch"))):
         verb, rest = f"{verb} {rest[0]}", rest[1:]
     text = _ME.sub(lambda found: " of my profile" * (found[1] == "of"), " " + " ".join(rest))
-    text = _MINE.sub("my", text.replace("one or more ", "some "))
-    text = _LIST_OF.sub("", _END.split(text)[0].strip())
+    text = _MINE.sub("my", text.replace(" at once", ""))
+    text = _END.split(text)[0].strip()
+    text = text if verb == "create" else _LIST_OF.sub("", text)
     rest = _first_clause(_OWNED.sub(r"the \2 of a \1", text).split())
     rest = rest or ["results"] * (verb_class(verb) == "search")
     if (

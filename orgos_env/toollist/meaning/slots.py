@@ -162,9 +162,11 @@ class ArgumentSlot:
 
     def _thing(self) -> str:
         own = [stem(word) for word in self.words if stem(word) not in _ID_WORDS and word not in PREPOSITIONS]
+        own += ["key"] * (self.words[-2:] == ("key", "id"))
         described = _head(_OWN_ID, self.text) if self.description.startswith("- ") else ""
         described = described or _head(_ID_OF, self.text) or _head(_OWN_ID, self.text)
-        described = " ".join(word for word in described.split() if word.islower() or word.lower() in own)
+        known = (*own, *self.topic)  # Any other word with a capital is a brand.
+        described = " ".join(word for word in described.split() if word.islower() or word.lower() in known)
         described = re.sub(r"^.* or ", "", singular(described) if described else "").lower()
         if described and (" ".join(own) in _VAGUE[:4] or (own and stems(described)[-len(own) :] == own)):
             return "" if described in _VAGUE[:4] else described

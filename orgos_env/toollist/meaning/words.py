@@ -11,7 +11,7 @@ from orgos_env.core.english import singular
 
 WORDS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 ACRONYMS = {"id", "url", "uri", "sha", "uuid", "sku", "api", "ui", "html", "pdf", "sql", "ip", "cve", "ghsa"}
-ACRONYMS |= {"sms"}
+ACRONYMS |= {"sms", "tls", "dns"}
 PREPOSITIONS = {"of", "in", "to", "from", "for", "on", "about", "at", "as", "with", "across", "into", "by"}
 PREPOSITIONS |= {"within", "between", "after", "before", "under", "onto", "inside", "over"}
 

@@ -45,10 +45,14 @@ def listed_tools(document: Any) -> Iterator[ListedTool | LeftOut]:
         )
     for number, entry in enumerate(document, 1):
         function = entry.get("function", entry) if isinstance(entry, dict) else None
-        if isinstance(function, dict) and isinstance(function.get("name"), str):
-            yield ListedTool(entry) if "function" in entry else _flat_tool(entry)
-        else:
+        if not (isinstance(function, dict) and isinstance(function.get("name"), str)):
             yield LeftOut(f"entry {number}", "It is not a function with a name.")
+        elif "function" not in entry:
+            yield _flat_tool(entry)
+        elif entry.get("type", "function") == "function":
+            yield ListedTool(entry)
+        else:
+            yield LeftOut(function["name"], "Its `type` is not 'function'.")
 
 
 def _flat_tool(entry: Mapping[str, Any]) -> ListedTool:

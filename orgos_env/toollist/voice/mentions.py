@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
-from orgos_env.core.english import is_plural, listed, plural, singular
+from orgos_env.core.english import is_plural, listed, one, plural, singular
 from orgos_env.core.result import to_text
 from orgos_env.toollist.drawing.calls import Fact, facts_of
 from orgos_env.toollist.meaning.roles import COMPOUNDS, FLAG
@@ -121,24 +121,24 @@ def _joined(compound: Mapping[str, Any], first: Said, parts: Mapping[str, Said],
     return first._replace(slot=slot, words=words, noun=noun)
 
 
-def _apart(one: Said, said: Sequence[Said]) -> Said:
+def _apart(this: Said, said: Sequence[Said]) -> Said:
     """Where two would sound alike, the one with the longer name is called by that name."""
-    slot = one.slot
+    slot = this.slot
     alike = [
         each.slot
         for each in said
         if each.slot is not slot and each.slot.lead == slot.lead
-        if (each.noun == one.noun and {each.slot.role.key, slot.role.key} != {"start", "end"})
+        if (each.noun == this.noun and {each.slot.role.key, slot.role.key} != {"start", "end"})
         or (each.slot.role is slot.role and slot.role.inline and "{n}" not in slot.role.inline[0])
     ]
     if not alike or all(
         (len(slot.path), len(slot.words)) < (len(each.path), len(each.words)) for each in alike
     ):
-        return one
+        return this
     is_namesake = any(each.name == slot.name for each in alike)
     parent = words_of(slot.path[-2]) if is_namesake and slot.path[1:] else ()
     plain = replace(slot.role, mention=(), inline=(), tail=(), note=(), filter=(), key="plain")
-    return one._replace(slot=replace(slot, role=plain), noun=spelled([*parent, *slot.words]))
+    return this._replace(slot=replace(slot, role=plain), noun=spelled([*parent, *slot.words]))
 
 
 def _words(slot: ArgumentSlot, value: object, draw: Draw) -> str:
@@ -153,16 +153,20 @@ def _item(slot: ArgumentSlot, item: dict[str, object], draw: Draw) -> str:
     said.sort(key=lambda each: not (each.is_thing or each.slot.role.key in ("first_name", "name", "title")))
     if not said:
         return to_text(item)
+    if [each.slot.name for each in said[:2]] == ["from", "to"]:
+        ends = f"{one(singular(slot.noun))} from {said[0].words} to {said[1].words}"
+        said[:2] = [said[0]._replace(whole=ends)]
     first, details = said[0], []
     for each in said[1:]:
         if each.slot.role is FLAG:
             details.append(f"{'not ' * (not each.is_on)}{each.noun}")
         else:
             details.append(each.filled((each.slot.role.inline or ["{n} {v}"])[0]))
-    is_named = first.slot.role.key in ("first_name", "name", "title") or bool(first.slot.members)
+    is_named = first.slot.role.key in ("first_name", "name", "title", "old_text") or bool(first.slot.members)
     is_named = (
         is_named or stems(first.noun)[:1] == stems(slot.noun)[:1] or (first.slot.role.prose and not details)
     )
     first = first._replace(noun=first.noun or singular(slot.noun))
-    head = first.words if is_named else first.mention(draw) if first.is_thing else first.filled("{n} {v}")
+    called = first.mention(draw) if first.is_thing else first.filled("{n} {v}")
+    head = first.whole or (first.words if is_named else called)
     return f"{head} ({', '.join(details)})" if details else head

@@ -69,7 +69,8 @@ class Stating(Placing):
     def _set(self, said: Said) -> bool:
         """Make "change the title of issue 42 to X" of a change."""
         slot, first = said.slot, self.parts[0]
-        if self._phrase.kind != "update" or self.target or slot.role is FLAG or slot.role.key in SCOPES:
+        is_value = slot.role is not FLAG and slot.role.key not in (*SCOPES, "old_text")
+        if self._phrase.kind != "update" or self.target or not is_value:
             return False
         if first.thing and slot.role.key == "new_name":
             self.verb = "rename"
@@ -160,6 +161,8 @@ class Stating(Placing):
             self._flag(said)
         elif "enum" in slot.form and re.match('"?(include|exclude|only) ', said.words):
             self.notes.append(capital(said.words.strip('"')) + ".")
+        elif edits := [each.role for each in slot.members if each.role.key == "old_text"]:
+            self.notes.append(said.filled(edits[0].note[0]))
         elif has_room and said.is_thing and (lead := self._lead(said)):
             noun = said.noun or " ".join(self._phrase.subject.stems[-1:])
             self._attach(lead, said.mention(draw, noun), Rank.SCOPE if role.key in SCOPES else Rank.THING)

@@ -112,6 +112,22 @@ def test_no_request_shows_a_name_or_repeats_a_description(scripts):
             "the auth service with a wait of 30 seconds",
         ),
         (
+            tool("remove_key", "Remove an API key.", {"api_key_id": text()}, "api_key_id"),
+            {"api_key_id": "k7"},
+            "API key k7",
+        ),
+        (
+            tool(
+                "broadcast_recipients",
+                "Get broadcast recipients.",
+                {"id": text("The Broadcast ID.")},
+                "id",
+                reads=True,
+            ),
+            {"id": "b7"},
+            "the recipients for broadcast b7",
+        ),
+        (
             tool("searchProducts", "Searches the catalog.", {"q": text()}, "q", reads=True),
             {"q": "lamp"},
             'products in the catalog matching "lamp"',
@@ -172,10 +188,9 @@ def test_a_record_from_an_earlier_result_is_sought_where_it_was_found():
     assert all(first["namespace"] == second.get("namespace") for first, second in pairs)
 
 
-def test_a_change_with_nothing_to_set_is_left_out():
-    vague = tool(
-        "update_board", "Update a board.", {"board_id": NUMBER, "layout": {"type": "object"}}, "board_id"
-    )
+@pytest.mark.parametrize("does", ["Update a board.", "Update the layout of a board."])
+def test_a_change_with_nothing_to_set_is_left_out(does):
+    vague = tool("update_board", does, {"board_id": NUMBER, "layout": {"type": "object"}}, "board_id")
     assert "No new value" in dict(ToolList("two", [vague, TRACKER[0]]).left_out)["update_board"]
 
 
@@ -196,6 +211,15 @@ def test_tools_that_could_be_taken_for_each_other_are_never_shown_or_withheld_to
         assert not (twins & shown and twins & withheld)
     assert "rename_ticket" not in {job.tool for job in tools.whole().toolbox.jobs}
     assert "delete_ticket" in tools.sets(3)[0].toolbox.every
+
+
+def test_a_tool_that_reads_several_files_is_kept_from_one_that_reads_one():
+    paths = {"paths": {"type": "array", "items": text()}}
+    twins = [
+        tool("read_file", "Read the contents of a file.", {"path": text()}, "path", reads=True),
+        tool("read_files", "Read the contents of multiple files.", paths, "paths", reads=True),
+    ]
+    assert [len(each.toolbox.shown) for each in ToolList("files", twins).sets()] == [1, 1]
 
 
 ODD = [
@@ -251,6 +275,14 @@ def test_a_change_is_asked_for_both_plainly_and_by_its_idiom():
     assert "cancel ticket 7" in said
     assert "the status of ticket 7 to cancelled" in said
     assert "reopen" not in said
+
+
+def test_an_edit_says_what_replaces_what():
+    properties = {"path": text(), "old_str": text(), "new_str": text()}
+    entry = tool("edit_file", "Edit a file.", properties, *properties)
+    assert (
+        requests(entry, {"path": "a.txt", "old_str": "x", "new_str": "y"}).count('replace "x" with "y"') == 40
+    )
 
 
 def test_a_read_is_also_asked_as_a_question():

@@ -60,6 +60,13 @@ def test_a_misspelled_keyword_leaves_its_operation_out_by_name(tmp_path, right, 
         assert any(reason in each.reason for each in read_tool_list(path).left_out)
 
 
+def test_an_openai_tool_of_another_type_is_left_out_by_name(tmp_path):
+    entries = [{"type": kind, "function": {"name": f"get_{kind}"}} for kind in ("function", "Tool")]
+    (path := tmp_path / "tools.json").write_text(json.dumps(entries))
+    with pytest.warns(UserWarning, match="Left out"):
+        assert read_tool_list(path).left_out == [("get_Tool", "Its `type` is not 'function'.")]
+
+
 def test_every_set_can_be_found_again_by_its_name_and_pickles(tmp_path):
     path = write_tracker(tmp_path)
     sets = suite(path)
