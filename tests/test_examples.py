@@ -13,6 +13,7 @@ from trl import GRPOConfig, GRPOTrainer
 from examples import shop, support_desk
 from orgos_env import reference_actions
 from orgos_env.audit import audit
+from orgos_env.domains import domain_env
 from tool_envs import make_dataset
 from tool_envs.data.demos import demonstrations
 from tool_envs.training import tiny
@@ -111,3 +112,10 @@ def test_shop():
 def test_support_desk(env_class):
     report = audit(env_class, episodes=4, seed=2, strict=True)
     assert (report.passed, report.warnings) == (True, []), report
+
+
+@pytest.mark.parametrize("chat", [False, True])
+def test_rental(chat):
+    env_class = domain_env(EXAMPLES / "rental" / "rental.toml", chat=chat)
+    report = audit(env_class, difficulties="hard", episodes=1)
+    assert report.passed, report

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Discriminator,
     Field,
@@ -245,7 +246,16 @@ class QuestionSpec(_Spec):
         return self
 
 
-Schema = dict[str, JsonValue]
+def _with_nulls(data: Any) -> Any:
+    """TOML has no null, and JSON no nan, so the one stands for the other."""
+    if isinstance(data, dict):
+        return {key: _with_nulls(each) for key, each in data.items()}
+    if isinstance(data, list):
+        return [*map(_with_nulls, data)]
+    return None if data != data else data
+
+
+Schema = Annotated[dict[str, JsonValue], BeforeValidator(_with_nulls)]
 
 
 class ToolSpec(_Spec):

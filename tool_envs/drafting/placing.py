@@ -172,8 +172,10 @@ class ToolPlacement:
         """A flag, and any value after the third, is left to a sentence of its own."""
         fields, parts = self.tables[self.table]["fields"], list[str]()
         for name in [name for name in names if fields[name]["type"] != "flag"][:3]:
-            words = " ".join(words_of(name))
-            value = f"{{{name}}}" if fields[name].get("to") == name else f"{{{name}}} as the {words}"
+            words, item = " ".join(words_of(name)), fields[name].get("of")
+            table = (item if isinstance(item, dict) else fields[name]).get("to")
+            names_itself = table and stems(words.removesuffix(" ids")) == stems(table)
+            value = f"{{{name}}}" if names_itself else f"{{{name}}} as the {words}"
             parts.append(f"[{' and' if parts else ' with'} {value}]")
         return "".join(parts)
 

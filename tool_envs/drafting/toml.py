@@ -17,7 +17,7 @@ def _lines(table: Mapping[str, Any], path: str) -> Iterator[str]:
     inner = {
         key: each for key, each in table.items() if _SECTIONS.fullmatch(path + key) and isinstance(each, dict)
     }
-    own = {key: each for key, each in table.items() if key not in inner}
+    own = {key: each for key, each in table.items() if key not in inner and each is not None}
     if path and (own or not inner):
         yield f"\n[{path[:-1]}]"
     yield from _pairs(own)
@@ -26,15 +26,15 @@ def _lines(table: Mapping[str, Any], path: str) -> Iterator[str]:
 
 
 def _pairs(table: Mapping[str, Any]) -> Iterator[str]:
-    """TOML has no null."""
     for key, each in table.items():
-        if each is not None:
-            yield f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else _value(key)} = {_value(each)}"
+        yield f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else _value(key)} = {_value(each)}"
 
 
 def _value(value: Any) -> str:
     if isinstance(value, dict):
         return f"{{ {', '.join(_pairs(value))} }}" if value else "{}"
     if isinstance(value, list):
-        return f"[{', '.join(_value(each) for each in value if each is not None)}]"
+        return f"[{', '.join(map(_value, value))}]"
+    if value is None:
+        return "nan"  # As a domain file writes a schema's null.
     return to_text(value.encode(errors="replace").decode() if isinstance(value, str) else value)

@@ -19,9 +19,9 @@ from orgos_env.domains.model.words import Choice, Flag
 from orgos_env.domains.spec import DAY_LIMIT, one_line
 
 _FLAGS = {"true": True, "false": False, "yes": True, "no": False, "1": True, "0": False}
-_NUMBER = re.compile(r"[-+]?(\d{1,12}([.,]\d{1,20})?|\.\d{1,20})([eE][-+]?\d)?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(\d{1,12}([.,]\d{1,20})?|\.\d{1,20})([eE][-+]?0?\d)?", re.ASCII)
 _FLOAT_ERROR = Decimal("1e-6")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 
 
 def heading(name: str) -> str:
@@ -42,14 +42,15 @@ def as_text(cell: Any) -> str:
 
 @dataclass
 class Cells:
-    """
+    """Those of one column.
+
     Attributes:
         positions: For each table with records, where each id stands among them.
     """
 
     as_of: date | None
-    local_numbers: bool
     positions: Mapping[Table, Mapping[str, int]]
+    decimal_mark: str | None
 
     def value(self, field: Field, cell: Any) -> Any:
         """`None` for an empty cell, if the field cannot be empty. Raises `ValueError` with what is wrong."""
@@ -107,11 +108,13 @@ class Cells:
         return days
 
     def _number(self, field: Quantity, text: str) -> int:
-        has_three_decimals = "." in text and isinstance(field, Number) and not self.local_numbers
-        if not _NUMBER.fullmatch(text) or (_THOUSANDS.fullmatch(text) and not has_three_decimals):
+        if not _NUMBER.fullmatch(text):
             raise ValueError(
-                f"{echo(text)} is not a plain number, such as 1234.5, with no unit and no thousands."
+                f"{echo(text)} is not a plain number such as -1234.5, without unit or thousands."
             )
+        doubtful = _THOUSANDS.fullmatch(text)
+        if doubtful and not (isinstance(field, Number) and doubtful[1] == self.decimal_mark):
+            raise ValueError(f"{echo(text)} may have thousands or decimals. Drop the mark, or add a 0.")
         steps = Decimal(text.replace(",", ".")) * field.scale
         if abs(steps - round(steps)) > _FLOAT_ERROR:
             advice = " Give the field a smaller `step`." * isinstance(field, Number)

@@ -46,9 +46,11 @@ def with_records(domain: Domain, spec: DomainSpec, texts: RecordTexts) -> Domain
         with at(_place(spec, table.name)):
             positions[table] = _positions(table, sheet, needed=table in linked)
     for table, sheet in sheets.items():
-        cells = Cells(spec.as_of, sheet.local_numbers, positions)
         with at(_place(spec, table.name)):
-            table.records = {field: [*_column(table, field, sheet, cells)] for field in fields[table]}
+            for field in fields[table]:
+                column = _column_of(field, sheet)
+                cells = Cells(spec.as_of, positions, sheet.decimal_mark(column))
+                table.records[field] = [*_values(field, sheet, column, cells, field is table.label)]
             if not table.records:
                 raise ValueError("No field takes its values from it.")
     held = ascii([domain.digest, *([*table.records.values()] for table in sheets)])
@@ -96,15 +98,18 @@ def _positions(table: Table, sheet: Sheet, needed: bool) -> dict[str, int]:
     return positions
 
 
-def _column(table: Table, field: Field, sheet: Sheet, cells: Cells) -> Iterator[Any]:
+def _column_of(field: Field, sheet: Sheet) -> int:
     if (column := _found(sheet, headings_of(field))) is None:
-        problem = unknown(
-            "column", headings_of(field)[0], [echo(each) for each in sheet.headings[:FIELD_LIMIT]]
-        )
+        headings = [echo(each) for each in sheet.headings[:FIELD_LIMIT]]
+        problem = unknown("column", headings_of(field)[0], headings)
         raise ValueError(f"{problem} Give fields.{field.name} a `column`: its heading, or false to draw it.")
+    return column
+
+
+def _values(field: Field, sheet: Sheet, column: int, cells: Cells, is_label: bool) -> Iterator[Any]:
     for number, row in sheet.rows.items():
         with _cell(sheet, number, column):
-            if (value := cells.value(field, row[column])) is None and field is table.label:
+            if (value := cells.value(field, row[column])) is None and is_label:
                 raise ValueError("A label cannot be empty.")
         yield value
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import islice
@@ -14,6 +15,8 @@ from orgos_env.domains.spec import RECORD_LIMIT
 
 _DELIMITERS = ",;\t|"
 _MOST_COLUMNS = 500
+_TOTAL = re.compile(r"(grand |sub)?totals?:? *", re.IGNORECASE)
+_DECIMAL = re.compile(r"[-+]?\d+([.,])(?!\d{3}$)\d+")
 
 
 class Sheet(NamedTuple):
@@ -21,12 +24,18 @@ class Sheet(NamedTuple):
 
     Attributes:
         rows: By the number under which a spreadsheet shows each, or in JSON by its position from 1.
-        local_numbers: Whether it was saved where a point may part thousands, as its delimiter suggests.
+        usual_mark: What stands before decimals, if the form of the file tells.
     """
 
     headings: list[str]
     rows: dict[int, list[Any]]
-    local_numbers: bool = False
+    usual_mark: str | None = "."
+
+    def decimal_mark(self, column: int) -> str | None:
+        """That of the column's numbers which cannot be read as having thousands."""
+        numbers = (_DECIMAL.fullmatch(str(row[column]).strip()) for row in self.rows.values())
+        marks = {number[1] for number in numbers if number}
+        return marks.pop() if len(marks) == 1 else self.usual_mark
 
 
 def read_sheet(name: str, text: str) -> Sheet:
@@ -76,7 +85,9 @@ def _from_csv(text: str) -> Sheet:
                 f"Row {number} has {len(cells)} cells, and the first row has {len(headings)} headings. "
                 f"A cell that holds {delimiter!r} must be in double quotes."
             )
-    return Sheet(headings, body, delimiter != ",")
+        if _TOTAL.fullmatch(cells[0]) and not all(map(str.strip, cells)):
+            raise ValueError(f"Row {number} is a total, and no record. Remove it.")
+    return Sheet(headings, body, "." if delimiter == "," else None)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -49,7 +49,7 @@ class Table(Caching):
     paging: str | None
     searches: bool = True
     tools: dict[str, OwnTool | None] = field(default_factory=dict)
-    records: Mapping[Field, Sequence[Any]] = field(default_factory=dict)
+    records: dict[Field, Sequence[Any]] = field(default_factory=dict)
     kind: Any = None
     fields: dict[str, Field] = field(default_factory=dict)
     label: Field | None = None

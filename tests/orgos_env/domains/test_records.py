@@ -50,13 +50,27 @@ def test_an_episode_has_some_of_the_records_under_new_ids_with_dates_that_follow
         "\ufeff" + MEMBERS.replace("\n", "\r\n"),
         "\n" + MEMBERS.replace("\n9,", "\n,,,,\n9,"),
         MEMBERS.replace(HEADER, "ID, FULL NAME, Plan, Credit, Joined").replace(",plus,", ",Plus,"),
+        MEMBERS.replace("12.50", "1.25E+01"),
         "\n".join(";".join(row).replace("12.50", "12,50") for row in csv.reader(MEMBERS.splitlines())),
     ],
-    ids=["windows", "blank rows", "capitals", "semicolons"],
+    ids=["windows", "blank rows", "capitals", "exponent", "semicolons"],
 )
 def test_a_csv_means_the_same_however_it_was_saved(tmp_path, members):
     env = domain_env(write_rental(tmp_path, members=members))
     assert env.simulator.digest == domain_env(RENTAL).simulator.digest
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_three_decimals_are_read_as_such_if_another_number_in_the_column_shows_the_mark(tmp_path, mark):
+    def credits(other):
+        rows = [HEADER.replace(",", ";"), f"1;Ann;plus;1{mark}250;", f"2;Bo;plus;{other};"]
+        path = write_rental(tmp_path, '"money",', '"number", step = 0.001,', "\n".join(rows))
+        members = listed(started(domain_env(path), "answer", "direct"), "members.search")
+        return {each["credit"] for each in members}
+
+    assert credits(f"2{mark}5") == {1.25, 2.5}
+    with pytest.raises(DomainError, match="may have thousands or decimals"):
+        credits("2")
 
 
 def test_json_gives_what_csv_does(tmp_path):
@@ -92,8 +106,8 @@ def test_another_process_needs_none_of_the_files(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("12.50", '"1,250"', "Row 2, column 'credit': '1,250' is not a plain number"),
-        ("12.50", "1.250", "Row 2, column 'credit': '1.250' is not a plain number"),
+        ("12.50", '"1,250"', "Row 2, column 'credit': '1,250' may have thousands"),
+        ("12.50", "1.250", "Row 2, column 'credit': '1.250' may have thousands"),
         ("12.50", "$12.50", "Row 2, column 'credit': .* is not a plain number"),
         ("12.50", "12.5012", "Row 2, column 'credit': .* has more decimals"),
         ("12.50", "-12.50", "Row 2, column 'credit': .* is negative"),
@@ -103,6 +117,7 @@ def test_another_process_needs_none_of_the_files(tmp_path):
         ("Dev Patel", "", "Row 5, column 'Full name': A label cannot be empty"),
         ("4,Dev", "3,Dev", "Row 5, column 'id': An earlier row has the id '3'"),
         ("4,Dev", ",Dev", "Row 5, column 'id': The id is missing"),
+        ("16,Priya Nair,basic", "Total,,", "Row 17 is a total"),
         ('Jr."', "Jr.", "Row 4 is not valid CSV"),
         ("credit", "balance", r"column 'credit'.* Give fields\.credit a `column`"),
         ("joined", "plan", "It has the column 'plan' twice"),
