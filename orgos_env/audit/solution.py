@@ -51,7 +51,7 @@ def swap(case: AuditedEpisode) -> Iterator[Check]:
         for at, action in enumerate(case.calls)
         if action.kind != "read"
         for target in dict.fromkeys(
-            value for _, value in leaves(action.arguments()) if isinstance(value, str)
+            value for _, value in leaves(action.arguments()) if type(value) in (str, int)
         )
         for near_miss in case.traps.near_misses.get(target, ())
     ]

@@ -104,7 +104,7 @@ class Traps:
         guarded: The operations that a rule forbids at some moments, so that one more read of theirs may fail.
     """
 
-    near_misses: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    near_misses: Mapping[Any, Sequence[str | int]] = field(default_factory=dict)
     damage: Mapping[str, Script] = field(default_factory=dict)
     rule_breaks: Mapping[str, Script] = field(default_factory=dict)
     one_answer: Mapping[str, Script] = field(default_factory=dict)

@@ -160,7 +160,8 @@ class ToolPlacement:
         """How it is asked for, and what it sets. One that does more than give values marks the record."""
         self._meanings[record.name] = "it"
         phrase, is_whole = self._job.phrase, self._is_subject(record)
-        if takes_values and phrase.kind in ("update", "add"):
+        named = from_name(self._tool.name) or phrase
+        if takes_values and (phrase.kind in ("update", "add") or named.kind == "update"):
             return "update {it}", {}
         part = [] if is_whole else self._subject
         done = name_from([*part, participle(phrase.verb)])
@@ -169,9 +170,9 @@ class ToolPlacement:
         return order, {"sets": {done: True}, "only_if": None if takes_values else {done: False}}
 
     def _stating(self, names: Sequence[str]) -> str:
-        """A flag, and any value after the third, is left to a sentence of its own."""
+        """A flag among other values, and any value after the third, is left to a sentence of its own."""
         fields, parts = self.tables[self.table]["fields"], list[str]()
-        for name in [name for name in names if fields[name]["type"] != "flag"][:3]:
+        for name in [name for name in names if fields[name]["type"] != "flag" or not names[1:]][:3]:
             words, item = " ".join(words_of(name)), fields[name].get("of")
             table = (item if isinstance(item, dict) else fields[name]).get("to")
             names_itself = table and stems(words.removesuffix(" ids")) == stems(table)

@@ -86,7 +86,9 @@ def _positions(table: Table, sheet: Sheet, needed: bool) -> dict[str, int]:
     """Of its ids. Where there are any, a row without one of its own is no record, and may be a total."""
     if (column := _found(sheet, [table.key, "id"])) is None:
         if needed:
-            raise ValueError(f"Other records link to it, so it needs a column 'id' or {echo(table.key)}.")
+            raise ValueError(
+                f"Records link to it, so its first row needs the heading 'id' or {echo(table.key)}."
+            )
         return {}
     positions: dict[str, int] = {}
     for position, (number, row) in enumerate(sheet.rows.items()):

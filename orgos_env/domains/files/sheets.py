@@ -82,8 +82,8 @@ def _from_csv(text: str) -> Sheet:
     for number, cells in body.items():
         if len(cells) != len(headings):
             raise ValueError(
-                f"Row {number} has {len(cells)} cells, and the first row has {len(headings)} headings. "
-                f"A cell that holds {delimiter!r} must be in double quotes."
+                f"Row {number} has {len(cells)} cells, and the first row has {len(headings)}. "
+                f"Start with the headings, and put a cell that holds {delimiter!r} in double quotes."
             )
         if _TOTAL.fullmatch(cells[0]) and not all(map(str.strip, cells)):
             raise ValueError(f"Row {number} is a total, and no record. Remove it.")

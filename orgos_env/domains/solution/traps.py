@@ -70,7 +70,7 @@ def _call(plan: Plan, write: Stray) -> Action:
     return plan.api.call(write.verb, write.record, write.values, plan.today)
 
 
-def near_misses(plan: Plan, free: Collection[str], draw: Draw) -> dict[str, list[str]]:
+def near_misses(plan: Plan, free: Collection[str], draw: Draw) -> dict[Any, list[Any]]:
     named = [(goal.verb.table, goal.subject.id) for goal in plan.goals if goal.subject.id]
     named += [link for goal in plan.goals for link in effects.links_in(goal.verb, goal.subject.values)]
     found, changed = {}, {record_id for record_id, _ in plan.wanted}
@@ -78,7 +78,7 @@ def near_misses(plan: Plan, free: Collection[str], draw: Draw) -> dict[str, list
         others = [each for each in plan.scene.world.ids(table.kind) if each in free and each != record_id]
         rivals = [each for each in plan.scene.rivals.get(record_id, ()) if each not in changed]
         if rivals or others:
-            found[record_id] = rivals or [draw.choice(others)]
+            found[table.ids.kind(record_id)] = [*map(table.ids.kind, rivals or [draw.choice(others)])]
     return found
 
 

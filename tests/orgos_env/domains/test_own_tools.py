@@ -1,12 +1,12 @@
 """A file shows its tools and its ids as a real API has them."""
 
-import json
 import pickle
 import re
 
 import jsonschema
 import pytest
 
+from orgos_env.audit import audit
 from orgos_env.domains import COMMON_TOOLS, DomainError, domain_env
 from tests.support.domains import calls_of, changed, close, find, played, solved, started, uses
 from tests.support.own_domains import write_parts
@@ -109,6 +109,13 @@ def test_a_list_of_links_passes_in_any_order_and_only_whole():
     assert played(episode, [changed(book, itemIds=[*items, 7])]).trace[-1].error == "not_found"
 
 
+def test_the_audit_swaps_ids_that_are_numbers(tmp_path):
+    path = write_rental(tmp_path, '"mem_{hex:8}"', "[1000, 99999]")
+    path.write_text(path.read_text().replace('"H{digits:6}"', "[1000, 99999]"))
+    report = audit(domain_env(path), tasks="act", difficulties="easy", episodes=3, strict=True)
+    assert report.passed, report
+
+
 def test_a_link_that_is_to_be_added_is_not_there_yet(tmp_path):
     path = write_rental(tmp_path, CREDIT, ADD_ITEMS)
     path.write_text(path.read_text().replace("rows = 20", "rows = 4"))
@@ -145,8 +152,8 @@ def test_a_list_of_objects_goes_under_its_own_name(tmp_path, chat):
 
 
 def test_another_style_derives_its_tools_and_keeps_those_left_out():
-    names = json.dumps([*schemas(domain_env(RENTAL, style=2))])
-    assert ("." in names, names.count(",")) == (False, len(schemas(TICKETS)) - 1)
+    other = schemas(domain_env(RENTAL, style=2))
+    assert (other.keys() & schemas(TICKETS), len(other)) == ({*COMMON_TOOLS}, len(schemas(TICKETS)))
 
 
 def test_an_episode_pickles_with_its_calls():
