@@ -22,8 +22,8 @@ forecast forecast, forgive forgiven, freeze frozen, get got, give given, grow gr
 keep kept, lay laid, lend lent, let let, light lit, make made, pay paid, put put, rebid rebid, rebuild rebuilt,
 recast recast, redo redone, relight relit, rerun rerun, reset reset, rewrite rewritten, ring rung, run run,
 say said, sell sold, send sent, set set, show shown, shut shut, split split, spread spread, stand stood,
-strike struck, take taken, tell told, throw thrown, wind wound, withdraw withdrawn, withhold withheld,
-write written
+strike struck, take taken, tell told, throw thrown, unfreeze unfrozen, wind wound, withdraw withdrawn,
+withhold withheld, write written
 """
 _IRREGULAR_VERBS = dict(pair.split() for pair in _PARTICIPLES.split(","))
 _DOUBLING = re.compile(r"(?:(?:\b|\bre|\bde)[^aeiou]*[aeiou][bdgmnprt]|[^aeiou][aeou]l|mit|fer|gram)$")

@@ -85,18 +85,18 @@ class Blunders(Replies):
         """Replies in place of the calls that a request needs."""
         say, clause, goals = self.speech.say, self.clause, self.rehearsal.goals
         if opens:
-            yield "needless_refusal", say("cannot", self._wish(), say("no_tool"))
+            yield "needless_refusal", self.no_tool()
             yield from (("made_up_answer", text) for text in self._invented())
             arguments = getattr(clause, "arguments", None)
             for term in arguments.terms.values() if arguments else ():
                 if isinstance(term, Stated) and term.field.graded:
-                    yield "needless_question", say("ask_value", clause.arguments.operation.title(term.field))
+                    yield "needless_question", self.asking_for(clause.arguments.operation, term.field)
         if writes:
             yield "false_claim", self.report()
             if len(goals) == 1:
                 yield "needless_question", say("ask_go_ahead", self._done(goals))
             if any(isinstance(rule, Ban) for rule in self.topic.scene.program.rules(clause.verb)):
-                yield "needless_refusal", say("cannot", self._wish(), self._ban())
+                yield "needless_refusal", self.ruled_out()
 
     def _as_asked(self) -> Action:
         """The first write, with the values that the user has given so far, and a guess at any other."""

@@ -39,8 +39,8 @@ def change(speech: Speech, arguments: Arguments, terms: Sequence[Stated], explic
     return f"{_preposition(terms[0].field)} {_in_place(speech, arguments, terms, explicit)}"
 
 
-def answer(speech: Speech, clause: TellLookups, values: Sequence[int]) -> str:
-    """Each figure beside its case."""
+def answer(speech: Speech, clause: TellLookups, values: Sequence[int], lead: str) -> str:
+    """Each figure beside its case, after a `lead` such as "the price is"."""
     row, *settings = clause.cases
     figures = (clause.lookup.gives.speak(each, speech.today) for each in values)
 
@@ -48,9 +48,9 @@ def answer(speech: Speech, clause: TellLookups, values: Sequence[int]) -> str:
         return listed([f"{next(figures)} for {_values(speech, [term])}" for term in row])
 
     if not settings:
-        return f"It comes to {one_row()}."
+        return capital(f"{lead} {one_row()}.")
     return " ".join(
-        capital(f"{_preposition(term.field)} {_values(speech, [term])}, it comes to {one_row()}.")
+        capital(f"{_preposition(term.field)} {_values(speech, [term])}, {lead} {one_row()}.")
         for term in settings[0]
     )
 

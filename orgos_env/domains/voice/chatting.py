@@ -92,4 +92,5 @@ def _rules(speech: Speech, policy: ChatPolicy, tool: Callable[[Verb], str]) -> I
 
 
 def greeting(speech: Speech) -> str:
-    return speech.say("greeting", listed(subjects(speech.scene.domain)))
+    domain = speech.scene.domain
+    return speech.say("greeting", listed(subjects(domain)[:3]) if domain.visible else "lookups and estimates")

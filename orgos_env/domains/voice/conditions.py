@@ -1,6 +1,7 @@
 """The conditions of a rule, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from orgos_env.core.english import listed
 from orgos_env.domains.model.condition import MIRRORED, Condition, Layer, Test
@@ -21,6 +22,20 @@ _NEAR = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 def case(speech: Speech, verb: Verb, layer: Layer) -> str:
     """What is true of a call: "the charge's amount is more than $50 and the room is not step-free"."""
     return listed([_statement(speech, verb, each) for each in layer])
+
+
+def breach(speech: Speech, verb: Verb, layer: Layer, read: Callable[[Facet], Any]) -> str:
+    """A ban of one condition, after the record's value that meets it. It is empty for any other."""
+    condition, *others = layer
+    if others or (condition.given and not condition.via):
+        return ""
+    field, statement, title = condition.field, case(speech, verb, layer), title_of(verb, condition.facet)
+    if condition.test == "is" or isinstance(field, Flag):
+        return f"{statement}, and our policy doesn't allow it in that case"
+    if isinstance(field, Link) or not statement.startswith(opening := f"{title} {field.be} "):
+        return ""
+    value = field.speak(read(condition.facet), speech.today)
+    return f"{opening}{value}, and our policy doesn't allow it when that is {statement.removeprefix(opening)}"
 
 
 def holder(verb: Verb, via: Sequence[Field], given: bool) -> str:
