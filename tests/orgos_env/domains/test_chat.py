@@ -261,7 +261,7 @@ def test_a_lookup_where_no_tool_serves_costs_quality_and_fails_if_it_passes_for_
 def test_a_question_that_the_reader_cannot_place_passes_at_a_cost():
     start = starting(lambda first, *_: first.turn.kind == "ask" and not candidates(first.topic)).skip_to(0)
     *calls, question = first_turn(start)
-    subject = start.chat.message.split()[-1].strip(".?")
+    subject = max(start.chat.message.split(), key=len).strip(".?")
     unclear = played(start.fork(), *calls, f"What particulars apply to {subject}?")
     assert unclear.success
     assert unclear.score < played(start, *calls, question).score
