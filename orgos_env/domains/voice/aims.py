@@ -31,7 +31,11 @@ def earliest(speech: Speech, clause: Earliest, order: str) -> str:
 
 
 def nearest(speech: Speech, term: Nearest) -> str:
-    return speech.say("nearest" + "_each" * term.several)
+    if term.several:
+        return speech.say("nearest_each")
+    # In an order with other values, "that" could be any of them.
+    figure = speech.value(term.field, term.value) if len(term.verb.takes) > 1 else "that"
+    return speech.say("up_to_limit" if term.ceiling else "down_to_limit", figure)
 
 
 def target(speech: Speech, term: Shortfall) -> str:

@@ -57,13 +57,14 @@ def _in_the_way(slot: Slot) -> list[Prohibition]:
 
 
 class Nearest(Aim, Value):
-    """The `value` that is asked for, or else the handbook's limit, for one record or `several`."""
+    """The `value` that is asked for, or else the handbook's `ceiling` or floor, for one record or `several`."""
 
     name = "as near as allowed"
     within = (Act, Sweep)
 
     verb: Verb
     field: Field
+    ceiling: bool
     several: bool
     value: Any
 
@@ -96,7 +97,7 @@ class Nearest(Aim, Value):
         for depth, subject in zip(range(2, len(layers) + 1), others, strict=False):
             with suppress(Misfit):  # An exception may test what they all share.
                 set_depth(scene, subject, layers, depth)
-        return cls(verb, slot.field, bool(others), value)
+        return cls(verb, slot.field, ceiling, bool(others), value)
 
     def solve(self, desk: Desk, subject: Any = None) -> Calls[Any]:
         bans = [page.rule for page in (yield from desk.pages(self.verb)) if isinstance(page.rule, Ban)]
