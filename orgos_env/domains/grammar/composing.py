@@ -130,6 +130,8 @@ class _Composer:
         in_split = not self.scene.transfer or not self.level.reaches("hard") or self._has_reserved()
         if self.dry_run is None or self._falls_short() or not in_split or self._open_to_guess(self.dry_run):
             raise Misfit
+        if self.single and not self._has_a_plan_to_find():
+            raise Misfit
         unblocked = self.calls
         claims = self.level.blocked and any(Claimed.name in shape for shape in self.scene.shapes)
         if claims and self.scene.in_mix([NotTheirs]) and self.draw.chance(_NOT_THEIRS_SHARE):
@@ -145,6 +147,10 @@ class _Composer:
     def _falls_short(self, reports: bool = False) -> bool:
         """Whether there are too few calls, even with the three that a report is likely to add."""
         return self.calls + 3 * reports < self.level.calls[0]
+
+    def _has_a_plan_to_find(self) -> bool:
+        aimed = any(aim.name in shape for aim in AIMS for shape in self.scene.shapes)
+        return aimed or bool(self.scene.program.pages)
 
     def _has_reserved(self) -> bool:
         return any(map(reserved, self.scene.shapes))
