@@ -42,7 +42,7 @@ all but an exception         -       -     0.6     0.6     0.6     0.6
 
 stated value                 1       1       6       3       2     1.2
 correction                   -       -     0.2       -       -       -
-asking back                  -       -       -     0.6     0.7     0.8
+asking back                  -       -       -     0.6     0.2     0.1
 handbook table               -       -       -     1.2     1.8       2
 copied value                 -       -       2       2       2       2
 worked-out value             -       -       -     3.5     3.5     3.5

@@ -11,6 +11,7 @@ from orgos_env.domains.grammar.aims.shortlist import Fallback, Shortlist
 from orgos_env.domains.grammar.drawing.scene import Scene, weighted
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts.occasions import has_story
+from orgos_env.domains.model.senses import HOME
 
 AIMS: tuple[type[Aim], ...] = (Earliest, Fallback, Interplay, Nearest, Quoted, Shortfall, Shortlist)
 _AGAIN = 0.05  # How much less likely an aim is once the request has it.
@@ -22,6 +23,8 @@ Recipe = tuple[type[Clause], list[Any]]
 def draw_aim(scene: Scene, sweeps: bool | None = None, aims: tuple[type[Aim], ...] = AIMS) -> Recipe | None:
     """One that the domain has a verb for. `sweeps`, if given, says whether the clause must be one that does."""
     weights: dict[tuple[Any, Any], float] = {}
+    if HOME.search(scene.domain.about):  # Nobody there quotes an id, or reckons with a limit.
+        aims = tuple(aim for aim in aims if aim not in (Nearest, Quoted))
     for aim in () if scene.customer else scene.in_mix(aims):
         verbs = [verb for verb in scene.domain.requestable if aim.suits(scene, verb)]
         hosts: list[Any] = [

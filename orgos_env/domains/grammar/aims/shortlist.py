@@ -18,7 +18,7 @@ from orgos_env.domains.model.domain import Prohibition, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.phrases import is_adjective
 from orgos_env.domains.model.quantities import Money
-from orgos_env.domains.model.senses import PRICE, SHARES_OUT, TEAM
+from orgos_env.domains.model.senses import PRICE, SETTLED, SHARES_OUT, TEAM
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import WHY
 from orgos_env.domains.model.words import Choice
@@ -79,7 +79,8 @@ class Alternatives(Aim):
         if cls not in scene.wanted or not isinstance(verb, Verb):
             return False
         # A reason that speaks of one record would not fit several.
-        singled_out = ask and (name in ask.namings or f"{{{name}}}" in ask.wording.text.rpartition(WHY)[0])
+        why = ask.wording.text.rpartition(WHY)[0] if ask else ""
+        singled_out = (ask and name in ask.namings) or f"{{{name}}}" in why or SETTLED.search(why)
         return not singled_out and cls._may_fill(scene, verb, slot.field)
 
     @classmethod
