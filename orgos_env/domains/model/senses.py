@@ -14,6 +14,8 @@ REPORTS = re.compile(r"(?i)^(correct|record|log|certify|estimate|report|bill|cha
 LOWERS = re.compile(r"\b(lower|cut|drop|reduce|down|dim|shorten|tighten)\b")
 RAISES = re.compile(r"\b(raise|increase|up|lengthen|extend)\b")
 """The words of an order that say which way an amount is to go."""
+BY_SO_MUCH = re.compile(r"\[ by \{(\w+)\}[^\]]*\]$")
+"""The end of an order that adds to a field, with its placeholder."""
 DEADLINE = re.compile(r"\b(due|deadline|delivery)\b")
 """The words for a date that makes a record urgent."""
 TEAM = re.compile(r"\b(crew|team)$")

@@ -1,6 +1,5 @@
 """Amounts that follow from the outcome that is wanted."""
 
-import re
 from contextlib import suppress
 from typing import Any, Self
 
@@ -19,7 +18,7 @@ from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.domain import Prohibition, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day, Money
-from orgos_env.domains.model.senses import LOWERS, RAISES, REPORTS
+from orgos_env.domains.model.senses import BY_SO_MUCH, LOWERS, RAISES, REPORTS
 from orgos_env.domains.model.table import Facet
 from orgos_env.domains.model.wording import WHY, Wording
 
@@ -110,7 +109,8 @@ class Nearest(Aim, Value):
 
 def _takes_a_target(verb: Verb, wording: Wording) -> bool:
     """Whether it ends in "by so much", for which "to so much" can stand. Nobody fines a club up to a total."""
-    return bool(verb.adds and re.search(rf"\[ by \{{{verb.adds.name}\}}[^\]]*\]$", wording.text))
+    ending = BY_SO_MUCH.search(wording.text)
+    return bool(verb.adds and ending and ending[1] == verb.adds.name)
 
 
 class Shortfall(Aim, Value):

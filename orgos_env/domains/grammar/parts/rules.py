@@ -134,7 +134,7 @@ class Exceptions(Rule):
 class FurtherBan(Ban):
     """A second ban on a verb, on a page of its own. It tests other things than the first."""
 
-    topic = "further restrictions"
+    topic = "limitations"
 
     @classmethod
     def _open(cls, scene: Scene, verb: Verb) -> list[Prohibition]:
