@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from orgos_env.core import Draw, Refusal
 from orgos_env.core.decoding import as_json
 from orgos_env.toollist.drawing.values import Undrawable, ValueMaker
-from orgos_env.toollist.meaning.conditions import is_sayable
+from orgos_env.toollist.meaning.conditions import is_demanded, is_sayable
 from orgos_env.toollist.meaning.flags import flag_wordings
 from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.roles import FLAG, OBJECT, SCOPES
@@ -115,7 +115,10 @@ def redrawn(call: DrawnCall, slot: ArgumentSlot, draw: Draw) -> DrawnCall | None
 
 
 def _problem(job: ToolJob, arguments: Mapping[str, Any]) -> str:
-    """By the schema, or by the limits that hold for any call."""
+    """By a description, by the schema, or by the limits that hold for any call."""
+    for slot in job.slots:
+        if slot.name not in arguments and is_demanded(slot, arguments):
+            return f"Its description requires {slot.name} there."
     try:
         return job.schema.problem(as_json(arguments)) or ""
     except Refusal as refusal:
@@ -171,7 +174,9 @@ def tied(job: ToolJob) -> dict[ArgumentSlot, tuple[str, object]]:
 
 
 def _called_for(job: ToolJob, drawn: Mapping[str, Any]) -> list[ArgumentSlot]:
-    return [slot for slot, (name, value) in tied(job).items() if drawn.get(name) == value]
+    named = [slot for slot, (name, value) in tied(job).items() if drawn.get(name) == value]
+    rest = (slot for slot in job.slots if slot not in named and slot.name not in drawn)
+    return named + [slot for slot in rest if is_demanded(slot, drawn) and is_sayable(slot)]
 
 
 class _CallMaker(ValueMaker):

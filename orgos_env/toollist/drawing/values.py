@@ -70,7 +70,8 @@ class ValueMaker:
             return self._filled("{hex:8}-{hex:4}-4{hex:3}-a{hex:3}-{hex:12}", slot)
         if slot.examples and not role.own:
             example = str(draw.choice(slot.examples))
-            return like(example, draw) if role.key in ("id", "unknown", "zip", "color") else example
+            is_tag = role.key == "version" and example.startswith("v")
+            return like(example, draw) if is_tag or role.key in ("id", "unknown", "zip", "color") else example
         if role.key == "id":
             return self._filled(draw.choice(role.values or [id_shape(slot)]), slot)
         if (own := self._of_person(slot)) and own not in self._used:

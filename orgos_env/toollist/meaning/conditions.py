@@ -21,6 +21,8 @@ _WANTED_BY = re.compile(r"(?i)required (?:when|if) (\w+) is (?:provided|given|se
 _WANTED_FOR = re.compile(r"(?i)required (?:when|for) (\w+)ing (?:an? |the )?(\w+)")
 _TWO_IN_ONE = re.compile(r"(?i)filter by [\w/ ]+ and \w+\.?$")
 _ONLY_FOR = re.compile(r"(?i)\bonly (?:for|(?:used |valid |applies )?(?:when|if)) ([^.;)]*)")
+_REQUIRED_WHEN = re.compile(r"(?i)(?<!not )\brequired (?:when|if) (.*)")
+_EQUALS = re.compile(r"(\w+)`? (?:is(?: set to)?|==?) ['\"`]([^'\"`]+)")
 _NEGATED = re.compile(r"(?i)\b(?:except|do not|don't|for other)\b")
 
 
@@ -174,6 +176,15 @@ def _is_offered(slot: ArgumentSlot, phrase: VerbPhrase, reads: bool) -> bool:
     if slot.role is OBJECT and not reads:
         return False
     return slot.role is FLAG or key != "commit" or reads
+
+
+def is_demanded(slot: ArgumentSlot, arguments: Mapping[str, object]) -> bool:
+    """Whether its description requires it beside these arguments, as "required when kind is 'refund'" may."""
+    clauses = (found[1] for sentence in slot.text if (found := _REQUIRED_WHEN.search(sentence)))
+    pairs = (pair for clause in clauses for pair in _EQUALS.findall(clause))
+    return any(
+        str(arguments.get(name)).lower() == value.lower() for name, value in pairs if name in arguments
+    )
 
 
 def _companions(slot: ArgumentSlot, slots: Sequence[ArgumentSlot]) -> list[ArgumentSlot]:

@@ -152,6 +152,8 @@ def correction(user: ToolUser) -> Turns:
         )
     elif job.phrase.kind == "update" and not said.is_thing and said.slot.role.key not in ("name", "new_name"):
         amendment = say("second_thought", draw, new.noun, new.filled("{v}"))
+    elif said.slot.role.prose and not job.reads:
+        return []  # Nobody types out a text, and then another in its place.
     else:
         return [user.turn(f"{message} {say('slip', draw, new.words, said.words)}", right)]
     return [user.turn(message, call), user.turn(amendment, right, follows=True)]
@@ -197,7 +199,7 @@ def earlier_result(user: ToolUser) -> Turns:
 
 def _open(user: ToolUser, call: DrawnCall) -> list[Said]:
     """The plain values that a call states, any of which could as well have been another."""
-    fixed = ("start", "end", "line", "last_line", "text", "content", "description")
+    fixed = ("start", "end", "line", "last_line", "text", "content", "description", "direction")
     said = (each for each in said_of(call.facts(), user.draw) if each.slot.role.key not in fixed)
     return [
         each

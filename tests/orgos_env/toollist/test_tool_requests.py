@@ -300,6 +300,18 @@ def test_an_argument_for_one_value_of_another_comes_only_with_that_value():
     assert {each["state"] for each in calls if "reason" in each} == {"closed"}
 
 
+def test_a_value_comes_with_what_it_requires_or_not_at_all():
+    properties = {
+        "channel": text(enum=["post", "mail", "pager"]),
+        "email": text("Required when channel is 'mail'."),
+        "rota": text("Required if `channel` is set to `pager`."),
+    }
+    tools = ToolList("one", [tool("create_alert", "Create an alert.", properties, "channel")])
+    calls = [call.arguments for turn, _ in turns(tools, 30) for call in turn.calls]
+    assert {each["channel"] for each in calls} == {"post", "mail"}
+    assert all("email" in each for each in calls if each["channel"] == "mail")
+
+
 def test_a_record_has_the_same_title_in_a_list_as_on_its_own():
     toolbox = ToolList("two", TRACKER[:2]).whole().toolbox
     listing, getting = toolbox.shown.values()
