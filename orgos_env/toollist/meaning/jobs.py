@@ -125,11 +125,19 @@ def jobs_of(
         named = from_name(option, _object_of(option, noun), whole and whole.verb)
         is_clear = named and named.kind in ("get", "list") and not re.search("(?i)(ing|ed|by)$", option)
         is_exacter = phrase and phrase.kind == "update" and named and named.kind not in WORDS["verbs"]
+        named = _qualified(named, phrase) if named and phrase else named
         if phrase := named if is_clear or is_exacter else phrase or named:
             others = [for_option(slot, option, options) for slot in slots if slot is not selector]
             job = _job(listed, schema, phrase, {selector.name: option}, [*filter(None, others)], shared=True)
             if not job.is_idle:
                 yield job
+
+
+def _qualified(named: VerbPhrase, described: VerbPhrase) -> VerbPhrase:
+    """A bare noun with the words that the description puts before it: "status" alone could mean several things."""
+    (own, *rest), fuller = named.chunks, described.chunks[0]
+    is_same = own.stems == fuller.stems[-1:] and own.is_plural == fuller.is_plural
+    return named._replace(chunks=(own._replace(words=fuller.words), *rest)) if is_same else named
 
 
 def _object_of(option: str, noun: Sequence[str]) -> Sequence[str]:

@@ -41,6 +41,7 @@ _EXAMPLES = re.compile(
     r"either(?= ['\"`])|format:?(?= ['\"`G]))(.*)"
 )
 _QUOTED = re.compile(r"""`"([^"`]+)"`|'([^']+)'|"([^"]+)"|`([^`]+)`""")
+_PLACEHOLDER = re.compile(r"[{}<>()=?\n]|\.\.\.|YYYY|^string$|^([a-z]+)1\W+\1[2]")
 _DEFAULT = re.compile(
     r"""(?i)\bdefaults?(?: value)?(?: is| to|:)? ?['"`]?([\w./-]*\w)['"`]?(?:[.,;)]| \(| when|$)"""
 )
@@ -120,7 +121,7 @@ class ArgumentSlot:
         if "comma-separated" in self.description.lower():
             flat = [item.strip() for each in flat for item in str(each or "").split(",")]
         usable = (each for each in flat if isinstance(each, str | int | float) and each != "")
-        return [each for each in usable if not re.search(r"[{}<>()=?\n]|\.\.\.|YYYY|^string$", str(each))]
+        return [each for each in usable if not _PLACEHOLDER.search(str(each))]
 
     @cached_property
     def unit(self) -> str:

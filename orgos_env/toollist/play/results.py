@@ -32,7 +32,9 @@ class Taker(NamedTuple):
     def key(self) -> str:
         """The field of a result that holds it."""
         last = stem(self.slot.words[-1])
-        return last if self.slot.role.key in ("id", "commit") or last == "path" else "name"
+        return (
+            last if self.slot.role.key in ("id", "commit") else "path" if last in ("path", "file") else "name"
+        )
 
 
 class Results:
@@ -67,7 +69,7 @@ class Results:
         job = tool.job_of(arguments)
         maker = ValueMaker(job, draw)
         if job.reads and not tool.output and (field := _computed(job)):
-            return {field: maker.value(_slots({"amount": "integer"}, job)[0])}
+            return {field: maker.value(_slots({"amount": "integer"})[0])}
         if job.lists:
             filters = {slot.name: arguments.get(slot.name) for slot in job.slots if slot.role.key == "state"}
             return {ITEMS: [self._record(job, maker, filters, salt) for _ in range(draw.integer(2, 3))]}
@@ -95,11 +97,11 @@ class Results:
                 return {Taker(job, slot).key: arguments[slot.name]}
         if noun in WORDS["results"] and not (job.lists or self.links(job)):
             return {}
-        own = _slots({noun: "string"}, job)[0]
+        own = _slots({noun: "string"})[0]
         slot = (
             own
             if own.role.mention and own.role.key not in ("id", "thing")
-            else _slots({f"{noun}_id": "integer"}, job)[0]
+            else _slots({f"{noun}_id": "integer"})[0]
         )
         link = next(iter(self.links(job)), Taker(job, slot))
         with suppress(Undrawable):
@@ -138,14 +140,12 @@ def _fields(tool: KnownTool, job: ToolJob) -> list[ArgumentSlot]:
     usual = (field for noun in nouns for field, kinds in WORDS["results"].items() if noun in kinds.split())
     label = next(usual, "name")
     return _slots(
-        {label: "string"} | ({} if job.lists or label not in LABELS else {"updated_date": "string"}), job
+        {label: "string"} | ({} if job.lists or label not in LABELS else {"updated_date": "string"})
     )
 
 
-def _slots(types: Mapping[str, str], job: ToolJob) -> list[ArgumentSlot]:
-    return slots_of(
-        {"properties": {name: {"type": kind} for name, kind in types.items()}}, stems(job.tool), {}
-    )
+def _slots(types: Mapping[str, str]) -> list[ArgumentSlot]:
+    return slots_of({"properties": {name: {"type": kind} for name, kind in types.items()}}, (), {})
 
 
 def texts_in(data: object) -> Iterator[str]:

@@ -70,7 +70,7 @@ def several_times(user: ToolUser) -> Turns:
     is_rewrite = call.job.phrase.kind == "update" and any(
         role.prose or role.key == "content" for role in roles
     )
-    if is_rewrite or sum(role.key == "id" for role in roles) > 1:
+    if is_rewrite or sum(role.key in ("id", "commit") for role in roles) > 1:
         return []
     said = _main(things)
     others = [redrawn(call, said.slot, draw) for _ in range(draw.choice((1, 1, 2)))]

@@ -76,7 +76,7 @@ def _summary(result: Mapping[str, Any]) -> str:
     label = next(
         (
             name
-            for name in ("title", "name", "full_name", "text", "commit_message", "content", "path", "file")
+            for name in ("title", "name", "full_name", "text", "commit_message", "content", "path")
             if isinstance(result.get(name), str)
         ),
         None,

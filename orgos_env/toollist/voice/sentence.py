@@ -48,9 +48,11 @@ class Sentence:
     ) -> None:
         """It leaves out the `missing` arguments, and those `known` from an earlier turn. See `said_of` for `wholes`."""
         self._job, self._draw, self._phrase = call.job, draw, call.job.phrase
-        self._missing = {
-            noun for slot in call.job.slots if slot.name in missing for noun in slot.nouns or [""]
-        }
+        absent = [slot for slot in call.job.slots if slot.name in missing]
+        self._missing = {noun for slot in absent for noun in slot.nouns or [""]}
+        self._unnamed = {noun for slot in absent if slot.role.mention for noun in slot.nouns[:1]}
+        # A request that lacks only its place is worded as any other, or its form would show that it calls for a question.
+        self._has_gap = any(slot.role.key not in SCOPES for slot in absent)
         self._said = said_of(call.facts([*missing, *known]), draw, wholes)
         self._stated = Stating(call.job, self._said, draw, is_complete=not missing)
         self._drop_details()
@@ -112,7 +114,8 @@ class Sentence:
         if chunk.words[0] in _QUESTIONS:
             return text
         is_new = is_first and kind in ("create", "add", "send") and not chunk.is_plural
-        if is_new or (chunk.is_indefinite and not (is_first and self._is_settled())):
+        is_unnamed = stem(head) in self._unnamed and not (chunk.is_plural or chunk.determiner)
+        if is_new or is_unnamed or (chunk.is_indefinite and not (is_first and self._is_settled())):
             return one(f"new {text}" if is_new and kind == "create" and self._draw.chance(0.3) else text)
         is_mine = any("authenticated user" in slot.description for slot in self._job.slots)
         is_subject = is_first and chunk.words == self._phrase.subject.words
@@ -156,7 +159,7 @@ class Sentence:
 
     def request(self) -> str:
         names = {part.thing.slot.name: part.text for part in self._stated.parts if part.thing}
-        order, notes = ("", []) if self._missing else idiom(self._job, self._said, names, self._draw)
+        order, notes = ("", []) if self._has_gap else idiom(self._job, self._said, names, self._draw)
         opening = self._ordered(order) if order else self._question() or self._wish() or self._order()
         text = " ".join([capital(opening), *(notes if order else self._stated.notes)])
         return re.sub(r'(?<=[?!]")\.', "", text)
@@ -173,7 +176,7 @@ class Sentence:
 
     def _question(self) -> str:
         first, draw = self._stated.parts[0], self._draw
-        if not self._is_lookup or self._missing or self._stated.tails or not draw.chance(0.3):
+        if not self._is_lookup or self._has_gap or self._stated.tails or not draw.chance(0.3):
             return ""
         article, _, rest = self.objects.partition(" ")
         if self._phrase.kind == "search":

@@ -312,6 +312,13 @@ def test_a_value_comes_with_what_it_requires_or_not_at_all():
     assert all("email" in each for each in calls if each["channel"] == "mail")
 
 
+def test_a_methods_bare_noun_takes_the_words_that_its_description_gives_it():
+    about = "The action. 1. get - Get a ticket. 2. get_status - Get the delivery status of a ticket."
+    properties = TICKET | {"method": text(about, enum=["get", "get_status"])}
+    job = ToolList("one", [tool("ticket_read", "", properties, *properties, reads=True)]).tools[0].jobs[1]
+    assert Sentence(DrawnCall(job, {"ticket_id": 7}), Draw(0)).objects == "the delivery status of ticket 7"
+
+
 def test_a_record_has_the_same_title_in_a_list_as_on_its_own():
     toolbox = ToolList("two", TRACKER[:2]).whole().toolbox
     listing, getting = toolbox.shown.values()
