@@ -123,27 +123,19 @@ def _rows(form: str, load: Callable[[], object]) -> list[Row]:
         "read": calling("get_order", order_id="O7"),
         "write": calling("cancel_order", order_id="O7", note="Too late"),
         "search": calling("find_customer", email="c9@example.com"),
-    }
-    slow = {
         "scan": calling("count_orders", status="paid"),
-        "reset": lambda seed: Episode(simulator, simulator.key(seed)),
     }
-    ms = {
-        name: 1000 * each
-        for name, each in (seconds_per_call(calls, 5, 5) | seconds_per_call(slow, 1, 3)).items()
-    }
+    ms = {name: 1000 * each for name, each in seconds_per_call(calls, 5, 5).items()}
+    reset = seconds_per_call({"reset": lambda seed: Episode(simulator, simulator.key(seed))}, 1, 3)["reset"]
     return [
         Row(f"`from_functions` on {form}", f"{defining:.1f} s", "under 10 s", defining < 10),
         Row(
-            f"On that, with the score: a read, a write, a search of {_CUSTOMERS:,} customers",
+            f"On that, with the score: a read, a write, a search of {_CUSTOMERS:,} customers, a scan of {_ORDERS:,} orders",
             ", ".join(f"{ms[name]:.1f} ms" for name in calls),
             "each under 20 ms",
             max(ms[name] for name in calls) < 20,
         ),
-        Row(
-            "On that: a call that reads every order, and a reset",
-            f"{ms['scan']:.0f} ms, {ms['reset']:.0f} ms",
-        ),
+        Row("On that: a reset", f"{1000 * reset:.0f} ms"),
     ]
 
 

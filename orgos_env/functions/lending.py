@@ -2,10 +2,15 @@
 
 import pickle
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any, SupportsIndex
 
 from orgos_env.functions.snapshot import contents, snapshot
+from orgos_env.functions.watch import Watch
+
+_FEW = 32
 
 
 class Record:
@@ -18,13 +23,7 @@ class Record:
 
     def __init__(self, pickled: bytes, original: object) -> None:
         self.pickled, self.original = pickled, original
-        self.spares: list[object] = []
-
-    def copy(self) -> object:
-        try:
-            return self.spares.pop()
-        except IndexError:
-            return pickle.loads(self.pickled)
+        self.spares: list[Loan] = []
 
     def is_intact(self, copy: object) -> bool:
         return (pickled := pickle.dumps(copy)) == self.pickled or pickled == self._pickled_again
@@ -43,29 +42,57 @@ class Record:
         return contents(self.snapshot)
 
 
+@dataclass(slots=True)
+class Loan:
+    """A copy of a record. It gets a `watch` once it has been read among many."""
+
+    copy: object
+    record: Record
+    watch: Watch | None = None
+
+
 class Lender:
     """The records that one call has reached.
 
     Attributes:
         shelf: Each record, by the `id` of its original.
-        loans: Each copy with its record, by the copy's `id`.
+        loans: By the `id` of each one's copy.
     """
 
     def __init__(self, shelf: Mapping[int, Record]) -> None:
         self.shelf = shelf
-        self.loans: dict[int, tuple[object, Record]] = {}
+        self.loans: dict[int, Loan] = {}
 
     def lend(self, item: object) -> object:
         if (record := self.shelf.get(id(item))) is None:
             return item
-        copy = record.copy()
-        self.loans[id(copy)] = copy, record
-        return copy
+        try:
+            loan = record.spares.pop()
+        except IndexError:
+            loan = Loan(pickle.loads(record.pickled), record)
+        self.loans[id(loan.copy)] = loan
+        return loan.copy
+
+    def intact(self, expects_writes: bool) -> dict[int, Record]:
+        """The records whose copies are unchanged, by each copy's `id`.
+
+        The first few are always pickled, so that a function is found out even if it only writes equal values.
+        """
+        first = islice(self.loans.values(), _FEW)
+        trusts = not expects_writes and all(loan.record.is_intact(loan.copy) for loan in first)
+        return {
+            key: loan.record
+            for key, loan in self.loans.items()
+            if (trusts and loan.watch and loan.watch.sees_no_change()) or loan.record.is_intact(loan.copy)
+        }
 
     def take_back(self) -> None:
         """Only for copies that are intact, and that nothing else holds."""
-        for copy, record in self.loans.values():
-            record.spares.append(copy)
+        is_scan = len(self.loans) > _FEW
+        for loan in self.loans.values():
+            if is_scan and not loan.watch:
+                loan.watch = Watch(loan.copy)
+            loan.record.spares.append(loan)
 
 
 def _reaching_all(method: Callable[..., Any]) -> Any:

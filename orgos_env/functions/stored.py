@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import tzinfo
 from functools import cached_property
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from operator import not_
 from types import BuiltinFunctionType, FunctionType
 from typing import Any, NamedTuple
@@ -121,23 +121,22 @@ class Stored:
                 table[at] = item
         return Opened(state, tables, lender)
 
-    def after(self, opened: "Opened") -> "Stored":
+    def after(self, opened: "Opened", expects_writes: bool = True) -> "Stored":
         """The state as a call has left it. That is this one itself, if the call is seen to have changed nothing."""
         try:
-            return self._after(opened)
+            return self._after(opened, opened.lender.intact(expects_writes))
         except UNPICKLABLE:
             return Stored.copying(opened.state)
 
-    def _after(self, opened: "Opened") -> "Stored":
-        loans = opened.lender.loans
-        intact = {key: record for key, (item, record) in loans.items() if record.is_intact(item)}
+    def _after(self, opened: "Opened", intact: Mapping[int, Record]) -> "Stored":
         packer, tables = self._pack(opened, intact)
         is_alike = all(new is old for new, old in zip(tables, self._tables, strict=True))
         if is_alike and (packer.pickled == self._pickled or packer.pickled == self._pickled_again):
             return self
         # A record that has come to share a part with a loose one must from now on be copied with that.
         own = changeable(parts := packer.parts(), parts) if intact else set()
-        apart = {key: each for key, each in intact.items() if own.isdisjoint(Packer(loans[key][0]).parts())}
+        loans = opened.lender.loans
+        apart = {key: intact[key] for key in intact if own.isdisjoint(Packer(loans[key].copy).parts())}
         if len(apart) < len(intact):
             packer, tables = self._pack(opened, apart)
         stored = Stored(packer.pickled, tables)
@@ -149,22 +148,18 @@ class Stored:
         return self._pickled and self._pack(self.open(), {})[0].pickled
 
     def _pack(self, opened: "Opened", intact: Mapping[int, Record]) -> tuple[Packer, list[StoredTable]]:
-        found = [self._sorted_out(table) for table in opened.tables]
-        uses = Counter(id(item) for _, others in found for item in others.values())
+        held = [_as_they_stand(table) for table in opened.tables]
+        ids = [[*map(id, items)] for items in held]
+        if len(set().union(*ids)) < sum(map(len, ids)):
+            uses = Counter(chain(*ids))
+            intact = {key: record for key, record in intact.items() if uses[key] == 1}
         tables, kept = [], []
-        for old, table, (records, others) in zip(self._tables, opened.tables, found, strict=True):
-            for at, item in others.items():
-                records[at] = intact.get(id(item)) if uses[id(item)] == 1 else None
+        for old, table, items, keys in zip(self._tables, opened.tables, held, ids, strict=True):
+            records = [*map(intact.get, keys, map(self._shelf.get, keys))]
             new = StoredTable(list(table) if isinstance(table, dict) else None, records)
             tables.append(old if (new.keys, new.records) == (old.keys, old.records) else new)
-            kept.append({new.places[at]: item for at, item in others.items() if not records[at]})
+            kept.append(dict(compress(zip(new.places, items, strict=True), map(not_, records))))
         return Packer((opened.state, kept), opened.tables), tables
-
-    def _sorted_out(self, table: Rows) -> tuple[list[Record | None], dict[int, object]]:
-        """The record at each position that was never reached, and the other items by position."""
-        items = list(dict.values(table)) if isinstance(table, dict) else list.copy(table)
-        records = list(map(self._shelf.get, map(id, items)))
-        return records, {at: items[at] for at in compress(range(len(items)), map(not_, records))}
 
     @cached_property
     def snapshot(self) -> Any:
@@ -206,6 +201,11 @@ class Stored:
         for table in self._tables:
             yield map(str, table.keys or ())
             yield from (record.contents for record in table.records if record)
+
+
+def _as_they_stand(table: Rows) -> list[object]:
+    """A lent table's items, without reaching any."""
+    return list(dict.values(table)) if isinstance(table, dict) else list.copy(table)
 
 
 class Opened(NamedTuple):

@@ -66,7 +66,7 @@ class World:
             if "offset-naive" in str(error):  # The type `datetime` lets both through.
                 raise Refusal("invalid_arguments", _ZONE) from error
             raise
-        if (stored := self.stored.after(opened)) is not self.stored:
+        if (stored := self.stored.after(opened, tool.has_written)) is not self.stored:
             tool.has_written = True
             return World(stored, self.seed, self.aliases), value
         # A write may leave two records as they were, and yet sharing a part.

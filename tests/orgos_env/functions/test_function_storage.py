@@ -178,6 +178,49 @@ def test_a_read_that_writes_after_all_leaves_no_trace_in_a_fork():
     assert results == [["a"], ["a", "bumped"], ["a"]]
 
 
+class Line(BaseModel, validate_assignment=True):
+    n: int
+
+
+@dataclasses.dataclass
+class Box:
+    n: int
+
+
+@pytest.mark.parametrize(
+    ("part", "edit"),
+    [
+        (lambda: {"n": 1}, lambda part: part.update(m=part.pop("n"))),
+        (lambda: ([{1}],), lambda part: part[0][0].add(2)),
+        (lambda: Line(n=1), lambda part: setattr(part, "n", 2)),
+        (lambda: Box(1), lambda part: setattr(part, "n", 2)),
+        (lambda: bytearray(b"a"), lambda part: part.append(0)),
+    ],
+)
+def test_a_scan_that_changes_one_late_record_is_seen_and_leaves_no_trace(part, edit):
+    stored = Store().put({at: {"part": part(), "text": f"{at}" * 400} for at in range(60)})
+
+    def scan(change):
+        change([*(opened := stored.open()).state.values()])
+        if (after := stored.after(opened, expects_writes=False)) is stored:
+            opened.lender.take_back()
+        return after
+
+    assert scan(len) is scan(len) is stored
+    assert scan(lambda rows: edit(rows[-1]["part"])).open().state[59]["part"] != part()
+    assert stored.open().state[59]["part"] == part()
+
+
+def test_a_scan_that_only_writes_equal_values_is_seen_too():
+    stored = Store().put(large())
+    for kind in (int, float):
+        for row in (opened := stored.open()).state["list"]:
+            row["n"] = kind(row["n"])
+        if (after := stored.after(opened, expects_writes=False)) is stored:
+            opened.lender.take_back()
+    assert {type(row["n"]) for row in after.open().state["list"]} == {float}
+
+
 def test_the_audit_finds_no_fault_in_a_large_state(monkeypatch):
     monkeypatch.setattr("orgos_env.audit.runner.fingerprints_elsewhere", lambda *_: {})
     monkeypatch.setattr("orgos_env.audit.cell.Cell.compare", lambda *_: None)
