@@ -130,7 +130,7 @@ def _rows(form: str, load: Callable[[], object]) -> list[Row]:
     return [
         Row(f"`from_functions` on {form}", f"{defining:.1f} s", "under 10 s", defining < 10),
         Row(
-            f"On that, with the score: a read, a write, a search of {_CUSTOMERS:,} customers, a scan of {_ORDERS:,} orders",
+            f"On that, with the score: a read, a write, a search of {_CUSTOMERS:,} customers, and one of every order",
             ", ".join(f"{ms[name]:.1f} ms" for name in calls),
             "each under 20 ms",
             max(ms[name] for name in calls) < 20,

@@ -35,15 +35,16 @@ class Watch:
 
     def _note(self, part: Any) -> Any:
         """Gives the parts that it holds."""
-        if type(part) in (dict, list, set):
+        kind: type = type(part)
+        if kind in (dict, list, set):
             self._containers.append(part)
-            return part.values() if type(part) is dict else part
-        if type(part) in (tuple, frozenset):
+            return part.values() if kind is dict else part
+        if kind in (tuple, frozenset):
             return part
         if isinstance(part, BaseModel):
             self._objects.append(part)
             return *vars(part).values(), part.__pydantic_extra__, part.__pydantic_private__
-        if is_dataclass(part) and not slots(type(part)) and type(part).__base__ is object:
+        if is_dataclass(part) and not slots(kind) and kind.__base__ is object:
             self._objects.append(part)
             return vars(part).values()
         self._knows_all = False

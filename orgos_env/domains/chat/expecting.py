@@ -13,7 +13,7 @@ from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.grammar.solving.facts import Covered, Shown
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.play.answers import combined_figures, rivals, to_read
+from orgos_env.domains.play.answers import counts_of_items, rivals, to_read
 from orgos_env.domains.play.plan import Plan
 from orgos_env.domains.voice import chatting, cues
 from orgos_env.domains.voice.briefing import full_date
@@ -137,7 +137,7 @@ def _details(exchange: ScriptedTurn, ids: Iterable[str]) -> Iterator[str]:
                 yield f"{field.says} {words} {field.says}"
     if answer:
         yield from (answer.field.speak(term, plan.today) for term in answer.terms)
-    yield from combined_figures(plan)
+    yield from counts_of_items(plan)
     if lookup := getattr(exchange.topic.clause, "lookup", None):
         yield from (wording.text for wording in lookup.says)
         defaults = {lookup.takes[name]: value for name, value in lookup.defaults.items() if value}

@@ -16,11 +16,15 @@ _SAMPLES = 128
 
 
 class Several(Field):
-    """Values in order, as a tuple."""
+    """Values, as a tuple."""
 
     empty = ()
     encodes = True
-    in_order = True
+
+    @cached_property
+    def in_order(self) -> bool:
+        """Tags have none, and nor have the values that an answer gathers."""
+        return self.spec.type == "list"
 
     @staticmethod
     def of(item: Field) -> "Several":
@@ -123,8 +127,6 @@ class Links(Several):
 
 class Tags(Several):
     """Choices in no order."""
-
-    in_order = False
 
     def draw(self, draw: Draw, governing: Any = None) -> tuple[Any, ...]:
         return self.gather(draw.sample(self.item.pool, draw.integer(0, min(3, len(self.item.pool) - 1) or 1)))

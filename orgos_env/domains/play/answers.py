@@ -25,15 +25,20 @@ def is_right(plan: Plan, given: str | None) -> bool:
     if given is None:  # The parser takes a word such as "none" for an argument that is left out.
         return field.speak(answer.value, today).casefold() in NOTHING
     details = [plan.text, *(field.speak(term, today) for term in answer.terms)]
-    details += combined_figures(plan)
+    details += counts_of_items(plan)
     others = rivals(field, plan.rehearsal.world)
     return states(given, to_read(field, answer.value, today), rivals=others, context=details)
 
 
-def combined_figures(plan: Plan) -> list[str]:
-    """An answer may say how many lookups it gives the figures of."""
-    clauses = plan.scene.program.clauses
-    return [f"{len(each.calls)} figures" for each in clauses if isinstance(each, TellLookups)]
+def counts_of_items(plan: Plan) -> list[str]:
+    """An answer may say how many lookups it gives the figures of, or how many ids it gives."""
+    clauses, answer = plan.scene.program.clauses, plan.rehearsal.answer
+    found = [f"{len(each.calls)} figures" for each in clauses if isinstance(each, TellLookups)]
+    if answer and isinstance(answer.field, Several):
+        item = answer.field.item
+        if isinstance(item, Link) and item.to.ids.kind is int:  # The count would be taken for another id.
+            found.append(f"{len(answer.value)} {item.to.plural}")
+    return found
 
 
 def to_read(field: Field, value: Any, today: int) -> object:

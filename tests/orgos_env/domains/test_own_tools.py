@@ -8,7 +8,7 @@ import pytest
 
 from orgos_env.audit import audit
 from orgos_env.domains import COMMON_TOOLS, DomainError, domain_env
-from tests.support.domains import calls_of, changed, close, find, played, solved, started, uses
+from tests.support.domains import calls_of, changed, find, played, solved, started, uses
 from tests.support.own_domains import write_parts
 from tests.support.rental import RENTAL, told, write_rental
 from tool_envs import tool_schemas
@@ -126,16 +126,32 @@ def test_a_link_that_is_to_be_added_is_not_there_yet(tmp_path):
         assert {*call.items_ids}.isdisjoint(episode.call("hires.get", SHOP | {"id": call.id})["items_ids"])
 
 
-def test_an_answer_of_ids_fails_with_one_too_many():
+def test_an_answer_of_ids_passes_in_any_order_and_fails_with_one_too_many():
     def asks_for_members(episode):
-        return "mem_" in (calls_of(episode)[-1].answer or "") and len(calls_of(episode)) <= 3
+        return (calls_of(episode)[-1].answer or "").count("mem_") > 1 and len(calls_of(episode)) <= 3
 
     episode = find("answer", "medium", where=asks_for_members, env=TICKETS)
     *reads, closing = calls_of(episode)
     members = episode.fork().call("members.search", SHOP)["items"]
     other = next(each["id"] for each in members if each["id"] not in closing.answer)
-    assert played(episode, [*reads, closing]).grade().success
-    assert not played(episode, [*reads, close(answer=f"{closing.answer}, {other}")]).grade().success
+    backwards = ", ".join(re.findall(r"mem_\w+", closing.answer)[::-1])
+    assert played(episode, [*reads, changed(closing, answer=backwards)]).grade().success
+    assert (
+        not played(episode, [*reads, changed(closing, answer=f"{closing.answer}, {other}")]).grade().success
+    )
+
+
+def test_an_answer_of_ids_that_are_numbers_may_say_how_many_there_are():
+    def asks_for_items(episode):
+        return re.fullmatch(r"\d{6} and \d{6}", calls_of(episode)[-1].answer or "")
+
+    episode = find("answer", "direct", where=asks_for_items, env=TICKETS)
+    *reads, closing = calls_of(episode)
+    answers = f"It has 2 items: {closing.answer}.", f"{closing.answer} and 123456"
+    assert [played(episode, [*reads, changed(closing, answer=each)]).grade().success for each in answers] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("chat", [False, True])
