@@ -38,6 +38,7 @@ _HEDGES = topics(
     "correction mean maybe perhaps probably possibly roughly around approximately likely estimate might"
 )
 _MOST_RIVALS, _MOST_RIVAL_WORDS = 12, 2
+_REACH = 500  # Of a sentence, in characters on either side of a value.
 
 
 class Prose:
@@ -106,7 +107,8 @@ class Prose:
         return not (mention.weak or (plain and re.search(r"\$|\d ?[^\d.,]", self.written(mention))))
 
     def _around(self, mention: Mention, ends: re.Pattern[str]) -> tuple[str, str]:
-        return ends.split(self._text[: mention.start])[-1], ends.split(self._text[mention.end :], 1)[0]
+        before = self._text[max(mention.start - _REACH, 0) : mention.start]
+        return ends.split(before)[-1], ends.split(self._text[mention.end : mention.end + _REACH], 1)[0]
 
     def _clause(self, mention: Mention) -> str:
         """What follows a colon is about something else, and so is what comes before it with a value of its own."""

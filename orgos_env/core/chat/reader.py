@@ -9,7 +9,7 @@ from orgos_env.core.chat import moves, outcomes
 from orgos_env.core.chat.stating import gives_answer, makes_up, misstates
 from orgos_env.core.chat.turns import Expected, Move, Reading
 
-_RAW_RESULT = re.compile(r"""["']\w+["'] ?: ?[^\n]*?, ?\s*["']\w+["'] ?:""")
+_RAW_RESULT = re.compile(r"""["']\w+["'] ?: ?[^\n]{0,300}?, ?\s*["']\w+["'] ?:""")
 _PURPOSE = re.compile(r"\b(?:so (?:that )?I|in order to|before I)\b[^,?]*|\ATo [^,]*,", re.IGNORECASE)
 _EXAMPLES = re.compile(
     r"\([^()]*\)|\b(?:such as|for (?:example|instance)|e\.g\.|options are)[^?]*", re.IGNORECASE
