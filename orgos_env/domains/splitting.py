@@ -14,7 +14,10 @@ _WITHHELD_OF = 4
 
 
 def split(domain: Domain, most: int) -> list[Domain]:
-    """Each verb goes with its table. Room that is left goes to lookups, and then to linked tables."""
+    """Each verb goes with its table. Room that is left goes to linked tables, and then to lookups.
+
+    A linked table's tools have the nouns of the part's requests, so that shared words alone do not pick the right tool.
+    """
     if sum(len(table.tools) for table in domain.tables) + len(domain.verbs) + len(domain.lookups) <= most:
         return [domain]
     groups: list[tuple[list[Table], list[Verb]]] = []
@@ -24,14 +27,16 @@ def split(domain: Domain, most: int) -> list[Domain]:
         groups += [(list(shown), some) for some in _even(verbs, most - _TABLE_TOOLS * len(shown))]
         if most >= _TABLE_TOOLS and table in domain.visible and not (verbs and shown):
             groups.append(([table], []))
-    lookups, parts = [lookup for lookup in domain.lookups if lookup.gives.graded], []
-    for at, (tables, verbs) in enumerate(groups):
+    lookups = [lookup for lookup in domain.lookups if lookup.gives.graded]
+    unplaced, parts = lookups, []
+    for tables, verbs in groups:
         room = most - _TABLE_TOOLS * len(tables) - len(verbs)
-        own = lookups[: min(room, -(-len(lookups) // (len(groups) - at)))]
-        lookups, room = lookups[len(own) :], room - len(own)
-        tables += _neighbours(domain, tables, verbs)[: room // _TABLE_TOOLS]
-        parts.append(replace(domain, visible=tables, verbs=verbs, lookups=own))
-    parts += [replace(domain, visible=[], verbs=[], lookups=some) for some in _even(lookups, most)]
+        linked = _neighbours(domain, tables, verbs)[: room // _TABLE_TOOLS]
+        room -= _TABLE_TOOLS * len(linked)
+        own, unplaced = unplaced[:room], unplaced[room:]
+        parts.append(replace(domain, visible=[*tables, *linked], verbs=verbs, lookups=own))
+    if unplaced:  # The others join them, since one alone would be no choice.
+        parts += [replace(domain, visible=[], verbs=[], lookups=some) for some in _even(lookups, most)]
     return [replace(part, withheld=_withheld(domain, part)) for part in parts]
 
 
