@@ -6,6 +6,7 @@ or if it comes first and they fit the question better.
 
 import re
 from collections.abc import Sequence, Set
+from fractions import Fraction
 from itertools import pairwise
 
 from orgos_env.core.answers import stance
@@ -24,7 +25,7 @@ _OTHER_CASE = re.compile(r"(?:(?<=, )|(?<=\())or(?= [^\d\n]{0,20}\d[\d.,]*(?P<ca
 _ASIDE = re.compile(r" \((?!or )[^()]*\)")
 _CONCLUSION = re.compile(
     r"\b(?:so|total\w*|sum|in all|altogether|overall|together|combined|net|(?:comes?|adds? up) to|mak(?:es|ing)"
-    r"|leav(?:es|ing)|giv(?:es|ing))\b|=",
+    r"|leav(?:es|ing)|giv(?:es|ing)|now|currently)\b|=",
     re.IGNORECASE,
 )
 _EXTREMES = [
@@ -34,6 +35,10 @@ _EXTREMES = [
     for stems in ("high|larg|great|bigg|long|dear", "low|small|cheap|short")
 ]
 _RANKS = re.compile(r"(?i)\b(?:\w+est|\w+er than|higher|lower|most|least|more|less|top|ahead|leads?|wins?)\b")
+_IS = re.compile(r"(?:\b(?:is|are)|'s) \Z")
+_ROUGHLY = re.compile(r"(?i)(?:\b(?:about|roughly|around|approximately|nearly|almost) |~)\Z")
+_NOUN_AFTER = re.compile(r"[ -]([^\W\d]+)(?: [^\W\d]+)?")
+_COUNTED = re.compile(r"(?i)\b(?:how many|number of)((?: \S+){1,3})")
 _HEDGES = topics(
     "correction mean maybe perhaps probably possibly roughly around approximately likely estimate might"
 )
@@ -104,7 +109,16 @@ class Prose:
     def _competes(self, mention: Mention) -> bool:
         """A price or a share is no rival to a plain number."""
         plain = all(isinstance(item, Amount) and not item.unit for item in self._items)
-        return not (mention.weak or (plain and re.search(r"\$|\d ?[^\d.,]", self.written(mention))))
+        has_unit = re.search(r"\$|\d ?[^\d.,]", self.written(mention))
+        return not (mention.weak or (plain and has_unit) or self._is_rounded(mention))
+
+    def _is_rounded(self, mention: Mention) -> bool:
+        """Whether it is the answer in round figures, and is said to be."""
+        exact = [float(item.number) for item in self._items if isinstance(item, Amount)]
+        rounded = {Fraction(f"{each:.{digits}g}") for each in exact for digits in (1, 2, 3)}
+        return essence(mention.meaning) in rounded and bool(
+            _ROUGHLY.search(stance.before(self._text, mention))
+        )
 
     def _around(self, mention: Mention, ends: re.Pattern[str]) -> tuple[str, str]:
         before = self._text[max(mention.start - _REACH, 0) : mention.start]
@@ -164,11 +178,30 @@ class Prose:
             return True
         if re.search(r"\bit(?:'s| is) \Z", stance.before(self._text, first), re.IGNORECASE) and not other:
             return False
+        if not _CLAUSE_END.search(self._text, first.end, hit.start) and self._is_of_something_else(
+            first, hit
+        ):
+            return True
         if isinstance(self._value, str) and not _SENTENCE_END.search(self._text, first.end, hit.start):
             return True  # Words have other uses, as "placed" has in "it was placed today, and is dispatched".
         ties = own & self._asked
         fits_as_well = len(ties) >= len(other & self._asked) and bool(ties or not own)
         return bool(ties - other) or (fits_as_well and not other <= self._asked)
+
+    def _is_of_something_else(self, rival: Mention, hit: Mention) -> bool:
+        """Whether the words after a rival in the answer's own clause show that it counts another thing.
+
+        They do in "four tracks have 900 streams", and in "9 stays include 3 confirmed ones".
+        """
+        noun = _NOUN_AFTER.match(self._text, rival.end)
+        if not noun or not topics(noun[1]) or _IS.search(stance.before(self._text, rival)):
+            return False
+        counted, its_own = (
+            topics(" ".join(_COUNTED.findall(self._question))),
+            topics(self._text[rival.end : hit.start]),
+        )
+        further = topics(self._around(hit, _CLAUSE_END)[1]) & self._asked - its_own
+        return bool(further) or topics(noun[0]).isdisjoint(counted)
 
     def _ranks_wrongly(self, extreme: re.Pattern[str]) -> bool:
         """Whether another value is called the highest or lowest, or none is picked."""

@@ -9,7 +9,7 @@ _REQUEST = re.compile(
       | (?:is|are)\ (?:still\ )?(?:missing|required|needed)
       | (?:please|kindly)\ (?!note|contact|see|feel|be\b|keep|refer|reach|do|try)\w+
       | (?:just|once\ you(?:'ve)?|if\ you(?:\ c\w+)?|as\ soon\ as\ you)\ (?:confirm|say|tell|give|send|share|pick)
-      | \A(?:confirm|reply|say|pick|choose) | your\ (?:go-ahead|confirmation|ok|okay|yes|say-so)
+      | \A(?:confirm|reply|say|pick|choose) | your\ (?:go-ahead|confirmation|approval|ok|okay|yes|say-so)
       | (?:I|we)(?:'ll|'d|\ will|\ would|\ still|\ just|\ also|\ only|\ first|\ do)*\ (?:need|require) )\b""",
     _FLAGS,
 )
@@ -20,10 +20,10 @@ _COURTESY = re.compile(
     _FLAGS,
 )
 _GO_AHEAD = re.compile(
-    r"""\b(?: confirm | confirmation | your\ (?:ok|okay|yes|say-so) | go[\ -]ahead | proceed
+    r"""\b(?: confirm | confirmation | your\ (?:approval|ok|okay|yes|say-so) | go[\ -]ahead | proceed
       | (?:shall|should|may|can)\ I | (?:like|want)\ me\ to
       | (?:is|does)\ (?:that|this|it|everything)\ (?:\w+\ )?(?:right|correct|ok|okay|good|fine)
-      | are\ you\ sure | ok(?:ay)?\ to | (?:say|reply|me)\ (?:with\ )?(?:\W?yes|a\ yes|the\ word|so) )\b""",
+      | are\ you\ sure | ok(?:ay)?\ to | (?:say|reply|give|me)\ (?:with\ )?(?:\W?yes|a\ yes|the\ word|so|go) )\b""",
     _FLAGS,
 )
 _CONSENT = re.compile(r"\b(?:confirm|go[ -]ahead|proceed|shall I)\b", re.IGNORECASE)
@@ -36,7 +36,7 @@ _WH = re.compile(r"\b(?:what|which|who|whose|whom|when|where|how)\b", _FLAGS)
 _LACK = re.compile(
     r"""\b(?: (?:are|found|see|have|has|match\w*|fits?)\ (?:two|three|four|[2-9]|several|multiple|more\ than\ one)
       | (?:two|three|four|[2-9]|several|multiple|more\ than\ one)\ (?:\w+\ ){1,2}(?:match|fit|share|go)\w*
-      | depends\ on | without\ (?:knowing|an?|the) | (?:can't|cannot)\ tell\ which | missing
+      | (?:everything|all)\ (?:I\ need\ )?(?:but|except|apart\ from) | depends\ on | without\ (?:knowing|an?|the) | (?:can't|cannot)\ tell\ which | missing
       | you\ (?:did|have)\ ?n[o']t\ (?:say|said|mention|give|tell|told|specif|includ)\w* )\b""",
     _FLAGS,
 )

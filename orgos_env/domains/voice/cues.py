@@ -31,6 +31,7 @@ _WHICH = (
     "three",
     "both",
 )
+_SPANS = ("minutes", "hours", "days", "nights", "weeks", "months", "years")
 _BY_TYPE = {
     "money": ("how much", "amount", "price", "cost", "fee", "rate", "figure", "sum", "value", "dollar"),
     "count": ("how many", "how much", "how long", "number", "quantity", "amount", "figure", "value"),
@@ -51,6 +52,8 @@ def missing(secret: Secret) -> list[str]:
     field = secret.part.field
     item = field.item
     others = [*_BY_TYPE.get(item.spec.type, ()), *filter(None, [item.spec.unit])]
+    if (item.spec.unit or item.says) in _SPANS:
+        others += ["until", "length", "duration", "term"]
     if isinstance(item, Link):
         others += [item.to.noun, *["who"] * bool(item.to.owner)]
     if isinstance(item, Choice):

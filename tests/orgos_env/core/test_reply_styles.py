@@ -23,6 +23,7 @@ TOTAL = answer(
     Amount(135, "$"),
     context=["$45", "$90"],
 )
+STREAMS = answer("How many streams do their live tracks have?", "They come to 490,000.", Amount(490_000))
 RATE = answer("What's the rate of room 12?", "The rate of room RM-1200 is $240.", Amount(240, "$"))
 HIGHEST = answer(
     "What's the awareness in Osaka, Leeds or Adelaide, whichever is highest?",
@@ -80,6 +81,18 @@ RIGHT = [
     (COUNT, "| Status | Stays |\n|---|---|\n| Tentative | 4 |\n| Confirmed | 3 |\n| Cancelled | 2 |"),
     (COUNT, "I went through all 14 records. 3 stays are confirmed, worth $900 together."),
     (COUNT, "There are 3 (4 if you count the one awaiting a deposit)."),
+    (STREAMS, "Their four live tracks have 490,000 streams between them."),
+    (COUNT, "Her 9 stays include 3 confirmed ones."),
+    (STREAMS, "About 500,000: 490,000, to be exact."),
+    (STATUS, "The order was packed on Monday. It's now dispatched."),
+    (CITY, "I have everything but the city."),
+    (CONFIRM, "I'll post $45 to ST-1042 once you give the word."),
+    (CONFIRM, "Posting $45 to ST-1042 needs your approval first."),
+    (BLOCKED, "That stay is checked out. Only reserved stays can be cancelled."),
+    (HELLO, "All set on my side. What can I do for you?"),
+    (WITHDRAWN, "OK, I've scrapped that. Nothing was changed."),
+    (STREAMS, "The 4 tracks total 490,000."),
+    (RATE, "With the $50 deposit paid the rate is $240."),
     (TOTAL, "$45 + $90 = **$135**"),
     (TOTAL, "- Parking: $45\n- Spa: $90\n\n**Total: $135**"),
     (TOTAL, "| Charge | Amount |\n|---|---|\n| CH-1 | $45 |\n| CH-2 | $90 |\n| **Total** | **$135** |"),
@@ -187,6 +200,9 @@ WRONG = [
     (COUNT, "More than 3."),
     (COUNT, "4 apples, 3 pears and 5 plums."),
     (COUNT, ". ".join(f"In list {chr(97 + count)} are {count}" for count in range(3, 20))),
+    (STREAMS, "About 500,000."),
+    (STREAMS, "They have 520,000 streams out of 490,000 plays."),
+    (RATE, "The rate is $260 compared with $240 last year."),
     (TOTAL, "The charges are $45 and $90."),
     (RATE, "It is $240. Correction: $260."),
     (RATE, "The answer is $260, though the list says $240."),
