@@ -1,5 +1,6 @@
 """The things that a user brings up. Each takes one or two turns, or none if these tools have no material for it."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
@@ -16,6 +17,7 @@ from orgos_env.toollist.voice import replies
 from orgos_env.toollist.voice.mentions import Said, said_of
 from orgos_env.toollist.voice.speech import after, say, wording, wordings
 
+_LOOK_FIRST = re.compile(r"(?i)\b(?:list|search|look up)\b[^.]{0,80}\bfirst\b")
 _ORDINALS = ("first", "second", "third")
 
 Turns = Sequence[PlannedTurn]
@@ -55,6 +57,11 @@ def several_tools(user: ToolUser) -> Turns:
         call, message = user.request(job, calls)
         calls.append(call)
         messages.append(message)
+    named = [
+        str(value) for call in calls for slot, value in call.facts() if slot.role.key in ("name", "file")
+    ]
+    if len({*named}) < len(named):
+        return []  # The calls could undo each other.
     later = [*map(after, draw.shuffled(wordings("also")), messages[1:])]
     return [user.turn(" ".join([messages[0], *later]), *calls)] if later else []
 
@@ -120,6 +127,8 @@ def askable(call: DrawnCall) -> list[list[ArgumentSlot]]:
     ]
     scopes = [slot for slot in needed if slot.role.key in SCOPES]
     plain = [slot for slot in needed if slot not in scopes and _stands_alone(slot, call)]
+    if _LOOK_FIRST.search(call.job.schema.description):
+        plain = [slot for slot in plain if not slot.role.mention]
     alone = [each.slot for each in said_of(call.facts(), Draw("askable")) if each.noun == each.slot.noun]
     groups = [[slot] for slot in plain if slot in alone and not (slot.role.authored or slot.role.rare)]
     return groups + [scopes] * (

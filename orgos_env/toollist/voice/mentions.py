@@ -65,6 +65,10 @@ class Said(NamedTuple):
             return self.filled(draw.choice(wordings or ["{n} {v}"]), shortened(noun, draw))
         if noun and self.words.startswith(f"{noun}-"):
             return self.words
+        if stem(slot.words[-1]) == "id" and "number" in stems(slot.description):
+            return self.filled(
+                "{n} ID {v}", noun
+            )  # The thing has a number too, which a bare one would be taken for.
         is_number = stem(slot.words[-1]) == "number" and isinstance(self.value, int) and draw.chance(0.6)
         return self.filled(
             "{n} #{v}" if is_number else "{n} {v}", shortened(noun or spelled([stem(slot.words[-1])]), draw)

@@ -28,7 +28,6 @@ _MAKING = (
     "register",
     "start",
     "schedule",
-    "submit",
 )
 
 

@@ -128,6 +128,16 @@ def test_no_request_shows_a_name_or_repeats_a_description(scripts):
             "the recipients for broadcast b7",
         ),
         (
+            tool(
+                "close_case",
+                "Close a case.",
+                {"case_id": text("The ID of the case. It is not its number.")},
+                "case_id",
+            ),
+            {"case_id": "7"},
+            "case ID 7",
+        ),
+        (
             tool("searchProducts", "Searches the catalog.", {"q": text()}, "q", reads=True),
             {"q": "lamp"},
             'products in the catalog matching "lamp"',
@@ -317,6 +327,14 @@ def test_a_methods_bare_noun_takes_the_words_that_its_description_gives_it():
     properties = TICKET | {"method": text(about, enum=["get", "get_status"])}
     job = ToolList("one", [tool("ticket_read", "", properties, *properties, reads=True)]).tools[0].jobs[1]
     assert Sentence(DrawnCall(job, {"ticket_id": 7}), Draw(0)).objects == "the delivery status of ticket 7"
+
+
+@pytest.mark.parametrize(
+    ("advice", "asks"), [("", True), (" If you lack the ID, list the tickets first.", False)]
+)
+def test_the_user_is_not_asked_for_what_the_description_says_to_look_up(advice, asks):
+    tools = ToolList("one", [tool("get_ticket", f"Get a ticket.{advice}", TICKET, "ticket_id", reads=True)])
+    assert any(turn.user.kind == "ask" for turn, _ in turns(tools, 20)) == asks
 
 
 def test_a_record_has_the_same_title_in_a_list_as_on_its_own():
