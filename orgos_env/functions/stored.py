@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import tzinfo
 from functools import cached_property
-from itertools import chain, compress, islice
+from itertools import compress, islice
 from operator import not_
 from types import BuiltinFunctionType, FunctionType
 from typing import Any, NamedTuple
@@ -148,18 +148,22 @@ class Stored:
         return self._pickled and self._pack(self.open(), {})[0].pickled
 
     def _pack(self, opened: "Opened", intact: Mapping[int, Record]) -> tuple[Packer, list[StoredTable]]:
-        held = [_as_they_stand(table) for table in opened.tables]
-        ids = [[*map(id, items)] for items in held]
-        if len(set().union(*ids)) < sum(map(len, ids)):
-            uses = Counter(chain(*ids))
-            intact = {key: record for key, record in intact.items() if uses[key] == 1}
+        found = [self._sorted_out(table) for table in opened.tables]
+        uses = Counter(id(item) for _, others in found for item in others.values())
         tables, kept = [], []
-        for old, table, items, keys in zip(self._tables, opened.tables, held, ids, strict=True):
-            records = [*map(intact.get, keys, map(self._shelf.get, keys))]
+        for old, table, (records, others) in zip(self._tables, opened.tables, found, strict=True):
+            for at, item in others.items():
+                records[at] = intact.get(id(item)) if uses[id(item)] == 1 else None
             new = StoredTable(list(table) if isinstance(table, dict) else None, records)
             tables.append(old if (new.keys, new.records) == (old.keys, old.records) else new)
-            kept.append(dict(compress(zip(new.places, items, strict=True), map(not_, records))))
+            kept.append({new.places[at]: item for at, item in others.items() if not records[at]})
         return Packer((opened.state, kept), opened.tables), tables
+
+    def _sorted_out(self, table: Rows) -> tuple[list[Record | None], dict[int, object]]:
+        """The record at each position that was never reached, and the other items by position."""
+        items = list(dict.values(table)) if isinstance(table, dict) else list.copy(table)
+        records = list(map(self._shelf.get, map(id, items)))
+        return records, {at: items[at] for at in compress(range(len(items)), map(not_, records))}
 
     @cached_property
     def snapshot(self) -> Any:
@@ -201,11 +205,6 @@ class Stored:
         for table in self._tables:
             yield map(str, table.keys or ())
             yield from (record.contents for record in table.records if record)
-
-
-def _as_they_stand(table: Rows) -> list[object]:
-    """A lent table's items, without reaching any."""
-    return list(dict.values(table)) if isinstance(table, dict) else list.copy(table)
 
 
 class Opened(NamedTuple):
