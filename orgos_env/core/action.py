@@ -13,10 +13,24 @@ if TYPE_CHECKING:
     from orgos_env.core.schemas.tool import ToolSchema
 
 TEXT_LIMIT = 2000
+_EXACT_UP_TO = 2**53
 
 
 def snake_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+def as_sent(data: Any) -> Any:
+    """JSON data with its whole numbers written as such. A model that is shown 50.0 sends that for an integer too.
+
+    >>> as_sent({"price": 50.0, "rates": [0.5, 2.0]})
+    {'price': 50, 'rates': [0.5, 2]}
+    """
+    if isinstance(data, dict):
+        return {key: as_sent(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [as_sent(item) for item in data]
+    return int(data) if isinstance(data, float) and data.is_integer() and abs(data) < _EXACT_UP_TO else data
 
 
 class Action(BaseModel):
@@ -71,7 +85,8 @@ class Action(BaseModel):
 
     def arguments(self) -> dict[str, Any]:
         """The arguments as a model would send them: JSON data, without the defaults."""
-        return self.model_dump(exclude_defaults=True)
+        sent: dict[str, Any] = as_sent(self.model_dump(exclude_defaults=True))
+        return sent
 
     def references(self) -> Iterator[str]:
         """The ids, addresses and names in the arguments: what an agent must have been shown to send them."""

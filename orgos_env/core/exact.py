@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, model_validator
 
-from orgos_env.core.action import Action
+from orgos_env.core.action import Action, as_sent
 from orgos_env.core.remaking import Remade
 from orgos_env.core.schemas.refs import SchemaError
 from orgos_env.core.schemas.tool import ToolSchema
@@ -34,7 +34,8 @@ class ExactAction(Action, metaclass=_Made):  # type: ignore[metaclass]
 
     def arguments(self) -> dict[str, Any]:
         """All that was sent, defaults included."""
-        return self.model_dump()
+        sent: dict[str, Any] = as_sent(self.model_dump())
+        return sent
 
 
 def exact_action(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from orgos_env.core.action import as_sent
 from orgos_env.core.result import to_text
 from orgos_env.domains.grammar.program import WHICH
 from orgos_env.domains.model.field import Field
@@ -46,4 +47,4 @@ def derived(plan: Plan) -> list[str]:
 def _texts(field: Field, value: Any, today: int) -> Iterator[str]:
     for each, leaf in field.leaves(value):
         sent = each.encode(leaf, today)
-        yield sent if isinstance(sent, str) else to_text(sent)
+        yield sent if isinstance(sent, str) else to_text(as_sent(sent))

@@ -61,6 +61,16 @@ def test_every_kind_occurs_within_a_difficultys_turns(level):
     assert Counter(turn.kind for turns in scripts for turn in turns).keys() == set(KINDS)
 
 
+def test_a_whole_number_is_sent_without_a_fraction():
+    simulator = domain_env("court_registry.chat").simulator
+    plays = (
+        each.play(each.reference()) for each in (episode(seed, "direct", simulator) for seed in range(30))
+    )
+    sent = [value for play in plays for step in play.trace for value in step.action.arguments().values()]
+    assert int in map(type, sent)
+    assert not any(isinstance(value, float) and value.is_integer() for value in sent)
+
+
 def test_only_the_businesss_own_tools_are_offered_and_a_users_domain_keeps_them_all(tmp_path):
     shop = write_shop(tmp_path)
     assert set(HOTEL.catalog) < set(domain_env("hotel").simulator.catalog) - set(COMMON_TOOLS)
