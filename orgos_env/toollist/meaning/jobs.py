@@ -43,6 +43,7 @@ _EMPTY_WORDS = {
     "all",
     "me",
 }
+_CONSENT = re.compile(r"(?i)\buser\b[^.]{0,40}\bconfirm|\bconfirm[^.]{0,40}\buser\b")
 _INVITATION = re.compile(r"(?i)(?:^|[,.] |always |should |must )include (?:an? |the |your )?(\w+)")
 
 
@@ -89,6 +90,11 @@ class ToolJob:
     def invited(self) -> frozenset[str]:
         """The arguments that its description tells a caller to add, as in "always include a reason"."""
         return frozenset(_INVITATION.findall(" ".join(sentences(self.schema.description))))
+
+    @cached_property
+    def needs_consent(self) -> bool:
+        """Whether it is a change that its description allows only once the user confirms."""
+        return not self.reads and bool(_CONSENT.search(" ".join(sentences(self.schema.description))))
 
     @cached_property
     def lists(self) -> bool:

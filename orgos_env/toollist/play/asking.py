@@ -10,6 +10,7 @@ from orgos_env.toollist.drawing.calls import DrawnCall
 from orgos_env.toollist.drawing.values import Undrawable
 from orgos_env.toollist.meaning.jobs import ToolJob
 from orgos_env.toollist.meaning.roles import SCOPES
+from orgos_env.toollist.meaning.words import stems
 from orgos_env.toollist.play.results import texts_in
 from orgos_env.toollist.play.toolbox import Toolbox
 from orgos_env.toollist.play.turns import PlannedTurn, readable
@@ -27,6 +28,14 @@ def _repository(call: DrawnCall) -> dict[str, Any]:
     places = [(slot, value) for slot, value in call.facts() if slot.role.key in SCOPES]
     is_one = sorted(slot.role.key for slot, _ in places) == ["owner", "repository"]
     return {slot.name: value for slot, value in places if is_one}
+
+
+def _is_unplaced(call: DrawnCall) -> bool:
+    """Whether it could have been held to one repository, and names none."""
+    job = call.job
+    could_be = any(slot.role.key == "repository" for slot in job.slots) or job.lists
+    is_about = "repository" in job.vocabulary and job.phrase.subject.stems[-1] not in SCOPES
+    return could_be and is_about and not any(slot.role.mention for slot, _ in call.facts())
 
 
 class ToolUser:
@@ -98,7 +107,12 @@ class ToolUser:
         known: Collection[str] = (),
         wholes: Mapping[str, str] = {},
     ) -> str:
-        return Sentence(call, self.draw, missing, known, wholes).request()
+        request = Sentence(call, self.draw, missing, known, wholes).request()
+        if call.job.needs_consent:
+            return f"{request} {wording('consent', self.draw)}"
+        if _is_unplaced(call) and any(stems(name) == ["repository"] for name in self.said):
+            return f"{request} {wording('everywhere', self.draw)}"
+        return request
 
     def noted(self, call: DrawnCall, message: str) -> tuple[DrawnCall, str]:
         self.said |= call.arguments

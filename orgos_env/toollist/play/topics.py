@@ -77,7 +77,7 @@ def several_times(user: ToolUser) -> Turns:
     is_rewrite = call.job.phrase.kind == "update" and any(
         role.prose or role.key == "content" for role in roles
     )
-    if is_rewrite or sum(role.key in ("id", "commit") for role in roles) > 1:
+    if is_rewrite or call.job.needs_consent or sum(role.key in ("id", "commit") for role in roles) > 1:
         return []
     said = _main(things)
     others = [redrawn(call, said.slot, draw) for _ in range(draw.choice((1, 1, 2)))]
@@ -127,6 +127,8 @@ def askable(call: DrawnCall) -> list[list[ArgumentSlot]]:
     ]
     scopes = [slot for slot in needed if slot.role.key in SCOPES]
     plain = [slot for slot in needed if slot not in scopes and _stands_alone(slot, call)]
+    if call.job.needs_consent:
+        return []  # Nobody confirms a change before they have said what it is.
     if _LOOK_FIRST.search(call.job.schema.description):
         plain = [slot for slot in plain if not slot.role.mention]
     alone = [each.slot for each in said_of(call.facts(), Draw("askable")) if each.noun == each.slot.noun]
@@ -151,7 +153,7 @@ def correction(user: ToolUser) -> Turns:
     """In the same message, or else in the next if a second call puts the first right."""
     draw, call = user.draw, user.call(user.job())
     said = draw.choice(_open(user, call) or [None])
-    if not said or not (right := redrawn(call, said.slot, draw)):
+    if not said or call.job.needs_consent or not (right := redrawn(call, said.slot, draw)):
         return []
     message, job = user.noted(right, user.worded(call))[1], call.job
     new = _stated(user, right, said.slot)

@@ -337,6 +337,26 @@ def test_the_user_is_not_asked_for_what_the_description_says_to_look_up(advice, 
     assert any(turn.user.kind == "ask" for turn, _ in turns(tools, 20)) == asks
 
 
+def test_the_user_confirms_a_change_whose_description_wants_that():
+    entry = tool("delete_ticket", "Delete a ticket. The user must confirm first.", TICKET, "ticket_id")
+    messages = [turn.user.message for turn, _ in turns(ToolList("one", [entry]), 10) if turn.calls]
+    assert messages
+    assert all("confirm" in each for each in messages)
+
+
+def test_a_search_says_that_it_is_not_held_to_a_repository_that_has_come_up():
+    entry = tool("search_notes", "Search notes.", {"query": text(), "repo": text()}, "query", reads=True)
+    wide = [
+        turn.user.message
+        for episode in episodes(ToolList("one", [entry]), 30)
+        for before, turn in pairwise(episode.state.given.script.turns)
+        if before.calls and "repo" in before.calls[0].arguments
+        if turn.calls and "repo" not in turn.calls[0].arguments
+    ]
+    assert wide
+    assert all(re.search("all repos|one repo", each) for each in wide)
+
+
 def test_a_record_has_the_same_title_in_a_list_as_on_its_own():
     toolbox = ToolList("two", TRACKER[:2]).whole().toolbox
     listing, getting = toolbox.shown.values()
