@@ -76,7 +76,8 @@ class ValueMaker:
             return self._filled(draw.choice(role.values or [id_shape(slot)]), slot)
         if (own := self._of_person(slot)) and own not in self._used:
             return own
-        return self._filled(draw.choice(_pool(slot) or POOLS["code_name"]), slot)
+        ends_in_slash = role.key == "directory" and any(str(each).endswith("/") for each in slot.examples)
+        return self._filled(draw.choice(_pool(slot) or POOLS["code_name"]), slot) + "/" * ends_in_slash
 
     def _of_person(self, slot: ArgumentSlot) -> str:
         """So that the names and the address in one call are one person's."""

@@ -199,6 +199,7 @@ def _companions(slot: ArgumentSlot, slots: Sequence[ArgumentSlot]) -> list[Argum
             or (wanted and wanted[1] == slot.name)
             or (is_pair and (slot.role.key == "repository" or not slot.required))
             or (slot.role.key, other.role.key) == ("direction", "sort")
+            or (slot.role.key == "directory" and not slot.required and other.words == ("recursive",))
             or (
                 slot.role.key == "id"
                 and stem(slot.words[-1]) == "number"

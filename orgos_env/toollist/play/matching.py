@@ -35,6 +35,8 @@ def _meaning(slot: ArgumentSlot, value: Any) -> Any:
         return (value,)  # Or it would equal 1 or 0.
     if not isinstance(value, str):
         return value
+    if slot.role.key == "directory":
+        return value.rstrip("/") or value
     if slot.role.key in DATES:
         with suppress(ValueError):
             moment = datetime.fromisoformat(value)

@@ -113,7 +113,7 @@ class Sentence:
         if chunk.words[0] in _QUESTIONS:
             return text
         is_new = is_first and kind in ("create", "add", "send") and not chunk.is_plural
-        is_unnamed = stem(head) in self._unnamed and not (chunk.is_plural or chunk.determiner)
+        is_unnamed = stem(head) in self._unnamed and not chunk.is_plural and chunk.determiner in ("", "this")
         if is_new or is_unnamed or (chunk.is_indefinite and not (is_first and self._is_settled())):
             return one(f"new {text}" if is_new and kind == "create" and self._draw.chance(0.3) else text)
         is_mine = any("authenticated user" in slot.description for slot in self._job.slots)

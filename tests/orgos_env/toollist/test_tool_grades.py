@@ -101,3 +101,10 @@ def test_the_audit_passes_strictly_and_a_class_pickles():
     report = audit(env, difficulties="medium", episodes=2, strict=True)
     assert report.passed, report
     assert pickle.loads(pickle.dumps(env)) is env
+
+
+def test_a_folder_is_the_same_with_or_without_its_last_slash():
+    (listing,) = ToolList("one", [tool("list_files", "List files.", {"folder": text()}, reads=True)]).tools
+    meant = [gist(listing.slots, {"folder": each}) for each in ("docs", "docs/", "/docs", "/", "")]
+    assert meant[0] == meant[1]
+    assert all(meant.count(each) == 1 for each in meant[2:])
