@@ -9,7 +9,9 @@ TAKES_WORK = re.compile(
     r"|dispatch|ship|start|schedule|pick|issue|send|admit|fulfil|expedite|deploy|print)"
 )
 """The names of verbs that there is only so much capacity for."""
-REPORTS = re.compile(r"(?i)^(correct|record|log|certify|estimate|report|bill|charge|post|enter)")
+REPORTS = re.compile(
+    r"(?i)^(correct|record|log|certify|estimate|report|bill|charge|post|enter|(take|add_to)_deposit)"
+)
 """The names of verbs whose amounts are reported, and not decided."""
 LOWERS = re.compile(r"\b(lower|cut|drop|reduce|down|dim|shorten|tighten)\b")
 RAISES = re.compile(r"\b(raise|increase|up|lengthen|extend)\b")

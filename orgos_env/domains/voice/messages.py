@@ -3,6 +3,7 @@
 from typing import Any
 
 from orgos_env.core import names
+from orgos_env.domains.grammar.aims.doubts import Quoted
 from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.parts.reports import TellMade
 from orgos_env.domains.grammar.parts.values import Corrected
@@ -99,7 +100,7 @@ def reply(speech: Speech, secret: Secret) -> str:
     part, meaning = secret.part, secret.meaning
     if isinstance(part, Which):
         which = meaning if isinstance(meaning, str) else one_with(speech, part.table, meaning)
-        return speech.say("reply_which", which)
+        return speech.say("reply_checked" if isinstance(part, Quoted) else "reply_which", which)
     frame = speech.one_of(speech.voice["reply_value"])
     return frame.format(part.operation.title(part.field), phrase(speech, part.operation, meaning))
 

@@ -19,6 +19,7 @@ from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.grammar.solving.facts import Covered
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.senses import HOME
 
 _KINDS: tuple[type[Rule], ...] = (Ban, FurtherBan, FirstStep)
 
@@ -61,7 +62,8 @@ class TellLeft(Reporting):
 
     @classmethod
     def has_material(cls, scene: Scene) -> bool:
-        return Sweep.has_material(scene) and any(verb.prohibitions for verb in scene.domain.requestable)
+        has_bans = any(verb.prohibitions for verb in scene.domain.requestable)
+        return Sweep.has_material(scene) and has_bans and not HOME.search(scene.domain.about)
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:

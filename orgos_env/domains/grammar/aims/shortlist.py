@@ -78,10 +78,10 @@ class Alternatives(Aim):
         verb, ask, name = slot.operation, slot.story.ask, slot.field.name
         if cls not in scene.wanted or not isinstance(verb, Verb):
             return False
-        # A reason that speaks of one record would not fit several.
+        # A reason must show why several records would do, so it cannot speak of one.
         why = ask.wording.text.rpartition(WHY)[0] if ask else ""
         singled_out = (ask and name in ask.namings) or f"{{{name}}}" in why or SETTLED.search(why)
-        return not singled_out and cls._may_fill(scene, verb, slot.field)
+        return bool(ask or not verb.occasions) and not singled_out and cls._may_fill(scene, verb, slot.field)
 
     @classmethod
     def among(cls, scene: Scene, slot: Slot, count: int) -> Self:
