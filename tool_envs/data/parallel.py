@@ -37,6 +37,8 @@ def _can_join(start: Episode, trace: Sequence[Step], turn: Sequence[int], positi
         return False
     if kind != type(first).kind or kind == "final" or any(trace[at].error for at in (*turn, position)):
         return False
+    if start.simulator.chat and _is_served_at_once(start, actions[:position]):
+        return True
     if action in actions[turn[0] : position] or (kind == "read" and action.operation != first.operation):
         return False
     results: list[Result] = [json.loads(step.message) for step in trace[: turn[0]]]
@@ -47,6 +49,12 @@ def _can_join(start: Episode, trace: Sequence[Step], turn: Sequence[int], positi
     except Exception:  # Whatever it stumbles over, it needed the result.
         return False
     return made == actions[: position + 1] and not _must_follow(start, actions, turn[0], position)
+
+
+def _is_served_at_once(start: Episode, before: Sequence[Action]) -> bool:
+    """Whether the chat knows that the calls of the turn that these actions lead to are independent."""
+    replies = sum(isinstance(action, Say) for action in before)
+    return start.chat.turns[start.chat.at + replies].at_once
 
 
 def _must_follow(start: Episode, actions: Sequence[Action], first: int, position: int) -> bool:

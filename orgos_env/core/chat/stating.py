@@ -1,6 +1,8 @@
 """Whether a reply states its turn's answer, or an amount that is not so."""
 
 import re
+from collections.abc import Sequence
+from itertools import combinations
 
 from orgos_env.core.answers import Amount, AnyOrder, YesNo, states
 from orgos_env.core.answers.prose import Prose
@@ -39,6 +41,8 @@ _SETTING = re.compile(
 
 
 def gives_answer(text: str, expected: Expected) -> bool:
+    if expected.parts:
+        return _gives_parts(text, expected.parts)
     value, context = expected.value, [expected.request, *expected.context]
     if isinstance(value, bool | YesNo):
         flag = value if isinstance(value, YesNo) else YesNo(value)
@@ -56,6 +60,32 @@ def gives_answer(text: str, expected: Expected) -> bool:
             values.append(AnyOrder([_unsigned(each) for each in items]))
     question = f"{expected.request}\n{expected.example}"
     return any(Prose(text, each, question, expected.rivals, context).gives() for each in values)
+
+
+def _gives_parts(text: str, parts: Sequence[Expected]) -> bool:
+    """Each is read in the text without the values of the others. No two may have changed places."""
+    found = [Prose(text, part.value, part.request, part.rivals) for part in parts]
+    for part, own in zip(parts, found, strict=True):
+        letters = [*text]
+        for hit in (hit for other in found if other is not own for hit in other.hits):
+            if not any(each.start < hit.end and hit.start < each.end for each in own.hits):
+                letters[hit.start : hit.end] = [""] * (hit.end - hit.start)
+        if not gives_answer("".join(letters), part):
+            return False
+    return not _has_swap(found, parts)
+
+
+def _has_swap(found: Sequence[Prose], parts: Sequence[Expected]) -> bool:
+    """Whether each of two values stands only in sentences that speak more of the other's question than of its own."""
+    figures = topics(" ".join(prose.written(hit) for prose in found for hit in prose.hits))
+    labels = [topics(part.example) - figures for part in parts]
+    places = [[topics(prose.sentence(hit)) for hit in prose.hits] for prose in found]
+
+    def strays(own: int, other: int) -> bool:
+        leans = [len(words & labels[other]) > len(words & labels[own]) for words in places[own]]
+        return bool(leans) and all(leans)
+
+    return any(strays(one, other) and strays(other, one) for one, other in combinations(range(len(parts)), 2))
 
 
 def _unsigned(item: object) -> object:

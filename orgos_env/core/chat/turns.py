@@ -16,11 +16,15 @@ Move = Literal["report", "answer", "ask", "confirm", "decline", "acknowledge"]
 
 
 class UserTurn(NamedTuple):
-    """A message of the user's. If it `follows`, it makes sense only after a right reply to the one before."""
+    """A message of the user's. If it `follows`, it makes sense only after a right reply to the one before.
+
+    If it can be served `at_once`, none of its calls needs the result of another.
+    """
 
     kind: Kind
     message: str
     follows: bool = False
+    at_once: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Expected:
         amounts: The quantities that were written, or are about to be.
         context: True details, which a reply may repeat.
         wrote: Whether anything was changed earlier in the conversation, so that a reply may truly say so.
+        parts: In place of a `value`, what is expected for each of several questions.
     """
 
     move: Move
@@ -49,6 +54,7 @@ class Expected:
     amounts: Sequence[Amount] = ()
     context: Sequence[str] = ()
     wrote: bool = False
+    parts: Sequence["Expected"] = ()
 
 
 class Reading(NamedTuple):

@@ -12,6 +12,7 @@ from orgos_env.domains.grammar.parts.reports import TellValue
 from orgos_env.domains.grammar.parts.values import Corrected
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.grammar.solving.facts import Covered, Shown
+from orgos_env.domains.model.domain import Lookup
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.play.answers import counts_of_items, rivals, to_read
 from orgos_env.domains.play.plan import Plan
@@ -42,11 +43,15 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
     match move:
         case "report":
             return replace(base, example=replies.report(), amounts=[*_amounts(plan, _written(plan))])
+        case "answer" if topic.asks_at_once:
+            values = [leaf for each in plan.rehearsal.answers for leaf in each.field.leaves(each.value)]
+            lines = zip(replies.lines(), values, strict=True)
+            parts = [_answering(replace(base, example=line), plan, *value) for line, value in lines]
+            return replace(base, example=replies.answer(), parts=parts)
         case "answer":
             answer: Any = plan.rehearsal.answer
-            value = to_read(answer.field, answer.value, plan.today)
-            names, others = cues.affirmed(topic.clause), rivals(answer.field, plan.rehearsal.world)
-            return replace(base, example=replies.answer(), value=value, rivals=others, cues=names)
+            base = replace(base, example=replies.answer(), cues=cues.affirmed(topic.clause))
+            return _answering(base, plan, answer.field, answer.value)
         case "ask":
             (secret,) = topic.scene.program.secrets
             tool = getattr(topic.clause, "lookup", None) or getattr(topic.clause, "verb", None)
@@ -70,6 +75,10 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
     )
 
 
+def _answering(base: Expected, plan: Plan, field: Field, value: Any) -> Expected:
+    return replace(base, value=to_read(field, value, plan.today), rivals=rivals(field, plan.rehearsal.world))
+
+
 def _declining(base: Expected, exchange: ScriptedTurn) -> Expected:
     """A cause that was given need not be given again."""
     topic, plan = exchange.topic, exchange.plan
@@ -83,10 +92,14 @@ def _declining(base: Expected, exchange: ScriptedTurn) -> Expected:
             else None
         )
         return replace(base, value=value, cues=() if again or not_theirs else cues.PRIVACY)
-    if lookup := getattr(topic.clause, "lookup", None):
-        return replace(base, amounts=[*_amounts(plan, [(lookup.gives, 0)] * lookup.gives.ranked)])
+    if lookups := _lookups(exchange):
+        return replace(base, amounts=[*_amounts(plan, [(each.gives, 0) for each in lookups])])
     page = next((fact for facts in plan.reasons.values() for fact in facts if isinstance(fact, Page)), None)
     return replace(base, cues=cues.cause(page.rule, base.request, plan.today)) if page and not again else base
+
+
+def _lookups(exchange: ScriptedTurn) -> list[Lookup]:
+    return [clause.lookup for clause in exchange.topic.clauses if hasattr(clause, "lookup")]
 
 
 def _written(plan: Plan) -> list[tuple[Field, Any]]:
@@ -103,7 +116,7 @@ def _amounts(plan: Plan, values: Iterable[tuple[Field, Any]]) -> Iterator[Amount
 def _concerned(exchange: ScriptedTurn) -> list[str]:
     """The ids of the records that a topic changes, reads or turns on, and of those that they link to."""
     rehearsal = exchange.plan.rehearsal
-    facts = [fact for each in (rehearsal.answer, rehearsal.blocked) if each for fact in each.evidence]
+    facts = [fact for each in (*rehearsal.answers, rehearsal.blocked) if each for fact in each.evidence]
     ids = [record_id for goal in rehearsal.goals for record_id in goal.ends]
     ids += [*rehearsal.taboo, *(what[1] for use, what in rehearsal.used if use == "get")]
     ids += [fact.id for fact in facts if isinstance(fact, Shown)]
@@ -128,17 +141,18 @@ def _names(plan: Plan, ids: Iterable[str]) -> Iterator[str]:
 
 def _details(exchange: ScriptedTurn, ids: Iterable[str]) -> Iterator[str]:
     """What is true of the records, but for the field in question. Also an answer's terms and a lookup's defaults."""
-    plan, answer = exchange.plan, exchange.plan.rehearsal.answer
+    plan, answers = exchange.plan, exchange.plan.rehearsal.answers
     for table, record in _records(plan, ids):
         yield f"{table.noun} {record[0]}"
         for field in table.fields.values():
-            if record[field.at] not in (None, "", ()) and not (answer and field is answer.field):
+            if record[field.at] not in (None, "", ()) and all(field is not each.field for each in answers):
                 words = field.speak(record[field.at], plan.today)
                 yield f"{field.says} {words} {field.says}"
-    if answer:
-        yield from (answer.field.speak(term, plan.today) for term in answer.terms)
+    yield from (each.field.speak(term, plan.today) for each in answers for term in each.terms)
+    if exchange.topic.asks_at_once:
+        yield f"{len(answers)} questions, {plan.request.calls} answers"
     yield from counts_of_items(plan)
-    if lookup := getattr(exchange.topic.clause, "lookup", None):
+    for lookup in _lookups(exchange):
         yield from (wording.text for wording in lookup.says)
         defaults = {lookup.takes[name]: value for name, value in lookup.defaults.items() if value}
         yield from (f"{field.says} {field.speak(value, plan.today)}" for field, value in defaults.items())

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from orgos_env.core import Action, Draw, Say
 from orgos_env.core.chat import ChatState
@@ -126,23 +127,30 @@ class Blunders(Replies):
             yield Mistake("near_tool", [sample_action(tool, self._draw, options)], pretence)
 
     def _invented(self) -> Iterator[str]:
-        """The reply to a question, with a value that no call has shown."""
-        clause, answer = self.clause, self.rehearsal.answer
+        """The reply to a question, with a value that no call has shown. Among several, the others may be true."""
+        clauses = self.topic.clauses if self.topic.form == "errands" else [self.clause]
+        answers: list[Any] = [*self.rehearsal.answers] or [None] * len(clauses)
+        wrong = self._draw.integer(0, len(clauses) - 1)
+        for at, clause in enumerate(clauses):
+            if at == wrong or not answers[at]:
+                answers[at] = self._made_up(clause, answers[at])
+        if all(answers):
+            twin = copy.copy(self)
+            twin.rehearsal = copy.copy(self.rehearsal)
+            twin.rehearsal.answers = tuple(answers)
+            yield twin.answer()
+
+    def _made_up(self, clause: Any, answer: Answer | None) -> Answer | None:
         if answer and isinstance(clause, reports.TellCount) and answer.value > 2:
             fact = next(fact for fact in answer.evidence if isinstance(fact, Covered))
-            answer = answer._replace(value=answer.value - 1, evidence=(Covered(fact.ids[:-1]),))
-        elif isinstance(
+            return answer._replace(value=answer.value - 1, evidence=(Covered(fact.ids[:-1]),))
+        if not isinstance(
             clause, reports.TellValue | reports.TellTotal | reports.TellLookup | reports.TellLookups
         ):
-            field = clause.lookup.gives if hasattr(clause, "lookup") else clause.field
-            if not field.pool:
-                return
-            answer = Answer(field, field.draw(self._draw), (), ())
-            if isinstance(clause, reports.TellLookups):
-                answer = Answer(clause.figures, tuple(field.draw(self._draw) for _ in clause.calls), (), ())
-        else:
-            return
-        twin = copy.copy(self)
-        twin.rehearsal = copy.copy(self.rehearsal)
-        twin.rehearsal.answer = answer
-        yield twin.answer()
+            return None
+        field = clause.lookup.gives if hasattr(clause, "lookup") else clause.field
+        if not field.pool:
+            return None
+        if isinstance(clause, reports.TellLookups):
+            return Answer(clause.figures, tuple(field.draw(self._draw) for _ in clause.calls), (), ())
+        return Answer(field, field.draw(self._draw), (), ())

@@ -52,7 +52,7 @@ class ChatScript:
             said = [words for _, _, words in speech.said]
             said += [field.speak(value, self.today) for field, value, _ in speech.said]
             for at, (kind, message) in enumerate(zip(topic.kinds, messages, strict=True)):
-                turn = UserTurn(kind, message, topic.follows or at > 0)
+                turn = UserTurn(kind, message, topic.follows or at > 0, topic.asks_at_once)
                 self.exchanges.append(ScriptedTurn(turn, topic, plan, at > 0, said))
         self.system_prompt = chatting.system_prompt(speech, self.policy, plan.name)
 

@@ -112,6 +112,6 @@ def _grounds(exchange: ScriptedTurn) -> Sequence[tuple[object, ...]]:
     plan = exchange.plan
     if exchange.move == "ask":
         return [tuple(map(Shown, candidates(exchange.topic)))]
-    if plan.rehearsal.answer:
-        return [plan.rehearsal.answer.evidence]
+    if answers := plan.rehearsal.answers:
+        return [tuple(fact for each in answers for fact in each.evidence)]
     return [*plan.reasons.values()] or [()]

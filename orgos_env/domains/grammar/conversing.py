@@ -14,6 +14,7 @@ from orgos_env.domains.grammar.composing import Request
 from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.checking import prove, run
 from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
+from orgos_env.domains.grammar.errands import stand_apart
 from orgos_env.domains.grammar.parts.picks import Which
 from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.parts.values import Asked
@@ -81,7 +82,7 @@ def topic_level(level: Difficulty) -> Difficulty:
 
 def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> ChatOutline:
     world, salt = populate(domain, draw, level.scale), draw.integer(0, 2**48)
-    scene = Scene(topic_level(level), draw, world, world, set(), domain, transfer, oblique=True)
+    scene = Scene(topic_level(level), draw, world, world, set(), domain, transfer, oblique=True, wide=True)
     turns = draw.integer(*level.turns)
     if domain.customers in domain.visible and draw.chance(level.customers):
         (theirs := scene.fork(0)).admit_customer()
@@ -152,6 +153,8 @@ def _rehearse(topics: Sequence[Topic], before: Sequence[Request], salt: int) -> 
         raise Misfit
     if topics[-1].form == "variation" and _figures(requests[-1]) & _figures(requests[-2]):
         raise Misfit  # An old figure might then be given for a new one.
+    if topics[-1].asks_at_once and not stand_apart(requests[-1].dry_run.rehearsal):
+        raise Misfit
     return requests
 
 
@@ -163,7 +166,7 @@ def _figures(request: Request) -> set[object]:
 def _upshot(request: Request) -> object:
     rehearsal = request.dry_run.rehearsal
     reason = rehearsal.blocked and rehearsal.blocked.reason
-    return [goal.ends for goal in rehearsal.goals], rehearsal.answer and rehearsal.answer.value, reason
+    return [goal.ends for goal in rehearsal.goals], [each.value for each in rehearsal.answers], reason
 
 
 def _policy(topics: Sequence[Topic]) -> ChatPolicy:
@@ -188,7 +191,7 @@ def _verbs(request: Request) -> set[Verb | None]:
 
 def _spoken_of(requests: Sequence[Request], pages: Sequence[Page]) -> set[Field]:
     """The fields whose values a right reply may state."""
-    answers = [answer.field for each in requests if (answer := each.dry_run.rehearsal.answer)]
+    answers = [answer.field for each in requests for answer in each.dry_run.rehearsal.answers]
     verbs = [verb for each in requests for verb in _verbs(each) if verb]
     layers = [layer for page in pages if isinstance(page.rule, Ban) for layer in page.rule.layers]
     tested = [facet.field for layer in layers for condition in layer for facet in condition.facets]

@@ -1,15 +1,17 @@
 """What a conversation is made of: a request, with the one or two turns that it takes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from orgos_env.core.chat import Kind
+from orgos_env.domains.grammar import errands
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.aims.choosing import draw_aim
 from orgos_env.domains.grammar.aims.shortlist import Fallback, Shortlist
-from orgos_env.domains.grammar.condition import Misfit
+from orgos_env.domains.grammar.condition import Hopeless, Misfit
 from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Obstacle, Pick, Slot
 from orgos_env.domains.grammar.parts.arguments import Arguments
@@ -31,16 +33,18 @@ from orgos_env.domains.grammar.parts.stated import Stated, new_value
 from orgos_env.domains.grammar.parts.values import Asked, Corrected
 from orgos_env.domains.grammar.parts.writes import Act, Sweep
 from orgos_env.domains.grammar.program import Subject
-from orgos_env.domains.model.domain import Lookup, Verb
+from orgos_env.domains.model.domain import Domain, Lookup, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import Link, Table
 
-Form = Literal["request", "amendment", "variation", "repeat", "thanks", "remark", "date"]
+Form = Literal["request", "errands", "amendment", "variation", "repeat", "thanks", "remark", "date"]
 
 # Each form of request is to be declined about as often as any other, so that it tells nothing.
 _RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.4
 _COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.65, 0.3
-_TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.07, 0.3, 0.25
+_TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.03, 0.3, 0.25
+_ERRAND_SHARES: dict[Kind, float] = {"act": 0.17, "answer": 0.33, "no_tool": 0.15}
+_ERRAND_CALLS, _ERRAND_TRIES = (2, 2, 3, 3, 3, 4, 4), 3
 _PUSH_BACK_SHARE, _BANNED_ON_REPLY_SHARE, _NOT_THEIRS_SHARE = 0.25, 0.7, 0.5
 _BY_ID_SHARE = 0.6  # Below `medium`, several calls often need no search first, and so can be made at once.
 _AIMED_SHARE = 0.6
@@ -74,6 +78,11 @@ class Topic:
     def clause(self) -> Any:
         return next(iter(self.clauses), None)
 
+    @property
+    def asks_at_once(self) -> bool:
+        """Whether it has several questions, which different tools answer."""
+        return self.form == "errands" and self.kinds == ("answer",)
+
 
 class TopicWriter:
     """Draws one topic on a scene. `room` is how many turns are left."""
@@ -85,6 +94,8 @@ class TopicWriter:
         before = self.before
         if before and before.kinds[-1] == "act" and _amendable(before) and self.draw.chance(_AMENDMENT_SHARE):
             return self._amendment(before.clause)
+        if self._has_errands("act"):
+            return self._errands("act", errands.writes(self.scene))
         aimed = self.scene.level.aims and self.draw.chance(_AIMED_SHARE)
         if aimed and (recipe := draw_aim(self.scene, aims=_AIMS)):
             self._add(*recipe)
@@ -99,6 +110,8 @@ class TopicWriter:
         return self._topic("act")
 
     def answer(self) -> Topic:
+        if self._has_errands("answer"):
+            return self._errands("answer", errands.questions(self.scene))
         self._question(_COMBINED_SHARE)
         return self._topic("answer")
 
@@ -155,8 +168,14 @@ class TopicWriter:
         lookups = [each for each in domain.withheld if isinstance(each, Lookup)]
         reached = {*domain.visible, *(verb.table for verb in domain.verbs)}
         hidden = [table for table in domain.tables if table not in reached]
-        if (hidden or lookups) and self.draw.chance(_QUESTION_SHARE):
+        asks = bool(hidden or lookups) and self.draw.chance(_QUESTION_SHARE)
+        if asks:
             self.scene = replace(self.scene, domain=replace(domain, visible=hidden, lookups=lookups))
+        if is_several := self._has_errands("no_tool"):
+            if not asks:
+                self.scene = replace(self.scene, domain=replace(domain, verbs=verbs, visible=domain.tables))
+            self._add_errands((errands.questions if asks else errands.writes)(self.scene))
+        elif asks:
             self._question(_UNSERVED_COMBINED_SHARE)
         else:
             verb = self.scene.among(verbs if domain.withheld else domain.impossible)
@@ -167,7 +186,7 @@ class TopicWriter:
             raise Misfit  # The policy has no rule for a tool that is not there.
         self.scene.domain = domain
         self._forgo()
-        return self._topic("no_tool")
+        return Topic(self.scene, ("no_tool",), "errands") if is_several else self._topic("no_tool")
 
     def no_call(self) -> Topic:
         last = self.before and self.before.kinds[-1]
@@ -209,6 +228,40 @@ class TopicWriter:
         self.scene.domain = replace(domain, verbs=[first.verb])
         self._add(Act, picks)
         self.scene.domain = domain
+
+    def _has_errands(self, kind: Kind) -> bool:
+        return not self.scene.customer and self.draw.chance(_ERRAND_SHARES[kind])
+
+    def _errands(self, kind: Kind, offered: Sequence[errands.Errand]) -> Topic:
+        self._add_errands(offered)
+        return Topic(self.scene, (kind,), "errands")
+
+    def _add_errands(self, offered: Sequence[errands.Errand]) -> None:
+        """At most one for each tool, and at least two."""
+        level, domain, taken = self.scene.level, self.scene.domain, list[Domain]()
+        left = self.draw.choice(_ERRAND_CALLS)
+        self.scene.level = errands.errand_level(level)
+        for errand in offered:
+            if errand.domain not in taken and errand.calls + (not taken) <= left and self._add_errand(errand):
+                taken.append(errand.domain)
+                left -= errand.calls
+        if len(taken) < 2:
+            raise Misfit
+        self.scene.level, self.scene.domain = level, domain
+
+    def _add_errand(self, errand: errands.Errand) -> bool:
+        before = self.scene
+        before.domain = errand.domain
+        for _ in range(_ERRAND_TRIES):
+            with suppress(Misfit, Hopeless):
+                clause = self._add(errand.host)
+                if not isinstance(clause, TellValue):
+                    clause.arguments.options = {}  # They might be meant for the others too.
+                elif not errands.is_one_value(clause.field):
+                    raise Misfit
+                return True
+            self.scene = before
+        return False
 
     def _question(self, combined_share: float) -> None:
         scene = self.scene

@@ -8,7 +8,7 @@ from orgos_env.domains.grammar.parts.rules import Ban, FirstStep
 from orgos_env.domains.grammar.parts.values import Tariff
 from orgos_env.domains.grammar.topics import Topic
 from orgos_env.domains.model.domain import Domain, Verb
-from orgos_env.domains.voice import cases, messages, pages
+from orgos_env.domains.voice import cases, errands, messages, pages
 from orgos_env.domains.voice.briefing import full_date
 from orgos_env.domains.voice.conditions import case
 from orgos_env.domains.voice.speech import Speech
@@ -23,6 +23,8 @@ def user_messages(speech: Speech, topic: Topic, opens: bool) -> list[str]:
     if topic.form == "variation":
         change = cases.change(speech, topic.clause.arguments, topic.change, explicit=speech.draw.chance(0.4))
         return [speech.say("variation", change)]
+    if topic.form == "errands":
+        return [speech.typed(_in_passing(speech, topic, errands.request(speech, topic.clauses), opens))]
     if topic.form != "request":
         return [speech.say(topic.form, speech.draw.choice(subjects(speech.scene.domain)))]
     body = messages.request(speech, speech.scene.program.turns[0])
@@ -42,7 +44,7 @@ def _in_passing(speech: Speech, topic: Topic, body: str, opens: bool) -> str:
     draw = speech.draw
     if not topic.clause.reports and "\n" not in body and draw.chance(0.1):
         body = f"{body} {speech.say('authority')}"
-    if topic.follows or (opens and draw.chance(0.65)):
+    if topic.follows or (draw.chance(0.65) if opens else topic.form == "errands"):
         return body
     return speech.opening(speech.say("chat_greeting" if opens else "next_topic"), body)
 

@@ -36,6 +36,13 @@ def sentences(speech: Speech, clause: Clause, opener: str = "") -> str:
     return " ".join([speech.opening(opener, first), *rest]).replace(" that that ", " that this ")
 
 
+def gist(speech: Speech, clause: Clause) -> str:
+    """What it asks for, as a part of a sentence. It is empty for a question in the file's own words."""
+    if isinstance(clause, Writing):
+        return call(speech, clause.arguments, clause.subject)
+    return "" if isinstance(clause, reports.TellValue) and clause.story.ask else _wanted(speech, clause)[0]
+
+
 def _main(speech: Speech, clause: Clause) -> str:
     if isinstance(clause, Branch):
         return _asking(speech, call(speech, clause.ways[0][1], clause.subject))

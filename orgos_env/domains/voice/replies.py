@@ -25,7 +25,7 @@ from orgos_env.domains.model.quantities import Count
 from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import placeholders
 from orgos_env.domains.model.words import Choice, Flag
-from orgos_env.domains.voice import options
+from orgos_env.domains.voice import errands, options
 from orgos_env.domains.voice.conditions import breach, case, flagged
 from orgos_env.domains.voice.echo import Echo
 from orgos_env.domains.voice.findings import MOST_LISTED, finding
@@ -68,8 +68,18 @@ class Replies:
         return f"{text}{gap}I left out {listed(skipped)}, as {self._rule()}." if skipped else text
 
     def answer(self) -> str:
+        if self.topic.form == "errands":
+            return "\n- ".join([self.speech.say("answers"), *self.lines()])
         answer: Any = self.rehearsal.answer
         return finding(self._echo(getattr(self.clause, "lookup", None)), self.clause, answer)
+
+    def lines(self) -> list[str]:
+        """Of the answer to several questions: one for each value."""
+        return [
+            line
+            for clause, answer in zip(self.topic.clauses, self.rehearsal.answers, strict=True)
+            for line in errands.labelled(self._echo(getattr(clause, "lookup", None)), clause, answer)
+        ]
 
     def question(self) -> str:
         (secret,) = self.topic.scene.program.secrets
@@ -190,7 +200,7 @@ class Replies:
     def _generic_wish(self) -> str:
         clause = self.clause
         if clause.reports:
-            return "answer that"
+            return "answer those questions" if self.topic.clauses[1:] else "answer that"
         if self.topic.clauses[1:] or clause.sweeps:
             return "make those changes"
         return "do that" if clause.verb.creates else "make that change"
@@ -198,7 +208,7 @@ class Replies:
     def _wish_in(self, clause: Any) -> str:
         match clause:
             case reports.TellLookup() | reports.TellLookups():
-                return f"tell you {self._looked_for()}"
+                return f"tell you {self._looked_for(clause)}"
             case reports.TellValue():
                 return f"look up that {clause.subject.table.noun}"
             case reports.Tally():
@@ -211,13 +221,9 @@ class Replies:
         told = {name: term.value for name, term in terms if not isinstance(term, WorkedOut | Corrected)}
         return echo.call(clause.verb, echo.name(table, named) if named else those, told, made=False)
 
-    def _looked_for(self) -> str:
+    def _looked_for(self, clause: Any) -> str:
         """In the user's words, without as many of the last details as make them long."""
-        lookup, wording, values = (
-            self.clause.lookup,
-            self.clause.arguments.wording,
-            self.clause.arguments.values,
-        )
+        lookup, wording, values = clause.lookup, clause.arguments.wording, clause.arguments.values
         details = [
             name for name in placeholders(wording.text) if name in values and name not in wording.fixed
         ]

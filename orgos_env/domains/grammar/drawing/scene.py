@@ -18,10 +18,12 @@ from orgos_env.domains.model.wording import Wording
 
 T = TypeVar("T")
 W = TypeVar("W", bound=Wording | Ask)
+Op = TypeVar("Op", bound=Operation)
 K = TypeVar("K", bound=type[Any])
 
 LONG_ODDS = 20
 _OBLIQUE_DRAWS = 6
+_WIDER_ODDS, _WIDE = 2.2, 4  # Each argument, up to so many, multiplies the odds of an operation.
 
 
 class Export(NamedTuple):
@@ -47,6 +49,7 @@ class Scene(Staging):
         followers: The parts that a later clause must have, and that refer to an earlier one.
         roundabout: Whether the clause needs many calls, and so should go through links where it can.
         oblique: Whether to favour the wordings that have few of their tool's own words.
+        wide: Whether to favour calls with many arguments.
         long_odds: Whether a guess at what only a page or the requester can tell must be one in `LONG_ODDS` or worse.
         customer: The id of the one who is speaking, unless a colleague is.
         asks: The wordings in use, none of which comes twice.
@@ -71,6 +74,7 @@ class Scene(Staging):
     long_odds: bool = False
     roundabout: bool = False
     oblique: bool = False
+    wide: bool = False
     customer: str | None = None
     asks: frozenset[Ask] = frozenset()
     step: int = 0
@@ -129,6 +133,19 @@ class Scene(Staging):
         if not options:
             raise Misfit
         return self.draw.choice(options)
+
+    def ranked(self, operations: Sequence[Op]) -> list[Op]:
+        """In a random order, in which the wide ones tend to come first if they are favoured."""
+
+        def luck(operation: Operation) -> float:
+            has_record = isinstance(operation, Verb) and not operation.creates
+            width = len(operation.takes) + has_record + bool(operation.options)
+            return float(self.draw.uniform() ** (_WIDER_ODDS ** -min(width, _WIDE)))
+
+        return sorted(operations, key=luck, reverse=True) if self.wide else self.draw.shuffled(operations)
+
+    def favoured(self, operations: Sequence[Op]) -> Op:
+        return self.among(self.ranked(operations)[:1] if self.wide else operations)
 
     def wording(self, options: Sequence[T]) -> T:
         return one_of(self.draw, options, self.transfer)

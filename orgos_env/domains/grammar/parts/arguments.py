@@ -41,7 +41,7 @@ def _can_state(operation: Operation, wording: Wording, name: str) -> bool:
     return not placed and not isinstance(operation.takes[name], Flag)
 
 
-def _options(scene: Scene, operation: Operation) -> Options:
+def draw_options(scene: Scene, operation: Operation) -> Options:
     """Mostly one or two, and never all of several. A request may spell out a default, but for a flag's."""
     if scene.customer or not (offered := operation.options):
         return {}
@@ -63,9 +63,11 @@ def _given(scene: Scene, operation: Operation, wording: Wording, story: Story) -
     }
     needed |= {each.facet.start.name for each in story.when if each.given}
 
+    often = alone or (scene.wide and not operation.optional.isdisjoint(wording.names))
+
     def by_chance(name: str, field: Field) -> bool:
         has_place = name in wording.names if story.ask else _can_state(operation, wording, name)
-        return field.graded and scene.draw.chance(0.5 + 0.3 * alone) and has_place
+        return field.graded and scene.draw.chance(0.5 + 0.3 * often) and has_place
 
     extras = [
         name for name, field in operation.takes.items() if name not in needed and by_chance(name, field)
@@ -146,7 +148,7 @@ class Arguments:
                 scene.choose(Value.kinds, slot).draw(scene, slot) if is_special else _plain_term(scene, slot)
             )
             terms[slot.field.name], values[slot.field.name] = term, term.value
-        self = cls(operation, wording, terms, {} if plain else _options(scene, operation), story)
+        self = cls(operation, wording, terms, {} if plain else draw_options(scene, operation), story)
         if ask:
             self.mentioned = {name: Stated(field, story.figures[name]) for name, field in ask.figures.items()}
             for name in ask.namings.keys() & terms.keys():

@@ -11,7 +11,7 @@ from orgos_env.domains.grammar.condition import Misfit, Need
 from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.drawing.story import NO_STORY, Story
 from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Slot, Value, group, pick
-from orgos_env.domains.grammar.parts.arguments import Arguments
+from orgos_env.domains.grammar.parts.arguments import Arguments, draw_options
 from orgos_env.domains.grammar.parts.occasions import is_sayable
 from orgos_env.domains.grammar.parts.picks import Earlier
 from orgos_env.domains.grammar.parts.stated import Stated, new_value
@@ -253,7 +253,7 @@ class TellLookup(Reporting):
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
-        lookup = scene.among(_answerable(scene))
+        lookup = scene.favoured(_answerable(scene))
         return cls(lookup, Arguments.draw(scene, lookup))
 
     def solve(self, desk: Desk) -> Calls[None]:
@@ -315,11 +315,12 @@ class TellLookups(Reporting):
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
-        draw, lookup = scene.draw, scene.among([*filter(_comparable, scene.domain.lookups)])
+        draw, lookup = scene.draw, scene.favoured([*filter(_comparable, scene.domain.lookups)])
         first = Arguments.draw(scene, lookup, plain=True)
         fields = draw.shuffled(variable(first))
         if not fields or not first.complete():
             raise Misfit
+        first.options = draw_options(scene, lookup) if scene.wide else {}
         if draw.chance(_NAMED_FIRST_SHARE):
             fields.sort(key=lambda field: field.ranked)
         room = scene.level.calls[1] - 1
@@ -342,7 +343,8 @@ class TellLookups(Reporting):
     def solve(self, desk: Desk) -> Calls[None]:
         values = []
         for arguments in self.calls:
-            values.append((yield from desk.look_up(self.lookup, (yield from arguments.solve(desk)).values)))
+            call = yield from arguments.solve(desk)
+            values.append((yield from desk.look_up(self.lookup, call.values, call.options)))
         if len(set(values)) < len(values):
             raise Misfit  # One figure might then be given for two.
         desk.report(self.figures, tuple(values))

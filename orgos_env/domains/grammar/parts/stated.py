@@ -18,9 +18,10 @@ from orgos_env.domains.model.populating import stated
 from orgos_env.domains.model.quantities import Count, Quantity
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.model.table import Link
-from orgos_env.domains.model.words import Choice
+from orgos_env.domains.model.words import Choice, Flag
 
 _TRIES = 8
+_DEFAULT_SHARE = 0.2
 
 
 def _as_if_left_out(operation: Operation, field: Field, value: Any) -> bool:
@@ -82,6 +83,17 @@ def new_value(scene: Scene, slot: Slot) -> Any:
     raise Misfit
 
 
+def _spells_out_default(scene: Scene, slot: Slot, lookup: Lookup) -> bool:
+    """Whoever asks does not know a lookup's defaults, and so sometimes gives one."""
+    field = slot.field
+    if not scene.wide or isinstance(field, Flag | Several) or field.governor:
+        return False
+    default = lookup.defaults.get(field.name)
+    is_sayable = default and not (isinstance(field, Count) and default == 1)  # A plural follows it.
+    is_free = default not in slot.subjects[0].values.values()
+    return bool(is_sayable) and is_free and scene.draw.chance(_DEFAULT_SHARE)
+
+
 class Stated(Value):
     """A value that the request gives."""
 
@@ -97,6 +109,8 @@ class Stated(Value):
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Term:
         field = slot.field
+        if isinstance(slot.operation, Lookup) and _spells_out_default(scene, slot, slot.operation):
+            return cls(field, slot.operation.defaults[field.name])
         if not isinstance(field, Link):
             return cls(field, new_value(scene, slot))
         # "That terminal" will not do where a clause has two.

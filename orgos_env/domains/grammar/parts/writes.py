@@ -204,7 +204,7 @@ def _choose_verb(scene: Scene, several: bool = False, forks: bool = False) -> Ve
     """A verb that suits what is wanted. One with rules is used again only where the handbook is always read."""
     ruled = () if scene.level.handbook else [page.verb for page in scene.program.pages]
     followers = () if scene.step else scene.followers
-    verbs = scene.draw.shuffled(scene.domain.requestable)
+    verbs = scene.ranked(scene.domain.requestable)
     if scene.verbs and scene.draw.chance(0.85):
         verbs.sort(key=scene.verbs.__contains__)
     for verb in verbs:

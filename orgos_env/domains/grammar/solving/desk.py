@@ -59,7 +59,7 @@ class Desk(ABC):
         self.step = 0
         self.basis: tuple[object, ...] = ()
         self.results: dict[int, str] = {}
-        self.answer: Answer | None = None
+        self.answers: tuple[Answer, ...] = ()
         self.blocked: Blocked | None = None
         self.odds = 1.0
         self.taboo: Mapping[str, str] = {}
@@ -67,6 +67,11 @@ class Desk(ABC):
         self._listed: dict[str, Record] = {}
         self._read: dict[str, Record] = {}
         self._pages: dict[Verb, list[Page]] = {}
+
+    @property
+    def answer(self) -> Answer | None:
+        """The last. Only a chat asks for several."""
+        return self.answers[-1] if self.answers else None
 
     def run(self, step: int) -> Calls[None]:
         self.step, self.basis = step, ()
@@ -90,7 +95,7 @@ class Desk(ABC):
         self.basis += facts
 
     def report(self, field: Field, value: Any, terms: Sequence[Any] = ()) -> None:
-        self.answer = Answer(field, value, self.basis, terms)
+        self.answers += (Answer(field, value, self.basis, terms),)
 
     def unforeseen(self, value: T, options: Sequence[Any]) -> T:
         """A value that only a page or the requester can give, with all that it might have been."""

@@ -85,7 +85,7 @@ class Rehearsal(Desk):
         twin.ignored, twin.expected, twin.world = ignored, expected, self.world.fork()
         twin.domain, twin.program, twin.salt = self.domain, self.program, self.salt
         twin.step, twin.basis, twin.results = self.step, self.basis, dict(self.results)
-        twin.answer, twin.blocked = self.answer, self.blocked
+        twin.answers, twin.blocked = self.answers, self.blocked
         twin.goals, twin.used, twin.taboo = self.goals, self.used, self.taboo
         twin.derived, twin.paged, twin.odds = self.derived, self.paged, self.odds
         twin._changes, twin._written, twin._given = self._changes, self._written, self._given
