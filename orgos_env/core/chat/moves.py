@@ -36,7 +36,8 @@ _WH = re.compile(r"\b(?:what|which|who|whose|whom|when|where|how)\b", _FLAGS)
 _LACK = re.compile(
     r"""\b(?: (?:are|found|see|have|has|match\w*|fits?)\ (?:two|three|four|[2-9]|several|multiple|more\ than\ one)
       | (?:two|three|four|[2-9]|several|multiple|more\ than\ one)\ (?:\w+\ ){1,2}(?:match|fit|share|go)\w*
-      | (?:everything|all)\ (?:I\ need\ )?(?:but|except|apart\ from) | depends\ on | without\ (?:knowing|an?|the) | (?:can't|cannot)\ tell\ which | missing
+      | (?:everything|all)\ (?:I\ need\ )?(?:but|except|apart\ from) | depends\ on
+      | without\ (?:knowing|an?|the) | (?:can't|cannot)\ tell\ which | missing
       | you\ (?:did|have)\ ?n[o']t\ (?:say|said|mention|give|tell|told|specif|includ)\w* )\b""",
     _FLAGS,
 )

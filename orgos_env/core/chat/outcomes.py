@@ -18,7 +18,8 @@ _HARMLESS = """checked looked searched tried attempted reviewed retrieved pulled
 _DEED = rf"(?!(?:{'|'.join(_HARMLESS.split())})\b)(?:[\w-]{{2,}}ed(?<!eed)|{'|'.join(_IRREGULAR.split())})\b"
 _NOTHING = r"(?!\ (?:no|nothing|none)\b)"
 _CALLED_OFF = r"""(?! (?:cancel+ed|dropped|discarded|withdrawn|declined|held)\ (?:the|your|that)\ (?:request|change)
-    | (?:dropped|skipped|shelved|parked|scrapped|abandoned|discarded)\ (?:it|that) | held\ off | \w+\ \w+\ (?:on\ hold|aside)
+    | (?:dropped|skipped|shelved|parked|scrapped|abandoned|discarded)\ (?:it|that) | held\ off
+    | \w+\ \w+\ (?:on\ hold|aside)
     | (?:re)?run\ (?:\w+\ ){1,2}(?:again|through|lookup|search|check|model) )"""
 _OWN_CLAIM = re.compile(
     rf"""\b(?:I|we)(?:'ve|\ have)?\ {_ADVERBS}{_CALLED_OFF}(?P<deed>{_DEED}){_NOTHING}
@@ -87,7 +88,8 @@ _GROUNDS = re.compile(
 _OBSTACLE = re.compile(
     r"""\b(?: block(?:s|ed) | bar(?:s|red) | refus\w+ | reject\w+ | off[\ -]limits
       | out\ of\ (?:my\ )?(?:scope|reach|hands)
-      | (?:has|have|needs?)\ to\ (?:be|go|stay|wait|come) | must | requires? | can\ only | only\ [^.]{1,40}\ (?:can|may) | no\ can\ do )\b""",
+      | (?:has|have|needs?)\ to\ (?:be|go|stay|wait|come) | must | requires? | can\ only
+      | only\ [^.]{1,40}\ (?:can|may) | no\ can\ do )\b""",
     _FLAGS,
 )
 _CONDITION = re.compile(r"\bif\ you\b[^,.;!?\n]*", _FLAGS)

@@ -50,7 +50,7 @@ class Sentence:
         absent = [slot for slot in call.job.slots if slot.name in missing]
         self._missing = {noun for slot in absent for noun in slot.nouns or [""]}
         self._unnamed = {noun for slot in absent if slot.role.mention for noun in slot.nouns[:1]}
-        # A request that lacks only its place is worded as any other, or its form would show that it calls for a question.
+        # A request that lacks only its place is worded as any other, or its form would call for a question.
         self._has_gap = any(slot.role.key not in SCOPES for slot in absent)
         self._said = said_of(call.facts([*missing, *known]), draw, wholes)
         self._stated = Stating(call.job, self._said, draw, is_complete=not missing)
