@@ -18,7 +18,7 @@ if and else                  -       -     1.2     1.5     1.5     1.5
 sweep                        -       -     1.2     1.5       4       6
 
 report a value               1       3       3       2       3       3
-report a new id              -       1       2       1       2       2
+report a new id              -       1       2       1       5       5
 report a count               -     0.7       2       2       2       2
 report a total               -       -       2     2.5     2.5     2.5
 report ids                   -     0.5     1.5     1.5     1.5     1.5
@@ -42,11 +42,11 @@ all but an exception         -       -     0.6     0.6     0.6     0.6
 
 stated value                 1       1       6       3       2     1.2
 correction                   -       -     0.2       -       -       -
-asking back                  -       -       -     0.6     0.2     0.1
+asking back                  -       -       -     0.6    0.05    0.05
 handbook table               -       -       -     1.2     1.8       2
 copied value                 -       -       2       2       2       2
 worked-out value             -       -       -     3.5     3.5     3.5
-lookup's result              -       -       3       3       3       3
+lookup's result              -       -       3       3       -       -
 
 handbook ban                 -       -       -       3       3       3
 required first step          -       -       -     1.5       2       2

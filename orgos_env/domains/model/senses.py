@@ -26,7 +26,7 @@ PRICE = re.compile(r"\b(rate|price|cost|fee|rent|fare)\b")
 """The words for a field that is a price."""
 SHARES_OUT = re.compile(r"(?i)assign|allocate|move|transfer|route|dispatch|hand_?over")
 """The names of verbs that give work to someone."""
-SETTLED = re.compile(r"\b(wrong|agreed)\b")
-"""The words of a reason by which just one record will do."""
+SETTLED = re.compile(r"\b(wrong|agreed|prize|fine|penalty)\b")
+"""The words of a request for which just one record or amount will do."""
 HOME = re.compile(r"\b(family's|household|home automation)\b")
 """The words of a domain's `about` that put it in someone's home."""

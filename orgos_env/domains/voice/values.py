@@ -82,9 +82,10 @@ def _sentence(speech: Speech, operation: Operation, field: Field, term: Term, or
     what, added = operation.title(field), operation.adds_to(field)
     if isinstance(term, Tabled):
         alone = sum(other.graded for other in operation.takes.values()) == 1 and isinstance(field, Quantity)
+        kind = "usual" if speech.scene.level.aims else "standard"  # Where to look is for the agent to find.
         if alone and (added or not stems(field.says).isdisjoint(stems(order))):
-            return speech.say("standard_added" if added else "standard_alone")
-        return speech.say("standard_value", field.title)
+            return speech.say(f"{kind}_added" if added else f"{kind}_alone")
+        return speech.say(f"{kind}_value", field.title)
     if isinstance(term, Copied) and term.reading.source and term.reading.field.title == what:
         return speech.say("same_value", what, record(speech, term.reading.source))
     words = phrase(speech, operation, term)

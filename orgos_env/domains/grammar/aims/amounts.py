@@ -18,7 +18,7 @@ from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.domain import Prohibition, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Day, Money
-from orgos_env.domains.model.senses import BY_SO_MUCH, LOWERS, RAISES, REPORTS
+from orgos_env.domains.model.senses import BY_SO_MUCH, LOWERS, RAISES, REPORTS, SETTLED
 from orgos_env.domains.model.table import Facet
 from orgos_env.domains.model.wording import WHY, Wording
 
@@ -47,9 +47,11 @@ def _limiting(verb: Verb, field: Field) -> list[Prohibition]:
 
 
 def _in_the_way(slot: Slot) -> list[Prohibition]:
-    """No ceiling stands in the way of a cut, and no floor in that of a rise."""
+    """No ceiling stands in the way of a cut, and no floor in that of a rise. Nobody haggles over a fine."""
     verb: Any = slot.operation
-    text = slot.story.ask.wording.text.rpartition(WHY)[2] if slot.story.ask else ""
+    why, _, text = (slot.story.ask.wording.text if slot.story.ask else "").rpartition(WHY)
+    if SETTLED.search(f"{verb.does} {why} {text}"):
+        return []
     behind = "above" if LOWERS.search(text) else "below" if RAISES.search(text) else None
     limits = ((each, _limit(each, slot.field)) for each in _limiting(verb, slot.field))
     return [each for each, limit in limits if limit and limit.test != behind]
