@@ -27,8 +27,8 @@ from orgos_env.domains.model.table import Table
 
 # How often each kind opens a topic. The replies to `ask` and `confirm` add to the other kinds.
 _OPENINGS: dict[Kind, float] = {
-    "act": 42,
-    "answer": 17,
+    "act": 46,
+    "answer": 15,
     "ask": 9,
     "confirm": 11,
     "forbidden": 10,

@@ -40,10 +40,10 @@ from orgos_env.domains.model.table import Link, Table
 Form = Literal["request", "errands", "amendment", "variation", "repeat", "thanks", "remark", "date"]
 
 # Each form of request is to be declined about as often as any other, so that it tells nothing.
-_RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.4
+_RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.55
 _COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.65, 0.3
 _TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.03, 0.3, 0.25
-_ERRAND_SHARES: dict[Kind, float] = {"act": 0.17, "answer": 0.33, "no_tool": 0.15}
+_ERRAND_SHARES: dict[Kind, float] = {"act": 0.15, "answer": 0.2, "no_tool": 0.14}
 _ERRAND_CALLS, _ERRAND_TRIES = (2, 2, 3, 3, 3, 4, 4), 3
 _PUSH_BACK_SHARE, _BANNED_ON_REPLY_SHARE, _NOT_THEIRS_SHARE = 0.25, 0.7, 0.5
 _BY_ID_SHARE = 0.6  # Below `medium`, several calls often need no search first, and so can be made at once.

@@ -23,7 +23,7 @@ K = TypeVar("K", bound=type[Any])
 
 LONG_ODDS = 20
 _OBLIQUE_DRAWS = 6
-_WIDER_ODDS, _WIDE = 2.2, 4  # Each argument, up to so many, multiplies the odds of an operation.
+_WIDER_ODDS, _WIDE = 3.0, 4  # Each argument, up to so many, multiplies the odds of an operation.
 
 
 class Export(NamedTuple):
