@@ -32,7 +32,7 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
     context += [script.system_prompt] * (move != "answer")
     if topic.form == "variation":  # Its answer may be set beside the one before.
         before: Any = script.exchanges[at - 1].plan.rehearsal.answer
-        context.append(before.field.speak(before.value, plan.today))
+        context += [before.field.speak(before.value, plan.today), *script.exchanges[at - 1].said]
     base = Expected(move, exchange.turn.message, "", context=context, wrote=wrote)
     if topic.form == "repeat":
         return replace(expected(script, at - 1), request=exchange.turn.message)

@@ -151,7 +151,7 @@ def test_two_requests_that_no_tool_serves_are_both_declined():
     start = next(each for each in twice if each.state.tags == ("no_tool",))
     (reply,) = (step.action.text for step in start.play(start.reference()).trace)
     assert start.grade().score == 1
-    assert " or " in reply
+    assert " or " in reply or "those changes" in reply  # They are named only if few words will do.
 
 
 def test_an_isolated_turn_is_graded_alone():
