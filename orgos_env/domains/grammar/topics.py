@@ -211,7 +211,11 @@ class TopicWriter:
 
     def _topic(self, *kinds: Kind) -> Topic:
         recalls = any(Earlier.name in shape for shape in self.scene.shapes[:1])
-        return Topic(self.scene, kinds[: self.room], follows=recalls)
+        topic = Topic(self.scene, kinds[: self.room], follows=recalls)
+        if len(topic.clauses) > 1:  # A sentence about how to do it might be meant for either.
+            for clause in topic.clauses:
+                clause.arguments.options = {}
+        return topic
 
     def _write(self, wanted: Sequence[Any] = ()) -> None:
         by_id = not self.scene.level.reaches("medium") and self.draw.chance(_BY_ID_SHARE)

@@ -25,7 +25,7 @@ def opening(speech: Speech, clause: TellLookups) -> Arguments:
     if _takes_a_list(arguments, field) and speech.draw.chance(_IN_ONE_BREATH_SHARE):
         every = Stated(Several.of(field), tuple(term.value for term in row))
         arguments = replace(arguments, mentioned={field.name: every})
-        further = [] if settings else [speech.say("each_case")]
+        further = [speech.say("each_case")]
     else:
         further = [speech.say("other_cases", _in_place(speech, arguments, row))]
     again = "both_again" if len(row) == 2 else "all_again"

@@ -22,6 +22,7 @@ _TYPE_NAMES = {
     "date": ("date", "day", "when"),
 }
 _TALKATIVE = ("chatty", "annoyed")  # The tones that have an aside.
+_ASIDE_SHARE = 0.4
 
 
 def message(speech: Speech, turn: Turn) -> str:
@@ -64,14 +65,16 @@ def _at_home(speech: Speech) -> bool:
 
 
 def _aside(speech: Speech) -> str:
-    return speech.say("aside") if speech.tone in _TALKATIVE and not _at_home(speech) else ""
+    is_talkative = speech.tone in _TALKATIVE and not _at_home(speech)
+    return speech.say("aside") if is_talkative and speech.draw.chance(_ASIDE_SHARE) else ""
 
 
 def _chat_line(speech: Speech, body: str) -> str:
     if speech.terse:  # A list has its own heading.
         return speech.typed(body)
-    text = speech.opening(speech.say("chat_greeting"), f"{_aside(speech)} {body}".lstrip())
-    return speech.typed(text + speech.say("chat_thanks"))
+    if aside := _aside(speech):  # It takes the place of the other courtesies.
+        return f"{aside} {body}"
+    return speech.typed(speech.opening(speech.say("chat_greeting"), body) + speech.say("chat_thanks"))
 
 
 def request(speech: Speech, turn: Turn) -> str:

@@ -5,14 +5,12 @@ from orgos_env.domains.model.option import Option, Options
 from orgos_env.domains.model.wording import NO_PREPOSITION
 from orgos_env.domains.voice.speech import Speech
 
-_SENTENCE_SHARE = 0.5
-
 
 def asked(speech: Speech, options: Options, writes: bool) -> str:
     """What follows the request in its sentence. Among several requests, a later sentence might be about any."""
     phrases, alone = [], speech.clauses == 1
     for option, value in options.items():
-        if alone and option.sentences and (not writes or speech.draw.chance(_SENTENCE_SHARE)):
+        if alone and option.sentences:
             speech.after.append(_filled(speech, speech.one_of(option.sentences), option, value))
         else:
             phrases.append(_filled(speech, speech.draw.choice(option.phrases), option, value))

@@ -28,6 +28,9 @@ from orgos_env.domains.model.wording import SUBJECT, Wording
 from orgos_env.domains.model.words import Choice, Flag
 from orgos_env.domains.voice.speech import Speech
 
+_PARTIES = ("person", "company")
+_NAMED_SHARE = 0.8
+
 
 def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str:
     noun = pick.table.noun
@@ -37,6 +40,8 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
                 return pick.value
             mine = speech.scene.customer and (isinstance(pick, Claimed) or pick.table.customer)
             can_be_bare = pick.table.ids.stands_alone and not before.isspace() and not mine
+            if not (mine or after.startswith("'")) and (name := _name_beside_id(speech, pick)):
+                return f"{name} ({pick.value})"
             bare = speech.draw.chance(0.2) and can_be_bare
             return pick.value if bare else f"{_own(speech) if mine else ''}{noun} {pick.value}"
         case ByLabel():
@@ -51,10 +56,42 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
             return link.role.fill([SUBJECT], lambda _, *sides: record(speech, pick.source, *sides))
         case Earlier():
             speech.recalls = True
+            if first_name := _first_name(speech, pick):
+                return first_name
             return (
                 f"the new {noun}" if pick.made and pick.step != EARLIER_TURN else speech.say("recalled", noun)
             )
     raise TypeError(f"No wording for {pick.name}.")
+
+
+def _name_beside_id(speech: Speech, pick: ById) -> str:
+    """Nobody calls a person or a firm by a number alone. With aims, the two would be a claim to check."""
+    label, scene = pick.table.label, speech.scene
+    if not label or label.spec.type not in _PARTIES or scene.level.aims or scene.customer:
+        return ""
+    if not speech.draw.chance(_NAMED_SHARE) or any(_concerns(each, label) for each in scene.program.clauses):
+        return ""
+    if found := scene.world.find(pick.value):
+        return speech.value(label, found[label.at])
+    # That a record is missing must not show in the wording.
+    taken = {each[label.at] for each in scene.world.all(pick.table.kind)}
+    return next((name for name in speech.draw.choices(label.pool, 9) if name not in taken), "")
+
+
+def _concerns(clause: Any, field: Field) -> bool:
+    """Whether it asks for a field, or changes it."""
+    verb = getattr(clause, "verb", None)
+    return field in verb.changes if verb else getattr(clause, "field", None) is field
+
+
+def _first_name(speech: Speech, pick: Earlier) -> str:
+    """Of someone whom the message has named in full, and who is the only one there to have it."""
+    label, found = pick.table.label, speech.scene.world.find(pick.value)
+    people = {value for field, value, _ in speech.said if field.spec.type == "person"}
+    if not (label and found and found[label.at] in people):
+        return ""
+    first: str = found[label.at].split()[0]
+    return first if [name.split()[0] for name in people].count(first) == 1 else ""
 
 
 def _own(speech: Speech) -> str:
@@ -117,7 +154,7 @@ def attribute(field: Field, owner: str) -> str:
 
 def _can_own(phrase: str) -> bool:
     """Whether it reads well with "'s" after it."""
-    return not (phrase.startswith("the ") or phrase[-1] in '0123456789"' or "'" in phrase)
+    return not (phrase.startswith("the ") or phrase[-1] in '0123456789")' or "'" in phrase)
 
 
 def _labelled(speech: Speech, table: Table, condition: Condition, before: str) -> str:
@@ -130,7 +167,7 @@ def _labelled(speech: Speech, table: Table, condition: Condition, before: str) -
         )
     label = speech.value(field, condition.value)
     types = [each.label.spec.type for each in speech.scene.domain.tables if each.label]
-    bare = field.spec.type in ("person", "company") and types.count(field.spec.type) == 1
+    bare = field.spec.type in _PARTIES and types.count(field.spec.type) == 1
     if bare or before.endswith(f"{noun} "):
         return label
     if isinstance(field, Choice):

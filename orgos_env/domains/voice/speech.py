@@ -44,6 +44,7 @@ def draw_tone(draw: Draw) -> str:
 
 _TONES = {"plain": 10, "terse": 3, "chatty": 3, "annoyed": 2, "hasty": 2}
 _NEEDS_A_DATE = re.compile(r"(\b(from|the|my|our|an?|their|that|of)|'s?) $")
+_CODE = re.compile(r"(?=.*\d)[A-Z\d][\w-]*( [A-Z\d][\w-]*)*")  # As "52 Abbey Walk", it shows where it ends.
 _SOON = {-1: "yesterday", 0: "today", 1: "tomorrow", 7: "a week from today", 14: "two weeks from today"}
 _THIS_WEEK = range(2, 6)
 
@@ -112,4 +113,5 @@ class Speech:
         if isinstance(field, Links) and value and not before.endswith(f"{field.says} "):
             return f"{field.item.to.plural if value[1:] else field.item.to.noun} {words}"
         exact = isinstance(field, Note) or (isinstance(field, Text) and field.quoted)
-        return f'"{words}"' if exact and (quote or words.count(" ") > 3) else words
+        needs_quotes = exact and (quote or words.count(" ") > 3) and not _CODE.fullmatch(words)
+        return f'"{words}"' if needs_quotes else words

@@ -20,7 +20,7 @@ from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.wording import SUBJECT, Wording
 from orgos_env.domains.model.words import Flag
 
-_OPTIONS_SET = (0, 0, 0, 1, 1, 1, 1, 2, 2, 3)
+_OPTIONS_SET = (0, 0, 0, 1, 1, 1, 1, 1, 2, 2)
 _MOST_EXTRAS = 2  # With more optional values than this, a sentence reads as a list of parameters.
 
 

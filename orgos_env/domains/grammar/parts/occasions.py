@@ -14,7 +14,7 @@ from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT
 
 _TRIES = 4
-_BARE_SHARE = 0.07  # Of requests that give no reason.
+_BARE_SHARE = 0.05  # Of requests that give no reason.
 
 
 def has_story(scene: Scene, verb: Verb, several: bool = False, forks: bool = False) -> bool:

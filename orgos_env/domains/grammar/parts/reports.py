@@ -21,14 +21,13 @@ from orgos_env.domains.grammar.solving.facts import Covered, Shown
 from orgos_env.domains.model.condition import drawn
 from orgos_env.domains.model.domain import Lookup, Question, Verb, Way
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Count, Day, Money, mark
+from orgos_env.domains.model.quantities import Count, Day, Money, Quantity, mark
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.words import Choice, Text
 from orgos_env.domains.spec import FieldSpec
 
 _COUNT = FieldSpec(type="count", range=[0, 1])
-_OWN_QUESTION_SHARE = 0.9
 _MOST_NAMES = 100  # Enough to tell what the names in a long list are like.
 _MOST_CASES, _CROSSED_SHARE, _NAMED_FIRST_SHARE = 5, 0.4, 0.7
 
@@ -86,7 +85,7 @@ class TellValue(Reporting):
         questions = [
             each for each in _questions(scene, "value") if each.table in tables and each.field not in known
         ]
-        if scene.customer or (questions and scene.draw.chance(_OWN_QUESTION_SHARE)):
+        if scene.customer or questions or (earlier and scene.domain.questions):
             question: Any = scene.among(questions)
             story, need = _asking(scene, question)
             subject = pick(scene, need)
@@ -292,9 +291,13 @@ def variable(first: Arguments) -> list[Field]:
 
 def other_cases(scene: Scene, first: Arguments, field: Field, count: int) -> list[Stated]:
     """Up to `count` further values for an argument. None is one that the call already has."""
-    slot = Slot(first.operation, field, False, [Subject(None, None, first.values)])
-    drawn = dict.fromkeys(new_value(scene, slot) for _ in range(3 * count))
-    values = [value for value in drawn if value != first.values[field.name]][:count]
+    lookup: Any = first.operation
+    slot = Slot(lookup, field, False, [Subject(None, None, first.values)])
+    values = [new_value(scene, slot) for _ in range(3 * count)]
+    if isinstance(field, Quantity) and not field.governor:  # People compare round figures.
+        values = [value for value in map(field.rounded, values) if value and value in field.pool]
+    taken = (first.values[field.name], lookup.defaults.get(field.name))
+    values = [value for value in dict.fromkeys(values) if value not in taken][:count]
     if not values:
         raise Misfit
     return [Stated(field, value) for value in values]
