@@ -20,7 +20,7 @@ from orgos_env.domains.model.domain import Operation, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.table import Table
 
-_BY_NAME_SHARE = 0.85  # Whoever writes about someone or something mostly knows the name.
+_BY_NAME_SHARE = 0.95  # Whoever writes about someone or something mostly knows the name.
 
 
 @dataclass_transform(eq_default=False)

@@ -94,6 +94,6 @@ def _could_be_another(arguments: Arguments, term: Stated) -> bool:
 
 def _takes_a_list(arguments: Arguments, field: Field) -> bool:
     """Whether its place in the wording is after a preposition and before no noun, with no other list beside it."""
-    place = rf"\b(in|for|at|to|of|on|from|near|around|over|with) (the )?\{{{field.name}\}}($|[],[])"
+    place = rf"\b(in|for|at|to|on|from|near|around|over|with{'|of' * (not field.ranked)}) (the )?\{{{field.name}\}}($|[],[])"
     has_list = any(isinstance(each, Several) for each in _fellows(arguments, field))
     return not has_list and bool(re.search(place, arguments.wording.text))

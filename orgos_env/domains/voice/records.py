@@ -28,8 +28,7 @@ from orgos_env.domains.model.wording import SUBJECT, Wording
 from orgos_env.domains.model.words import Choice, Flag
 from orgos_env.domains.voice.speech import Speech
 
-_PARTIES = ("person", "company")
-_NAMED_SHARE = 0.8
+_NAMED_SHARE = 0.85
 
 
 def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str:
@@ -40,7 +39,7 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
                 return pick.value
             mine = speech.scene.customer and (isinstance(pick, Claimed) or pick.table.customer)
             can_be_bare = pick.table.ids.stands_alone and not before.isspace() and not mine
-            if not (mine or after.startswith("'")) and (name := _name_beside_id(speech, pick)):
+            if not (mine or after.startswith("'")) and (name := _name_beside_id(speech, pick, before)):
                 return f"{name} ({pick.value})"
             bare = speech.draw.chance(0.2) and can_be_bare
             return pick.value if bare else f"{_own(speech) if mine else ''}{noun} {pick.value}"
@@ -64,22 +63,24 @@ def record(speech: Speech, pick: Pick, before: str = "", after: str = "") -> str
     raise TypeError(f"No wording for {pick.name}.")
 
 
-def _name_beside_id(speech: Speech, pick: ById) -> str:
-    """Nobody calls a person or a firm by a number alone. With aims, the two would be a claim to check."""
-    label, scene = pick.table.label, speech.scene
-    if not label or label.spec.type not in _PARTIES or scene.level.aims or scene.customer:
+def _name_beside_id(speech: Speech, pick: ById, before: str) -> str:
+    """Few call what has a name by its number alone. With aims, the two would be a claim to check."""
+    table, label, scene = pick.table, pick.table.label, speech.scene
+    if not label or scene.level.aims or not speech.draw.chance(_NAMED_SHARE):
         return ""
-    if not speech.draw.chance(_NAMED_SHARE) or any(_concerns(each, label) for each in scene.program.clauses):
+    if any(_concerns(clause, label) for clause in scene.program.clauses):
         return ""
     if found := scene.world.find(pick.value):
-        return speech.value(label, found[label.at])
-    # That a record is missing must not show in the wording.
-    taken = {each[label.at] for each in scene.world.all(pick.table.kind)}
-    return next((name for name in speech.draw.choices(label.pool, 9) if name not in taken), "")
+        names = [found[label.at]]
+    else:  # That a record is missing must not show in the wording.
+        taken = {each[label.at] for each in scene.world.all(table.kind)}
+        names = [name for name in speech.draw.choices(label.pool, 40) if name not in taken]
+    return _labelled(speech, table, Condition(label, "is", names[0]), before) if names else ""
 
 
 def _concerns(clause: Any, field: Field) -> bool:
     """Whether it asks for a field, or changes it."""
+    clause = getattr(clause, "clause", clause)  # As it was asked for, whether or not a tool serves it.
     verb = getattr(clause, "verb", None)
     return field in verb.changes if verb else getattr(clause, "field", None) is field
 
@@ -167,7 +168,7 @@ def _labelled(speech: Speech, table: Table, condition: Condition, before: str) -
         )
     label = speech.value(field, condition.value)
     types = [each.label.spec.type for each in speech.scene.domain.tables if each.label]
-    bare = field.spec.type in _PARTIES and types.count(field.spec.type) == 1
+    bare = field.spec.type in ("person", "company") and types.count(field.spec.type) == 1
     if bare or before.endswith(f"{noun} "):
         return label
     if isinstance(field, Choice):

@@ -28,8 +28,9 @@ class ById(Pick):
 
     @classmethod
     def fits(cls, scene: Scene, need: Need) -> bool:
-        # "Guest G-4821's stay" is for where there is no name to go by. So is any id beside an aim.
-        by_name = (need.anchors or scene.level.aims) and scene.in_mix([ByLabel]) and ByLabel.fits(scene, need)
+        # "Guest G-4821's stay" is for where there is no name to go by. From `medium` up, so is any id.
+        shuns_ids = need.anchors or (scene.level.reaches("medium") and cls not in scene.wanted)
+        by_name = shuns_ids and scene.in_mix([ByLabel]) and ByLabel.fits(scene, need)
         return not (need.naming or need.mine or by_name)
 
     @classmethod

@@ -175,7 +175,9 @@ class Rehearsal(Desk):
         changes = effects.preview(self.world, verb, subject.id, subject.values)
         formulas = [each.value for each in verb.effects if isinstance(each.value, Formula)]
         inputs = self._inputs(formulas, changes[0].before, subject.values)
-        own, *others = effects.write(self.world, changes)
+        own, *others = changes
+        for change in changes:  # Nothing judges a rehearsal, so its journal needs only what was made.
+            (self.world.put if change.before else self.world.create)(change.after)
         if own.before is None:
             self._given |= {(own.id, own.table.fields[name]) for name in subject.values}
         else:
