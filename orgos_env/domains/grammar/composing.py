@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
@@ -26,6 +27,7 @@ from orgos_env.domains.model.table import Table
 _FAMILIES: tuple[type[Part], ...] = (Pick, Group, Value, Clause, Rule, Obstacle)
 _CLAUSE_TRIES, _SHORT_TRIES = 8, 1
 _AIMS_TRIED, _AIM_TRIES = 3, 3
+_ONE_LOOKUP = 2  # Its calls, with the one that closes the request.
 _LATEST_LEAD = 2  # Later, the verbs and records that it needs may be taken.
 _ATTEMPTS_PER_WORLD = 8
 _BRIEF_PATIENCE, _SINGLE_TRIES = 4, 6
@@ -81,6 +83,11 @@ def compose(
     return None, attempts
 
 
+@cache
+def _parts_of(task: str) -> list[Any]:
+    return [kind for family in _FAMILIES for kind in family.kinds if kind.task == task]
+
+
 class _Composer:
     """A `single` request is one piece of work, whose calls come of its aim and not of more clauses."""
 
@@ -96,10 +103,11 @@ class _Composer:
         level, draw, scene = self.level, self.draw, self.scene
         scene.long_odds = task in GUESSED_TASKS and not (level.plain or guessable)
         host, wanted = (self._plain_lead(task, lookup), []) if level.plain else self._lead(task, guessable)
-        scene.followers = [kind for kind in (host, *wanted) if kind.follows]
-        follows = bool(scene.followers)
+        follows = any(kind.follows for kind in (host, *wanted))
+        scene.followers = [host, *wanted] * follows
         # Few obstacles stop a sweep, so another clause must take it.
         longer = (longer and not self.single) or (blocked and host.sweeps)
+        longer |= host is TellLookup and level.calls[0] > _ONE_LOOKUP + level.faults
         count = self._count(task == "chain" and not host.reports, longer)
         count = max(count if scene.domain.requestable else 1, 1 + follows)
         # Whether the lead can have an aim itself.
@@ -177,10 +185,16 @@ class _Composer:
 
     def _leads(self, task: str) -> list[Any]:
         """A task's parts, but for the clauses that the mix leaves out, unless it leaves out all."""
-        kinds = [kind for family in _FAMILIES for kind in family.kinds if kind.task == task]
-        kinds = [kind for kind in kinds if kind.name not in self.level.without]
+        kinds = [kind for kind in _parts_of(task) if kind.name not in self.level.without]
         kinds = [kind for kind in kinds if self.level.weights[kind.name] or kind not in Clause.kinds] or kinds
-        return [kind for kind in kinds if kind not in Clause.kinds or kind.has_material(self.scene)]
+        return [*filter(self._may_lead, kinds)]
+
+    def _may_lead(self, kind: Any) -> bool:
+        if kind in Clause.kinds:
+            return bool(kind.has_material(self.scene))
+        if kind.task != "policy":
+            return True
+        return any(kind.suits(self.scene, verb) for verb in self.scene.domain.requestable)
 
     def _lead(self, task: str, guessable: bool) -> tuple[type[Clause], list[Any]]:
         """The clause that the request is built around, and the parts that it must have."""
@@ -235,7 +249,7 @@ class _Composer:
         """Draw one more clause. The first tries hold out for one that keeps pace with the calls to be made."""
         level, (fewest, most), last = self.level, self.level.calls, step + 1 >= count
         # A clause that only reports on an earlier one makes no call.
-        working = count - any(issubclass(kind, Clause) for kind in self.scene.followers)
+        working = count - any(kind.follows and kind in Clause.kinds for kind in self.scene.followers)
         pace, to_come = fewest * min((step + 1) / max(working, 1), 1), max(working - step - 1, 0)
         room = most - to_come * min(2 + 2 * level.aims, most // count)
         seeks_reserved = level.reaches("medium") and self.scene.transfer and not self._has_reserved()
@@ -262,7 +276,7 @@ class _Composer:
                     # Drawing a clause changes the world, so the last must leave all the others sound.
                     self._accept(scene, prove(scene, dry_run, 0 if last else step))
                     return
-            if firm and short > _SHORT_TRIES + step:
+            if firm and short > _SHORT_TRIES * (count > 1 or level.aims) + step:
                 break
         raise Misfit
 

@@ -123,4 +123,7 @@ def matching(records: Iterable[Record], conditions: Iterable[Condition]) -> list
 
 
 def meets(record: Record, conditions: Iterable[Condition]) -> bool:
-    return all(each.holds(record[each.field.at]) for each in conditions)
+    for each in conditions:  # noqa: SIM110  A generator takes twice as long.
+        if not each.holds(record[each.field.at]):
+            return False
+    return True

@@ -1,9 +1,10 @@
 """A request in the making."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from math import prod
+from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar
 
 from orgos_env.core import Draw
@@ -46,7 +47,7 @@ class Scene(Staging):
     Attributes:
         step: The position of the clause being drawn.
         leads: The parts that it must be built around, and `wanted` those of them that it has not drawn yet.
-        followers: The parts that a later clause must have, and that refer to an earlier one.
+        followers: The parts of a later clause that is to refer to an earlier one.
         roundabout: Whether the clause needs many calls, and so should go through links where it can.
         oblique: Whether to favour the wordings that have few of their tool's own words.
         wide: Whether to favour calls with many arguments.
@@ -84,8 +85,10 @@ class Scene(Staging):
     mentions: list[Table] = field(init=False, default_factory=list)
 
     def fork(self, step: int, leads: Sequence[Any] = ()) -> Self:
-        world, held, rivals = self.world.fork(), set(self.held), dict(self.rivals)
-        return replace(self, world=world, held=held, rivals=rivals, step=step, leads=tuple(leads))
+        twin = type(self)(*_settings(self))
+        twin.world, twin.held, twin.rivals = self.world.fork(), set(self.held), dict(self.rivals)
+        twin.step, twin.leads = step, tuple(leads)
+        return twin
 
     def admit_customer(self) -> None:
         """Let one of the customers speak."""
@@ -123,10 +126,10 @@ class Scene(Staging):
         """How many links may lead to a record that is only reported on. With no write, it has room for more."""
         return self.level.links + (self.roundabout and self.level.links == 1)
 
-    def hard_to_guess(self, kind: type, fields: Iterable[Field], ways: int = 1) -> bool:
+    def hard_to_guess(self, kind: type, values: Iterable[Field], ways: int = 1) -> bool:
         """Whether a part that turns on these values may lead, where nothing else makes the odds long."""
         alone = self.long_odds and self.leads == (kind,) and not self.level.handbook
-        sizes = (PAGE**2 if isinstance(each, Link) else len(each.pool) for each in fields if each.graded)
+        sizes = (PAGE**2 if isinstance(each, Link) else len(each.pool) for each in values if each.graded)
         return not alone or ways * prod(sizes) >= LONG_ODDS
 
     def among(self, options: Sequence[T]) -> T:
@@ -183,6 +186,10 @@ class Scene(Staging):
                     self.publish(rival := Page(verb, effective, edition))
                     self.require("edition", rival)
         return page
+
+
+# Several times quicker than `replace`.
+_settings = attrgetter(*(each.name for each in fields(Scene) if each.init))
 
 
 @cache

@@ -189,7 +189,7 @@ class Arguments:
         for name, term in self.terms.items():
             if term.shared:
                 terms[name] = Stated(self.operation.takes[name], (yield from term.solve(desk)))
-        return dataclasses.replace(self, terms=terms)
+        return self if terms == self.terms else dataclasses.replace(self, terms=terms)
 
     def solve(self, desk: Desk, table: Table | None = None, record_id: str | None = None) -> Calls[Subject]:
         values: dict[str, Any] = {}

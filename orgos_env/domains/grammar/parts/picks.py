@@ -213,7 +213,7 @@ class Earlier(Pick):
 
     @classmethod
     def follows_on(cls, scene: Scene, verb: Verb) -> bool:
-        return not verb.halts
+        return not (verb.halts or scene.customer)
 
     @classmethod
     def suits(cls, scene: Scene, verb: Verb) -> bool:

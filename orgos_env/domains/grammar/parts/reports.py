@@ -77,6 +77,13 @@ class TellValue(Reporting):
         return issubclass(kind, Pick)
 
     @classmethod
+    def follows_on(cls, scene: Scene, verb: Verb) -> bool:
+        """Where a file has questions, one must be about "it", and ask for what the verb leaves alone."""
+        own = (each for each in scene.domain.questions if each.table is verb.table and not each.ask.mine)
+        asked = {each.field for each in own if not each.ask.namings}
+        return not scene.domain.questions or bool(asked - verb.changes)
+
+    @classmethod
     def draw(cls, scene: Scene) -> Self:
         earlier = [export for export in scene.exports if any(kind.follows for kind in scene.wanted)]
         known = {field for export in earlier for field in export.revealed}
@@ -121,12 +128,12 @@ class TellMade(Reporting):
     def follows_on(cls, scene: Scene, verb: Verb) -> bool:
         """Where two clauses are all that there is room for, the first must take enough calls by itself."""
         short = scene.level.clauses[1] <= 2 and scene.level.calls[0] > 3
-        links = any(isinstance(field, Link) for field in verb.takes.values())
-        return verb.creates and (links or not short)
+        links = sum(isinstance(field, Link) for field in verb.takes.values())
+        return verb.creates and (links > 1 or not short)
 
     @classmethod
     def has_material(cls, scene: Scene) -> bool:
-        return any(verb.creates for verb in scene.domain.requestable)
+        return any(cls.follows_on(scene, verb) for verb in scene.domain.requestable)
 
     @classmethod
     def fits(cls, scene: Scene, reports: bool) -> bool:

@@ -15,7 +15,7 @@ from orgos_env.domains.grammar.parts.layers import caught, holds, is_caught, set
 from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.grammar.solving.facts import Tested
-from orgos_env.domains.model.condition import Layer, drawn
+from orgos_env.domains.model.condition import Condition, Layer, drawn
 from orgos_env.domains.model.domain import Prerequisite, Prohibition, Verb
 from orgos_env.domains.model.table import Facet
 
@@ -28,9 +28,13 @@ def _prohibitions(scene: Scene, verb: Verb) -> Sequence[Prohibition]:
     if "sweep" not in scene.parts:
         return verb.prohibitions
     may_read = scene.level.calls[1] >= 3 * scene.level.members[1]
+    pieces = (each.node for each in scene.pieces if each.step == scene.step)
+    shared = {each.facet for each in pieces if isinstance(each, Condition) and each.test == "is"}
 
     def tells(layer: Layer) -> bool:
         own = [facet for each in layer for facet in each.facets if not facet.given]
+        if not shared.isdisjoint(own):  # To make a record fit the rule would take it out of the sweep.
+            return False
         return bool(own) and (may_read or all(facet.field.listed and not facet.via for facet in own))
 
     telling = [(rule, len([*takewhile(tells, rule.layers)])) for rule in verb.prohibitions]

@@ -174,18 +174,18 @@ class Rehearsal(Desk):
         self._require_valid(verb, subject.id, subject.values, subject.options)
         changes = effects.preview(self.world, verb, subject.id, subject.values)
         formulas = [each.value for each in verb.effects if isinstance(each.value, Formula)]
-        inputs = self._inputs(formulas, changes[0].before, subject.values)
+        inputs = self._inputs(formulas, changes[0].before, subject.values) if formulas else set()
         own, *others = changes
         for change in changes:  # Nothing judges a rehearsal, so its journal needs only what was made.
             (self.world.put if change.before else self.world.create)(change.after)
+        ends = {own.id: own.graded()}
         if own.before is None:
             self._given |= {(own.id, own.table.fields[name]) for name in subject.values}
         else:
-            self._insist(own.altered())
-            self._given |= self._claim(own, own.graded())
-            if not own.altered():
+            self._insist(altered := own.altered())
+            self._given |= self._claim(own, ends[own.id])
+            if not altered:
                 return own.id
-        ends = {own.id: own.graded()}
         for change in others:
             # Two writes may have the same effect on one record, as two cancellations do on their room.
             self._claim(change, altered := change.altered())
