@@ -29,7 +29,10 @@ def opening(speech: Speech, clause: TellLookups) -> Arguments:
     else:
         further = [speech.say("other_cases", _in_place(speech, arguments, row))]
     again = "both_again" if len(row) == 2 else "all_again"
-    further += [speech.say(again, change(speech, arguments, each)) for each in settings]
+    further += [
+        speech.say(again, change(speech, arguments, each, explicit=not each[0].field.ranked))
+        for each in settings
+    ]
     speech.after += further
     return arguments
 
@@ -94,6 +97,7 @@ def _could_be_another(arguments: Arguments, term: Stated) -> bool:
 
 def _takes_a_list(arguments: Arguments, field: Field) -> bool:
     """Whether its place in the wording is after a preposition and before no noun, with no other list beside it."""
-    place = rf"\b(in|for|at|to|on|from|near|around|over|with{'|of' * (not field.ranked)}) (the )?\{{{field.name}\}}($|[],[])"
+    prepositions = "in|for|at|to|on|from|near|around|over|with" + "|of" * (not field.ranked)
+    place = rf"\b({prepositions}) (the )?\{{{field.name}\}}($|[],[])"
     has_list = any(isinstance(each, Several) for each in _fellows(arguments, field))
     return not has_list and bool(re.search(place, arguments.wording.text))

@@ -1,5 +1,7 @@
 """A call's arguments, in the wording that the domain has for it."""
 
+import re
+
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.shortlist import Fallback, Shortlist
 from orgos_env.domains.grammar.part import Group, Pick, Term
@@ -32,6 +34,7 @@ def call(speech: Speech, arguments: Arguments, subject: Term | str | None = None
         return said[name]
 
     why, _, text = arguments.wording.fill(arguments.inline(), word).rpartition(WHY)
+    text = _with_owners(speech, text)
     if why:
         speech.before.append(why)
     spoken = arguments.spoken()
@@ -41,6 +44,16 @@ def call(speech: Speech, arguments: Arguments, subject: Term | str | None = None
         elif name not in said and name in spoken and not isinstance(term, Asked):
             speech.after.append(_sentence(speech, operation, operation.takes[name], term, text))
     return text + options.asked(speech, arguments.options, isinstance(operation, Verb))
+
+
+def _with_owners(speech: Speech, text: str) -> str:
+    """People say "Ann Lee's driving test", and not "the driving test of Ann Lee"."""
+    people = [words for field, _, words in speech.said if field.spec.type == "person"]
+    for name in (each for person in people for each in (person, person.partition(" ")[0])):
+        if f" of {name}" in text:
+            owned = rf"\bthe ((?:[a-z]+ )?[a-z]+) of ({re.escape(name)})(?=$|[:.]| (?!and )[a-z])"
+            text = re.sub(owned, lambda found: f"{owning(found[2])} {found[1]}", text)
+    return text
 
 
 def phrase(speech: Speech, operation: Operation, term: Term, before: str = "", after: str = "") -> str:

@@ -92,13 +92,13 @@ def test_a_list_of_ids_names_each_record():
 
 
 def test_a_sweep_writes_to_all_the_records_that_fit():
-    group, found = example(groups.AllMatching, "sweep")
+    group, found = example(groups.AllMatching, "sweep", "medium")
     assert len(found.changed) > 1
     assert sorted(found.changed) == found.fitting(group.description)
 
 
 def test_an_exception_leaves_one_of_them_out():
-    group, found = example(groups.AllBut, "sweep")
+    group, found = example(groups.AllBut, "sweep", "medium")
     assert sorted([*found.changed, group.spared]) == found.fitting(group.whole.description)
     assert (group.label.value if group.label else group.spared) in found.text
 

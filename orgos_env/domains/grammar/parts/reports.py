@@ -21,7 +21,7 @@ from orgos_env.domains.grammar.solving.facts import Covered, Shown
 from orgos_env.domains.model.condition import drawn
 from orgos_env.domains.model.domain import Lookup, Question, Verb, Way
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.quantities import Count, Day, Money, Quantity, mark
+from orgos_env.domains.model.quantities import Count, Day, Money, Quantity, mark, round_values
 from orgos_env.domains.model.several import Several, Tags
 from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.words import Choice, Text
@@ -300,9 +300,11 @@ def other_cases(scene: Scene, first: Arguments, field: Field, count: int) -> lis
     """Up to `count` further values for an argument. None is one that the call already has."""
     lookup: Any = first.operation
     slot = Slot(lookup, field, False, [Subject(None, None, first.values)])
-    values = [new_value(scene, slot) for _ in range(3 * count)]
-    if isinstance(field, Quantity) and not field.governor:  # People compare round figures.
-        values = [value for value in map(field.rounded, values) if value and value in field.pool]
+    if isinstance(field, Quantity) and not (field.governor or isinstance(field, Day)):
+        ladder = round_values(field.pool[0], field.pool[-1])  # People compare round figures.
+        values = scene.draw.shuffled(value for value in ladder if value and value in field.pool)
+    else:
+        values = [new_value(scene, slot) for _ in range(3 * count)]
     taken = (first.values[field.name], lookup.defaults.get(field.name))
     values = [value for value in dict.fromkeys(values) if value not in taken][:count]
     if not values:
@@ -340,9 +342,14 @@ class TellLookups(Reporting):
             counts = [min(draw.integer(1 + scene.roundabout, _MOST_CASES - 1), room - 1)]
         cases = []
         for field, count in zip(fields, counts, strict=False):
-            row = [Stated(field, first.values[field.name]), *other_cases(scene, first, field, count)]
-            cases.append(sorted(row, key=lambda term: term.value) if field.ranked else row)
-            first = first.stating(cases[-1][0])
+            if field.ranked:  # The value that was drawn first would be the odd one out.
+                row = sorted(other_cases(scene, first, field, count + 1), key=lambda term: term.value)
+            else:
+                row = [Stated(field, first.values[field.name]), *other_cases(scene, first, field, count)]
+            if len(row) < 2:
+                raise Misfit
+            cases.append(row)
+            first = first.stating(row[0])
         return cls(lookup, first, cases)
 
     @property
