@@ -49,7 +49,7 @@ def call(speech: Speech, arguments: Arguments, subject: Term | str | None = None
 def _with_owners(speech: Speech, text: str) -> str:
     """People say "Ann Lee's driving test", and not "the driving test of Ann Lee"."""
     people = [words for field, _, words in speech.said if field.spec.type == "person"]
-    for name in (each for person in people for each in (person, person.partition(" ")[0])):
+    for name in [*people, *(person.partition(" ")[0] for person in people)]:
         if f" of {name}" in text:
             owned = rf"\bthe ((?:[a-z]+ )?[a-z]+) of ({re.escape(name)})(?=$|[:.]| (?!and )[a-z])"
             text = re.sub(owned, lambda found: f"{owning(found[2])} {found[1]}", text)

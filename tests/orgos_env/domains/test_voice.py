@@ -60,3 +60,14 @@ def test_a_request_dictates_no_steps_and_refers_to_none(name):
     for seed in range(30):
         text = started(name, None, ("hard", "expert")[seed % 2], seed).state._plan.text
         assert not re.search(r"(?i)\blook up\b|\bthen\b|\bstep \d|that that|of the \w+ of the", text), text
+
+
+def test_a_name_beside_an_id_is_the_records_own_and_does_not_tell_whether_it_exists():
+    exists = set()
+    for seed in range(150):
+        plan = started("hotel", "act", "direct", seed).state._plan
+        for name, guest_id in re.findall(r"(\w+ \w+) \((G-\d+)\)", plan.text):
+            guest = plan.scene.world.find(guest_id)
+            exists.add(guest is not None)
+            assert guest is None or guest.name.endswith(name)
+    assert exists == {True, False}
