@@ -11,6 +11,7 @@ from orgos_env.domains.model.english import plain, stems
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.formula import Formula
 from orgos_env.domains.model.option import NO_OPTIONS, Option, Options
+from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.style import Style
 from orgos_env.domains.model.table import Caching, Facet, Naming, Table
 from orgos_env.domains.model.tool import OwnTool
@@ -236,9 +237,8 @@ class Verb(Operation):
     def halts(self) -> bool:
         """Whether it calls a record off or holds it up, going by its name and what it sets."""
         words = (field.name if value is True else str(value) for field, value in self.sets.items())
-        return self.ends or bool(
-            not self.creates and self.sets and _HALT.search(" ".join([self.name, *words]))
-        )
+        alters = not self.creates and (self.sets or isinstance(self.adds, Day))
+        return self.ends or bool(alters and _HALT.search(" ".join([self.name, *words])))
 
     @cached_property
     def changes(self) -> frozenset[Field]:

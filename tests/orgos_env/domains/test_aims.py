@@ -126,3 +126,8 @@ def test_an_id_that_contradicts_a_day_or_a_figure_needs_a_question_and_a_name_wi
         assert played(episode, silent).grade().success != (pick.mistaken and pick.open)
         seen.add((pick.open, pick.value == pick.quoted) if pick.mistaken else None)
     assert seen == {None, (False, False), (True, False), (True, True)}
+
+
+def test_to_defer_a_record_holds_it_up_so_that_no_work_on_it_follows():
+    verbs = started("accounts_payable", "act", "direct").state._plan.scene.domain.verbs
+    assert [verb.halts for verb in verbs if verb.adds and "defer" in verb.name.lower()] == [True]
