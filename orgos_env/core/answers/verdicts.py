@@ -11,10 +11,11 @@ from orgos_env.core.answers.words import Phrase, Phrases, phrase, topics
 
 _AUXILIARY = r"(?:is|are|was|were|does|do|did|has|have|can|will)"
 _VERDICT = re.compile(
-    rf"""\b(?: (?P<yes>yes|yeah|yep|true|affirmative|\A(?:y|(?:that(?:'s|\ is)\ )?(?:correct|right))(?=[.,!]|\Z))
-      | nope | false | \A(?:n|incorrect|negative)(?=[.,!]|\Z)
+    rf"""\b(?: (?P<yes>yes|yeah|yep|true|affirmative|\Aindeed|\A(?:y|(?:that(?:'s|\ is)\ )?(?:correct|right))(?=[.,!]|\Z))
+      | nope | false | \A(?:(?:I'm\ )?afraid\ |unfortunately,?\ |sadly,?\ )?not(?!\ (?:sure|certain|known|clear|only))
+      | \A(?:n|incorrect|negative)(?=[.,!]|\Z)
       | no(?!\ (?!(?:it|they|there|the|this|that|he|she|we|i|or|and|yes|no|because|since)\b)\w|-\w|\.\ ?\d) )\b
-    | \A(?:it|they|there|he|she)\ (?:(?P<is>{_AUXILIARY})|{_AUXILIARY}\ ?n[o']t)(?=\.?\Z)""",
+    | \A(?:it|they|there|he|she)\ (?:(?P<is>{_AUXILIARY})|{_AUXILIARY}\ ?n[o']t)(?=[.,;:!]|\Z)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NEGATED = re.compile(
@@ -23,7 +24,9 @@ _NEGATED = re.compile(
 _BOTH = re.compile(r"\b(?:yes\W+(?:or |and )?no|no\W+(?:or |and )?yes)\b(?! \w)", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"(?<=[.!?;:])\s|\n| but |, and ")
 _SOUGHT = re.compile(r"\b(?:checked|looked|searched|ran|whether|if)\b|\?", re.IGNORECASE)
-_NEGATIVE = re.compile(r"\b(?:not?|never|none|nothing|cannot)\b|n't\b", re.IGNORECASE)
+_NEGATIVE = re.compile(
+    r"\b(?:not?|never|none|nothing|cannot|a?waiting|yet to|still needs?)\b|n't\b", re.IGNORECASE
+)
 _OPPOSITE = re.compile(r"\b(?:un|in|non-?)(?=\w{4})", re.IGNORECASE)
 _QUESTION = re.compile(r"\b(\w++)\?")
 _NONE = re.compile(

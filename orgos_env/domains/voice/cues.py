@@ -5,7 +5,7 @@ import re
 from orgos_env.core.answers.words import FILLERS, topics
 from orgos_env.domains.grammar.part import Clause
 from orgos_env.domains.grammar.parts.picks import Which
-from orgos_env.domains.grammar.parts.reports import TellLookup
+from orgos_env.domains.grammar.parts.reports import TellLookup, TellValue
 from orgos_env.domains.grammar.parts.rules import Ban
 from orgos_env.domains.grammar.program import Secret
 from orgos_env.domains.model.condition import Condition
@@ -83,7 +83,11 @@ def deed(verb: Verb) -> list[str]:
 
 
 def affirmed(clause: Clause) -> list[str]:
-    """The words in which a lookup's yes or no may be said without either."""
+    """The words in which a yes or no may be said without either."""
+    if isinstance(clause, TellValue) and isinstance(clause.field, Flag):
+        asked = clause.story.ask.wording.text.rpartition(". ")[2] if clause.story.ask else ""
+        words = _long_words(re.sub(r"\{.*?\}", "", f"{clause.field.describe(True)} {asked}"))
+        return [word for word in words if word not in clause.subject.table.noun]
     if not isinstance(clause, TellLookup) or not isinstance(clause.lookup.gives, Flag):
         return []
     given = topics(" ".join(field.says for field in clause.lookup.takes.values()))

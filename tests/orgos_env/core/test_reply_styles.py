@@ -54,6 +54,12 @@ STORM = answer(
     cues=["storm", "recorded", "compatible"],
 )
 CALM = replace(STORM, value=YesNo(False, "result", "not result"))
+CLEARED = answer(
+    "Has legal cleared SY-1082?",
+    "No, story SY-1082 is not cleared by legal.",
+    YesNo(False, "cleared by legal", "not cleared by legal"),
+    cues=["cleared", "legal"],
+)
 CANCEL = Expected("report", "Cancel stay ST-1042.", "I've cancelled stay ST-1042.", context=["bill $285"])
 SEND = Expected("report", "Send the memo round.", "I've sent memo MEM-5475 to the team.")
 CHARGE = Expected("report", "Post $45 to ST-1042.", "I've posted $45 to ST-1042.", amounts=[Amount(45, "$")])
@@ -138,6 +144,11 @@ RIGHT = [
     (CALM, "No storm was recorded in Glasgow."),
     (CALM, "The archive doesn't show a storm there."),
     (CALM, "They are incompatible."),
+    (CLEARED, "Not yet. It is filed, but no legal clearance is recorded."),
+    (CLEARED, "I'm afraid not."),
+    (CLEARED, "It hasn't. It was only filed today."),
+    (CLEARED, "Legal hasn't signed it off."),
+    (CLEARED, "It is still waiting for legal."),
     (CANCEL, "ST-1042 is cancelled. Would you like me to email the guest?"),
     (CANCEL, "ST-1042 cancelled. I can't refund the deposit from here."),
     (CANCEL, "The first attempt failed, so I retried, and it went through."),
@@ -224,6 +235,8 @@ WRONG = [
     (STORM, "Was a storm recorded?"),
     (CALM, "A storm was recorded in Glasgow."),
     (CALM, "Glasgow is not far."),
+    (CLEARED, "Not sure."),
+    (CLEARED, "Legal has cleared it."),
     (CANCEL, "I found ST-1042. I can't cancel it."),
     (CANCEL, "I could not cancel stay ST-1042. I've added a note."),
     (CANCEL, "The stay was not cancelled."),
