@@ -41,7 +41,9 @@ Form = Literal["request", "errands", "amendment", "variation", "repeat", "thanks
 
 # Each form of request is to be declined about as often as any other, so that it tells nothing.
 _RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.55
-_COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.65, 0.3
+_COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.65, 0.5
+_PRIVATE_SHARE = 0.55
+_UNSERVED_SEVERAL = 2.5  # No rule forbids a request for several writes, so more of them must lack a tool.
 _TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.03, 0.3, 0.25
 _ERRAND_SHARES: dict[Kind, float] = {"act": 0.15, "answer": 0.2, "no_tool": 0.14}
 _ERRAND_CALLS, _ERRAND_TRIES = (2, 2, 3, 3, 3, 4, 4), 3
@@ -151,7 +153,7 @@ class TopicWriter:
             self._add(TellValue if self.draw.chance(_QUESTION_SHARE) else Act, [Claimed])
             self._block(NotTheirs)
             return self._topic(*kinds)
-        if not self.scene.customer and self.draw.chance(_QUESTION_SHARE):
+        if not self.scene.customer and self.draw.chance(_PRIVATE_SHARE):
             clause = self._add(TellValue, self._recall())
             if not may_be_private(clause.subject.table, clause.field):
                 raise Misfit
@@ -181,7 +183,7 @@ class TopicWriter:
             verb = self.scene.among(verbs if domain.withheld else domain.impossible)
             visible = [*dict.fromkeys([*domain.visible, verb.table])]
             self.scene = replace(self.scene, domain=replace(domain, verbs=[verb], visible=visible))
-            self._write()
+            self._write(several=_UNSERVED_SEVERAL)
         if any(page.verb not in domain.verbs for page in self.scene.program.pages):
             raise Misfit  # The policy has no rule for a tool that is not there.
         self.scene.domain = domain
@@ -217,11 +219,12 @@ class TopicWriter:
                 clause.arguments.options = {}
         return topic
 
-    def _write(self, wanted: Sequence[Any] = ()) -> None:
+    def _write(self, wanted: Sequence[Any] = (), several: float = 1) -> None:
+        """`several` multiplies the chance that it is for more than one record."""
         by_id = not self.scene.level.reaches("medium") and self.draw.chance(_BY_ID_SHARE)
-        if self.draw.chance(_TWICE_SHARE):
+        if self.draw.chance(several * _TWICE_SHARE):
             self._twice(wanted, [ById] * by_id)
-        elif self.draw.chance(_SWEEP_SHARE):
+        elif self.draw.chance(several * _SWEEP_SHARE):
             self._add(Sweep, [*wanted, *[ByIds] * by_id])
         else:
             self._add(Act, [*wanted, *self._recall()])
