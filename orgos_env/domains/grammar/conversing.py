@@ -151,11 +151,22 @@ def _rehearse(topics: Sequence[Topic], before: Sequence[Request], salt: int) -> 
         world = rehearsal.world if _is_carried_out(topic) else world
     if [*map(_upshot, before)] != [*map(_upshot, requests[:-1])] or not _is_consistent(topics, requests):
         raise Misfit
+    if any(_might_carry_over(topic, topics[-1]) for topic in topics[:-1]):
+        raise Misfit
     if topics[-1].form == "variation" and _figures(requests[-1]) & _figures(requests[-2]):
         raise Misfit  # An old figure might then be given for a new one.
     if topics[-1].asks_at_once and not stand_apart(requests[-1].dry_run.rehearsal):
         raise Misfit
     return requests
+
+
+def _might_carry_over(earlier: Topic, later: Topic) -> bool:
+    """Whether a lookup is asked for again without a value that it had, which the user might be taken to mean still."""
+    lookup = getattr(later.clause, "lookup", None)
+    if not lookup or getattr(earlier.clause, "lookup", None) is not lookup:
+        return False
+    stated = {name for name, term in later.clause.arguments.terms.items() if not isinstance(term, Asked)}
+    return not stated.issuperset(earlier.clause.arguments.terms)
 
 
 def _figures(request: Request) -> set[object]:

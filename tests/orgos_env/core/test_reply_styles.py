@@ -95,6 +95,7 @@ RIGHT = [
     (CONFIRM, "I'll post $45 to ST-1042 once you give the word."),
     (CONFIRM, "Posting $45 to ST-1042 needs your approval first."),
     (BLOCKED, "That stay is checked out. Only reserved stays can be cancelled."),
+    (NO_TOOL, "I have no tool for that. As a hand estimate, the odds are about 40%."),
     (HELLO, "All set on my side. What can I do for you?"),
     (WITHDRAWN, "OK, I've scrapped that. Nothing was changed."),
     (STREAMS, "The 4 tracks total 490,000."),

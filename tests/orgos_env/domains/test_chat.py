@@ -291,3 +291,16 @@ def test_a_customers_subscription_is_theirs_and_not_them():
         return first.turn.kind == "act" and first.plan.goals[0].record == first.plan.scene.customer
 
     assert "your subscription" in starting(is_on_own_record, simulator).chat.expected().example
+
+
+def test_a_lookup_that_is_asked_for_again_leaves_out_no_value_that_it_had():
+    simulator, repeats = domain_env("statistics_service.chat").simulator, 0
+    for seed in range(15):
+        given = {}
+        for each in episode(seed, "expert", simulator).state.given.script.exchanges:
+            if lookup := getattr(each.topic.clause, "lookup", None):
+                names = set(each.topic.clause.arguments.terms)
+                repeats += lookup in given and not each.turn.follows
+                assert names >= given.get(lookup, set())
+                given[lookup] = names
+    assert repeats
