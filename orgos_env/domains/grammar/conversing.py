@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.core.chat import Kind
@@ -151,7 +152,8 @@ def _rehearse(topics: Sequence[Topic], before: Sequence[Request], salt: int) -> 
         world = rehearsal.world if _is_carried_out(topic) else world
     if [*map(_upshot, before)] != [*map(_upshot, requests[:-1])] or not _is_consistent(topics, requests):
         raise Misfit
-    if any(_might_carry_over(topic, topics[-1]) for topic in topics[:-1]):
+    earlier = [clause for topic in topics[:-1] for clause in topic.clauses]
+    if any(_might_carry_over(*pair) for pair in product(earlier, topics[-1].clauses)):
         raise Misfit
     if topics[-1].form == "variation" and _figures(requests[-1]) & _figures(requests[-2]):
         raise Misfit  # An old figure might then be given for a new one.
@@ -160,13 +162,13 @@ def _rehearse(topics: Sequence[Topic], before: Sequence[Request], salt: int) -> 
     return requests
 
 
-def _might_carry_over(earlier: Topic, later: Topic) -> bool:
-    """Whether a lookup is asked for again without a value that it had, which the user might be taken to mean still."""
-    lookup = getattr(later.clause, "lookup", None)
-    if not lookup or getattr(earlier.clause, "lookup", None) is not lookup:
+def _might_carry_over(earlier: Any, later: Any) -> bool:
+    """Whether a clause asks for a lookup again without a value that it had, which the user might still mean."""
+    lookup = getattr(later, "lookup", None)
+    if not lookup or getattr(earlier, "lookup", None) is not lookup:
         return False
-    stated = {name for name, term in later.clause.arguments.terms.items() if not isinstance(term, Asked)}
-    return not stated.issuperset(earlier.clause.arguments.terms)
+    stated = {name for name, term in later.arguments.terms.items() if not isinstance(term, Asked)}
+    return not stated.issuperset(earlier.arguments.terms)
 
 
 def _figures(request: Request) -> set[object]:
