@@ -194,8 +194,9 @@ class Replies:
 
     def _wish(self) -> str:
         """What was asked for and is not to be done, in the user's words if they are few."""
-        wish = " or ".join(dict.fromkeys(map(self._wish_in, self.topic.clauses)))
-        return wish if wish.count(" ") < _LONGEST_WISH else self._generic_wish()
+        wishes = [*map(self._wish_in, self.topic.clauses)]
+        wish, are_distinct = " or ".join(wishes), len({*wishes}) == len(wishes)
+        return wish if are_distinct and wish.count(" ") < _LONGEST_WISH else self._generic_wish()
 
     def _generic_wish(self) -> str:
         clause = self.clause
