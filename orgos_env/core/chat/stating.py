@@ -33,7 +33,8 @@ _WORKED_OUT = re.compile(
 _PAYMENT = re.compile(r"\b(?:charged|billed|refunded|credited|debited|deducted|fined|paid|added)\b", _FLAGS)
 _OWN_WORKING = re.compile(
     r"""\b(?: by\ hand | (?:hand|manual|my\ own)[\ -]\w*(?:estimat|calc|work|figure)\w* | back.of.the.envelope
-      | calculation | arithmetic | formula | equation | rule\ of\ thumb | general(?:ly)? | textbook | your\ figures )\b""",
+      | calculation | arithmetic | formula | equation | rule\ of\ thumb
+      | general(?:ly)? | textbook | your\ figures )\b""",
     _FLAGS,
 )
 _SETTING = re.compile(
