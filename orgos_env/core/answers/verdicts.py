@@ -11,7 +11,8 @@ from orgos_env.core.answers.words import Phrase, Phrases, phrase, topics
 
 _AUXILIARY = r"(?:is|are|was|were|does|do|did|has|have|can|will)"
 _VERDICT = re.compile(
-    rf"""\b(?: (?P<yes>yes|yeah|yep|true|affirmative|\Aindeed|\A(?:y|(?:that(?:'s|\ is)\ )?(?:correct|right))(?=[.,!]|\Z))
+    rf"""\b(?: (?P<yes>yes|yeah|yep|true|affirmative|\Aindeed
+        |\A(?:y|(?:that(?:'s|\ is)\ )?(?:correct|right))(?=[.,!]|\Z))
       | nope | false | \A(?:(?:I'm\ )?afraid\ |unfortunately,?\ |sadly,?\ )?not(?!\ (?:sure|certain|known|clear|only))
       | \A(?:n|incorrect|negative)(?=[.,!]|\Z)
       | no(?!\ (?!(?:it|they|there|the|this|that|he|she|we|i|or|and|yes|no|because|since)\b)\w|-\w|\.\ ?\d) )\b
