@@ -332,7 +332,7 @@ class TopicWriter:
 
 def may_be_private(table: Table, field: Field) -> bool:
     """Whether a policy could keep a field back: it tells of someone, and no other reply has need of it."""
-    personal = table.owner or table.customer or field.spec.type in ("email", "person", "money")
+    personal = table.owner or table.customer or field.spec.type in ("email", "person")
     return bool(personal) and field.graded and not field.listed and not isinstance(field, Link)
 
 
