@@ -28,5 +28,7 @@ SHARES_OUT = re.compile(r"(?i)assign|allocate|move|transfer|route|dispatch|hand_
 """The names of verbs that give work to someone."""
 SETTLED = re.compile(r"\b(wrong|agreed|prize|fine|penalty)\b")
 """The words of a request for which just one record or amount will do."""
+AGREED = re.compile(r"\b(agreed|(re)?negotiated|quoted|accepted our|new (figure|setting|price))\b")
+"""The words of a request whose amount someone has already named, so that it is not the standard one."""
 HOME = re.compile(r"\b(family's|household|home automation)\b")
 """The words of a domain's `about` that put it in someone's home."""

@@ -84,15 +84,9 @@ def _fellows(arguments: Arguments, field: Field) -> list[Field]:
 
 def _could_be_another(arguments: Arguments, term: Stated) -> bool:
     """Two arguments may hold names of one kind, such as airports, and yet share none of them."""
-
-    def is_alike(field: Field) -> bool:
-        are_names = field.spec.type == term.field.spec.type and f"{field.pool[0][0]}{term.value[0]}".isupper()
-        return are_names or term.value in field.pool
-
     fellows = (each.item for each in _fellows(arguments, term.field))
-    return not term.field.ranked and any(
-        is_alike(each) for each in fellows if isinstance(each, Choice | Text)
-    )
+    named = [each for each in fellows if isinstance(each, Choice | Text)]
+    return any(each.spec.type == term.field.spec.type or term.value in each.pool for each in named)
 
 
 def _takes_a_list(arguments: Arguments, field: Field) -> bool:

@@ -29,7 +29,7 @@ from orgos_env.domains.spec import FieldSpec
 
 _COUNT = FieldSpec(type="count", range=[0, 1])
 _MOST_NAMES = 100  # Enough to tell what the names in a long list are like.
-_MOST_CASES, _CROSSED_SHARE, _NAMED_FIRST_SHARE = 5, 0.4, 0.7
+_FEW_CASES, _MOST_CASES, _CROSSED_SHARE, _NAMED_FIRST_SHARE = 3, 5, 0.4, 0.7
 
 
 class Reporting(Clause):
@@ -335,7 +335,8 @@ class TellLookups(Reporting):
         first.options = draw_options(scene, lookup) if scene.wide else {}
         if draw.chance(_NAMED_FIRST_SHARE):
             fields.sort(key=lambda field: field.ranked)
-        room = scene.level.calls[1] - 1
+        # Higher up, such a question stands among others, and a long list of cases would read as a table.
+        room = _FEW_CASES if scene.level.reaches("medium") else scene.level.calls[1] - 1
         if fields[1:] and room >= 4 and draw.chance(_CROSSED_SHARE):
             counts = [1 + (room >= 6 and draw.chance(0.2)), 1]
         else:

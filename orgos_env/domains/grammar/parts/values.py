@@ -13,6 +13,7 @@ from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model.domain import Operation, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Quantity
+from orgos_env.domains.model.senses import AGREED
 from orgos_env.domains.model.several import Several
 from orgos_env.domains.model.table import Facet, Link
 from orgos_env.domains.model.words import Flag, Name
@@ -121,7 +122,8 @@ class Tabled(Value):
     def fits(cls, scene: Scene, slot: Slot) -> bool:
         verb = slot.operation
         has_table = isinstance(verb, Verb) and any(each.field is slot.field for each in verb.standards)
-        return isinstance(verb, Verb) and has_table and slot.droppable and cls.suits(scene, verb)
+        is_open = slot.droppable and not (slot.story.ask and AGREED.search(slot.story.ask.wording.text))
+        return isinstance(verb, Verb) and has_table and is_open and cls.suits(scene, verb)
 
     @classmethod
     def draw(cls, scene: Scene, slot: Slot) -> Self:
