@@ -150,6 +150,8 @@ class Shortfall(Aim, Value):
         present = scene.facet(first, Facet(total))
         if present is None or (target := total.rounded(present + value)) <= present:
             raise Misfit
+        if isinstance(total, Day) and target <= 0:
+            raise Misfit  # Nobody extends anything to a day that has come.
         for subject in others:
             near = (max(target - 2 * value, total.pool[0]), target - 1)
             scene.settle(subject, Condition(total, "between", near))

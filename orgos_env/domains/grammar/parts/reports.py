@@ -293,6 +293,8 @@ def variable(first: Arguments) -> list[Field]:
     lookup: Any = first.operation
     marks = [mark(lookup.takes[name].item) for name in first.terms]
     shown = [each for each in _comparable(lookup) if each.name in first.wording.shown(first.inline())]
+    if any(lookup.takes[name].spec.type == "person" for name in first.terms):
+        shown = [each for each in shown if each.spec.type != "company"]  # It would be another person.
     return [each for each in shown if not each.ranked or marks.count(mark(each)) == 1]
 
 
