@@ -22,7 +22,7 @@ from tool_envs.tools import simulator_of
 
 _MAX_TOOLS, _REPLY_TOKENS, _TURN_TOKENS = 6, 256, 2048
 # The conversations in progress fit one batch on a CPU, so that each keeps its cache from turn to turn.
-_CONVERSATIONS_AT_ONCE = 10
+_CONVERSATIONS_AT_ONCE = 32
 
 
 def written_questions(settings: Settings) -> list[Question]:

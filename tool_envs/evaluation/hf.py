@@ -116,12 +116,15 @@ class HFPolicy(Policy):
 
         waiting: list[_Turn[E]] = []
         prefixes = PrefixCache(self._model)
+        # Each new token costs a reading of all the weights, which the rows of a batch share.
+        on_cpu = self._model.device.type == "cpu"
+        budget = max(_CPU_BATCH_TOKENS, prefixes.capacity) if on_cpu else _GPU_BATCH_TOKENS
         with _evaluating(self._model):
             while True:
                 waiting += map(self._turn, islice(rollouts, self._batch_size - len(waiting)))
                 if not waiting:
                     return
-                batch, waiting = self._next_batch(waiting)
+                batch, waiting = _next_batch(waiting, budget)
                 self._generate(prefixes, batch)
                 for turn in batch:
                     rollout, ids = turn.rollout, turn.reply
@@ -162,13 +165,6 @@ class HFPolicy(Policy):
         return _Turn(
             rollout, codec, prompt, schemas, end, min(self._turn_tokens, end - len(prompt)), draw, []
         )
-
-    def _next_batch(self, turns: list[_Turn[E]]) -> tuple[list[_Turn[E]], list[_Turn[E]]]:
-        """The longest turns, and the rest. So little of a batch is padding, and it goes on while its cache is held."""
-        budget = _CPU_BATCH_TOKENS if self._model.device.type == "cpu" else _GPU_BATCH_TOKENS
-        turns = sorted(turns, key=lambda turn: -len(turn.prompt))
-        size = max(1, budget // len(turns[0].prompt))
-        return turns[:size], turns[size:]
 
     def _generate(self, prefixes: Any, batch: list[_Turn[E]]) -> None:
         torch, transformers = require("torch", "train"), require("transformers", "train")
@@ -214,6 +210,13 @@ class HFPolicy(Policy):
             )
         for turn, row, room in zip(batch, sequences[:, width:].tolist(), rooms.tolist(), strict=True):
             turn.reply.extend(_until(stops, row[:room]))
+
+
+def _next_batch(turns: list[_Turn[E]], budget: int) -> tuple[list[_Turn[E]], list[_Turn[E]]]:
+    """The longest turns, and the rest. So little of a batch is padding, and it goes on while its cache is held."""
+    turns = sorted(turns, key=lambda turn: -len(turn.prompt))
+    size = max(1, budget // len(turns[0].prompt))
+    return turns[:size], turns[size:]
 
 
 def _until(stops: list[int], ids: list[int]) -> list[int]:

@@ -18,6 +18,7 @@ SMALL_MODEL = 10**7
 """With fewer parameters than this, a call into the model costs more than its arithmetic."""
 
 _NAME = "trees"
+_CACHE_BYTES = 1.5 * 2**30
 
 _Row = tuple[int, ...]
 
@@ -32,6 +33,16 @@ class PrefixCache:
     def __init__(self, model: Any) -> None:
         self._model, self._generate, self._in_use = model, model.generate, suits(model)
         self._trees: list[Tree] = []
+
+    @property
+    def capacity(self) -> int:
+        """The tokens whose keys and values take little memory, or 0 if it is not in use."""
+        if not self._in_use:
+            return 0
+        config = self._model.config
+        heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
+        width = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
+        return int(_CACHE_BYTES / (2 * config.num_hidden_layers * heads * width * self._model.dtype.itemsize))
 
     def clear(self) -> None:
         self._trees = []
