@@ -1,7 +1,7 @@
 """Bundles: demonstrations that show the same tools, so that a trainer can read their schemas once.
 
 The schemas are most of a short demonstration. Against the same ones, a model also sees what tells the tools apart.
-A demonstration that stands alone is a bundle of one. So is a chat, which has a system prompt of its own.
+A demonstration that stands alone is a bundle of one. So is a domain's chat, whose system prompt no other has.
 """
 
 from collections import Counter, defaultdict
@@ -44,7 +44,7 @@ class Bundler:
             solutions = filter(None, map(demonstrator.solve, run))
             for leader in solutions:
                 if leader.start.simulator.chat:
-                    return [demonstrator.conversation(leader)]
+                    return self._conversations(leader, solutions, demonstrator)
                 if setting := demonstrator.setting(leader, refused, draw):
                     row = (demonstrator.refused if refused else demonstrator.served)(leader, setting, draw)
                     self._count(refused)
@@ -59,6 +59,19 @@ class Bundler:
         raise UsageError(
             f"The reference solution scored below 1 in {_PATIENCE} episodes in a row. orgos audit shows why."
         )
+
+    def _conversations(
+        self, leader: SolvedEpisode, others: Iterable[SolvedEpisode], demonstrator: Demonstrator
+    ) -> list[Row]:
+        """The leader's, and those that have its system prompt, since a template may put that before the schemas."""
+        rows = [demonstrator.conversation(leader)]
+        room = _MOST_CHARACTERS - _characters(rows[0])
+        alike = (each for each in others if each.opening[0] == leader.opening[0])
+        for row in map(demonstrator.conversation, islice(alike, self._variety.requests - 1)):
+            if (room := room - _characters(row)) < 0:
+                break
+            rows.append(row)
+        return rows
 
     @property
     def _owed(self) -> float:

@@ -5,7 +5,8 @@ import pytest
 
 from tests.support.cafe import CafeEnv
 from tests.support.replay import calls_in, names_shown
-from tool_envs import factory
+from tests.support.tool_lists import write_tracker
+from tool_envs import factory, suite
 from tool_envs.data.bundles import in_runs
 from tool_envs.data.demos import bundles
 from tool_envs.data.variety import Variety
@@ -76,6 +77,16 @@ def test_every_row_of_a_bundle_keeps_a_users_own_system_prompt():
     own = factory("hotel").configure(system_prompt="Sei knapp.")
     rows = chain(*made(own, 24, difficulty="direct", no_tool_share=0.3, first_reply_share=0.5))
     assert {row["messages"][0]["content"] for row in rows} == {"Sei knapp."}
+
+
+def test_conversations_are_bundled_only_under_one_system_prompt(tmp_path):
+    listed = made(suite(write_tracker(tmp_path)), 40, difficulty="easy", tools=None)
+    assert sum(map(len, listed)) == 40
+    assert 3 < max(map(len, listed)) <= 6
+    for bundle in listed:
+        assert len({row["seed"] for row in bundle}) == len(bundle)
+        assert len({str((row["messages"][0], row["tools"])) for row in bundle}) == 1
+    assert [*map(len, made("hotel.chat", 3, difficulty="easy", tools=None))] == [1, 1, 1]
 
 
 def test_long_episodes_are_not_bundled():
