@@ -14,7 +14,7 @@ from tool_envs.models.loading import NOT_TEXT, default_dtype, load_config
 from tool_envs.training.budget import Budget
 from tool_envs.training.recipe import TINY, Recipe, WarmStart
 from tool_envs.training.recipe.values import switch
-from tool_envs.training.sections import build
+from tool_envs.training.sections import CHECKPOINTING, build
 
 _GRPO_STEPS = 200
 _VALIDATE_EVERY = 25
@@ -125,7 +125,7 @@ def prompts_needed(config: Any) -> int:
 
 def _shared(recipe: Recipe, folder: Path) -> dict[str, Any]:
     gpu, dtype = torch.cuda.is_available(), compute_dtype(recipe)
-    options = {
+    return {
         "output_dir": str(folder),
         "seed": recipe.seed,
         "use_cpu": not gpu,
@@ -135,12 +135,10 @@ def _shared(recipe: Recipe, folder: Path) -> dict[str, Any]:
         "report_to": "none",
         "save_steps": 50,
         "save_total_limit": 2,
+        CHECKPOINTING: gpu,  # Recomputing activations saves a GPU's memory, and costs a CPU time.
         # These are TRL's defaults. Unsloth replaces them, and a recipe must mean the same under both.
         "per_device_train_batch_size": 8,
         "gradient_accumulation_steps": 1,
         "warmup_steps": 0,
         "weight_decay": 0.0,
     }
-    # Recomputing activations saves a GPU's memory, and only costs a CPU time. The option has had two names.
-    renamed = hasattr(SFTConfig, "activation_checkpointing")
-    return options | {"activation_checkpointing" if renamed else "gradient_checkpointing": gpu}

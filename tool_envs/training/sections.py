@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
+from transformers import TrainingArguments
 
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError
@@ -21,12 +22,17 @@ CHOICES_IN_HELP = (
 )
 """The fields of `GRPOConfig` that declare no choices, but quote each one in their help."""
 
+_CHECKPOINTING = ("activation_checkpointing", "gradient_checkpointing")
+CHECKPOINTING = next(name for name in _CHECKPOINTING if hasattr(TrainingArguments, name))
+"""The installed name of an option that has had two. A recipe may use either."""
+
 
 def build(
     kind: Any, section: str, options: dict[str, Any], given: Mapping[str, Any], fixed: Mapping[str, str]
 ) -> Any:
     """A `kind` with `given` over `options`. `fixed` has the keys that may not be given, each with the reason."""
     fields = {field.name: field for field in dataclasses.fields(kind) if field.init}
+    given = {CHECKPOINTING if key in _CHECKPOINTING else key: value for key, value in given.items()}
     try:
         for key in given.keys() & fixed.keys():
             raise ValueError(f"{key} cannot be set. {fixed[key]}.")
@@ -34,8 +40,6 @@ def build(
         given = {key: _convert(key, value, fields[key].type) for key, value in given.items()}
         for key, value in given.items():
             _check_choice(fields[key], value)
-        if "gradient_checkpointing" in given:
-            options.pop("activation_checkpointing", None)
         if given.get("fp16"):
             options["bf16"] = False
         return kind(**options | given)

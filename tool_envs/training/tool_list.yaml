@@ -8,7 +8,12 @@ curriculum:
 warm_start:
   tokens: 200000
   requests: 8 # Real schemas are far longer than a conversation.
-  sft: {learning_rate: 4.0e-4, warmup_steps: 0.05, per_device_train_batch_size: 1, save_steps: 10}
+  sft:
+    learning_rate: 4.0e-4
+    warmup_steps: 0.05
+    per_device_train_batch_size: 1
+    activation_checkpointing: true # Without it, a 350M model takes 18 GB for such bundles.
+    save_steps: 10
 grpo:
   max_steps: 0 # Raise it to go on with GRPO.
   learning_rate: 5.0e-5

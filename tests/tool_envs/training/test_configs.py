@@ -13,7 +13,7 @@ from tool_envs.errors import UsageError
 from tool_envs.training.budget import Budget
 from tool_envs.training.configs import compute_dtype, grpo_config, weights_dtype
 from tool_envs.training.recipe.values import REMOVED
-from tool_envs.training.sections import CHOICES_IN_HELP, choices_of
+from tool_envs.training.sections import CHECKPOINTING, CHOICES_IN_HELP, choices_of
 
 
 @pytest.mark.parametrize("key", CHOICES_IN_HELP)
@@ -37,6 +37,13 @@ def test_quoted_values_reach_trl_as_what_they_spell(tmp_path):
     grpo = {"max_steps": "3", "learning_rate": "5e-6", "bf16": "no", "save_steps": "2", "run_name": "7"}
     config = grpo_config(recipe(grpo=grpo), tmp_path)
     assert [getattr(config, key) for key in grpo] == [3, 5e-6, False, 2, "7"]
+
+
+@pytest.mark.filterwarnings("error::FutureWarning")
+@pytest.mark.parametrize("key", ["activation_checkpointing", "gradient_checkpointing"])
+def test_checkpointing_goes_by_either_name(tmp_path, key):
+    assert getattr(grpo_config(recipe(grpo={key: True}), tmp_path), CHECKPOINTING)
+    assert not getattr(grpo_config(recipe(), tmp_path), CHECKPOINTING)
 
 
 @pytest.mark.parametrize(("use_vllm", "key"), [(False, "max_new_tokens"), (True, "max_tokens")])
