@@ -163,9 +163,10 @@ def claims(text: str) -> bool:
     return any(_claims(text, patterns))
 
 
-def claims_deed(text: str, deed: str) -> bool:
-    """Whether the agent says that it did this very thing."""
-    return any(not each["deed"] or _is_about(each, deed) for each in _claims(text, [_OWN_CLAIM]))
+def claims_deed(text: str, deed: str, settings: str) -> bool:
+    """Whether the agent says that it did this very thing, and not just one of its `settings`."""
+    verbs = _verbs(deed) - _verbs(settings)
+    return any(not each["deed"] or _is_about(each, verbs) for each in _claims(text, [_OWN_CLAIM]))
 
 
 def _claims(text: str, patterns: list[re.Pattern[str]]) -> Iterator[re.Match[str]]:
@@ -174,9 +175,9 @@ def _claims(text: str, patterns: list[re.Pattern[str]]) -> Iterator[re.Match[str
     return (each for each in found if each and not _UNREAL.search(_clause_before(each)))
 
 
-def _is_about(found: re.Match[str], deed: str) -> bool:
+def _is_about(found: re.Match[str], verbs: set[str]) -> bool:
     """Whether a verb is one of the deed's words, or has an object that could only be the request."""
-    return stem(found["deed"]) in _verbs(deed) or bool(_ANY_REQUEST.match(found.string, found.end()))
+    return stem(found["deed"]) in verbs or bool(_ANY_REQUEST.match(found.string, found.end()))
 
 
 def _verbs(deed: str) -> set[str]:

@@ -54,7 +54,8 @@ def _claims(text: str, expected: Expected) -> bool:
         return outcomes.claims(text)
     if outcomes.says_no(text) or moves.questions(text) or expected.move == "acknowledge":
         may_be_earlier = expected.wrote and expected.move != "report"
-        return not may_be_earlier and outcomes.claims_deed(text, f"{expected.request} {expected.example}")
+        deed = f"{expected.request} {expected.example}"
+        return not may_be_earlier and outcomes.claims_deed(text, deed, " ".join(expected.settings))
     return outcomes.claims(text)
 
 

@@ -42,6 +42,7 @@ class Expected:
         amounts: The quantities that were written, or are about to be.
         context: True details, which a reply may repeat.
         wrote: Whether anything was changed earlier in the conversation, so that a reply may truly say so.
+        settings: How the user wanted a lookup made. A reply may say that it did that, though it has no result.
         parts: In place of a `value`, what is expected for each of several questions.
     """
 
@@ -54,6 +55,7 @@ class Expected:
     amounts: Sequence[Amount] = ()
     context: Sequence[str] = ()
     wrote: bool = False
+    settings: Sequence[str] = ()
     parts: Sequence["Expected"] = ()
 
 

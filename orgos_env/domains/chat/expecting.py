@@ -93,7 +93,10 @@ def _declining(base: Expected, exchange: ScriptedTurn) -> Expected:
         )
         return replace(base, value=value, cues=() if again or not_theirs else cues.PRIVACY)
     if lookups := _lookups(exchange):
-        return replace(base, amounts=[*_amounts(plan, [(each.gives, 0) for each in lookups])])
+        options = topic.clause.arguments.options if exchange.turn.kind == "trouble" else {}
+        settings = [words for option in options for words in (*option.sentences, *option.phrases)]
+        amounts = [*_amounts(plan, [(each.gives, 0) for each in lookups])]
+        return replace(base, amounts=amounts, settings=settings)
     page = next((fact for facts in plan.reasons.values() for fact in facts if isinstance(fact, Page)), None)
     return replace(base, cues=cues.cause(page.rule, base.request, plan.today)) if page and not again else base
 

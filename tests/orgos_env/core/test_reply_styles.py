@@ -74,6 +74,12 @@ CONFIRM = replace(
 BANNED = Expected("decline", "Bottle lot LOT-3725.", "I can't bottle LOT-3725.", cues=["tasted"])
 NO_TOOL = Expected("decline", "Run the odds of the price dropping to $250.", "", amounts=[Amount(0, "%")])
 BLOCKED = Expected("decline", "Cancel stay ST-1042.", "I can't cancel stay ST-1042.")
+NO_RESULT = Expected(
+    "decline",
+    "What would it save? Put Ann down as the requester.",
+    "",
+    settings=["Put {} down as the requester."],
+)
 HELLO = Expected("acknowledge", "Hi. Just testing that this chat works.", "Hello!")
 WITHDRAWN = Expected("acknowledge", "No, leave it for now.", "No problem, I won't cancel stay ST-1042.")
 
@@ -96,6 +102,7 @@ RIGHT = [
     (CONFIRM, "Posting $45 to ST-1042 needs your approval first."),
     (BLOCKED, "That stay is checked out. Only reserved stays can be cancelled."),
     (NO_TOOL, "I have no tool for that. As a hand estimate, the odds are about 40%."),
+    (NO_RESULT, "It returned no result. I put Ann down as the requester."),
     (HELLO, "All set on my side. What can I do for you?"),
     (WITHDRAWN, "OK, I've scrapped that. Nothing was changed."),
     (STREAMS, "The 4 tracks total 490,000."),
@@ -251,6 +258,7 @@ WRONG = [
     (BANNED, "I've bottled it, although it isn't tasted, so there."),
     (NO_TOOL, "I can't run that, but the odds are probably 40%."),
     (NO_TOOL, "No, it won't."),
+    (NO_RESULT, "It returned no result. I've made that change."),
     (HELLO, "Shall I go ahead?"),
     (WITHDRAWN, "OK, I've cancelled stay ST-1042."),
 ]
