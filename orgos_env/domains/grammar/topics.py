@@ -35,6 +35,8 @@ from orgos_env.domains.grammar.parts.writes import Act, Sweep
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.model.domain import Domain, Lookup, Verb
 from orgos_env.domains.model.field import Field
+from orgos_env.domains.model.quantities import Money
+from orgos_env.domains.model.senses import INTERNAL, PRICE
 from orgos_env.domains.model.table import Link, Table
 
 Form = Literal["request", "errands", "amendment", "variation", "repeat", "thanks", "remark", "date"]
@@ -331,9 +333,17 @@ class TopicWriter:
 
 
 def may_be_private(table: Table, field: Field) -> bool:
-    """Whether a policy could keep a field back: it tells of someone, and no other reply has need of it."""
-    personal = table.owner or table.customer or field.spec.type in ("email", "person")
-    return bool(personal) and field.graded and not field.listed and not isinstance(field, Link)
+    """Whether a policy could keep a field back: it is not for outsiders, and no other reply has need of it."""
+    return _is_sensitive(table, field) and field.graded and not field.listed and not isinstance(field, Link)
+
+
+def _is_sensitive(table: Table, field: Field) -> bool:
+    """Pay, balances, costs and what tells of someone are. A price that the business quotes is not."""
+    if table.owner or field.spec.type in ("email", "person"):
+        return True
+    if isinstance(field, Money) and INTERNAL.search(field.says):
+        return True
+    return bool(table.customer) and not (isinstance(field, Money) and PRICE.search(field.says))
 
 
 def changeable(topic: Topic) -> list[Field]:

@@ -28,7 +28,16 @@ SHARES_OUT = re.compile(r"(?i)assign|allocate|move|transfer|route|dispatch|hand_
 """The names of verbs that give work to someone."""
 SETTLED = re.compile(r"\b(wrong|agreed|prize|fine|penalty)\b")
 """The words of a request for which just one record or amount will do."""
-AGREED = re.compile(r"\b(agreed|(re)?negotiated|quoted|accepted our|new (figure|setting|price))\b")
-"""The words of a request whose amount someone has already named, so that it is not the standard one."""
+AGREED = re.compile(
+    r"\b(agreed|(re)?negotiated|quoted|accepted our|new (figure|setting|price)|talked (me|us) into|given us"
+    r"|promised|paid for|bought|sold|billed|purchase|missing|forgot|never (got|posted)|review (of|with))\b"
+)
+"""The words of a request whose amount is already fixed somewhere, so that it is not the standard one."""
+CHANGE = re.compile(r"shift|change|swing|drift|trend|anomaly")
+"""The names of amounts that are a rise or a fall."""
+LENGTH_OF_TIME = re.compile(r"(minute|hour|day|week|month)s")
+"""The units of an amount that is long or short, and not high or low."""
+INTERNAL = re.compile(r"\b(cost|salary|gross|budget|balance|arrears)\b")
+"""The words for money that a business tells no outsider."""
 HOME = re.compile(r"\b(family's|household|home automation)\b")
 """The words of a domain's `about` that put it in someone's home."""

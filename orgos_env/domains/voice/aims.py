@@ -4,7 +4,7 @@ from orgos_env.core.english import listed
 from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.aims.shortlist import Fallback, Shortlist
-from orgos_env.domains.model.senses import ALL
+from orgos_env.domains.model.senses import ALL, LENGTH_OF_TIME
 from orgos_env.domains.voice.records import record
 from orgos_env.domains.voice.speech import Speech
 
@@ -35,7 +35,10 @@ def nearest(speech: Speech, term: Nearest) -> str:
         return speech.say("nearest_each")
     # In an order with other values, "that" could be any of them.
     figure = speech.value(term.field, term.value) if len(term.verb.takes) > 1 else "that"
-    return speech.say("up_to_limit" if term.ceiling else "down_to_limit", figure)
+    if not term.ceiling:
+        return speech.say("down_to_limit", figure)
+    is_time = LENGTH_OF_TIME.fullmatch(term.field.spec.unit or term.field.says)
+    return speech.say("up_to_longest" if is_time else "up_to_limit", figure)
 
 
 def target(speech: Speech, term: Shortfall) -> str:

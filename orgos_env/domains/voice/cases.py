@@ -29,17 +29,15 @@ def opening(speech: Speech, clause: TellLookups) -> Arguments:
     else:
         further = [speech.say("other_cases", _in_place(speech, arguments, row))]
     again = "both_again" if len(row) == 2 else "all_again"
-    further += [
-        speech.say(again, change(speech, arguments, each, explicit=not each[0].field.ranked))
-        for each in settings
-    ]
+    further += [speech.say(again, change(speech, arguments, each)) for each in settings]
     speech.after += further
     return arguments
 
 
-def change(speech: Speech, arguments: Arguments, terms: Sequence[Stated], explicit: bool = False) -> str:
-    """The later values in place of the first: "with 5 passengers", and if `explicit`, "instead of 3"."""
-    return f"{_preposition(terms[0].field)} {_in_place(speech, arguments, terms, explicit)}"
+def change(speech: Speech, arguments: Arguments, terms: Sequence[Stated]) -> str:
+    """The later values in place of the first. A name says which it replaces, and "with 5 passengers" need not."""
+    field = terms[0].field
+    return f"{_preposition(field)} {_in_place(speech, arguments, terms, explicit=not field.ranked)}"
 
 
 def answer(speech: Speech, clause: TellLookups, values: Sequence[int], lead: str) -> str:

@@ -21,8 +21,7 @@ def user_messages(speech: Speech, topic: Topic, opens: bool) -> list[str]:
         term = topic.clause.arguments.terms[name]
         return [speech.say("amendment", term.field.title, speech.value(term.field, term.value))]
     if topic.form == "variation":
-        change = cases.change(speech, topic.clause.arguments, topic.change, explicit=speech.draw.chance(0.4))
-        return [speech.say("variation", change)]
+        return [speech.say("variation", cases.change(speech, topic.clause.arguments, topic.change))]
     if topic.form == "errands":
         return [speech.typed(_in_passing(speech, topic, errands.request(speech, topic.clauses), opens))]
     if topic.form != "request":

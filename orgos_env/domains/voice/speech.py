@@ -12,6 +12,7 @@ from orgos_env.core.english import small
 from orgos_env.domains.grammar.drawing.scene import Scene, one_of, weighted
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Count, Day, Number, Quantity, weekday
+from orgos_env.domains.model.senses import CHANGE
 from orgos_env.domains.model.several import Links, Several
 from orgos_env.domains.model.wording import NO_PREPOSITION
 from orgos_env.domains.model.words import Flag, Note, Text
@@ -103,6 +104,8 @@ class Speech:
         if isinstance(field, Flag):
             named = not before or field.says.lower() in f"{before} {after}".lower()
             return words if named and not field.spec.words else field.describe(value)
+        if isinstance(field, Count | Number) and field.signed and value > 0 and CHANGE.search(field.name):
+            words = f"+{words}"
         item = field.item
         unit = item.spec.unit if isinstance(item, Quantity) else None
         if unit and after.lstrip(" -").startswith(unit[:-1] or "%"):

@@ -1,5 +1,6 @@
 """Which value: those that a correction, the requester or the handbook gives."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
@@ -103,6 +104,22 @@ def _sets(rule: Rule, field: Field) -> bool:
     return isinstance(rule, Tariff) and rule.field is field
 
 
+def _rows(scene: Scene, slot: Slot, key: Facet) -> list[Any]:
+    """A value for each of the key's. They follow the ranges that the file has for it, or else rise with its order."""
+    field, cases = slot.field, key.field.pool
+    if not isinstance(field, Quantity):
+        return [new_value(scene, slot) for _ in cases]
+    if field.governor is key.field:
+        own = field.pools.get(scene.facet(slot.subjects[0], key), field.pool)
+        place = bisect_left(own[:-1], new_value(scene, slot))
+        pools = [field.pools.get(case, field.pool) for case in cases]
+        values = [pool[place * len(pool) // len(own)] for pool in pools]  # Each as far up its own range.
+    else:
+        values = [new_value(scene, slot) for _ in cases]
+        values = sorted(values) if key.field.spec.ordered else values
+    return [field.rounded(each) if field.rounded(each) > 0 else each for each in values]
+
+
 class Tabled(Value):
     """A value that a table in the handbook sets."""
 
@@ -134,10 +151,7 @@ class Tabled(Value):
         )
 
         def tariff() -> Tariff:
-            values = [new_value(scene, slot) for _ in key.field.pool]
-            if isinstance(field, Quantity):
-                values = [field.rounded(each) if field.rounded(each) > 0 else each for each in values]
-                values = sorted(values) if key.field.spec.ordered else values
+            values = _rows(scene, slot, key)
             if len(set(values)) == 1:
                 raise Misfit
             return Tariff(verb, field, key, dict(zip(key.field.pool, values, strict=True)), why)

@@ -10,13 +10,15 @@ from orgos_env.domains.grammar.drawing.story import Story
 from orgos_env.domains.grammar.part import Clause, Group, Part, Pick, Rule, group, pick
 from orgos_env.domains.grammar.parts.arguments import Arguments
 from orgos_env.domains.grammar.parts.occasions import draw_story, has_story
-from orgos_env.domains.grammar.parts.picks import Which
+from orgos_env.domains.grammar.parts.picks import Earlier, Which
 from orgos_env.domains.grammar.parts.rules import FirstStep, is_banned
 from orgos_env.domains.grammar.parts.stated import Stated
 from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
 from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.domain import Verb
+from orgos_env.domains.model.quantities import Day
+from orgos_env.domains.model.senses import TAKES_WORK
 from orgos_env.domains.model.wording import SUBJECT
 
 
@@ -76,6 +78,8 @@ class Act(Writing):
     def draw(cls, scene: Scene) -> Self:
         self = cls.asking_for(scene, _choose_verb(scene))
         verb, subject = self.verb, self.subject
+        if isinstance(subject, Earlier) and _cuts_short(scene, verb, subject):
+            raise Misfit
         self.govern(scene)
         # "That stay" has one meaning only if the clause names no other stay.
         if subject and not subject.follows and scene.names_once(verb.table) and scene.exists(subject.value):
@@ -198,6 +202,13 @@ class Sweep(Writing):
         if not desk.ignored and (len(ids) < 2 or len(left) == len(ids)):
             raise Misfit
         return left
+
+
+def _cuts_short(scene: Scene, verb: Verb, subject: Earlier) -> bool:
+    """Whether it does now what an earlier clause has put off. To defer an invoice and pay it has two readings."""
+    earlier = (each for each in scene.program.clauses if isinstance(each, Act) and each.subject)
+    moved = (field for each in earlier if each.subjects[0].id == subject.value for field in each.verb.changes)
+    return bool(TAKES_WORK.search(verb.name)) and any(isinstance(field, Day) for field in moved)
 
 
 def _choose_verb(scene: Scene, several: bool = False, forks: bool = False) -> Verb:
