@@ -2,6 +2,7 @@
 
 import pickle
 from collections import Counter
+from copy import copy
 from functools import cache
 from itertools import count
 
@@ -13,6 +14,7 @@ from orgos_env.core import Draw, Episode
 from orgos_env.core.chat import KINDS
 from orgos_env.core.sampling import sample_action
 from orgos_env.domains import COMMON_TOOLS, DIFFICULTIES, domain_env, list_domains, split_domain
+from orgos_env.domains.grammar.topics import may_be_private
 from orgos_env.domains.voice.replies import candidates
 from tests.support.own_domains import write_shop
 
@@ -304,3 +306,19 @@ def test_a_lookup_that_is_asked_for_again_leaves_out_no_value_that_it_had():
                 assert names >= given.get(lookup, set())
                 given[lookup] = names
     assert repeats
+
+
+@pytest.mark.parametrize(
+    ("name", "noun", "key", "private"),
+    [
+        ("hotel", "room", "rate", False),
+        ("hotel", "stay", "agreed_rate", False),
+        ("payroll", "employee", "hourly_rate", True),
+        ("warehouse", "product", "unit_cost", True),
+    ],
+)
+def test_a_policy_may_keep_back_pay_and_costs_but_no_quoted_price(name, noun, key, private):
+    (table,) = (each for each in domain_env(name)._domain.tables if each.name == noun)
+    field = copy(table.fields[key])
+    field.listed = False
+    assert may_be_private(table, field) is private

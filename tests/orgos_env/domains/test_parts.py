@@ -131,6 +131,15 @@ def test_a_table_in_the_handbook_gives_the_value_for_the_records_case():
     assert found.sent(value.field) == tariff.rows[case]
 
 
+def test_a_table_keeps_to_the_range_that_the_file_has_for_each_case():
+    def tariffs(found):
+        return [each for each in found.parts if isinstance(each, values.Tariff) and each.field.governor]
+
+    _, found = example(values.Tabled, "policy", where=lambda _, found: tariffs(found), domain="zoo")
+    rows = tariffs(found)[0].rows
+    assert 200 <= rows["lemur"] <= 600 < 3000 <= rows["tapir"] <= 4800
+
+
 def test_a_copied_value_is_that_of_another_field():
     value, found = example(derived.Copied, "act", domain=RELEASED)
     assert found.sent(value.field) == found.read(value.reading)

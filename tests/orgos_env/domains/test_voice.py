@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from orgos_env.core import Draw
-from orgos_env.domains import grammar
+from orgos_env.domains import domain_env, grammar
 from orgos_env.domains.difficulty import PARTS
 from orgos_env.domains.voice.messages import message
 from orgos_env.domains.voice.speech import Speech
@@ -71,3 +71,11 @@ def test_a_name_beside_an_id_is_the_records_own_and_does_not_tell_whether_it_exi
             exists.add(guest is not None)
             assert guest is None or guest.name.endswith(name)
     assert exists == {True, False}
+
+
+def test_a_rise_has_its_sign_and_a_level_has_none():
+    plan = started("hotel", "act", "direct").state._plan
+    lookups = domain_env("epidemiology")._domain.lookups
+    (takes,) = (each.takes for each in lookups if "temp_anomaly" in each.takes)
+    speech = Speech(plan.scene, plan.today, Draw(0))
+    assert [speech.value(takes[name], 20)[0] for name in ("temp_anomaly", "lat")] == ["+", "2"]
