@@ -78,4 +78,4 @@ def test_a_rise_has_its_sign_and_a_level_has_none():
     lookups = domain_env("epidemiology")._domain.lookups
     (takes,) = (each.takes for each in lookups if "temp_anomaly" in each.takes)
     speech = Speech(plan.scene, plan.today, Draw(0))
-    assert [speech.value(takes[name], 20)[0] for name in ("temp_anomaly", "lat")] == ["+", "2"]
+    assert [speech.value(takes[name], 20)[0] for name in ("temp_anomaly", "lat")] == ["+", "0"]

@@ -21,7 +21,7 @@ from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.words import Choice, Flag
 
 _TRIES = 8
-_DEFAULT_SHARE = 0.2
+_DEFAULT_SHARE, _ROUND_SHARE = 0.2, 0.7
 
 
 def _as_if_left_out(operation: Operation, field: Field, value: Any) -> bool:
@@ -43,6 +43,13 @@ def _wished(scene: Scene, field: Field, wishes: Sequence[Condition], governing: 
     value = scene.among(values)
     # Wordings put a plural after the number.
     return 2 if isinstance(field, Count) and value in (0, 1) and 2 in values else value
+
+
+def _as_asked(scene: Scene, field: Quantity, value: int, governing: Any) -> int:
+    """Most who ask a question put a round figure in it."""
+    even = field.rounded(value)
+    is_sayable = even > 1 and even in field.pools.get(governing, field.pool)
+    return even if is_sayable and scene.draw.chance(_ROUND_SHARE) else value
 
 
 def new_value(scene: Scene, slot: Slot) -> Any:
@@ -71,6 +78,8 @@ def new_value(scene: Scene, slot: Slot) -> Any:
         if adds and isinstance(field, Quantity):
             even = field.rounded(value)
             value = even if even > 0 and all(each.holds(even) for each in wishes) else value
+        elif isinstance(operation, Lookup) and isinstance(field, Quantity) and not slot.plain:
+            value = _as_asked(scene, field, value, governing)
         if isinstance(value, str) and value in subject.values.values():
             continue  # Such as a rate from one currency to itself.
         if field.name in operation.optional and _as_if_left_out(operation, field, value):
