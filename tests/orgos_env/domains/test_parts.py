@@ -79,7 +79,7 @@ def test_an_earlier_step_gives_its_record_to_a_later_one():
 
 
 def test_of_several_records_that_fit_the_requester_says_which():
-    pick, found = example(picks.Which, "clarify", where=is_subject)
+    pick, found = example(picks.Which, "clarify", "medium", where=is_subject)
     assert len(found.fitting(pick.description)) > 1
     assert "ask_requester" in [call.operation for call in found.calls]
     assert found.changed == [pick.value]
@@ -115,7 +115,9 @@ def test_a_correction_wins_over_the_value_that_came_first():
 
 
 def test_a_value_that_is_left_out_comes_from_the_requester():
-    value, found = example(values.Asked, "clarify", where=lambda part, _: part.field.name == "agreed_rate")
+    value, found = example(
+        values.Asked, "clarify", "medium", where=lambda part, _: part.field.name == "agreed_rate"
+    )
     replies = [step.message for step in found.trace if step.action.operation == "ask_requester"]
     words = value.field.speak(found.sent(value.field), found.today)
     assert any(words in reply for reply in replies)
