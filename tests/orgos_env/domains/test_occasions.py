@@ -13,7 +13,7 @@ from tests.support.parts import example
 HOTEL = built_in("hotel").read_text(encoding="utf-8")
 WHEN, BAN = "arrival == today", "nights > draw(7, 12)"
 FORMULA = re.search(r'formula = "(.*)"', HOTEL)[1]
-ASK = "{it} was entered twice by mistake. | cancel it"
+ASK = "{it} was entered by mistake. | cancel it"
 
 
 def edited(folder, old, new):
