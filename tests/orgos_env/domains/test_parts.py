@@ -1,10 +1,11 @@
 """What each part of the grammar means: the reference's calls, against the records as they start."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
-from orgos_env.domains.difficulty import PARTS
+from orgos_env.domains.difficulty import DIFFICULTIES, PARTS
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Pick, Rule, Value
 from orgos_env.domains.grammar.parts import (
     computed,
@@ -258,3 +259,14 @@ def test_an_obstacle_leaves_the_records_alone_and_is_the_reason_given(obstacle, 
     _, found = example(clause, task, "blocked", fits)
     assert not [step for step in found.trace if step.action.kind == "write" and not step.error]
     assert (found.closing.outcome, found.closing.answer) == (reason, None)
+
+
+def test_a_sweep_is_not_built_around_a_ban_that_its_occasion_rules_out():
+    """Only audited appeals are wound up together, so a ban on the unaudited ones would catch none."""
+    _, found = example(groups.AllMatching, "sweep", "medium", domain="parish")
+    scene = replace(found.scene, verbs=frozenset(), pieces=(), program=Program())
+    scene.level = DIFFICULTIES["medium"]
+    scene.use(writes.Sweep)
+    verbs = {verb.name: verb for verb in scene.domain.verbs}
+    assert rules.Ban.suits(scene, verbs["swap_reader"])
+    assert not rules.Ban.suits(scene, verbs["wind_up_appeal"])

@@ -81,7 +81,7 @@ class TellValue(Reporting):
         """Where a file has questions, one must be about "it", and ask for what the verb leaves alone."""
         own = (each for each in scene.domain.questions if each.table is verb.table and not each.ask.mine)
         asked = {each.field for each in own if not each.ask.namings}
-        return not scene.domain.questions or bool(asked - verb.changes)
+        return not verb.creates and (not scene.domain.questions or bool(asked - verb.changes))
 
     @classmethod
     def draw(cls, scene: Scene) -> Self:
@@ -95,6 +95,8 @@ class TellValue(Reporting):
         if scene.customer or questions or (earlier and scene.domain.questions):
             question: Any = scene.among(questions)
             story, need = _asking(scene, question)
+            if earlier and not Earlier.fits(scene, need):
+                raise Misfit
             subject = pick(scene, need)
             story.stage(scene, [Subject(question.table, subject.value, {})])
             return cls(subject, question.field, story)

@@ -1,6 +1,6 @@
 """The rules of the handbook: those of the file's that an episode puts in force."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any, Self
@@ -11,6 +11,7 @@ from orgos_env.domains.grammar.drawing.scene import Scene
 from orgos_env.domains.grammar.drawing.story import Story
 from orgos_env.domains.grammar.part import Rule
 from orgos_env.domains.grammar.parts.arguments import Arguments
+from orgos_env.domains.grammar.parts.groups import ByIds
 from orgos_env.domains.grammar.parts.layers import caught, holds, is_caught, set_depth, spread
 from orgos_env.domains.grammar.program import Page, Subject
 from orgos_env.domains.grammar.solving.desk import Blocked, Desk
@@ -23,13 +24,20 @@ _BOTH = (False, True)
 _TRIES = 5
 
 
+def _fixed(nodes: Iterable[object]) -> set[Facet]:
+    return {each.facet for each in nodes if isinstance(each, Condition) and each.test == "is"}
+
+
 def _prohibitions(scene: Scene, verb: Verb) -> Sequence[Prohibition]:
     """In a sweep, only those that can tell one record from another, in the calls that there is room for."""
     if "sweep" not in scene.parts:
         return verb.prohibitions
     may_read = scene.level.calls[1] >= 3 * scene.level.members[1]
-    pieces = (each.node for each in scene.pieces if each.step == scene.step)
-    shared = {each.facet for each in pieces if isinstance(each, Condition) and each.test == "is"}
+    shared = _fixed(each.node for each in scene.pieces if each.step == scene.step)
+    # Even before the sweep is described, what all of its occasions fix is known.
+    occasions = [_fixed(each.when) for each in verb.occasions if each.sweep]
+    if occasions and not scene.level.weights[ByIds.name]:
+        shared |= set.intersection(*occasions)
 
     def tells(layer: Layer) -> bool:
         own = [facet for each in layer for facet in each.facets if not facet.given]

@@ -19,6 +19,7 @@ from orgos_env.domains.model.condition import Condition
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.quantities import Day
 from orgos_env.domains.model.senses import TAKES_WORK
+from orgos_env.domains.model.table import Link
 from orgos_env.domains.model.wording import SUBJECT
 
 
@@ -92,6 +93,9 @@ class Act(Writing):
         story = draw_story(scene, verb)
         # No occasion arises for a record that is only now being made.
         need = story.need(scene, verb)._replace(existing=plain or bool(verb.occasions))
+        has_links = any(isinstance(field, Link) for field in verb.takes.values())
+        if Earlier in scene.wanted and not (has_links or Earlier.fits(scene, need)):
+            raise Misfit  # Nothing else in the clause could be the earlier record.
         return cls.of(scene, verb, None if verb.creates else pick(scene, need), story, plain)
 
     def solve(self, desk: Desk) -> Calls[None]:
