@@ -36,9 +36,10 @@ class DomainTask(Task):
     def _has_material(self, level: Difficulty) -> bool:
         draw, left = Draw("trial", self.name), _TRIAL_ATTEMPTS
         for proof in range(_PROOFS):
-            request, spent = compose(
-                self._api.domain, level, self.name, draw, proof == _PROOFS - 1, left, trial=True
-            )
+            transfer = proof == _PROOFS - 1
+            if transfer and level.reaches("hard"):  # It needs a reserved combination of parts, which is rare.
+                left += _TRIAL_ATTEMPTS
+            request, spent = compose(self._api.domain, level, self.name, draw, transfer, left, trial=True)
             if not request:
                 return False
             left -= spent

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from orgos_env.domains import domain_env
 from orgos_env.domains.difficulty import DIFFICULTIES, PARTS
 from orgos_env.domains.grammar.part import Clause, Group, Obstacle, Pick, Rule, Value
 from orgos_env.domains.grammar.parts import (
@@ -270,3 +271,7 @@ def test_a_sweep_is_not_built_around_a_ban_that_its_occasion_rules_out():
     verbs = {verb.name: verb for verb in scene.domain.verbs}
     assert rules.Ban.suits(scene, verbs["swap_reader"])
     assert not rules.Ban.suits(scene, verbs["wind_up_appeal"])
+
+
+def test_a_task_is_offered_though_its_reserved_combinations_are_rare():
+    assert domain_env("public_library").simulator.tasks["sweep"].offers("master")
