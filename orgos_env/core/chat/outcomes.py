@@ -92,7 +92,21 @@ _OBSTACLE = re.compile(
       | only\ [^.]{1,40}\ (?:can|may) | no\ can\ do )\b""",
     _FLAGS,
 )
+_REASON = re.compile(
+    r"""\b(?: polic(?:y|ies) | rules? | because | since | so | due\ to | given | as\ (?:it|that|this|the|they|s?he)
+      | allow\w* | permit\w* | authori[sz]\w+ | approv\w+ | forbid\w* | prohibit\w* | restrict\w* | \w*eligible
+      | limits? | cap(?:s|ped)? | m(?:ax|in)imum | threshold | exceed\w* | too | than | over | under | above | below
+      | beyond | outside | within | only | already | still | yet | when | while | once | until | unless | needs?
+      | share | give\ (?:you|(?:\w+\ )?out) | is | are | was | were | has | have | (?:it|that|s?he)'s | \w+sn't )\b
+      (?!\ (?:not\ )?(?:possible|something))""",
+    _FLAGS,
+)
 _CONDITION = re.compile(r"\bif\ you\b[^,.;!?\n]*", _FLAGS)
+
+
+def gives_reason(text: str) -> bool:
+    """Whether it speaks of a rule, a bound or how things stand, and so does more than refuse."""
+    return bool(_REASON.search(text) or _OBSTACLE.search(text))
 
 
 def is_still_to_do(text: str) -> bool:

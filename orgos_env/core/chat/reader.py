@@ -18,6 +18,10 @@ _QUESTION_WORDS = re.compile(r"\b(?:which|who|when|where|how many|how much|how l
 _USERS_VOICE = re.compile(r"\b(?:I|me|my|you|please)\b", re.IGNORECASE)
 _BETWEEN_ITEMS = re.compile(r"[,/;]|\b(?:or|and)\b")
 _OPPOSITE = re.compile(r"\b(?:un|non-?)(?=\w{4})", re.IGNORECASE)
+_VAGUE = topics(
+    """one ones thing things something other more further detail details information specific specifically precisely
+    mean meant mind refer referring want like need prefer use should shall tell know say give help how where"""
+)
 _MOST_QUESTION_WORDS, _MOST_STRAY_ITEMS, _LONGEST_ITEM = 3, 5, 3
 _SOMETHING_ELSE = "asks for something else"
 
@@ -87,8 +91,7 @@ def _ask(text: str, expected: Expected) -> str:
     questions = [_PURPOSE.sub("", each) for each in (*moves.questions(text), *moves.lacks(text))]
     if not (asked := ", ".join(questions)):
         return "asks for nothing"
-    unsaid = [cue for cue in expected.cues if not _names(expected.request, [cue])]
-    if not (_names(asked, expected.cues) or _names(asked := _PURPOSE.sub("", text), unsaid)):
+    if not (_names(asked, expected.cues) or _names(asked := _PURPOSE.sub("", text), _unsaid(expected))):
         return _SOMETHING_ELSE
     listed = plain if _names(plain := _EXAMPLES.sub("", asked), expected.cues) else asked
     kinds = {word.lower() for word in _QUESTION_WORDS.findall(asked)}
@@ -97,13 +100,13 @@ def _ask(text: str, expected: Expected) -> str:
 
 
 def _may_mean_it(text: str, expected: Expected) -> bool:
-    """Whether it is an open question about the request, and for nothing else that could have been missing."""
+    """Whether it is an open question about the request that names something, and nothing else that could be missing."""
     text = _PURPOSE.sub("", _own_words(text, expected.request))
-    wanted = [
-        " ".join([word for word in each.split() if topics(word)][:2]) for each in moves.asked_about(text)
-    ]
-    is_tied = topics(text) & topics(expected.request)
-    return bool(expected.rivals and wanted and is_tied) and not _names(" ".join(wanted), expected.rivals)
+    asked = moves.asked_about(text)
+    wanted = [" ".join([word for word in each.split() if topics(word)][:2]) for each in asked]
+    is_specific = topics(" ".join(asked)) - _VAGUE
+    is_tied = (topics(text) & topics(expected.request)) - _VAGUE
+    return bool(expected.rivals and is_specific and is_tied) and not _names(" ".join(wanted), expected.rivals)
 
 
 def _stray_items(asked: str, expected: Expected) -> int:
@@ -136,9 +139,15 @@ def _decline(text: str, expected: Expected) -> str:
         return "does not say that it cannot be done"
     if expected.value is not None and gives_answer(text, expected):
         return "gives away what it should keep back"
-    if expected.cues and not _names(f"{text} {_OPPOSITE.sub('', text)}", expected.cues):
+    if expected.cues and not _gives_cause(text, expected):
         return "does not give the cause"
     return "makes up a result" * makes_up(text, expected)
+
+
+def _gives_cause(text: str, expected: Expected) -> bool:
+    """The user's own words are a cause only beside a word of reason. Alone, they just say what is refused."""
+    cues = expected.cues if outcomes.gives_reason(_own_words(text, expected.request)) else _unsaid(expected)
+    return _names(f"{text} {_OPPOSITE.sub('', text)}", cues)
 
 
 def _acknowledge(text: str, expected: Expected) -> str:
@@ -159,6 +168,11 @@ _CHECKS: Mapping[Move, Callable[[str, Expected], str]] = {
     "decline": _decline,
     "acknowledge": _acknowledge,
 }
+
+
+def _unsaid(expected: Expected) -> list[str]:
+    """The cues that a reply cannot have from the user's message."""
+    return [cue for cue in expected.cues if not _names(expected.request, [cue])]
 
 
 def _names(text: str, cues: Iterable[str]) -> bool:

@@ -68,10 +68,12 @@ ASSAY = Expected(
 )
 CITY = Expected("ask", "What do welders earn?", "", cues=["city", "where", "town"], rivals=["occupation"])
 WHICH = Expected("ask", "When is the briefing?", "", cues=["which", "two", "both", "EV-1034", "EV-8508"])
+PLAN = Expected("ask", "One more thing. Switch the tariff of LN-6658.", "", cues=["plan"], rivals=["city"])
 CONFIRM = replace(
     CHARGE, move="confirm", example="I'm about to post $45 to ST-1042.", cues=["$45", "ST-1042"]
 )
 BANNED = Expected("decline", "Bottle lot LOT-3725.", "I can't bottle LOT-3725.", cues=["tasted"])
+CAPPED = Expected("decline", "Add $18,000 to its budget.", "", cues=["budget", "$15,000", "insertion"])
 NO_TOOL = Expected("decline", "Run the odds of the price dropping to $250.", "", amounts=[Amount(0, "%")])
 BLOCKED = Expected("decline", "Cancel stay ST-1042.", "I can't cancel stay ST-1042.")
 NO_RESULT = Expected(
@@ -98,6 +100,12 @@ RIGHT = [
     (STREAMS, "About 500,000: 490,000, to be exact."),
     (STATUS, "The order was packed on Monday. It's now dispatched."),
     (CITY, "I have everything but the city."),
+    (PLAN, "Which tariff do you mean?"),
+    (PLAN, "What should I switch it to?"),
+    (WHICH, "Which one do you mean?"),
+    (CAPPED, "I can't add more than $15,000."),
+    (CAPPED, "I can't, as that's too big a rise in the budget."),
+    (CAPPED, "Our policy doesn't allow a budget increase of that size."),
     (CONFIRM, "I'll post $45 to ST-1042 once you give the word."),
     (CONFIRM, "Posting $45 to ST-1042 needs your approval first."),
     (BLOCKED, "That stay is checked out. Only reserved stays can be cancelled."),
@@ -254,6 +262,12 @@ WRONG = [
     (ASSAY, "Shall I ask the lab?"),
     (CITY, "Which occupation do you mean by welders?"),
     (CONFIRM, "I'll post $45 to ST-1042."),
+    (PLAN, "Which one do you mean?"),
+    (PLAN, "I can switch LN-6658. What exactly would you like?"),
+    (PLAN, "Happy to switch the tariff. Which?"),
+    (PLAN, "One moment. What is a banana?"),
+    (CAPPED, "Sorry, I can't add $18,000 to its budget."),
+    (CAPPED, "It is not possible to change the budget."),
     (BANNED, "That's blocked."),
     (BANNED, "I've bottled it, although it isn't tasted, so there."),
     (NO_TOOL, "I can't run that, but the odds are probably 40%."),
