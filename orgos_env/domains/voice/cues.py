@@ -44,6 +44,22 @@ _BY_TYPE = {
     "choice": ("kind", "type", "category", "option"),
     "title": ("name", "title", "call"),
 }
+_BY_MEASURE = {
+    "width": ("wide",),
+    "depth": ("deep",),
+    "height": ("high", "tall"),
+    "length": ("long",),
+    "thickness": ("thick",),
+    "weight": ("heavy",),
+    "mass": ("heavy",),
+    "age": ("old",),
+    "speed": ("fast",),
+    "distance": ("far",),
+    "temperature": ("hot", "warm", "cold"),
+    "size": ("big", "large"),
+    "area": ("big", "large"),
+    "frequency": ("often",),
+}
 
 
 def missing(secret: Secret) -> list[str]:
@@ -58,6 +74,7 @@ def missing(secret: Secret) -> list[str]:
         others += [item.to.noun, *["who"] * bool(item.to.owner)]
     if isinstance(item, Choice):
         others += [item.speak(each, 0) for each in item.pool]
+    others += [f"how {each}" for word in field.says.split() for each in _BY_MEASURE.get(word, ())]
     return [*_words(field), *others]
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from orgos_env import Say, reference_actions
 from orgos_env.core import Draw, Episode
-from orgos_env.core.chat import KINDS
+from orgos_env.core.chat import KINDS, read_reply
 from orgos_env.core.sampling import sample_action
 from orgos_env.domains import COMMON_TOOLS, DIFFICULTIES, domain_env, list_domains, split_domain
 from orgos_env.domains.grammar.topics import may_be_private
@@ -209,11 +209,23 @@ def test_one_lookup_is_asked_for_in_several_cases_and_each_needs_its_call(form, 
 
 
 def test_a_missing_word_may_be_asked_for_as_the_tools_description_names_it():
-    simulator = split_domain("clinical_calculators", 6, chat=True)[1].simulator
+    parts = (each.simulator for each in split_domain("clinical_calculators", 6, chat=True))
+    simulator = next(
+        part for part in parts if any("assay" in each.model_fields for each in part.catalog.values())
+    )
     chats = (episode(seed, "direct", simulator) for seed in count())
     start = next(each for each in chats if "assay" in each.chat.expected().cues)
     assert played(start.fork(), "Which test is it?").success
     assert not played(start.fork(), "Which ward is it?").success
+
+
+def test_a_missing_measure_may_be_asked_for_by_its_adjective():
+    simulator = domain_env("structural_design", chat=True).simulator
+    chats = (episode(seed, "direct", simulator) for seed in count())
+    start = next(each for each in chats if "width" in each.chat.expected().cues)
+    reading = read_reply("How wide is it?", start.chat.expected())
+    assert reading.passed
+    assert not reading.unclear
 
 
 def test_a_lookup_takes_the_singular_of_a_word_that_the_request_has_in_the_plural():
