@@ -11,7 +11,8 @@ install: .venv/installed
 	touch $@
 
 quickstart: install
-	$(BIN)/orgos train --out runs/quickstart
+	@$(BIN)/python -m scripts.quickstart_time
+	$(BIN)/orgos train train/recipes/quickstart.yaml --out runs/quickstart --resume
 
 # BFCL's requirements conflict with ours. Its checker needs none of them, so it goes into a folder of its own.
 BFCL := .venv/bfcl/bfcl_eval
@@ -62,4 +63,5 @@ audit: install
 	$(BIN)/orgos audit --strict --jobs 0 --env suite --env held_out --chat --difficulty medium --episodes 2
 
 bench: install
+	$(BIN)/orgos train --out runs/default --resume
 	$(BIN)/python -m benchmarks

@@ -14,15 +14,13 @@ from tool_envs.records import layout, read_episodes, read_metrics
 from tool_envs.training import load_recipe
 
 
-def run(folder: Path = Path("runs/quickstart")) -> list[Row]:
+def run(folder: Path = Path("runs/default")) -> list[Row]:
     """Replay the run's sample of rollouts in whole groups, against the time that TRL logged for its steps."""
     states = [
         json.loads(path.read_text()) for path in folder.glob("checkpoints/checkpoint-*/trainer_state.json")
     ]
     if not states:
-        return [
-            Row("The simulator's share of GRPO", f"no run in {folder}: make quickstart", "under 2%", False)
-        ]
+        return [Row("The simulator's share of GRPO", f"no run in {folder}: make bench", "under 2%", False)]
     steps = [entry["step_time"] for entry in states[0]["log_history"] if "step_time" in entry]
     rollouts_per_step = next(iter(read_metrics(folder / layout.METRICS))).n_total
     assert rollouts_per_step

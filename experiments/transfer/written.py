@@ -5,6 +5,8 @@
 
 `tools` are those on offer, and `calls` the right ones, in any order. Each argument lists its right values, with null
 if it may be left out. Any other argument is wrong. With no calls, the right reply is in words.
+
+Those in `requests/` are model-written, for the tools of GitHub's MCP server. Choose settings on the development file.
 """
 
 import json

@@ -6,12 +6,12 @@ chat: true
 model: ibm-granite/granite-4.0-350m
 cpu_bf16: true
 lora: {r: 16, lora_alpha: 32}
-max_turn_tokens: 192
+max_turn_tokens: 320
 curriculum:
   - difficulty: easy
 grpo:
   max_steps: 50
-  learning_rate: 2.0e-4
+  learning_rate: 6.0e-5 # At 2.0e-4, one update can make the model call tools without end.
   warmup_steps: 1
   temperature: 0.7
   num_generations: 6

@@ -6,16 +6,16 @@ chat: true
 model: ibm-granite/granite-4.0-350m
 cpu_bf16: true
 lora: {r: 16, lora_alpha: 32}
-max_turn_tokens: 192
+max_turn_tokens: 320
 curriculum:
   - difficulty: easy
 warm_start:
   tokens: 500000
   sft:
-    learning_rate: 1.0e-4
+    learning_rate: 3.0e-4
     warmup_steps: 0.05
     per_device_train_batch_size: 1
-    gradient_accumulation_steps: 4
+    gradient_accumulation_steps: 2
     save_steps: 10
 grpo: {max_steps: 0}
 # Only a sign of life. The experiment scores every model on the same conversations afterwards.
