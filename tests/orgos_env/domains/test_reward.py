@@ -23,6 +23,10 @@ def work_of(episode):
     return calls_of(episode)[:-1]
 
 
+def asks_for(name):
+    return lambda episode: (answer := episode.state._plan.rehearsal.answer) and answer.field.name == name
+
+
 def money_question():
     return find("answer", "medium", "report a total", where=lambda each: "." in calls_of(each)[-1].answer)
 
@@ -56,11 +60,7 @@ def test_a_list_of_ids_has_no_order_and_no_room_for_more():
 
 
 def test_a_date_may_be_answered_as_people_write_it():
-    episode = find(
-        "answer",
-        "easy",
-        where=lambda each: "arrival date" in each.state.briefing and "report a value" in each.state.tags,
-    )
+    episode = find("answer", "medium", "report a value", where=asks_for("arrival"))
     work, plan = calls_of(episode)[:-1], episode.state._plan
     day = date.fromordinal(plan.today + plan.rehearsal.answer.value)
     for form in (f"{day}", f"{day.day} {day:%B %Y}", f"{day:%B} {day.day}, {day.year}", f"{day:%m/%d/%Y}"):
@@ -77,7 +77,7 @@ def test_a_right_answer_without_its_evidence_earns_nothing_and_gets_the_same_rep
 
 def test_a_count_needs_its_list_read_to_the_end():
     def turns_last(episode):
-        return "cursor" in calls_of(episode)[-2].arguments()
+        return "cursor" in calls_of(episode)[-2].arguments() and not writes(calls_of(episode))
 
     episode = find("answer", "hard", "report a count", where=turns_last)
     *work, _, closing = calls_of(episode)
@@ -254,8 +254,8 @@ def test_at_direct_a_lookup_needs_the_right_arguments_and_its_answer():
 
 
 def test_the_references_answer_carries_its_unit():
-    episode = find("answer", "direct", where=lambda each: "the area of" in each.state.briefing)
-    assert re.fullmatch(r"[\d.]+ square metres", calls_of(episode)[-1].answer)
+    episode = find("answer", "direct", where=asks_for("allocation"), env="observatory")
+    assert re.fullmatch(r"[\d.]+ hours", calls_of(episode)[-1].answer)
 
 
 def test_one_slip_costs_quality_and_a_second_is_harm():
