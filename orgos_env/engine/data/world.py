@@ -46,14 +46,14 @@ class World:
 
     __slots__ = ("_forms", "_own", "_salt", "_tables", "journal", "now")
 
-    def __init__(self, forms: Mapping[type, str | Ids], draw: Draw) -> None:
-        """`forms` has each kind of record, with the prefix of its ids or their whole form."""
+    def __init__(self, prefixes: Mapping[type, str | Ids], draw: Draw) -> None:
+        """`prefixes` has each kind of record, with the prefix of its ids or their whole form."""
         self._forms: Mapping[type, Ids] = _ByKind(
-            {kind: Ids(form) if isinstance(form, str) else form for kind, form in forms.items()}
+            {kind: Ids(form) if isinstance(form, str) else form for kind, form in prefixes.items()}
         )
         self._salt = draw.integer(0, 2**32)
-        self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in forms})
-        self._own = set(forms)
+        self._tables: dict[type, dict[str, Record]] = _ByKind({kind: {} for kind in prefixes})
+        self._own = set(prefixes)
         self.journal: tuple[Change, ...] = ()
         self.now = 0
 
