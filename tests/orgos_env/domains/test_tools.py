@@ -108,6 +108,11 @@ def test_a_split_domain_keeps_to_its_tools_and_each_part_is_solved(name, most):
         assert solved(started(part, "act", "direct")).grade().score == 1
 
 
+def test_spare_room_in_a_part_is_filled_with_other_tools():
+    parts = split_domain("clinical_calculators", 6, chat=True)
+    assert {len(part.simulator.catalog) for part in parts} == {6}
+
+
 def test_a_domain_with_few_tools_stays_whole():
     assert split_domain("hotel", 99) == (domain_env("hotel"),)
     with pytest.raises(DomainError, match="max_tools"):
