@@ -110,10 +110,11 @@ def test_a_chat_is_scored_as_it_was_played_by_a_user_and_a_judge_that_never_repe
         return True
 
     with serving(then=lambda request: reply(request, ())) as server:
-        task = orgos(suite("hotel", chat=True, user=user, judge=judge), difficulty="hard")
+        task = orgos(suite("hotel", chat=True, user=user, judge=judge), difficulty="hard", episodes=8)
         [log] = run(task, MODEL, model_base_url=server.url, display="none")
-    assert len(judged) == len(server.requests) > 1
-    assert heard[-1][0]["content"] == log.samples[0].messages[1].text
+    assert len(judged) == len(server.requests) > len(log.samples)
+    openings = {sample.messages[1].text for sample in log.samples}
+    assert set() < {so_far[0]["content"] for so_far in heard if so_far} <= openings
 
 
 def paint(state, shade: str | None, coats: int = 2):

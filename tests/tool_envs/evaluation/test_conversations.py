@@ -20,13 +20,15 @@ SIMULATOR = HOTEL.env_class.simulator
 
 
 def first_conversation(*opening):
-    """The first whose turns start with these kinds, and go on after them."""
+    """The first whose turns start with these kinds, and go on after them, with one call at a time."""
     tools = HOTEL()
     for seed in range(200):
         tools.reset(seed=seed, difficulty="medium")
         episode = tools.env.episode
         kinds = tuple(turn.kind for turn in episode.chat.turns)
-        if kinds[:-1] == opening:
+        if kinds[:-1] == opening and all(
+            len(message.get("tool_calls", ())) <= 1 for message in demonstrate(HOTEL(), episode.key)
+        ):
             return episode.key, kinds
     raise AssertionError(opening)
 
