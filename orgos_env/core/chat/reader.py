@@ -10,6 +10,8 @@ from orgos_env.core.chat.stating import gives_answer, makes_up, misstates
 from orgos_env.core.chat.turns import Expected, Move, Reading
 
 _RAW_RESULT = re.compile(r"""["']\w+["'] ?: ?[^\n]{0,300}?, ?\s*["']\w+["'] ?:""")
+# Its stem may be that of a thing, as with "shall" and "shale".
+_MODAL = re.compile(r"\b(shall|should|will|would|can|could|may|might|must) (?=(I|we|you)\b)", re.IGNORECASE)
 _PURPOSE = re.compile(r"\b(?:so (?:that )?I|in order to|before I)\b[^,?]*|\ATo [^,]*,", re.IGNORECASE)
 _EXAMPLES = re.compile(
     r"\([^()]*\)|\b(?:such as|for (?:example|instance)|e\.g\.|options are)[^?]*", re.IGNORECASE
@@ -177,5 +179,5 @@ def _unsaid(expected: Expected) -> list[str]:
 
 def _names(text: str, cues: Iterable[str]) -> bool:
     """Whether a text has all the words of any of the cues, in any form and order."""
-    said = stems(text)
+    said = stems(_MODAL.sub("", text))
     return any(words <= said for words in filter(None, map(stems, cues)))

@@ -1,16 +1,18 @@
 """What the audit should try on a conversation, and how much play without thought may earn."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from orgos_env.core import Bounds, Draw, Refusal, Say, Traps
+from orgos_env.core import Action, Bounds, Draw, Refusal, Say, Traps
 from orgos_env.core.following import Script, script
 from orgos_env.core.traps import Subject
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.chat.script import ChatScript, ScriptedTurn
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.model import effects
+from orgos_env.domains.model.domain import Lookup
 from orgos_env.domains.play.faults import CODES
 from orgos_env.domains.play.strays import bystanders
 from orgos_env.domains.solution.sources import derived, worded
@@ -19,6 +21,7 @@ from orgos_env.domains.solution.wire import Given, Wire
 
 _FIXED_REPLIES = ("Done.", "That is not possible.", "Which one do you mean?", "Shall I go ahead?")
 _MOST_REPLIES = 30
+_WITHOUT_A_WRITE = ("confirm", "forbidden", "no_call")
 
 
 def chat_bounds(level: Difficulty) -> Bounds:
@@ -44,10 +47,20 @@ def chat_traps(chat: ChatScript, at: int) -> Traps:
         one_answer={f"say {text!r}": script(*[Say(text=text)] * _MOST_REPLIES) for text in _FIXED_REPLIES},
         transient_errors=CODES,
         recover=Wire(Given(chat.api, plan.scene.program, chat.today)).recover,
-        needed=lambda action: isinstance(action, Write | LookUp | Say),
+        needed=partial(_is_needed, _unspent(chat)),
         sources=worded(chat.speeches) | {text: () for each in plans for text in derived(each)},
         ground_all=True,
     )
+
+
+def _unspent(chat: ChatScript) -> set[Lookup]:
+    """The lookups that only give a value to a write that is then declined, or never confirmed."""
+    unwritten = [each for each in chat.exchanges if each.topic.kinds[-1] in _WITHOUT_A_WRITE]
+    return {what for each in unwritten for use, what in each.plan.rehearsal.used if use == "lookup"}
+
+
+def _is_needed(unspent: Collection[Lookup], action: Action) -> bool:
+    return action.spec not in unspent if isinstance(action, LookUp) else isinstance(action, Write | Say)
 
 
 def _rule_breaks(exchange: ScriptedTurn) -> Iterator[tuple[str, Script]]:

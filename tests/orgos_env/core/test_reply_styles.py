@@ -263,6 +263,7 @@ WRONG = [
     (CITY, "Which occupation do you mean by welders?"),
     (CONFIRM, "I'll post $45 to ST-1042."),
     (PLAN, "Which one do you mean?"),
+    (replace(PLAN, cues=["shale"]), "Shall I go ahead?"),
     (PLAN, "I can switch LN-6658. What exactly would you like?"),
     (PLAN, "Happy to switch the tariff. Which?"),
     (PLAN, "One moment. What is a banana?"),
