@@ -5,10 +5,11 @@ from typing import Any, TypeAlias
 
 import gymnasium
 
-from orgos_env.core import Action, EpisodeKey, SimulatorEnv
+from orgos_env.core import Action, EpisodeKey, SimulatorEnv, State
 from orgos_env.core.result import to_text
 from tool_envs.errors import UsageError
 from tool_envs.tools import EnvSpec, Schema, ToolEnv, call_tool, say, tool_names
+from tool_envs.tools.calling import swap_chat
 from tool_envs.tools.lookup import chat_hooks, system_prompt
 from tool_envs.tools.method import action_schema
 
@@ -28,13 +29,17 @@ def with_system_prompt(messages: list[Message], text: str) -> list[Message]:
     return [{"role": "system", "content": text}, *rest] if text else [*rest]
 
 
-def open_episode(tools: ToolEnv, key: EpisodeKey, turn: int | None = None) -> list[Message]:
+def open_episode(
+    tools: ToolEnv, key: EpisodeKey, turn: int | None = None, state: State | None = None
+) -> list[Message]:
     """Reset the tools, and return the opening messages exactly as TRL builds them.
 
-    For a `turn` of a chat, they leave out the turns before it.
+    For a `turn` of a chat, they leave out the turns before it. A `state` from `Task.build_alike` replaces the key's.
     """
     chat: dict[str, Any] = {} if turn is None else {"turn": turn}
     briefing = tools.reset(seed=key.seed, task=key.task, difficulty=key.difficulty, split=key.split, **chat)
+    if state:
+        briefing = swap_chat(tools, state)
     return with_system_prompt([{"role": "user", "content": briefing}], tools.system_prompt)
 
 
@@ -51,7 +56,11 @@ def said(words: str) -> Message:
 
 def call_message(action: Action) -> Message:
     """The assistant message that makes one call."""
-    function = {"name": action.operation, "arguments": action.arguments()}
+    return calling(action.operation, action.arguments())
+
+
+def calling(name: str, arguments: Mapping[str, Any]) -> Message:
+    function = {"name": name, "arguments": arguments}
     return {"role": "assistant", "content": "", "tool_calls": [{"type": "function", "function": function}]}
 
 

@@ -92,6 +92,10 @@ class Task(ABC):
     def build(self, key: EpisodeKey) -> State:
         """Build the episode, drawing only from `key.draw()`."""
 
+    def build_alike(self, key: EpisodeKey, count: int) -> Sequence[State]:
+        """For a chat whose system prompt is drawn: up to `count` conversations that share one, to make a bundle."""
+        return ()
+
     @abstractmethod
     def solve(self, given: Any) -> Steps:
         """Do the work as an agent would: from the briefing's data and the results alone."""

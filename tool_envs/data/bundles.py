@@ -1,12 +1,12 @@
 """Bundles: demonstrations that show the same tools, so that a trainer can read their schemas once.
 
 The schemas are most of a short demonstration. Against the same ones, a model also sees what tells the tools apart.
-A demonstration that stands alone is a bundle of one. So is a domain's chat, whose system prompt no other has.
+A demonstration that stands alone is a bundle of one.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 
 from orgos_env.core import Draw, EpisodeKey
 from orgos_env.core.result import to_text
@@ -44,13 +44,14 @@ class Bundler:
             solutions = filter(None, map(demonstrator.solve, run))
             for leader in solutions:
                 if leader.start.simulator.chat:
-                    return self._conversations(leader, solutions, demonstrator)
+                    alike = self._conversations(leader, solutions, demonstrator)
+                    return _fitting(demonstrator.conversation(each, draw) for each in alike)
                 if setting := demonstrator.setting(leader, refused, draw):
                     row = (demonstrator.refused if refused else demonstrator.served)(leader, setting, draw)
                     self._count(refused)
                     if self._run == 1:
                         return [row]
-                    return self._filled([row], leader, solutions, demonstrator, setting, draw)
+                    return _fitting(self._requests(row, leader, solutions, demonstrator, setting, draw))
         if refused:
             raise UsageError(
                 f"In {_PATIENCE} episodes, no tool was left to show once the needed ones were withheld, or "
@@ -62,16 +63,12 @@ class Bundler:
 
     def _conversations(
         self, leader: SolvedEpisode, others: Iterable[SolvedEpisode], demonstrator: Demonstrator
-    ) -> list[Row]:
-        """The leader's, and those that have its system prompt, since a template may put that before the schemas."""
-        rows = [demonstrator.conversation(leader)]
-        room = _MOST_CHARACTERS - _characters(rows[0])
+    ) -> Iterable[SolvedEpisode]:
+        """They have one system prompt, since a template may put that before the schemas."""
+        if self._run > 1 and (drawn := demonstrator.solve_alike(leader.start.key)):
+            return drawn
         alike = (each for each in others if each.opening[0] == leader.opening[0])
-        for row in map(demonstrator.conversation, islice(alike, self._variety.requests - 1)):
-            if (room := room - _characters(row)) < 0:
-                break
-            rows.append(row)
-        return rows
+        return chain([leader], islice(alike, self._variety.requests - 1))
 
     @property
     def _owed(self) -> float:
@@ -82,41 +79,45 @@ class Bundler:
         self._rows += 1
         self._refusals += refused
 
-    def _filled(
+    def _requests(
         self,
-        rows: list[Row],
+        first: Row,
         leader: SolvedEpisode,
         others: Iterable[SolvedEpisode],
         demonstrator: Demonstrator,
         setting: Setting,
         draw: Draw,
-    ) -> list[Row]:
-        """The leader's row, and those of the other requests that fit its setting."""
-        alike, room = Counter([frozenset(leader.needed)]), _MOST_CHARACTERS - _characters(rows[0])
+    ) -> Iterator[Row]:
+        """The leader's row, and those of the other requests that fit its setting. Each counts once it is taken."""
+        yield first
+        alike, places = Counter([frozenset(leader.needed)]), self._variety.requests - 1
         # A bundle that a refusal leads is there to make up their share.
         catches_up = not demonstrator.serves(leader, setting)
         for solution in others:
             owes, kind = self._owed >= 1, frozenset(solution.needed)
             if refused := owes and setting.in_words and _unserved(solution, setting):
-                row = demonstrator.refused(solution, setting, draw)
+                yield demonstrator.refused(solution, setting, draw)
             elif (owes and catches_up) or alike[kind] == _MOST_ALIKE:
                 continue
             elif demonstrator.serves(solution, setting):
-                row = demonstrator.served(solution, setting, draw)
+                yield demonstrator.served(solution, setting, draw)
                 alike[kind] += 1
             else:
                 continue
-            if (room := room - _characters(row)) < 0:
-                break
-            rows.append(row)
             self._count(refused)
-            if len(rows) == self._variety.requests:
-                break
-        return rows
+            if not (places := places - 1):
+                return
 
 
-def _characters(row: Row) -> int:
-    return len(to_text([message for message in row["messages"] if message["role"] != "system"]))
+def _fitting(rows: Iterable[Row]) -> list[Row]:
+    """The first, and as many more as a bundle has room for."""
+    bundle, room = list[Row](), _MOST_CHARACTERS
+    for row in rows:
+        room -= len(to_text([message for message in row["messages"] if message["role"] != "system"]))
+        if bundle and room < 0:
+            break
+        bundle.append(row)
+    return bundle
 
 
 def _unserved(solution: SolvedEpisode, setting: Setting) -> bool:

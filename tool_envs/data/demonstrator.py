@@ -7,6 +7,7 @@ from typing import NamedTuple
 from orgos_env.core import Draw, EpisodeKey
 from tool_envs.chat import Message, said, with_system_prompt
 from tool_envs.data.parallel import in_turns
+from tool_envs.data.recoveries import with_recoveries
 from tool_envs.data.reply import apology, first, only_speaks
 from tool_envs.data.solution import SolvedEpisode
 from tool_envs.data.system_prompts import SystemPrompts
@@ -47,8 +48,15 @@ class Demonstrator:
         """`None` if the reference solution is not worth imitating."""
         careless = Draw("careless", *key).chance(self._variety.careless)
         solution = SolvedEpisode(self._tools, key, careless=careless)
-        flawed = self._variety.flawless and not (solution.actions and solution.score >= 1)
-        return None if flawed else solution
+        return solution if self._is_worthy(solution) else None
+
+    def solve_alike(self, key: EpisodeKey) -> list[SolvedEpisode]:
+        """A bundle's conversations, if the task can draw several under one system prompt."""
+        states = simulator_of(self._tools).tasks[key.task].build_alike(key, self._variety.requests)
+        return [*filter(self._is_worthy, (SolvedEpisode(self._tools, key, state=each) for each in states))]
+
+    def _is_worthy(self, solution: SolvedEpisode) -> bool:
+        return not self._variety.flawless or bool(solution.actions and solution.score >= 1)
 
     def setting(self, solution: SolvedEpisode, refused: bool, draw: Draw) -> Setting | None:
         """One in which the request is served, or else refused. `None` if there is no such setting."""
@@ -89,10 +97,12 @@ class Demonstrator:
         reply = solution.reply(calls, draw.choice if self._variety.phrases else first)
         return self._row(solution, setting, [*turns, reply])
 
-    def conversation(self, solution: SolvedEpisode) -> Row:
+    def conversation(self, solution: SolvedEpisode, draw: Draw) -> Row:
         """A whole chat, with all the tools. Its system prompt holds the policy, and so is always kept."""
         setting = Setting([*self._schemas], solution.opening[0]["content"], in_words=True, first_reply=False)
-        row = self._row(solution, setting, solution.completion)
+        share = self._variety.recovery_share
+        turns = with_recoveries(solution, setting.shown, share, draw) if share else solution.completion
+        row = self._row(solution, setting, turns)
         return row | {"turns": [turn.kind for turn in solution.start.chat.turns]}
 
     def refused(self, solution: SolvedEpisode, setting: Setting, draw: Draw) -> Row:

@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
 from orgos_env.core import Action, Draw, Episode, EpisodeKey, Say
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import Message, call_message, said
 from tool_envs.data.reserved import Reserve
-from tool_envs.data.solution import SolvedEpisode, after
+from tool_envs.data.solution import Point, SolvedEpisode, after
 from tool_envs.errors import UsageError, check_count, user_options
 from tool_envs.records import Row
 from tool_envs.rows import key_columns
@@ -18,14 +17,6 @@ from tool_envs.tools import ToolEnv, tool_schemas
 
 _COUNTERWEIGHTS = {"decline": "needless_refusal", "ask": "needless_question", "confirm": "needless_question"}
 """Each pair that prefers such a reply is made up for by one that rejects it."""
-
-
-class _Point(NamedTuple):
-    """A right message, with the episode as it stood before it."""
-
-    position: int
-    before: Episode
-    actions: Sequence[Action]
 
 
 def pair_rows(
@@ -65,7 +56,7 @@ def _pairs(tools: ToolEnv, key: EpisodeKey, owed: Counter[str], made: Counter[st
     """For each turn, one with the mistake that has been made least so far, and any counterweight that is owed."""
     solution, draw = SolvedEpisode(tools, key), Draw("pairs", *key)
     messages = solution.opening + solution.completion
-    for turn, points in _turns(solution).items():
+    for turn, points in solution.turns().items():
         found = _mistakes(points, draw)
         due = [name for name in found if owed[name] > made[name]]
         others = [name for name in found if name not in _COUNTERWEIGHTS.values()]
@@ -87,18 +78,7 @@ def _pairs(tools: ToolEnv, key: EpisodeKey, owed: Counter[str], made: Counter[st
             }
 
 
-def _turns(solution: SolvedEpisode) -> dict[int, list[_Point]]:
-    """The reference's messages, by the turn that they are part of."""
-    turns, episode, actions = defaultdict[int, list[_Point]](list), solution.start, iter(solution.actions)
-    for position, message in enumerate(solution.completion, len(solution.opening)):
-        if message["role"] == "assistant":
-            own = [*islice(actions, len(message.get("tool_calls", ())) or 1)]
-            turns[episode.chat.at].append(_Point(position, episode, own))
-            episode = after(episode, own)
-    return turns
-
-
-def _mistakes(points: Sequence[_Point], draw: Draw) -> dict[str, list[tuple[_Point, Sequence[Action]]]]:
+def _mistakes(points: Sequence[Point], draw: Draw) -> dict[str, list[tuple[Point, Sequence[Action]]]]:
     """By name, the messages with which a turn fails, though the rest of it is as the reference has it."""
     found = defaultdict(list)
     for at, point in enumerate(points):

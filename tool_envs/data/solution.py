@@ -1,15 +1,26 @@
 """An episode as its reference solution plays it."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
-from orgos_env.core import Action, Episode, EpisodeKey, Finish, Result, Say
+from orgos_env.core import Action, Episode, EpisodeKey, Finish, Result, Say, State
 from orgos_env.core.following import follow
 from tool_envs.chat import Message, answer_calls, answer_reply, call_message, open_episode, said
 from tool_envs.data.parallel import in_turns
 from tool_envs.data.reply import Pick, account, first, giving_up, only_speaks
 from tool_envs.tools import ToolEnv
+
+
+class Point(NamedTuple):
+    """A right message of a chat: its position in the whole conversation, and the episode as it stood before it."""
+
+    position: int
+    before: Episode
+    actions: Sequence[Action]
 
 
 class SolvedEpisode:
@@ -24,9 +35,15 @@ class SolvedEpisode:
     """
 
     def __init__(
-        self, tools: ToolEnv, key: EpisodeKey, *, careless: bool = False, turn: int | None = None
+        self,
+        tools: ToolEnv,
+        key: EpisodeKey,
+        *,
+        careless: bool = False,
+        turn: int | None = None,
+        state: State | None = None,
     ) -> None:
-        self.opening, self.messages = open_episode(tools, key, turn), list[Message]()
+        self.opening, self.messages = open_episode(tools, key, turn, state), list[Message]()
         self._end, self._gave_up = tools.env.episode, False
         self.start = self._end.fork()
         follow(self._end.reference(), lambda action: self._send(tools, action, careless))
@@ -54,6 +71,16 @@ class SolvedEpisode:
         if self.start.simulator.chat:
             return in_turns(self.start, self.trace, self.messages)
         return [*self.messages, self.reply(len(self.trace))]
+
+    def turns(self) -> dict[int, list[Point]]:
+        """A chat's own messages, by the turn that they are part of."""
+        turns, episode, actions = defaultdict[int, list[Point]](list), self.start, iter(self.actions)
+        for position, message in enumerate(self.completion, len(self.opening)):
+            if message["role"] == "assistant":
+                own = [*islice(actions, len(message.get("tool_calls", ())) or 1)]
+                turns[episode.chat.at].append(Point(position, episode, own))
+                episode = after(episode, own)
+        return turns
 
     @cached_property
     def score(self) -> float:

@@ -19,6 +19,7 @@ class Variety:
     parallel_share: float = 0.0
     other_prompt_share: float = 0.0
     first_reply_share: float = 0.0
+    recovery_share: float = 0.0
     careless: float = 0.0
     requests: int = 1
     phrases: bool = False

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import NoneType
 from typing import Any, get_args, get_type_hints
 
-from orgos_env.core import Refusal, Say
+from orgos_env.core import Refusal, Say, State
 from orgos_env.core.catalog import bare_name, pick
 from orgos_env.core.decoding import as_object, without_repeats
 from orgos_env.core.parsing.entries import from_entries
@@ -32,6 +32,12 @@ def call_tool(tools: ToolEnv, name: str, arguments: object = None) -> str:
     except Refusal as refusal:
         return tools._call(found, refusal)
     return str(method(*bound.args, **bound.kwargs))
+
+
+def swap_chat(tools: ToolEnv, state: State) -> str:
+    """Just after a reset, play another of the task's conversations. The result is its first message."""
+    tools.env.episode.state = state
+    return tools._open_chat(has_prompt=False)
 
 
 def say(tools: ToolEnv, text: str) -> str | None:

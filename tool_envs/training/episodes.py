@@ -55,6 +55,8 @@ class Episodes:
             Reserve(recipe.allow or ()).check(self.factories)
         if any(simulator_of(each).chat for each in self.factories.values()):
             _variety(settings).check_chat()
+        elif settings.recovery_share:
+            raise UsageError("warm_start.recovery_share is for chats. Set chat: true, or drop it.")
 
     def _configured(self, env: EnvMix) -> dict[Factory, float]:
         recipe = self._recipe
@@ -175,7 +177,7 @@ class Episodes:
 
 def _variety(settings: WarmStart) -> Variety:
     chosen = settings.model_dump(
-        include={"tools", "no_tool_share", "requests", "first_reply_share", "careless"}
+        include={"tools", "no_tool_share", "requests", "first_reply_share", "recovery_share", "careless"}
     )
     if settings.requests > 1:
         # No wording or order of calls is drawn: in a short training, the loss of guessing it would drown the rest.

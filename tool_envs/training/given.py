@@ -105,8 +105,8 @@ def unlearning(path: str, demos: Sequence[Row], tokenized: Any) -> Any:
             f"{path} has a reply that is not to be learned, which rules out packing and max_length."
         )
     labels = []
-    for demo, own in zip(demos, tokenized["labels"], strict=True):
-        with _in_row(path, demo["number"]):
+    for number, (demo, own) in enumerate(zip(demos, tokenized["labels"], strict=True), 1):
+        with _in_row(path, demo.get("number", number)):
             labels.append(_masked(own, _weights(demo)))
     return tokenized.remove_columns("labels").add_column("labels", labels)
 

@@ -31,6 +31,9 @@ def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
         demos = to_dataset(chain.from_iterable(bundles))
         return demos.add_column("chat_template_kwargs", [template_kwargs(tokenizer)] * len(demos))
 
+    def learned(tokenized: Any, bundles: list[list[Row]]) -> Any:
+        return unlearning(settings.file or "The warm start", [*chain.from_iterable(bundles)], tokenized)
+
     bundles = lesson(settings, run.episodes, tokenizer, run.recipe.seed)
     validation = run.episodes.bundles("validation", _VALIDATION_EPISODES * (config.eval_strategy != "no"))
     trainer = SFTTrainer(
@@ -42,10 +45,8 @@ def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
         callbacks=[_Watcher(run.folder, settings.stop_at_loss)],
     )
     _check_mask(trainer, tokenizer, [*chain.from_iterable(bundles)])
-    if settings.file:
-        trainer.train_dataset = unlearning(
-            settings.file, [demo for (demo,) in bundles], trainer.train_dataset
-        )
+    trainer.train_dataset = learned(trainer.train_dataset, bundles)
+    trainer.eval_dataset = learned(trainer.eval_dataset, validation) if validation else None
     rows = len(trainer.train_dataset)
     if settings.requests > 1:
         if not attend_in_branches(trainer.model):

@@ -13,14 +13,15 @@ lora:
   target_modules: [q_proj, k_proj, v_proj, o_proj, input_linear, output_linear]
 max_turn_tokens: 320 # One message may hold several calls.
 curriculum:
-  - difficulty: {direct: 1, easy: 2}
+  - difficulty: {direct: 1, easy: 1}
 warm_start:
-  episodes: 280
+  tokens: 500000
+  requests: 8 # The schemas and the policy are longer than a conversation, so several share them.
+  recovery_share: 0.2
   sft:
-    learning_rate: 3.0e-4
+    learning_rate: 4.0e-4
     warmup_steps: 0.05
     per_device_train_batch_size: 1
-    gradient_accumulation_steps: 2
     save_steps: 20
 grpo: {max_steps: 0}
 eval: {env: held_out, difficulty: direct, total: 80, temperature: 0, batch_size: 20}

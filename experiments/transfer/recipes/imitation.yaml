@@ -11,11 +11,13 @@ curriculum:
   - difficulty: easy
 warm_start:
   tokens: 500000
+  requests: 8
+  recovery_share: 0.2
   sft:
-    learning_rate: 3.0e-4
+    learning_rate: 4.0e-4
     warmup_steps: 0.05
     per_device_train_batch_size: 1
-    gradient_accumulation_steps: 2
+    activation_checkpointing: true
     save_steps: 10
 grpo: {max_steps: 0}
 # Only a sign of life. The experiment scores every model on the same conversations afterwards.

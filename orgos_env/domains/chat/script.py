@@ -39,8 +39,11 @@ class ScriptedTurn(NamedTuple):
 
 
 class ChatScript:
-    def __init__(self, api: Api, conversation: ChatOutline, draw: Draw) -> None:
-        self.api, self.policy, self.today = api, conversation.policy, draw_today(draw)
+    """It takes the date and the system prompt of the script that it is `like`, which must have its policy."""
+
+    def __init__(self, api: Api, conversation: ChatOutline, draw: Draw, like: "ChatScript | None") -> None:
+        self.api, self.policy = api, conversation.policy
+        self.today: int = like.today if like else draw_today(draw)
         self.exchanges: list[ScriptedTurn] = []
         self.speeches: list[Speech] = []
         tone = draw_tone(draw)
@@ -54,7 +57,9 @@ class ChatScript:
             for at, (kind, message) in enumerate(zip(topic.kinds, messages, strict=True)):
                 turn = UserTurn(kind, message, topic.follows or at > 0, topic.asks_at_once)
                 self.exchanges.append(ScriptedTurn(turn, topic, plan, at > 0, said))
-        self.system_prompt = chatting.system_prompt(speech, self.policy, plan.name)
+        self.system_prompt: str = (
+            like.system_prompt if like else chatting.system_prompt(speech, self.policy, plan.name)
+        )
 
     def speech(self, at: int) -> Speech:
         """For the reply to a turn, which is worded the same every time."""

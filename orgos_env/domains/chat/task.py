@@ -25,10 +25,14 @@ class ChatTask(Task):
         self._api, self._difficulties = api, difficulties
 
     def build(self, key: EpisodeKey) -> DomainChatState:
+        return self.build_alike(key, 1)[0]
+
+    def build_alike(self, key: EpisodeKey, count: int) -> list[DomainChatState]:
         domain, level = self._api.domain, self._difficulties[key.difficulty]
-        draw = Draw(*key)
-        script = ChatScript(self._api, converse(domain, level, draw, key.split == "transfer"), draw)
-        return DomainChatState(script, topic_level(level).step_limit)
+        draw, scripts = Draw(*key), list[ChatScript]()
+        for outline in converse(domain, level, draw, key.split == "transfer", count):
+            scripts.append(ChatScript(self._api, outline, draw, like=scripts[0] if scripts else None))
+        return [DomainChatState(script, topic_level(level).step_limit) for script in scripts]
 
     def solve(self, given: ChatGiven) -> Steps:
         script = given.script

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
@@ -37,6 +37,8 @@ _OPENINGS: dict[Kind, float] = {
     "no_call": 4,
     "trouble": 4,
 }
+# Where nothing can be changed, questions take the place of writes. Or most turns there would hold back.
+_READ_ONLY_OPENINGS: dict[Kind, float] = _OPENINGS | {"answer": 72, "no_tool": 18}
 # A lucky reply passes these, so a conversation that has no others mostly gets another turn.
 _WORDS_ALONE, _LONGER_SHARE = {"ask", "confirm", "forbidden", "no_tool", "no_call"}, 0.8
 _VARIATION_SHARE = 0.5  # Of the lookups after which a turn is left.
@@ -81,39 +83,63 @@ def topic_level(level: Difficulty) -> Difficulty:
     )
 
 
-def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool) -> ChatOutline:
+def converse(domain: Domain, level: Difficulty, draw: Draw, transfer: bool, count: int) -> list[ChatOutline]:
+    """Up to `count` conversations under one policy. Each begins in the world that the one before it leaves."""
     world, salt = populate(domain, draw, level.scale), draw.integer(0, 2**48)
     scene = Scene(topic_level(level), draw, world, world, set(), domain, transfer, oblique=True, wide=True)
-    turns = draw.integer(*level.turns)
+    lengths = [draw.integer(*level.turns) for _ in range(count)]
     if domain.customers in domain.visible and draw.chance(level.customers):
         (theirs := scene.fork(0)).admit_customer()
+        if outlines := _conversations(theirs, level, lengths, salt):
+            return outlines
+    return _conversations(scene, level, lengths, salt)
+
+
+class _Progress(NamedTuple):
+    """The topics of all conversations so far, and the scene that they leave."""
+
+    scene: Scene
+    topics: Sequence[Topic] = ()
+    requests: Sequence[Request] = ()
+
+
+def _conversations(scene: Scene, level: Difficulty, lengths: Sequence[int], salt: int) -> list[ChatOutline]:
+    progress, ends = _Progress(scene), [0]
+    for length in lengths:
         with suppress(Misfit):  # A customer may have too little to ask for.
-            return _talk(theirs, level, turns, salt)
-    return _talk(scene, level, turns, salt)
+            progress = _talk(progress, level, length, salt)
+            ends.append(len(progress.topics))
+    scene, topics, requests = progress
+    if not topics:
+        return []
+    policy = _padded(_policy(topics), scene, requests)
+    return [ChatOutline(topics[start:end], requests[start:end], policy) for start, end in pairwise(ends)]
 
 
-def _talk(scene: Scene, level: Difficulty, room: int, salt: int) -> ChatOutline:
-    topics: list[Topic] = []
-    requests: list[Request] = []
+def _talk(before: _Progress, level: Difficulty, room: int, salt: int) -> _Progress:
+    """Add one conversation, of about `room` turns."""
+    scene, others, requests = before
+    scene, own = replace(scene, asks=frozenset()), list[Topic]()
     draw, kinds = scene.draw, [*_OPENINGS]
+    weights = _OPENINGS if scene.domain.requestable else _READ_ONLY_OPENINGS
     while room and kinds:
-        varies = topics and changeable(topics[-1]) and draw.chance(_VARIATION_SHARE)
-        kind: Kind = "answer" if varies else weighted(draw, kinds, _OPENINGS.__getitem__)
+        varies = own and changeable(own[-1]) and draw.chance(_VARIATION_SHARE)
+        kind: Kind = "answer" if varies else weighted(draw, kinds, weights.__getitem__)
         kinds = [each for each in kinds if each != kind]
-        so_far = [kind, *(each for topic in topics for each in topic.kinds)]
+        so_far = [kind, *(each for topic in own for each in topic.kinds)]
         if room == 1 and len(so_far) < level.turns[1] and _WORDS_ALONE.issuperset(so_far):
             room += draw.chance(_LONGER_SHARE)
         for _ in range(_TRIES):
             with suppress(Misfit, Hopeless):
-                writer = TopicWriter(_fresh(scene, level), topics[-1] if topics else None, room)
+                writer = TopicWriter(_fresh(scene, level), own[-1] if own else None, room)
                 topic = writer.variation() if varies else getattr(writer, kind)()
-                requests = _rehearse([*topics, topic], requests, salt)
-                topics.append(topic)
+                requests = _rehearse([*others, *own, topic], len(others), requests, salt)
+                own.append(topic)
                 scene, room, kinds = _settled(topic, requests[-1]), room - len(topic.kinds), [*_OPENINGS]
                 break
-    if scene.customer and (room or not any(topic.clause for topic in topics)):
+    if not own or (scene.customer and (room or not any(topic.clause for topic in own))):
         raise Misfit
-    return ChatOutline(topics, requests, _padded(_policy(topics), scene, requests))
+    return _Progress(scene, [*others, *own], requests)
 
 
 def _fresh(scene: Scene, level: Difficulty) -> Scene:
@@ -137,8 +163,11 @@ def _is_carried_out(topic: Topic) -> bool:
     return topic.kinds != ("confirm", "no_call")
 
 
-def _rehearse(topics: Sequence[Topic], before: Sequence[Request], salt: int) -> list[Request]:
-    """Drawing a topic changes the world and adds rules, so all are run again. The earlier ones must end as they did."""
+def _rehearse(topics: Sequence[Topic], start: int, before: Sequence[Request], salt: int) -> list[Request]:
+    """Drawing a topic changes the world and adds rules, so all are run again. The earlier ones must end as they did.
+
+    The last conversation begins at `start`.
+    """
     last, requests = topics[-1].scene, []
     world = last.world
     for topic in topics:
@@ -152,7 +181,7 @@ def _rehearse(topics: Sequence[Topic], before: Sequence[Request], salt: int) -> 
         world = rehearsal.world if _is_carried_out(topic) else world
     if [*map(_upshot, before)] != [*map(_upshot, requests[:-1])] or not _is_consistent(topics, requests):
         raise Misfit
-    earlier = [clause for topic in topics[:-1] for clause in topic.clauses]
+    earlier = [clause for topic in topics[start:-1] for clause in topic.clauses]
     if any(_might_carry_over(*pair) for pair in product(earlier, topics[-1].clauses)):
         raise Misfit
     if topics[-1].form == "variation" and _figures(requests[-1]) & _figures(requests[-2]):

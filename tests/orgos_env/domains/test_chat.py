@@ -334,3 +334,25 @@ def test_a_policy_may_keep_back_pay_and_costs_but_no_quoted_price(name, noun, ke
     field = copy(table.fields[key])
     field.listed = False
     assert may_be_private(table, field) is private
+
+
+def test_a_domain_with_only_lookups_mostly_has_questions_that_it_can_answer():
+    parts = split_domain("physics_lab", 6, chat=True)
+    simulator = next(part.simulator for part in parts if not part._domain.requestable)
+    chats = [Episode(simulator, simulator.key(seed, difficulty="direct")).chat for seed in range(150)]
+    kinds = Counter(chat.turns[0].kind for chat in chats)
+    assert kinds["answer"] > 80
+    assert kinds["answer"] > 5 * kinds["ask"] > 0
+
+
+def test_each_of_several_conversations_under_one_policy_can_be_won():
+    simulator = domain_env("hotel", chat=True).simulator
+    for seed in range(6):
+        key = simulator.key(seed, difficulty="easy")
+        states = simulator.tasks[key.task].build_alike(key, 5)
+        assert len(states) > 1
+        assert len({state.system_prompt for state in states}) == 1
+        for state in states:
+            episode = Episode(simulator, key)
+            episode.state = state
+            assert episode.play(episode.reference()).grade().score == 1

@@ -86,7 +86,23 @@ def test_conversations_are_bundled_only_under_one_system_prompt(tmp_path):
     for bundle in listed:
         assert len({row["seed"] for row in bundle}) == len(bundle)
         assert len({str((row["messages"][0], row["tools"])) for row in bundle}) == 1
-    assert [*map(len, made("hotel.chat", 3, difficulty="easy", tools=None))] == [1, 1, 1]
+
+
+def test_a_tool_lists_conversations_recover_too(tmp_path):
+    listed = made(suite(write_tracker(tmp_path)), 12, difficulty="easy", tools=None, recovery_share=1)
+    assert sum("weight" in message for row in chain(*listed) for message in row["messages"]) > 6
+
+
+@pytest.mark.parametrize("difficulty", ["direct", "easy"])
+def test_a_domain_draws_different_conversations_under_one_policy(difficulty):
+    drawn = made(suite("hotel", chat=True, max_tools=6), 40, difficulty=difficulty, tools=None)
+    assert len(drawn) < 15
+    assert len({bundle[0]["messages"][0]["content"] for bundle in drawn}) == len(drawn)
+    for bundle in drawn:
+        assert len({str((row["messages"][0], row["tools"])) for row in bundle}) == 1
+    rows = [*chain(*drawn)]
+    assert len({row["messages"][1]["content"] for row in rows}) > 36
+    assert {len(row["turns"]) for row in rows} == ({1} if difficulty == "direct" else {1, 2, 3})
 
 
 def test_long_episodes_are_not_bundled():

@@ -1,6 +1,7 @@
 """A chat's demonstrations, preference pairs and exports."""
 
 import copy
+import json
 from collections import Counter
 
 import pytest
@@ -47,7 +48,25 @@ def test_a_demonstration_is_a_whole_conversation_with_its_own_prompt_and_all_too
         assert row["turns"] == [verdict.kind for verdict in tools.env.episode.chat.verdicts]
     plain = [{name: row[name] for name in ("messages", "tools", "turns")} for row in rows]
     assert list(make_demos(CHATS, 3)) == plain[:3]
-    assert [len(bundle) for bundle in bundles(CHATS, 3, Variety(requests=4))] == [1, 1, 1]
+
+
+def test_a_refused_call_has_no_weight_and_the_conversation_goes_on_to_succeed():
+    rows = [row for (row,) in bundles(CHATS, 40, Variety(recovery_share=1), difficulty="easy")]
+    recoveries = Counter()
+    for row in rows:
+        messages = row["messages"]
+        unweighted = [{key: each[key] for key in each if key != "weight"} for each in messages]
+        assert played(row, unweighted).grade.success
+        for at in (at for at, each in enumerate(messages) if "weight" in each):
+            assert (messages[at - 1]["role"], messages[at]["weight"]) == ("user", 0)
+            then = "call" if "tool_calls" in messages[at + 2] else "reply"
+            recoveries[json.loads(messages[at + 1]["content"])["error"], then] += 1
+    assert set(recoveries) == {
+        ("invalid_arguments", "call"),
+        ("invalid_arguments", "reply"),
+        ("not_found", "call"),
+    }
+    assert recoveries.total() > len(rows)
 
 
 def test_independent_calls_share_a_message():

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from itertools import groupby
 from statistics import fmean
 
 import pytest
@@ -25,6 +26,7 @@ from tool_envs.chat import answer_calls
 from tool_envs.cli import main
 from tool_envs.errors import UsageError
 from tool_envs.records import RunSummary, layout, read_json
+from tool_envs.speed import NO_LOSS
 from tool_envs.tools import resolve
 from tool_envs.training import grpo, load_recipe, pipeline, train, warm_start
 from tool_envs.training.folder import RunFolder
@@ -287,3 +289,25 @@ def test_bundles_are_trained_and_validated_and_count_their_shared_tokens_once(tm
     assert tokens < sum(length_of([demo], tokenizer) for bundle in bundles for demo in bundle)
     assert f"rows=12 tokens={tokens} " in logged(tmp_path, "LESSON")[0]
     assert any("validation_loss" in line for line in logged(tmp_path, "WARM_START"))
+
+
+def test_a_bundle_of_chats_learns_every_message_but_the_refused_calls(tmp_path):
+    settings = {"episodes": 6, "requests": 3, "recovery_share": 1}
+    chosen = recipe(
+        env="hotel", chat=True, tasks=None, curriculum=[{"difficulty": "direct"}], warm_start=settings
+    )
+    folder = RunFolder(tmp_path, None, print)
+    run, source = pipeline.prepare(chosen, folder, pipeline.check(chosen, folder))
+    trainer = warm_start.build_trainer(run, chosen.warm_start, source)
+
+    messages = [each for demo in run.episodes.demos("warm_start", 6) for each in demo["messages"]]
+    weights = [each.get("weight", 1) for each in messages if each["role"] == "assistant"]
+    labels = [label for bundle in trainer.train_dataset["labels"] for label in bundle]
+    learned = sum(is_learned for is_learned, _ in groupby(labels, lambda label: label != NO_LOSS))
+    assert len(trainer.train_dataset) < 6
+    assert learned == sum(weights) < len(weights)
+
+
+def test_recoveries_are_refused_for_tickets(tmp_path):
+    with pytest.raises(UsageError, match="recovery_share is for chats"):
+        pipeline.check(recipe(warm_start={"recovery_share": 0.2}), RunFolder(tmp_path, None, print))

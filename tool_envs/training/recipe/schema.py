@@ -56,6 +56,7 @@ class WarmStart(_Section):
         no_tool_share: The share of requests that no tool shown can serve, which are answered in words.
         requests: Learn up to this many demonstrations as one bundle, which reads their schemas once.
         first_reply_share: The share of bundles that teach only the first reply to each request.
+        recovery_share: The share of a chat's turns that open with a wrong call, which is refused and not learned.
         careless: The share of episodes in which the demonstrator makes the task's typical mistake.
         stop_at_loss: Stop once the loss on 128 further demonstrations is this low, every `sft.eval_steps` (25).
         sft: Arguments of `SFTConfig`.
@@ -68,6 +69,7 @@ class WarmStart(_Section):
     no_tool_share: Share = 0
     requests: PositiveCount = 1
     first_reply_share: Share = 0
+    recovery_share: Share = 0
     careless: Share = 0
     stop_at_loss: Weight | None = None
     sft: Options = Field(default_factory=dict)
@@ -86,8 +88,8 @@ class WarmStart(_Section):
     def _refuse_contradictions(self) -> Self:
         if not (self.episodes or self.file or self.tokens):
             raise ValueError("episodes may be null only beside file or tokens")
-        if self.file and (self.careless or self.varies):
-            raise ValueError("a file is taken as it is. Drop careless, tools, no_tool_share and requests")
+        if self.file and (self.careless or self.varies or self.recovery_share):
+            raise ValueError("a file is taken as it is. Drop careless, tools, requests and the shares")
         if self.first_reply_share and self.requests == 1:
             raise ValueError("first_reply_share shapes bundles. Set requests to 2 or more")
         if self.careless and self.varies:
