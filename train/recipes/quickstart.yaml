@@ -15,7 +15,7 @@ max_turn_tokens: 320 # One message may hold several calls.
 curriculum:
   - difficulty: {direct: 1, easy: 1}
 warm_start:
-  tokens: 500000
+  tokens: 420000
   requests: 8 # The schemas and the policy are longer than a conversation, so several share them.
   recovery_share: 0.2
   sft:
@@ -24,4 +24,4 @@ warm_start:
     per_device_train_batch_size: 1
     save_steps: 20
 grpo: {max_steps: 0}
-eval: {env: held_out, difficulty: direct, total: 80, temperature: 0, batch_size: 20}
+eval: {env: held_out, difficulty: direct, total: 96, temperature: 0, batch_size: 24}
