@@ -7,8 +7,8 @@ import torch
 from tool_envs.models.loading import default_dtype
 
 _ROWS, _INPUTS, _OUTPUTS = 1024, 1024, 4096  # A conversation, through one of Granite's layers.
-# Of the run in docs/results.md, which had one thread.
-_FIXED_MINUTES, _MINUTES, _SECONDS_A_PRODUCT = 2, 44, 0.0186
+# Of the run in docs/results.md, on two cores in fp32.
+_FIXED_MINUTES, _MINUTES, _SECONDS_A_PRODUCT = 2, 116, 0.049
 
 
 def seconds_a_product(dtype: torch.dtype) -> float:
