@@ -26,7 +26,7 @@ class _Call(NamedTuple):
 def with_recoveries(
     solution: SolvedEpisode, shown: Collection[str], share: float, draw: Draw
 ) -> list[Message]:
-    """The solution's completion, in which about this share of the turns open with a call that is refused."""
+    """The solution's completion, in which up to this share of the turns open with a call that is refused."""
     messages = [*solution.completion]
     for points in reversed(solution.turns().values()):
         if draw.chance(share):
@@ -83,10 +83,8 @@ def _without_a_search(points: Sequence[Point]) -> Iterator[_Call]:
     search, use = points[0].actions[0], points[1].actions[0]
     if isinstance(use, Say):
         return
-    request, found = (
-        str(points[0].before.chat.message),
-        points[1].before.trace[-len(points[0].actions)].message,
-    )
+    request = str(points[0].before.chat.message)
+    found = points[1].before.trace[-len(points[0].actions)].message
     queries = [value for value in search.arguments().values() if isinstance(value, str)]
     for name, value in use.arguments().items():
         if queries and str(value) in found and str(value) not in request:
