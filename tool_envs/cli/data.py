@@ -47,7 +47,7 @@ def demos(
         int | None, typer.Option(min=0, help="Show the tools that a row needs and up to this many others.")
     ] = None,
     no_tool_share: Annotated[float, _share("Rows that no tool shown can serve, answered in words.")] = 0.0,
-    parallel_share: Annotated[float, _share("Tickets that send independent calls in one message.")] = 1.0,
+    parallel_share: Annotated[float, _share("Tickets that send independent calls in one message.")] = 0.5,
     other_prompt_share: Annotated[
         float, _share("Tickets with another system prompt than ours, or none.")
     ] = 0.5,
