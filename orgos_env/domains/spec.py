@@ -85,7 +85,8 @@ Size = Annotated[list[Annotated[int, Field(ge=0, le=20)]], _PAIR, AfterValidator
 _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     **dict.fromkeys(("person", "company", "city", "email"), ((), ())),
     **dict.fromkeys(("title", "tags", "text"), (("of",), ())),
-    **dict.fromkeys(("count", "number", "money"), (("range",), ("when", "step", "additive", "risky"))),
+    **dict.fromkeys(("count", "money"), (("range",), ("when", "step", "additive", "risky"))),
+    "number": (("range",), ("when", "step", "additive", "risky", "fraction")),
     "choice": (("of",), ("ordered", "risky")),
     "date": (("days",), ("when", "risky")),
     "flag": ((), ("words", "risky")),
@@ -95,7 +96,7 @@ _KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "note": ((), ("of",)),
 }
 _COMMON = ("type", "says", "with_", "unit", "measure", "standard", "default", "key", "column")
-_OF_OPTIONS = ("does", "asks")
+_OF_OPTIONS = ("does", "asks", "affirms")
 _SIDES = {"flag": "true or false", "choice": "a list of its values"}
 
 
@@ -149,6 +150,7 @@ class FieldSpec(_Spec):
     range: Range | None = None
     step: float | None = Field(default=None, gt=0, le=1e12, description="Drawn values are multiples of it.")
     additive: bool | None = Field(default=None, description="Whether a total over records makes sense.")
+    fraction: bool = Field(default=False, description="Whether a lookup takes 8% as 0.08.")
     days: Days | None = Field(default=None, description="A range around today.")
     words: Annotated[list[Phrase], _PAIR] | None = Field(default=None, description="For true, and for false.")
     risky: Any = Field(
@@ -177,6 +179,8 @@ class FieldSpec(_Spec):
             raise ValueError(f"A field of type {self.type} cannot have `{extra[0]}`.{hint}")
         if self.with_ and self.type != "flag" and self.with_.count("{}") != 1:
             raise ValueError('`with` needs one {} for the value, as in "from {}".')
+        if self.fraction and self.unit != "%":
+            raise ValueError('`fraction` is for a number with unit = "%".')
         for name, member in (self.fields or {}).items():
             if member.type in ("list", "tags", "note") or member.model_fields_set & {"when", "default"}:
                 raise ValueError(f"{name} must be a single value or a link, with no `when` and no `default`.")
@@ -216,13 +220,18 @@ class OptionSpec(FieldSpec):
     asks: list[Phrase] = Field(
         default=[], max_length=20, description='Ways to set it: "at {} priority", or a whole sentence.'
     )
+    affirms: list[Phrase] = Field(
+        default=[], max_length=20, description="Ways to spell out a flag's default."
+    )
 
     @model_validator(mode="after")
     def _can_be_asked_for(self) -> Self:
         if self.type in ("link", "list", "object", "note") or self.when:
             raise ValueError("An option cannot be a link, a list or a note, or have `when`.")
-        if self.type == "flag" and any("{}" in each for each in self.asks):
+        if self.type == "flag" and any("{}" in each for each in (*self.asks, *self.affirms)):
             raise ValueError("A flag's `asks` have no {}: each asks for the opposite of its default.")
+        if self.type != "flag" and self.affirms:
+            raise ValueError("Only a flag has `affirms`. Another option's `asks` serve for every value.")
         if self.type != "flag" and any(each.count("{}") != 1 for each in self.asks):
             raise ValueError('Each of `asks` needs one {} for the value, as in "at {} priority".')
         return self
@@ -401,6 +410,9 @@ class LookupSpec(_Spec):
         default=None, description='Its value: "draw(15, 30) + 4 * passengers".'
     )
     says: Wordings
+    no_tool: Sentences = Field(
+        default=[], description="Questions that look like its own, and that no tool answers."
+    )
 
 
 class StyleSpec(_Spec):

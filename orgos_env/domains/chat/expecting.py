@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 from typing import Any
 
 from orgos_env.core.answers import Amount
@@ -94,7 +95,7 @@ def _declining(base: Expected, exchange: ScriptedTurn) -> Expected:
         return replace(base, value=value, cues=() if again or not_theirs else cues.PRIVACY)
     if lookups := _lookups(exchange):
         options = topic.clause.arguments.options if exchange.turn.kind == "trouble" else {}
-        settings = [words for option in options for words in (*option.sentences, *option.phrases)]
+        settings = [words for each, value in options.items() for words in chain(*each.wordings(value))]
         amounts = [*_amounts(plan, [(each.gives, 0) for each in lookups])]
         return replace(base, amounts=amounts, settings=settings)
     page = next((fact for facts in plan.reasons.values() for fact in facts if isinstance(fact, Page)), None)

@@ -1,12 +1,13 @@
 """From a file's verbs and lookups to a whole domain, with every reference checked."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from orgos_env.domains.errors import DomainError, named
 from orgos_env.domains.files.expressions import Scope, assignment, literal_value, parse
-from orgos_env.domains.files.fields import Builder, at, build_tables, govern
+from orgos_env.domains.files.fields import Builder, at, build_tables, check_shown, govern
 from orgos_env.domains.files.formulas import formula
 from orgos_env.domains.files.namings import name_records
 from orgos_env.domains.files.occasions import build_occasions, with_reason
@@ -66,10 +67,10 @@ def build_domain(spec: DomainSpec, style_number: int = 1) -> Domain:
     )
 
 
-def _wordings(place: str, says: Sequence[str], names: Collection[str]) -> list[Wording]:
+def _wordings(place: str, texts: Sequence[str], names: Collection[str]) -> list[Wording]:
     wordings = []
-    for position, text in enumerate(says):
-        with at(f"{place}.says.{position}"):
+    for position, text in enumerate(texts):
+        with at(f"{place}.{position}"):
             wordings.append(Wording(text, names))
     return wordings
 
@@ -108,7 +109,7 @@ def _verb(name: str, spec: VerbSpec, builder: Builder) -> Verb:
         takes=takes,
         optional=frozenset(each[:-1] for each in spec.takes if each.endswith("?")),
         options=build_options(place, spec.options, builder, *keys),
-        says=_wordings(place, spec.says, [*takes, SUBJECT] if spec.on else takes),
+        says=_wordings(f"{place}.says", spec.says, [*takes, SUBJECT] if spec.on else takes),
         table=table,
         creates=not spec.on,
         effects=effects,
@@ -190,6 +191,7 @@ def _lookup(name: str, spec: LookupSpec, domain: str, builder: Builder) -> Looku
         raise DomainError(
             f"{place}.gives: A lookup cannot give objects or a list of links, since its value is told as an answer."
         )
+    check_shown(f"{place}.gives", gives)
     govern(f"{place}.gives", gives, takes)
     defaults: dict[str, Any] = {}
     for key, field in takes.items():
@@ -198,15 +200,26 @@ def _lookup(name: str, spec: LookupSpec, domain: str, builder: Builder) -> Looku
                 defaults[key] = field.written(field.spec.default)
     with at(f"{place}.formula"):
         worked = formula(parse(spec.formula), Scope({}, takes), gives, rated=True) if spec.formula else None
-    return Lookup(
+    lookup = Lookup(
         name=name,
         app=spec.app or domain,
         does=spec.does,
         takes=takes,
         optional=frozenset(defaults),
         options=build_options(place, spec.options, builder, *(field.key for field in takes.values())),
-        says=_wordings(place, spec.says, takes),
+        says=_wordings(f"{place}.says", spec.says, takes),
         defaults=defaults,
         gives=gives,
         formula=worked,
     )
+    lookup.near_misses = [
+        _near_miss(lookup, each) for each in _wordings(f"{place}.no_tool", spec.no_tool, takes)
+    ]
+    return lookup
+
+
+def _near_miss(lookup: Lookup, wording: Wording) -> Lookup:
+    """It takes only the arguments that its wording has a place for."""
+    takes = {name: field for name, field in lookup.takes.items() if name in wording.names}
+    optional = wording.names - wording.fixed
+    return replace(lookup, name="", takes=takes, optional=optional, says=[wording], defaults={}, formula=None)

@@ -10,7 +10,7 @@ from orgos_env.domains.errors import DomainError, named
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.ids import NumberIds, TemplateIds
-from orgos_env.domains.model.quantities import Count, Day, Money, Number, Quantity
+from orgos_env.domains.model.quantities import Count, Day, Fraction, Money, Number, Quantity
 from orgos_env.domains.model.several import Compound, Links, Several, Tags
 from orgos_env.domains.model.style import Style, free
 from orgos_env.domains.model.table import Link, Table
@@ -82,7 +82,9 @@ class Builder(NamedTuple):
 
     def _typed(self, place: str, name: str, spec: FieldSpec) -> Field:
         holds_links = isinstance(spec.of, FieldSpec) and (spec.type, spec.of.type) == ("list", "link")
-        field = (Links if holds_links else _TYPES[spec.type])(name, spec, self.style)
+        field = (Links if holds_links else Fraction if spec.fraction else _TYPES[spec.type])(
+            name, spec, self.style
+        )
         with at(place):
             if isinstance(field, Link):
                 field.leading_to(named(f"{place}.to", "table", str(spec.to), self.tables))
@@ -105,6 +107,12 @@ def _item_of(spec: FieldSpec) -> FieldSpec:
             '`of` must be an object or a type of single values: { type = "count", range = [1, 9] }.'
         )
     return spec.of.model_copy(update={"unit": spec.of.unit or spec.unit})
+
+
+def check_shown(place: str, field: Field) -> None:
+    """A result has no room to say that a number is a fraction."""
+    if any(isinstance(each, Fraction) for each in (field.item, *field.item.members)):
+        raise DomainError(f"{place}.fraction: Only a lookup's argument or an option can be a fraction.")
 
 
 def govern(place: str, field: Field, siblings: Mapping[str, Field]) -> None:
@@ -164,6 +172,8 @@ def _fill(table: Table, spec: TableSpec, builder: Builder) -> None:
             raise DomainError(f"{place}.fields.{name}.default: Only a lookup's argument has a default.")
     table.fields = builder.group(f"{place}.fields", spec.fields, table.name, table.key, "id")
     fields = list(table.fields.values())
+    for field in fields:
+        check_shown(f"{place}.fields.{field.name}", field)
     if spec.label:
         table.label = named(f"{place}.label", "field", spec.label, table.fields)
         if not isinstance(table.label, Text | Choice | Count):

@@ -44,7 +44,7 @@ Form = Literal["request", "errands", "amendment", "variation", "repeat", "thanks
 # Each form of request is to be declined about as often as any other, so that it tells nothing.
 _RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.55
 _COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.65, 0.5
-_PRIVATE_SHARE = 0.55
+_PRIVATE_SHARE, _NEAR_MISS_SHARE, _READ_ONLY_QUESTION_SHARE = 0.55, 0.7, 0.9
 _UNSERVED_SEVERAL = 2.5  # No rule forbids a request for several writes, so more of them must lack a tool.
 _TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.03, 0.3, 0.25
 _ERRAND_SHARES: dict[Kind, float] = {"act": 0.15, "answer": 0.2, "no_tool": 0.35}
@@ -166,13 +166,17 @@ class TopicWriter:
         return self._topic(*kinds)
 
     def no_tool(self) -> Topic:
-        """An ordinary request, drawn for the tools that are not on offer."""
+        """An ordinary request, drawn for the tools that are not on offer, or one that a lookup nearly fits."""
         domain = self.scene.domain
         verbs = [each for each in domain.withheld if isinstance(each, Verb)]
         lookups = [each for each in domain.withheld if isinstance(each, Lookup)]
+        near = [each for lookup in domain.lookups for each in lookup.near_misses]
+        if near and (not lookups or self.draw.chance(_NEAR_MISS_SHARE)):
+            lookups = near
         reached = {*domain.visible, *(verb.table for verb in domain.verbs)}
         hidden = [table for table in domain.tables if table not in reached]
-        asks = bool(hidden or lookups) and self.draw.chance(_QUESTION_SHARE)
+        question_share = _QUESTION_SHARE if domain.requestable else _READ_ONLY_QUESTION_SHARE
+        asks = bool(hidden or lookups) and self.draw.chance(question_share)
         if asks:
             self.scene = replace(self.scene, domain=replace(domain, visible=hidden, lookups=lookups))
         if is_several := self._has_errands("no_tool"):

@@ -255,9 +255,15 @@ class Verb(Operation):
 
 @dataclass(eq=False, repr=False, kw_only=True, slots=True)
 class Lookup(Operation):
+    """
+    Attributes:
+        near_misses: What may be asked in its words, and no tool answers. These have no name.
+    """
+
     defaults: Mapping[str, Any]
     gives: Field
     formula: Formula | None = None
+    near_misses: Sequence["Lookup"] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)

@@ -2,9 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from orgos_env.domains.model.field import Field
+
+
+class Wordings(NamedTuple):
+    """Ways to set an option, with `{}` for any value but a flag's.
+
+    Attributes:
+        phrases: For the end of a request.
+        sentences: For after it.
+    """
+
+    phrases: Sequence[str]
+    sentences: Sequence[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,15 +25,18 @@ class Option:
     Attributes:
         default: What leaving it out means, or `None` if that is no value at all.
         does: Its description, if the file gives one.
-        phrases: Ways to set it at the end of a request, with `{}` for the value. A flag's are for its other value.
-        sentences: Ways to set it after the request.
+        asks: A flag's are for its other value.
+        affirms: For a flag's default, if the file has any.
     """
 
     field: Field
     default: Any
     does: str | None
-    phrases: Sequence[str]
-    sentences: Sequence[str]
+    asks: Wordings
+    affirms: Wordings | None = None
+
+    def wordings(self, value: Any) -> Wordings:
+        return self.affirms if self.affirms and value == self.default else self.asks
 
 
 Options = Mapping[Option, Any]

@@ -139,6 +139,20 @@ class Number(Quantity):
         return value / self.scale
 
 
+class Fraction(Number):
+    """People say it as a percentage, and the API takes it as a part of 1."""
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.hint = "as a fraction"
+
+    def encode(self, value: float, today: int) -> float:
+        return value / (100 * self.scale)
+
+    def decode(self, sent: float, today: int) -> float:
+        return super().decode(100 * sent, today)
+
+
 class Money(Quantity):
     scale = 100
     strides = (1, 5, 25, *(step * 10**power for power in range(2, 15) for step in (1, 5)))

@@ -10,10 +10,11 @@ def asked(speech: Speech, options: Options, writes: bool) -> str:
     """What follows the request in its sentence. Among several requests, a later sentence might be about any."""
     phrases, alone = [], speech.clauses == 1
     for option, value in options.items():
-        if alone and option.sentences:
-            speech.after.append(_filled(speech, speech.one_of(option.sentences), option, value))
+        wordings = option.wordings(value)
+        if alone and wordings.sentences:
+            speech.after.append(_filled(speech, speech.one_of(wordings.sentences), option, value))
         else:
-            phrases.append(_filled(speech, speech.draw.choice(option.phrases), option, value))
+            phrases.append(_filled(speech, speech.draw.choice(wordings.phrases), option, value))
     if phrases and not writes:
         speech.after.append(speech.say("lookup_options", listed(phrases)))
     return f", {listed(phrases)}" if phrases and writes else ""
@@ -21,7 +22,9 @@ def asked(speech: Speech, options: Options, writes: bool) -> str:
 
 def echoed(speech: Speech, options: Options) -> str:
     """What follows the agent's account of a write."""
-    phrases = [_filled(speech, option.phrases[0], option, value) for option, value in options.items()]
+    phrases = [
+        _filled(speech, each.wordings(value).phrases[0], each, value) for each, value in options.items()
+    ]
     return f", {listed(phrases)}" if phrases else ""
 
 

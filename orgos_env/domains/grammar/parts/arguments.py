@@ -15,7 +15,7 @@ from orgos_env.domains.grammar.program import Subject
 from orgos_env.domains.grammar.solving.desk import Desk
 from orgos_env.domains.model.domain import Operation, Verb
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.model.option import Options
+from orgos_env.domains.model.option import Option, Options
 from orgos_env.domains.model.table import Link, Table
 from orgos_env.domains.model.wording import SUBJECT, Wording
 from orgos_env.domains.model.words import Flag
@@ -42,14 +42,18 @@ def _can_state(operation: Operation, wording: Wording, name: str) -> bool:
 
 
 def draw_options(scene: Scene, operation: Operation) -> Options:
-    """Mostly one or two, and never all of several. A request may spell out a default, but for a flag's."""
+    """Mostly one or two, and never all of several."""
     if scene.customer or not (offered := operation.options):
         return {}
     count = min(scene.draw.choice(_OPTIONS_SET), max(len(offered) - 1, 1))
-    return {
-        option: not option.default if isinstance(option.field, Flag) else option.field.stated(scene.draw)
-        for option in scene.draw.sample(offered, count)
-    }
+    return {option: _setting(scene, option) for option in scene.draw.sample(offered, count)}
+
+
+def _setting(scene: Scene, option: Option) -> Any:
+    """A request may spell out a default. If none did, a model would learn to flip every flag that is mentioned."""
+    if isinstance(option.field, Flag) and not option.affirms:
+        return not option.default
+    return option.field.stated(scene.draw)
 
 
 def _given(scene: Scene, operation: Operation, wording: Wording, story: Story) -> list[str]:
