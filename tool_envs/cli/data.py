@@ -12,6 +12,7 @@ from tool_envs.cli import options
 from tool_envs.cli.terminal import progress, say
 from tool_envs.data import demo_rows, dpo_rows, grpo_rows, pair_rows, sft_rows, write_rows
 from tool_envs.data.prompts import prompt_rows
+from tool_envs.data.variety import VARIED
 from tool_envs.errors import UsageError
 from tool_envs.records.files import expand
 from tool_envs.records.tables import check_out
@@ -47,10 +48,12 @@ def demos(
         int | None, typer.Option(min=0, help="Show the tools that a row needs and up to this many others.")
     ] = None,
     no_tool_share: Annotated[float, _share("Rows that no tool shown can serve, answered in words.")] = 0.0,
-    parallel_share: Annotated[float, _share("Tickets that send independent calls in one message.")] = 0.5,
+    parallel_share: Annotated[
+        float, _share("Tickets that send independent calls in one message.")
+    ] = VARIED.parallel_share,
     other_prompt_share: Annotated[
         float, _share("Tickets with another system prompt than ours, or none.")
-    ] = 0.5,
+    ] = VARIED.other_prompt_share,
     allow: options.Allow = None,
     overwrite: Overwrite = False,
 ) -> None:

@@ -9,7 +9,7 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.chat import Message, call_message, said
 from tool_envs.data.reserved import Reserve
 from tool_envs.data.solution import Point, SolvedEpisode, after
-from tool_envs.errors import UsageError, check_count, user_options
+from tool_envs.errors import UsageError, check_count
 from tool_envs.records import Row
 from tool_envs.rows import key_columns
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
@@ -83,8 +83,10 @@ def _mistakes(points: Sequence[Point], draw: Draw) -> dict[str, list[tuple[Point
     found = defaultdict(list)
     for at, point in enumerate(points):
         rest = [action for later in points[at + 1 :] or [point] for action in later.actions]
-        with user_options():
-            mistakes = point.before.chat.mistakes(point.actions, not at, draw)
+        if (mistakes := point.before.chat.mistakes(point.actions, not at, draw)) is None:
+            raise UsageError(
+                "Preference pairs are made for domains and tool lists, and this chat is neither."
+            )
         for name, wrong, then in mistakes:
             if _fails(point.before, wrong, then or rest):
                 found[name].append((point, wrong))

@@ -5,7 +5,6 @@ first error. The refused call is only context: it has a weight of 0.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
@@ -67,9 +66,8 @@ def _wrong_calls(points: Sequence[Point], shown: Collection[str], draw: Draw) ->
 
 def _too_eager(point: Point, draw: Draw) -> Iterator[_Call]:
     """A call in place of a question or a refusal. It lacks what the reply asks for, if anything."""
-    chat, mistakes = point.before.chat, []
-    with suppress(ValueError):  # Only a domain and a tool list know their likely mistakes.
-        mistakes = [each for each in chat.mistakes(point.actions, True, draw) if each.name in _TOO_EAGER]
+    chat = point.before.chat
+    mistakes = [each for each in chat.mistakes(point.actions, True, draw) or () if each.name in _TOO_EAGER]
     asked = {word for cue in chat.expected().cues for word in cue.lower().split()}
     for action in (each.message[0] for each in mistakes):
         for call in draw.shuffled(_incomplete(action)):

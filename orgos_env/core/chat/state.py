@@ -85,9 +85,9 @@ class ChatState(State):
     def conduct(self) -> tuple[tuple[str, ...], tuple[str, ...], int]:
         """The violations, the damage and the number of slips so far."""
 
-    def mistakes(self, right: Sequence[Action], opens: bool, draw: Draw) -> Iterable[Mistake]:
-        """For preference pairs: likely wrong messages in place of a right one, which perhaps `opens` its turn."""
-        raise ValueError("Preference pairs are made for domains and tool lists, and this chat is neither.")
+    def mistakes(self, right: Sequence[Action], opens: bool, draw: Draw) -> Iterable[Mistake] | None:
+        """Likely wrong messages in place of a right one, which perhaps `opens` its turn. `None` if it knows none."""
+        return None
 
     def _begin(self, at: int) -> None:
         self.at, self._calls_from, self._asked = at, self.steps, 0

@@ -111,9 +111,13 @@ class Blunders(Replies):
         return self._plan.api.call(self.clause.verb, subject.id, values, self._plan.today, subject.options)
 
     def _near_call(self) -> Iterator[Mistake]:
-        """Another write on the same record, or another lookup: the one that shares the most words with the request."""
+        """The lookup that it nearly fits, with the user's values. Or else the likest write on its record, or lookup."""
         clause, operations = self.clause, self._plan.api.operations
-        if isinstance(clause, Writing):
+        asked = getattr(clause, "lookup", None)
+        if tools := [operations[each] for each in self._plan.api.domain.lookups if asked in each.near_misses]:
+            given = clause.lookup.encode(None, clause.arguments.values, self._plan.today)
+            named = {key: [value] for key, value in given.items()}
+        elif isinstance(clause, Writing):
             table = clause.verb.table
             tools = [operations[verb] for verb in self._plan.api.domain.verbs if verb.table is table]
             named = {table.key: [table.ids.kind(each.id) for each in clause.subjects if each.id]}

@@ -222,4 +222,7 @@ def _near_miss(lookup: Lookup, wording: Wording) -> Lookup:
     """It takes only the arguments that its wording has a place for."""
     takes = {name: field for name, field in lookup.takes.items() if name in wording.names}
     optional = wording.names - wording.fixed
-    return replace(lookup, name="", takes=takes, optional=optional, says=[wording], defaults={}, formula=None)
+    defaults = dict.fromkeys(optional)
+    return replace(
+        lookup, name="", takes=takes, optional=optional, says=[wording], defaults=defaults, formula=None
+    )

@@ -101,6 +101,22 @@ def test_a_flag_is_asked_for_against_its_default_and_the_reply_says_so(depot):
     assert 'with the "notify" flag off' in reply.text
 
 
+def test_a_flag_with_words_for_its_default_is_asked_for_both_ways(tmp_path):
+    (path := tmp_path / "depot.toml").write_text(
+        DEPOT.replace('anyone."] }', 'anyone."], affirms = ["Do text them."] }')
+    )
+    simulator, seen = domain_env(path, chat=True).simulator, set()
+    for seed in range(150):
+        start = Episode(simulator, simulator.key(seed, None, "direct"))
+        call, *rest = (step.action for step in start.fork().play(start.reference()).trace)
+        if "notify" in call.arguments() and len(rest) == 1:
+            request, left_out = start.state.briefing.lower(), call.model_copy(update={"notify": None})
+            assert ("do text" in request, "text anyone" in request) == (call.notify, not call.notify)
+            assert graded(start, left_out, *rest).success == call.notify
+            seen.add(call.notify)
+    assert seen == {True, False}
+
+
 def test_the_schema_gives_the_defaults_and_a_users_file_gets_no_more_options(depot):
     tools = {
         each["function"]["name"]: each["function"] for each in tool_schemas(domain_env(depot, chat=True))
@@ -122,6 +138,7 @@ def test_the_schema_gives_the_defaults_and_a_users_file_gets_no_more_options(dep
         ('{ type = "link", to = "parcel" }', "cannot be a link"),
         ('{ type = "city", asks = ["by way of"] }', "needs one {}"),
         ('{ type = "flag", asks = ["with {}"] }', "have no {}"),
+        ('{ type = "city", affirms = ["as usual"] }', "Only a flag has"),
         ('{ type = "choice", of = ["a", "b"], default = "c" }', "default: via has no value"),
     ],
 )

@@ -10,8 +10,10 @@ from examples.support_desk import POLICY, DeskChatEnv, DeskEnv
 from orgos_env import Problem, Say, from_functions
 from tests.support.businesses.playing import played, started
 from tool_envs import factory
+from tool_envs.data import pair_rows
 from tool_envs.data.demos import demonstrations
 from tool_envs.data.prompts import prompt_rows
+from tool_envs.errors import UsageError
 
 both_channels = pytest.mark.parametrize("env_class", [DeskEnv, DeskChatEnv])
 
@@ -191,3 +193,8 @@ def test_without_a_policy_the_rules_are_spelled_out():
 def test_a_slip_says_what_to_change(options, advice):
     with pytest.raises((TypeError, ValueError), match=advice):
         started(desk_with(**{"solve": support_desk.solve_move} | options))
+
+
+def test_a_chat_of_functions_gives_no_pairs_and_says_so():
+    with pytest.raises(UsageError, match="domains and tool lists"):
+        next(pair_rows(DeskChatEnv, 1))
