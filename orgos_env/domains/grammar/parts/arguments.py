@@ -50,7 +50,7 @@ def draw_options(scene: Scene, operation: Operation) -> Options:
 
 
 def _setting(scene: Scene, option: Option) -> Any:
-    """A request may spell out a default. If none did, a model would learn to flip every flag that is mentioned."""
+    """It may be the default, if there are words for that."""
     if isinstance(option.field, Flag) and not option.affirms:
         return not option.default
     return option.field.stated(scene.draw)

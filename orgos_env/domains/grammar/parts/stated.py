@@ -95,8 +95,10 @@ def new_value(scene: Scene, slot: Slot) -> Any:
 def _spells_out_default(scene: Scene, slot: Slot, lookup: Lookup) -> bool:
     """Whoever asks does not know a lookup's defaults, and so sometimes gives one."""
     field = slot.field
-    if not scene.wide or isinstance(field, Flag | Several) or field.governor:
+    if not scene.wide or isinstance(field, Several) or field.governor:
         return False
+    if isinstance(field, Flag):  # Or a model would learn to flip every flag that is mentioned.
+        return field.name in lookup.defaults and bool(field.spec.words) and scene.draw.chance(0.5)
     default = lookup.defaults.get(field.name)
     is_sayable = default and not (isinstance(field, Count) and default == 1)  # A plural follows it.
     is_free = default not in slot.subjects[0].values.values()
