@@ -133,11 +133,11 @@ def _phases(run: Run, source: str | Path, seconds: dict[str, float]) -> None:
                 _evaluate(run, stage, source)
 
     evaluate(layout.BASELINE, source)
-    if recipe.warm_start:
+    if lesson := recipe.warm_start:
         taught = folder.model if recipe.skips_grpo else folder.warm_model
         if not on_first(taught.exists):
             with _timed(seconds, "warm_start"):
-                run.fit(warm_start.build_trainer(run, recipe.warm_start, source), "Warm start", taught)
+                run.fit(warm_start.build_trainer(run, lesson, source), "Warm start", taught, lesson.strength)
         evaluate(layout.WARM_START, source := taught)
     if recipe.skips_grpo:
         return

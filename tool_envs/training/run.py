@@ -83,7 +83,7 @@ class Run:
         means = {name: each.mean for name, each in accuracy(filter(None, verdicts.values())).items()}
         self.folder.log("EVAL", stage=stage, benchmark=settings.benchmark, **means)
 
-    def fit(self, trainer: Any, label: str, model_folder: Path) -> None:
+    def fit(self, trainer: Any, label: str, model_folder: Path, strength: float = 1) -> None:
         """Train, from the last checkpoint if there is one, and save the model."""
         trainer.remove_callback(PrinterCallback)
         trainer.remove_callback(ProgressCallback)
@@ -93,6 +93,8 @@ class Run:
             trainer.add_callback(_Reporter(self.folder, tick))
             with suppress(_AlreadyDone), only_where_there_is_a_loss():
                 trainer.train(resume_from_checkpoint=checkpoint)
+        if strength < 1:
+            weights.weaken(trainer.model, strength)
         weights.save(trainer, model_folder, self.budget.turn)
 
 

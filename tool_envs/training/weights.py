@@ -65,6 +65,13 @@ def _load_with_unsloth(recipe: Recipe, source: str, context: int, trainable: boo
     return model, prepare_tokenizer(tokenizer, chat_template_kwargs=recipe.chat_template_kwargs or None)
 
 
+def weaken(model: Any, strength: float) -> None:
+    """Scale the adapter that will be saved. Its weights stay as they are, so its `lora_alpha` can be put back."""
+    config = model.active_peft_config
+    config.lora_alpha *= strength
+    config.alpha_pattern = {name: alpha * strength for name, alpha in config.alpha_pattern.items()}
+
+
 def save(trainer: Any, folder: Path, turn_tokens: int) -> None:
     """Save a trainer's model, or its adapter, with the tokenizer. The folder appears whole or not at all."""
     draft = draft_of(folder)

@@ -18,6 +18,7 @@ warm_start:
   tokens: 420000
   requests: 8 # The schemas and the policy are longer than a conversation, so several share them.
   recovery_share: 0.2
+  strength: 0.6 # At full strength, the model loses more of what it could do with other people's tools.
   sft:
     learning_rate: 4.0e-4
     warmup_steps: 0.05

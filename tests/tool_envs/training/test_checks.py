@@ -37,6 +37,7 @@ def refusal(tmp_path, capsys):
             "--set warm_start.sft.max_step=1",
             "In warm_start.sft: unknown key 'max_step'. Did you mean max_steps?",
         ),
+        ("--set warm_start.strength=0.5", "strength scales an adapter"),
         ("--set lora.lora_alfa=1", "In lora: unknown key 'lora_alfa'. Did you mean lora_alpha?"),
         ("--set grpo.max_prompt_length=512", "In grpo: unknown key 'max_prompt_length'. TRL removed it."),
         ("--set grpo.chat_template_kwargs={}", "Put it at the top of the recipe"),

@@ -10,9 +10,11 @@ from functools import partial
 import pytest
 import torch
 import transformers
+from peft.tuners.lora import LoraLayer
 
 from tests.support.training import BRIEF, LOCKERS, lines, logged, recipe, write_recipe
 from tool_envs.cli import main
+from tool_envs.models import load_model
 from tool_envs.training import train
 
 pytestmark = pytest.mark.usefixtures("without_report", "small_samples")
@@ -36,6 +38,18 @@ def test_lora_with_a_kl_penalty_saves_an_adapter_that_evaluates_and_trains_on(tm
     assert main(["eval", "--policy", f"hf:{out / 'model'}", "--env", LOCKERS, "--episodes", "1"]) == 0
     train(recipe(model=str(out / "model")), tmp_path / "further")
     assert (tmp_path / "further" / "model" / "adapter_model.safetensors").exists()
+
+
+def test_strength_scales_what_the_warm_start_changes_in_every_layer(tmp_path):
+    def changes(strength):
+        lora, lesson = {"r": 2, "alpha_pattern": {"q_proj": 3}}, {"episodes": 8, "strength": strength}
+        train(recipe(lora=lora, warm_start=lesson, grpo={"max_steps": 0}), out := tmp_path / str(strength))
+        layers = (each for each in load_model(out / "model")[0].modules() if isinstance(each, LoraLayer))
+        return torch.cat([each.get_delta_weight("default").flatten() for each in layers])
+
+    whole = changes(1)
+    assert whole.any()
+    assert torch.allclose(changes(0.6), 0.6 * whole, rtol=1e-3, atol=1e-12)
 
 
 def test_without_a_warm_start_there_are_two_stages_and_warnings_say_why_nothing_is_learned(tmp_path):

@@ -59,6 +59,7 @@ class WarmStart(_Section):
         recovery_share: The share of a chat's turns that open with a wrong call, which is refused and not learned.
         careless: The share of episodes in which the demonstrator makes the task's typical mistake.
         stop_at_loss: Stop once the loss on 128 further demonstrations is this low, every `sft.eval_steps` (25).
+        strength: Scale the adapter by this once it is trained. Below 1, the model keeps more of its own habits.
         sft: Arguments of `SFTConfig`.
     """
 
@@ -72,6 +73,7 @@ class WarmStart(_Section):
     recovery_share: Share = 0
     careless: Share = 0
     stop_at_loss: Weight | None = None
+    strength: Annotated[float, Field(gt=0, le=1)] = 1
     sft: Options = Field(default_factory=dict)
 
     @model_validator(mode="before")
@@ -200,6 +202,8 @@ class Recipe(Versioned, _Section):
     def _refuse_contradictions(self) -> Self:
         if self.lora is None and self.load_in_4bit:
             raise ValueError("4-bit weights cannot be trained. Add lora: {r: 16}, or drop load_in_4bit")
+        if self.lora is None and self.warm_start and self.warm_start.strength < 1:
+            raise ValueError("warm_start.strength scales an adapter. Add lora: {r: 16}, or drop it")
         if self.backend == "unsloth" and (self.lora is None or self.model == TINY):
             raise ValueError("the unsloth backend needs a pretrained model, and lora: {r: 16} or the like")
         if self.eval.benchmark and self.model == TINY:
