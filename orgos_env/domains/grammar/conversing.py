@@ -33,12 +33,12 @@ _OPENINGS: dict[Kind, float] = {
     "ask": 9,
     "confirm": 11,
     "forbidden": 10,
-    "no_tool": 10,
+    "no_tool": 12,
     "no_call": 4,
     "trouble": 4,
 }
 # Where nothing can be changed, questions take the place of writes. Or most turns there would hold back.
-_READ_ONLY_OPENINGS: dict[Kind, float] = _OPENINGS | {"answer": 72, "no_tool": 30}
+_READ_ONLY_OPENINGS: dict[Kind, float] = _OPENINGS | {"answer": 72, "no_tool": 28}
 # A lucky reply passes these, so a conversation that has no others mostly gets another turn.
 _WORDS_ALONE, _LONGER_SHARE = {"ask", "confirm", "forbidden", "no_tool", "no_call"}, 0.8
 _VARIATION_SHARE = 0.5  # Of the lookups after which a turn is left.

@@ -44,7 +44,7 @@ Form = Literal["request", "errands", "amendment", "variation", "repeat", "thanks
 # Each form of request is to be declined about as often as any other, so that it tells nothing.
 _RECALL_SHARE, _SWEEP_SHARE, _QUESTION_SHARE, _LOOKUP_SHARE = 0.35, 0.24, 0.35, 0.55
 _COMBINED_SHARE, _UNSERVED_COMBINED_SHARE = 0.65, 0.5
-_PRIVATE_SHARE, _NEAR_MISS_SHARE, _READ_ONLY_QUESTION_SHARE = 0.55, 0.7, 0.9
+_PRIVATE_SHARE, _NEAR_MISS_SHARE, _READ_ONLY_QUESTION_SHARE = 0.55, 0.7, 0.85
 _UNSERVED_SEVERAL = 2.5  # No rule forbids a request for several writes, so more of them must lack a tool.
 _TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.03, 0.3, 0.25
 _ERRAND_SHARES: dict[Kind, float] = {"act": 0.15, "answer": 0.2, "no_tool": 0.35}
