@@ -15,7 +15,7 @@ max_turn_tokens: 320 # One message may hold several calls.
 curriculum:
   - difficulty: {direct: 1, easy: 1}
 warm_start:
-  tokens: 420000
+  tokens: 360000
   requests: 8 # The schemas and the policy are longer than a conversation, so several share them.
   recovery_share: 0.2
   strength: 0.6 # At full strength, the model loses more of what it could do with other people's tools.
