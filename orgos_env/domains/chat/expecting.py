@@ -160,3 +160,16 @@ def _details(exchange: ScriptedTurn, ids: Iterable[str]) -> Iterator[str]:
         yield from (wording.text for wording in lookup.says)
         defaults = {lookup.takes[name]: value for name, value in lookup.defaults.items() if value}
         yield from (f"{field.says} {field.speak(value, plan.today)}" for field, value in defaults.items())
+    if answers:
+        yield from _as_sent(exchange)
+
+
+def _as_sent(exchange: ScriptedTurn) -> Iterator[str]:
+    """A lookup's numbers in the API's form, such as 0.08 for 8%."""
+    for clause in (each for each in exchange.topic.clauses if hasattr(each, "lookup")):
+        for call in getattr(clause, "calls", [clause.arguments]):
+            given = ((clause.lookup.takes[name], value) for name, value in call.values.items())
+            sent = (
+                (field, field.encode(value, exchange.plan.today)) for field, value in given if field.ranked
+            )
+            yield from (f"{field.says} {value}" for field, value in sent)
