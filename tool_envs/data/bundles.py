@@ -41,10 +41,12 @@ class Bundler:
         refused = draw.chance(self._owed / served_places)
         for run in islice(self._runs, max(1, _PATIENCE // self._run)):
             demonstrator = self._demonstrators[run[0].env]
+            if self._run > 1 and (drawn := demonstrator.solve_alike(run[0])):
+                return _fitting(demonstrator.conversation(each, draw) for each in drawn)
             solutions = filter(None, map(demonstrator.solve, run))
             for leader in solutions:
                 if leader.start.simulator.chat:
-                    alike = self._conversations(leader, solutions, demonstrator)
+                    alike = self._conversations(leader, solutions)
                     return _fitting(demonstrator.conversation(each, draw) for each in alike)
                 if setting := demonstrator.setting(leader, refused, draw):
                     row = (demonstrator.refused if refused else demonstrator.served)(leader, setting, draw)
@@ -62,11 +64,9 @@ class Bundler:
         )
 
     def _conversations(
-        self, leader: SolvedEpisode, others: Iterable[SolvedEpisode], demonstrator: Demonstrator
+        self, leader: SolvedEpisode, others: Iterable[SolvedEpisode]
     ) -> Iterable[SolvedEpisode]:
         """They have one system prompt, since a template may put that before the schemas."""
-        if self._run > 1 and (drawn := demonstrator.solve_alike(leader.start.key)):
-            return drawn
         alike = (each for each in others if each.opening[0] == leader.opening[0])
         return chain([leader], islice(alike, self._variety.requests - 1))
 

@@ -82,9 +82,8 @@ class Builder(NamedTuple):
 
     def _typed(self, place: str, name: str, spec: FieldSpec) -> Field:
         holds_links = isinstance(spec.of, FieldSpec) and (spec.type, spec.of.type) == ("list", "link")
-        field = (Links if holds_links else Fraction if spec.fraction else _TYPES[spec.type])(
-            name, spec, self.style
-        )
+        kind = Links if holds_links else Fraction if spec.fraction else _TYPES[spec.type]
+        field = kind(name, spec, self.style)
         with at(place):
             if isinstance(field, Link):
                 field.leading_to(named(f"{place}.to", "table", str(spec.to), self.tables))
