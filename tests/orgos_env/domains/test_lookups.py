@@ -53,12 +53,12 @@ def test_a_percentage_is_said_as_one_and_sent_as_a_fraction(tmp_path, chat):
 
 
 def test_a_reply_may_give_the_fraction_that_was_sent(tmp_path):
-    text, passed = BANK.replace('"money", range', '"count", range'), []
+    text, passed = BANK.replace('"money", range = [10', '"number", range = [0'), []
     for start in starts(bank(tmp_path, text)):
         call, *rest = (step.action for step in start.fork().play(start.reference()).trace)
         if len(rest) == 1 and not rest[0].declines():
             result = start.step(call)["result"]
-            start.step(Say(text=f"With the rate at {call.rate}, the result is {result}."))
+            start.step(Say(text=f"Going by {call.rate}, the result is {result}."))
             passed.append(start.chat.verdicts[0].passed)
     assert set(passed) == {True}
 
