@@ -29,14 +29,14 @@ THREE = Expected(
 @cache
 def starts(kind):
     simulator = domain_env("hotel.chat").simulator
-    episodes = (Episode(simulator, simulator.key(seed, None, "direct")) for seed in range(150))
+    episodes = (Episode(simulator, simulator.key(seed, None, "direct")) for seed in range(1000))
     topics = ((each, each.chat.given.script.exchanges[0].topic) for each in episodes)
-    return [each for each, topic in topics if topic.form == "errands" and topic.kinds == (kind,)]
+    found = (each for each, topic in topics if topic.form == "errands" and topic.kinds == (kind,))
+    return [next(found) for _ in range(5)]
 
 
 @pytest.mark.parametrize("kind", ["act", "answer"])
 def test_the_calls_go_to_different_tools_in_one_message_and_each_is_needed(kind):
-    assert starts(kind)
     for start in starts(kind):
         solved = start.fork().play(start.reference())
         *calls, reply = [step.action for step in solved.trace]
