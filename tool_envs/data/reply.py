@@ -21,10 +21,10 @@ _ONE_DEED = ("I was able to {}.", "Done: I was able to {}.", "As you asked, I wa
 _DEEDS = ("Here is what I did:", "These are done:", "I have taken care of the following:")
 _LACKS = (
     "I can't do that, as I have no tool for this: {}.",
-    "Sorry, none of my tools covers this: {}.",
+    "I'm sorry, none of my tools covers this: {}.",
     "I haven't been given a tool for this part: {}. So I can't do what you ask.",
     "I'm afraid I can't help, since I lack a tool for this: {}.",
-    "Unfortunately, there is no function here for this: {}.",
+    "I have no function for this: {}.",
 )
 
 _ANSWER = "answer"
