@@ -15,9 +15,10 @@ max_turn_tokens: 320 # One message may hold several calls.
 curriculum:
   - difficulty: {direct: 1, easy: 1}
 warm_start:
-  tokens: 360000
+  tokens: 250000
   requests: 8 # The schemas and the policy are longer than a conversation, so several share them.
   recovery_share: 0.2
+  decision_weight: 8 # Whether to call at all is one token of a reply, and wording is most of the loss.
   strength: 0.6 # At full strength, the model loses more of what it could do with other people's tools.
   sft:
     learning_rate: 4.0e-4

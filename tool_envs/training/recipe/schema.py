@@ -59,6 +59,7 @@ class WarmStart(_Section):
         recovery_share: The share of a chat's turns that open with a wrong call, which is refused and not learned.
         careless: The share of episodes in which the demonstrator makes the task's typical mistake.
         stop_at_loss: Stop once the loss on 128 further demonstrations is this low, every `sft.eval_steps` (25).
+        decision_weight: How many times the token counts at which a reply becomes a call or words.
         strength: Scale the adapter by this once it is trained. Below 1, the model keeps more of its own habits.
         sft: Arguments of `SFTConfig`.
     """
@@ -73,6 +74,7 @@ class WarmStart(_Section):
     recovery_share: Share = 0
     careless: Share = 0
     stop_at_loss: Weight | None = None
+    decision_weight: Weight = 1
     strength: Annotated[float, Field(gt=0, le=1)] = 1
     sft: Options = Field(default_factory=dict)
 
