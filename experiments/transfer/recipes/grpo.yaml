@@ -5,14 +5,10 @@ max_tools: 6
 chat: true
 model: ibm-granite/granite-4.0-350m
 cpu_bf16: true
-lora:
-  r: 16
-  lora_alpha: 32
-  layers_to_transform: [14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27]
-  target_modules: [q_proj, k_proj, v_proj, o_proj, input_linear, output_linear]
+lora: {r: 16, lora_alpha: 32}
 max_turn_tokens: 320
 curriculum:
-  - difficulty: {direct: 1, easy: 1}
+  - difficulty: easy
 grpo:
   max_steps: 50
   learning_rate: 6.0e-5 # At 2.0e-4, one update can make the model call tools without end.

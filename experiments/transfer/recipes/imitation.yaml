@@ -1,20 +1,16 @@
-# The control: SFT on the same chats, as in the quickstart. The table has its time beside GRPO's.
+# The control: SFT on the same chats. Set `tokens` so that it trains for as long as GRPO. The table has both times.
 format: 1
 env: suite
 max_tools: 6
 chat: true
 model: ibm-granite/granite-4.0-350m
 cpu_bf16: true
-lora:
-  r: 16
-  lora_alpha: 32
-  layers_to_transform: [14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27]
-  target_modules: [q_proj, k_proj, v_proj, o_proj, input_linear, output_linear]
+lora: {r: 16, lora_alpha: 32}
 max_turn_tokens: 320
 curriculum:
-  - difficulty: {direct: 1, easy: 1}
+  - difficulty: easy
 warm_start:
-  tokens: 250000
+  tokens: 500000
   requests: 8
   recovery_share: 0.2
   decision_weight: 8
@@ -23,7 +19,8 @@ warm_start:
     learning_rate: 4.0e-4
     warmup_steps: 0.05
     per_device_train_batch_size: 1
-    save_steps: 20
+    activation_checkpointing: true
+    save_steps: 10
 grpo: {max_steps: 0}
 # Only a sign of life. The experiment scores every model on the same conversations afterwards.
 eval: {total: 1, temperature: 0}
