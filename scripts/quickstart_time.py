@@ -1,4 +1,4 @@
-"""Say how long `make quickstart` should take here. Most of it is matrix products, so this times one."""
+"""Say how long `make quickstart` should take here. Much of it is matrix products, so this times one."""
 
 import timeit
 
@@ -7,8 +7,8 @@ import torch
 from tool_envs.models.loading import default_dtype
 
 _ROWS, _INPUTS, _OUTPUTS = 1024, 1024, 4096  # A conversation, through one of Granite's layers.
-# Of the run in docs/results.md, on two cores in fp32.
-_FIXED_MINUTES, _MINUTES, _SECONDS_A_PRODUCT = 2, 116, 0.049
+# A rough line through two cores with bf16, as in docs/results.md, and without, which takes about twice as long.
+_FIXED_MINUTES, _MINUTES, _SECONDS_A_PRODUCT = 33, 16, 0.012
 
 
 def seconds_a_product(dtype: torch.dtype) -> float:
