@@ -14,7 +14,7 @@ from tool_envs.models import template_kwargs
 from tool_envs.records import Row, to_dataset
 from tool_envs.speed import NO_LOSS, attend_in_branches, collate, joined
 from tool_envs.training.configs import sft_config
-from tool_envs.training.decisions import weigh_decisions
+from tool_envs.training.decisions import weigh_replies
 from tool_envs.training.folder import RunFolder
 from tool_envs.training.given import unlearning
 from tool_envs.training.lesson import by_like_length, lesson
@@ -58,8 +58,8 @@ def build_trainer(run: Run, settings: WarmStart, source: str | Path) -> Any:
         trainer.train_dataset = _joined(trainer.train_dataset, bundles)
         trainer.eval_dataset = _joined(trainer.eval_dataset, validation) if validation else None
         trainer.data_collator, trainer.args.remove_unused_columns = collate, False
-    if settings.decision_weight != 1:
-        weigh_decisions(trainer, settings.decision_weight)
+    if settings.decision_weight != 1 or settings.wording_weight != 1:
+        weigh_replies(trainer, settings.decision_weight, settings.wording_weight)
     lengths = [len(ids) for ids in trainer.train_dataset["input_ids"]]
     run.folder.log("LESSON", rows=rows, tokens=sum(lengths))
     # The tiny model's rows are short. Bundles have no padding, nor has a batch of one row.

@@ -18,8 +18,9 @@ warm_start:
   tokens: 250000
   requests: 8 # The schemas and the policy are longer than a conversation, so several share them.
   recovery_share: 0.2
-  decision_weight: 8 # Whether to call at all is one token of a reply, and wording is most of the loss.
-  strength: 0.6 # At full strength, the model loses more of what it could do with other people's tools.
+  decision_weight: 4 # Whether to call at all is one token of a reply.
+  wording_weight: 0.2 # Our phrases would be three quarters of the loss.
+  strength: 0.8 # At full strength, the model loses more of what it could do with other people's tools.
   sft:
     learning_rate: 4.0e-4
     warmup_steps: 0.05

@@ -60,6 +60,7 @@ class WarmStart(_Section):
         careless: The share of episodes in which the demonstrator makes the task's typical mistake.
         stop_at_loss: Stop once the loss on 128 further demonstrations is this low, every `sft.eval_steps` (25).
         decision_weight: How many times the token counts at which a reply becomes a call or words.
+        wording_weight: How many times the further tokens of a reply in words count.
         strength: Scale the adapter by this once it is trained. Below 1, the model keeps more of its own habits.
         sft: Arguments of `SFTConfig`.
     """
@@ -75,6 +76,7 @@ class WarmStart(_Section):
     careless: Share = 0
     stop_at_loss: Weight | None = None
     decision_weight: Weight = 1
+    wording_weight: Weight = 1
     strength: Annotated[float, Field(gt=0, le=1)] = 1
     sft: Options = Field(default_factory=dict)
 
