@@ -20,7 +20,7 @@ warm_start:
   recovery_share: 0.2
   decision_weight: 4 # Whether to call at all is one token of a reply.
   wording_weight: 0.2 # Our phrases would be three quarters of the loss.
-  strength: 0.8 # At full strength, the model loses more of what it could do with other people's tools.
+  strength: 0.65 # At full strength, the model loses more of what it could do with other people's tools.
   sft:
     learning_rate: 4.0e-4
     warmup_steps: 0.05
