@@ -30,7 +30,7 @@ def weigh_replies(trainer: Any, decision: float, wording: float) -> None:
             return
         if (learned := getattr(outputs, "label_mask", None)) is None:
             raise UsageError(
-                "warm_start.decision_weight and wording_weight need TRL's own loss. Drop them, or the other loss."
+                "warm_start.decision_weight and wording_weight need TRL's own loss. Set them to 1, or drop the other."
             )
         decides = _later(learned & ~_later(learned, 1), preamble)
         in_words = _since(decides, inputs["input_ids"][..., 1:]) != call[preamble]

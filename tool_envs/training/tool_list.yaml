@@ -8,6 +8,8 @@ curriculum:
 warm_start:
   tokens: 200000
   requests: 8 # Real schemas are far longer than a conversation.
+  decision_weight: 8 # Whether to call at all is one token of a reply.
+  strength: 0.6 # So that the model keeps more of what it could do with other tools.
   sft:
     learning_rate: 4.0e-4
     warmup_steps: 0.05

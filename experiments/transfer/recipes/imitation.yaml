@@ -13,8 +13,9 @@ warm_start:
   tokens: 500000
   requests: 8
   recovery_share: 0.2
-  decision_weight: 8
-  strength: 0.6
+  decision_weight: 4
+  wording_weight: 0.2
+  strength: 0.65
   sft:
     learning_rate: 4.0e-4
     warmup_steps: 0.05

@@ -207,7 +207,7 @@ class Recipe(Versioned, _Section):
         if self.lora is None and self.load_in_4bit:
             raise ValueError("4-bit weights cannot be trained. Add lora: {r: 16}, or drop load_in_4bit")
         if self.lora is None and self.warm_start and self.warm_start.strength < 1:
-            raise ValueError("warm_start.strength scales an adapter. Add lora: {r: 16}, or drop it")
+            raise ValueError("warm_start.strength scales an adapter. Add lora: {r: 16}, or set it to 1")
         if self.backend == "unsloth" and (self.lora is None or self.model == TINY):
             raise ValueError("the unsloth backend needs a pretrained model, and lora: {r: 16} or the like")
         if self.eval.benchmark and self.model == TINY:
