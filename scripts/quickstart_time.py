@@ -7,8 +7,8 @@ import torch
 from tool_envs.models.loading import default_dtype
 
 _ROWS, _INPUTS, _OUTPUTS = 1024, 1024, 4096  # A conversation, through one of Granite's layers.
-# A rough line through two cores with bf16, as in docs/results.md, and without, which takes about twice as long.
-_FIXED_MINUTES, _MINUTES, _SECONDS_A_PRODUCT = 33, 16, 0.012
+# A rough line through one core with bf16, as in docs/results.md, and without, which takes about twice as long.
+_FIXED_MINUTES, _MINUTES, _SECONDS_A_PRODUCT = 23, 16, 0.0165
 
 
 def seconds_a_product(dtype: torch.dtype) -> float:
