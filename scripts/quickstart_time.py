@@ -7,7 +7,7 @@ import torch
 from tool_envs.models.loading import default_dtype
 
 _ROWS, _INPUTS, _OUTPUTS = 1024, 1024, 4096  # A conversation, through one of Granite's layers.
-# A rough line through one core with bf16, as in docs/results.md, and without, which takes about twice as long.
+# It gives the time in docs/results.md, of one core with bf16. How much of that is fixed is an estimate.
 _FIXED_MINUTES, _MINUTES, _SECONDS_A_PRODUCT = 23, 16, 0.0165
 
 

@@ -47,11 +47,11 @@ def weighed(trainer):
     return [(weight, decode([token for _, token in run])) for weight, run in groupby(tokens, itemgetter(0))]
 
 
-@pytest.mark.parametrize("family", ["Granite 4.0", "Qwen3"])  # Qwen3 learns an empty thought first.
+@pytest.mark.parametrize("family", ["Granite 4.0", "Qwen3"])
 @pytest.mark.parametrize("wording", [1, 0.25])
 def test_decisions_calls_and_words_each_get_their_weight(tmp_path, family, wording):
     runs = weighed(trainer_for(tmp_path, family, decision_weight=8, wording_weight=wording))
-    weights, texts = zip(*runs[-4:], strict=True)
+    weights, texts = zip(*runs, strict=True)
     assert weights == (8, 1, 8, wording)
     assert (texts[0] + texts[1]).startswith("<tool_call>")
     assert "</tool_call>" in texts[1]
