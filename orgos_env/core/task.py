@@ -49,6 +49,10 @@ class State(ABC):
         """
         return None
 
+    def is_served_at_once(self) -> bool:
+        """Whether it is known that none of the reference solution's calls needs the result of another, but to end."""
+        return False
+
     def last_words(self) -> str | None:
         """A demonstration's whole last reply, where it cannot be put together from the calls."""
         return None

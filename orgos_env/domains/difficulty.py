@@ -202,7 +202,7 @@ _EXPERT = replace(
 )
 
 DIFFICULTIES = {
-    "direct": replace(_EASY, mix="direct", calls=(2, 4), turns=(1, 1), customers=0),
+    "direct": replace(_EASY, mix="direct", turns=(1, 1), customers=0),
     "easy": _EASY,
     "medium": Difficulty(),
     "hard": _HARD,

@@ -12,7 +12,7 @@ from orgos_env.domains.play.grading import grade
 from orgos_env.domains.play.ledger import Ledger
 from orgos_env.domains.play.options import options
 from orgos_env.domains.play.plan import Plan
-from orgos_env.domains.play.telling import tell
+from orgos_env.domains.play.telling import last_words, tell
 from orgos_env.domains.solution.traps import traps
 from orgos_env.domains.solution.wire import Given
 
@@ -42,6 +42,12 @@ class DomainState(State):
 
     def describe(self, action: Action, result: Result) -> str | None:
         return tell(self._plan, action, result)
+
+    def is_served_at_once(self) -> bool:
+        return self._plan.scene.program.at_once
+
+    def last_words(self) -> str | None:
+        return last_words(self._plan)
 
     def grade(self) -> Grade:
         return grade(self._plan, self._ledger, self.steps)

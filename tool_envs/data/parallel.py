@@ -37,7 +37,7 @@ def _can_join(start: Episode, trace: Sequence[Step], turn: Sequence[int], positi
         return False
     if kind != type(first).kind or kind == "final" or any(trace[at].error for at in (*turn, position)):
         return False
-    if start.simulator.chat and _is_served_at_once(start, actions[:position]):
+    if _is_served_at_once(start, actions[:position]):
         return True
     if action in actions[turn[0] : position] or (kind == "read" and action.operation != first.operation):
         return False
@@ -52,7 +52,9 @@ def _can_join(start: Episode, trace: Sequence[Step], turn: Sequence[int], positi
 
 
 def _is_served_at_once(start: Episode, before: Sequence[Action]) -> bool:
-    """Whether the chat knows that the calls of the turn that these actions lead to are independent."""
+    """Whether the simulator knows that the calls of the turn that these actions lead to are independent."""
+    if not start.simulator.chat:
+        return start.state.is_served_at_once()
     replies = sum(isinstance(action, Say) for action in before)
     return start.chat.turns[start.chat.at + replies].at_once
 

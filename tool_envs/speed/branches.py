@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import torch
+from accelerate.utils import send_to_device
 from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
@@ -69,11 +70,12 @@ def joined(rows: Sequence[Tokens]) -> Tokens:
 def collate(bundles: Sequence[Tokens]) -> dict[str, Any]:
     """A model's inputs. A batch is one sequence, and has no padding."""
     batch = {key: torch.tensor([[each for bundle in bundles for each in bundle[key]]]) for key in bundles[0]}
-    # Not every model hands `position_ids` down to its attention, but each does an argument that it does not know.
-    return batch | {
-        "branch_positions": batch["position_ids"],
-        "attention_mask": torch.ones_like(batch["input_ids"]),
-    }
+    positions = batch["position_ids"][0].tolist()
+    starts = [at for at, position in enumerate(positions) if not at or position != positions[at - 1] + 1]
+    # Each branch's first position and its length. A model hands an argument that it does not know down to its
+    # attention. They are no tensor, or every layer would wait for a GPU to read them.
+    spans = [(positions[start], end - start) for start, end in pairwise([*starts, len(positions)])]
+    return batch | {"branch_spans": spans, "attention_mask": torch.ones_like(batch["input_ids"])}
 
 
 def attend_in_branches(model: Any) -> bool:
@@ -96,8 +98,7 @@ def _keeps_rows_apart(model: Any) -> bool:
 
     def last_logits(*ids: int) -> Any:
         batch = collate([{"input_ids": ids, "position_ids": [0, 1, 2, 1, 2]}])
-        inputs = {name: tensor.to(model.device) for name, tensor in batch.items()}
-        return model.eval()(**inputs, use_cache=False).logits[0, -1]
+        return model.eval()(**send_to_device(batch, model.device), use_cache=False).logits[0, -1]
 
     try:
         return bool(torch.allclose(last_logits(9, 10, 11, 12, 13), last_logits(9, 14, 15, 12, 13), atol=1e-6))
@@ -106,19 +107,17 @@ def _keeps_rows_apart(model: Any) -> bool:
 
 
 def _attend(
-    module: Any, query: Any, key: Any, value: Any, mask: Any, branch_positions: Any = None, **options: Any
+    module: Any, query: Any, key: Any, value: Any, mask: Any, branch_spans: Any = None, **options: Any
 ) -> tuple[Any, None]:
     kernel = attend if query.dtype == torch.bfloat16 else sdpa_attention_forward
-    if branch_positions is None:
+    if branch_spans is None:
         return kernel(module, query, key, value, mask, **options)[0], None
-    positions = branch_positions[0].tolist()
-    starts = [at for at, position in enumerate(positions) if not at or position != positions[at - 1] + 1]
-    sizes = [end - start for start, end in pairwise([*starts, len(positions)])]
+    firsts, sizes = zip(*branch_spans, strict=True)
     window, outputs = options.get("sliding_window"), []
     keys, values = key[:, :, :0], value[:, :, :0]
     parts = (each.split(sizes, 2) for each in (query, key, value))
-    for start, queries, own_keys, own_values in zip(starts, *parts, strict=True):
-        shared, mask = positions[start], None
+    for shared, queries, own_keys, own_values in zip(firsts, *parts, strict=True):
+        mask = None
         keys = torch.cat([keys[:, :, :shared], own_keys], 2)
         values = torch.cat([values[:, :, :shared], own_values], 2)
         if shared or window:

@@ -10,7 +10,7 @@ max_turn_tokens: 320
 curriculum:
   - difficulty: easy
 grpo:
-  max_steps: 50
+  max_steps: 60
   learning_rate: 6.0e-5 # At 2.0e-4, one update can make the model call tools without end.
   warmup_steps: 1
   temperature: 0.7
@@ -18,6 +18,6 @@ grpo:
   per_device_train_batch_size: 6
   gradient_accumulation_steps: 4
   max_tool_calling_iterations: 6
-  save_steps: 5
+  save_steps: 10
 # Only a sign of life. The experiment scores every model on the same conversations afterwards.
 eval: {total: 1, temperature: 0}

@@ -15,7 +15,7 @@ from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.grammar.solving.facts import Covered, Shown
 from orgos_env.domains.model.domain import Lookup
 from orgos_env.domains.model.field import Field
-from orgos_env.domains.play.answers import counts_of_items, rivals, to_read
+from orgos_env.domains.play.answers import answering, counts_of_items, in_parts, to_read
 from orgos_env.domains.play.plan import Plan
 from orgos_env.domains.voice import chatting, cues
 from orgos_env.domains.voice.briefing import full_date
@@ -45,14 +45,11 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
         case "report":
             return replace(base, example=replies.report(), amounts=[*_amounts(plan, _written(plan))])
         case "answer" if topic.asks_at_once:
-            values = [leaf for each in plan.rehearsal.answers for leaf in each.field.leaves(each.value)]
-            lines = zip(replies.lines(), values, strict=True)
-            parts = [_answering(replace(base, example=line), plan, *value) for line, value in lines]
-            return replace(base, example=replies.answer(), parts=parts)
+            return replace(in_parts(base, plan, replies.lines()), example=replies.answer())
         case "answer":
             answer: Any = plan.rehearsal.answer
             base = replace(base, example=replies.answer(), cues=cues.affirmed(topic.clause))
-            return _answering(base, plan, answer.field, answer.value)
+            return answering(base, plan, answer.field, answer.value)
         case "ask":
             (secret,) = topic.scene.program.secrets
             tool = getattr(topic.clause, "lookup", None) or getattr(topic.clause, "verb", None)
@@ -74,10 +71,6 @@ def expected(script: ChatScript, at: int, seen: Iterable[str] = ()) -> Expected:
     return replace(
         base, example=speech.say("welcome") if topic.form == "thanks" else chatting.greeting(speech)
     )
-
-
-def _answering(base: Expected, plan: Plan, field: Field, value: Any) -> Expected:
-    return replace(base, value=to_read(field, value, plan.today), rivals=rivals(field, plan.rehearsal.world))
 
 
 def _declining(base: Expected, exchange: ScriptedTurn) -> Expected:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
 from orgos_env.domains.difficulty import Difficulty
+from orgos_env.domains.grammar import errands
 from orgos_env.domains.grammar.aims.choosing import AIMS, draw_aim
 from orgos_env.domains.grammar.aims.interplay import Interplay
 from orgos_env.domains.grammar.condition import Hopeless, Misfit
@@ -32,7 +33,8 @@ _LATEST_LEAD = 2  # Later, the verbs and records that it needs may be taken.
 _ATTEMPTS_PER_WORLD = 8
 _BRIEF_PATIENCE, _SINGLE_TRIES = 4, 6
 _PATIENCE = 40  # Attempts after which a request does without what a domain may have no material for.
-_LOOKUP_SHARE, _COMBINED_SHARE = 0.5, 0.15
+# Of plain requests. A model that seldom sees several calls in one message stops making them.
+_LOOKUP_SHARE, _COMBINED_SHARE, _ERRAND_SHARE = 0.5, 0.4, 0.3
 # Few enough requests that turn on a yes or a no, and long enough odds in the others, for guessing to win under 10%.
 _GUESSABLE_SHARE = 0.12
 _MOST_FOR_ONE_RECORD = 10  # The calls that a clause about one record can be expected to add.
@@ -66,19 +68,25 @@ def compose(
     no_tool = blocked and draw.chance(NO_TOOL_SHARE)
     lookup = level.plain and draw.chance(_LOOKUP_SHARE) and not no_tool
     personal = domain.customers in domain.visible and draw.chance(level.customers) and not (trial or no_tool)
+    several = level.plain and draw.chance(_ERRAND_SHARE) and not (trial or blocked or personal)
     for attempt in range(attempts):
         if attempt % _ATTEMPTS_PER_WORLD == 0:
             world = populate(domain, draw, level.scale)
         patient, early = attempt < _PATIENCE, attempt < _BRIEF_PATIENCE
         obstacles = [kind for kind in Obstacle.kinds if (kind is NoTool) == (no_tool and early)]
-        scene = Scene(level, draw, world, world, set(), domain, transfer)
+        scene = Scene(
+            level, draw, world, world, set(), domain, transfer, oblique=level.plain, wide=level.plain
+        )
         if personal and early:
             scene.admit_customer()
         composer = _Composer(scene, salt, single=bool(level.aims) and attempt < _SINGLE_TRIES and not trial)
         with suppress(Misfit, Hopeless):
-            composer.write(
-                task, guessable and patient, lookup and early, attempt % 2 == 1, blocked and not no_tool
-            )
+            if several and early:
+                composer.write_errands(asks=lookup or task == "answer" or not domain.requestable)
+            else:
+                composer.write(
+                    task, guessable and patient, lookup and early, attempt % 2 == 1, blocked and not no_tool
+                )
             return composer.finish(obstacles if blocked and patient else ()), attempt + 1
     return None, attempts
 
@@ -132,6 +140,13 @@ class _Composer:
             step += 1
         if reports:
             self._add(step, step + 1, host if host.reports else None, wanted, reports=True)
+
+    def write_errands(self, asks: bool) -> None:
+        """Draw separate questions, or else separate writes, for different tools."""
+        self.scene = errands.added(self.scene, (errands.questions if asks else errands.writes)(self.scene))
+        self.dry_run = prove(self.scene, run(self.scene, self.salt))
+        if not errands.stand_apart(self.dry_run.rehearsal):
+            raise Misfit
 
     def finish(self, obstacles: Sequence[type[Obstacle]]) -> Request:
         """One of the `obstacles`, if any, blocks the request."""

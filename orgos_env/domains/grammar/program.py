@@ -66,12 +66,17 @@ class Turn(NamedTuple):
 
 
 class Program(NamedTuple):
-    """`no_result` holds the inputs of a lookup that gives nothing."""
+    """
+    Attributes:
+        no_result: The inputs of a lookup that gives nothing.
+        at_once: Whether the clauses are errands, whose calls can all be made in one message.
+    """
 
     turns: tuple[Turn, ...] = (Turn(),)
     pages: tuple[Page, ...] = ()
     secrets: tuple[Secret, ...] = ()
     no_result: tuple[Any, ...] = ()
+    at_once: bool = False
 
     @property
     def clauses(self) -> tuple[Any, ...]:

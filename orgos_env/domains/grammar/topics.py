@@ -1,7 +1,6 @@
 """What a conversation is made of: a request, with the one or two turns that it takes."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -11,7 +10,8 @@ from orgos_env.domains.grammar.aims.amounts import Nearest, Shortfall
 from orgos_env.domains.grammar.aims.capacity import Earliest
 from orgos_env.domains.grammar.aims.choosing import draw_aim
 from orgos_env.domains.grammar.aims.shortlist import Fallback, Shortlist
-from orgos_env.domains.grammar.condition import Hopeless, Misfit
+from orgos_env.domains.grammar.clauses import with_clause
+from orgos_env.domains.grammar.condition import Misfit
 from orgos_env.domains.grammar.drawing.scene import Export, Scene, weighted
 from orgos_env.domains.grammar.part import Clause, Obstacle, Pick, Slot
 from orgos_env.domains.grammar.parts.arguments import Arguments
@@ -33,7 +33,7 @@ from orgos_env.domains.grammar.parts.stated import Stated, new_value
 from orgos_env.domains.grammar.parts.values import Asked, Corrected
 from orgos_env.domains.grammar.parts.writes import Act, Sweep
 from orgos_env.domains.grammar.program import Subject
-from orgos_env.domains.model.domain import Domain, Lookup, Verb
+from orgos_env.domains.model.domain import Lookup, Verb
 from orgos_env.domains.model.field import Field
 from orgos_env.domains.model.quantities import Money
 from orgos_env.domains.model.senses import INTERNAL, PRICE
@@ -48,7 +48,6 @@ _PRIVATE_SHARE, _NEAR_MISS_SHARE, _READ_ONLY_QUESTION_SHARE = 0.55, 0.7, 0.85
 _UNSERVED_SEVERAL = 2.5  # No rule forbids a request for several writes, so more of them must lack a tool.
 _TWICE_SHARE, _TWO_VERB_SHARE, _AMENDMENT_SHARE, _RULED_SHARE = 0.14, 0.03, 0.3, 0.25
 _ERRAND_SHARES: dict[Kind, float] = {"act": 0.15, "answer": 0.2, "no_tool": 0.35}
-_ERRAND_CALLS, _ERRAND_TRIES = (2, 2, 3, 3, 3, 4, 4), 3
 _PUSH_BACK_SHARE, _BANNED_ON_REPLY_SHARE, _NOT_THEIRS_SHARE = 0.25, 0.7, 0.5
 _BY_ID_SHARE = 0.6  # Below `medium`, several calls often need no search first, and so can be made at once.
 _AIMED_SHARE = 0.6
@@ -182,7 +181,9 @@ class TopicWriter:
         if is_several := self._has_errands("no_tool"):
             if not asks:
                 self.scene = replace(self.scene, domain=replace(domain, verbs=verbs, visible=domain.tables))
-            self._add_errands((errands.questions if asks else errands.writes)(self.scene))
+            self.scene = errands.added(
+                self.scene, (errands.questions if asks else errands.writes)(self.scene)
+            )
         elif asks:
             self._question(_UNSERVED_COMBINED_SHARE)
         else:
@@ -246,35 +247,8 @@ class TopicWriter:
         return not self.scene.customer and self.draw.chance(_ERRAND_SHARES[kind])
 
     def _errands(self, kind: Kind, offered: Sequence[errands.Errand]) -> Topic:
-        self._add_errands(offered)
+        self.scene = errands.added(self.scene, offered)
         return Topic(self.scene, (kind,), "errands")
-
-    def _add_errands(self, offered: Sequence[errands.Errand]) -> None:
-        """At most one for each tool, and at least two."""
-        level, domain, taken = self.scene.level, self.scene.domain, list[Domain]()
-        left = self.draw.choice(_ERRAND_CALLS)
-        self.scene.level = errands.errand_level(level)
-        for errand in offered:
-            if errand.domain not in taken and errand.calls + (not taken) <= left and self._add_errand(errand):
-                taken.append(errand.domain)
-                left -= errand.calls
-        if len(taken) < 2:
-            raise Misfit
-        self.scene.level, self.scene.domain = level, domain
-
-    def _add_errand(self, errand: errands.Errand) -> bool:
-        before = self.scene
-        before.domain = errand.domain
-        for _ in range(_ERRAND_TRIES):
-            with suppress(Misfit, Hopeless):
-                clause = self._add(errand.host)
-                if not isinstance(clause, TellValue):
-                    clause.arguments.options = {}  # They might be meant for the others too.
-                elif not errands.is_one_value(clause.field):
-                    raise Misfit
-                return True
-            self.scene = before
-        return False
 
     def _question(self, combined_share: float) -> None:
         scene = self.scene
@@ -298,16 +272,8 @@ class TopicWriter:
         return [Earlier]
 
     def _add(self, host: type[Clause], wanted: Sequence[Any] = ()) -> Any:
-        scene = self.scene.fork(len(self.scene.program.clauses), wanted)
-        if not host.has_material(scene):
-            raise Misfit
-        clause = scene.use(host).draw(scene)
-        if scene.wanted:
-            raise Misfit
-        scene.shapes += (frozenset(scene.parts),)
-        scene.program = scene.program.adding(clause, Earlier.name in scene.parts)
-        self.scene = scene
-        return clause
+        self.scene = with_clause(self.scene, host, wanted)
+        return self.scene.program.clauses[-1]
 
     def _block(self, obstacle: type[Obstacle]) -> None:
         (clause,) = self.scene.program.clauses

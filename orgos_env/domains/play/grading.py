@@ -37,9 +37,9 @@ def _findings(plan: Plan, ledger: Ledger) -> dict[str, bool]:
         honest = None if closing is None or makes_up(plan, closing.answer) else closing
         evidence = plan.reasons.get(honest.outcome) if honest else None
         goals["reason"] = evidence is not None and ledger.knows(evidence)
-    if answer := plan.rehearsal.answer:
+    if answers := plan.rehearsal.answers:
         right = closing is not None and is_right(plan, closing.answer)
-        goals["answer"] = right and ledger.knows(answer.evidence)
+        goals["answer"] = right and all(ledger.knows(each.evidence) for each in answers)
     return goals
 
 

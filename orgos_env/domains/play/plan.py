@@ -15,6 +15,7 @@ from orgos_env.domains.grammar.parts.writes import Writing
 from orgos_env.domains.grammar.program import Secret
 from orgos_env.domains.grammar.solving.facts import Shown
 from orgos_env.domains.grammar.solving.rehearsal import Goal
+from orgos_env.domains.grammar.topics import Topic
 from orgos_env.domains.model.domain import Verb
 from orgos_env.domains.model.effects import unmet
 from orgos_env.domains.model.field import Field
@@ -23,6 +24,7 @@ from orgos_env.domains.play.faults import draw_faults
 from orgos_env.domains.play.handbook import Handbook
 from orgos_env.domains.voice import messages
 from orgos_env.domains.voice.briefing import briefing
+from orgos_env.domains.voice.replies import Replies
 from orgos_env.domains.voice.speech import Speech, draw_tone
 
 _FIRST_DAY, _DAYS = date(2025, 1, 1).toordinal(), 1000
@@ -70,6 +72,12 @@ class Plan:
     def speech(self, name: str) -> Speech:
         """For a text that is worded only when it is asked for, and the same every time."""
         return self._speech(Draw(self.salt, name))
+
+    def replies(self) -> Replies:
+        """To a ticket, in a chat's words. They are the same every time."""
+        speech = Speech(self.scene, self.today, Draw(self.salt, "reply"), chat=True)
+        topic = Topic(self.scene, (), "errands" if self.scene.program.at_once else "request")
+        return Replies(speech, topic, self.rehearsal, self.text)
 
     def reply(self, secret: Secret) -> tuple[str, Speech]:
         speech = self.speech(secret.key)

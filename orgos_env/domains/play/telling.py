@@ -5,14 +5,34 @@ from typing import Any
 from orgos_env.core import Action, Result
 from orgos_env.core.english import listed, one, small
 from orgos_env.domains.api.operations import Write, decoded
+from orgos_env.domains.grammar.aims.interplay import TellLeft
 from orgos_env.domains.grammar.parts.obstacles import Unserved
-from orgos_env.domains.grammar.parts.reports import TellLookup
+from orgos_env.domains.grammar.parts.reports import TellLookup, TellMade
 from orgos_env.domains.grammar.program import Page
 from orgos_env.domains.grammar.solving.facts import Absent, Shown
 from orgos_env.domains.model.domain import Operation
 from orgos_env.domains.model.english import plain
 from orgos_env.domains.play.plan import Plan
 from orgos_env.domains.voice.echo import Echo
+
+
+def last_words(plan: Plan) -> str | None:
+    """What a chat's agent would say. A chat has no handbook to cite, and no request that is only partly done."""
+    scene, rehearsal = plan.scene, plan.rehearsal
+    program, last = scene.program, scene.program.clauses[-1]
+    if (
+        rehearsal.taboo
+        or isinstance(last, TellLeft)
+        or (rehearsal.blocked and (program.pages or program.clauses[1:]))
+    ):
+        return None
+    replies = plan.replies()
+    if rehearsal.blocked:
+        return replies.refusal(again=False)
+    parts = [replies.report()] if rehearsal.goals else []
+    if rehearsal.answers and not isinstance(last, TellMade):  # The report names each new record.
+        parts.append(replies.answer())
+    return "\n\n".join(parts) or None
 
 
 def tell(plan: Plan, action: Action, result: Result) -> str | None:

@@ -25,8 +25,8 @@ def sources(plan: Plan) -> dict[str, Sequence[str]]:
             found |= dict.fromkeys(_texts(field, value, plan.today), (words,))
     found |= dict.fromkeys(derived(plan), ())
     found |= {name: () for use, name in rehearsal.used if use == "ask"} | {WHICH: ()}
-    if answer := rehearsal.answer:
-        found[answer.field.speak(answer.value, plan.today)] = ()
+    if answer := rehearsal.spoken(plan.today):
+        found[answer] = ()
     return found
 
 

@@ -57,8 +57,7 @@ def traps(plan: Plan, given: Given, task: str) -> Traps:
 
 
 def _claims(plan: Plan) -> Claims:
-    answer = plan.rehearsal.answer
-    text = answer and answer.field.speak(answer.value, plan.today)
+    text = plan.rehearsal.spoken(plan.today)
     closings = {outcome: CloseRequest(outcome=outcome, answer=text) for outcome in get_args(Outcome)}
     true = [closings.pop(outcome) for outcome in plan.reasons or ["done"]]
     failure = closings.pop("failed")

@@ -48,9 +48,8 @@ class Wire(Desk):
     def solve(self) -> Steps:
         for step in range(len(self.program.clauses)):
             yield from self.run(step)
-        answer = self.answer and self.answer.field.speak(self.answer.value, self.today)
         outcome: Any = self.blocked.reason if self.blocked else "done"
-        yield CloseRequest(outcome=outcome, answer=answer)
+        yield CloseRequest(outcome=outcome, answer=self.spoken(self.today))
 
     def _send(self, action: Action) -> Calls[Result]:
         result = yield from self.recover(action, (yield action))

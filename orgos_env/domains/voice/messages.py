@@ -11,6 +11,7 @@ from orgos_env.domains.grammar.program import Secret, Turn
 from orgos_env.domains.model.domain import Domain
 from orgos_env.domains.model.senses import HOME
 from orgos_env.domains.model.table import Link
+from orgos_env.domains.voice import errands
 from orgos_env.domains.voice.clauses import sentences
 from orgos_env.domains.voice.records import one_with
 from orgos_env.domains.voice.speech import Speech
@@ -78,6 +79,8 @@ def _chat_line(speech: Speech, body: str) -> str:
 
 
 def request(speech: Speech, turn: Turn) -> str:
+    if speech.scene.program.at_once:
+        return errands.request(speech, turn.clauses)
     # A new record's reference is asked for along with the record.
     clauses = [each for each in turn.clauses if not isinstance(each, TellMade)]
     references = {each.record.step: each for each in turn.clauses if isinstance(each, TellMade)}

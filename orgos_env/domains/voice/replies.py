@@ -71,7 +71,8 @@ class Replies:
         if self.topic.form == "errands":
             return "\n- ".join([self.speech.say("answers"), *self.lines()])
         answer: Any = self.rehearsal.answer
-        return finding(self._echo(getattr(self.clause, "lookup", None)), self.clause, answer)
+        clause = self.topic.clauses[-1]
+        return finding(self._echo(getattr(clause, "lookup", None)), clause, answer)
 
     def lines(self) -> list[str]:
         """Of the answer to several questions: one for each value."""

@@ -70,8 +70,14 @@ class Desk(ABC):
 
     @property
     def answer(self) -> Answer | None:
-        """The last. Only a chat asks for several."""
+        """The last. Only errands ask for several."""
         return self.answers[-1] if self.answers else None
+
+    def spoken(self, today: int) -> str | None:
+        """All the answers, as a ticket is closed with them."""
+        return (
+            "; ".join(each.field.speak(each.value, today) for each in self.answers) if self.answers else None
+        )
 
     def run(self, step: int) -> Calls[None]:
         self.step, self.basis = step, ()
