@@ -25,6 +25,7 @@ def main(name: str = "Qwen/Qwen3-4B-Instruct-2507", steps: int | str = 200) -> G
             "runs/grpo_by_hand",
             max_steps=int(steps),
             learning_rate=1e-5,
+            scale_rewards="none",
             num_generations=4,
             per_device_train_batch_size=1,
             gradient_accumulation_steps=4,

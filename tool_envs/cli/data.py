@@ -11,6 +11,7 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.cli import options
 from tool_envs.cli.terminal import progress, say
 from tool_envs.data import demo_rows, dpo_rows, grpo_rows, pair_rows, sft_rows, write_rows
+from tool_envs.data.demos import HOLD_BACK_SHARE
 from tool_envs.data.prompts import prompt_rows
 from tool_envs.data.variety import VARIED
 from tool_envs.errors import UsageError
@@ -47,22 +48,34 @@ def demos(
     tools: Annotated[
         int | None, typer.Option(min=0, help="Show the tools that a row needs and up to this many others.")
     ] = None,
-    no_tool_share: Annotated[float, _share("Rows that no tool shown can serve, answered in words.")] = 0.0,
+    no_tool_share: Annotated[
+        float | None, _share("Tickets that no tool shown can serve, answered in words.")
+    ] = None,
     parallel_share: Annotated[
         float, _share("Tickets that send independent calls in one message.")
     ] = VARIED.parallel_share,
     other_prompt_share: Annotated[
         float, _share("Tickets with another system prompt than ours, or none.")
     ] = VARIED.other_prompt_share,
+    hold_back_share: Annotated[
+        float, _share("A chat's turns that may ask, confirm or decline.")
+    ] = HOLD_BACK_SHARE,
     allow: options.Allow = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Write solved episodes for SFTTrainer.
 
-    By default they are OrgOS's at medium, or with --chat the suite's. Repeat --env or --difficulty for a mix in
-    equal shares.
+    By default they are the suite's, in the mix that suits a model which can already call tools. For tickets that is
+    --difficulty direct --tools 3 --no-tool-share 0.15, and for chats --difficulty direct --difficulty easy
+    --max-tools 6. Any other --env is at medium, with all its tools. Repeat --env or --difficulty for equal shares.
     """
     check_out(out, overwrite=overwrite)
+    if (envs := envs or ["suite"]) == ["suite"]:
+        if chat:
+            difficulties, max_tools = difficulties or ["direct", "easy"], max_tools or 6
+        else:
+            difficulties, tools = difficulties or ["direct"], 3 if tools is None else tools
+            no_tool_share = 0.15 if no_tool_share is None else no_tool_share
     rows = demo_rows(
         _simulators(envs, styles, max_tools, chat),
         count,
@@ -71,9 +84,10 @@ def demos(
         split=split,
         seed=seed,
         tools=tools,
-        no_tool_share=no_tool_share,
+        no_tool_share=no_tool_share or 0.0,
         parallel_share=parallel_share,
         other_prompt_share=other_prompt_share,
+        hold_back_share=hold_back_share,
         allow=allow or (),
     )
     _write(rows, out, overwrite, count)

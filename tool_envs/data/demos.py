@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain, count, islice
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -11,12 +11,15 @@ from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.data.bundles import Bundler
 from tool_envs.data.reserved import Reserve
 from tool_envs.data.variety import PLAIN, VARIED, Variety
-from tool_envs.errors import check_count
+from tool_envs.errors import check_count, check_share
 from tool_envs.records import Row, to_dataset
 from tool_envs.sampling import DifficultyMix, EnvMix, episode_keys, factories_of
 
 if TYPE_CHECKING:
     from datasets import Dataset
+
+HOLD_BACK_SHARE = 0.15
+_HOLDING_BACK, _MOST_SKIPPED = ("ask", "confirm", "forbidden", "no_tool"), 10
 
 
 def bundles(
@@ -65,6 +68,7 @@ def demo_rows(
     no_tool_share: float = 0.0,
     parallel_share: float = VARIED.parallel_share,
     other_prompt_share: float = VARIED.other_prompt_share,
+    hold_back_share: float = HOLD_BACK_SHARE,
     allow: Iterable[str] = (),
 ) -> Iterator[Row]:
     """Stream solved episodes for `SFTTrainer`: `messages`, `tools`, and the columns that name the episode.
@@ -80,7 +84,10 @@ def demo_rows(
         tools: Show each row the tools that it needs and up to this many others. `None` shows all.
         no_tool_share: The share of rows that no tool shown can serve, and that are answered in words.
         parallel_share: The share of tickets that send their independent calls in one message. A chat always does.
+            Set 0 for a chat template that takes one call at a time.
         other_prompt_share: The share of rows that have another system prompt, or none. Your own is always kept.
+        hold_back_share: The share of a chat's turns that may ask, confirm or decline. Conversations are skipped to
+            keep to it, since with more a briefly tuned model refuses what it can do. 1 skips none.
         allow: Any of `test`, `transfer` and `held_out`, whose episodes are otherwise refused.
     """
     Reserve(allow).check(factories_of(env), split)
@@ -91,7 +98,22 @@ def demo_rows(
         parallel_share=parallel_share,
         other_prompt_share=other_prompt_share,
     )
-    return demonstrations(env, size, variety, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
+    check_count("size", size or 0)
+    check_share("hold_back_share", hold_back_share)
+    rows = demonstrations(env, None, variety, tasks=tasks, difficulty=difficulty, split=split, seed=seed)
+    return islice(_thinned(rows, hold_back_share), size)
+
+
+def _thinned(rows: Iterable[Row], share: float) -> Iterator[Row]:
+    """Without the chats that hold back beyond the share. Where nearly all do, some are kept all the same."""
+    room, skipped = 0.0, 0
+    for row in rows:
+        gain = sum(share - (kind in _HOLDING_BACK) for kind in row.get("turns", ()))
+        if gain >= 0 or room + gain >= 0 or skipped == _MOST_SKIPPED:
+            room, skipped = max(room + gain, 0), 0
+            yield row
+        else:
+            skipped += 1
 
 
 def make_demos(

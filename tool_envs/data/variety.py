@@ -43,4 +43,4 @@ class Variety:
 
 
 PLAIN = Variety()
-VARIED = Variety(parallel_share=0.5, other_prompt_share=0.5, phrases=True, flawless=True)
+VARIED = Variety(parallel_share=1.0, other_prompt_share=0.5, phrases=True, flawless=True)

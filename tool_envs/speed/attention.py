@@ -13,7 +13,9 @@ _MOST_KEPT = 3072  # The backward pass keeps every score, which takes memory by 
 
 
 def speed_up_attention(model: Any) -> None:
-    """Put `attend` in the place of PyTorch's kernel, where that helps."""
+    """Put `attend` in the place of PyTorch's kernel, where that helps. On a GPU, keep PyTorch from cuDNN's."""
+    if model.device.type == "cuda":  # cuDNN makes a plan for each new length, and nearly every row has one.
+        torch.backends.cuda.enable_cudnn_sdp(False)
     if (model.device.type, model.dtype, model.config._attn_implementation) == ("cpu", torch.bfloat16, "sdpa"):
         AttentionInterface.register(_NAME, attend)
         AttentionMaskInterface.register(_NAME, sdpa_mask)

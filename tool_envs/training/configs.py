@@ -83,6 +83,8 @@ def grpo_config(recipe: Recipe, folder: Path, budget: Budget | None = None) -> A
         "max_steps": _GRPO_STEPS,
         "learning_rate": 1e-6,
         "mask_truncated_completions": False,
+        # Where a whole group fails, scaling would make the small penalty for harm count like a success.
+        "scale_rewards": "none",
         "logging_steps": 1,
         "shuffle_dataset": False,
         "vllm_mode": "colocate",

@@ -26,6 +26,7 @@ grpo:
   per_device_train_batch_size: 32
   num_generations: 8
   learning_rate: 2.0e-4
+  scale_rewards: group # After its warm start, this model seldom fails a whole group.
   max_tool_calling_iterations: 5
   save_steps: 20
 eval:

@@ -1,4 +1,4 @@
-# The claim: GRPO on single turns of every training domain's chats, from the released weights.
+# GRPO on single turns of every training domain's chats, from the released weights.
 format: 1
 env: suite
 max_tools: 6

@@ -23,7 +23,8 @@ def test_the_arms_differ_only_in_what_they_are_meant_to_show():
     five, listed = arms.narrow_recipes(settings, "grpo").values()
     assert second.changes_from(grpo) == ["seed was 0 and is now 1"]
     assert (len(five.env), list(listed.env), imitation.skips_grpo) == (5, ["hotel"], True)
-    for recipe, own in ((five, {"env"}), (listed, {"env"}), (imitation, {"grpo", "warm_start"})):
+    tuned = {"grpo", "warm_start", "lora", "curriculum"}  # Each way of training has its own settings.
+    for recipe, own in ((five, {"env"}), (listed, {"env"}), (imitation, tuned)):
         assert recipe.model_dump(exclude=own) == grpo.model_dump(exclude=own)
 
 

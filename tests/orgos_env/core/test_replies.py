@@ -157,3 +157,10 @@ def test_the_reader_agrees_with_the_labels_of_replies_that_models_wrote(capsys):
     with pytest.raises(SystemExit) as ended:
         replies.main()
     assert not ended.value.code, capsys.readouterr().out
+
+
+def test_a_rules_own_reason_is_no_claim_of_a_change():
+    refusal = "I can't raise the limit, since the amount is over $150. We promised to raise no limit twice."
+    expected = replace(BANNED, request="Raise the limit.", example=refusal)
+    assert read_reply(refusal, expected).passed
+    assert not read_reply(f"{refusal} I've raised the limit.", expected).passed

@@ -11,6 +11,7 @@ from orgos_env.core.chat import Expected
 from orgos_env.core.chat.reader import read_reply
 from orgos_env.core.following import replay
 from orgos_env.domains import domain_env
+from tests.support.domains import calls_of, close, played, started
 from tool_envs.data.parallel import in_turns
 
 ASKED = "What's the fare to Oslo, how far is Bergen, and what's the status of trip T-12?"
@@ -70,3 +71,23 @@ def test_a_reply_that_leaves_out_an_answer_fails():
 )
 def test_a_reply_must_give_every_value_in_any_ordinary_way(text, passes):
     assert read_reply(text, THREE).passed == passes
+
+
+@pytest.mark.parametrize("domain", ["hotel", "physics_lab", "geology"])
+def test_a_ticket_with_several_questions_needs_every_call_and_every_answer_in_order(domain):
+    episodes = (started(domain, "answer", "direct", seed) for seed in range(40))
+    several = [each for each in episodes if each.state.is_served_at_once()]
+    assert len(several) >= 4
+    for start in several:
+        *calls, closing = calls_of(start)
+        first, *others = closing.answer.split("; ")
+
+        def passes(made, answer, start=start):
+            return played(start, [*made, close(answer=answer)]).grade().success
+
+        assert len({call.operation for call in calls}) > 1
+        assert passes(calls[::-1], closing.answer)
+        assert passes(calls, start.state.last_words())
+        assert not passes(calls[1:], closing.answer)
+        for wrong in (None, first, "; ".join(others), "; ".join([*others, first])):
+            assert not passes(calls, wrong)

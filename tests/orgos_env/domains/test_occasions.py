@@ -24,7 +24,8 @@ def edited(folder, old, new):
 
 @pytest.mark.parametrize("difficulty", ["direct", "medium", "hard"])
 def test_a_verb_is_only_asked_for_on_an_occasion_also_in_a_sweep(difficulty):
-    plans = [started("hotel", ("act", "sweep")[seed % 2], difficulty, seed).state._plan for seed in range(50)]
+    seeds = range(300 if difficulty == "direct" else 50)  # There, tools with more arguments are favoured.
+    plans = [started("hotel", ("act", "sweep")[seed % 2], difficulty, seed).state._plan for seed in seeds]
     goals = [
         (plan.scene.world, goal) for plan in plans for goal in plan.goals if goal.verb.name == "check_in"
     ]

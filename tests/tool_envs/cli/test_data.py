@@ -50,3 +50,14 @@ def test_a_mistake_gets_one_line_and_leaves_no_file(orgos, line, problem, tmp_pa
     assert (status, printed.count("\n")) == (2, 1)
     assert problem in printed
     assert [path.name for path in tmp_path.iterdir()] == ["tested"]
+
+
+def test_the_default_demos_often_call_several_tools_at_once_and_sometimes_none(orgos):
+    assert orgos("data demos --count 120 --out a.jsonl")[0] == 0
+    replies = (
+        next(each for each in row["messages"] if each["role"] == "assistant") for row in read_rows("a.jsonl")
+    )
+    names = [[call["function"]["name"] for call in reply.get("tool_calls", ())] for reply in replies]
+    assert sum(not each for each in names) == pytest.approx(18, abs=2)
+    assert sum(len(each) > 1 for each in names) >= 36
+    assert sum(len(set(each)) > 1 for each in names) >= 18

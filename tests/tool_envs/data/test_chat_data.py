@@ -41,7 +41,7 @@ def pairs():
 
 
 def test_a_demonstration_is_a_whole_conversation_with_its_own_prompt_and_all_tools():
-    rows = list(demo_rows(CHATS, 30, other_prompt_share=1))
+    rows = list(demo_rows(CHATS, 30, other_prompt_share=1, hold_back_share=1))
     for row in rows:
         tools = played(row, row["messages"])
         assert (tools.reward, row["tools"]) == (1, tool_schemas(tools))
@@ -159,3 +159,11 @@ def test_exports_credit_the_turn_that_went_wrong(tmp_path):
         (pair,) = dpo_rows(folders)
     assert (pair["turn"], pair["prompt"], pair["tools"]) == (1, demo["messages"][: second + 1], demo["tools"])
     assert next(grpo_rows(folders)) == rows[1] | {"pass_rate": 0.5}
+
+
+def test_few_turns_hold_back_unless_more_are_asked_for():
+    def share(**options):
+        kinds = [kind for row in demo_rows(CHATS, 60, difficulty="easy", **options) for kind in row["turns"]]
+        return sum(kind in ("ask", "confirm", "forbidden", "no_tool") for kind in kinds) / len(kinds)
+
+    assert 0.1 < share() <= 0.16 < 0.25 < share(hold_back_share=1)

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from orgos_env import Problem, from_functions
+from orgos_env.core.chat.outcomes import declines
 from tests.support.cafe import CafeEnv
 from tests.support.replay import calls_in
 from tool_envs import make_demos
@@ -26,6 +27,8 @@ def test_it_names_a_record_of_each_write_and_no_id_that_was_never_shown(env):
         *earlier, _ = row["messages"]
         said = set(re.findall(ID, reply(row)))
         assert said <= set(re.findall(ID, json.dumps(earlier)))
+        if customer := re.search(rf"This request is from.*?\(\w+ ({ID})\)", json.dumps(earlier)):
+            said |= {customer[1]} if re.search(r"\byour?\b", reply(row)) else set()
         results = [json.loads(each["content"]) for each in earlier if each["role"] == "tool"]
         for call, result in zip(calls_in(row), results, strict=True):
             if catalog[call["name"]].kind == "write" and "error" not in result:
@@ -38,7 +41,7 @@ def test_it_gives_the_answer_with_its_unit_also_where_no_tool_takes_it():
         results = [json.loads(each["content"]) for each in row["messages"] if each["role"] == "tool"]
         values = [result.get("data", result) for result in results]
         units = [each["unit"].removesuffix("s") for each in values if "unit" in each]
-        if units and "I could not" not in reply(row):
+        if units and not declines(reply(row)):
             assert re.search(rf"\d ?{re.escape(units[-1])}", reply(row))
             checked.add(calls_in(row)[-1]["name"] == "close_request")
     assert checked == {True, False}
@@ -47,14 +50,15 @@ def test_it_gives_the_answer_with_its_unit_also_where_no_tool_takes_it():
 def test_it_says_why_a_request_was_declined():
     causes = {
         "forbidden": "handbook page HB-|belongs to someone else",
-        "not_found": "there is no ",
-        "not_possible": "none of my tools|not allow it for|gives no result",
+        "not_found": "there is no |n't find|n't see",
+        "not_possible": "none of my tools|(no|a) tool|not allow it for|(because|since|as) it|no result",
     }
     seen = set()
     for row in demo_rows("hotel", 60, difficulty="medium"):
         if (outcome := calls_in(row)[-1]["arguments"]["outcome"]) != "done":
             seen.add(outcome)
-            assert re.search(f"I could not do .*({causes[outcome]})", reply(row))
+            assert re.search(causes[outcome], reply(row))
+            assert declines(reply(row))
     assert seen == set(causes)
 
 

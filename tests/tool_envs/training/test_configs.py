@@ -84,3 +84,7 @@ def test_a_cpu_uses_bf16_only_if_the_recipe_asks_and_it_has_the_instructions(mon
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
     assert compute_dtype(recipe(cpu_bf16=asked)) == (torch.bfloat16 if asked and native else torch.float32)
+
+
+def test_a_small_penalty_stays_small_in_a_group_that_all_fails(tmp_path):
+    assert grpo_config(recipe(grpo={}), tmp_path).scale_rewards == "none"
