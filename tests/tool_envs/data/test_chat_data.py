@@ -144,7 +144,7 @@ def test_a_command_writes_the_rows_of_its_function(command, rows, tmp_path):
 
 def test_exports_credit_the_turn_that_went_wrong(tmp_path):
     rows = make_dataset("hotel.chat", 12, difficulty="hard")
-    demo = next(demo_rows("hotel.chat", 1, difficulty="hard"))
+    demo = next(demo_rows("hotel.chat", 1, difficulty="hard", hold_back_share=1))
     second = [at for at, message in enumerate(demo["messages"]) if message["role"] == "user"][1]
 
     def tires(messages, tools):
