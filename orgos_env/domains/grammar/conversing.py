@@ -42,7 +42,7 @@ _READ_ONLY_OPENINGS: dict[Kind, float] = _OPENINGS | {"answer": 72, "no_tool": 2
 # A lucky reply passes these, so a conversation that has no others mostly gets another turn.
 _WORDS_ALONE, _LONGER_SHARE = {"ask", "confirm", "forbidden", "no_tool", "no_call"}, 0.8
 _VARIATION_SHARE = 0.5  # Of the lookups after which a turn is left.
-_TRIES, _MOST_CALLS = 12, 14
+_TRIES, _MOST_CALLS, _MOST_PLAIN_CALLS = 12, 14, 4
 _FREE_USES = ("search", "read", "ask")  # The policy is in the prompt, and a question is no call.
 
 
@@ -72,7 +72,7 @@ def topic_level(level: Difficulty) -> Difficulty:
     return replace(
         level,
         without=level.without | {Which.name, Asked.name, TellLeft.name},
-        calls=(1, min(level.calls[1], _MOST_CALLS) + len(_FREE_USES)),
+        calls=(1, min(level.calls[1], _MOST_PLAIN_CALLS if level.plain else _MOST_CALLS) + len(_FREE_USES)),
         tallied=level.members,
         handbook=True,
         rules=0,
