@@ -27,7 +27,7 @@ def is_right(plan: Plan, given: str | None) -> bool:
     if not (answer := plan.rehearsal.answer):
         return False
     if plan.scene.program.at_once:
-        return _gives_each(plan, given or "")
+        return given == plan.rehearsal.spoken(plan.today) or _gives_each(plan, given or "")
     field, today = answer.field, plan.today
     if given is None:  # The parser takes a word such as "none" for an argument that is left out.
         return field.speak(answer.value, today).casefold() in NOTHING
