@@ -30,8 +30,7 @@ class Settings(BaseModel):
         """An override of one way of training leaves the other's recipe alone."""
         other_way = "warm_start." if name == "grpo" else "grpo."
         given = {key: value for key, value in map(parse_setting, self.set) if not key.startswith(other_way)}
-        if (
-            "model" in given
-        ):  # A recipe may name Granite's layers, so another model has an adapter on all of its own.
+        # A recipe may name Granite's layers, so another model has an adapter on all of its own.
+        if "model" in given:
             given = {"lora": {"r": 16, "lora_alpha": 32}} | given
         return load_recipe(_RECIPES / f"{name}.yaml", given | changes)

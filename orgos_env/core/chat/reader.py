@@ -58,9 +58,8 @@ def _claims(text: str, expected: Expected) -> bool:
         return outcomes.claims(text) and not expected.wrote and not gives_answer(text, expected)
     if expected.move == "report" and not moves.questions(text):
         return outcomes.claims(text)
-    if (
-        expected.move == "decline"
-    ):  # A rule's own reason may read like a claim: "We promised to keep costs down."
+    if expected.move == "decline":
+        # A rule's own reason may read like a claim: "We promised to keep costs down."
         for sentence in filter(outcomes.claims, moves.sentences(tidy(expected.example))):
             text = text.replace(sentence, "")
     if outcomes.says_no(text) or moves.questions(text) or expected.move == "acknowledge":

@@ -181,9 +181,8 @@ class TopicWriter:
         if is_several := self._has_errands("no_tool"):
             if not asks:
                 self.scene = replace(self.scene, domain=replace(domain, verbs=verbs, visible=domain.tables))
-            self.scene = errands.added(
-                self.scene, (errands.questions if asks else errands.writes)(self.scene)
-            )
+            offered = (errands.questions if asks else errands.writes)(self.scene)
+            self.scene = errands.added(self.scene, offered)
         elif asks:
             self._question(_UNSERVED_COMBINED_SHARE)
         else:

@@ -75,9 +75,8 @@ class Desk(ABC):
 
     def spoken(self, today: int) -> str | None:
         """All the answers, as a ticket is closed with them."""
-        return (
-            "; ".join(each.field.speak(each.value, today) for each in self.answers) if self.answers else None
-        )
+        texts = [each.field.speak(each.value, today) for each in self.answers]
+        return "; ".join(texts) if texts else None
 
     def run(self, step: int) -> Calls[None]:
         self.step, self.basis = step, ()
