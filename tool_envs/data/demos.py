@@ -109,7 +109,7 @@ def _thinned(rows: Iterable[Row], share: float) -> Iterator[Row]:
     room, skipped = 0.0, 0
     for row in rows:
         gain = sum(share - (kind in _HOLDING_BACK) for kind in row.get("turns", ()))
-        if gain >= 0 or room + gain >= 0 or skipped == _MOST_SKIPPED:
+        if room + gain >= 0 or skipped == _MOST_SKIPPED:
             room, skipped = max(room + gain, 0), 0
             yield row
         else:

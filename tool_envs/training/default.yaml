@@ -26,7 +26,7 @@ grpo:
   per_device_train_batch_size: 32
   num_generations: 8
   learning_rate: 2.0e-4
-  scale_rewards: group # After its warm start, this model seldom fails a whole group.
+  scale_rewards: group # The rate above was tuned with TRL's scaling.
   max_tool_calling_iterations: 5
   save_steps: 20
 eval:

@@ -50,8 +50,8 @@ def test_it_gives_the_answer_with_its_unit_also_where_no_tool_takes_it():
 def test_it_says_why_a_request_was_declined():
     causes = {
         "forbidden": "handbook page HB-|belongs to someone else",
-        "not_found": "there is no |n't find|n't see",
-        "not_possible": "none of my tools|(no|a) tool|not allow it for|(because|since|as) it|no result",
+        "not_found": "there is no |n't find",
+        "not_possible": "none of my tools|(no|a) tool|not allow it for| while (it|its) |no result",
     }
     seen = set()
     for row in demo_rows("hotel", 60, difficulty="medium"):
