@@ -39,7 +39,8 @@ def scratch(path: Path) -> Iterator[None]:
                     signal.signal(ending, _remove_all_and_end)
                     cleanup.callback(_restore, ending)
         _OWNERS[path] = os.getpid()
-        cleanup.callback(_OWNERS.pop, path)
+        # Once a lock's file is gone, another thread may take it, and forget it first.
+        cleanup.callback(_OWNERS.pop, path, None)
         cleanup.callback(_remove, path)
         yield
 
