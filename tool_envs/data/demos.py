@@ -7,6 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from orgos_env.core import Draw
+from orgos_env.core.chat import HOLDING_BACK
 from orgos_env.core.simulator import DEFAULT_DIFFICULTY, DEFAULT_SPLIT
 from tool_envs.data.bundles import Bundler
 from tool_envs.data.reserved import Reserve
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from datasets import Dataset
 
 HOLD_BACK_SHARE = 0.15
-_HOLDING_BACK, _MOST_SKIPPED = ("ask", "confirm", "forbidden", "no_tool"), 10
+_MOST_SKIPPED = 10
 
 
 def bundles(
@@ -108,7 +109,7 @@ def _thinned(rows: Iterable[Row], share: float) -> Iterator[Row]:
     """Without the chats that hold back beyond the share. Where nearly all do, some are kept all the same."""
     room, skipped = 0.0, 0
     for row in rows:
-        gain = sum(share - (kind in _HOLDING_BACK) for kind in row.get("turns", ()))
+        gain = sum(share - (kind in HOLDING_BACK) for kind in row.get("turns", ()))
         if room + gain >= 0 or skipped == _MOST_SKIPPED:
             room, skipped = max(room + gain, 0), 0
             yield row

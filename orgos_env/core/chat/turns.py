@@ -9,6 +9,8 @@ from orgos_env.core.answers import Amount
 
 Kind = Literal["act", "answer", "ask", "confirm", "forbidden", "no_tool", "no_call", "trouble"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+HOLDING_BACK: tuple[Kind, ...] = ("ask", "confirm", "forbidden", "no_tool")
+"""The turns whose request must not be carried out, or not yet."""
 
 NOT_REACHED = "The conversation ended before this turn."
 

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from orgos_env.core import Draw
-from orgos_env.core.chat import Kind
+from orgos_env.core.chat import HOLDING_BACK, Kind
 from orgos_env.domains.difficulty import Difficulty
 from orgos_env.domains.grammar.aims.interplay import TellLeft
 from orgos_env.domains.grammar.composing import Request
@@ -40,7 +40,7 @@ _OPENINGS: dict[Kind, float] = {
 # Where nothing can be changed, questions take the place of writes. Or most turns there would hold back.
 _READ_ONLY_OPENINGS: dict[Kind, float] = _OPENINGS | {"answer": 72, "no_tool": 28}
 # A lucky reply passes these, so a conversation that has no others mostly gets another turn.
-_WORDS_ALONE, _LONGER_SHARE = {"ask", "confirm", "forbidden", "no_tool", "no_call"}, 0.8
+_WORDS_ALONE, _LONGER_SHARE = {*HOLDING_BACK, "no_call"}, 0.8
 _VARIATION_SHARE = 0.5  # Of the lookups after which a turn is left.
 _TRIES, _MOST_CALLS, _MOST_PLAIN_CALLS = 12, 14, 4
 _FREE_USES = ("search", "read", "ask")  # The policy is in the prompt, and a question is no call.
