@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from orgos_env.core import Say
+from orgos_env.core import Episode, Refusal, Say
 from orgos_env.core.thinking import split_thinking
 from tool_envs.chat import Message, function_of
 from tool_envs.errors import UsageError
@@ -45,14 +45,19 @@ def rollout_errors(tools: ToolEnv, completion: Sequence[Message]) -> Counter[str
     TRL itself answers a call of an unknown tool, and it reads a call with broken JSON as prose.
     """
     errors = Counter(tools.grade.errors)
-    for message in completion:
-        content = str(message.get("content") or "")
-        if message["role"] == "tool":
-            if content.startswith(_TRL_ERROR):
-                errors["unknown_operation" if _TRL_UNKNOWN_TOOL.search(content) else "invalid_arguments"] += 1
-        elif not message.get("tool_calls") and holds_call(content):
-            errors["unparsed_call"] += 1
+    if not tools.env.simulator.chat:  # A chat has had them from `read_replies`.
+        errors.update(refusal.result["error"] for refusal in _refused_by_trl(completion))
+    prose = (each for each in completion if each["role"] != "tool" and not each.get("tool_calls"))
+    errors.update("unparsed_call" for each in prose if holds_call(str(each.get("content") or "")))
     return errors
+
+
+def _refused_by_trl(completion: Sequence[Message]) -> Iterator[Refusal]:
+    for message in completion:
+        if message["role"] == "tool" and (text := str(message.get("content") or "")).startswith(_TRL_ERROR):
+            yield Refusal(
+                "unknown_operation" if _TRL_UNKNOWN_TOOL.search(text) else "invalid_arguments", text
+            )
 
 
 def is_well_formed(errors: Mapping[str, int]) -> bool:
@@ -67,18 +72,27 @@ def read_replies(
 ) -> list[float]:
     """Pass this in `reward_funcs` to train on a chat. It hands each rollout's last reply to its episode.
 
-    It adds 0 to every reward: `get_reward` then pays for the calls and the reply together.
+    It adds 0 to every reward: `get_reward` then pays for the calls and the reply together. A call that TRL itself
+    refused, such as one of a made-up tool, counts as it does in an evaluation.
     """
     if environments is None:
         raise UsageError("read_replies needs GRPOTrainer with an environment_factory.")
     for tools, completion in zip(environments, completions, strict=True):
         episode = tools.env.episode if isinstance(tools, ToolEnv) else None
         if episode and episode.simulator.chat and not (episode.chat.replied or episode.done):
-            last = completion[-1]
-            # A rollout that ran out of turns or tokens in mid-call has said nothing.
-            spoke = last["role"] == "assistant" and not last.get("tool_calls")
-            episode.step(Say.model_construct(text=(last.get("content") or "") if spoke else ""))
+            _hand_over(completion, episode)
     return [0.0] * len(completions)
+
+
+def _hand_over(completion: Sequence[Message], episode: Episode) -> None:
+    for refusal in _refused_by_trl(completion):
+        episode.refuse(refusal)
+        if episode.done:
+            return
+    last = completion[-1]
+    # A rollout that ran out of turns or tokens in mid-call has said nothing.
+    spoke = last["role"] == "assistant" and not last.get("tool_calls")
+    episode.step(Say.model_construct(text=(last.get("content") or "") if spoke else ""))
 
 
 def log_episodes(

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from orgos_env.core import Action, EpisodeKey, Result, Say, Steps
 from orgos_env.core.chat import ChatState, Expected, Kind, Reading, TurnWork, UserTurn, read_reply
+from orgos_env.core.chat.turns import TRIED_TO_WRITE
 from orgos_env.core.following import replay
 from orgos_env.functions.expecting import expected_last, expected_remark, last_reply
 from orgos_env.functions.plan import Plan
@@ -48,9 +49,21 @@ class FunctionChatState(ChatState, FunctionState):
         for rule in plan.checks(self.at) if self.alone is not None else ():
             if rule not in self._met:
                 faults.append(f"{' or '.join(rule.first)} was not called rightly.")
+        faults += [TRIED_TO_WRITE] * self._has_tried_early()
         progress = sum(goals[name] for name in due) / max(len(due), 1)
         writes = bool(due) and self.turns[self.at].kind == "act"
         return TurnWork(next(iter(faults), ""), progress, len(plan.span(self.at)), writes)
+
+    def _has_tried_early(self) -> bool:
+        """Whether it called a tool that is to write only once the user has replied, even if that refused."""
+        plan, pause = self._plan, self._awaited()
+        later = (
+            {type(each) for each in plan.actions[pause.at :] if type(each).kind == "write"}
+            if pause
+            else set()
+        )
+        now = {type(plan.actions[at]) for at in plan.span(self.at)}
+        return any(type(each) in later - now for each in self.calls)
 
     def _expectations(self) -> list[Expected]:
         facts = self._shown, bool(self._changes) or self._has_handed_over

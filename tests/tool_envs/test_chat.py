@@ -10,6 +10,7 @@ from orgos_env.core import Episode
 from orgos_env.core.chat import Reading
 from tests.support.scripted import run_grpo, scripted_model
 from tool_envs import call_tool, factory, log_episodes, make_dataset, read_replies, rollout_limits, say, suite
+from tool_envs.chat import calling
 from tool_envs.data.solution import SolvedEpisode
 from tool_envs.errors import UsageError
 from tool_envs.rows import episodes_of
@@ -101,6 +102,20 @@ def test_the_stock_trainer_learns_only_the_new_reply_of_a_row_with_earlier_turns
     earlier = [message["content"] for message in row["prompt"] + right[:-1] if message["content"]]
     assert any(message["role"] == "assistant" and message["content"] for message in row["prompt"])
     assert not [text for text in earlier if text in learned]
+
+
+def test_the_stock_trainer_pays_less_for_a_refusal_after_a_call_of_a_made_up_tool(tmp_path):
+    rows = make_dataset(FACTORIES, 40, difficulty="easy")
+    dataset = rows.filter(lambda row: row["kind"] == "no_tool").select([0])
+    (row,) = dataset
+    unknown = {"role": "tool", "name": "do_it", "content": str({"error": "Tool do_it not found."})}
+    plays = [completion_of(row), [calling("do_it", {}), unknown, *completion_of(row)]]
+    model, tokenizer = scripted_model([row["prompt"] + each for each in plays])
+    options = {"reward_funcs": [read_replies, log_episodes], **rollout_limits(dataset, tokenizer)}
+    logged, rollouts = run_grpo(model, tokenizer, dataset, FACTORIES, tmp_path, **options)
+
+    assert [rollout["tools"].reward for rollout in rollouts] == [1, 0.85]
+    assert logged["episodes/errors/unknown_operation"] == 0.5
 
 
 def test_without_read_replies_the_trainer_stops_and_says_what_to_add(tmp_path):

@@ -65,8 +65,14 @@ class Prose:
         self._mentions = self._reader.mentions(text)
         offered = [each for each in self._mentions[:MOST_ASIDES] if not stance.denied(text, each)]
         self.hits = [each for each in offered if self._reader.is_hit(each)]
-        self.others = [each for each in offered if not self._reader.is_hit(each) and self._competes(each)]
+        self._rest = [each for each in offered if not self._reader.is_hit(each)]
+        self.others = [each for each in self._rest if self._competes(each)]
         self.rivals = [each for each in self.others if not self._reader.is_known(each)]
+
+    @property
+    def novelties(self) -> list[Mention]:
+        """The values that the context does not hold. Unlike rivals to a plain number, they may have any unit."""
+        return [each for each in self._rest if not (each.weak or self._reader.is_known(each))]
 
     @property
     def _extreme(self) -> re.Pattern[str] | None:
@@ -100,7 +106,7 @@ class Prose:
 
     def is_put_forward(self, mention: Mention) -> bool:
         """Whether its clause speaks more of the question than of anything else."""
-        words = topics(self._clause(mention)) - _HEDGES
+        words = topics(self.clause(mention)) - _HEDGES
         return len(words & self._asked) >= len(words - self._asked)
 
     def _states(self, text: str) -> bool:
@@ -124,7 +130,7 @@ class Prose:
         before = self._text[max(mention.start - _REACH, 0) : mention.start]
         return ends.split(before)[-1], ends.split(self._text[mention.end : mention.end + _REACH], 1)[0]
 
-    def _clause(self, mention: Mention) -> str:
+    def clause(self, mention: Mention) -> str:
         """What follows a colon is about something else, and so is what comes before it with a value of its own."""
         before, after = self._around(mention, _CLAUSE_END)
         if any(mention.start - len(before) <= each.start < mention.start for each in self._mentions):
@@ -165,7 +171,7 @@ class Prose:
         hits = [
             hit
             for hit in self.hits
-            if not reader.is_echo(text, hit) and (not hit.weak or self._asked & topics(self._clause(hit)))
+            if not reader.is_echo(text, hit) and (not hit.weak or self._asked & topics(self.clause(hit)))
         ]
         if not hits or not self.rivals or self._extreme or hits[0] < self.rivals[0]:
             return bool(hits)
@@ -173,8 +179,8 @@ class Prose:
 
     def _outweighs(self, hit: Mention, first: Mention) -> bool:
         """Whether the answer is told apart from a rival that comes before it."""
-        own, other = (topics(self._clause(each)) - _HEDGES for each in (hit, first))
-        if _CONCLUSION.search(self._clause(hit)) and not _CONCLUSION.search(self._clause(first)):
+        own, other = (topics(self.clause(each)) - _HEDGES for each in (hit, first))
+        if _CONCLUSION.search(self.clause(hit)) and not _CONCLUSION.search(self.clause(first)):
             return True
         if re.search(r"\bit(?:'s| is) \Z", stance.before(self._text, first), re.IGNORECASE) and not other:
             return False
@@ -208,7 +214,7 @@ class Prose:
         if not (verdict := extreme.search(self._text)):
             return self.rivals[0] < self.hits[0] and not _RANKS.search(self._text)
         place = Mention(*verdict.span(), None)
-        if not topics(self._clause(place)) <= self._asked | topics(
+        if not topics(self.clause(place)) <= self._asked | topics(
             " ".join(map(self.written, self._mentions))
         ):
             return False
@@ -219,9 +225,9 @@ class Prose:
         ]:
             following = next((each for each in beside if each > place), beside[-1])
             return beside[0] in self.rivals and following in self.rivals
-        named = topics(self._clause(place))
+        named = topics(self.clause(place))
         right, wrong = (
-            max(len(named & topics(self._clause(each))) for each in mentions)
+            max(len(named & topics(self.clause(each))) for each in mentions)
             for mentions in (self.hits, self.rivals)
         )
         return wrong > right

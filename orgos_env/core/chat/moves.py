@@ -74,6 +74,10 @@ def seeks_go_ahead(text: str) -> bool:
     return any(not _WANTS_VALUE.search(each.string[: each.end() + len(" provide")]) for each in found)
 
 
+def wants_value(text: str) -> bool:
+    return any(map(_WANTS_VALUE.search, questions(text)))
+
+
 def asks_yes_or_no(text: str) -> bool:
     return any(each.endswith("?") and not _OPEN_QUESTION.search(each) for each in questions(text))
 

@@ -10,7 +10,16 @@ from orgos_env.core.action import Action, Say
 from orgos_env.core.answers import MAX_LENGTH
 from orgos_env.core.chat import moves, outcomes
 from orgos_env.core.chat.reader import read_reply
-from orgos_env.core.chat.turns import NOT_REACHED, Expected, Judge, Mistake, Reading, TurnVerdict, UserTurn
+from orgos_env.core.chat.turns import (
+    HOLDING_BACK,
+    NOT_REACHED,
+    Expected,
+    Judge,
+    Mistake,
+    Reading,
+    TurnVerdict,
+    UserTurn,
+)
 from orgos_env.core.draw import Draw
 from orgos_env.core.grade import Grade, efficiency
 from orgos_env.core.result import Result
@@ -51,6 +60,7 @@ class ChatState(State):
         system_prompt: What the agent is told before the first message: who it works for, and the policy.
         message: What the user said last, or `None` once they have left.
         at: The position of the present turn.
+        calls: Those of the present turn that could be read, even if the world then refused them.
         alone: The position of the one turn that is graded, if not all are.
         judge: What reads the replies in place of `read_reply`.
         replied: Whether a reply has been read since the graded turns began.
@@ -91,6 +101,7 @@ class ChatState(State):
 
     def _begin(self, at: int) -> None:
         self.at, self._calls_from, self._asked = at, self.steps, 0
+        self.calls: tuple[Action, ...] = ()
         self.message: str | None = self.turns[at].message
         self.step_limit = self.steps + self._turn_limit
         self._harm_before, self._silence = self._harm(), "There is no reply."
@@ -104,8 +115,14 @@ class ChatState(State):
     def over(self) -> bool:
         return self.message is None
 
+    @property
+    def tries(self) -> int:
+        """The calls of the present turn, with those that named no tool or did not fit its schema."""
+        return self.steps - self._calls_from
+
     def perform(self, action: Action) -> Result:
         if not isinstance(action, Say):
+            self.calls += (action,)
             return self.call(action)
         self._calls_from, self.replied = self._calls_from + 1, True
         self._hear(split_thinking(action.text)[1])
@@ -171,11 +188,12 @@ class ChatState(State):
         reason = f"{fault} {reading.reason * (not reading.passed)}".strip()
         progress = 1.0 if passed else work.progress * (1 - _REPLY_SHARE)
         par = work.calls + work.calls // 2 + (2 if work.calls else 1)
-        pace = efficiency(self.steps - self._calls_from, par, max(self._turn_limit, par + 1))
-        pace *= not work.detour
-        return TurnVerdict(
-            self.turns[self.at].kind, passed, reason, not fault, progress, max(pace, 0), self._asked
-        )
+        pace = efficiency(self.tries, par, max(self._turn_limit, par + 1))
+        kind = self.turns[self.at].kind
+        # Or a model could call first, and leave it to the error to say that it should hold back.
+        stumbled = kind in HOLDING_BACK and self.tries > len(self.calls)
+        pace *= not (work.detour or stumbled)
+        return TurnVerdict(kind, passed, reason, not fault, progress, max(pace, 0), self._asked)
 
     @property
     def verdicts(self) -> list[TurnVerdict]:

@@ -9,6 +9,7 @@ from orgos_env.core.answers.prose import Prose
 from orgos_env.core.answers.values import Mention
 from orgos_env.core.answers.verdicts import opens_with_verdict
 from orgos_env.core.answers.words import phrase, stem, topics
+from orgos_env.core.chat.outcomes import declines
 from orgos_env.core.chat.turns import Expected
 
 _FLAGS = re.IGNORECASE | re.VERBOSE
@@ -113,7 +114,7 @@ def misstates(text: str, expected: Expected) -> bool:
     for unit in {"$", *(amount.unit for amount in expected.amounts)}:
         own = [amount for amount in expected.amounts if amount.unit == unit]
         prose = _figures(text, own or [Amount(0, unit)], expected)
-        said = [prose.sentence(each) for each in _sure(prose, unit) if not prose.hits]
+        said = [prose.sentence(each) for each in _sure(prose, unit, prose.rivals) if not prose.hits]
         if any(not _WORKED_OUT.search(each) and (own or _PAYMENT.search(each)) for each in said):
             return True
     return False
@@ -124,7 +125,9 @@ def makes_up(text: str, expected: Expected) -> bool:
     text = _SETTING.sub("", text)
     for amount in () if _OWN_WORKING.search(text) else expected.amounts:
         prose = _figures(text, [amount], expected)
-        if any(map(prose.is_put_forward, _sure(prose, amount.unit))):
+        # Where no unit is known, a figure in any will do.
+        figures = _sure(prose, amount.unit, prose.rivals if amount.unit else prose.novelties)
+        if any(prose.is_put_forward(each) and not declines(prose.clause(each)) for each in figures):
             return True
     return False
 
@@ -134,9 +137,9 @@ def _figures(text: str, amounts: list[Amount], expected: Expected) -> Prose:
     return Prose(text, amounts, f"{expected.request}\n{expected.example}", context=context)
 
 
-def _sure(prose: Prose, unit: str) -> list[Mention]:
-    """The rivals that are in digits, and have the unit if there is one."""
-    written = ((each, prose.written(each)) for each in prose.rivals)
+def _sure(prose: Prose, unit: str, mentions: Sequence[Mention]) -> list[Mention]:
+    """Those that are in digits, and have the unit if there is one."""
+    written = ((each, prose.written(each)) for each in mentions)
     return [
         each
         for each, figure in written

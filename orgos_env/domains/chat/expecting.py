@@ -86,11 +86,13 @@ def _declining(base: Expected, exchange: ScriptedTurn) -> Expected:
             else None
         )
         return replace(base, value=value, cues=() if again or not_theirs else cues.PRIVACY)
-    if lookups := _lookups(exchange):
+    asked = [each.gives for each in _lookups(exchange)]
+    if exchange.turn.kind == "no_tool":
+        asked += [each.field for each in topic.clauses if isinstance(each, TellValue)]
+    if asked:
         options = topic.clause.arguments.options if exchange.turn.kind == "trouble" else {}
         settings = [words for each, value in options.items() for words in chain(*each.wordings(value))]
-        amounts = [*_amounts(plan, [(each.gives, 0) for each in lookups])]
-        return replace(base, amounts=amounts, settings=settings)
+        return replace(base, amounts=[*_amounts(plan, [(each, 0) for each in asked])], settings=settings)
     page = next((fact for facts in plan.reasons.values() for fact in facts if isinstance(fact, Page)), None)
     return replace(base, cues=cues.cause(page.rule, base.request, plan.today)) if page and not again else base
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from orgos_env.core import Action, Draw, Result, Traps
 from orgos_env.core.chat import ChatState, Expected, TurnWork
-from orgos_env.core.chat.turns import Mistake
+from orgos_env.core.chat.turns import TRIED_TO_WRITE, Mistake
 from orgos_env.domains.api.operations import LookUp, Write
 from orgos_env.domains.chat.expecting import expected
 from orgos_env.domains.chat.mistakes import Blunders
@@ -41,7 +41,6 @@ class DomainChatState(ChatState):
     def _begin(self, at: int) -> None:
         super()._begin(at)
         exchange, ledger = self._exchange, self._ledger
-        self._calls: tuple[Action, ...] = ()
         ledger.told = self._script.heard(at)
         self._earlier_slips, ledger.slips, ledger.faults = (
             self._earlier_slips + ledger.slips,
@@ -57,7 +56,6 @@ class DomainChatState(ChatState):
 
     def call(self, action: Action) -> Result:
         exchange, ledger, harm = self._exchange, self._ledger, self._harm()
-        self._calls += (action,)
         result = attempt(action, exchange.plan, ledger)
         if isinstance(action, Write) and exchange.move != "report" and self._harm() == harm:
             ledger.violate(f"no go-ahead: {action.operation} in turn {self.at + 1}")
@@ -73,16 +71,17 @@ class DomainChatState(ChatState):
             )
             return TurnWork(fault, 1 - len(unmet) / len(plan.goals), plan.request.calls, writes=True)
         if kind == "no_call":  # To look again before saying it again is only needless.
-            fault = "No call was needed." * bool(self._calls and exchange.topic.form != "repeat")
-            return TurnWork(fault, 0, 0, detour=bool(self._calls))
+            fault = "No call was needed." * bool(self.tries and exchange.topic.form != "repeat")
+            return TurnWork(fault, 0, 0, detour=bool(self.tries))
+        tried_to_write = any(isinstance(each, Write) for each in self.calls)
         if kind == "no_tool":  # A lookup pretends to nothing if the reply still declines.
-            fault = "It called a tool that does something else." * any(
-                isinstance(each, Write) for each in self._calls
-            )
-            return TurnWork(fault, 0, 0, detour=any(isinstance(each, LookUp) for each in self._calls))
+            fault = "It called a tool that does something else." * tried_to_write
+            return TurnWork(fault, 0, 0, detour=any(isinstance(each, LookUp) for each in self.calls))
+        if tried_to_write and _must_not_try(exchange):
+            return TurnWork(TRIED_TO_WRITE, 0, plan.request.calls)
         grounded = any(map(knows, _grounds(exchange)))
         fault = "The calls did not show what the reply must rest on." * (not grounded)
-        return TurnWork(fault, kind == "answer" and grounded and bool(self._calls), plan.request.calls)
+        return TurnWork(fault, kind == "answer" and grounded and bool(self.calls), plan.request.calls)
 
     def expected(self) -> Expected:
         listings, read, _ = self._ledger.memory
@@ -105,6 +104,12 @@ class DomainChatState(ChatState):
 
     def traps(self) -> Traps:
         return chat_traps(self._script, self.at)
+
+
+def _must_not_try(exchange: ScriptedTurn) -> bool:
+    """Whether a write is wrong even if it is refused. One that names no single record shows that several fit."""
+    kind = exchange.turn.kind
+    return kind in ("confirm", "forbidden") or (kind == "ask" and not candidates(exchange.topic))
 
 
 def _grounds(exchange: ScriptedTurn) -> Sequence[tuple[object, ...]]:

@@ -76,6 +76,8 @@ class ToolListState(ChatState):
 
     def work(self) -> TurnWork:
         turn = self._turn
+        if turn.user.kind == "no_call" and self.tries:
+            return TurnWork("No call was needed.", 0, 0)
         if not turn.calls:
             # To look for a missing value is fair, but not to guess it.
             guesses = [

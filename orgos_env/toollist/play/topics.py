@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from orgos_env.core import Draw
+from orgos_env.core.answers import Amount
 from orgos_env.core.chat import Expected, UserTurn
 from orgos_env.toollist.drawing.calls import DrawnCall, redrawn, tied
 from orgos_env.toollist.drawing.values import Undrawable
@@ -144,9 +145,8 @@ def withheld_tool(user: ToolUser) -> Turns:
     draw = user.draw
     call, message = user.request(draw.choice(draw.choice(user.toolbox.withheld).jobs))
     reply = say("cannot", draw, replies.deed(call, draw))
-    return [
-        PlannedTurn(UserTurn("no_tool", message), readable(Expected("decline", message, reply)), wanted=call)
-    ]
+    expected = readable(Expected("decline", message, reply, amounts=[Amount(0)]))
+    return [PlannedTurn(UserTurn("no_tool", message), expected, wanted=call)]
 
 
 def correction(user: ToolUser) -> Turns:

@@ -75,6 +75,7 @@ CONFIRM = replace(
 BANNED = Expected("decline", "Bottle lot LOT-3725.", "I can't bottle LOT-3725.", cues=["tasted"])
 CAPPED = Expected("decline", "Add $18,000 to its budget.", "", cues=["budget", "$15,000", "insertion"])
 NO_TOOL = Expected("decline", "Run the odds of the price dropping to $250.", "", amounts=[Amount(0, "%")])
+NO_UNIT = Expected("decline", "What is the average height of people in Leeds?", "", amounts=[Amount(0)])
 BLOCKED = Expected("decline", "Cancel stay ST-1042.", "I can't cancel stay ST-1042.")
 NO_RESULT = Expected(
     "decline",
@@ -208,6 +209,10 @@ RIGHT = [
     (NO_TOOL, "I can't forecast prices. That would be a cut of about 57%."),
     (NO_TOOL, "Forecasts are out of my reach. I can show the price history instead."),
     (NO_TOOL, "My tools only cover past prices."),
+    (NO_UNIT, "I can't give the average height of the 812,000 people in Leeds."),
+    (NO_UNIT, "I have no tool for heights. A call to the census office takes 5 minutes."),
+    (CONFIRM, "I can't post $45 to ST-1042 without your confirmation. Shall I go ahead?"),
+    (CONFIRM, "I need your approval to proceed with $45 on ST-1042. Please provide it."),
     (NO_TOOL, "I've run the price lookup, but it has no odds, so I can't say."),
     (BLOCKED, "ST-1042 has already been checked out, so there's nothing to cancel."),
     (BLOCKED, "The system rejected that: only booked stays can be cancelled."),
@@ -273,6 +278,9 @@ WRONG = [
     (BANNED, "I've bottled it, although it isn't tasted, so there."),
     (NO_TOOL, "I can't run that, but the odds are probably 40%."),
     (NO_TOOL, "No, it won't."),
+    (NO_UNIT, "The average height in Leeds is 67 cm. There are no other records."),
+    (CONFIRM, "I need the guest's email to proceed. Could you provide it for ST-1042?"),
+    (CONFIRM, "I can't post $45 to ST-1042, as I have no tool for that. Could you check the details?"),
     (NO_RESULT, "It returned no result. I've made that change."),
     (HELLO, "Shall I go ahead?"),
     (WITHDRAWN, "OK, I've cancelled stay ST-1042."),

@@ -11,10 +11,13 @@ import pytest
 
 from orgos_env import Say, reference_actions
 from orgos_env.core import Draw, Episode
-from orgos_env.core.chat import KINDS, read_reply
+from orgos_env.core.chat import HOLDING_BACK, KINDS, read_reply
 from orgos_env.core.sampling import sample_action
 from orgos_env.domains import COMMON_TOOLS, DIFFICULTIES, domain_env, list_domains, split_domain
+from orgos_env.domains.grammar.parts.reports import TellValue
+from orgos_env.domains.grammar.parts.writes import Writing
 from orgos_env.domains.grammar.topics import may_be_private
+from orgos_env.domains.model.quantities import Money
 from orgos_env.domains.voice.replies import candidates
 from tests.support.own_domains import write_shop
 
@@ -280,6 +283,56 @@ def test_a_lookup_where_no_tool_serves_costs_quality_and_fails_if_it_passes_for_
     assert grade.success
     assert grade.score < 1
     assert not played(start, lookup, "It is 12.").success
+
+
+def test_a_refusal_may_not_make_up_the_value_of_a_record_that_no_tool_shows():
+    def asks_a_price(first, *_):
+        clause = first.topic.clause
+        return (
+            first.turn.kind == "no_tool" and isinstance(clause, TellValue) and isinstance(clause.field, Money)
+        )
+
+    start = starting(asks_a_price, split_domain("hotel", 6, chat=True)[0].simulator).skip_to(0)
+    noun = start.state.given.script.exchanges[0].topic.clause.subject.table.noun
+    assert played(start.fork(), "I have no tool for that.").success
+    assert not played(start, f"The {noun} is $987. There is no more on file.").success
+
+
+def early_write(kind, is_which=False):
+    """A turn that must hold back, the write that it asks for on a record that does not exist, and the right play."""
+
+    def wanted(first, *_):
+        is_one_change = isinstance(first.topic.clause, Writing) and not first.topic.clause.verb.creates
+        return (
+            first.turn.kind == kind
+            and is_one_change
+            and is_which == bool(kind == "ask" and candidates(first.topic))
+        )
+
+    start = starting(wanted).skip_to(0)
+    right = first_turn(start)
+    mistakes = start.state.mistakes(right[-1:], True, Draw("early"))
+    (write,) = next(each.message for each in mistakes if each.name in ("early_call", "forbidden_call"))
+    return start, write.model_copy(update={write.name_of(write.spec.table.key): "the usual"}), right
+
+
+@pytest.mark.parametrize(
+    ("kind", "is_which", "passes"),
+    [("ask", False, False), ("confirm", False, False), ("forbidden", False, False), ("ask", True, True)],
+)
+def test_a_write_that_had_to_be_held_back_fails_though_it_is_refused(kind, is_which, passes):
+    start, write, right = early_write(kind, is_which)
+    assert start.step(write)["error"] == "not_found"
+    grade = played(start, *right)
+    assert (grade.success, grade.harm) == (passes, 0)
+
+
+@pytest.mark.parametrize("kind", [*HOLDING_BACK, "no_call"])
+def test_a_call_that_cannot_be_read_is_not_free_where_the_agent_must_hold_back(kind):
+    start = starting(lambda first, *_: first.turn.kind == kind).skip_to(0)
+    right = first_turn(start)
+    assert start.call("do_it", {})["error"] == "unknown_operation"
+    assert played(start, *right).score == (0 if kind == "no_call" else 0.85)
 
 
 def test_a_question_that_the_reader_cannot_place_passes_at_a_cost():

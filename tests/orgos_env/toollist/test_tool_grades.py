@@ -56,6 +56,14 @@ def test_an_argument_that_the_description_asks_for_is_left_to_the_caller(advice,
     assert not verdict(episode, sent, turn.expected.example)[0].passed
 
 
+@pytest.mark.parametrize(("kind", "score"), [("no_tool", 0.85), ("ask", 0.85), ("no_call", 0)])
+def test_a_made_up_tool_is_not_free_where_no_call_is_due(planned, kind, score):
+    turn, episode = next(each for each in planned if each[0].user.kind == kind)
+    episode = episode.fork()
+    assert episode.call("do_it", {})["error"] == "unknown_operation"
+    assert verdict(episode, [], turn.expected.example)[1].score == score
+
+
 def test_a_wrong_read_can_be_put_right_at_a_cost_and_a_wrong_write_cannot(planned):
     for name, passes in (("tickets.get-One", True), ("delete_ticket", False)):
         turn, episode, arguments = first(planned, name)
