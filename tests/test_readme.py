@@ -1,11 +1,15 @@
-"""The README's first block is the one that people copy."""
+"""The trainings that people copy: the README's block, and the recipe for the default demonstrations."""
 
+import json
 import re
+from pathlib import Path
 
 import pytest
 
 from tests.support.families import save
 from tests.test_docs import ROOT, blocks
+from tool_envs.cli import main
+from tool_envs.training import load_recipe, train
 
 
 def changed(code, pattern, replacement):
@@ -29,3 +33,18 @@ def test_the_trainer_block_takes_a_step_with_only_the_model_and_the_steps_change
     trained = {name for name, weight in weights.items() if weight.requires_grad}
     assert trained == {name for name in weights if "lora_" in name} != set()
     assert len(trainer.optimizer.state) == len(trained)
+
+
+@pytest.mark.parametrize("chat", [False, True])
+def test_the_recipe_for_the_default_demonstrations_saves_a_weakened_adapter(chat, tmp_path, monkeypatch):
+    (recipe,) = re.findall(
+        r"```yaml\n(.*?)```", (ROOT / "docs/data.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    recipe = changed(recipe, r"ibm-granite/[\w.-]+", str(save("Granite 4.0", tmp_path / "model")))
+    monkeypatch.chdir(tmp_path)
+    Path("demos.yaml").write_text(recipe + "chat: true" * chat, encoding="utf-8")
+
+    assert main(["data", "demos", "--count", "4", "--out", "demos.parquet", *["--chat"] * chat]) == 0
+    brief = {"env": "hotel", "eval.env": "zoo", "eval.total": 1, "max_turn_tokens": 1024}
+    train(load_recipe("demos.yaml", brief), "run")
+    assert json.loads(Path("run/model/adapter_config.json").read_bytes())["lora_alpha"] == pytest.approx(9.6)
