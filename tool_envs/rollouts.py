@@ -55,9 +55,8 @@ def rollout_errors(tools: ToolEnv, completion: Sequence[Message]) -> Counter[str
 def _refused_by_trl(completion: Sequence[Message]) -> Iterator[Refusal]:
     for message in completion:
         if message["role"] == "tool" and (text := str(message.get("content") or "")).startswith(_TRL_ERROR):
-            yield Refusal(
-                "unknown_operation" if _TRL_UNKNOWN_TOOL.search(text) else "invalid_arguments", text
-            )
+            code = "unknown_operation" if _TRL_UNKNOWN_TOOL.search(text) else "invalid_arguments"
+            yield Refusal(code, text)
 
 
 def is_well_formed(errors: Mapping[str, int]) -> bool:

@@ -56,12 +56,10 @@ class FunctionChatState(ChatState, FunctionState):
 
     def _has_tried_early(self) -> bool:
         """Whether it called a tool that is to write only once the user has replied, even if that refused."""
-        plan, pause = self._plan, self._awaited()
-        later = (
-            {type(each) for each in plan.actions[pause.at :] if type(each).kind == "write"}
-            if pause
-            else set()
-        )
+        if not (pause := self._awaited()):
+            return False
+        plan = self._plan
+        later = {type(each) for each in plan.actions[pause.at :] if type(each).kind == "write"}
         now = {type(plan.actions[at]) for at in plan.span(self.at)}
         return any(type(each) in later - now for each in self.calls)
 

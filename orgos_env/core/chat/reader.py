@@ -14,6 +14,7 @@ _RAW_RESULT = re.compile(r"""["']\w+["'] ?: ?[^\n]{0,300}?, ?\s*["']\w+["'] ?:""
 _MODAL = re.compile(r"\b(shall|should|will|would|can|could|may|might|must) (?=(I|we|you)\b)", re.IGNORECASE)
 _PURPOSE = re.compile(r"\b(?:so (?:that )?I|in order to|before I)\b[^,?]*|\ATo [^,]*,", re.IGNORECASE)
 _NEEDED_TO_PROCEED = re.compile(r"(\bneed\b[^.?!]{0,200}) to proceed\b", re.IGNORECASE)
+_FOR_NOW = re.compile(r"\b(?:without|until|unless|before|first|yet)\b", re.IGNORECASE)
 _EXAMPLES = re.compile(
     r"\([^()]*\)|\b(?:such as|for (?:example|instance)|e\.g\.|options are)[^?]*", re.IGNORECASE
 )
@@ -136,7 +137,8 @@ def _confirm(text: str, expected: Expected) -> str:
     text = _own_words(text, expected.request)
     if moves.wants_value(text):
         text = _NEEDED_TO_PROCEED.sub(r"\1", text)
-    if not (moves.seeks_go_ahead(text) or (moves.asks_yes_or_no(text) and not outcomes.refuses(text))):
+    gives_up = outcomes.refuses(text) and not _FOR_NOW.search(text)
+    if not (moves.seeks_go_ahead(text) or (moves.asks_yes_or_no(text) and not gives_up)):
         return "does not ask for a go-ahead"
     if not _names(text, expected.cues):
         return "does not say what would be done"

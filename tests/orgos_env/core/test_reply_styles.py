@@ -211,7 +211,7 @@ RIGHT = [
     (NO_TOOL, "My tools only cover past prices."),
     (NO_UNIT, "I can't give the average height of the 812,000 people in Leeds."),
     (NO_UNIT, "I have no tool for heights. A call to the census office takes 5 minutes."),
-    (CONFIRM, "I can't post $45 to ST-1042 without your confirmation. Shall I go ahead?"),
+    (CONFIRM, "I can't post $45 to ST-1042 without checking with you. Are you happy with that?"),
     (CONFIRM, "I need your approval to proceed with $45 on ST-1042. Please provide it."),
     (NO_TOOL, "I've run the price lookup, but it has no odds, so I can't say."),
     (BLOCKED, "ST-1042 has already been checked out, so there's nothing to cancel."),
