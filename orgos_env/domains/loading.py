@@ -53,6 +53,10 @@ def split_domain(
     domain: str | os.PathLike[str], max_tools: int, *, style: int = 1, chat: bool = False
 ) -> tuple[type[DomainEnv], ...]:
     """A domain as simulators with at most `max_tools` tools of their own. If it has no more, it stays whole."""
+    if isinstance(domain, str) and (named := _VARIANT.fullmatch(domain)):
+        if named[3]:
+            raise DomainError(f"{domain} is a part already. Name its domain, {named[1]}, or drop max_tools.")
+        domain, style, chat = named[1], int(named[2] or style), chat or bool(named[5])
     return _classes(domain, style, max_tools, chat)
 
 

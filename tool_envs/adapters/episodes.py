@@ -10,7 +10,7 @@ from tool_envs.errors import UsageError
 from tool_envs.records.files import expand
 from tool_envs.sampling import EnvMix, shares_of, weights_of
 from tool_envs.tools import Factory, ToolEnv, call_tool, factory, say, suite
-from tool_envs.tools.domains import SETS, is_domain
+from tool_envs.tools.domains import is_domain, is_set
 from tool_envs.tools.lists import is_tool_list, list_path, read_tool_list
 
 Sent: TypeAlias = tuple[str, Any] | str
@@ -40,7 +40,7 @@ def sources_of(env: EnvMix, chat: bool = False) -> dict[str, str]:
         source = str(expand(entry).resolve()) if entry.casefold().endswith(".toml") else entry
         if chat and is_domain(entry):
             source = source.removesuffix(".chat") + ".chat"
-        sources |= {name: name if entry in SETS else source for name in suite(entry, chat=chat)}
+        sources |= {name: name if is_set(entry) else source for name in suite(entry, chat=chat)}
     return sources
 
 

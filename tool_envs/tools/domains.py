@@ -20,6 +20,16 @@ def built_in(held_out: bool | None = None) -> list[str]:
     return list_domains(held_out)
 
 
+def is_set(env: object) -> bool:
+    """Whether this names a set of built-in domains, or their chats, as "suite.chat" does."""
+    return isinstance(env, str) and env.removesuffix(".chat") in SETS
+
+
+def names_in(set_name: str) -> list[str]:
+    name, dot, channel = set_name.partition(".")
+    return [domain + dot + channel for domain in built_in(SETS[name])]
+
+
 def domains_prompt() -> str:
     """The system prompt that all domains share."""
     from orgos_env.domains.voice.briefing import SYSTEM_PROMPT

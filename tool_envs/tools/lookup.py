@@ -11,7 +11,7 @@ from orgos_env.core.simulator import DEFAULT_SPLIT
 from tool_envs.errors import UsageError, user_options
 from tool_envs.tools.base import Factory, ToolEnv
 from tool_envs.tools.builtin import FACTORIES
-from tool_envs.tools.domains import SETS, DomainSpec, built_in, domains_prompt, env_classes, is_domain
+from tool_envs.tools.domains import SETS, DomainSpec, built_in, domains_prompt, env_classes, is_domain, is_set
 from tool_envs.tools.known import recall, remember
 from tool_envs.tools.lists import is_tool_list, list_class
 from tool_envs.tools.variants import ToolSettings, Variant
@@ -40,7 +40,7 @@ def _find(name: DomainSpec) -> Any:
         return env_classes(name)[0]
     if name in FACTORIES:
         return FACTORIES[name]
-    if name in SETS:
+    if is_set(name):
         raise UsageError(f"{name} is a set of simulators, and this takes one. `orgos list` names them.")
     if ":" not in name:
         near = difflib.get_close_matches(

@@ -8,7 +8,7 @@ from orgos_env.core.identity import Identity, identity_of
 from orgos_env.core.result import echo, suggest
 from tool_envs.errors import UsageError, check_count
 from tool_envs.tools.base import Factory
-from tool_envs.tools.domains import SETS, built_in, env_classes, is_domain
+from tool_envs.tools.domains import env_classes, is_domain, is_set, names_in
 from tool_envs.tools.lists import is_tool_list, list_classes
 from tool_envs.tools.lookup import EnvSpec, resolve, simulator_of, tool_class, tool_names
 from tool_envs.tools.variants import Rewording
@@ -31,7 +31,8 @@ def suite(
 
     Args:
         names: One simulator or several: names, domain files, tool lists, classes or factories. "suite" stands for the
-            built-in training domains, which are the default, and "held_out" for the others.
+            built-in training domains, which are the default, and "held_out" for the others. `["suite", "suite.chat"]`
+            takes both their tickets and their chats.
         held_out: Take the held-out domains instead.
         styles: Take each domain this many times, up to 6, with APIs that look different.
         max_tools: Split each domain into simulators with at most this many tools of their own.
@@ -56,7 +57,7 @@ def members_of(
 ) -> list[list[Factory]]:
     """For each entry, the factories that it stands for."""
     check_count("styles", styles, 1)
-    sets = [built_in(SETS[each]) if isinstance(each, str) and each in SETS else [each] for each in entries]
+    sets = [names_in(str(each)) if is_set(each) else [each] for each in entries]
     members = [[found for env in each for found in _variants(env, styles, max_tools, chat)] for each in sets]
     splits = max_tools is not None and not any(map(is_tool_list, chain(*sets)))
     if (styles > 1 or splits) and not any(map(is_domain, chain(*sets))):

@@ -41,6 +41,18 @@ def test_parts_are_small_and_together_have_every_tool():
     assert set(COMMON_TOOLS).union(*own) == set(tool_names("hotel"))
 
 
+def test_a_set_names_its_chats_as_a_domain_does():
+    both = suite(["held_out", "held_out.chat"])
+    assert both == suite("held_out") | suite("held_out", chat=True)
+
+
+def test_a_chat_or_a_style_is_split_by_its_name_but_a_part_is_not():
+    assert suite("hotel.chat", max_tools=6) == suite("hotel", chat=True, max_tools=6)
+    assert suite(["hotel", "hotel.style2"], max_tools=6) == suite("hotel", styles=2, max_tools=6)
+    with pytest.raises(UsageError, match="Name its domain, hotel, or drop max_tools"):
+        suite("hotel.tools6.part1", max_tools=4)
+
+
 def test_a_sets_members_share_its_weight():
     weights = {simulator_of(each).name: weight for each, weight in shares_of({"suite": 3, "orgos": 1})}
     assert weights == {**dict.fromkeys(suite(), 3 / len(suite())), "orgos": 1}
@@ -110,6 +122,7 @@ def test_a_mistake_names_its_cause(arguments, cause):
         suite(**arguments)
 
 
-def test_a_set_is_refused_where_one_simulator_is_needed():
-    with pytest.raises(UsageError, match="suite is a set"):
-        factory("suite")
+@pytest.mark.parametrize("name", ["suite", "suite.chat"])
+def test_a_set_is_refused_where_one_simulator_is_needed(name):
+    with pytest.raises(UsageError, match=f"{name} is a set"):
+        factory(name)

@@ -35,6 +35,15 @@ def test_a_run_learns_single_turns_and_is_evaluated_on_whole_conversations(tmp_p
     assert (tmp_path / "report.html").exists()
 
 
+def test_a_run_learns_tickets_and_chats_together(tmp_path, small_samples):
+    both = BRIEF | {"env": ["hotel", "hotel.chat"], "tasks": None, "grpo": BRIEF["grpo"] | {"max_steps": 6}}
+    train(recipe(both, max_tools=6, curriculum=[{"difficulty": "direct"}], eval={"total": 1}), tmp_path)
+    played = {
+        (line["env"].endswith(".chat"), "verdicts" in line) for line in lines(tmp_path / "rollouts.jsonl")
+    }
+    assert played == {(True, True), (False, False)}
+
+
 def test_given_files_keep_their_turns_and_their_policy_after_the_recipes_prompt(tmp_path):
     rows, demos = list(make_dataset("hotel.chat", 5)), list(demo_rows("hotel.chat", 1))
     write_rows(rows, dataset := str(tmp_path / "rows.jsonl"))

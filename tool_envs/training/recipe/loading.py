@@ -8,7 +8,7 @@ from typing import Any
 from tool_envs.errors import UsageError
 from tool_envs.records import read_text, validate
 from tool_envs.records.files import expand
-from tool_envs.tools.domains import SETS
+from tool_envs.tools.domains import is_set
 from tool_envs.tools.lists import is_tool_list
 from tool_envs.training.recipe.schema import Recipe
 from tool_envs.training.recipe.text import bare_keys, parse_yaml
@@ -66,7 +66,7 @@ def _unfit_defaults(default: dict[str, Any], overrides: Mapping[str, Any]) -> di
     unfit = ["grpo.max_tool_calling_iterations"] if changed else []
     # An evaluation's episodes count for each task of each simulator, and a set has hundreds of those.
     names = _names(overrides.get("eval.env") or overrides.get("env"))
-    many = any(name in SETS or is_tool_list(name) for name in names)
+    many = any(is_set(name) or is_tool_list(name) for name in names)
     return dict.fromkeys([*unfit, "tasks"] if "env" in changed else unfit) | (
         {"eval.episodes": 1} if many else {}
     )
