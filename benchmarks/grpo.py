@@ -1,4 +1,4 @@
-"""GRPO's groups for each CPU-minute, under `orgos train` and under the stock trainer, with granite_cpu.yaml.
+"""GRPO's groups for each CPU-minute, under `orgos train` and under the stock trainer, with Granite on tickets.
 
 Both get the same model, episodes and settings, but for one. The stock trainer learns one rollout at a time, which is
 its fastest way on a CPU and gives the same gradient. A step of both takes about half an hour:
@@ -24,6 +24,14 @@ from tool_envs.training.folder import RunFolder
 from tool_envs.training.run import Run
 
 RECIPE = Path(__file__).parents[1] / "train" / "recipes" / "granite_cpu.yaml"
+SHORT_TICKETS = {
+    "chat": False,
+    "curriculum": [{"difficulty": "direct"}],
+    "max_turn_tokens": 96,
+    "grpo.num_generations": 6,
+    "grpo.per_device_train_batch_size": 6,
+    "grpo.max_tool_calling_iterations": 4,
+}
 TARGET = 4
 
 
@@ -65,8 +73,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--steps", type=int, default=1)
     parser.add_argument("--groups", type=int, default=4, help="In each step.")
-    options, recipe, rows, rates = parser.parse_args(), load_recipe(RECIPE), [], []
-    recipe = recipe.model_copy(update={"grpo": recipe.grpo | {"gradient_accumulation_steps": options.groups}})
+    options, rows, rates = parser.parse_args(), [], []
+    recipe = load_recipe(RECIPE, SHORT_TICKETS | {"grpo.gradient_accumulation_steps": options.groups})
     with tempfile.TemporaryDirectory() as folder:
         for name, train in {"orgos train": ours, "GRPOTrainer": stock}.items():
             trainer, seconds = train(recipe, Path(folder, train.__name__), options.steps)

@@ -10,6 +10,7 @@ from tests.support.families import save
 from tests.test_docs import ROOT, blocks
 from tool_envs.cli import main
 from tool_envs.training import load_recipe, train
+from tool_envs.training.configs import grpo_config
 
 
 def changed(code, pattern, replacement):
@@ -22,7 +23,8 @@ def changed(code, pattern, replacement):
 def test_the_trainer_block_takes_a_step_with_only_the_model_and_the_steps_changed(tmp_path, monkeypatch):
     code = next(code for _, code in blocks(ROOT / "README.md") if "GRPOTrainer(" in code)
     code = changed(code, r"Qwen/[\w.-]+", str(save("Granite 4.0", tmp_path / "model")))
-    code = changed(code, r"max_steps=\d+", "max_steps=1")
+    measured = load_recipe(ROOT / "train/recipes/granite_cpu.yaml")
+    code = changed(code, f"max_steps={measured.grpo['max_steps']},", "max_steps=1,")
     monkeypatch.chdir(tmp_path)
     exec(code, names := {})
 
@@ -33,6 +35,20 @@ def test_the_trainer_block_takes_a_step_with_only_the_model_and_the_steps_change
     trained = {name for name, weight in weights.items() if weight.requires_grad}
     assert trained == {name for name in weights if "lora_" in name} != set()
     assert len(trainer.optimizer.state) == len(trained)
+
+    # The results that the docs give for the block are this recipe's.
+    config, lora = grpo_config(measured, tmp_path), trainer.model.peft_config["default"]
+    for key in (
+        "learning_rate",
+        "lr_scheduler_type",
+        "generation_batch_size",
+        "num_generations",
+        "scale_rewards",
+        "beta",
+    ):
+        assert getattr(trainer.args, key) == getattr(config, key)
+    assert {"r": lora.r, "lora_alpha": lora.lora_alpha} == measured.lora
+    assert set(names["dataset"]["difficulty"]) == set(measured.curriculum[0].difficulty)
 
 
 @pytest.mark.parametrize("chat", [False, True])

@@ -1,7 +1,7 @@
 # Every training domain with LoRA, evaluated on the held-out ones, for one 80 GB GPU.
 # A starting point: it has never been run, and its rates are not tuned.
 format: 1
-env: suite
+env: [suite, suite.chat] # Every ticket is won with a call, so it takes chats to teach when to make none.
 model: Qwen/Qwen3-4B-Instruct-2507
 lora: {r: 32, lora_alpha: 32}
 curriculum:
@@ -18,4 +18,4 @@ grpo:
   gradient_accumulation_steps: 64
   steps_per_generation: 8 # One group is generated at a time, which bounds the memory.
   save_steps: 25
-eval: {env: held_out, episodes: 3, every: 100} # Episodes count for each task of each domain.
+eval: {env: [held_out, held_out.chat], episodes: 3, every: 100} # Episodes count for each task of each domain.

@@ -1,4 +1,4 @@
-# GRPO on single turns of every training domain's chats, from the released weights.
+# GRPO on single turns of every training domain's chats, from the released weights: the README's block, at twice its rate.
 format: 1
 env: suite
 max_tools: 6
@@ -8,16 +8,12 @@ cpu_bf16: true
 lora: {r: 16, lora_alpha: 32}
 max_turn_tokens: 320
 curriculum:
-  - difficulty: easy
+  - difficulty: [direct, easy]
 grpo:
-  max_steps: 60
-  learning_rate: 6.0e-5 # At 2.0e-4, one update can make the model call tools without end.
-  warmup_steps: 1
-  temperature: 0.7
-  num_generations: 6
-  per_device_train_batch_size: 6
-  gradient_accumulation_steps: 4
-  max_tool_calling_iterations: 6
+  max_steps: 200
+  learning_rate: 1.0e-5
+  num_generations: 4
+  per_device_train_batch_size: 4
   save_steps: 10
 # Only a sign of life. The experiment scores every model on the same conversations afterwards.
 eval: {total: 1, temperature: 0}

@@ -25,10 +25,11 @@ TRAIN = ROOT / "train"
 def test_a_shipped_recipe_builds_its_configs_and_its_episodes(path, tmp_path):
     recipe = load_recipe(path)
     if "suite" in recipe.env:  # Finding out what a hundred domains offer would take a minute.
-        recipe = load_recipe(path, {"env": "hotel", "eval.env": "hotel"})
+        env = [name.replace("suite", "hotel") for name in recipe.env]
+        recipe = load_recipe(path, {"env": env, "eval.env": env})
     episodes = pipeline.check(recipe, RunFolder(tmp_path, None, print))
     simulators = {name.partition(".")[0] for name in episodes.prompts(40)["environment"]}
-    assert simulators == set(recipe.env)
+    assert simulators == {name.partition(".")[0] for name in recipe.env}
 
 
 def test_trial_audits_recipe_has_the_published_mix():
