@@ -70,8 +70,8 @@ def demos(
     --max-tools 6. Any other --env is at medium, with all its tools. Repeat --env or --difficulty for equal shares.
     """
     check_out(out, overwrite=overwrite)
-    if (envs := envs or ["suite"]) == ["suite"]:
-        if chat:
+    if (envs := envs or ["suite"]) in (["suite"], ["suite.chat"]):
+        if chat or envs == ["suite.chat"]:
             difficulties, max_tools = difficulties or ["direct", "easy"], max_tools or 6
         else:
             difficulties, tools = difficulties or ["direct"], 3 if tools is None else tools

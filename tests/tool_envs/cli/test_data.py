@@ -61,3 +61,9 @@ def test_the_default_demos_often_call_several_tools_at_once_and_sometimes_none(o
     assert sum(not each for each in names) == pytest.approx(18, abs=2)
     assert sum(len(each) > 1 for each in names) >= 36
     assert sum(len(set(each)) > 1 for each in names) >= 18
+
+
+def test_the_suites_chats_have_the_same_defaults_by_either_name(orgos):
+    assert orgos("data demos --count 3 --chat --out a.jsonl")[0] == 0
+    assert orgos("data demos --count 3 --env suite.chat --out b.jsonl")[0] == 0
+    assert list(read_rows("a.jsonl")) == list(read_rows("b.jsonl"))
