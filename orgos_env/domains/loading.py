@@ -30,6 +30,14 @@ class _Source(NamedTuple):
     records: RecordTexts
 
 
+class _Variant(NamedTuple):
+    domain: str | os.PathLike[str]
+    style: int
+    chat: bool
+    max_tools: int | None = None
+    part: int = 1
+
+
 def domain_env(domain: str | os.PathLike[str], *, style: int = 1, chat: bool = False) -> type[DomainEnv]:
     """The environment class of a domain. The same file always gives the same class.
 
@@ -41,23 +49,21 @@ def domain_env(domain: str | os.PathLike[str], *, style: int = 1, chat: bool = F
     Raises:
         DomainError: There is no such domain, or its file has a mistake.
     """
-    if isinstance(domain, str) and (named := _VARIANT.fullmatch(domain)) and any(named.groups()[1:]):
-        parts = _classes(named[1], int(named[2] or style), named[3] and int(named[3]), chat or bool(named[5]))
-        if not 0 < (part := int(named[4] or 1)) <= len(parts):
-            raise DomainError(f"{named[1]} has no part {part} at that number of tools.")
-        return parts[part - 1]
-    return _classes(domain, style, None, chat)[0]
+    named = _variant(domain, style, chat)
+    parts = _classes(named.domain, named.style, named.max_tools, named.chat)
+    if not 0 < named.part <= len(parts):
+        raise DomainError(f"{named.domain} has no part {named.part} at that number of tools.")
+    return parts[named.part - 1]
 
 
 def split_domain(
     domain: str | os.PathLike[str], max_tools: int, *, style: int = 1, chat: bool = False
 ) -> tuple[type[DomainEnv], ...]:
     """A domain as simulators with at most `max_tools` tools of their own. If it has no more, it stays whole."""
-    if isinstance(domain, str) and (named := _VARIANT.fullmatch(domain)):
-        if named[3]:
-            raise DomainError(f"{domain} is a part already. Name its domain, {named[1]}, or drop max_tools.")
-        domain, style, chat = named[1], int(named[2] or style), chat or bool(named[5])
-    return _classes(domain, style, max_tools, chat)
+    named = _variant(domain, style, chat)
+    if named.max_tools is not None:
+        raise DomainError(f"{domain} is a part already. Name its domain, {named.domain}, or drop max_tools.")
+    return _classes(named.domain, named.style, max_tools, named.chat)
 
 
 def make(
@@ -70,6 +76,14 @@ def make(
 
 
 make.metadata = DomainEnv.metadata  # type: ignore[attr-defined]
+
+
+def _variant(domain: str | os.PathLike[str], style: int, chat: bool) -> _Variant:
+    """What a name such as "hotel.style2.tools6.part1.chat" says. The arguments stand for what it leaves out."""
+    if not (isinstance(domain, str) and (named := _VARIANT.fullmatch(domain)) and any(named.groups()[1:])):
+        return _Variant(domain, style, chat)
+    max_tools = int(named[3]) if named[3] else None
+    return _Variant(named[1], int(named[2] or style), chat or bool(named[5]), max_tools, int(named[4] or 1))
 
 
 def _classes(
